@@ -1,0 +1,146 @@
+// Package model holds resources, addresses and values as plain data. It does
+// no I/O and knows no resource type.
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Address names one instance of a managed resource, exactly as Terraform does.
+type Address struct {
+	Module string // `module.a["x"].module.b`, or "" in the root module
+	Type   string
+	Name   string
+	Key    any // nil, a string under for_each, or an int under count
+}
+
+// ParseAddress reads an address in Terraform's syntax.
+func ParseAddress(text string) (Address, error) {
+	bad := fmt.Errorf(`%q is not a resource address: write it as oci_core_vcn.main or module.net.oci_core_vcn.this["main"]`, text)
+	steps, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return Address{}, bad
+	}
+	addr, rest, ok := AddressOf(steps)
+	if !ok || len(rest) > 0 {
+		return Address{}, bad
+	}
+	return addr, nil
+}
+
+// AddressOf reads the address that a traversal starts with, and returns the
+// steps after it.
+func AddressOf(steps hcl.Traversal) (addr Address, rest hcl.Traversal, ok bool) {
+	var modules []string
+	for len(steps) >= 2 {
+		kind, name := stepName(steps[0]), stepName(steps[1])
+		if kind == "" || kind == "data" || name == "" {
+			break
+		}
+		var key any
+		if steps = steps[2:]; len(steps) > 0 {
+			if key = stepKey(steps[0]); key != nil {
+				steps = steps[1:]
+			}
+		}
+		if kind != "module" {
+			return Address{Module: strings.Join(modules, "."), Type: kind, Name: name, Key: key}, steps, true
+		}
+		modules = append(modules, "module."+name+index(key))
+	}
+	return Address{}, nil, false
+}
+
+func stepName(step hcl.Traverser) string {
+	switch step := step.(type) {
+	case hcl.TraverseRoot:
+		return step.Name
+	case hcl.TraverseAttr:
+		return step.Name
+	}
+	return ""
+}
+
+func stepKey(step hcl.Traverser) any {
+	at, ok := step.(hcl.TraverseIndex)
+	switch {
+	case ok && at.Key.Type() == cty.String:
+		return at.Key.AsString()
+	case ok && at.Key.Type() == cty.Number:
+		n, _ := at.Key.AsBigFloat().Int64()
+		return int(n)
+	}
+	return nil
+}
+
+func index(key any) string {
+	switch key := key.(type) {
+	case string:
+		return "[" + Quote(key) + "]"
+	case int:
+		return "[" + strconv.Itoa(key) + "]"
+	}
+	return ""
+}
+
+// Quote returns text as an HCL string literal.
+func Quote(text string) string {
+	// hclwrite lexes and formats its result, which is too slow for the common case.
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\$%`, r) }) {
+		return `"` + text + `"`
+	}
+	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+}
+
+func (a Address) String() string {
+	text := a.Type + "." + a.Name + index(a.Key)
+	if a.Module != "" {
+		return a.Module + "." + text
+	}
+	return text
+}
+
+// Block is the address of the resource block that declares a.
+func (a Address) Block() Address {
+	a.Key = nil
+	return a
+}
+
+// Label is the part that tells a from the others of its type in a tfsync
+// folder: the for_each key in the tfvars layout, else the block's name.
+func (a Address) Label() string {
+	if key, ok := a.Key.(string); ok {
+		return key
+	}
+	return a.Name
+}
+
+// Compare orders addresses for output.
+func (a Address) Compare(b Address) int {
+	if c := cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Name, b.Name)); c != 0 {
+		return c
+	}
+	x, xok := a.Key.(int)
+	y, yok := b.Key.(int)
+	if xok && yok {
+		return cmp.Compare(x, y)
+	}
+	return cmp.Compare(a.Label(), b.Label())
+}
+
+// MarshalText lets an address be a JSON string or object key.
+func (a Address) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText is the inverse of MarshalText.
+func (a *Address) UnmarshalText(text []byte) (err error) {
+	*a, err = ParseAddress(string(text))
+	return err
+}

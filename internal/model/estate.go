@@ -1,0 +1,143 @@
+package model
+
+import (
+	"slices"
+)
+
+// Estate is everything that one folder manages. The tenancy, the code, the
+// workbook and the lock file are each read into one.
+type Estate struct {
+	// Regions are region identifiers. The first uses the default provider,
+	// and the others an alias.
+	Regions []string
+	// HomeRegion holds the identity resources. It is one of Regions.
+	HomeRegion string
+	// Variables declares each Input that the resources use, by name, and
+	// always TenancyInput.
+	Variables map[string]Variable
+	// Resources are sorted by address.
+	Resources []*Resource
+}
+
+// TenancyInput is the variable that holds the tenancy's OCID, which is also
+// that of the root compartment.
+const TenancyInput = "tenancy_ocid"
+
+// Variable declares an Input.
+type Variable struct {
+	Description string `json:"description"`
+	Value       string `json:"value,omitempty"`
+	// Kind says what the value is: one of the Kind constants, or for an OCID
+	// its type part, such as "image" or "compartment".
+	Kind string `json:"kind"`
+	// Title is what people call the thing: "AD1", an image's name, the path
+	// of a compartment. A workbook shows it in place of the value.
+	Title string `json:"title,omitempty"`
+	// Region is set where the value only holds in one region.
+	Region string `json:"region,omitempty"`
+}
+
+// Kinds of variable whose value is no OCID.
+const (
+	KindRegion       = "region"
+	KindAD           = "availability_domain"
+	KindNamespace    = "namespace"
+	KindServiceLabel = "service_label"
+	KindSSHKey       = "ssh_key"
+)
+
+// Resource is one managed object.
+type Resource struct {
+	Address Address
+	Region  string
+	// ID is the import ID, or "" while the resource is bound to nothing.
+	ID string
+	// Config holds the arguments that are set, by the provider's names.
+	Config Object
+	// Ignore is the block's ignore_changes.
+	Ignore []Ignore
+}
+
+// Ignore is one entry of ignore_changes.
+type Ignore struct {
+	Path   Path
+	Reason string // "" for an entry that the user wrote
+}
+
+// Ignores reports whether Terraform disregards changes at a path.
+func (r *Resource) Ignores(at Path) bool {
+	return slices.ContainsFunc(r.Ignore, func(i Ignore) bool { return at.HasPrefix(i.Path) })
+}
+
+// References returns the resources that r refers to, sorted.
+func (r *Resource) References() []Address {
+	var to []Address
+	Walk(r.Config, func(_ Path, leaf any) {
+		if ref, ok := leaf.(Ref); ok {
+			to = append(to, ref.To)
+		}
+	})
+	slices.SortFunc(to, Address.Compare)
+	return slices.Compact(to)
+}
+
+// Sort puts the resources in address order.
+func (e *Estate) Sort() {
+	slices.SortFunc(e.Resources, func(a, b *Resource) int { return a.Address.Compare(b.Address) })
+}
+
+// ByAddress indexes the resources.
+func (e *Estate) ByAddress() map[Address]*Resource {
+	index := make(map[Address]*Resource, len(e.Resources))
+	for _, r := range e.Resources {
+		index[r.Address] = r
+	}
+	return index
+}
+
+// Renamed returns a copy of e in which the resources, and the references to
+// them, have their new addresses.
+func (e *Estate) Renamed(moves map[Address]Address) *Estate {
+	out := *e
+	out.Resources = make([]*Resource, len(e.Resources))
+	for i, r := range e.Resources {
+		moved := *r
+		if to, ok := moves[r.Address]; ok {
+			moved.Address = to
+		}
+		moved.Config, _ = MapParts(r.Config, func(_ Path, leaf any) any {
+			if ref, ok := leaf.(Ref); ok {
+				if to, ok := moves[ref.To]; ok {
+					return Ref{To: to, Attr: ref.Attr}
+				}
+			}
+			return leaf
+		}).(Object)
+		out.Resources[i] = &moved
+	}
+	out.Sort()
+	return &out
+}
+
+// InOrder returns the resources so that each follows those it refers to, and
+// otherwise as they are in e.
+func (e *Estate) InOrder() []*Resource {
+	waiting := e.ByAddress()
+	ordered := make([]*Resource, 0, len(e.Resources))
+	var visit func(Address)
+	visit = func(addr Address) {
+		r, ok := waiting[addr]
+		if !ok {
+			return
+		}
+		delete(waiting, addr)
+		for _, to := range r.References() {
+			visit(to)
+		}
+		ordered = append(ordered, r)
+	}
+	for _, r := range e.Resources {
+		visit(r.Address)
+	}
+	return ordered
+}
