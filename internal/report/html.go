@@ -1,0 +1,40 @@
+package report
+
+import (
+	_ "embed" // for the page's template
+	"html/template"
+	"io"
+	"time"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+//go:embed page.html
+var pageTemplate string
+
+// Page is what the HTML report shows.
+type Page struct {
+	// Title names the folder.
+	Title string
+	Time  time.Time
+	// Estate holds every resource to draw, the new and the deleted too.
+	Estate  *model.Estate
+	Changes []reconcile.Change
+	// Unread says what could not be read, and why.
+	Unread []string
+}
+
+// HTML writes the report as one file that loads nothing else.
+func HTML(w io.Writer, page Page) error {
+	t, err := template.New("page").Funcs(template.FuncMap{"remarks": remarks, "value": Value}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, struct {
+		Page
+		Counts  []count
+		Groups  []group
+		Picture *box
+	}{page, tally(page.Changes), byCompartment(page.Changes), draw(page.Estate, page.Changes)})
+}
