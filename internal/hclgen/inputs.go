@@ -1,0 +1,98 @@
+package hclgen
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// inputsOf returns the estate's variables, and any that the code needs but the
+// estate does not declare.
+func inputsOf(e *model.Estate) map[string]model.Variable {
+	inputs := map[string]model.Variable{}
+	for _, r := range e.Resources {
+		model.Walk(r.Config, func(_ model.Path, leaf any) {
+			if in, ok := leaf.(model.Input); ok {
+				inputs[in.Name] = model.Variable{Value: in.Value}
+			}
+		})
+	}
+	for _, region := range regionsOf(e) {
+		description := "Region of the default provider."
+		if alias := Alias(e, region); alias != "" {
+			description = "Region of the provider oci." + alias + "."
+		}
+		inputs[RegionInput(e, region)] = model.Variable{Description: description, Kind: model.KindRegion, Value: region}
+	}
+	maps.Copy(inputs, e.Variables)
+	return inputs
+}
+
+// inputNames puts the tenancy and the regions first, and keeps kinds together.
+func inputNames(inputs map[string]model.Variable) []string {
+	group := func(name string) string {
+		switch {
+		case name == model.TenancyInput:
+			return "0"
+		case inputs[name].Kind == model.KindRegion:
+			return "1"
+		}
+		return "2" + inputs[name].Kind
+	}
+	return slices.SortedFunc(maps.Keys(inputs), func(a, b string) int {
+		return cmp.Or(cmp.Compare(group(a), group(b)), cmp.Compare(a, b))
+	})
+}
+
+func inputText(name string, v model.Variable) string {
+	var out lines
+	if v.Description != "" {
+		out.attr("description", model.Quote(v.Description))
+	}
+	out.attr("type", "string")
+	return "variable " + model.Quote(name) + " " + out.braces()
+}
+
+// inputLine sets a variable, or leaves a line for the user to fill.
+func inputLine(name string, v model.Variable) line {
+	if v.Value == "" {
+		return line{text: "# " + name + ` = ""`}
+	}
+	return line{name, model.Quote(v.Value)}
+}
+
+func inputFiles(inputs map[string]model.Variable, withSecrets bool) (variables, values []byte) {
+	var declared, set, unset lines
+	kind := ""
+	for _, name := range inputNames(inputs) {
+		v := inputs[name]
+		declared.paragraph(inputText(name, v))
+		if v.Value == "" {
+			unset.gap()
+			unset.add(comment(cmp.Or(v.Description, "Set this before you plan.")))
+			unset = append(unset, inputLine(name, v))
+			continue
+		}
+		if v.Kind != kind {
+			set.gap()
+		}
+		set, kind = append(set, inputLine(name, v)), v.Kind
+	}
+	if withSecrets {
+		declared.paragraph(secretsVariableText())
+	}
+	set.gap()
+	return declared.file(), append(set, unset...).file()
+}
+
+// unused returns the name, with a number after it if it is taken.
+func unused(name string, taken func(string) bool) string {
+	free := name
+	for n := 2; taken(free); n++ {
+		free = name + "_" + strconv.Itoa(n)
+	}
+	return free
+}

@@ -1,0 +1,120 @@
+package hclgen
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+const ignoredTagsLocal = "ignored_defined_tags"
+
+// Alias is the alias of a region's provider in new code, or "" for the default
+// provider. It is never the region's identifier, since the code may be applied
+// elsewhere.
+func Alias(e *model.Estate, region string) string {
+	switch {
+	case region == "" || len(e.Regions) == 0 || region == e.Regions[0]:
+		return ""
+	case region == e.HomeRegion:
+		return "home"
+	}
+	_, city, _ := strings.Cut(strings.TrimSuffix(region, "-1"), "-")
+	return model.Labels([]model.Wish{{Name: city, Noun: "region"}}, func(string) bool { return false })[0]
+}
+
+// RegionInput names the variable that holds one of the estate's regions. The
+// code declares it if the estate does not.
+func RegionInput(e *model.Estate, region string) string {
+	usual := strings.TrimPrefix(Alias(e, region)+"_region", "_")
+	holds := func(name string) bool {
+		v := e.Variables[name]
+		return v.Kind == model.KindRegion && v.Value == region
+	}
+	if !holds(usual) {
+		for _, name := range slices.Sorted(maps.Keys(e.Variables)) {
+			if holds(name) {
+				return name
+			}
+		}
+	}
+	return unused(usual, func(name string) bool {
+		v, taken := e.Variables[name]
+		return taken && !holds(name) && (v.Kind != model.KindRegion || v.Value != "")
+	})
+}
+
+// Providers returns a providers.tf that is enough for terraform init, before
+// anything is known of the tenancy.
+func Providers(opts Options) []byte {
+	var out lines
+	out.add(settingsText(opts))
+	return out.file()
+}
+
+func providersFile(e *model.Estate, opts Options) []byte {
+	var out lines
+	out.paragraph(settingsText(opts))
+	if len(opts.IgnoredTags) > 0 {
+		var local lines
+		local.add("# OCI sets these tags itself. An entry with a prefix reaches the tags of a nested block.")
+		tags := make([]string, len(opts.IgnoredTags))
+		for i, tag := range opts.IgnoredTags {
+			tags[i] = model.Quote(tag)
+		}
+		local.attr(ignoredTagsLocal, column("[", tags, "]"))
+		out.paragraph("locals " + local.braces())
+	}
+	for _, region := range regionsOf(e) {
+		out.paragraph(providerText(Alias(e, region), RegionInput(e, region), providerSettings(opts)))
+	}
+	return out.file()
+}
+
+// regionsOf stands in one unnamed region for an estate that names none yet.
+func regionsOf(e *model.Estate) []string {
+	if len(e.Regions) == 0 {
+		return []string{""}
+	}
+	return e.Regions
+}
+
+func settingsText(opts Options) string {
+	var oci, required, settings lines
+	oci.attr("source", `"oracle/oci"`)
+	if opts.ProviderVersion != "" {
+		oci.attr("version", model.Quote(opts.ProviderVersion))
+	}
+	required.attr("oci", oci.braces())
+	settings.add("# Terraform 1.16.0 skips all but the first import block of a for_each resource.")
+	settings.attr("required_version", `">= 1.9.0, != 1.16.0"`)
+	settings.paragraph("required_providers " + required.braces())
+	return "terraform " + settings.braces()
+}
+
+// providerSettings are the arguments that every region's provider shares.
+func providerSettings(opts Options) lines {
+	var out lines
+	if opts.Auth != "" && !strings.EqualFold(opts.Auth, "ApiKey") {
+		out.attr("auth", model.Quote(opts.Auth))
+	}
+	// A session token is the one mode that has no default profile.
+	if profile := cmp.Or(opts.Profile, "DEFAULT"); profile != "DEFAULT" || strings.EqualFold(opts.Auth, "SecurityToken") {
+		out.attr("config_file_profile", model.Quote(profile))
+	}
+	if len(opts.IgnoredTags) > 0 {
+		out.attr("ignore_defined_tags", "local."+ignoredTagsLocal)
+	}
+	return out
+}
+
+func providerText(alias, regionInput string, settings lines) string {
+	var out lines
+	if alias != "" {
+		out.attr("alias", model.Quote(alias))
+	}
+	out.attr("region", "var."+regionInput)
+	return `provider "oci" ` + append(out, settings...).braces()
+}

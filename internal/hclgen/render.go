@@ -1,0 +1,87 @@
+package hclgen
+
+import (
+	"fmt"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+const valuesHeader = `# A value such as "vcn.main" is the ID of that resource, "var.name" is a variable
+# from ` + InputsFile + `, and "secret.name" is an entry of ` + SecretsFile + `.`
+
+// Render writes the code of a new folder. In the tfvars layout, the resources
+// must have the addresses that Place gave them.
+func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
+	e, secrets := nameSecrets(e)
+	inputs := inputsOf(e)
+	variables := map[string]bool{}
+	for name := range inputs {
+		variables[name] = true
+	}
+
+	texts := map[string]*lines{}
+	add := func(name, text string) {
+		if texts[name] == nil {
+			texts[name] = &lines{}
+		}
+		texts[name].paragraph(text)
+	}
+	lookups := primaries(e)
+	for _, resources := range byBlock(e) {
+		first := resources[0]
+		code, values, err := blockText(resources, Alias(e, first.Region), variables, opts)
+		if err != nil {
+			return nil, err
+		}
+		stem := opts.stem(first.Address.Type)
+		add(stem+".tf", code)
+		if name := stem + ".auto.tfvars"; values != "" {
+			if texts[name] == nil {
+				add(name, valuesHeader)
+			}
+			add(name, values)
+		}
+		for _, r := range resources {
+			if lookups[r.Address] {
+				add(stem+".tf", primaryText(r.Address))
+			}
+		}
+	}
+
+	files := map[string][]byte{ProvidersFile: providersFile(e, opts)}
+	files[VariablesFile], files[InputsFile] = inputFiles(inputs, len(secrets) > 0)
+	if text := secretsFile(secrets); text != nil {
+		files[SecretsFile] = text
+	}
+	for name, text := range texts {
+		files[name] = text.file()
+	}
+	return files, nil
+}
+
+// blockText writes the block that declares some resources and, for a table,
+// their values. A table's variable is added to those that are taken.
+func blockText(resources []*model.Resource, alias string, taken map[string]bool, opts Options) (code, values string, err error) {
+	first := resources[0]
+	b, err := opts.schemaOf(first.Address)
+	if err != nil {
+		return "", "", err
+	}
+	for _, r := range resources {
+		if err := check(b, r.Config, nil); err != nil {
+			return "", "", fmt.Errorf("%s: %w", r.Address, err)
+		}
+		if _, keyed := r.Address.Key.(string); r.Address.Module != "" || !keyed && (r.Address.Key != nil || len(resources) > 1) {
+			return "", "", fmt.Errorf("%s: no layout has a block for this address", r.Address)
+		}
+	}
+	if first.Address.Key == nil {
+		return resourceText(first.Address, alias, "", argumentLines(b, first.Config), ignoresOf(resources)), "", nil
+	}
+	t := newTable(first.Address.Block(), b, func(name string) bool { return taken[name] })
+	taken[t.variable] = true
+	if err := t.fit(resources, opts.Schema); err != nil {
+		return "", "", err
+	}
+	return t.text(alias, resources), t.valuesText(resources, opts.Schema), nil
+}

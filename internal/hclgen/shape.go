@@ -1,0 +1,219 @@
+package hclgen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// A tfvars file holds only literals, so the values that a table needs beyond
+// those are spelled as strings, and the table's block resolves them.
+type spelling uint8
+
+const (
+	// "vcn.hub" or "var.ad1", a key of the table's links.
+	spellLinks spelling = 1 << iota
+	// "secret.NAME", a key of the secrets variable.
+	spellSecrets
+	// "text ${link["vcn.hub"]}", for templatestring.
+	spellTemplates
+)
+
+const secretPrefix = "secret."
+
+// shape is the part of a schema that a table uses.
+type shape struct {
+	// spelled is what the strings of an attribute may stand for.
+	spelled spelling
+	// fields are the arguments of a block.
+	fields map[string]*shape
+}
+
+func newShape() *shape { return &shape{fields: map[string]*shape{}} }
+
+// grow makes room for a configuration.
+func (s *shape) grow(b *schema.Block, config model.Object) error {
+	for name, v := range config {
+		f := b.Fields[name]
+		if v == nil || f == nil || f.IsBlock && len(elements(v)) == 0 {
+			continue
+		}
+		if s.fields[name] == nil {
+			s.fields[name] = newShape()
+		}
+		var err error
+		if f.IsBlock {
+			for _, element := range elements(v) {
+				if err == nil {
+					err = s.fields[name].grow(f.Elem.Block, fields(element))
+				}
+			}
+		} else {
+			err = s.fields[name].growValue(f, v)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (s *shape) growValue(f *schema.Field, v any) (err error) {
+	switch v := v.(type) {
+	case []any:
+		for i := 0; i < len(v) && err == nil; i++ {
+			err = s.growValue(f.Step(i), v[i])
+		}
+		return err
+	case model.Object:
+		for key, e := range v {
+			if err = s.growValue(f.Step(key), e); err != nil {
+				break
+			}
+		}
+		return err
+	case model.Ref, model.Input:
+		s.spelled |= spellLinks
+	case model.Secret:
+		s.spelled |= spellSecrets
+	case model.Template:
+		s.spelled |= spellTemplates
+	case model.Opaque:
+		return fmt.Errorf("a tfvars file cannot hold the expression %s", v.Source)
+	default:
+		return nil
+	}
+	if f == nil || f.Elem != nil || f.Block != nil {
+		return fmt.Errorf("a tfvars file cannot hold a reference to a whole collection")
+	}
+	return nil
+}
+
+// escape turns templates on wherever a configuration has plain text that would
+// be taken for a link or a secret, since only a template can say otherwise.
+func (s *shape) escape(config model.Object, source schema.Source) {
+	for name, field := range s.fields {
+		switch {
+		case len(field.fields) > 0:
+			for _, element := range elements(config[name]) {
+				field.escape(fields(element), source)
+			}
+		case field.spelled != 0:
+			model.Walk(config[name], func(_ model.Path, leaf any) {
+				if text, ok := leaf.(string); ok && field.misreads(text, source) {
+					field.spelled |= spellTemplates
+				}
+			})
+		}
+	}
+}
+
+func (s *shape) misreads(text string, source schema.Source) bool {
+	return s.spelled&spellSecrets != 0 && strings.HasPrefix(text, secretPrefix) ||
+		s.spelled&spellLinks != 0 && looksLikeLink(text, source)
+}
+
+func looksLikeLink(text string, source schema.Source) bool {
+	kind, _, dotted := strings.Cut(text, ".")
+	if !dotted || !bare(kind) || kind == "ocid1" {
+		return false
+	}
+	for _, prefix := range typePrefixes {
+		if source(prefix+kind) != nil {
+			return true
+		}
+	}
+	return kind == "var"
+}
+
+// spell returns a configuration as a tfvars file holds it.
+func (s *shape) spell(b *schema.Block, config model.Object, source schema.Source) model.Object {
+	out := make(model.Object, len(config))
+	for name, v := range config {
+		f, field := b.Fields[name], s.fields[name]
+		if field == nil {
+			field = newShape()
+		}
+		switch {
+		case v == nil || f == nil:
+		case !f.IsBlock && field.spelled == 0:
+			out[name] = v
+		case !f.IsBlock:
+			out[name] = model.Map(v, func(_ model.Path, leaf any) any { return field.spellLeaf(leaf, source) })
+		case len(elements(v)) > 0:
+			blocks := make([]any, len(elements(v)))
+			for i, element := range elements(v) {
+				blocks[i] = field.spell(f.Elem.Block, fields(element), source)
+			}
+			if out[name] = blocks; f.MaxItems == 1 {
+				out[name] = blocks[0]
+			}
+		}
+	}
+	return out
+}
+
+func (s *shape) spellLeaf(leaf any, source schema.Source) any {
+	switch v := leaf.(type) {
+	case model.Ref, model.Input:
+		if s.spelled&spellLinks == 0 {
+			return spellTemplate(model.Template{v})
+		}
+		return linkKey(v)
+	case model.Secret:
+		return secretPrefix + v.Name
+	case model.Template:
+		return s.shield(spellTemplate(v), source)
+	case string:
+		if s.spelled&spellTemplates != 0 {
+			return s.shield(spellTemplate(model.Template{v}), source)
+		}
+	}
+	return leaf
+}
+
+// shield starts a template with an empty sequence if it looks like a key.
+func (s *shape) shield(template string, source schema.Source) string {
+	if s.misreads(template, source) {
+		return `${""}` + template
+	}
+	return template
+}
+
+var templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
+
+func spellTemplate(t model.Template) string {
+	var b strings.Builder
+	for i, part := range t {
+		if text, ok := part.(string); ok {
+			b.WriteString(beforeSequence(templateEscapes.Replace(text), i < len(t)-1))
+		} else {
+			b.WriteString("${link[" + model.Quote(linkKey(part)) + "]}")
+		}
+	}
+	return b.String()
+}
+
+// spelledText writes a value that spell returned, or a part of one.
+func spelledText(f *schema.Field, v any) string {
+	if f == nil || !f.IsBlock && f.Kind != schema.Object {
+		return valueText(f, v)
+	}
+	if blocks, ok := v.([]any); ok {
+		items := make([]string, len(blocks))
+		for i, element := range blocks {
+			items[i] = spelledText(f.Elem, element)
+		}
+		return list(items)
+	}
+	if f.IsBlock {
+		f = f.Elem
+	}
+	var out lines
+	for _, name := range ordered(f.Block, fields(v)) {
+		out.attr(name, spelledText(f.Step(name), fields(v)[name]))
+	}
+	return out.braces()
+}
