@@ -1,0 +1,171 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// errDied marks a call that ended because the process did.
+var errDied = errors.New("the provider process died")
+
+// process is one running, configured provider.
+type process struct {
+	plugin *plugin.Client
+	conn   *grpc.ClientConn
+	dir    string
+	crash  *crashLog
+	// schemas converts each type on first use: a run needs few of them.
+	schemas map[string]func() *schema.Block
+}
+
+func start(ctx context.Context, c Config) (_ *process, err error) {
+	p := &process{crash: &crashLog{}}
+	if p.dir, err = os.MkdirTemp("", "tfsync-provider-"); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			p.stop()
+			err = fmt.Errorf("starting the OCI provider: %w", err)
+		}
+	}()
+	cmd, err := command(c, p.dir)
+	if err != nil {
+		return nil, err
+	}
+	p.plugin = plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig: plugin.HandshakeConfig{
+			ProtocolVersion:  5,
+			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
+			MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+		},
+		Plugins:          plugin.PluginSet{},
+		Cmd:              cmd,
+		SkipHostEnv:      true,
+		AutoMTLS:         true,
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		Logger:           hclog.NewNullLogger(),
+		Stderr:           p.crash,
+		GRPCDialOptions:  []grpc.DialOption{grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32))},
+	})
+	client, err := p.plugin.Client()
+	if err != nil {
+		return nil, err
+	}
+	grpcClient, ok := client.(*plugin.GRPCClient)
+	if !ok {
+		return nil, errors.New("it does not speak gRPC")
+	}
+	p.conn = grpcClient.Conn
+	return p, p.configure(ctx, c)
+}
+
+func command(c Config, scratch string) (*exec.Cmd, error) {
+	cmd := exec.Command(c.Binary)
+	cmd.SysProcAttr = dieWithParent()
+	// Later entries win, so users can still set their own time limit and GOGC.
+	// Without a limit, a call that hangs would hold its resource for ever.
+	cmd.Env = slices.Concat([]string{"HTTP_REQUEST_TIMEOUT=60s", "GOGC=400"}, c.Env,
+		// Unless told otherwise, the provider formats trace logs that nobody reads.
+		[]string{"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_HELPER_SCHEMA=off", "TF_LOG_SDK_MUX=off", "TF_LOG_SDK_FRAMEWORK=off"})
+	if len(c.Services) == 0 {
+		return cmd, nil
+	}
+	trimmed, err := json.Marshal(map[string][]string{"services": append([]string{"workrequests"}, c.Services...)})
+	if err != nil {
+		return nil, err
+	}
+	file := filepath.Join(scratch, "services.json")
+	cmd.Env = append(cmd.Env, "OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH="+file)
+	return cmd, os.WriteFile(file, trimmed, 0o600)
+}
+
+func (p *process) configure(ctx context.Context, c Config) error {
+	reply, err := p.call(ctx, "GetSchema", "GetProviderSchema", nil)
+	if err != nil {
+		return err
+	}
+	p.schemas = map[string]func() *schema.Block{}
+	for name, s := range reply.entries("resource_schemas") {
+		p.schemas[name] = sync.OnceValue(func() *schema.Block { return blockOf(s) })
+	}
+	if c.Settings == nil {
+		return nil
+	}
+	_, err = p.call(ctx, "Configure", "Configure", fields{"config": encode(blockOf(reply.child("provider")), c.Settings)})
+	return err
+}
+
+// call makes one RPC. Diagnostics of error severity come back as a Diagnostics.
+func (p *process) call(ctx context.Context, method, messages string, args fields) (message, error) {
+	reply := newMessage(messages+".Response", nil)
+	err := p.conn.Invoke(ctx, "/tfplugin5.Provider/"+method, newMessage(messages+".Request", args).Interface(), reply.Interface())
+	switch {
+	case err == nil:
+		return reply, diagnosticsOf(reply)
+	case ctx.Err() != nil:
+		return reply, context.Cause(ctx)
+	case status.Code(err) == codes.Unavailable || status.Code(err) == codes.Canceled:
+		return reply, errDied
+	}
+	return reply, err
+}
+
+// stop kills the process outright: it only ever reads, and a polite stop would
+// wait for retries that can take minutes.
+func (p *process) stop() {
+	if p.plugin != nil {
+		if at := p.plugin.ReattachConfig(); at != nil {
+			if child, err := os.FindProcess(at.Pid); err == nil {
+				_ = child.Kill()
+			}
+			if at.Addr.Network() == "unix" {
+				_ = os.Remove(at.Addr.String())
+			}
+		}
+		p.plugin.Kill()
+	}
+	_ = os.RemoveAll(p.dir)
+}
+
+// crashLog keeps the line that says why the process crashed. The rest of its
+// log may hold secrets.
+type crashLog struct {
+	mu   sync.Mutex
+	line string
+}
+
+func (l *crashLog) Write(line []byte) (int, error) {
+	if head := string(line[:min(len(line), 200)]); strings.HasPrefix(head, "panic: ") || strings.HasPrefix(head, "fatal error: ") {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.line = head
+	}
+	return len(line), nil
+}
+
+func (l *crashLog) explain(err error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.line == "" {
+		return err
+	}
+	return fmt.Errorf("%w (%s)", err, l.line)
+}

@@ -1,0 +1,103 @@
+package provider
+
+import (
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// propose does Terraform's part of planning: the configuration, with the prior
+// value of each computed attribute that it leaves out.
+func propose(block *schema.Block, prior, config model.Object) model.Object {
+	out := make(model.Object, len(block.Fields))
+	for name, f := range block.Fields {
+		switch v := config[name]; {
+		case f.IsBlock && f.Kind != schema.Object:
+			out[name] = proposeBlocks(f, prior[name], v)
+		case v == nil && f.Computed:
+			out[name] = prior[name]
+		default:
+			out[name] = v
+		}
+	}
+	return out
+}
+
+// proposeBlocks pairs list elements by position, and set elements with a prior
+// one that the configured one could have led to.
+func proposeBlocks(f *schema.Field, prior, config any) []any {
+	olds, _ := prior.([]any)
+	olds = slices.Clone(olds)
+	wanted, _ := config.([]any)
+	out := make([]any, len(wanted))
+	for i, e := range wanted {
+		want, _ := e.(model.Object)
+		at := i
+		if f.Kind == schema.Set {
+			at = slices.IndexFunc(olds, func(old any) bool { return leadsTo(f.Elem.Block, want, old) })
+		}
+		var old model.Object
+		if at >= 0 && at < len(olds) {
+			old, _ = olds[at].(model.Object)
+			olds[at] = nil
+		}
+		out[i] = propose(f.Elem.Block, old, want)
+	}
+	return out
+}
+
+func leadsTo(block *schema.Block, config model.Object, prior any) bool {
+	old, ok := prior.(model.Object)
+	if !ok {
+		return false
+	}
+	// Most candidates differ in a plain string, which is cheap to see.
+	for name, v := range config {
+		if text, ok := v.(string); ok && old[name] != text {
+			return false
+		}
+	}
+	return len(differences(block.AsField(), nil, old, propose(block, old, config))) == 0
+}
+
+// differences lists where two states differ as Terraform sees it, which tells
+// null from empty. A set differs as a whole.
+func differences(f *schema.Field, at model.Path, a, b any) []model.Path {
+	var paths []model.Path
+	switch a := a.(type) {
+	case model.Object:
+		b, ok := b.(model.Object)
+		if !ok || f.Kind == schema.Map && len(a) != len(b) {
+			return []model.Path{at}
+		}
+		for name := range a {
+			paths = append(paths, differences(f.Step(name), at.With(name), a[name], b[name])...)
+		}
+	case []any:
+		b, ok := b.([]any)
+		if !ok || len(a) != len(b) || f.Kind == schema.Set && !sameSet(f.Elem, a, b) {
+			return []model.Path{at}
+		}
+		for i := 0; i < len(a) && f.Kind != schema.Set; i++ {
+			paths = append(paths, differences(f.Elem, at.With(i), a[i], b[i])...)
+		}
+	default:
+		if a != b {
+			return []model.Path{at}
+		}
+	}
+	return paths
+}
+
+func sameSet(elem *schema.Field, a, b []any) bool {
+	rest := slices.Clone(b)
+	for _, x := range a {
+		i := slices.IndexFunc(rest, func(y any) bool { return len(differences(elem, nil, x, y)) == 0 })
+		if i < 0 {
+			return false
+		}
+		rest = slices.Delete(rest, i, i+1)
+	}
+	return true
+}
