@@ -1,0 +1,110 @@
+package ocisim
+
+import (
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/oracle/oci-go-sdk/v65/common"
+)
+
+// Fingerprint names the one API key that the simulator accepts.
+const Fingerprint = "20:3b:97:13:55:1c:5b:0d:d3:37:d8:50:4e:c5:3a:34"
+
+// signingKey is made once, since that takes longer than starting a simulator.
+var signingKey = sync.OnceValue(func() *rsa.PrivateKey {
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		panic(fmt.Sprintf("ocisim: generate a key: %v", err))
+	}
+	return key
+})
+
+func signingKeyPEM() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(signingKey())})
+}
+
+// UserID returns the OCID of the user who owns the API key.
+func (s *Sim) UserID() string { return strings.Replace(s.tenancy, "tenancy", "user", 1) }
+
+func (s *Sim) keyID() string { return s.tenancy + "/" + s.UserID() + "/" + Fingerprint }
+
+// ConfigurationProvider signs in an SDK client in this process.
+func (s *Sim) ConfigurationProvider() common.ConfigurationProvider {
+	return common.NewRawConfigurationProvider(s.tenancy, s.UserID(), s.regions[0], Fingerprint, string(signingKeyPEM()), nil)
+}
+
+// HTTPClient reaches the simulator from this process. Go reads the proxy
+// variables only once, so they cannot serve several simulators.
+func (s *Sim) HTTPClient() *http.Client {
+	roots := x509.NewCertPool()
+	roots.AddCert(s.proxy.ca)
+	return &http.Client{Transport: &http.Transport{
+		Proxy:               http.ProxyURL(&url.URL{Scheme: "http", Host: s.proxy.address}),
+		TLSClientConfig:     &tls.Config{RootCAs: roots},
+		MaxIdleConnsPerHost: 64,
+	}}
+}
+
+// WriteCredentials makes dir a home folder, with .oci/config, .oci/key.pem and
+// the proxy's CA. It returns the variables that send a child process to the
+// simulator with the DEFAULT profile there. Add them to Isolate(os.Environ()).
+func (s *Sim) WriteCredentials(dir string) ([]string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	config, key := filepath.Join(dir, ".oci", "config"), filepath.Join(dir, ".oci", "key.pem")
+	ca := filepath.Join(dir, "certs", "ca.pem")
+	for path, content := range map[string][]byte{
+		config: fmt.Appendf(nil, "[DEFAULT]\nuser=%s\nfingerprint=%s\ntenancy=%s\nregion=%s\nkey_file=%s\n",
+			s.UserID(), Fingerprint, s.tenancy, s.regions[0], key),
+		key: signingKeyPEM(),
+		ca:  pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.proxy.ca.Raw}),
+	} {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			return nil, err
+		}
+	}
+	env := []string{
+		"HTTPS_PROXY=http://" + s.proxy.address,
+		"HTTP_PROXY=http://" + s.proxy.address,
+		"SSL_CERT_FILE=" + ca,
+		"SSL_CERT_DIR=" + filepath.Dir(ca),
+		"OCI_CONFIG_FILE=" + config,
+		// Unless it is given a profile, the provider prefers the account's own
+		// ~/.oci/config to every variable.
+		"OCI_CONFIG_FILE_PROFILE=DEFAULT",
+		"TF_HOME_OVERRIDE=" + dir,
+	}
+	if runtime.GOOS != "linux" {
+		// There Go asks the system for its roots, and ignores SSL_CERT_FILE.
+		env = append(env, "OCI_DEFAULT_CERTS_PATH="+ca, "custom_cert_location="+ca)
+	}
+	return env, nil
+}
+
+// Isolate returns an environment without the variables that could lead a child
+// process to a real tenancy, or around the proxy.
+func Isolate(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		return strings.HasSuffix(name, "_PROXY") || slices.ContainsFunc(
+			[]string{"OCI_", "TF_VAR_", "TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR", "KUBERNETES_"},
+			func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	})
+}

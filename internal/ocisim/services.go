@@ -1,0 +1,11 @@
+package ocisim
+
+// builtinServices lists what every simulator serves. The acme tenancy is built
+// in this order, so a service comes after those that it refers to.
+func builtinServices() []Service {
+	return []Service{
+		identityService(),
+		networkService(),
+		dnsService(),
+	}
+}
