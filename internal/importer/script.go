@@ -1,0 +1,65 @@
+package importer
+
+import (
+	"cmp"
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+//go:embed script.sh
+var scriptFrame string
+
+// Step is one binding in a script.
+type Step struct {
+	Address model.Address
+	// ID is the import ID, and StateID the id in state where that is another.
+	ID, StateID string
+	// OldID is the id of a stale entry that the binding replaces.
+	OldID string
+}
+
+// Script returns import.sh for the estate's resources that have an ID, parents
+// first. stateIDs holds the id in state where that is not the import ID. tool
+// is "terraform" or "tofu", whichever the script should try first.
+func Script(e *model.Estate, stateIDs map[model.Address]string, tool string) []byte {
+	var steps []Step
+	for _, r := range e.InOrder() {
+		if r.ID != "" {
+			steps = append(steps, Step{Address: r.Address, ID: r.ID, StateID: stateIDs[r.Address]})
+		}
+	}
+	return ScriptOf(steps, tool)
+}
+
+// ScriptOf returns a script that takes the given steps.
+func ScriptOf(steps []Step, tool string) []byte {
+	var lines strings.Builder
+	for _, s := range steps {
+		words := []string{s.Address.String(), s.ID}
+		if shown := asShown(cmp.Or(s.StateID, s.ID)); s.OldID != "" {
+			words = append(words, shown, asShown(s.OldID))
+		} else if shown != s.ID {
+			words = append(words, shown)
+		}
+		lines.WriteString("adopt")
+		for _, word := range words {
+			lines.WriteString(" '" + strings.ReplaceAll(word, "'", `'\''`) + "'")
+		}
+		lines.WriteString("\n")
+	}
+	// A checkout on Windows may have given the frame CRLF line ends.
+	script := strings.ReplaceAll(scriptFrame, "\r\n", "\n")
+	if tool == "tofu" {
+		script = strings.Replace(script, "command -v terraform || command -v tofu", "command -v tofu || command -v terraform", 1)
+	}
+	return []byte(strings.Replace(script, "# STEPS\n", lines.String(), 1))
+}
+
+// asShown escapes an ID as `terraform show` does.
+func asShown(id string) string {
+	quoted := strconv.Quote(id)
+	return quoted[1 : len(quoted)-1]
+}

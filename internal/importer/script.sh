@@ -1,0 +1,83 @@
+#!/bin/sh
+# Written by tfsync. Imports each object below into the state, one run of
+# Terraform apiece. It skips what the state already holds, so it is safe to run
+# again. "tfsync import" and "tfsync repair" do the same in one step.
+#
+# Keep it in the folder with the code. TERRAFORM names another binary.
+# Exit status: 0 done, 1 error, 2 an address or object is bound otherwise.
+#
+# Names are data, whatever characters they hold:
+# shellcheck disable=SC1003,SC1112,SC2016
+set -u
+
+fail() {
+  printf '%s\n' "$1" >&2
+  exit 1
+}
+
+tf=${TERRAFORM:-$(command -v terraform || command -v tofu)}
+[ -n "$tf" ] || fail 'Neither terraform nor tofu is on PATH: install one, or set TERRAFORM.'
+cd -- "$(dirname -- "$0")" || exit 1
+[ -d "${TF_DATA_DIR:-.terraform}/providers" ] || "$tf" init -input=false >/dev/null ||
+  fail 'init failed, so nothing was imported.'
+state=$("$tf" show -no-color) || fail 'The state cannot be read, so nothing was imported.'
+
+# One line for each object: its address, a tab, and its id.
+tab=$(printf '\t')
+nl='
+'
+held=$nl$(printf '%s\n' "$state" | awk '
+  /^# / { address = substr($0, 3); if (!sub(/:( \(tainted\))?$/, "", address)) address = "" }
+  /^data / { address = "" }
+  /^    id +=/ && address != "" { sub(/^[^"]*"/, ""); sub(/"$/, ""); print address "\t" $0; address = "" }
+')$nl
+imported=0 skipped=0 conflicts=0 failed=0 backup=
+
+holds() {
+  case $held in *"$1"*) return 0 ;; esac
+  return 1
+}
+
+conflict() {
+  printf '%s\n' "$1" >&2
+  conflicts=$((conflicts + 1))
+}
+
+back_up() {
+  backup=.tfsync/backups/$(date -u +%Y%m%dT%H%M%SZ).tfstate
+  (umask 077 && mkdir -p .tfsync/backups && echo '*' >.tfsync/.gitignore && "$tf" state pull >"$backup") ||
+    fail 'The state cannot be backed up, so no entry was replaced.'
+}
+
+# adopt ADDRESS IMPORT_ID [ID_IN_STATE [STALE_ID_TO_REPLACE]]
+adopt() {
+  id=${3:-$2}
+  if holds "$nl$1$tab$id$nl"; then
+    skipped=$((skipped + 1))
+    return
+  fi
+  if [ "${id#ocid1.}" != "$id" ] && holds "$tab$id$nl"; then
+    conflict "$1: another address already holds $id"
+    return
+  fi
+  if [ $# -eq 4 ] && holds "$nl$1$tab$4$nl"; then
+    [ -n "$backup" ] || back_up
+    "$tf" state rm "$1" >/dev/null || fail "The stale entry of $1 cannot be removed."
+  elif holds "$nl$1$tab"; then
+    conflict "$1 is bound to another ID, not to $id"
+    return
+  fi
+  if "$tf" import -input=false "$1" "$2" >/dev/null; then
+    printf 'Imported %s\n' "$1"
+    imported=$((imported + 1))
+  else
+    printf 'Cannot import %s\n' "$1" >&2
+    failed=$((failed + 1))
+  fi
+}
+
+# STEPS
+
+echo "$imported imported, $skipped already in the state, $conflicts bound otherwise, $failed failed."
+[ "$failed" -eq 0 ] || exit 1
+[ "$conflicts" -eq 0 ] || exit 2

@@ -1,0 +1,131 @@
+package project
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+const lockVersion = 1
+
+// ErrNoLock means that a directory is not a tfsync folder.
+var ErrNoLock = errors.New("there is no " + LockFile)
+
+type storedLock struct {
+	Version int `json:"version"`
+	Lock
+	Resources map[string]storedEntry `json:"resources"`
+}
+
+type storedEntry struct {
+	Entry
+	Ignore []storedIgnore `json:"ignore,omitempty"`
+}
+
+type storedIgnore struct {
+	Path   model.Path `json:"path"`
+	Reason string     `json:"reason,omitempty"`
+}
+
+// Lock reads the folder's lock file. Without one, the error is ErrNoLock.
+func (f *Folder) Lock() (*Lock, error) {
+	data, err := f.Read(LockFile)
+	if err != nil {
+		return nil, err
+	}
+	if data == nil {
+		return nil, fmt.Errorf("%w in %s: name a folder that tfsync made, or make one with `tfsync export`", ErrNoLock, f.Dir)
+	}
+	l, err := ParseLock(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.path(LockFile), err)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.ours = slices.Clone(l.Files)
+	return l, nil
+}
+
+// Bytes encodes the lock: sorted, with one value a line, so that git can merge it.
+func (l *Lock) Bytes() ([]byte, error) {
+	stored := storedLock{Version: lockVersion, Lock: *l, Resources: make(map[string]storedEntry, len(l.Entries))}
+	stored.Files = slices.Compact(slices.Sorted(slices.Values(l.Files)))
+	stored.Unmanaged = slices.Compact(slices.SortedFunc(slices.Values(l.Unmanaged), func(a, b Unmanaged) int {
+		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Region, b.Region), cmp.Compare(a.Reason, b.Reason))
+	}))
+	c := codec{variables: l.Variables}
+	for addr, e := range l.Entries {
+		s := storedEntry{Entry: *e}
+		s.Cloud, s.Workbook = c.encodeObject(e.Cloud), c.encodeObject(e.Workbook)
+		if s.StateID == s.ID {
+			s.StateID = ""
+		}
+		for _, ignore := range e.Ignore {
+			s.Ignore = append(s.Ignore, storedIgnore(ignore))
+		}
+		stored.Resources[addr.String()] = s
+	}
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	err := enc.Encode(stored)
+	return out.Bytes(), err
+}
+
+// ParseLock is the inverse of Bytes.
+func ParseLock(data []byte) (*Lock, error) {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if at := bytes.Index(data, []byte("\n<<<<<<<")); at >= 0 {
+		return nil, fmt.Errorf("line %d has a git conflict marker: resolve the merge, keeping the resources of both sides, then run `tfsync sync`", lineAt(data, int64(at+1)))
+	}
+	var stored storedLock
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	dec.DisallowUnknownFields()
+	err := dec.Decode(&stored)
+	var syntax *json.SyntaxError
+	switch {
+	case stored.Version > lockVersion:
+		return nil, fmt.Errorf("it has format version %d, and this tfsync knows only version %d: upgrade tfsync", stored.Version, lockVersion)
+	case errors.As(err, &syntax):
+		err = fmt.Errorf("line %d: %w", lineAt(data, syntax.Offset), err)
+	case err != nil:
+	case dec.InputOffset() != int64(len(data)):
+		err = fmt.Errorf("text follows line %d", lineAt(data, dec.InputOffset()))
+	case stored.Version != lockVersion:
+		err = errors.New("it has no version")
+	default:
+		err = stored.decodeEntries()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("it is damaged (%w): restore it from git or from %s/%s", err, PrivateDir, backupsDir)
+	}
+	return &stored.Lock, nil
+}
+
+func lineAt(data []byte, offset int64) int {
+	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
+}
+
+func (s *storedLock) decodeEntries() error {
+	c := codec{variables: s.Variables, addresses: make(map[string]model.Address, len(s.Resources))}
+	s.Entries = make(map[model.Address]*Entry, len(s.Resources))
+	for text, stored := range s.Resources {
+		e := stored.Entry
+		c.decode(e.Cloud)
+		c.decode(e.Workbook)
+		for _, ignore := range stored.Ignore {
+			e.Ignore = append(e.Ignore, model.Ignore{Path: c.path(ignore.Path), Reason: ignore.Reason})
+		}
+		if s.Entries[c.address(text)] = &e; c.err != nil {
+			return fmt.Errorf("%s: %w", text, c.err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,192 @@
+package terraform
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+)
+
+const (
+	stateFile        = "terraform.tfstate"
+	defaultWorkspace = "default"
+)
+
+// Backend says where a folder's state is kept.
+type Backend struct {
+	Type      string `json:"type"` // "local", "s3", "http", "cloud", ...
+	Workspace string `json:"workspace"`
+	// File is the state's path where the folder configures no backend.
+	File string `json:"-"`
+}
+
+// Remote reports whether other checkouts may share the state.
+func (b Backend) Remote() bool { return b.Type != "local" }
+
+func (b Backend) String() string {
+	return fmt.Sprintf("the %s backend, workspace %s", b.Type, b.Workspace)
+}
+
+// savedBackend is the part of the data folder's terraform.tfstate that names the
+// backend which init connected.
+type savedBackend struct {
+	Version int `json:"version"`
+	Backend struct {
+		Type   string         `json:"type"`
+		Config map[string]any `json:"config"`
+		Hash   uint64         `json:"hash"`
+	} `json:"backend"`
+}
+
+func (t *Tool) savedBackend() (saved savedBackend, err error) {
+	path := filepath.Join(t.dataDir(), stateFile)
+	data, err := readIfThere(path)
+	if err == nil && len(data) > 0 {
+		err = json.Unmarshal(data, &saved)
+	}
+	if err != nil {
+		return saved, fmt.Errorf("cannot read %s (%w): run `%s init -reconfigure`", path, err, t.Name())
+	}
+	return saved, nil
+}
+
+func readIfThere(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// Backend names the backend and the workspace from the folder's files alone.
+func (t *Tool) Backend() (Backend, error) {
+	saved, err := t.savedBackend()
+	if err != nil {
+		return Backend{}, err
+	}
+	declared, err := declaredBackend(t.Dir)
+	if err != nil {
+		return Backend{}, err
+	}
+	selected, err := readIfThere(filepath.Join(t.dataDir(), "environment"))
+	if err != nil {
+		return Backend{}, err
+	}
+	b := Backend{
+		Type:      cmp.Or(declared, saved.Backend.Type),
+		Workspace: cmp.Or(t.getenv("TF_WORKSPACE"), string(bytes.TrimSpace(selected)), defaultWorkspace),
+	}
+	if b.Type == "" {
+		b.Type, b.File = "local", filepath.Join(t.Dir, stateFile)
+		if b.Workspace != defaultWorkspace {
+			b.File = filepath.Join(t.Dir, stateFile+".d", b.Workspace, stateFile)
+		}
+	}
+	return b, nil
+}
+
+// declaredBackend returns the type of backend that the code asks for, or "".
+func declaredBackend(dir string) (kind string, err error) {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return "", err
+	}
+	for _, f := range files {
+		name, isJSON := strings.CutSuffix(f.Name(), ".json")
+		if ext := filepath.Ext(name); ext != ".tf" && ext != ".tofu" || name[0] == '.' || f.IsDir() {
+			continue
+		}
+		src, err := os.ReadFile(filepath.Join(dir, f.Name()))
+		if err != nil {
+			return "", err
+		}
+		if !bytes.Contains(src, []byte("terraform")) {
+			continue // parsing the large files would cost more than a pull
+		}
+		var file *hcl.File
+		if isJSON {
+			file, _ = hcljson.Parse(src, f.Name())
+		} else {
+			file, _ = hclsyntax.ParseConfig(src, f.Name(), hcl.InitialPos)
+		}
+		kind = cmp.Or(backendIn(file.Body), kind)
+	}
+	return kind, nil
+}
+
+func backendIn(body hcl.Body) string {
+	top, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}}})
+	for _, settings := range top.Blocks {
+		inner, _, _ := settings.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+			{Type: "backend", LabelNames: []string{"type"}}, {Type: "state_store", LabelNames: []string{"type"}}, {Type: "cloud"},
+		}})
+		if len(inner.Blocks) > 0 {
+			return append(inner.Blocks[0].Labels, inner.Blocks[0].Type)[0]
+		}
+	}
+	return ""
+}
+
+// Pull returns the state, or nothing if there is none yet. A plain local state
+// is read without Terraform, so the folder need not pass init.
+func (t *Tool) Pull(ctx context.Context) (data []byte, err error) {
+	b, err := t.Backend()
+	if err != nil {
+		return nil, err
+	}
+	if b.File != "" {
+		return readIfThere(b.File)
+	}
+	err = t.initOnDemand(ctx, func() (err error) {
+		data, err = t.run(ctx, nil, "state pull", "-no-color")
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the state from %s: %w", b, err)
+	}
+	return data, nil
+}
+
+// Push replaces the state under the backend's lock. Terraform refuses unless the
+// lineage is the same and the serial is higher.
+func (t *Tool) Push(ctx context.Context, data []byte) error {
+	b, err := t.Backend()
+	if err != nil {
+		return err
+	}
+	_, missing := os.Stat(b.File)
+	err = inPrivateDir(func(dir string) error {
+		path := filepath.Join(dir, stateFile)
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			return err
+		}
+		return t.initOnDemand(ctx, func() error {
+			_, err := t.run(ctx, nil, "state push", "-no-color", "-lock=true", path)
+			return err
+		})
+	})
+	if err == nil && b.File != "" && missing != nil {
+		// Terraform lets everyone read a new state file, and it holds secrets.
+		return os.Chmod(b.File, 0o600)
+	}
+	return err
+}
+
+// inPrivateDir lends do a folder that only this user can read.
+func inPrivateDir(do func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "tfsync-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(do(dir), os.RemoveAll(dir))
+}

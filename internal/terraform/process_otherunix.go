@@ -1,0 +1,7 @@
+//go:build unix && !linux
+
+package terraform
+
+import "syscall"
+
+func stopWithParent(*syscall.SysProcAttr) {}
