@@ -1,0 +1,46 @@
+package catalog
+
+import (
+	"github.com/oracle/oci-go-sdk/v65/objectstorage"
+
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+func bucketTypes() []*Type {
+	type client = objectstorage.ObjectStorageClient
+	oss := objectstorage.NewObjectStorageClientWithConfigurationProvider
+	bucket := []string{"NamespaceName={namespace}", "BucketName={name}"}
+	buckets := inCompartments(call(oss, client.ListBuckets, "NamespaceName={namespace}")).
+		get(call(oss, client.GetBucket, append(bucket, "Fields=autoTiering")...))
+	retention := under(buckets, call(oss, client.ListRetentionRules, bucket...))
+	toBucket := map[string]string{"bucket": "n/{namespace}/b/{}"}
+
+	return []*Type{{
+		Name: "oci_objectstorage_bucket", List: buckets,
+		ImportID: "n/{namespace}/b/{name}",
+		Covers:   func(s Scan, o *Object) []any { return docs(s.Where(retention, "^id", o.OCID)) },
+		Volatile: []string{"approximateCount", "approximateSize"},
+		Exposes:  []string{"bucket_id"},
+	}, {
+		Name: "oci_objectstorage_object_lifecycle_policy",
+		List: under(buckets, call(oss, client.GetObjectLifecyclePolicy, bucket...)).optional().
+			shape(func(_ *Item, policies []cloud.Doc) []cloud.Doc {
+				// A bucket that never had a policy may answer with an empty one.
+				if len(policies) == 0 || len(model.List(policies[0], "items")) == 0 {
+					return nil
+				}
+				return policies
+			}),
+		ImportID: "n/{namespace}/b/{^name}/l", Title: "{^name}",
+		ByName: toBucket,
+	}, {
+		Name: "oci_objectstorage_replication_policy",
+		// The destination of a replication is read-only, and lists no policy of its own.
+		List: under(buckets, call(oss, client.ListReplicationPolicies, bucket...)).optional().
+			when(func(_ Scan, b *Item) bool { return !b.True("isReadOnly") }),
+		ImportID: "n/{namespace}/b/{^name}/replicationPolicies/{id}",
+		Volatile: []string{"timeLastSync"},
+		ByName:   toBucket,
+	}}
+}

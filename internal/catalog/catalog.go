@@ -1,0 +1,133 @@
+// Package catalog says, for each resource type, how to list it, what its import
+// ID is, who may own it, and where the provider needs help. It has one file per
+// service. What a resource looks like is the provider's business.
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// Type is one Terraform resource type.
+//
+// Templates are expanded by Item.Expand. Patterns are dotted paths without
+// indexes, such as "create_vnic_details.subnet_id".
+type Type struct {
+	Name string
+	// Service names the type's .tf file, and is what --service matches.
+	Service string
+
+	// List finds the objects. A type without one is not exported, and Unsupported says why.
+	List        *List
+	Unsupported string
+	// Is tells this type's objects from others in a shared list.
+	Is func(Scan, *Object) bool
+	// ImportID is a template; the default is "{id}".
+	ImportID string
+	// Title is a template for the object's name; the default is its display name.
+	Title string
+	// Describe works out the name where a template cannot.
+	Describe func(Scan, *Object) string
+	// Within is a template for the OCID of the thing that holds the object. The
+	// default is its VCN, else the item that it was listed under.
+	Within string
+	// Owner says what owns an object that is not the user's to manage, or "".
+	Owner func(Scan, *Object) string
+	// Covers returns what else the provider reads for an object, for its
+	// fingerprint. It may also note Facts and Exposes.
+	Covers func(Scan, *Object) []any
+	// Volatile are fields of the API's reply that change by themselves and reach no argument.
+	Volatile []string
+
+	// Needs are further services that the provider must load to read the type.
+	Needs []string
+	// Prime is put into state before the read, for types that read more when asked.
+	Prime model.Object
+	// Whole checks a state for the gaps that the provider leaves when it swallows an error.
+	Whole func(o *Object, state model.Object) error
+	// Drop are patterns that the code leaves out: twins of another argument,
+	// and the power state.
+	Drop []string
+	// Secrets are patterns that hold secrets although the schema does not say so.
+	Secrets []string
+	// Mend adjusts the derived configuration before the provider checks it.
+	Mend func(*Draft)
+
+	// Exposes are attributes, besides id, that other resources refer to, as
+	// dotted paths with indexes.
+	Exposes []string
+	// ByName links arguments that hold another resource's name. It maps a
+	// pattern to that resource's import ID, as a template over the state in
+	// which {} is the name.
+	ByName map[string]string
+	// OnlyLinked are patterns that are left out unless they refer to a resource
+	// in the folder, because otherwise OCI chose the value.
+	OnlyLinked []string
+	// Mutual is an argument in which two resources name each other. One keeps it.
+	Mutual string
+	// Weak are the patterns whose links give way to a variable in a cycle.
+	Weak []string
+}
+
+// Catalog holds every type.
+type Catalog struct {
+	// Types are sorted by name.
+	Types  []*Type
+	byName map[string]*Type
+}
+
+// New builds the catalog. Types share lists, so use one catalog for a run.
+func New() *Catalog {
+	l := newShared()
+	c := &Catalog{byName: map[string]*Type{}}
+	c.add("identity", identityTypes())
+	c.add("network", networkTypes(l))
+	c.add("network", drgTypes())
+	c.add("compute", computeTypes(l))
+	c.add("storage", volumeTypes(l))
+	c.add("storage", fileStorageTypes())
+	c.add("storage", bucketTypes())
+	c.add("database", databaseTypes())
+	c.add("dns", dnsTypes())
+	c.add("oke", okeTypes(l))
+	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
+	return c
+}
+
+func (c *Catalog) add(service string, types []*Type) {
+	for _, t := range types {
+		t.Service, t.ImportID = cmp.Or(t.Service, service), cmp.Or(t.ImportID, "{id}")
+		c.Types, c.byName[t.Name] = append(c.Types, t), t
+	}
+}
+
+// Type returns the entry for a Terraform type, or nil.
+func (c *Catalog) Type(name string) *Type { return c.byName[name] }
+
+// ServiceOf names the file that holds a type's resources.
+func (c *Catalog) ServiceOf(name string) string {
+	if t := c.byName[name]; t != nil {
+		return t.Service
+	}
+	return "other"
+}
+
+// ProviderServices are the services that the provider must load to read a type.
+func (t *Type) ProviderServices() []string {
+	services := slices.Clone(t.Needs)
+	for l := t.List; l != nil; l = l.Under {
+		if l.Op != nil {
+			return append(services, l.Op.Service)
+		}
+	}
+	return services
+}
+
+// Noun is a word for the type, for where a name will not do: "subnet".
+func (t *Type) Noun() string {
+	_, noun, _ := strings.Cut(strings.TrimPrefix(t.Name, "oci_"), "_")
+	return noun
+}

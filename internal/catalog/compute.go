@@ -1,0 +1,151 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// servers finds instances and what hangs on them.
+type servers struct {
+	*shared
+	attachments, privateIPs, bootVolumes *List
+	getVNIC, getBootVolume               Call
+}
+
+func computeTypes(l *shared) []*Type {
+	type client = core.VirtualNetworkClient
+	vn, compute := core.NewVirtualNetworkClientWithConfigurationProvider, core.NewComputeClientWithConfigurationProvider
+	block := core.NewBlockstorageClientWithConfigurationProvider
+	c := servers{
+		shared:        l,
+		attachments:   under(l.instances, call(compute, core.ComputeClient.ListVnicAttachments, "CompartmentId={compartmentId}")).by("instanceId", "id"),
+		bootVolumes:   under(l.instances, call(block, core.BlockstorageClient.ListBootVolumes, "CompartmentId={compartmentId}", "AvailabilityDomain={availabilityDomain}")),
+		getVNIC:       call(vn, client.GetVnic, "VnicId={vnicId}"),
+		getBootVolume: call(block, core.BlockstorageClient.GetBootVolume, "BootVolumeId={bootVolumeId}"),
+	}
+	// By way of the attachments, since the subnets may lie outside the scope.
+	c.privateIPs = under(c.attachments, call(vn, client.ListPrivateIps, "SubnetId={subnetId}")).by("vnicId", "vnicId").
+		when(func(_ Scan, attachment *Item) bool { return attachment.Text("subnetId") != "" }).
+		also(under(l.vlans, call(vn, client.ListPrivateIps, "VlanId={id}")))
+
+	return []*Type{{
+		Name: "oci_core_instance", List: l.instances,
+		Owner:   func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
+		Covers:  c.instanceParts,
+		Whole:   wholeInstance,
+		Drop:    []string{"state"},
+		Exposes: []string{"boot_volume_id"},
+		Mend:    mendVNIC,
+	}, {
+		Name: "oci_core_vnic_attachment", List: c.attachments,
+		Within: "{instanceId}",
+		Describe: func(s Scan, o *Object) string {
+			return nameOf(s, l.instances, o.Within) + " " + cmp.Or(model.Text(s.Try(c.getVNIC, o.Item), "displayName"), o.Name)
+		},
+		Owner: func(s Scan, o *Object) string {
+			if owner := l.partOwner(s, o.Within); owner != "" {
+				return owner
+			}
+			return ownedIf(s.Get(c.getVNIC, o.Item)["isPrimary"] == true, "its instance")
+		},
+		Covers: func(s Scan, o *Object) []any { return []any{s.Get(c.getVNIC, o.Item)} },
+		Whole: func(_ *Object, state model.Object) error {
+			return missing(len(model.List(state, "create_vnic_details")) == 0, "its VNIC")
+		},
+		Exposes: []string{"vnic_id"},
+		Mend:    mendVNIC,
+	}, {
+		Name: "oci_core_private_ip", List: c.privateIPs,
+		Within: "{vnicId}",
+		Owner: func(s Scan, o *Object) string {
+			attachment := first(s.Where(c.attachments, "vnicId", o.Text("vnicId")))
+			switch {
+			case o.True("isPrimary"):
+				return "its VNIC"
+			case o.Text("vnicId") == "":
+				return ""
+			case attachment == nil:
+				return "the service whose VNIC it is on"
+			}
+			return l.partOwner(s, attachment.Text("instanceId"))
+		},
+		Mend: func(d *Draft) {
+			// The subnet is the VNIC's; the API takes only one of them.
+			if d.Config["vnic_id"] != nil || d.Config["vlan_id"] != nil {
+				d.Set("subnet_id", nil)
+			}
+		},
+	}, {
+		Name: "oci_core_public_ip",
+		List: inCompartments(call(vn, client.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED")),
+		Owner: func(_ Scan, o *Object) string {
+			return ownedIf(o.Text("lifetime") == "EPHEMERAL", "what it is assigned to")
+		},
+		Weak: []string{"private_ip_id"},
+	}}
+}
+
+// instanceParts finds the primary VNIC and the boot volume, which the provider
+// reads as part of an instance.
+func (c servers) instanceParts(s Scan, o *Object) []any {
+	var parts []any
+	for _, attachment := range s.Where(c.attachments, "instanceId", o.ID) {
+		if vnic := s.Try(c.getVNIC, attachment); vnic["isPrimary"] == true {
+			parts = append(parts, vnic)
+			o.Exposes[model.PrimaryVNIC] = attachment.Text("vnicId")
+		}
+	}
+	for _, ip := range s.Where(c.privateIPs, "vnicId", o.Exposes[model.PrimaryVNIC]) {
+		if ip.True("isPrimary") {
+			o.Exposes[model.PrimaryIP] = ip.Text("id")
+		}
+	}
+	if attachment := first(s.Where(c.bootAttachments, "instanceId", o.ID)); attachment != nil {
+		id := attachment.Text("bootVolumeId")
+		o.Exposes["boot_volume_id"], o.Facts["has boot volume"] = id, true
+		if volume := first(s.Where(c.bootVolumes, "id", id)); volume != nil {
+			parts = append(parts, volume.Doc)
+		} else {
+			parts = append(parts, s.Try(c.getBootVolume, attachment))
+		}
+	}
+	nameImage(s, o.Text("sourceDetails.imageId"))
+	return parts
+}
+
+// nameImage lets an image's variable be named after it. Images get deleted, and
+// then the variable is named after its user.
+func nameImage(s Scan, id string) {
+	if id != "" {
+		get := call(core.NewComputeClientWithConfigurationProvider, core.ComputeClient.GetImage, "ImageId={id}")
+		s.Name(id, model.Text(s.Try(get, &Item{Doc: cloud.Doc{"id": id}}), "displayName"))
+	}
+}
+
+func wholeInstance(o *Object, state model.Object) error {
+	fromImage := model.Text(state, "source_details.0.source_type") == "image"
+	return errors.Join(
+		missing(len(model.List(state, "create_vnic_details")) == 0, "its primary VNIC"),
+		missing(o.Facts["has boot volume"] == true && (model.Text(state, "boot_volume_id") == "" ||
+			fromImage && model.Text(state, "source_details.0.boot_volume_size_in_gbs") == ""), "its boot volume"),
+	)
+}
+
+// mendVNIC leaves out the switches that only count at launch: the provider
+// reads them as false whatever they were, and a change replaces the server.
+func mendVNIC(d *Draft) {
+	d.Omit("create_vnic_details.assign_ipv6ip", false)
+	d.Omit("create_vnic_details.assign_private_dns_record", false)
+}
+
+func missing(gap bool, part string) error {
+	if gap {
+		return errors.New("the provider could not read " + part)
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package catalog
+
+import (
+	"slices"
+	"time"
+
+	"github.com/oracle/oci-go-sdk/v65/database"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// dbSystems finds DB systems, and the first home and database of each, which the
+// provider reads as part of the system.
+type dbSystems struct{ systems, homes, databases *List }
+
+func databaseTypes() []*Type {
+	type client = database.DatabaseClient
+	db := database.NewDatabaseClientWithConfigurationProvider
+	var l dbSystems
+	l.systems = inCompartments(call(db, client.ListDbSystems)).get(call(db, client.GetDbSystem, "DbSystemId={id}")).ended("MIGRATED")
+	l.homes = under(l.systems, call(db, client.ListDbHomes, "CompartmentId={compartmentId}", "DbSystemId={id}"))
+	l.databases = under(l.homes, call(db, client.ListDatabases, "CompartmentId={compartmentId}", "DbHomeId={id}")).
+		get(call(db, client.GetDatabase, "DatabaseId={id}"))
+	backups := []string{"lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
+
+	return []*Type{{
+		Name: "oci_database_db_system", List: l.systems,
+		Covers: func(s Scan, o *Object) []any {
+			home, first := l.firstParts(s, o.Item)
+			if o.Facts["has database"] = first != nil; first == nil {
+				return nil
+			}
+			return []any{home.Doc, first.Doc}
+		},
+		Volatile: backups,
+		Whole: func(o *Object, state model.Object) error {
+			return missing(o.Facts["has database"] != false && model.Text(state, "db_home.0.database.0.id") == "", "its database")
+		},
+		Exposes: []string{"db_home.0.id", "db_home.0.database.0.id"},
+	}, {
+		Name: "oci_database_db_home", List: l.homes,
+		Owner: func(s Scan, o *Object) string {
+			home, _ := l.firstParts(s, o.Parent)
+			return ownedIf(home == o.Item, "its DB system")
+		},
+		// Its databases are resources of their own.
+		Drop: []string{"database"},
+	}, {
+		Name: "oci_database_database", List: l.databases,
+		Title: "{dbName}",
+		Owner: func(s Scan, o *Object) string {
+			_, first := l.firstParts(s, o.Parent.Parent)
+			return ownedIf(first == o.Item, "its DB system")
+		},
+		Volatile: backups,
+		Mend: func(d *Draft) {
+			d.Seed("source", "NONE")
+			d.Keep(model.P("source"), NotReadBack)
+		},
+	}}
+}
+
+// firstParts picks as the provider does: the oldest home, unless it came more
+// than a day after the system, and that home's oldest database.
+func (l dbSystems) firstParts(s Scan, system *Item) (home, database *Item) {
+	home = oldest(s.Where(l.homes, "dbSystemId", system.Text("id")))
+	if home == nil || created(home).Sub(created(system)) > 24*time.Hour {
+		return nil, nil
+	}
+	return home, oldest(s.Where(l.databases, "dbHomeId", home.Text("id")))
+}
+
+func oldest(items []*Item) *Item {
+	if len(items) == 0 {
+		return nil
+	}
+	return slices.MinFunc(items, func(a, b *Item) int { return created(a).Compare(created(b)) })
+}
+
+func created(item *Item) time.Time {
+	at, _ := time.Parse(time.RFC3339, item.Text("timeCreated"))
+	return at
+}

@@ -1,0 +1,84 @@
+package catalog
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// Draft is a resource between the provider's read and its check. Its values
+// are plain, apart from secrets.
+type Draft struct {
+	// Object has no Doc if the resource was not listed.
+	Object        *Object
+	State, Config model.Object
+	Ignore        []model.Ignore
+}
+
+// NotReadBack is the usual reason to ignore an attribute.
+const NotReadBack = "the provider cannot read it back"
+
+// Set writes an argument; nil leaves it out.
+func (d *Draft) Set(dotted string, v any) { d.Config = model.P(dotted).Set(d.Config, v) }
+
+// Seed puts a value that the provider never reads into both code and state.
+// If a change to it forces replacement, also Keep it: the import script and
+// import blocks cannot seed.
+func (d *Draft) Seed(dotted string, v any) {
+	d.Set(dotted, v)
+	d.State = model.P(dotted).Set(d.State, v)
+}
+
+// Keep adds an attribute to ignore_changes.
+func (d *Draft) Keep(path model.Path, reason string) {
+	if !slices.ContainsFunc(d.Ignore, func(i model.Ignore) bool { return path.HasPrefix(i.Path) }) {
+		d.Ignore = append(d.Ignore, model.Ignore{Path: path, Reason: reason})
+	}
+}
+
+// Omit leaves out the arguments that match a pattern and hold a value which
+// only means "not set".
+func (d *Draft) Omit(pattern string, unset any) {
+	model.Walk(d.Config, func(at model.Path, leaf any) {
+		if leaf == unset && at.Pattern() == pattern {
+			d.Config = at.Set(d.Config, nil)
+		}
+	})
+}
+
+// Free-form maps hold whatever people put there, so their keys are judged by name.
+var (
+	freeFormMap = regexp.MustCompile(`(metadata|^config|variables)$`)
+	secretKey   = regexp.MustCompile(`(?i)user_?data|passw(or)?d|passphrase|secret|token|private_?key|api_?key|credential`)
+)
+
+// IsSecret reports whether a path holds a secret that the schema does not mark.
+// The type may be nil.
+func (t *Type) IsSecret(at model.Path) bool {
+	if t != nil && slices.Contains(t.Secrets, at.Pattern()) {
+		return true
+	}
+	if len(at) < 2 {
+		return false
+	}
+	holder, _ := at[len(at)-2].(string)
+	key, _ := at[len(at)-1].(string)
+	return freeFormMap.MatchString(holder) && secretKey.MatchString(key)
+}
+
+// AutomaticTags are the defined tags that OCI adds to each new resource. The
+// code leaves them out, and the provider is told to ignore them.
+func AutomaticTags() []string { return []string{"Oracle-Tags.CreatedBy", "Oracle-Tags.CreatedOn"} }
+
+// IgnoredTags is the provider's ignore_defined_tags. The provider matches a
+// tag's path minus its first step, so nested maps need entries of their own.
+func IgnoredTags() []string {
+	var tags []string
+	for _, prefix := range []string{"", "0.defined_tags.", "0.database.0.defined_tags."} {
+		for _, tag := range AutomaticTags() {
+			tags = append(tags, prefix+tag)
+		}
+	}
+	return tags
+}

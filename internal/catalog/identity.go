@@ -1,0 +1,62 @@
+package catalog
+
+import (
+	"github.com/oracle/oci-go-sdk/v65/identity"
+)
+
+// CompartmentType is the type that holds all others.
+const CompartmentType = "oci_identity_compartment"
+
+// PaaSCompartment belongs to Oracle, with all that is in it.
+const PaaSCompartment = "ManagedCompartmentForPaaS"
+
+func identityTypes() []*Type {
+	type client = identity.IdentityClient
+	iam := identity.NewIdentityClientWithConfigurationProvider
+	users := inTenancy(call(iam, client.ListUsers))
+	groups := inTenancy(call(iam, client.ListGroups))
+	namespaces := inCompartments(call(iam, client.ListTagNamespaces)).global()
+	tags := under(namespaces, call(iam, client.ListTags, "TagNamespaceId={id}")).
+		get(call(iam, client.GetTag, "TagNamespaceId={^id}", "TagName={name}"))
+	getNamespace := call(iam, client.GetTagNamespace, "TagNamespaceId={tagNamespaceId}")
+
+	return []*Type{{
+		Name:  CompartmentType,
+		List:  &List{Call: call(iam, client.ListCompartments), Global: true, Per: Compartments},
+		Owner: builtIn("name", PaaSCompartment),
+	}, {
+		Name: "oci_identity_user", List: users,
+		Volatile: []string{"lastSuccessfulLoginTime", "previousSuccessfulLoginTime"},
+	}, {
+		Name: "oci_identity_group", List: groups,
+		Owner: builtIn("name", "Administrators", "Domain_Administrators", "All Domain Users"),
+	}, {
+		Name:     "oci_identity_user_group_membership",
+		List:     under(groups, call(iam, client.ListUserGroupMemberships, "CompartmentId={tenancy}", "GroupId={id}")),
+		Describe: func(s Scan, o *Object) string { return o.Field("^name") + " " + nameOf(s, users, o.Text("userId")) },
+		Owner:    builtIn("^name", "All Domain Users"),
+	}, {
+		Name: "oci_identity_dynamic_group",
+		// In tenancies with identity domains, the list omits the matching rule.
+		List: inTenancy(call(iam, client.ListDynamicGroups)).get(call(iam, client.GetDynamicGroup, "DynamicGroupId={id}")),
+	}, {
+		Name:  "oci_identity_policy",
+		List:  inCompartments(call(iam, client.ListPolicies)).global(),
+		Owner: builtIn("name", "Tenant Admin Policy", "PSM-root-policy"),
+	}, {
+		Name: "oci_identity_tag_namespace", List: namespaces,
+		Owner: builtIn("name", "Oracle-Tags"),
+	}, {
+		Name: "oci_identity_tag", List: tags,
+		ImportID: "tagNamespaces/{^id}/tags/{name}", Title: "{^name} {name}",
+		Owner: builtIn("^name", "Oracle-Tags"),
+	}, {
+		Name:  "oci_identity_tag_default",
+		List:  inCompartments(call(iam, client.ListTagDefaults)).global(),
+		Title: "{tagDefinitionName}",
+		Owner: func(s Scan, o *Object) string {
+			name := nameOf(s, namespaces, o.Text("tagNamespaceId"))
+			return ownedIf(name == "Oracle-Tags" || name == "" && s.Try(getNamespace, o.Item)["name"] == "Oracle-Tags", "OCI")
+		},
+	}}
+}

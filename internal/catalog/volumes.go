@@ -1,0 +1,49 @@
+package catalog
+
+import (
+	"cmp"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+func volumeTypes(l *shared) []*Type {
+	type client = core.BlockstorageClient
+	block := core.NewBlockstorageClientWithConfigurationProvider
+	volumes := inCompartments(call(block, client.ListVolumes))
+	policies := inCompartments(call(block, client.ListVolumeBackupPolicies))
+	getPolicy := call(block, client.GetVolumeBackupPolicy, "PolicyId={policyId}")
+	assignments := under(volumes, call(block, client.GetVolumeBackupPolicyAssetAssignment, "AssetId={id}")).
+		when(func(_ Scan, volume *Item) bool { return !madeByOKE(volume) }).
+		also(under(l.bootAttachments, call(block, client.GetVolumeBackupPolicyAssetAssignment, "AssetId={bootVolumeId}")).
+			when(func(s Scan, attachment *Item) bool { return l.partOwner(s, attachment.Text("instanceId")) == "" }))
+
+	return []*Type{{
+		Name: "oci_core_volume", List: volumes,
+		Owner: ownedByOKE,
+	}, {
+		Name: "oci_core_volume_attachment",
+		List: under(l.instances, call(core.NewComputeClientWithConfigurationProvider, core.ComputeClient.ListVolumeAttachments,
+			"CompartmentId={compartmentId}")).by("instanceId", "id"),
+		Within: "{instanceId}",
+		Describe: func(s Scan, o *Object) string {
+			return nameOf(s, l.instances, o.Within) + " " + nameOf(s, volumes, o.Text("volumeId"))
+		},
+		Owner:   func(s Scan, o *Object) string { return l.partOwner(s, o.Within) },
+		Secrets: []string{"chap_secret"},
+	}, {
+		Name: "oci_core_volume_backup_policy", List: policies,
+		Owner: func(_ Scan, o *Object) string { return ownedIf(o.Text("compartmentId") == "", "OCI") },
+	}, {
+		Name: "oci_core_volume_backup_policy_assignment", List: assignments,
+		Within: "{assetId}",
+		Describe: func(s Scan, o *Object) string {
+			return cmp.Or(nameOf(s, volumes, o.Within), nameOf(s, l.instances, o.Field("^instanceId"))+" boot")
+		},
+		Covers: func(s Scan, o *Object) []any {
+			s.Name(o.Text("policyId"), model.Text(s.Try(getPolicy, o.Item), "displayName"))
+			return nil
+		},
+	}}
+}

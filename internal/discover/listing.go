@@ -1,0 +1,237 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// listing is the outcome of one catalog.List in one region.
+type listing struct {
+	items []*catalog.Item
+	// failures include those of the lists above this one.
+	failures []Failure
+	// ran is false where the list does not belong in this region.
+	ran bool
+	// narrowed means that some compartments were not looked at.
+	narrowed bool
+}
+
+func (l *listing) absorb(other *listing) {
+	l.failures = append(l.failures, other.failures...)
+	l.ran, l.narrowed = l.ran || other.ran, l.narrowed || other.narrowed
+}
+
+func (l *listing) failed(at *catalog.Item, err error) {
+	l.failures = append(l.failures, Failure{Compartment: at.Field("compartmentId"), Err: err})
+}
+
+// site is one call to make.
+type site struct {
+	parent *catalog.Item
+	args   cloud.Args
+}
+
+func (r *region) list(l *catalog.List) *listing {
+	return r.lists.get(l, func() *listing {
+		lists := append([]*catalog.List{l}, l.Also...)
+		parts := make([]*listing, len(lists))
+		each(lists, func(i int, part *catalog.List) {
+			if i == 0 {
+				parts[i] = r.run(part)
+			} else {
+				parts[i] = r.list(part)
+			}
+		})
+		all := &listing{}
+		for _, part := range parts {
+			all.absorb(part)
+			all.items = append(all.items, part.items...)
+		}
+		return all
+	})
+}
+
+func (r *region) run(l *catalog.List) *listing {
+	out := &listing{}
+	if l.Per == catalog.Compartments {
+		return r.compartments()
+	}
+	sites := r.sites(l, out)
+	answers := make([]answer, len(sites))
+	each(sites, func(i int, s site) {
+		if l.Op != nil {
+			answers[i].docs, answers[i].err = r.call(l.Op, s.args)
+		}
+	})
+	for i, s := range sites {
+		docs, err := answers[i].docs, answers[i].err
+		if err != nil && (!l.Optional || !cloud.Denied(err)) {
+			out.failed(s.parent, err)
+			continue
+		}
+		if l.Shape != nil {
+			docs = l.Shape(s.parent, docs)
+		}
+		for _, doc := range docs {
+			out.items = append(out.items, &catalog.Item{Doc: doc, Parent: s.parent, Ended: ended(doc, l.Ended)})
+		}
+	}
+	r.adopt(l, out.items)
+	r.complete(l, out.items)
+	// Nothing that follows may depend on the order that the API answered in.
+	keys := make(map[*catalog.Item]string, len(out.items))
+	for _, item := range out.items {
+		keys[item] = item.Text("id") + " " + item.Text("name")
+	}
+	slices.SortStableFunc(out.items, func(a, b *catalog.Item) int { return cmp.Compare(keys[a], keys[b]) })
+	return out
+}
+
+// sites lists the distinct calls that a list needs.
+func (r *region) sites(l *catalog.List, out *listing) []site {
+	var sites []site
+	seen := map[string]bool{}
+	for _, parent := range r.spread(l, r.parents(l, out), out) {
+		s := site{parent: parent}
+		if l.Op != nil {
+			s.args = l.ArgsFor(parent)
+			if l.Per != 0 && s.args["CompartmentId"] == nil && l.Op.Takes("CompartmentId") {
+				s.args["CompartmentId"] = parent.Field("compartmentId")
+			}
+			if l.Per == catalog.PerAD {
+				s.args["AvailabilityDomain"] = parent.Field("availabilityDomain")
+			}
+			key := callKey(l.Op, s.args)
+			if seen[key] {
+				continue
+			}
+			seen[key] = true
+		}
+		sites = append(sites, s)
+	}
+	return sites
+}
+
+func (r *region) parents(l *catalog.List, out *listing) []*catalog.Item {
+	if l.Under == nil {
+		if out.ran = l.Global && r.name == r.tenancy.HomeRegion || !l.Global && slices.Contains(r.filter.regions, r.name); !out.ran {
+			return nil
+		}
+		root, err := r.root(l)
+		if err != nil {
+			out.failures = append(out.failures, Failure{Compartment: r.anyPlace(), Err: err})
+			return nil
+		}
+		return []*catalog.Item{root}
+	}
+	above := r.list(l.Under)
+	out.absorb(above)
+	var parents []*catalog.Item
+	for _, item := range above.items {
+		switch {
+		case item.Err != nil:
+			out.failed(item, item.Err)
+		case !item.Ended && (l.When == nil || l.When(&hookView{region: r}, item)):
+			parents = append(parents, item)
+		}
+	}
+	return parents
+}
+
+// spread multiplies the parents by the compartments and domains to look in.
+func (r *region) spread(l *catalog.List, parents []*catalog.Item, out *listing) []*catalog.Item {
+	if l.Per == 0 || len(parents) == 0 {
+		return parents
+	}
+	domains := []string{""}
+	if l.Per == catalog.PerAD {
+		var err error
+		if domains, err = r.domains(); err != nil {
+			out.failures = append(out.failures, Failure{Compartment: r.anyPlace(), Err: err})
+		}
+	}
+	out.narrowed = out.narrowed || r.tenancy.Partial != nil
+	var spread []*catalog.Item
+	for _, c := range r.tenancy.places() {
+		switch {
+		case l.Per == catalog.PerTenancy && c.ID != r.tenancy.ID:
+		case !l.Everywhere && !r.filter.covers(c.ID):
+			out.narrowed = true
+		default:
+			for _, parent := range parents {
+				for _, domain := range domains {
+					// The parent's own fields stay one "^" away from its children.
+					doc := maps.Clone(parent.Doc)
+					doc["compartmentId"], doc["availabilityDomain"] = c.ID, domain
+					spread = append(spread, &catalog.Item{Doc: doc, Parent: parent.Parent})
+				}
+			}
+		}
+	}
+	return spread
+}
+
+// adopt gives the items of a shared call their true parents.
+func (r *region) adopt(l *catalog.List, items []*catalog.Item) {
+	for _, item := range items {
+		if l.By[0] == "" {
+			return
+		}
+		if parents := (&hookView{region: r}).Where(l.Under, l.By[1], item.Text(l.By[0])); len(parents) > 0 {
+			item.Parent = parents[0]
+			continue
+		}
+		for item.Parent.Parent != nil {
+			item.Parent = item.Parent.Parent
+		}
+	}
+}
+
+// complete replaces summaries with whole objects.
+func (r *region) complete(l *catalog.List, items []*catalog.Item) {
+	if l.Get.Op == nil {
+		return
+	}
+	each(items, func(_ int, item *catalog.Item) {
+		if item.Ended {
+			return
+		}
+		var doc cloud.Doc
+		if doc, item.Err = r.one(l.Get, item); doc != nil {
+			item.Doc, item.Ended = doc, ended(doc, l.Ended)
+		}
+	})
+}
+
+func (r *region) compartments() *listing {
+	t := r.tenancy
+	out := &listing{ran: r.name == t.HomeRegion, narrowed: t.Partial != nil}
+	if t.Partial != nil {
+		out.failures = []Failure{{Compartment: t.ID, Err: t.Partial}}
+	}
+	for _, id := range slices.Sorted(maps.Keys(t.Compartments)) {
+		if c := t.Compartments[id]; out.ran && c.doc["name"] != nil {
+			out.items = append(out.items, &catalog.Item{Doc: c.doc, Ended: c.Ended})
+		}
+	}
+	if !out.ran {
+		out.failures = nil
+	}
+	return out
+}
+
+// ended reports whether an item is gone or going. OCI lists those for a while.
+func ended(doc cloud.Doc, more []string) bool {
+	switch state := strings.ToUpper(model.Text(doc, "lifecycleState")); state {
+	case "TERMINATED", "TERMINATING", "DELETED", "DELETING", "DETACHED", "DETACHING", "PENDING_DELETION":
+		return true
+	default:
+		return slices.Contains(more, state)
+	}
+}

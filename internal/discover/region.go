@@ -1,0 +1,159 @@
+package discover
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/oracle/oci-go-sdk/v65/identity"
+	"github.com/oracle/oci-go-sdk/v65/objectstorage"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// region holds the calls, lists and indexes of one region, each made once.
+type region struct {
+	*scan
+	name    string
+	calls   memo[string, answer]
+	lists   memo[*catalog.List, *listing]
+	indexes memo[indexKey, map[string][]*catalog.Item]
+}
+
+type answer struct {
+	docs []cloud.Doc
+	err  error
+}
+
+type indexKey struct {
+	list  *catalog.List
+	field string
+}
+
+func (s *scan) region(name string) *region {
+	return s.regions.get(name, func() *region { return &region{scan: s, name: name} })
+}
+
+func callKey(op *cloud.Op, args cloud.Args) string { return fmt.Sprint(op.Service, op.Name, args) }
+
+func (r *region) call(op *cloud.Op, args cloud.Args) ([]cloud.Doc, error) {
+	a := r.calls.get(callKey(op, args), func() answer {
+		docs, err := r.tenancy.api.Call(r.ctx, r.name, op, args)
+		r.check(err)
+		return answer{docs, err}
+	})
+	return a.docs, a.err
+}
+
+// anyPlace is a compartment that the user can be expected to read.
+func (r *region) anyPlace() string {
+	for _, c := range r.tenancy.places() {
+		if !r.filter.covers(r.tenancy.ID) && r.filter.covers(c.ID) {
+			return c.ID
+		}
+	}
+	return r.tenancy.ID
+}
+
+func (r *region) domains() ([]string, error) {
+	docs, err := r.call(iam(identity.IdentityClient.ListAvailabilityDomains), cloud.Args{"CompartmentId": r.anyPlace()})
+	var names []string
+	for _, doc := range docs {
+		names = append(names, model.Text(doc, "name"))
+	}
+	slices.Sort(names)
+	r.record(func(inv *Inventory) { inv.Domains[r.name] = names })
+	return names, err
+}
+
+// root is the item at the top of every chain of parents. It has the namespace
+// only for the lists that need it.
+func (r *region) root(l *catalog.List) (*catalog.Item, error) {
+	doc := cloud.Doc{"tenancy": r.tenancy.ID, "region": r.name, "homeRegion": r.tenancy.HomeRegion}
+	if !slices.ContainsFunc(l.Args, func(arg string) bool { return strings.Contains(arg, "{namespace}") }) {
+		return &catalog.Item{Doc: doc}, nil
+	}
+	docs, err := r.call(cloud.NewOp(objectstorage.NewObjectStorageClientWithConfigurationProvider, objectstorage.ObjectStorageClient.GetNamespace), nil)
+	if len(docs) > 0 {
+		doc["namespace"] = docs[0]["value"]
+		r.record(func(inv *Inventory) { inv.Namespace = model.Text(docs[0], "value") })
+	}
+	return &catalog.Item{Doc: doc}, err
+}
+
+// hookView is the catalog.Scan for one object. It keeps the first error of a
+// call that the object cannot do without.
+type hookView struct {
+	*region
+	err error
+}
+
+func (v *hookView) Where(l *catalog.List, field, value string) []*catalog.Item {
+	r := v.region
+	if l.Global {
+		r = r.scan.region(r.tenancy.HomeRegion)
+	}
+	return r.indexes.get(indexKey{l, field}, func() map[string][]*catalog.Item {
+		index := map[string][]*catalog.Item{}
+		for _, item := range r.list(l).items {
+			for _, key := range keysOf(item, field) {
+				if key != "" && !item.Ended {
+					index[key] = append(index[key], item)
+				}
+			}
+		}
+		return index
+	})[value]
+}
+
+func keysOf(item *catalog.Item, field string) (keys []string) {
+	list, rest, each := strings.Cut(field, ".*")
+	switch {
+	case strings.HasPrefix(field, "^"):
+		return []string{item.Field(field)}
+	case !each:
+		return []string{item.Text(field)}
+	}
+	for i := range model.List(item.Doc, list) {
+		keys = append(keys, item.Text(fmt.Sprintf("%s.%d%s", list, i, rest)))
+	}
+	return keys
+}
+
+func (v *hookView) Get(c catalog.Call, item *catalog.Item) cloud.Doc {
+	doc, err := v.one(c, item)
+	v.err = cmp.Or(v.err, err)
+	return doc
+}
+
+func (v *hookView) Try(c catalog.Call, item *catalog.Item) cloud.Doc {
+	doc, _ := v.one(c, item)
+	return doc
+}
+
+func (v *hookView) Name(ocid, title string) {
+	if title != "" {
+		v.record(func(inv *Inventory) { inv.Titles[ocid] = title })
+	}
+}
+
+func (r *region) one(c catalog.Call, item *catalog.Item) (cloud.Doc, error) {
+	docs, err := r.call(c.Op, c.ArgsFor(item))
+	if len(docs) == 0 {
+		return nil, err
+	}
+	return docs[0], nil
+}
+
+// each runs f for every element at once. The API's gates set the real pace.
+func each[T any](all []T, f func(int, T)) {
+	var wait sync.WaitGroup
+	for i, v := range all {
+		wait.Go(func() { f(i, v) })
+	}
+	wait.Wait()
+}
