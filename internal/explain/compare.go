@@ -1,0 +1,132 @@
+package explain
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/netip"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// fits reports whether an actual value is all that another asks for. What the
+// other leaves out or does not know fits anything.
+func fits(f *schema.Field, actual, want any, same func(actual, want any) bool) bool {
+	switch want := want.(type) {
+	case model.Opaque, model.Secret:
+		return true
+	case model.Object:
+		object, _ := actual.(model.Object)
+		for key, v := range want {
+			if !fits(f.Step(key), object[key], v, same) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		list, _ := actual.([]any)
+		if isSet(f) && len(want) > 0 {
+			return !slices.ContainsFunc(want, func(w any) bool { return !fitsAny(f.Elem, list, w, same) })
+		}
+		return slices.EqualFunc(list, want, func(a, w any) bool { return fits(f.Step(0), a, w, same) })
+	}
+	return isOpaque(actual) || same(actual, want)
+}
+
+func fitsAny(f *schema.Field, actual []any, want any, same func(actual, want any) bool) bool {
+	return slices.ContainsFunc(actual, func(a any) bool { return fits(f, a, want, same) })
+}
+
+// pairUp matches the elements of a list or set before and after a change, in
+// any order. It returns those that leave and join, and counts those that stay
+// although they are not written the same.
+func pairUp(f *schema.Field, before, after []any) (removed, added []any, rewritten int) {
+	removed = slices.Clone(before)
+	take := func(match func(b any) bool) bool {
+		i := slices.IndexFunc(removed, match)
+		if i >= 0 {
+			removed = slices.Delete(removed, i, i+1)
+		}
+		return i >= 0
+	}
+	added = slices.DeleteFunc(slices.Clone(after), func(a any) bool {
+		return take(func(b any) bool { return reflect.DeepEqual(a, b) })
+	})
+	unequal := len(added)
+	added = slices.DeleteFunc(added, func(a any) bool {
+		return take(func(b any) bool { return fits(f.Step(0), b, a, sameValue) })
+	})
+	return removed, added, unequal - len(added)
+}
+
+// isZero reports whether the provider cannot tell a value from an unset one.
+func isZero(v any) bool {
+	return model.IsEmpty(v) || v == false || v == 0.0 || v == model.Number("0")
+}
+
+func scalarText(v any) string {
+	if n, ok := v.(float64); ok {
+		return strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	return fmt.Sprint(v)
+}
+
+func sameValue(a, b any) bool {
+	if a == nil || b == nil {
+		return isZero(a) && isZero(b)
+	}
+	return scalarText(a) == scalarText(b)
+}
+
+var dottedVersion = regexp.MustCompile(`^\d+(\.\d+){2,}$`)
+
+// sameMeaning also accepts the other spellings that the provider takes as one.
+func sameMeaning(actual, want any) bool {
+	if want == nil || sameValue(actual, want) {
+		return true
+	}
+	a, w := scalarText(actual), scalarText(want)
+	plain := func(s string) string { return strings.TrimSuffix(strings.Join(strings.Fields(s), " "), ".") }
+	return strings.EqualFold(plain(strings.ReplaceAll(a, `"`, "")), plain(strings.ReplaceAll(w, `"`, ""))) ||
+		parsesSame(a, w, func(s string) (any, error) { return strconv.ParseFloat(s, 32) }) ||
+		parsesSame(a, w, func(s string) (any, error) { return netip.ParseAddr(s) }) ||
+		parsesSame(a, w, func(s string) (any, error) { return netip.ParsePrefix(s) }) ||
+		parsesSame(a, w, func(s string) (v any, err error) { return v, json.Unmarshal([]byte(s), &v) }) ||
+		parsesSame(a, w, instant)
+}
+
+// sameStem covers the versions and host names that the service completes.
+func sameStem(at model.Path, actual, want any) bool {
+	a, w := scalarText(actual), scalarText(want)
+	switch name := textOf(at, len(at)-1); {
+	case name == "hostname":
+		return strings.HasPrefix(strings.ToLower(a), strings.ToLower(w))
+	case !strings.HasSuffix(name, "_version"):
+		return false
+	case dottedVersion.MatchString(a) && dottedVersion.MatchString(w):
+		x, y := strings.Split(a, "."), strings.Split(w, ".")
+		return x[0] == y[0] && (x[1] == y[1] || y[1] == "0")
+	}
+	return strings.HasPrefix(a, w)
+}
+
+func parsesSame(a, b string, parse func(string) (any, error)) bool {
+	x, errX := parse(a)
+	y, errY := parse(b)
+	return errX == nil && errY == nil && reflect.DeepEqual(x, y)
+}
+
+// instant reads a time as code writes it, or as the provider stores it.
+func instant(s string) (any, error) {
+	t, err := time.Parse(time.RFC3339Nano, s)
+	if err != nil {
+		t, err = time.Parse("2006-01-02 15:04:05.999999999 -0700 MST", s)
+	}
+	return t.UnixNano(), err
+}

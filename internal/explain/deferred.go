@@ -1,0 +1,150 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// hold is a line that makes a data source wait for pending changes.
+type hold struct {
+	in *module
+	// owner is the data source or module call that has the line.
+	owner string
+	block *hclsyntax.Block
+	attr  *hclsyntax.Attribute
+	// pending is never empty.
+	pending []*resource
+}
+
+// holdsOn finds what makes Terraform put a read off although its arguments may
+// be known: its own depends_on, that of a module around it, or a managed
+// resource that it names directly.
+func (a *analysis) holdsOn(data *resource) (holds []hold) {
+	s, ok := a.siteOf(data)
+	if !ok {
+		return nil
+	}
+	add := func(in *scope, owner string, block *hclsyntax.Block, attr *hclsyntax.Attribute) {
+		if pending := a.pendingFor(in, attr); len(pending) > 0 {
+			holds = append(holds, hold{in.module, join(in.path, owner), block, attr, pending})
+		}
+	}
+	eachArgument(s.block.Body, func(attr *hclsyntax.Attribute) { add(s.scope, data.name, s.block, attr) })
+	for in := s.scope; in.parent != nil; in = in.caller.scope {
+		if attr := in.call().Body.Attributes["depends_on"]; attr != nil {
+			add(in.caller.scope, "module."+in.name, in.call(), attr)
+		}
+	}
+	return holds
+}
+
+// pendingFor lists the pending changes that an argument waits for. To wait for
+// a module is to wait for all that it depends on too.
+func (a *analysis) pendingFor(in *scope, attr *hclsyntax.Attribute) []*resource {
+	pending, ok := in.pendings[attr]
+	if ok {
+		return pending
+	}
+	for _, n := range a.nodesIn(in.module, attr) {
+		if n.isResource() {
+			pending = append(pending, a.byBlock[join(in.address, n.name)]...)
+		} else if attr.Name == "depends_on" {
+			pending = append(pending, a.pendingUpstream(n)...)
+		}
+	}
+	// A replacement is more often an effect than the edit that someone made.
+	pending = slices.DeleteFunc(pending, func(r *resource) bool { return !r.pending() })
+	slices.SortStableFunc(pending, func(x, y *resource) int {
+		return cmp.Or(len(x.actions())-len(y.actions()), cmp.Compare(x.address, y.address))
+	})
+	in.pendings[attr] = slices.Compact(pending)
+	return in.pendings[attr]
+}
+
+func (a *analysis) pendingUpstream(start node) []*resource {
+	pending, ok := a.pendings[start]
+	if !ok {
+		for _, n := range a.upstream(start) {
+			for _, r := range a.byStatic[n.address()] {
+				if r.pending() {
+					pending = append(pending, r)
+				}
+			}
+		}
+		a.pendings[start] = pending
+	}
+	return pending
+}
+
+// whyDeferred explains why a data source is only read during apply.
+func (a *analysis) whyDeferred(data *resource) []reason {
+	return a.remembered(data, nil, func() (reasons []reason) {
+		read := stepAt(a.rangeOf(data, nil), data.address+" is not read until apply")
+		unknown := a.whyUnknown(data, nil)
+		for _, h := range a.holdsOn(data) {
+			// A reference that is itself unknown cannot be helped by moving it.
+			if h.attr.Name == "depends_on" || !slices.ContainsFunc(unknown, func(why reason) bool { return why.Kind != DeferredRead }) {
+				reasons = append(reasons, a.deferredBy(h).then(read))
+			}
+		}
+		if reasons = append(reasons, followedBy(unknown, read)...); len(reasons) > 0 {
+			return reasons
+		}
+		f := a.finding(DeferredRead, a.static(data), func(f *Finding) {
+			f.Cause, f.Location = a.static(data)+" is not read until apply, so all that it gives is unknown.", read.Location
+			f.Fix = "Give it only arguments that are known at plan time, or pass the value in without a lookup."
+		})
+		return []reason{{f, []Step{read}}}
+	})
+}
+
+func (a *analysis) deferredBy(h hold) reason {
+	line := "depends_on of " + h.owner
+	if h.attr.Name != "depends_on" {
+		line = "reference in " + h.attr.Name + " of " + h.owner
+	}
+	first := h.pending[0]
+	f := a.finding(DeferredRead, h.owner+" "+h.attr.Name, func(f *Finding) {
+		var pending []string
+		for _, r := range h.pending {
+			pending = append(pending, r.address)
+		}
+		f.Location = location(h.attr.SrcRange)
+		f.Cause = fmt.Sprintf("The %s puts a read off until apply, because of a pending change to %s. What it looks up is unknown, though it may not have changed.", line, few(pending))
+		if h.attr.Name == "depends_on" {
+			f.Fix = "Remove this depends_on: references already give the order. Where a lookup must find something that the same apply creates, pass in that resource's ID instead."
+			f.fix.add(h.in.folder, h.in.remove(h.attr.SrcRange))
+		} else {
+			f.Fix = "Refer to the resource through a local value. The read then waits only when that value is unknown."
+			f.fix.add(h.in.folder, a.throughLocals(h)...)
+		}
+	})
+	return reason{f, []Step{
+		stepAt(a.rangeOf(first, nil), first.address+" "+first.fate()),
+		stepAt(h.attr.SrcRange, "the "+line+" waits for that"),
+	}}
+}
+
+// throughLocals moves an argument's references to managed resources into locals.
+func (a *analysis) throughLocals(h hold) (edits []edit) {
+	for _, ref := range a.references(h.attr.Expr) {
+		if n := h.in.nodeOf(ref); !n.isResource() || strings.HasPrefix(n.name, "data.") {
+			continue
+		}
+		text := h.in.Text(ref.SourceRange())
+		name := model.Slug(h.block.Labels[1] + " " + strings.TrimPrefix(text, "oci_"))
+		for h.in.Locals[name] != nil {
+			name += "_value"
+		}
+		start := hcl.Range{Filename: h.block.TypeRange.Filename, Start: h.block.TypeRange.Start, End: h.block.TypeRange.Start}
+		edits = append(edits, h.in.replace(start, "locals {\n  "+name+" = "+text+"\n}\n\n"), h.in.replace(ref.SourceRange(), "local."+name))
+	}
+	return edits
+}

@@ -1,0 +1,250 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+// reason is a root cause, with the chain from it to some effect.
+type reason struct {
+	*Finding
+	chain []Step
+}
+
+func (r reason) then(steps ...Step) reason {
+	return reason{r.Finding, append(slices.Clip(r.chain), steps...)}
+}
+
+func followedBy(reasons []reason, steps ...Step) []reason {
+	out := make([]reason, len(reasons))
+	for i, r := range reasons {
+		out[i] = r.then(steps...)
+	}
+	return out
+}
+
+type reasonKey struct {
+	r  *resource
+	at string
+}
+
+// remembered works out a resource's reasons once, and keeps one for each finding.
+func (a *analysis) remembered(r *resource, at model.Path, find func() []reason) []reason {
+	key := reasonKey{r, at.String()}
+	reasons, ok := a.reasons[key]
+	if !ok {
+		a.reasons[key] = nil
+		seen := map[*Finding]bool{}
+		for _, found := range find() {
+			if !seen[found.Finding] {
+				seen[found.Finding], reasons = true, append(reasons, found)
+			}
+		}
+		a.reasons[key] = reasons
+	}
+	return reasons
+}
+
+// findDestroy accounts for every destroy and replacement.
+func (a *analysis) findDestroy(r *resource) {
+	if r.destructive() {
+		for _, why := range a.whyDestroyed(r) {
+			why.affect(r, why.chain)
+		}
+	}
+}
+
+// findNeedlessUpdate finds an update that no edit asked for: over a deferred
+// read, a moving value, or a resource that Terraform wrongly takes for gone.
+func (a *analysis) findNeedlessUpdate(r *resource) {
+	if !r.actions().Update() || r.destructive() {
+		return
+	}
+	for _, d := range a.differences(r) {
+		var reasons []reason
+		if unknownAt(d.New, nil) {
+			reasons = a.whyUnknown(r, d.Path)
+		} else {
+			reasons = a.moving(r, d)
+		}
+		for _, why := range reasons {
+			if why.Kind == MovingInput || why.Kind == Recreated || why.Kind == DeferredRead && !model.IsEmpty(d.Old) {
+				why.affect(r, why.then(a.effect(r, d)).chain)
+			}
+		}
+	}
+}
+
+// differences lists what a change does to values that the code sets.
+func (a *analysis) differences(r *resource) []reconcile.Attribute {
+	return slices.DeleteFunc(a.diff(r, a.planned(r)), func(d reconcile.Attribute) bool {
+		return isOpaque(d.New) && len(a.argumentsOf(r, d.Path)) == 0
+	})
+}
+
+// diff compares only the arguments that differ, which are few.
+func (a *analysis) diff(r *resource, after model.Object) (diffs []reconcile.Attribute) {
+	for _, name := range sortedKeys(after) {
+		if old := r.before[name]; old != nil || !isOpaque(after[name]) || len(a.argumentsOf(r, model.Path{name})) > 0 {
+			diffs = append(diffs, reconcile.Diff(a.schemaOf(r), model.Object{name: old}, model.Object{name: after[name]})...)
+		}
+	}
+	return diffs
+}
+
+// planned is the object after the change. The provider calls a whole map
+// unknown if one value is, so the code says which.
+func (a *analysis) planned(r *resource) model.Object {
+	after, root := r.after, a.fieldOf(r)
+	model.Walk(r.after, func(at model.Path, leaf any) {
+		if !isOpaque(leaf) || root != nil && !isMap(root.Block.At(at)) {
+			return
+		}
+		if args := a.argumentsOf(r, at); len(args) == 1 {
+			if object, ok := args[0].plain().(model.Object); ok && unknownAt(object, nil) {
+				after = at.Set(after, object)
+			}
+		}
+	})
+	return after
+}
+
+func (a *analysis) whyDestroyed(r *resource) []reason {
+	return a.remembered(r, nil, func() (reasons []reason) {
+		if r.actions().Delete() {
+			return []reason{a.whyDeleted(r)}
+		}
+		if r.change.ActionReason == tfjson.ActionReasonReplaceByTriggers {
+			reasons = a.whyTriggered(r)
+		}
+		for _, d := range a.forcing(r) {
+			reasons = append(reasons, followedBy(a.whyForced(r, d), a.effect(r, d))...)
+		}
+		if len(reasons) == 0 {
+			return []reason{a.whyReplacedUnchanged(r)}
+		}
+		return reasons
+	})
+}
+
+// forcing returns the differences that force a replacement, each at its narrowest.
+func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
+	var paths []model.Path
+	if at := r.bootSource(); at != nil {
+		paths = append(paths, at)
+	}
+	for _, raw := range r.change.Change.ReplacePaths {
+		steps, _ := raw.([]any)
+		var at model.Path
+		for i := 0; i < len(steps) && jsonStep(steps[i]) != nil; i++ {
+			at = append(at, jsonStep(steps[i]))
+		}
+		paths = append(paths, at)
+	}
+	planned := a.planned(r)
+	for _, at := range paths {
+		name := textOf(at, 0)
+		found := slices.DeleteFunc(a.diff(r, model.Object{name: planned[name]}), func(d reconcile.Attribute) bool {
+			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || isFreeMetadata(r, d.Path) ||
+				isOpaque(d.New) && len(d.Path) > len(at) && len(a.argumentsOf(r, d.Path)) == 0
+		})
+		if len(found) == 0 && name != "" {
+			found = []reconcile.Attribute{{Path: at, Old: at.Get(r.before), New: at.Get(planned)}}
+		}
+		forcing = append(forcing, found...)
+	}
+	return forcing
+}
+
+// isFreeMetadata reports whether a path is one of the keys that an instance
+// changes in place. The plan blames the whole map.
+func isFreeMetadata(r *resource, at model.Path) bool {
+	return r.typ == "oci_core_instance" && len(at) == 2 && at[0] == "metadata" && at[1] != "user_data" && at[1] != "ssh_authorized_keys"
+}
+
+// effect is the last step of a chain.
+func (a *analysis) effect(r *resource, d reconcile.Attribute) Step {
+	what := "becomes unknown"
+	if !isOpaque(d.New) {
+		what = "changes from " + a.show(r, d.Path, d.Old) + " to " + a.show(r, d.Path, d.New)
+	}
+	return stepAt(a.rangeOf(r, d.Path), fmt.Sprintf("%s %s, so %s %s", pathText(a.fieldOf(r), d.Path), what, r.address, r.fate()))
+}
+
+func (a *analysis) whyForced(r *resource, d reconcile.Attribute) []reason {
+	var reasons []reason
+	if unknownAt(d.New, nil) {
+		reasons = a.whyUnknown(r, d.Path)
+		// A lookup of something that really is replaced has to wait for it.
+		old, _ := d.Old.(string)
+		if target := a.byID[old]; target != nil && target != r && target.pending() && !target.stays() {
+			direct := followedBy(a.whyNew(target, nil), Step{What: "its ID is not known until then"})
+			if !slices.ContainsFunc(direct, func(why reason) bool { return why.Kind == DeferredRead }) &&
+				slices.ContainsFunc(reasons, func(why reason) bool { return why.Kind == DeferredRead }) {
+				return direct
+			}
+		}
+	} else {
+		reasons = a.moving(r, d)
+	}
+	if len(reasons) > 0 {
+		return reasons
+	}
+	return []reason{a.whyChanged(r, d)}
+}
+
+// whyUnknown explains why the code gives an unknown value at a path.
+func (a *analysis) whyUnknown(r *resource, at model.Path) (reasons []reason) {
+	for _, s := range a.sourcesOf(r, at, unknownSources) {
+		var found []reason
+		switch {
+		case s.call != "" && !r.isData():
+			found = []reason{a.movingSource(r, at, s)}
+		case s.r == nil:
+		case s.r.isData():
+			found = a.whyDeferred(s.r)
+		default:
+			found = followedBy(a.whyNew(s.r, s.path), stepAt(s.at, s.name()+" is not known until then"))
+		}
+		reasons = append(reasons, followedBy(found, s.steps()...)...)
+	}
+	return reasons
+}
+
+// whyNew explains why the value at a path of a managed resource is not known yet.
+func (a *analysis) whyNew(r *resource, at model.Path) []reason {
+	if r.actions().Replace() || r.actions().Delete() {
+		return a.whyDestroyed(r)
+	}
+	if why, ok := a.recreated(r); ok {
+		return []reason{why}
+	}
+	at = exactPart(at)
+	return a.remembered(r, model.Path{"unknown"}.With(at...), func() []reason {
+		if reasons := a.whyUnknown(r, at); len(reasons) > 0 && len(at) > 0 {
+			return reasons
+		}
+		return []reason{a.whyUnsettled(r)}
+	})
+}
+
+func (a *analysis) whyTriggered(r *resource) (reasons []reason) {
+	s, ok := a.siteOf(r)
+	if !ok {
+		return nil
+	}
+	for _, entry := range entries(lifecycleArgument(s.block, "replace_triggered_by")) {
+		for _, from := range s.trace(entry, nil, everySource) {
+			if from.r != nil && from.r.pending() {
+				step := stepAt(entry.Range(), "replace_triggered_by names it, so "+r.address+" is replaced")
+				reasons = append(reasons, followedBy(a.whyNew(from.r, nil), step)...)
+			}
+		}
+	}
+	return reasons
+}

@@ -1,0 +1,240 @@
+// Package explain finds the root causes of what a Terraform plan does: why it
+// replaces, repeats, hides a change or fails. Apart from Load, it does no I/O.
+package explain
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// Input is what is known about a plan. Only Plan, Code and Schema are required.
+type Input struct {
+	Plan   *tfjson.Plan
+	Code   *Code
+	Schema schema.Source
+	// Secret names the values that the schema fails to mark as sensitive.
+	Secret func(resourceType string, at model.Path) bool
+
+	// Failed is set for the partial plan of a failed run, and Errors holds
+	// that run's errors where they are known.
+	Failed bool
+	Errors []tfjson.Diagnostic
+	// Targets are the plan's -target addresses.
+	Targets []string
+	// Namesakes holds, by address, the ID of a live object that matches a
+	// resource which the plan creates.
+	Namesakes map[string]string
+	// Bound holds the addresses that were just put into state. Their code was
+	// never applied, so whatever the plan takes from them was set elsewhere.
+	Bound map[string]bool
+	// Tool is the binary to name in commands. The default is terraform.
+	Tool string
+}
+
+// Kind is a kind of root cause.
+type Kind string
+
+// The kinds of finding. Replaced and Destroyed hold what fits no other kind.
+const (
+	DeferredRead     Kind = "deferred-read"
+	UnknownForEach   Kind = "unknown-for-each"
+	HiddenChange     Kind = "hidden-change"
+	Recreated        Kind = "recreated"
+	StaleProvisioner Kind = "stale-provisioner"
+	MovingInput      Kind = "moving-input"
+	Forced           Kind = "forced"
+	LostSetting      Kind = "lost-setting"
+	Noise            Kind = "noise"
+	EmptyTarget      Kind = "empty-target"
+	Replaced         Kind = "replaced"
+	Destroyed        Kind = "destroyed"
+)
+
+// Finding is one root cause, with everything that follows from it.
+type Finding struct {
+	Kind     Kind     `json:"kind"`
+	Cause    string   `json:"cause"`
+	Affected []string `json:"affected"`
+	// Location is the "file:line" to look at, or "" where there is none.
+	Location string `json:"location"`
+	Fix      string `json:"fix"`
+
+	// Destroys holds those of Affected that an apply would destroy or replace.
+	Destroys []string `json:"destroys,omitempty"`
+	// Chain leads from the cause to one of its effects.
+	Chain []Step `json:"chain,omitempty"`
+	// Diff shows the fix, where that is an edit. It is for reading: Patch makes
+	// the one to apply.
+	Diff string `json:"diff,omitempty"`
+
+	fix cure
+	// details are appended to Fix: one for each instance that needs its own.
+	details []string
+}
+
+// Step is one link in a chain.
+type Step struct {
+	What     string `json:"what"`
+	Location string `json:"location,omitempty"`
+}
+
+// Report is the explanation of a plan.
+type Report struct {
+	// Findings are sorted worst first.
+	Findings []*Finding `json:"findings"`
+	// Skipped says which checks could not be made, and why.
+	Skipped []string `json:"skipped,omitempty"`
+	// Notes are risks that this plan does not run into.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// About returns the findings that affect any of the addresses.
+func (r *Report) About(addresses ...string) []*Finding {
+	wanted := map[string]bool{}
+	for _, address := range addresses {
+		wanted[address] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool {
+		return !slices.ContainsFunc(f.Affected, func(address string) bool { return wanted[address] })
+	})
+}
+
+// analysis is the working state of one call of Analyze.
+type analysis struct {
+	Input
+	*planIndex
+	root     *scope
+	scopes   map[string]*scope
+	refs     map[hclsyntax.Expression][]hcl.Traversal
+	reasons  map[reasonKey][]reason
+	pendings map[node][]*resource
+	findings map[findingKey]*Finding
+	notes    []string
+
+	// oracleTags holds the entries that ignore_defined_tags lacks.
+	oracleTags        map[string]bool
+	removesOracleTags map[*resource]bool
+}
+
+type findingKey struct {
+	kind  Kind
+	cause string
+}
+
+// Analyze explains a plan.
+func Analyze(in Input) *Report {
+	in.Tool = cmp.Or(in.Tool, "terraform")
+	a := &analysis{
+		Input:     in,
+		planIndex: indexPlan(in.Plan),
+		scopes:    map[string]*scope{},
+		refs:      map[hclsyntax.Expression][]hcl.Traversal{},
+		reasons:   map[reasonKey][]reason{},
+		pendings:  map[node][]*resource{},
+		findings:  map[findingKey]*Finding{},
+
+		oracleTags:        map[string]bool{},
+		removesOracleTags: map[*resource]bool{},
+	}
+	a.root = a.newScope(in.Code.root, "", env{})
+
+	if in.Failed {
+		a.findUnknownKeys()
+	} else {
+		a.findEmptyTargets()
+	}
+	for _, r := range a.changes {
+		a.findRecreated(r)
+		a.findDestroy(r)
+		a.findNeedlessUpdate(r)
+		a.findLostSettings(r)
+		a.findHiddenChanges(r)
+		a.findStaleProvisioner(r)
+	}
+	a.findDriftNoise()
+	a.ignoreOracleTags()
+	return a.report()
+}
+
+// finding returns the one finding for a cause. Describe fills in a new one.
+func (a *analysis) finding(kind Kind, cause string, describe func(*Finding)) *Finding {
+	key := findingKey{kind, cause}
+	if a.findings[key] == nil {
+		a.findings[key] = &Finding{Kind: kind}
+		describe(a.findings[key])
+	}
+	return a.findings[key]
+}
+
+// affect records an effect. Of the chains, the shortest to a destroy is kept.
+func (f *Finding) affect(r *resource, chain []Step) {
+	destroys, destroyed := r.destructive(), len(f.Destroys) > 0
+	if f.Chain == nil || destroys && !destroyed || destroys == destroyed && len(chain) < len(f.Chain) {
+		f.Chain = chain
+	}
+	f.Affected = append(f.Affected, r.address)
+	if destroys {
+		f.Destroys = append(f.Destroys, r.address)
+	}
+}
+
+// rank puts destroys first, then lost settings, and what is harmless last.
+func (f *Finding) rank() int {
+	switch {
+	case len(f.Destroys) > 0:
+		return 0
+	case f.Kind == LostSetting:
+		return 1
+	case f.Kind == Noise:
+		return 3
+	}
+	return 2
+}
+
+func (a *analysis) report() *Report {
+	report := &Report{Findings: []*Finding{}, Skipped: slices.Clone(a.Code.skipped), Notes: sortedSet(a.notes)}
+	screen := newScreen()
+	for _, key := range slices.SortedFunc(maps.Keys(a.findings), func(x, y findingKey) int {
+		return cmp.Or(cmp.Compare(x.kind, y.kind), cmp.Compare(x.cause, y.cause))
+	}) {
+		f := a.findings[key]
+		if len(f.Affected) == 0 && f.Kind != EmptyTarget && f.Kind != UnknownForEach {
+			continue
+		}
+		f.Affected, f.Destroys = sortedSet(f.Affected), sortedSet(f.Destroys)
+		f.Fix += strings.Join(sortedSet(f.details), "")
+		f.Diff = screen.diff(f.fix)
+		if f.fix.outOfReach != "" && !a.Code.outline {
+			f.Fix += "\n" + f.fix.outOfReach + " belongs to an installed module, so the patch leaves it alone: change the module at its source, or use a copy of it."
+		}
+		report.Findings = append(report.Findings, f)
+	}
+	slices.SortStableFunc(report.Findings, func(x, y *Finding) int {
+		return cmp.Or(x.rank()-y.rank(), len(y.Destroys)-len(x.Destroys), len(y.Affected)-len(x.Affected))
+	})
+	return report
+}
+
+func sortedSet(items []string) []string {
+	slices.Sort(items)
+	return append([]string{}, slices.Compact(items)...)
+}
+
+func stepAt(r hcl.Range, what string) Step { return Step{What: what, Location: location(r)} }
+
+func location(r hcl.Range) string {
+	if r.Filename == "" || r.Filename == outlineFile {
+		return ""
+	}
+	return tflang.Location(r)
+}

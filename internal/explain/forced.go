@@ -1,0 +1,68 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+// whyChanged explains a replacement over a value that the code itself gives.
+func (a *analysis) whyChanged(r *resource, d reconcile.Attribute) reason {
+	name, at := pathText(a.fieldOf(r), d.Path), a.rangeOf(r, d.Path)
+	entry := ignorable(a.fieldOf(r), d.Path)
+
+	// Resources that take the value from one place share a cause.
+	origin, chain := a.static(r), []Step(nil)
+	if from, ok := mainSource(a.sourcesOf(r, d.Path, everySource)); ok && (from.via != nil || from.r != nil || from.input != "") {
+		origin, chain = from.name(), append([]Step{stepAt(from.at, "the value comes from "+from.name())}, from.steps()...)
+	}
+
+	kind := Forced
+	cause := fmt.Sprintf("%s differs from the live object's, and a change to it replaces the resource.", name)
+	fix := "If the change is meant, let it replace. If not, ignore this one key: ignore_changes = [" + entry + "]"
+	switch old, changedOutside := a.lastApplied(r, d.Path); {
+	case strings.HasSuffix(textOf(d.Path, 0), "metadata") && len(d.Path) > 1:
+	case model.IsEmpty(d.Old) && !changedOutside && a.schemaOf(r) != nil && !unknownAt(d.New, nil):
+		cause = fmt.Sprintf("The code sets %s, which state lacks and which cannot change in place. An import never fills such an attribute.", name)
+		fix = "If the object was made with this value, ignore the attribute: ignore_changes = [" + entry + "]"
+	case changedOutside:
+		kind, cause = Replaced, fmt.Sprintf("%s was changed outside Terraform from %s, and cannot be changed back in place.", name, a.show(r, d.Path, old))
+		fix = "Put the live value in the code, or let it replace."
+	default:
+		kind, cause = Replaced, fmt.Sprintf("The code changes %s, which cannot change in place.", name)
+		fix = "If that is not meant, put the old value back."
+	}
+	f := a.finding(kind, origin+" "+name+" "+cause, func(f *Finding) { f.Cause, f.Location, f.Fix = cause, location(at), fix })
+	if s, ok := a.siteOf(r); ok && kind == Forced {
+		f.fix.ignore(s, entry)
+	}
+	return reason{f, chain}
+}
+
+// mainSource picks the source that most likely changed: anything before text
+// that is written in the code.
+func mainSource(sources []source) (source, bool) {
+	for _, s := range sources {
+		if s.r != nil || s.input != "" {
+			return s, true
+		}
+	}
+	for _, s := range sources {
+		if s.via != nil {
+			return s, true
+		}
+	}
+	return source{}, false
+}
+
+// lastApplied returns what state held at a path before the refresh, and
+// whether the refresh found something else.
+func (a *analysis) lastApplied(r *resource, at model.Path) (old any, changed bool) {
+	if r.drift == nil || a.schemaOf(r) == nil {
+		return nil, false
+	}
+	old = at.Get(r.drift.Change.Before)
+	return old, !a.schemaOf(r).At(at).Equal(old, at.Get(r.before))
+}

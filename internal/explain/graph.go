@@ -1,0 +1,92 @@
+package explain
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// node is a declaration in Terraform's graph of dependencies, which knows no
+// instances. Its name is that of a resource, or starts with var, local, output,
+// module (all that is in a module) or call (what must precede a module).
+type node struct {
+	in   *module
+	name string
+}
+
+func (n node) isResource() bool { return n.in.Resources[n.name] != nil }
+func (n node) address() string  { return join(n.in.path, n.name) }
+
+// nodeOf returns the declaration that a reference names.
+func (m *module) nodeOf(ref hcl.Traversal) node {
+	name, rest := split(pathOf(ref))
+	if child := m.children[strings.TrimPrefix(name, "module.")]; child != nil {
+		for i := range min(2, len(rest)) {
+			if _, isAttr := ref[2+i].(hcl.TraverseAttr); isAttr {
+				return node{child, "output." + textOf(rest, i)}
+			}
+		}
+	}
+	return node{m, name}
+}
+
+func (a *analysis) nodesIn(m *module, attrs ...*hclsyntax.Attribute) (nodes []node) {
+	for _, attr := range attrs {
+		if attr != nil {
+			for _, ref := range a.references(attr.Expr) {
+				nodes = append(nodes, m.nodeOf(ref))
+			}
+		}
+	}
+	return nodes
+}
+
+// dependencies returns what a node directly depends on.
+func (a *analysis) dependencies(n node) (nodes []node) {
+	m := n.in
+	if m.parent != nil {
+		nodes = append(nodes, node{m.parent, "call." + m.name})
+	}
+	inBody := func(block *hclsyntax.Block) {
+		if block != nil {
+			eachArgument(block.Body, func(attr *hclsyntax.Attribute) { nodes = append(nodes, a.nodesIn(m, attr)...) })
+		}
+	}
+	switch kind, name, _ := strings.Cut(n.name, "."); {
+	case kind == "var" && m.parent != nil:
+		nodes = append(nodes, a.nodesIn(m.parent, m.call().Body.Attributes[name])...)
+	case kind == "local":
+		nodes = append(nodes, a.nodesIn(m, m.Locals[name])...)
+	case kind == "output":
+		inBody(m.Outputs[name])
+	case kind == "call":
+		attrs := m.Calls[name].Body.Attributes
+		nodes = append(nodes, a.nodesIn(m, attrs["count"], attrs["for_each"], attrs["depends_on"])...)
+	case kind == "module" && m.children[name] != nil:
+		inBody(m.Calls[name])
+		nodes = append(nodes, node{m, "call." + name})
+		child := m.children[name]
+		for _, resource := range sortedKeys(child.Resources) {
+			nodes = append(nodes, node{child, resource})
+		}
+		for _, call := range sortedKeys(child.Calls) {
+			nodes = append(nodes, node{child, "module." + call})
+		}
+	default:
+		inBody(m.Resources[n.name])
+	}
+	return nodes
+}
+
+// upstream returns the nodes and all that they depend on, nearest first.
+func (a *analysis) upstream(start ...node) (nodes []node) {
+	seen := map[node]bool{}
+	for queue := start; len(queue) > 0; queue = queue[1:] {
+		if n := queue[0]; !seen[n] {
+			seen[n], nodes = true, append(nodes, n)
+			queue = append(queue, a.dependencies(n)...)
+		}
+	}
+	return nodes
+}

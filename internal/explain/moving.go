@@ -1,0 +1,64 @@
+package explain
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+// movingType matches the data sources that list releases, or fetch something
+// that Terraform has no hold on.
+var movingType = regexp.MustCompile(`(images|versions|_option|_listings?|_packages)$|^(http|external)$`)
+
+// moves reports whether a source can give another value although no code changed.
+func (s source) moves() bool {
+	return s.call != "" || s.r != nil && s.r.isData() && (movingType.MatchString(s.r.typ) || !model.IsEmpty(s.r.after["sort_by"]))
+}
+
+// moving finds the moving values behind a known difference.
+func (a *analysis) moving(r *resource, d reconcile.Attribute) (reasons []reason) {
+	if model.IsEmpty(d.Old) || d.New == nil {
+		return nil
+	}
+	for _, s := range a.sourcesOf(r, d.Path, everySource) {
+		if s.moves() {
+			reasons = append(reasons, a.movingSource(r, d.Path, s).then(s.steps()...))
+		}
+	}
+	return reasons
+}
+
+func (a *analysis) movingSource(r *resource, at model.Path, s source) reason {
+	key, where := s.at.String(), s.at
+	what := s.name() + " gives a new value on every run"
+	if s.r != nil {
+		key, where = a.static(s.r), a.rangeOf(s.r, nil)
+		what = key + " looks up the latest of something, and now finds another"
+	}
+	f := a.finding(MovingInput, key, func(f *Finding) {
+		f.Cause, f.Location = what+".", location(where)
+		f.Fix = "Pin the value, or ignore changes to the one argument that it feeds. New resources then still get the current value."
+	})
+	if code, ok := a.siteOf(r); ok && !(code.readOnly && a.pin(f, r, at, s)) {
+		f.fix.ignore(code, ignorable(a.fieldOf(r), at))
+	}
+	return reason{f, []Step{stepAt(where, what)}}
+}
+
+// pin writes the live value in place of the argument that carries the moving one
+// into an installed module, where ignore_changes cannot be added.
+func (a *analysis) pin(f *Finding, r *resource, at model.Path, s source) bool {
+	old, ok := at.Get(r.before).(string)
+	if !ok || a.isSecret(r, at) || slices.ContainsFunc(a.byStatic[a.static(r)], func(twin *resource) bool { return at.Get(twin.before) != old }) {
+		return false
+	}
+	for h := s.via; h != nil; h = h.earlier {
+		if !h.readOnly && len(h.inside) == 0 && sameValue(h.plain(), at.Get(r.after)) {
+			f.fix.add(h.folder, h.replace(h.attr.Expr.Range(), literal(old)))
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+package explain
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// findDriftNoise finds the "changes outside Terraform" that are none.
+func (a *analysis) findDriftNoise() {
+	for _, r := range a.drifted {
+		change := r.drift.Change
+		if !change.Actions.Update() {
+			continue
+		}
+		if paths := emptied(nil, change.Before, change.After); len(paths) > 0 {
+			f := a.finding(Noise, "empty", func(f *Finding) {
+				f.Cause = fmt.Sprintf(`"Objects have changed outside of Terraform" only records that an unset value reads back as empty (%s). It is harmless, and causes no change in the plan.`, few(paths))
+				f.Location = location(a.rangeOf(r, nil))
+				f.Fix = "Nothing needs fixing. The next apply clears it, as does:" + a.command("apply", "-refresh-only")
+			})
+			f.Affected = append(f.Affected, r.address)
+		}
+		before, _ := change.Before.(model.Object)
+		after, _ := change.After.(model.Object)
+		diffs := reconcile.Diff(a.schemaOf(r), before, after)
+		if len(diffs) > 0 && !a.removesOracleTags[r] && !slices.ContainsFunc(diffs, func(d reconcile.Attribute) bool { return !isOracleTag(d.Path) }) {
+			f := a.finding(Noise, "tag drift", func(f *Finding) {
+				f.Cause = `"Objects have changed outside of Terraform" only records tags that OCI sets itself (Oracle-Tags). It is harmless, and causes no change in the plan.`
+				f.Location = location(a.rangeOf(r, nil))
+				f.Fix = "Nothing needs fixing. The next apply clears it, as does:" + a.command("apply", "-refresh-only")
+			})
+			f.Affected = append(f.Affected, r.address)
+		}
+	}
+}
+
+// emptied lists where one of two values is null and the other empty.
+func emptied(at model.Path, before, after any) (paths []string) {
+	if model.IsEmpty(before) && model.IsEmpty(after) {
+		if !reflect.DeepEqual(before, after) {
+			return []string{at.String() + " = " + literal(after)}
+		}
+		return nil
+	}
+	switch after := after.(type) {
+	case model.Object:
+		for _, key := range sortedKeys(after) {
+			paths = append(paths, emptied(at.With(key), model.Path{key}.Get(before), after[key])...)
+		}
+	case []any:
+		// In a longer list, an index need not mean the same element on both sides.
+		if old, _ := before.([]any); len(old) == 1 && len(after) == 1 {
+			return emptied(at.With(0), old[0], after[0])
+		}
+	}
+	return paths
+}
+
+func isDefinedTag(at model.Path) bool { return len(at) > 1 && at[len(at)-2] == "defined_tags" }
+
+func isOracleTag(at model.Path) bool {
+	return isDefinedTag(at) && strings.HasPrefix(strings.ToLower(textOf(at, len(at)-1)), "oracle-tags.")
+}
+
+// tagEntry is how ignore_defined_tags names a tag: by its path less the first step.
+func tagEntry(at model.Path) string {
+	steps := make([]string, len(at)-1)
+	for i, step := range at[1:] {
+		steps[i] = fmt.Sprint(step)
+	}
+	return strings.Join(steps, ".")
+}
+
+func (a *analysis) providerBlocks() []*hclsyntax.Block {
+	return slices.DeleteFunc(slices.Clone(a.root.Others), func(b *hclsyntax.Block) bool {
+		return b.Type != "provider" || !slices.Equal(b.Labels, []string{"oci"})
+	})
+}
+
+// ignoresTag reports whether a provider block ignores a tag, or might.
+func (a *analysis) ignoresTag(provider *hclsyntax.Block, entry string) bool {
+	attr := provider.Body.Attributes["ignore_defined_tags"]
+	return attr != nil && holdsAt(tflang.Plain(env{scope: a.root}.value(attr.Expr), nil), nil, func(leaf any) bool {
+		return isOpaque(leaf) || strings.EqualFold(fmt.Sprint(leaf), entry)
+	})
+}
+
+func (a *analysis) isIgnoredTag(at model.Path) bool {
+	return isOracleTag(at) || slices.ContainsFunc(a.providerBlocks(), func(b *hclsyntax.Block) bool { return a.ignoresTag(b, tagEntry(at)) })
+}
+
+// reportOracleTag records an update that strips a tag which OCI set.
+func (a *analysis) reportOracleTag(r *resource, at model.Path) {
+	where := a.rangeOf(r, at)
+	f := a.finding(Noise, "Oracle-Tags", func(f *Finding) {
+		f.Cause = "OCI adds Oracle-Tags to what it creates. The code's defined_tags lack them, so the plan tries to remove them. That is harmless, and is the cause of no other change."
+		f.Location, f.Fix = location(where), "Have the provider ignore them with ignore_defined_tags. A tag inside a block needs its path there."
+	})
+	f.affect(r, []Step{stepAt(where, r.address+" is updated to remove "+pathText(a.fieldOf(r), at))})
+	a.removesOracleTags[r], a.oracleTags[tagEntry(at)] = true, true
+	if s, ok := a.siteOf(r); ok && len(a.providerBlocks()) == 0 {
+		f.fix.ignore(s, ignorable(a.fieldOf(r), at))
+	}
+}
+
+// ignoreOracleTags adds the tags to each provider block, once all are known.
+func (a *analysis) ignoreOracleTags() {
+	for _, block := range a.providerBlocks() {
+		var items []string
+		for _, entry := range sortedKeys(a.oracleTags) {
+			if !a.ignoresTag(block, entry) {
+				items = append(items, model.Quote(entry))
+			}
+		}
+		if len(items) == 0 {
+			continue
+		}
+		edits := a.root.appendTo(block, "\nignore_defined_tags = [\n"+indented(strings.Join(items, ",\n")+",", "  ")+"]")
+		if attr := block.Body.Attributes["ignore_defined_tags"]; attr != nil {
+			edits = a.root.extendList(attr, items)
+		}
+		a.findings[findingKey{Noise, "Oracle-Tags"}].fix.add(a.root.folder, edits...)
+	}
+}
+
+// findRewrittenSets finds the rule sets that a plan prints as removed and added
+// again, and shows the rules that really differ.
+func (a *analysis) findRewrittenSets(r *resource, reported []loss) {
+	for _, name := range sortedKeys(r.after) {
+		at, field := model.Path{name}, a.fieldOf(r).Step(name)
+		if !isSet(field) || !field.IsBlock || slices.ContainsFunc(reported, func(l loss) bool { return l.at[0] == name }) {
+			continue
+		}
+		removed, added, rewritten := pairUp(field, model.List(r.before, name), model.List(r.after, name))
+		if rewritten == 0 || len(removed)+len(added) == 0 {
+			continue
+		}
+		where := a.rangeOf(r, at)
+		var chain []Step
+		for _, side := range []struct {
+			verb     string
+			elements []any
+		}{{"removed", removed}, {"added", added}} {
+			for _, element := range side.elements {
+				chain = append(chain, Step{What: side.verb + ": " + literal(model.Get(withoutZeros(a.masked(r, at, []any{element})), "0"))})
+			}
+		}
+		a.finding(Noise, r.address+" "+name, func(f *Finding) {
+			f.Cause = fmt.Sprintf("The plan prints %d unchanged %s of %s as removed and added again. That is harmless: only what is listed here differs.", rewritten, name, r.address)
+			f.Location = location(where)
+			f.Fix = "Nothing needs fixing: an apply sends the whole set in one call. To quiet the plan, write out in each block what it shows as (known after apply)."
+		}).affect(r, chain)
+	}
+}

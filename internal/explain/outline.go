@@ -1,0 +1,115 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// Outline stands in for code that is not at hand. A plan lists what each
+// argument refers to, so that is written as HCL and traced like real code. It
+// has no locals, dynamic blocks, lifecycle or lines, and cannot be edited.
+func Outline(plan *tfjson.Plan) (*Code, error) {
+	config := &tfjson.ConfigModule{}
+	if plan.Config != nil && plan.Config.RootModule != nil {
+		config = plan.Config.RootModule
+	}
+	f, err := outlineFolder(config)
+	if err != nil {
+		return nil, err
+	}
+	code := &Code{root: &module{folder: f, children: map[string]*module{}}, outline: true, skipped: []string{
+		"Hidden changes, tracing through locals and dynamic blocks, lines and edits: the plan's code is not in this folder. Name its folder to get them.",
+	}}
+	return code, outlineCalls(code.root, config)
+}
+
+func outlineCalls(m *module, config *tfjson.ConfigModule) error {
+	for name, call := range config.ModuleCalls {
+		if call == nil || call.Module == nil || m.Calls[name] == nil {
+			continue
+		}
+		f, err := outlineFolder(call.Module)
+		if err != nil {
+			return err
+		}
+		if err := outlineCalls(m.addChild(name, f), call.Module); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// outlineFile is no name that a real file has, and is never shown.
+const outlineFile = "\x00/plan.tf"
+
+func outlineFolder(config *tfjson.ConfigModule) (*folder, error) {
+	var b strings.Builder
+	block := func(header, body string) { fmt.Fprintf(&b, "%s {\n%s}\n", header, body) }
+	for name := range config.Variables {
+		block("variable "+model.Quote(name), "")
+	}
+	for name, output := range config.Outputs {
+		if output != nil {
+			block("output "+model.Quote(name), outlineBody(map[string]*tfjson.Expression{"value": output.Expression}))
+		}
+	}
+	for name, call := range config.ModuleCalls {
+		if call != nil {
+			block("module "+model.Quote(name), outlineMeta(call.CountExpression, call.ForEachExpression, call.DependsOn)+outlineBody(call.Expressions))
+		}
+	}
+	for _, r := range config.Resources {
+		if r == nil {
+			continue
+		}
+		body := outlineMeta(r.CountExpression, r.ForEachExpression, r.DependsOn) + outlineBody(r.Expressions)
+		for _, p := range r.Provisioners {
+			body += "provisioner " + model.Quote(p.Type) + " {\n" + outlineBody(p.Expressions) + "}\n"
+		}
+		kind := map[tfjson.ResourceMode]string{tfjson.DataResourceMode: "data", tfjson.ManagedResourceMode: "resource"}[r.Mode]
+		if kind != "" {
+			block(kind+" "+model.Quote(r.Type)+" "+model.Quote(r.Name), body)
+		}
+	}
+	m, err := tflang.ParseModule(map[string][]byte{outlineFile: []byte(b.String())})
+	if err != nil {
+		return nil, fmt.Errorf("the plan's configuration is malformed: %s", strings.ReplaceAll(err.Error(), outlineFile, "line"))
+	}
+	return &folder{Module: m, functions: m.Functions(), readOnly: true}, nil
+}
+
+func outlineMeta(count, forEach *tfjson.Expression, dependsOn []string) string {
+	body := outlineBody(map[string]*tfjson.Expression{"count": count, "for_each": forEach})
+	if len(dependsOn) > 0 {
+		body += "depends_on = [" + strings.Join(dependsOn, ", ") + "]\n"
+	}
+	return body
+}
+
+func outlineBody(exprs map[string]*tfjson.Expression) string {
+	var b strings.Builder
+	for name, expr := range exprs {
+		switch {
+		case expr == nil || expr.ExpressionData == nil:
+		case len(expr.NestedBlocks) > 0:
+			for _, nested := range expr.NestedBlocks {
+				b.WriteString(name + " {\n" + outlineBody(nested) + "}\n")
+			}
+		case expr.ConstantValue != nil && expr.ConstantValue != tfjson.UnknownConstantValue:
+			b.WriteString(name + " = " + literal(expr.ConstantValue) + "\n")
+		default:
+			// Each reference is followed by all of its prefixes.
+			refs := slices.DeleteFunc(slices.Clone(expr.References), func(ref string) bool {
+				return slices.ContainsFunc(expr.References, func(longer string) bool { return longer != ref && selects(ref, longer) })
+			})
+			b.WriteString(name + " = derived(" + strings.Join(refs, ", ") + ")\n")
+		}
+	}
+	return b.String()
+}

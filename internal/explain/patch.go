@@ -1,0 +1,160 @@
+package explain
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// Patch returns the edits of the findings as one patch, which is empty if they
+// have none, and the folder in which git apply takes it. That is dir, the
+// absolute path of the code, unless a module outside it needs an edit.
+func Patch(dir string, findings []*Finding) (patch []byte, base string) {
+	var all cure
+	for _, f := range findings {
+		all.edits, all.ignores = append(all.edits, f.fix.edits...), append(all.ignores, f.fix.ignores...)
+	}
+	files := byFile(all.resolved())
+
+	base, prefix := dir, ""
+	for _, edits := range files {
+		for strings.HasPrefix(path.Join(prefix, edits[0].file.Name), "../") && filepath.Dir(base) != base {
+			base, prefix = filepath.Dir(base), path.Join(filepath.Base(base), prefix)
+		}
+	}
+	for _, edits := range files {
+		file := edits[0].file
+		name, secret := path.Join(prefix, file.Name), secretLines(file)
+		edited := apply(edits, 0, len(file.Source))
+		// Code that passed terraform fmt should still pass, but realigning
+		// could pull a line with a secret into the patch.
+		if len(secret) == 0 && bytes.Equal(hclwrite.Format(file.Source), file.Source) {
+			edited = string(hclwrite.Format([]byte(edited)))
+		}
+		diff := unified(name, string(file.Source), edited, udiff.DefaultContextLines)
+		for _, h := range diff.Hunks {
+			// Context is optional, but for one line after the change.
+			lead := slices.IndexFunc(h.Lines, func(l udiff.Line) bool { return l.Kind != udiff.Equal })
+			for skip := lead; skip > 0; skip-- {
+				if secret[h.FromLine+skip-1] {
+					h.Lines, h.FromLine, h.ToLine = h.Lines[skip:], h.FromLine+skip, h.ToLine+skip
+					break
+				}
+			}
+			h.Lines = withoutSecretTail(h, secret)
+		}
+		patch = append(patch, diff.String()...)
+	}
+	return patch, base
+}
+
+func withoutSecretTail(h *udiff.Hunk, secret map[int]bool) []udiff.Line {
+	keep, line := len(h.Lines), h.FromLine
+	for i, l := range h.Lines {
+		switch {
+		case l.Kind != udiff.Equal:
+			keep = len(h.Lines)
+		case secret[line] && i > 0 && h.Lines[i-1].Kind == udiff.Equal:
+			keep = min(keep, i)
+		}
+		if l.Kind != udiff.Insert {
+			line++
+		}
+	}
+	return h.Lines[:keep]
+}
+
+func unified(name, before, after string, context int) udiff.UnifiedDiff {
+	// The edits come from the same text, so they cannot be out of range.
+	diff, _ := udiff.ToUnifiedDiff("a/"+name, "b/"+name, before, udiff.Lines(before, after), context)
+	return diff
+}
+
+// byFile sorts edits into files. Many instances of one block ask for the same
+// edit, and of two that clash the first stands.
+func byFile(edits []edit) (files [][]edit) {
+	slices.SortStableFunc(edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.file.Name, b.file.Name), a.start-b.start, a.end-b.end)
+	})
+	seen := map[edit]bool{}
+	for _, e := range edits {
+		if len(files) == 0 || files[len(files)-1][0].file != e.file {
+			files = append(files, []edit{e})
+		} else if kept := files[len(files)-1]; !seen[e] && e.start >= kept[len(kept)-1].end {
+			files[len(files)-1] = append(kept, e)
+		}
+		seen[e] = true
+	}
+	return files
+}
+
+// apply returns part of a file with its edits made, in the file's own line ends.
+func apply(edits []edit, from, to int) string {
+	source := edits[0].file.Source
+	crlf := bytes.HasSuffix(source[:lineEnd(source, 0)], []byte("\r\n"))
+	var b strings.Builder
+	for _, e := range edits {
+		if e.text = strings.ReplaceAll(e.text, "\r\n", "\n"); crlf {
+			e.text = strings.ReplaceAll(e.text, "\n", "\r\n")
+		}
+		b.Write(source[from:e.start])
+		b.WriteString(e.text)
+		from = e.end
+	}
+	b.Write(source[from:to])
+	return b.String()
+}
+
+// screen draws diffs for reading. They have no context, and no secret.
+type screen struct{ secret map[*tflang.File]map[int]bool }
+
+func newScreen() screen { return screen{map[*tflang.File]map[int]bool{}} }
+
+func (s screen) diff(c cure) string {
+	var b strings.Builder
+	for _, edits := range byFile(c.resolved()) {
+		file := edits[0].file
+		if s.secret[file] == nil {
+			s.secret[file] = secretLines(file)
+		}
+		from, to := lineStart(file.Source, edits[0].start), lineEnd(file.Source, edits[len(edits)-1].end)
+		offset := bytes.Count(file.Source[:from], []byte("\n"))
+		diff := unified(file.Name, string(file.Source[from:to]), apply(edits, from, to), 0)
+		fmt.Fprintf(&b, "--- %s\n+++ %s\n", diff.From, diff.To)
+		for _, h := range diff.Hunks {
+			fmt.Fprintf(&b, "@@ -%d +%d @@\n", h.FromLine+offset, h.ToLine+offset)
+			writeHunk(&b, h, func(i int) bool { return s.secret[file][h.FromLine+offset+i] })
+		}
+	}
+	return b.String()
+}
+
+func writeHunk(b *strings.Builder, h *udiff.Hunk, isSecret func(oldLine int) bool) {
+	old := 0
+	for _, l := range h.Lines {
+		if l.Kind != udiff.Delete {
+			continue
+		}
+		if isSecret(old) {
+			b.WriteString(" (these lines hold a secret; --patch has the edit)\n")
+			return
+		}
+		old++
+	}
+	for _, l := range h.Lines {
+		sign := "+"
+		if l.Kind == udiff.Delete {
+			sign = "-"
+		}
+		b.WriteString(sign + strings.TrimRight(l.Content, "\r\n") + "\n")
+	}
+}

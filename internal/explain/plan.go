@@ -1,0 +1,292 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// resource is one instance of a managed resource or a data source.
+type resource struct {
+	address string
+	module  string // with keys
+	name    string // "type.name" or "data.type.name"
+	typ     string
+	key     any
+
+	// change is nil for what the plan only holds in its prior state.
+	change *tfjson.ResourceChange
+	// drift is what the refresh found, or nil.
+	drift *tfjson.ResourceChange
+	// before is the live object, and after the planned one, in which
+	// model.Opaque stands for what is unknown.
+	before, after model.Object
+	// unplanned is set where a failed plan stopped before it came here.
+	unplanned bool
+
+	values map[string]cty.Value
+}
+
+func (r *resource) isData() bool { return strings.HasPrefix(r.name, "data.") }
+
+func (r *resource) actions() tfjson.Actions {
+	if r.change == nil {
+		return tfjson.Actions{tfjson.ActionNoop}
+	}
+	return r.change.Change.Actions
+}
+
+// pending reports whether an apply would act on the resource.
+func (r *resource) pending() bool { return !r.actions().NoOp() && !r.isData() }
+
+// stays reports whether the object outlives the apply.
+func (r *resource) stays() bool { return !r.isData() && (r.actions().NoOp() || r.actions().Update()) }
+
+func (r *resource) destructive() bool {
+	return !r.isData() && slices.Contains(r.actions(), tfjson.ActionDelete) || r.bootSource() != nil
+}
+
+// bootSource returns the path of an instance's boot source if the plan changes
+// it. That shows as an update, yet it wipes the boot volume.
+func (r *resource) bootSource() model.Path {
+	if r.typ != "oci_core_instance" || !r.actions().Update() {
+		return nil
+	}
+	at := model.P("source_details.0.source_id")
+	if old := at.Get(r.before); !model.IsEmpty(old) && (unknownAt(r.after, at) || at.Get(r.after) != nil && at.Get(r.after) != old) {
+		return at
+	}
+	return nil
+}
+
+// fate is what the plan does to the resource, as the end of a sentence.
+func (r *resource) fate() string {
+	switch actions := r.actions(); {
+	case actions.Replace():
+		return "is replaced"
+	case actions.Delete():
+		return "is destroyed"
+	case actions.Create() || r.unplanned:
+		return "is created"
+	case r.bootSource() != nil:
+		return "gets a new boot volume"
+	case actions.Forget():
+		return "is forgotten"
+	}
+	return "is updated"
+}
+
+// planIndex is a plan, arranged for look-up.
+type planIndex struct {
+	// changes are the plan's managed resources, in its order.
+	changes []*resource
+	drifted []*resource
+	// byAddress leaves out deposed objects.
+	byAddress map[string]*resource
+	// byBlock lists instances by module instance and name, and byStatic by
+	// module path and name.
+	byBlock, byStatic map[string][]*resource
+	// byID finds a managed resource by the ID that it had in state.
+	byID map[string]*resource
+	// created finds new resources by type and display name.
+	created map[[2]string][]*resource
+	// moduleKeys lists the instances of each module call.
+	moduleKeys map[string][]any
+	paths      map[string]string
+}
+
+func indexPlan(plan *tfjson.Plan) *planIndex {
+	p := &planIndex{
+		byAddress: map[string]*resource{}, byBlock: map[string][]*resource{}, byStatic: map[string][]*resource{},
+		byID: map[string]*resource{}, created: map[[2]string][]*resource{}, moduleKeys: map[string][]any{}, paths: map[string]string{},
+	}
+	for _, c := range plan.ResourceChanges {
+		r := newResource(c.Address, c.ModuleAddress, c.Mode, c.Type, c.Name, c.Index)
+		r.change = c
+		r.before, _ = c.Change.Before.(model.Object)
+		r.after, _ = withUnknown(c.Change.After, c.Change.AfterUnknown).(model.Object)
+		if !r.isData() {
+			p.changes = append(p.changes, r)
+		}
+		if c.DeposedKey == "" {
+			p.add(r)
+		}
+	}
+	if plan.PriorState != nil && plan.PriorState.Values != nil {
+		p.addState(plan.PriorState.Values.RootModule)
+	}
+	for _, c := range plan.ResourceDrift {
+		if r := p.byAddress[c.Address]; r != nil && c.DeposedKey == "" {
+			r.drift, p.drifted = c, append(p.drifted, r)
+			if id := model.Text(c.Change.Before, "id"); id != "" && p.byID[id] == nil {
+				p.byID[id] = r
+			}
+		}
+	}
+	return p
+}
+
+func newResource(address, module string, mode tfjson.ResourceMode, typ, name string, key any) *resource {
+	r := &resource{address: address, module: module, name: typ + "." + name, typ: typ, key: jsonStep(key)}
+	if mode == tfjson.DataResourceMode {
+		r.name = "data." + r.name
+	}
+	return r
+}
+
+func (p *planIndex) add(r *resource) {
+	block, static := join(r.module, r.name), p.static(r)
+	p.byAddress[r.address] = r
+	p.byBlock[block], p.byStatic[static] = append(p.byBlock[block], r), append(p.byStatic[static], r)
+	// A default route table or an attachment shares its ID with another resource.
+	if id := model.Text(r.before, "id"); id != "" && !r.isData() && p.byID[id] == nil {
+		p.byID[id] = r
+	}
+	if name := nameOf(r.after); name != "" && r.actions().Create() {
+		p.created[[2]string{r.typ, name}] = append(p.created[[2]string{r.typ, name}], r)
+	}
+}
+
+func (p *planIndex) addState(m *tfjson.StateModule) {
+	if m == nil {
+		return
+	}
+	for _, s := range m.Resources {
+		if p.byAddress[s.Address] == nil && s.DeposedKey == "" {
+			r := newResource(s.Address, m.Address, s.Mode, s.Type, s.Name, s.Index)
+			r.before, r.after = s.AttributeValues, s.AttributeValues
+			p.add(r)
+		}
+	}
+	for _, child := range m.ChildModules {
+		p.addState(child)
+	}
+}
+
+// static is the address of a resource's block, without any key.
+func (p *planIndex) static(r *resource) string {
+	path, ok := p.paths[r.module]
+	if !ok {
+		instance := ""
+		for _, call := range moduleCalls(r.module) {
+			block := join(instance, "module."+call.Name)
+			path, instance = join(path, "module."+call.Name), block+keyText(call.Key)
+			if _, ok := p.paths[instance]; !ok {
+				p.paths[instance], p.moduleKeys[block] = path, append(p.moduleKeys[block], call.Key)
+			}
+		}
+	}
+	return join(path, r.name)
+}
+
+// moduleCalls splits a module's address into names and keys.
+func moduleCalls(address string) (calls []model.Address) {
+	if address == "" {
+		return nil
+	}
+	steps, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	for len(steps) >= 2 {
+		call := model.Address{Type: "module"}
+		call.Name, _ = pathOf(steps[1:2])[0].(string)
+		if steps = steps[2:]; len(steps) > 0 {
+			if _, keyed := steps[0].(hcl.TraverseIndex); keyed {
+				call.Key, steps = pathOf(steps[:1])[0], steps[1:]
+			}
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+func nameOf(object any) string {
+	if name := model.Text(object, "display_name"); name != "" {
+		return name
+	}
+	return model.Text(object, "name")
+}
+
+// jsonStep turns an index or a path step of the plan's JSON into a model's. It
+// returns nil for anything else, such as the element of a set.
+func jsonStep(step any) any {
+	switch step := step.(type) {
+	case string, int:
+		return step
+	case float64:
+		return int(step)
+	case model.Number:
+		n, _ := step.Int64()
+		return int(n)
+	}
+	return nil
+}
+
+// withUnknown puts model.Opaque wherever the plan's parallel tree says true.
+func withUnknown(v, unknown any) any {
+	if !flagged(unknown) {
+		return v
+	}
+	switch unknown := unknown.(type) {
+	case model.Object:
+		known, _ := v.(model.Object)
+		out := make(model.Object, len(known))
+		for key, e := range known {
+			out[key] = e
+		}
+		for key, e := range unknown {
+			if flagged(e) {
+				out[key] = withUnknown(known[key], e)
+			}
+		}
+		return out
+	case []any:
+		out := make([]any, len(unknown))
+		for i, e := range unknown {
+			out[i] = withUnknown(model.Path{i}.Get(v), e)
+		}
+		return out
+	}
+	return model.Opaque{}
+}
+
+// flagged reports whether one of the plan's parallel trees says true anywhere.
+func flagged(tree any) bool { return holdsAt(tree, nil, func(leaf any) bool { return leaf == true }) }
+
+// unknownAt reports whether anything at, inside or around a path is unknown.
+func unknownAt(v any, at model.Path) bool { return holdsAt(v, at, isOpaque) }
+
+func isOpaque(v any) bool {
+	_, ok := v.(model.Opaque)
+	return ok
+}
+
+// holdsAt reports whether a leaf on the way down a path, or below it, passes a test.
+func holdsAt(v any, at model.Path, test func(leaf any) bool) bool {
+	var step any = anyStep{}
+	if len(at) > 0 {
+		step, at = at[0], at[1:]
+	}
+	switch v := v.(type) {
+	case model.Object:
+		if key, ok := step.(string); ok {
+			return holdsAt(v[key], at, test)
+		}
+		for _, e := range v {
+			if holdsAt(e, at, test) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		if i, ok := step.(int); ok {
+			return i >= 0 && i < len(v) && holdsAt(v[i], at, test)
+		}
+		return slices.ContainsFunc(v, func(e any) bool { return holdsAt(e, at, test) })
+	}
+	return test(v)
+}

@@ -1,0 +1,171 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// findStaleProvisioner finds a step that sets up a host, and that does not run
+// again when the host is rebuilt.
+func (a *analysis) findStaleProvisioner(step *resource) {
+	trigger := map[string]string{"null_resource": "triggers", "terraform_data": "triggers_replace"}[step.typ]
+	if trigger == "" || !step.stays() {
+		return
+	}
+	s, ok := a.siteOf(step)
+	if !ok {
+		return
+	}
+	for _, reach := range a.hostsOf(step, s) {
+		host := reach.r
+		if host.stays() {
+			// Neither state nor the plan says whether the host is newer than the step.
+			if !a.triggersOn(step, s, trigger, host) {
+				a.notes = append(a.notes, fmt.Sprintf("%s sets up %s, and has no trigger on its ID. If that host was rebuilt, run the step again: %s",
+					step.address, host.address, strings.TrimSpace(a.command("apply", flag("-replace", step.address)))))
+			}
+			continue
+		}
+		f := a.finding(StaleProvisioner, a.static(step)+" "+a.static(host), func(f *Finding) {
+			f.Location = location(s.block.TypeRange)
+			f.Cause = fmt.Sprintf("%s is rebuilt, but %s, which sets it up, has no trigger on its ID and will not run again.", a.static(host), a.static(step))
+			f.Fix = "Add the host's ID to " + trigger + ". For now, run the step again yourself:"
+			if id := a.hostID(step, s, host); id != "" {
+				f.fix.add(s.folder, s.addTrigger(trigger, id)...)
+			} else {
+				f.Fix = "Pass the host's ID into the step's module, and add it to " + trigger + ". For now, run the step again yourself:"
+			}
+		})
+		f.details = append(f.details, a.command("apply", flag("-replace", step.address)))
+		chain := append([]Step{stepAt(a.rangeOf(host, nil), host.address+" "+host.fate())}, reach.steps()...)
+		f.affect(step, append(chain, stepAt(s.block.TypeRange, step.address+" reaches it by "+reach.name()+", and does not run again")))
+	}
+}
+
+// hostsOf finds the servers that a step's provisioners reach. A bastion is only
+// on the way, and a script may name other servers, so a connection's host decides.
+func (a *analysis) hostsOf(step *resource, s site) (hosts []source) {
+	var hostArgs, otherArgs []*hclsyntax.Attribute
+	for _, provisioner := range blocksOf(s.block.Body, "provisioner") {
+		if when := provisioner.Body.Attributes["when"]; when != nil && hcl.ExprAsKeyword(when.Expr) == "destroy" {
+			continue
+		}
+		otherArgs = append(otherArgs, tflang.Attributes(provisioner.Body)...)
+		for _, connection := range append(blocksOf(provisioner.Body, "connection"), blocksOf(s.block.Body, "connection")...) {
+			if attr := connection.Body.Attributes["host"]; attr != nil {
+				hostArgs = append(hostArgs, attr)
+			}
+		}
+	}
+	if hostArgs == nil {
+		hostArgs = otherArgs
+	}
+	for _, attr := range hostArgs {
+		sources := s.trace(attr.Expr, nil, everySource)
+		for _, ref := range a.references(attr.Expr) {
+			if ref.RootName() == "self" {
+				at := pathOf(ref)[1:]
+				if textOf(at, 0) == "output" {
+					at[0] = "input"
+				}
+				sources = append(sources, a.sourcesOf(step, at, everySource)...)
+			}
+		}
+		for _, from := range a.behindLookups(sources, map[*resource]bool{}) {
+			if strings.HasSuffix(from.r.typ, "_instance") && !slices.ContainsFunc(hosts, func(h source) bool { return h.r == from.r }) {
+				hosts = append(hosts, from)
+			}
+		}
+	}
+	return hosts
+}
+
+// behindLookups returns the managed resources among sources, and those that
+// their data sources are given.
+func (a *analysis) behindLookups(sources []source, seen map[*resource]bool) (managed []source) {
+	for _, from := range sources {
+		switch {
+		case from.r == nil:
+		case !from.r.isData():
+			managed = append(managed, from)
+		case !seen[from.r]:
+			seen[from.r] = true
+			managed = append(managed, a.behindLookups(a.sourcesOf(from.r, nil, everySource), seen)...)
+		}
+	}
+	return managed
+}
+
+func (a *analysis) triggersOn(step *resource, s site, trigger string, host *resource) bool {
+	sources := a.sourcesOf(step, model.Path{trigger}, everySource)
+	if attr := lifecycleArgument(s.block, "replace_triggered_by"); attr != nil {
+		sources = append(sources, s.trace(attr.Expr, nil, everySource)...)
+	}
+	return slices.ContainsFunc(sources, func(from source) bool {
+		return from.r != nil && a.static(from.r) == a.static(host) && (len(from.path) == 0 || from.path[0] == "id")
+	})
+}
+
+// hostID returns an expression that gives each instance of a step the ID of its
+// own host, or "" if the step's module has none.
+func (a *analysis) hostID(step *resource, s site, host *resource) string {
+	var candidates []string
+	keys := []string{"", "[count.index]", "[each.key]", keyText(host.key)}
+	for _, key := range keys {
+		candidates = append(candidates, host.name+key+".id")
+	}
+	for _, name := range sortedKeys(s.Variables) {
+		candidates = append(candidates, "var."+name)
+	}
+	for _, name := range sortedKeys(s.Locals) {
+		candidates = append(candidates, "local."+name)
+	}
+	for _, name := range sortedKeys(s.children) {
+		for _, output := range sortedKeys(s.children[name].Outputs) {
+			for _, key := range append(keys[:3:3], "[0]") {
+				candidates = append(candidates, "module."+name+key+"."+output)
+			}
+		}
+	}
+	for _, text := range append(candidates, "each.value.id") {
+		expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+		if !diags.HasErrors() && !slices.ContainsFunc(a.byStatic[a.static(step)], func(twin *resource) bool { return !a.givesHostID(twin, expr) }) {
+			return text
+		}
+	}
+	return ""
+}
+
+func (a *analysis) givesHostID(step *resource, expr hclsyntax.Expression) bool {
+	s, ok := a.siteOf(step)
+	if !ok {
+		return true
+	}
+	v, sources := s.valueAt(expr, nil), s.trace(expr, nil, everySource)
+	return len(sources) == 1 && slices.Equal(sources[0].path, model.Path{"id"}) && !orUnknown(v).CanIterateElements() &&
+		slices.ContainsFunc(a.hostsOf(step, s), func(h source) bool { return h.r == sources[0].r })
+}
+
+func (s site) addTrigger(trigger, id string) []edit {
+	attr := s.block.Body.Attributes[trigger]
+	if attr == nil {
+		return s.appendTo(s.block, "\n"+trigger+" = { host_id = "+id+" }")
+	}
+	switch attr.Expr.(type) {
+	case *hclsyntax.TupleConsExpr:
+		return s.extendList(attr, []string{id})
+	case *hclsyntax.ObjectConsExpr:
+	default:
+		if trigger == "triggers_replace" {
+			return []edit{s.replace(attr.Expr.Range(), "["+s.Text(attr.Expr.Range())+", "+id+"]")}
+		}
+	}
+	return s.setKeys(attr, map[string]string{"host_id": id})
+}

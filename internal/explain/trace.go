@@ -1,0 +1,380 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// source is where a value comes from: a resource, a moving function, or a
+// value written in the code or given to a root variable.
+type source struct {
+	r    *resource
+	path model.Path
+	// call names a function whose result differs from run to run.
+	call string
+	// input names a root variable.
+	input string
+	at    hcl.Range
+	// via lists the variables, locals and outputs on the way, last first.
+	via *hop
+}
+
+type hop struct {
+	name string
+	argument
+	earlier *hop
+}
+
+// steps is the way from the source to its user.
+func (s source) steps() (steps []Step) {
+	for h := s.via; h != nil; h = h.earlier {
+		steps = append(steps, stepAt(h.attr.SrcRange, "through "+h.name))
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+// name is the source as one would refer to it.
+func (s source) name() string {
+	switch {
+	case s.r != nil && len(exactPart(s.path)) > 0:
+		return s.r.address + "." + exactPart(s.path).String()
+	case s.r != nil:
+		return s.r.address
+	case s.call != "":
+		return s.call + "()"
+	case s.input != "":
+		return "var." + s.input
+	}
+	return "the value at " + location(s.at)
+}
+
+// goal says which sources a trace is after.
+type goal int
+
+const (
+	everySource goal = iota
+	// unknownSources are those that make a value unknown.
+	unknownSources
+	// allUnknownSources has no limit on their number.
+	allUnknownSources
+)
+
+// Past maxSources, one source stands for its whole block. That keeps the cost
+// linear where thousands of resources each depend on thousands.
+const maxSources = 16
+
+type traceKey struct {
+	expr hclsyntax.Expression
+	at   string
+	goal goal
+}
+
+// sourcesOf traces the value at a path of a resource.
+func (a *analysis) sourcesOf(r *resource, at model.Path, g goal) (sources []source) {
+	for _, arg := range a.argumentsOf(r, at) {
+		sources = append(sources, arg.trace(arg.attr.Expr, arg.inside, g)...)
+	}
+	return sources
+}
+
+// trace finds the sources of the part of an expression's value at a path.
+func (e env) trace(expr hclsyntax.Expression, at model.Path, g goal) []source {
+	if inner, longer, ok := e.unwrap(expr, at); ok {
+		return e.trace(inner, longer, g)
+	}
+	if !e.isConstant(expr) {
+		return e.thinned(e.traceParts(expr, at, g), g)
+	}
+	key := traceKey{expr, fmt.Sprintf("%#v", at), g}
+	sources, ok := e.traces[key]
+	if !ok && len(at) < maxModuleDepth {
+		e.traces[key] = nil
+		sources = slices.Clip(e.thinned(e.traceParts(expr, at, g), g))
+		e.traces[key] = sources
+	}
+	return sources
+}
+
+func (e env) thinned(sources []source, g goal) []source {
+	if len(sources) <= maxSources {
+		return sources
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(sources), func(s source) bool {
+		key := s.call + s.input
+		if s.r != nil && g == allUnknownSources {
+			key = s.r.address
+		} else if s.r != nil {
+			key = e.a.static(s.r)
+		}
+		defer func() { seen[key] = true }()
+		return seen[key]
+	})
+}
+
+func (e env) traceAll(at model.Path, g goal, exprs ...hclsyntax.Expression) (sources []source) {
+	for _, expr := range exprs {
+		sources = append(sources, e.trace(expr, at, g)...)
+	}
+	return sources
+}
+
+func (e env) traceParts(expr hclsyntax.Expression, at model.Path, g goal) []source {
+	if g != everySource && e.isKnown(expr, at) {
+		return nil
+	}
+	switch expr := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.traceReference(pathOf(expr.Traversal).With(at...), expr.SrcRange, g)
+	case *hclsyntax.LiteralValueExpr:
+		return []source{{at: expr.SrcRange}}
+	case *hclsyntax.IndexExpr:
+		return append(e.trace(expr.Key, nil, g), e.trace(expr.Collection, model.Path{anyStep{}}.With(at...), g)...)
+	case *hclsyntax.ConditionalExpr:
+		if condition := e.trace(expr.Condition, nil, g); len(condition) > 0 && len(at) > 0 && at[0] == (keysStep{}) {
+			return condition
+		}
+		return append(e.trace(expr.Condition, nil, g), e.traceAll(at, g, expr.TrueResult, expr.FalseResult)...)
+	case *hclsyntax.TupleConsExpr:
+		return e.traceTuple(expr, at, g)
+	case *hclsyntax.ObjectConsExpr:
+		return e.traceObject(expr, at, g)
+	case *hclsyntax.SplatExpr:
+		return e.traceSplat(expr, at, g)
+	case *hclsyntax.ForExpr:
+		return e.traceFor(expr, at, g)
+	case *hclsyntax.FunctionCallExpr:
+		return e.traceCall(expr, at, g)
+	case *hclsyntax.TemplateExpr:
+		return e.traceAll(nil, g, expr.Parts...)
+	case *hclsyntax.TemplateJoinExpr:
+		return e.trace(expr.Tuple, nil, g)
+	case *hclsyntax.BinaryOpExpr:
+		return e.traceAll(nil, g, expr.LHS, expr.RHS)
+	case *hclsyntax.UnaryOpExpr:
+		return e.trace(expr.Val, nil, g)
+	case *hclsyntax.ObjectConsKeyExpr:
+		if hcl.ExprAsKeyword(expr.Wrapped) == "" || expr.ForceNonLiteral {
+			return e.trace(expr.Wrapped, nil, g)
+		}
+	}
+	return nil
+}
+
+func (e env) isKnown(expr hclsyntax.Expression, at model.Path) bool {
+	exact := exactPart(at)
+	v := e.valueAt(expr, exact)
+	if v == cty.NilVal {
+		// What has no such element cannot be its source.
+		return len(exact) > 0 && e.valueAt(expr, nil) != cty.NilVal
+	}
+	if len(exact) < len(at) && at[len(exact)] == (keysStep{}) {
+		if _, ok := elementsOf(v); ok {
+			return true
+		}
+	}
+	return v.IsWhollyKnown()
+}
+
+// head splits off the first step of a path. An empty path asks for everything.
+func head(at model.Path) (step any, rest model.Path) {
+	if len(at) == 0 {
+		return anyStep{}, nil
+	}
+	return at[0], at[1:]
+}
+
+func (e env) traceTuple(expr *hclsyntax.TupleConsExpr, at model.Path, g goal) []source {
+	step, rest := head(at)
+	if i, ok := step.(int); ok && i < len(expr.Exprs) {
+		return e.trace(expr.Exprs[i], rest, g)
+	}
+	return e.traceAll(rest, g, expr.Exprs...)
+}
+
+func (e env) traceObject(expr *hclsyntax.ObjectConsExpr, at model.Path, g goal) (sources []source) {
+	step, rest := head(at)
+	for _, item := range expr.Items {
+		switch key := stepOf(e.value(item.KeyExpr)); {
+		case !isExact(key):
+			sources = append(sources, e.trace(item.KeyExpr, nil, g)...)
+		case key == step || step == anyStep{}:
+			sources = append(sources, e.trace(item.ValueExpr, rest, g)...)
+		}
+	}
+	return sources
+}
+
+func (e env) traceSplat(expr *hclsyntax.SplatExpr, at model.Path, g goal) []source {
+	step, rest := head(at)
+	if each, ok := expr.Each.(*hclsyntax.RelativeTraversalExpr); ok && each.Source == expr.Item {
+		rest = pathOf(each.Traversal).With(rest...)
+	} else if expr.Each != expr.Item {
+		rest = nil
+	}
+	// A splat wraps anything but a sequence in a list of one.
+	if t := e.value(expr.Source).Type(); t.IsObjectType() || t.IsMapType() || t.IsPrimitiveType() {
+		return e.trace(expr.Source, rest, g)
+	}
+	return e.trace(expr.Source, model.Path{step}.With(rest...), g)
+}
+
+// loop is the rounds of a for expression that give an element.
+type loop struct {
+	rounds []env
+	byStep map[any][]env
+	// unsure holds the rounds whose condition or key is unknown.
+	unsure []env
+}
+
+func (e env) unroll(expr *hclsyntax.ForExpr) *loop {
+	constant := e.isConstant(expr)
+	if l := e.loops[expr]; l != nil && constant {
+		return l
+	}
+	l := &loop{byStep: map[any][]env{}}
+	elements, ok := elementsOf(e.value(expr.CollExpr))
+	if !ok {
+		elements = []element{unknownElement()}
+	}
+	for _, el := range elements {
+		round := e.bind(expr.ValVar, valueOnly, el, expr.CollExpr, e).bind(expr.KeyVar, keyOnly, el, expr.CollExpr, e)
+		keep, step := cty.True, any(len(l.rounds))
+		if expr.CondExpr != nil {
+			keep, _ = converted(round.value(expr.CondExpr), cty.Bool).Unmark()
+		}
+		if keep.RawEquals(cty.False) {
+			continue
+		}
+		if expr.KeyExpr != nil {
+			step = stepOf(converted(round.value(expr.KeyExpr), cty.String))
+		}
+		if !ok || !keep.IsKnown() || !isExact(step) {
+			l.unsure = append(l.unsure, round)
+		}
+		l.rounds, l.byStep[step] = append(l.rounds, round), append(l.byStep[step], round)
+	}
+	if constant {
+		e.loops[expr] = l
+	}
+	return l
+}
+
+func (e env) traceFor(expr *hclsyntax.ForExpr, at model.Path, g goal) (sources []source) {
+	l := e.unroll(expr)
+	if len(l.unsure) > 0 {
+		sources = e.trace(expr.CollExpr, model.Path{keysStep{}}, unknownGoal(g))
+	}
+	for _, round := range l.unsure {
+		for _, part := range []hclsyntax.Expression{expr.CondExpr, expr.KeyExpr} {
+			if part != nil {
+				sources = append(sources, round.trace(part, nil, g)...)
+			}
+		}
+	}
+	step, rest := head(at)
+	rounds := l.byStep[step]
+	switch {
+	case step == keysStep{}:
+		return sources
+	case step == anyStep{} || len(l.unsure) > 0:
+		rounds = l.rounds
+	}
+	if expr.Group {
+		_, rest = head(rest)
+	}
+	for _, round := range rounds {
+		sources = append(sources, round.trace(expr.ValExpr, rest, g)...)
+	}
+	return sources
+}
+
+func unknownGoal(g goal) goal { return max(g, unknownSources) }
+
+// traceCall follows a path through the functions that only select or regroup.
+// The result of any other comes from all of its arguments.
+func (e env) traceCall(call *hclsyntax.FunctionCallExpr, at model.Path, g goal) []source {
+	args := call.Args
+	step, rest := head(at)
+	if step == (keysStep{}) && call.Name != "merge" && call.Name != "concat" {
+		step = anyStep{}
+	}
+	switch {
+	case slices.Contains([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, call.Name):
+		return []source{{call: call.Name, at: call.NameRange}}
+	case len(args) == 0:
+		return nil
+	case call.ExpandFinal && call.Name == "merge":
+		return append(e.traceAll(at, g, args[:len(args)-1]...), e.trace(args[len(args)-1], model.Path{anyStep{}}.With(at...), g)...)
+	case call.ExpandFinal:
+		return e.traceAll(nil, g, args...)
+	}
+	switch call.Name {
+	case "try":
+		return e.traceFirst(args, at, g, func(v cty.Value) bool { return v != cty.NilVal })
+	case "coalesce":
+		return e.traceFirst(args, at, g, func(v cty.Value) bool { return v != cty.NilVal && !v.IsNull() && !v.RawEquals(cty.StringVal("")) })
+	case "merge":
+		for _, arg := range slices.Backward(args) {
+			if v := e.valueAt(arg, model.Path{step}); isExact(step) && v != cty.NilVal && e.value(arg).IsKnown() {
+				return e.trace(arg, at, g)
+			}
+		}
+		return e.traceAll(at, g, args...)
+	case "lookup", "element":
+		return e.traceLookup(call, at, g)
+	case "tomap", "tolist", "sensitive", "nonsensitive", "coalescelist":
+		return e.traceAll(at, g, args...)
+	case "one":
+		return e.trace(args[0], model.Path{anyStep{}}.With(at...), g)
+	case "toset", "values", "concat", "distinct", "compact", "reverse", "sort", "slice":
+		if step != (keysStep{}) {
+			step = anyStep{}
+		}
+		return e.traceAll(model.Path{step}.With(rest...), g, args...)
+	case "keys", "length":
+		return e.trace(args[0], model.Path{keysStep{}}, g)
+	}
+	return e.traceAll(nil, g, args...)
+}
+
+// traceFirst follows the first argument that will do, and those after it only
+// while that is not certain.
+func (e env) traceFirst(args []hclsyntax.Expression, at model.Path, g goal, good func(cty.Value) bool) (sources []source) {
+	for _, arg := range args {
+		if v := e.valueAt(arg, nil); good(v) {
+			if sources = append(sources, e.trace(arg, at, g)...); len(sources) == 0 && g != everySource {
+				// try is unknown as soon as any part of its argument is.
+				sources = e.trace(arg, nil, g)
+			}
+			if v.IsKnown() || len(sources) > 0 {
+				break
+			}
+		}
+	}
+	return sources
+}
+
+func (e env) traceLookup(call *hclsyntax.FunctionCallExpr, at model.Path, g goal) []source {
+	args := call.Args
+	if len(args) < 2 {
+		return nil
+	}
+	step := stepOf(e.value(args[1]))
+	switch exists := e.valueAt(args[0], model.Path{step}) != cty.NilVal; {
+	case !isExact(step):
+		return append(e.traceAll(nil, g, args[1:]...), e.trace(args[0], model.Path{step}.With(at...), g)...)
+	case exists:
+		return e.trace(args[0], model.Path{step}.With(at...), g)
+	case call.Name == "element":
+		return e.trace(args[0], model.Path{anyStep{}}.With(at...), g)
+	}
+	return e.traceAll(at, g, args[2:]...)
+}

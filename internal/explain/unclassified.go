@@ -1,0 +1,127 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// These are the destroys and replacements that fit no other kind.
+
+// command is a line to paste into a shell, indented as part of a fix.
+func (a *analysis) command(verb string, args ...string) string {
+	return "\n  " + strings.Join(append([]string{a.Tool, verb}, args...), " ")
+}
+
+// flag is a flag whose value is quoted for a shell.
+func flag(name, value string) string { return name + "=" + shellWord(value) }
+
+func shellWord(text string) string {
+	quoted, err := syntax.Quote(text, syntax.LangBash)
+	if err != nil {
+		return fmt.Sprintf("%q", text)
+	}
+	return quoted
+}
+
+// few names the first items of a list, and counts the rest.
+func few(items []string) string {
+	const most = 3
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+func (a *analysis) whyDeleted(r *resource) reason {
+	if twins := a.created[[2]string{r.typ, nameOf(r.before)}]; len(twins) == 1 && r.change.DeposedKey == "" {
+		return a.whyRenamed(r, twins[0])
+	}
+	block, at := a.static(r), a.rangeOf(r, nil)
+	if s, ok := a.siteOf(r); ok && s.expand(s.block).by != nil {
+		at = s.expand(s.block).by.SrcRange
+	}
+	fix := "If that is not meant, put it back. To keep the object without managing it, remove it from state first."
+	var cause string
+	switch r.change.ActionReason {
+	case tfjson.ActionReasonDeleteBecauseNoResourceConfig, tfjson.ActionReasonDeleteBecauseNoMoveTarget:
+		cause = block + " is in state, but no longer in the code"
+	case tfjson.ActionReasonDeleteBecauseNoModule:
+		block = a.missingModule(r)
+		cause = "The code no longer has an instance of " + block + " that is in state"
+	case tfjson.ActionReasonDeleteBecauseCountIndex, tfjson.ActionReasonDeleteBecauseEachKey:
+		cause = "The count or for_each of " + block + " no longer gives a key that is in state"
+	case tfjson.ActionReasonDeleteBecauseWrongRepetition:
+		cause, fix = block+" has gained or lost count or for_each", "Add a moved block from each old address to its new one."
+	default:
+		block, cause, fix = "", "The plan was made with -destroy, or gives no reason", "If that is not meant, plan again without -destroy."
+	}
+	if r.change.DeposedKey != "" {
+		cause, fix = "An earlier apply replaced "+block+", and failed to destroy the old object", "Apply to destroy it. The current object stays."
+	}
+	f := a.finding(Destroyed, cause, func(f *Finding) {
+		if f.Cause, f.Fix = cause+".", fix; block != "" {
+			f.Location = location(at)
+		}
+	})
+	return reason{f, []Step{stepAt(at, r.address+" is destroyed")}}
+}
+
+// missingModule is the first call on the way to a resource that lacks its instance.
+func (a *analysis) missingModule(r *resource) (path string) {
+	s := a.root
+	for _, call := range moduleCalls(r.module) {
+		path = join(path, "module."+call.Name)
+		if s.children[call.Name] == nil {
+			break
+		}
+		if x := s.expand(s.Calls[call.Name]); x.by != nil && !x.has(call.Key) {
+			break
+		}
+		s = s.child(call.Name, call.Key)
+	}
+	return path
+}
+
+func (a *analysis) whyRenamed(old, twin *resource) reason {
+	at := a.rangeOf(twin, nil)
+	f := a.finding(Destroyed, "renamed "+a.static(old), func(f *Finding) {
+		f.Cause = a.static(old) + " looks renamed: the plan destroys it, and creates one of the same name at another address."
+		f.Location, f.Fix = location(at), "If it is the same object, say so in the root module:"
+	})
+	f.details = append(f.details, fmt.Sprintf("\n  moved {\n    from = %s\n    to   = %s\n  }", old.address, twin.address))
+	return reason{f, []Step{stepAt(at, twin.address+" is created"), {What: old.address + " is destroyed"}}}
+}
+
+func (a *analysis) whyReplacedUnchanged(r *resource) reason {
+	key, at := a.static(r), a.rangeOf(r, nil)
+	cause, fix := key+" is replaced, and the plan names no attribute.", "Read the plan's entry for it before you apply."
+	switch r.change.ActionReason {
+	case tfjson.ActionReasonReplaceBecauseTainted:
+		key, cause = r.address, r.address+" is tainted: its creation or a provisioner failed, or someone marked it."
+		fix = "If the object is sound, clear the mark:" + a.command("untaint", shellWord(r.address))
+	case tfjson.ActionReasonReplaceByRequest:
+		key, cause, fix = "-replace", "The plan was made with -replace.", "If that is not meant, plan again without it."
+	case tfjson.ActionReasonReplaceByTriggers:
+		cause, fix = "The replace_triggered_by of "+key+" names something that changes.", "If that is not meant, name one attribute there, not a whole resource."
+	default:
+	}
+	f := a.finding(Replaced, key, func(f *Finding) { f.Cause, f.Location, f.Fix = cause, location(at), fix })
+	return reason{f, []Step{stepAt(at, r.address+" is replaced")}}
+}
+
+// whyUnsettled is the end of the trail where a new or updated resource feeds
+// an argument that cannot change in place.
+func (a *analysis) whyUnsettled(r *resource) reason {
+	at, what := a.rangeOf(r, nil), r.address+" "+r.fate()
+	if r.isGone() {
+		what = r.address + " was deleted outside Terraform and is created again"
+	}
+	f := a.finding(Replaced, "unsettled "+r.address, func(f *Finding) {
+		f.Cause, f.Location = what+", and what depends on it cannot change in place.", location(at)
+		f.Fix = "Apply that change alone and plan again. If the values stay the same, so does the rest:" + a.command("apply", flag("-target", r.address))
+	})
+	return reason{f, []Step{stepAt(at, what)}}
+}
