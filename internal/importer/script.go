@@ -46,7 +46,7 @@ func ScriptOf(steps []Step, tool string) []byte {
 		}
 		lines.WriteString("adopt")
 		for _, word := range words {
-			lines.WriteString(" '" + strings.ReplaceAll(word, "'", `'\''`) + "'")
+			lines.WriteString(" " + shellQuote(word))
 		}
 		lines.WriteString("\n")
 	}
@@ -63,3 +63,5 @@ func asShown(id string) string {
 	quoted := strconv.Quote(id)
 	return quoted[1 : len(quoted)-1]
 }
+
+func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

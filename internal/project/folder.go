@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/tfsync/tfsync/internal/tflang"
 )
 
 // The files that have the same name in every folder.
@@ -165,8 +167,8 @@ func (f *Folder) Code() (map[string][]byte, error) {
 	}
 	files := map[string][]byte{}
 	for _, name := range names {
-		ext := filepath.Ext(strings.TrimSuffix(name, ".json"))
-		if !slices.Contains([]string{".tf", ".tofu", ".tfvars"}, ext) || name[0] == '.' || strings.Contains(name, "/") {
+		isVars := strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+		if !isVars && !tflang.IsCode(name) || strings.Contains(name, "/") {
 			continue
 		}
 		data, err := f.Read(name)

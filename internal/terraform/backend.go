@@ -15,6 +15,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/tfsync/tfsync/internal/tflang"
 )
 
 const (
@@ -102,8 +104,7 @@ func declaredBackend(dir string) (kind string, err error) {
 		return "", err
 	}
 	for _, f := range files {
-		name, isJSON := strings.CutSuffix(f.Name(), ".json")
-		if ext := filepath.Ext(name); ext != ".tf" && ext != ".tofu" || name[0] == '.' || f.IsDir() {
+		if !tflang.IsCode(f.Name()) || f.IsDir() {
 			continue
 		}
 		src, err := os.ReadFile(filepath.Join(dir, f.Name()))
@@ -114,7 +115,7 @@ func declaredBackend(dir string) (kind string, err error) {
 			continue // parsing the large files would cost more than a pull
 		}
 		var file *hcl.File
-		if isJSON {
+		if strings.HasSuffix(f.Name(), ".json") {
 			file, _ = hcljson.Parse(src, f.Name())
 		} else {
 			file, _ = hclsyntax.ParseConfig(src, f.Name(), hcl.InitialPos)

@@ -1,0 +1,113 @@
+package project
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+var (
+	vcn    = model.Address{Type: "oci_core_vcn", Name: "this", Key: `a of "b" ${c}`}
+	subnet = model.Address{Type: "oci_core_subnet", Name: "app"}
+)
+
+func estate(name string) *model.Estate {
+	return &model.Estate{
+		Regions: []string{"r1"}, HomeRegion: "r1",
+		Variables: map[string]model.Variable{"image": {Value: "ocid1.image", Kind: "image"}},
+		Resources: []*model.Resource{
+			{Address: subnet, Region: "r1", ID: "s", Ignore: []model.Ignore{{Path: model.Path{"a", 0, "0"}, Reason: "why"}}, Config: model.Object{
+				"display_name": name, "vcn_id": model.Ref{To: vcn, Attr: "db_home[0].id"},
+				"size": model.Number("9007199254740993"), "on": false, "none": []any{}, "password": model.Secret{Name: "pw"},
+				"inputs": []any{model.Input{Name: "image", Value: "ocid1.image"}, model.Input{Name: "image", Value: "a=b"}, model.Input{Name: "image"}},
+				"text":   model.Template{"$template", model.Ref{To: vcn, Attr: "id"}}, "expr": model.Opaque{Source: "f(\n1)"},
+				"tags": model.Object{"$ref": "$ref id of a.b", "": "$", "x": "\n<<<<<<< HEAD"}, "list": []any{"$template", "$$"},
+			}},
+			{Address: vcn, Region: "r1", ID: "v", Config: model.Object{}},
+		},
+	}
+}
+
+func reload(t *testing.T, l *Lock) (*Lock, string) {
+	t.Helper()
+	data, err := l.Bytes()
+	must(t, err)
+	l, err = ParseLock(append([]byte("\ufeff"), bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))...))
+	must(t, err)
+	if again, _ := l.Bytes(); !bytes.Equal(data, again) {
+		t.Errorf("the bytes changed: %s", cmp.Diff(string(data), string(again)))
+	}
+	return l, string(data)
+}
+
+func TestLockKeepsEveryValueButSecrets(t *testing.T) {
+	e := estate("app")
+	e.Resources[0].Config["password"] = model.Secret{Name: "pw", Value: "hunter2"}
+	l, text := reload(t, NewLock(Settings{Tenancy: "t"}, e))
+	if diff := cmp.Diff(estate("app"), l.Cloud()) + cmp.Diff(estate("app"), l.Workbook()); diff != "" {
+		t.Error(diff)
+	}
+	if strings.Contains(text, "hunter2") || strings.Contains(text, `"workbook"`) {
+		t.Errorf("the lock holds a secret, or values twice:\n%s", text)
+	}
+}
+
+func TestCloudAndWorkbookAreAgreedSeparately(t *testing.T) {
+	l := NewLock(Settings{}, estate("old"))
+	l.SetCloud(estate("new"))
+	l, _ = reload(t, l)
+	if diff := cmp.Diff(estate("new"), l.Cloud()) + cmp.Diff(estate("old"), l.Workbook()); diff != "" {
+		t.Error(diff)
+	}
+
+	moves := map[model.Address]model.Address{vcn: {Type: vcn.Type, Name: "hub"}}
+	l.Rename(moves)
+	if diff := cmp.Diff(estate("new").Renamed(moves), l.Cloud()) + cmp.Diff(estate("old").Renamed(moves), l.Workbook()); diff != "" {
+		t.Error(diff)
+	}
+
+	l.SetWorkbook(&model.Estate{})
+	if l, _ = reload(t, l); len(l.Workbook().Resources) != 0 || len(l.Cloud().Resources) != 2 {
+		t.Errorf("after the rows went: %v", l.Entries)
+	}
+	if l.SetCloud(&model.Estate{}); len(l.Entries) != 0 {
+		t.Errorf("entries are left: %v", l.Entries)
+	}
+}
+
+func TestUnreadableLocks(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\n\"version\": 1,\n<<<<<<< HEAD\n}":        "line 3 has a git conflict marker",
+		`{"settings": [], "later": 1, "version": 2}`: "upgrade tfsync",
+		"{\n\"version\": 1,\n oops":                  "line 3",
+		`{"version": 1}{}`:                           "text follows",
+		`{}`:                                         "no version",
+		``:                                           "damaged",
+		`{"version": 1, "resources": {"nothing": {}}}`:                         "not a resource address",
+		`{"version": 1, "resources": {"a.b": {"cloud": {"x": "$what"}}}}`:      "a.b: unknown kind",
+		`{"version": 1, "resources": {"a.b": {"ignore": [{"path": [[-1]]}]}}}`: "no step",
+	} {
+		_, err := ParseLock([]byte(text))
+		wantError(t, err, want)
+	}
+}
+
+func BenchmarkLockOf10000(b *testing.B) {
+	e := estate("app")
+	for i := range 10_000 {
+		r := *e.Resources[0]
+		r.Address.Name = fmt.Sprint("s", i)
+		e.Resources = append(e.Resources, &r)
+	}
+	l := NewLock(Settings{}, e)
+	for b.Loop() {
+		data, _ := l.Bytes()
+		_, err := ParseLock(data)
+		must(b, err)
+	}
+}
