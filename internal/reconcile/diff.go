@@ -59,7 +59,10 @@ func (c comparer) same(f *schema.Field, at model.Path, a, b any) bool {
 }
 
 func (c comparer) diff(f *schema.Field, at model.Path, a, b any) []Attribute {
-	if f.Equal(a, b) || c.ignores(at) || c.code && (isOpaque(b) || b == nil && omissible(f, a)) {
+	if f.Equal(a, b) || c.ignores(at) {
+		return nil
+	}
+	if c.code && (isOpaque(b) || b == nil && omissible(f, a) || a == nil && isDefault(f, b)) {
 		return nil
 	}
 	if objects, ok := all[model.Object](a, b); ok {
@@ -118,10 +121,18 @@ func (c comparer) resolved(v any) any {
 // omissible reports whether code that leaves a field out plans nothing while
 // the object has the given value there.
 func omissible(f *schema.Field, actual any) bool {
-	if f == nil || !f.Optional {
+	return f != nil && f.Optional && f.Computed || isDefault(f, actual)
+}
+
+// isDefault reports whether writing a value is the same as leaving it out.
+func isDefault(f *schema.Field, v any) bool {
+	switch {
+	case f == nil || !f.Optional:
 		return false
+	case f.Default != "":
+		return f.Equal(v, f.Default)
 	}
-	return f.Computed || f.IsBlock && f.MaxItems == 1 || actual == false || actual == model.Number("0")
+	return v == false || v == model.Number("0")
 }
 
 func elementPath(f *schema.Field, at model.Path, i int) model.Path {

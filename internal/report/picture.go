@@ -47,7 +47,7 @@ func childPath(parent, child string) string {
 	if parent == rootName {
 		return child
 	}
-	return parent + "/" + child
+	return parent + "::" + child
 }
 
 func name(r *model.Resource) string {

@@ -71,7 +71,7 @@ func TestDiff(t *testing.T) {
       - defined_tags["Ops.Team"]: "blue"
       + create_vnic_details[0].nsg_ids: oci_core_network_security_group.web.id
 
-Compartment prod/network
+Compartment prod::network
   + new       oci_core_network_security_group_security_rule.https
       rule
 

@@ -45,8 +45,8 @@ type Field struct {
 	IsBlock  bool `json:"is_block,omitempty"`
 	MaxItems int  `json:"max_items,omitempty"`
 
-	// The protocol does not say whether a block is computed, so blocks are
-	// only ever Required or Optional.
+	// The protocol does not say whether a block is computed, so only the
+	// embedded copy does.
 	Required   bool `json:"required,omitempty"`
 	Optional   bool `json:"optional,omitempty"`
 	Computed   bool `json:"computed,omitempty"`
@@ -55,6 +55,9 @@ type Field struct {
 	// ForceNew means that a change replaces the resource. The protocol omits
 	// it, so only the embedded copy has it.
 	ForceNew bool `json:"force_new,omitempty"`
+	// Default is, as text, what the provider plans for an omitted argument.
+	// Only the embedded copy has it.
+	Default string `json:"default,omitempty"`
 }
 
 // Settable reports whether a configuration may set the field.

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"reflect"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/provider"
@@ -44,6 +45,9 @@ func run(ctx context.Context, binary, output string) error {
 		}
 		if err := markForceNew(ctx, client, name, block); err != nil {
 			fmt.Fprintf(os.Stderr, "%s has no ForceNew flags: %v\n", name, err)
+		}
+		if err := markOmissions(ctx, client, name, block); err != nil {
+			fmt.Fprintf(os.Stderr, "%s has no defaults: %v\n", name, err)
 		}
 		entry, err := archive.Create(name)
 		if err != nil {
@@ -96,4 +100,44 @@ func sample(f *schema.Field, digit string) any {
 	}
 	// Some attributes are split as versions before they are compared.
 	return digit + "." + digit
+}
+
+// markOmissions learns what leaving a field out means, by planning to create
+// the resource with its optional blocks filled in to one depth after another.
+func markOmissions(ctx context.Context, client *provider.Client, name string, block *schema.Block) error {
+	var last model.Object
+	for depth := 0; ; depth++ {
+		config := minimal(block, depth)
+		if reflect.DeepEqual(config, last) {
+			return nil
+		}
+		plan, err := client.Plan(ctx, provider.Instance{Type: name, Schema: block}, config, nil)
+		if err != nil {
+			return err
+		}
+		model.Walk(plan.Planned, func(at model.Path, planned any) {
+			f := block.At(at)
+			switch _, unknown := planned.(provider.Unknown); {
+			case f == nil || !f.Optional || at.Get(config) != nil:
+			case unknown && f.IsBlock:
+				f.Computed = true
+			case !unknown && !model.IsEmpty(planned):
+				f.Default = fmt.Sprint(planned)
+			}
+		})
+		last = config
+	}
+}
+
+func minimal(block *schema.Block, depth int) model.Object {
+	out := model.Object{}
+	for name, f := range block.Fields {
+		switch {
+		case f.IsBlock && f.Elem != nil && (f.Required || depth > 0):
+			out[name] = []any{minimal(f.Elem.Block, depth-1)}
+		case f.Required:
+			out[name] = sample(f, "1")
+		}
+	}
+	return out
 }
