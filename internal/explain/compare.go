@@ -94,7 +94,7 @@ func sameMeaning(actual, want any) bool {
 	a, w := scalarText(actual), scalarText(want)
 	plain := func(s string) string { return strings.TrimSuffix(strings.Join(strings.Fields(s), " "), ".") }
 	return strings.EqualFold(plain(strings.ReplaceAll(a, `"`, "")), plain(strings.ReplaceAll(w, `"`, ""))) ||
-		parsesSame(a, w, func(s string) (any, error) { return strconv.ParseFloat(s, 32) }) ||
+		parsesSame(a, w, func(s string) (any, error) { return strconv.ParseFloat(s, 64) }) ||
 		parsesSame(a, w, func(s string) (any, error) { return netip.ParseAddr(s) }) ||
 		parsesSame(a, w, func(s string) (any, error) { return netip.ParsePrefix(s) }) ||
 		parsesSame(a, w, func(s string) (v any, err error) { return v, json.Unmarshal([]byte(s), &v) }) ||

@@ -20,7 +20,7 @@ func (a *analysis) whyChanged(r *resource, d reconcile.Attribute) reason {
 	}
 
 	kind := Forced
-	cause := fmt.Sprintf("%s differs from the live object's, and a change to it replaces the resource.", name)
+	cause := fmt.Sprintf("The code's %s differs from the live object's, and a change to it replaces the resource.", name)
 	fix := "If the change is meant, let it replace. If not, ignore this one key: ignore_changes = [" + entry + "]"
 	switch old, changedOutside := a.lastApplied(r, d.Path); {
 	case strings.HasSuffix(textOf(d.Path, 0), "metadata") && len(d.Path) > 1:

@@ -22,37 +22,55 @@ func (a *analysis) findHiddenChanges(r *resource) {
 	if !ok {
 		return
 	}
-	config := s.config()
-	for name, want := range config {
-		if root.Step(name) == nil || fits(root.Step(name), r.after[name], want, sameMeaning) {
-			delete(config, name)
-		}
-	}
-	if len(config) == 0 {
-		return
-	}
-	for _, d := range reconcile.Edits(root.Block, r.after, &model.Resource{Config: config, Ignore: s.ignored()}, nil) {
-		if a.isHidden(r, d) {
+	code := model.Resource{Ignore: s.ignored()}
+	for _, d := range mismatches(root, nil, r.after, s.config()) {
+		if !code.Ignores(d.Path) && !a.isTolerated(r, d) {
 			a.reportHidden(r, d)
 		}
 	}
 }
 
-func (a *analysis) isHidden(r *resource, d reconcile.Attribute) bool {
-	f := a.schemaOf(r).At(d.Path)
-	switch actual, _ := d.Path.Get(r.after).([]any); {
-	case model.IsEmpty(d.New) || isMasked(d.New) || unknownAt(d.Old, nil) || sameStem(d.Path, d.Old, d.New):
-		return false
-	case isSet(f) && d.Old == nil && len(actual) > 0:
-		return !fitsAny(f.Elem, actual, d.New, sameMeaning)
-	case isDefinedTag(d.Path):
-		return !a.isIgnoredTag(d.Path) && !hasKeyFold(d.Path[:len(d.Path)-1].Get(r.after), textOf(d.Path, len(d.Path)-1), d.New)
-	case strings.HasPrefix(d.Path.Pattern(), "configurations.") || d.Path.Pattern() == "load_balancers":
-		// The provider compares these lists without their order.
-		list, _ := r.after[textOf(d.Path, 0)].([]any)
-		return !holdsAt(list, nil, func(leaf any) bool { return sameMeaning(leaf, d.New) })
+// mismatches lists what code asks for and an object lacks. It differs from
+// reconcile.Edits in taking each spelling that the provider accepts as the same.
+func mismatches(f *schema.Field, at model.Path, actual, want any) (found []reconcile.Attribute) {
+	if f == nil || f.Sensitive || model.IsEmpty(want) || isOpaque(actual) || fits(f, actual, want, sameMeaning) {
+		return nil
 	}
-	return !fits(f, d.Old, d.New, sameMeaning)
+	if object, ok := want.(model.Object); ok {
+		for _, key := range sortedKeys(object) {
+			found = append(found, mismatches(f.Step(key), at.With(key), model.Path{key}.Get(actual), object[key])...)
+		}
+		return found
+	}
+	have, _ := actual.([]any)
+	blocks, _ := want.([]any)
+	if !f.IsBlock || len(have) != len(blocks) {
+		return []reconcile.Attribute{{Path: at, Old: actual, New: want}}
+	}
+	for i, block := range blocks {
+		nearest := mismatches(f.Elem, at.With(i), have[i], block)
+		// The provider also takes an add-on's configurations in any order.
+		if isSet(f) || at[0] == "configurations" {
+			for _, other := range have {
+				if differences := mismatches(f.Elem, at.With(i), other, block); len(differences) < len(nearest) {
+					nearest = differences
+				}
+			}
+		}
+		found = append(found, nearest...)
+	}
+	return found
+}
+
+// isTolerated reports whether the provider passes over a difference on purpose.
+func (a *analysis) isTolerated(r *resource, d reconcile.Attribute) bool {
+	if last := len(d.Path) - 1; isDefinedTag(d.Path) {
+		return a.isIgnoredTag(d.Path) || hasKeyFold(d.Path[:last].Get(r.after), textOf(d.Path, last), d.New)
+	}
+	// Outside a set, that is an argument which only counts at creation, and which
+	// an import left empty.
+	neverRead := model.IsEmpty(d.Old) && !a.schemaOf(r).Any(d.Path, isSet)
+	return neverRead || sameStem(d.Path, d.Old, d.New)
 }
 
 // hasKeyFold reports whether a map has a value under a key in any letter case.
@@ -67,10 +85,13 @@ func (a *analysis) reportHidden(r *resource, d reconcile.Attribute) {
 		f.Location = location(at)
 		f.Cause = fmt.Sprintf("The code changes %s of %s, but the provider does not see it, so no apply will send it.", field, a.static(r))
 		f.Fix = a.upgradeAdvice(r.typ, field)
-		if a.schemaOf(r).Any(d.Path, func(f *schema.Field) bool { return f.Kind == schema.Set && f.IsBlock }) {
-			f.Fix += fmt.Sprintf(" To force it, change another argument of the same %s block in the same edit, such as a description: the whole block is then sent.", d.Path[0])
+		for n := len(d.Path) - 1; n > 0; n-- {
+			if set := a.schemaOf(r).At(d.Path[:n]); isSet(set) && set.IsBlock {
+				f.Fix += fmt.Sprintf(" To force it, change another argument of the same %s block in the same edit: the whole block is then sent.", d.Path[n-1])
+				break
+			}
 		}
-		f.Fix += " You can also make the change in the console, or rebuild the resource:"
+		f.Fix += " You can also make the change in the console, or have the resource destroyed and created again:"
 	})
 	f.details = append(f.details, a.command("apply", flag("-replace", r.address)))
 	f.affect(r, []Step{

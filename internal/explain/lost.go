@@ -176,7 +176,7 @@ func (l loss) value(r *resource) any {
 func (a *analysis) reportLoss(r *resource, l loss) {
 	name, at := pathText(a.fieldOf(r), l.at), a.rangeOf(r, l.at)
 	f := a.finding(LostSetting, a.static(r)+" "+name, func(f *Finding) {
-		f.Cause = fmt.Sprintf("An apply would take from %s of %s a setting %s.", name, a.static(r), l.why)
+		f.Cause = fmt.Sprintf("An apply would remove or overwrite, in %s of %s, a setting %s.", name, a.static(r), l.why)
 		f.Location, f.Fix = location(at), "If it should go, apply. To keep it, add it to the code."
 	})
 	lost := a.masked(r, l.at, l.value(r))

@@ -32,45 +32,29 @@ func Patch(dir string, findings []*Finding) (patch []byte, base string) {
 		}
 	}
 	for _, edits := range files {
-		file := edits[0].file
-		name, secret := path.Join(prefix, file.Name), secretLines(file)
-		edited := apply(edits, 0, len(file.Source))
-		// Code that passed terraform fmt should still pass, but realigning
-		// could pull a line with a secret into the patch.
-		if len(secret) == 0 && bytes.Equal(hclwrite.Format(file.Source), file.Source) {
-			edited = string(hclwrite.Format([]byte(edited)))
-		}
-		diff := unified(name, string(file.Source), edited, udiff.DefaultContextLines)
-		for _, h := range diff.Hunks {
-			// Context is optional, but for one line after the change.
-			lead := slices.IndexFunc(h.Lines, func(l udiff.Line) bool { return l.Kind != udiff.Equal })
-			for skip := lead; skip > 0; skip-- {
-				if secret[h.FromLine+skip-1] {
-					h.Lines, h.FromLine, h.ToLine = h.Lines[skip:], h.FromLine+skip, h.ToLine+skip
-					break
-				}
-			}
-			h.Lines = withoutSecretTail(h, secret)
-		}
-		patch = append(patch, diff.String()...)
+		patch = append(patch, filePatch(path.Join(prefix, edits[0].file.Name), edits)...)
 	}
 	return patch, base
 }
 
-func withoutSecretTail(h *udiff.Hunk, secret map[int]bool) []udiff.Line {
-	keep, line := len(h.Lines), h.FromLine
-	for i, l := range h.Lines {
-		switch {
-		case l.Kind != udiff.Equal:
-			keep = len(h.Lines)
-		case secret[line] && i > 0 && h.Lines[i-1].Kind == udiff.Equal:
-			keep = min(keep, i)
+func filePatch(name string, edits []edit) string {
+	file := edits[0].file
+	edited, secret := apply(edits, 0, len(file.Source)), secretLines(file)
+	if len(secret) == 0 {
+		// Code that passed terraform fmt should still pass.
+		if bytes.Equal(hclwrite.Format(file.Source), file.Source) {
+			edited = string(hclwrite.Format([]byte(edited)))
 		}
-		if l.Kind != udiff.Insert {
-			line++
+		return unified(name, string(file.Source), edited, udiff.DefaultContextLines).String()
+	}
+	// Git needs one line after a change, and none before it.
+	diff := unified(name, string(file.Source), edited, 1)
+	for _, h := range diff.Hunks {
+		if secret[h.FromLine] && h.Lines[0].Kind == udiff.Equal {
+			h.Lines, h.FromLine, h.ToLine = h.Lines[1:], h.FromLine+1, h.ToLine+1
 		}
 	}
-	return h.Lines[:keep]
+	return diff.String()
 }
 
 func unified(name, before, after string, context int) udiff.UnifiedDiff {

@@ -78,7 +78,7 @@ func VariableValue(variable *hclsyntax.Block, given cty.Value) cty.Value {
 		}
 		if !diags.HasErrors() {
 			var err error
-			if v, err = convert.Convert(v, t); err != nil {
+			if v, err = convertVariable(v, t); err != nil {
 				v = cty.DynamicVal
 			}
 		}
@@ -87,6 +87,25 @@ func VariableValue(variable *hclsyntax.Block, given cty.Value) cty.Value {
 		return v.Mark(Sensitive)
 	}
 	return v
+}
+
+// convertVariable converts a large map one element at a time. Left to itself,
+// cty compares the type of each element with that of every other.
+func convertVariable(v cty.Value, t cty.Type) (cty.Value, error) {
+	if !t.IsMapType() || t.HasDynamicTypes() || !v.Type().IsObjectType() || v.IsMarked() || !v.IsKnown() || v.IsNull() || v.LengthInt() == 0 {
+		return convert.Convert(v, t)
+	}
+	elems := v.AsValueMap()
+	for key, e := range elems {
+		var err error
+		if elems[key], err = convert.Convert(e, t.ElementType()); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	if !cty.CanMapVal(elems) {
+		return convert.Convert(v, t)
+	}
+	return cty.MapVal(elems), nil
 }
 
 // Constant is the value of an argument that refers to nothing. It is unknown
