@@ -216,3 +216,13 @@ func deleteAll[T any](c Console, models []*T) {
 		c.Delete(model)
 	}
 }
+
+// inRegion picks the current region's copy of something that Oracle provides in each.
+func inRegion[T any](c Console, models []*T) *T {
+	for _, model := range models {
+		if c.Beside(model).region == c.region {
+			return model
+		}
+	}
+	panic(fmt.Sprintf("ocisim: no such %s in %s", reflect.TypeFor[T](), c.region))
+}

@@ -6,6 +6,14 @@ func builtinServices() []Service {
 	return []Service{
 		identityService(),
 		networkService(),
+		drgService(),
+		computeService(),
+		blockStorageService(),
+		fileStorageService(),
+		objectStorageService(),
+		databaseService(),
 		dnsService(),
+		okeService(),
+		searchService(),
 	}
 }
