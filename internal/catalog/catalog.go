@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/model"
 )
 
@@ -66,8 +67,9 @@ type Type struct {
 	// OnlyLinked are patterns that are left out unless they refer to a resource
 	// in the folder, because otherwise OCI chose the value.
 	OnlyLinked []string
-	// Mutual is an argument in which two resources name each other. One keeps it.
-	Mutual string
+	// Mutual are the arguments by which two resources name each other, the link
+	// first. Only one of the two keeps them.
+	Mutual []string
 	// Weak are the patterns whose links give way to a variable in a cycle.
 	Weak []string
 }
@@ -115,15 +117,30 @@ func (c *Catalog) ServiceOf(name string) string {
 	return "other"
 }
 
-// ProviderServices are the services that the provider must load to read a type.
-func (t *Type) ProviderServices() []string {
-	services := slices.Clone(t.Needs)
+// listOp is the call that finds the type's objects, or nil.
+func (t *Type) listOp() *cloud.Op {
 	for l := t.List; l != nil; l = l.Under {
 		if l.Op != nil {
-			return append(services, l.Op.Service)
+			return l.Op
 		}
 	}
-	return services
+	return nil
+}
+
+// FoundBy names that call, or is "".
+func (t *Type) FoundBy() string {
+	if op := t.listOp(); op != nil {
+		return op.Name
+	}
+	return ""
+}
+
+// ProviderServices are the services that the provider must load to read a type.
+func (t *Type) ProviderServices() []string {
+	if op := t.listOp(); op != nil {
+		return append(slices.Clip(t.Needs), op.Service)
+	}
+	return nil
 }
 
 // Noun is a word for the type, for where a name will not do: "subnet".

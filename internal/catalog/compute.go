@@ -35,10 +35,11 @@ func computeTypes(l *shared) []*Type {
 
 	return []*Type{{
 		Name: "oci_core_instance", List: l.instances,
-		Owner:   func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
-		Covers:  c.instanceParts,
-		Whole:   wholeInstance,
-		Drop:    []string{"state"},
+		Owner:  func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
+		Covers: c.instanceParts,
+		Whole:  wholeInstance,
+		// The API takes OCPUs or vCPUs, not both.
+		Drop:    []string{"state", "shape_config.vcpus"},
 		Exposes: []string{"boot_volume_id"},
 		Mend:    mendVNIC,
 	}, {

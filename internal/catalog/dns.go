@@ -20,7 +20,9 @@ func dnsTypes() []*Type {
 	public := inCompartments(call(api, client.ListZones, "Scope=GLOBAL")).global().get(getZone)
 	zones := private.also(public)
 	records := under(zones, call(api, client.GetZoneRecords, "ZoneNameOrId={id}", "Scope={scope}")).shape(recordSets).
-		when(func(_ Scan, zone *Item) bool { return !zone.True("isProtected") && zone.Text("zoneType") != "SECONDARY" })
+		when(func(_ Scan, zone *Item) bool {
+			return !zone.True("isProtected") && zone.Text("zoneType") != "SECONDARY"
+		})
 	resolvers := inCompartments(call(api, client.ListResolvers, "Scope=PRIVATE")).
 		get(call(api, client.GetResolver, "ResolverId={id}", "Scope=PRIVATE"))
 	endpoints := under(resolvers, call(api, client.ListResolverEndpoints, "ResolverId={id}", "Scope=PRIVATE")).

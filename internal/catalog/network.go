@@ -50,7 +50,7 @@ func networkTypes(l *shared) []*Type {
 		},
 	}, {
 		Name: "oci_core_local_peering_gateway", List: inCompartments(call(vn, client.ListLocalPeeringGateways)),
-		Mutual: "peer_id", Weak: []string{"route_table_id"},
+		Mutual: []string{"peer_id"}, Weak: []string{"route_table_id"},
 	}, {
 		Name: "oci_core_network_security_group", List: nsgs,
 	}, {

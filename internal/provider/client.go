@@ -84,9 +84,11 @@ func (c *Client) call(ctx context.Context, method string, args fields) (message,
 }
 
 // StartError is the error of every call once the provider has failed to start.
-type StartError struct{ error }
+type StartError struct{ Err error }
 
-func (e StartError) Unwrap() error { return e.error }
+func (e StartError) Error() string { return e.Err.Error() }
+
+func (e StartError) Unwrap() error { return e.Err }
 
 // supervisor keeps one process running.
 type supervisor struct {

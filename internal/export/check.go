@@ -1,0 +1,114 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/provider"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+const mostMends = 12
+
+// check asks the provider to validate and plan a configuration, and mends it
+// until the plan is a no-op.
+func check(ctx context.Context, client *provider.Client, l *Live) error {
+	for round := 0; ; round++ {
+		config := l.withoutSecrets()
+		err := client.Validate(ctx, l.instance(), config)
+		if refusal, refused := errors.AsType[provider.Diagnostics](err); refused {
+			if round < mostMends && l.mendRefusal(refusal) {
+				continue
+			}
+			// The detail may quote the value, which may be a secret.
+			return fmt.Errorf("the provider refuses what it read at %s: %s", refusal[0].Path, summary(refusal[0]))
+		} else if err != nil {
+			return err
+		}
+		plan, err := client.Plan(ctx, l.instance(), config, l.Ignore)
+		if err != nil || len(plan.Changed) == 0 {
+			return err
+		}
+		if round >= mostMends || !l.mendPlan(plan) {
+			return fmt.Errorf("no configuration plans empty: %s would change", firmChanges(plan)[0])
+		}
+		l.hideSecrets()
+	}
+}
+
+func summary(d provider.Diagnostic) string {
+	text, _, _ := strings.Cut(d.Summary, ", got ")
+	return text
+}
+
+// mendRefusal drops one optional argument that the provider refuses, such as
+// one of two twins. The plan then shows whether the resource can do without.
+func (l *Live) mendRefusal(refusal provider.Diagnostics) bool {
+	slices.SortFunc(refusal, func(a, b provider.Diagnostic) int { return strings.Compare(b.Path.String(), a.Path.String()) })
+	for _, d := range refusal {
+		if f := l.Schema.At(d.Path); len(d.Path) > 0 && f != nil && f.Optional && d.Path.Get(l.Config) != nil {
+			l.Config = d.Path.Set(l.Config, nil)
+			return true
+		}
+	}
+	return false
+}
+
+// firmChanges leaves out the values that are only unknown because others change.
+func firmChanges(plan provider.Plan) []model.Path {
+	firm := slices.DeleteFunc(slices.Clone(plan.Changed), func(at model.Path) bool { return at.Get(plan.Planned) == provider.Unknown{} })
+	if len(firm) == 0 {
+		return plan.Changed
+	}
+	return firm
+}
+
+// mendPlan reports whether it changed anything.
+func (l *Live) mendPlan(plan provider.Plan) (mended bool) {
+	for _, at := range firmChanges(plan) {
+		for len(at) > 1 && !l.Schema.At(at).Settable() && !l.Schema.At(at).Computed {
+			at = at[:len(at)-1]
+		}
+		f, prior := l.Schema.At(at), at.Get(l.State)
+		switch written := at.Get(l.Config); {
+		case prior == nil && at.Get(plan.Planned) == provider.Unknown{}:
+			// A computed collection that the API omits would be "known after apply" for ever.
+			if f.Elem != nil {
+				l.State, mended = at.Set(l.State, emptyOf(f)), true
+			}
+		case !f.Settable():
+		case model.IsEmpty(prior) && written == nil && !model.IsEmpty(at.Get(plan.Planned)):
+			// The provider has a default for something that it does not read.
+			l.Keep(at, catalog.NotReadBack)
+			mended = true
+		default:
+			if whole := inFull(f, at, prior); !reflect.DeepEqual(whole, written) {
+				l.Config, mended = at.Set(l.Config, whole), true
+			}
+		}
+	}
+	return mended
+}
+
+func emptyOf(f *schema.Field) any {
+	if f.Kind == schema.Map {
+		return model.Object{}
+	}
+	return []any{}
+}
+
+// inFull derives an argument with nothing left out for the sake of neatness.
+func inFull(f *schema.Field, at model.Path, v any) any {
+	if !f.IsBlock {
+		return v
+	}
+	return derive(f, at, v, func(_ model.Path, f *schema.Field, v any) bool {
+		return !f.Deprecated && (!model.IsEmpty(v) || !f.Computed && (!f.IsBlock || v == nil))
+	})
+}

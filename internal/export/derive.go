@@ -1,0 +1,114 @@
+package export
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/provider"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// draft derives a first configuration from a state: every argument that is set,
+// less what the catalog drops.
+func draft(o *catalog.Object, in provider.Instance) *Live {
+	live := &Live{Draft: catalog.Draft{Object: o, State: in.State}, Schema: in.Schema, Private: in.Private}
+	drop := append([]string{"id", "timeouts"}, o.Type.Drop...)
+	live.Config = deriveBlock(in.Schema, nil, in.State, func(at model.Path, f *schema.Field, v any) bool {
+		return f.Required || !f.Deprecated && !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern())
+	})
+	if o.Type.Mend != nil {
+		o.Type.Mend(&live.Draft)
+	}
+	live.hideSecrets()
+	return live
+}
+
+// wanted decides whether an argument goes into the configuration.
+type wanted func(at model.Path, f *schema.Field, v any) bool
+
+func deriveBlock(block *schema.Block, at model.Path, state model.Object, want wanted) model.Object {
+	config := model.Object{}
+	for name, f := range block.Fields {
+		v := state[name]
+		if v == nil && f.Required && f.Sensitive {
+			v = ""
+		}
+		if v == nil || !f.Settable() {
+			continue
+		}
+		if v = derive(f, at.With(name), v, want); want(at.With(name), f, v) {
+			config[name] = v
+		}
+	}
+	return config
+}
+
+func derive(f *schema.Field, at model.Path, v any, want wanted) any {
+	switch v := v.(type) {
+	case model.Object:
+		if f.IsBlock {
+			return deriveBlock(f.Block, at, v, want)
+		}
+		kept := make(model.Object, len(v))
+		for key, e := range v {
+			if e != nil && !isAutomaticTag(at, key) {
+				kept[key] = e
+			}
+		}
+		return kept
+	case []any:
+		if !f.IsBlock {
+			return v
+		}
+		blocks := make([]any, len(v))
+		for i, e := range v {
+			object, _ := e.(model.Object)
+			blocks[i] = deriveBlock(f.Elem.Block, at.With(i), object, want)
+		}
+		if len(blocks) == 1 && model.IsEmpty(blocks[0]) && !want(at, f, nil) {
+			return []any{}
+		}
+		return blocks
+	}
+	return v
+}
+
+func isAutomaticTag(at model.Path, key string) bool {
+	return at[len(at)-1] == "defined_tags" && slices.ContainsFunc(catalog.AutomaticTags(), func(tag string) bool { return strings.EqualFold(tag, key) })
+}
+
+// hideSecrets wraps each secret, and ignores changes to it, so that a clone
+// without the secrets file still plans empty.
+func (l *Live) hideSecrets() {
+	l.Config, _ = model.Map(l.Config, func(at model.Path, leaf any) any {
+		text, ok := leaf.(string)
+		if !ok || !l.Schema.Any(at, isSensitive) && !l.Object.Type.IsSecret(at) {
+			return leaf
+		}
+		reason := "a secret, which only state and the git-ignored secrets file hold"
+		if text == "" {
+			reason = "a secret that OCI never returns"
+		}
+		l.Keep(addressable(l.Schema, at), reason)
+		return model.Secret{Value: text}
+	}).(model.Object)
+	slices.SortFunc(l.Ignore, func(a, b model.Ignore) int { return strings.Compare(a.Path.String(), b.Path.String()) })
+}
+
+// withoutSecrets is the configuration as Terraform sees it in such a clone.
+func (l *Live) withoutSecrets() model.Object {
+	if len(l.Ignore) == 0 {
+		return l.Config
+	}
+	config, _ := model.Map(l.Config, func(at model.Path, leaf any) any {
+		if _, secret := leaf.(model.Secret); !secret {
+			return leaf
+		} else if l.Schema.At(at).Required {
+			return ""
+		}
+		return nil
+	}).(model.Object)
+	return config
+}

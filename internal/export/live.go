@@ -1,0 +1,85 @@
+package export
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/provider"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/state"
+)
+
+// Live is an object as the provider read it. Its Config holds plain values and
+// secrets; Assemble links a copy.
+type Live struct {
+	catalog.Draft
+	Schema  *schema.Block
+	Private []byte
+	// Address is set by Assemble.
+	Address model.Address
+}
+
+func (l *Live) instance() provider.Instance {
+	return provider.Instance{Type: l.Object.Type.Name, Schema: l.Schema, State: l.State, Private: l.Private}
+}
+
+// StateID is the id in state, or "" where that is the import ID.
+func (l *Live) StateID() string {
+	if id := model.Text(l.State, "id"); id != l.Object.ID {
+		return id
+	}
+	return ""
+}
+
+// Entry is the object's entry in state, without dependencies.
+func (l *Live) Entry(addr model.Address, providerConfig string) state.Entry {
+	return state.Entry{
+		Address: addr, Provider: providerConfig, SchemaVersion: l.Schema.Version,
+		Attributes: l.State, Private: l.Private, Sensitive: l.sensitivePaths(),
+	}
+}
+
+// sensitivePaths lists every path that the schema marks, set or not, since
+// Terraform plans an update where its own list differs, and then the secrets
+// that only the catalog knows.
+func (l *Live) sensitivePaths() []model.Path {
+	paths := map[string]model.Path{}
+	var visit func(block *schema.Block, at model.Path, v model.Object)
+	visit = func(block *schema.Block, at model.Path, v model.Object) {
+		for name, f := range block.Fields {
+			if f.Sensitive {
+				paths[at.With(name).String()] = at.With(name)
+			}
+			if list, _ := v[name].([]any); f.IsBlock && f.Kind == schema.List {
+				for i, e := range list {
+					object, _ := e.(model.Object)
+					visit(f.Elem.Block, at.With(name, i), object)
+				}
+			}
+		}
+	}
+	visit(l.Schema, nil, l.State)
+	model.Walk(l.Config, func(at model.Path, leaf any) {
+		if _, secret := leaf.(model.Secret); secret && !l.Schema.Any(at, isSensitive) {
+			at = addressable(l.Schema, at)
+			paths[at.String()] = at
+		}
+	})
+	return slices.SortedFunc(maps.Values(paths), func(a, b model.Path) int { return strings.Compare(a.String(), b.String()) })
+}
+
+func isSensitive(f *schema.Field) bool { return f.Sensitive }
+
+// addressable cuts a path where it enters a set, whose elements have no address,
+// or a value that the schema marks as a whole.
+func addressable(block *schema.Block, at model.Path) model.Path {
+	for n := 1; n < len(at); n++ {
+		if f := block.At(at[:n]); f.Kind == schema.Set || f.Sensitive {
+			return at[:n]
+		}
+	}
+	return at
+}

@@ -1,0 +1,175 @@
+// Package export turns listed objects into an estate: it reads each through the
+// provider, derives a configuration that plans as a no-op, and then names and
+// links them all.
+package export
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/provider"
+)
+
+// ErrNotFound is the provider's answer for an object that is gone, and also for
+// one that the user may not read.
+var ErrNotFound = errors.New("the provider finds nothing there: it is gone, or this user may list it but not read it")
+
+// Reader reads objects through the provider. It is safe for concurrent use.
+type Reader struct {
+	api      *cloud.API
+	binary   func() (string, error)
+	env      []string
+	services []string
+	slots    chan struct{}
+
+	mu      sync.Mutex
+	clients map[clientKey]*provider.Client
+}
+
+// A region has a provider trimmed to the listed types, which starts quickly, and
+// a whole one only if some other type turns up.
+type clientKey struct {
+	region string
+	whole  bool
+}
+
+// NewReader starts nothing yet. binary is called when the first provider is
+// needed, and may wait for it to be installed. env is the provider's whole
+// environment. Close the reader when done.
+func NewReader(cat *catalog.Catalog, api *cloud.API, binary func() (string, error), env []string, parallelism int) *Reader {
+	var services []string
+	for _, t := range cat.Types {
+		services = append(services, t.ProviderServices()...)
+	}
+	slices.Sort(services)
+	return &Reader{
+		api: api, binary: sync.OnceValues(binary), services: slices.Compact(services),
+		// An open breaker would fail reads that only had to wait their turn.
+		env:   append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
+		slots: make(chan struct{}, parallelism), clients: map[clientKey]*provider.Client{},
+	}
+}
+
+// Close ends the providers.
+func (r *Reader) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, client := range r.clients {
+		client.Close()
+	}
+	r.clients = nil
+}
+
+// Warm starts a region's provider ahead of the first read.
+func (r *Reader) Warm(ctx context.Context, region string) error {
+	client, err := r.client(clientKey{region: region})
+	if err == nil {
+		_, err = client.Types(ctx)
+	}
+	return err
+}
+
+// Client returns the provider that serves a type in a region.
+func (r *Reader) Client(t *catalog.Type, region string) (*provider.Client, error) {
+	needs := t.ProviderServices()
+	whole := len(needs) == 0 || slices.ContainsFunc(needs, func(s string) bool { return !slices.Contains(r.services, s) })
+	return r.client(clientKey{region, whole})
+}
+
+func (r *Reader) client(key clientKey) (*provider.Client, error) {
+	binary, err := r.binary()
+	if err != nil {
+		return nil, provider.StartError{Err: err}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.clients == nil {
+		return nil, context.Canceled
+	}
+	if r.clients[key] == nil {
+		var tags []any
+		for _, tag := range catalog.IgnoredTags() {
+			tags = append(tags, tag)
+		}
+		config := provider.Config{Binary: binary, Env: r.env, Settings: model.Object{"region": key.region, "ignore_defined_tags": tags}}
+		if !key.whole {
+			config.Services = r.services
+		}
+		r.clients[key] = provider.New(config)
+	}
+	return r.clients[key], nil
+}
+
+// Read returns an object with a configuration that the provider plans as a no-op.
+func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*Live, error) {
+	return r.with(ctx, o, func(client *provider.Client, live *Live) error { return check(ctx, client, live) })
+}
+
+// Fetch is Read for code that tfsync does not write. The result has its state,
+// with what the catalog seeds, but its configuration is not checked.
+func (r *Reader) Fetch(ctx context.Context, o *catalog.Object) (*Live, error) {
+	return r.with(ctx, o, func(*provider.Client, *Live) error { return nil })
+}
+
+func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provider.Client, *Live) error) (*Live, error) {
+	client, err := r.Client(o.Type, o.Region)
+	if err != nil {
+		return nil, err
+	}
+	for _, service := range o.Type.ProviderServices() {
+		if err := r.api.Pace(ctx, o.Region, service, "Get"); err != nil {
+			return nil, err
+		}
+	}
+	select {
+	case r.slots <- struct{}{}:
+		defer func() { <-r.slots }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	instance, err := readWhole(ctx, client, o)
+	if err != nil {
+		return nil, err
+	}
+	live := draft(o, instance)
+	return live, then(client, live)
+}
+
+// The provider makes some calls once and swallows their errors. With a fifth of
+// all calls throttled, this many tries miss one resource in a million.
+const wholeAttempts = 9
+
+func readWhole(ctx context.Context, client *provider.Client, o *catalog.Object) (provider.Instance, error) {
+	stub, err := client.Import(ctx, o.Type.Name, o.ID)
+	if err != nil {
+		return stub, err
+	}
+	for name, v := range o.Type.Prime {
+		stub.State[name] = v
+	}
+	for attempt := 1; ; attempt++ {
+		instance, err := client.Read(ctx, stub)
+		switch {
+		case err != nil:
+			return instance, err
+		case instance.State == nil:
+			return instance, ErrNotFound
+		case o.Type.Whole == nil:
+			return instance, nil
+		}
+		if err := o.Type.Whole(o, instance.State); err == nil || attempt == wholeAttempts {
+			return instance, err
+		}
+		select {
+		case <-time.After(min(25*time.Millisecond<<attempt, time.Second)):
+		case <-ctx.Done():
+			return instance, context.Cause(ctx)
+		}
+	}
+}
