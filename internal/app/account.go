@@ -1,0 +1,83 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/discover"
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// Account says what became of everything that a run saw.
+type Account struct {
+	Counts    map[catalog.Fate]int `json:"counts"`
+	Resources []Seen               `json:"resources"`
+	// Unlisted are the places that could not be looked into.
+	Unlisted []Unlisted `json:"unlisted"`
+}
+
+// Seen is one object and its fate.
+type Seen struct {
+	Fate        catalog.Fate `json:"fate"`
+	Reason      string       `json:"reason,omitempty"`
+	Address     string       `json:"address,omitempty"`
+	Type        string       `json:"type"`
+	Service     string       `json:"service"`
+	Name        string       `json:"name,omitempty"`
+	ID          string       `json:"id"`
+	Region      string       `json:"region"`
+	Compartment string       `json:"compartment"`
+}
+
+// Unlisted is a compartment in which some types could not be listed, for one cause.
+type Unlisted struct {
+	Compartment string   `json:"compartment"`
+	Region      string   `json:"region"`
+	Types       []string `json:"types"`
+	Cause       string   `json:"cause"`
+}
+
+// Outcome is Partial if anything could not be read.
+func (a Account) Outcome() Outcome {
+	if a.Counts[catalog.Unreadable]+len(a.Unlisted) > 0 {
+		return Partial
+	}
+	return Done
+}
+
+func accountOf(inv *discover.Inventory, e *model.Estate) Account {
+	addresses := map[[3]string]string{}
+	for _, r := range e.Resources {
+		addresses[[3]string{r.Address.Type, r.Region, r.ID}] = r.Address.String()
+	}
+	a := Account{Counts: map[catalog.Fate]int{}, Resources: []Seen{}, Unlisted: unlisted(inv)}
+	for _, o := range inv.Objects {
+		a.Counts[o.Fate]++
+		a.Resources = append(a.Resources, Seen{
+			Fate: o.Fate, Reason: o.Why, Address: addresses[[3]string{o.Type.Name, o.Region, o.ID}], Type: o.Type.Name, Service: o.Type.Service,
+			Name: o.Name, ID: o.ID, Region: o.Region, Compartment: inv.Tenancy.Path(o.Compartment),
+		})
+	}
+	return a
+}
+
+// unlisted groups failures, since one missing policy fails dozens of lists.
+func unlisted(inv *discover.Inventory) []Unlisted {
+	all, index := []Unlisted{}, map[[3]string]int{}
+	for _, f := range inv.Failures {
+		cause := f.Err.Error()
+		if cloud.Denied(f.Err) {
+			cause = "not authorised (404 NotAuthorizedOrNotFound): allow this user to read it, or leave it out with --exclude"
+		}
+		key := [3]string{f.Compartment, f.Region, cause}
+		if _, ok := index[key]; !ok {
+			index[key] = len(all)
+			all = append(all, Unlisted{Compartment: inv.Tenancy.Path(f.Compartment), Region: f.Region, Cause: cause})
+		}
+		if u := &all[index[key]]; !slices.Contains(u.Types, f.Type) {
+			u.Types = append(u.Types, f.Type)
+		}
+	}
+	return all
+}

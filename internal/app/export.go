@@ -1,0 +1,194 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/discover"
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
+)
+
+// ExportOptions are the flags of export.
+type ExportOptions struct {
+	Options
+	// Layout is "" for the default, or for what the folder has.
+	Layout   string
+	NoImport bool
+	Scope    project.Scope
+}
+
+// Exported is the result of export.
+type Exported struct {
+	Dir string `json:"dir"`
+	Account
+	// Files are those that the run wrote or changed.
+	Files []string `json:"files"`
+	// State is nil under --no-import.
+	State *importer.Receipt `json:"state"`
+	// Plan is nil under --no-verify.
+	Plan *Verdict `json:"plan"`
+	Tool string   `json:"-"`
+}
+
+// Outcome combines what could not be read with the plan's verdict.
+func (r *Exported) Outcome() Outcome { return max(r.Account.Outcome(), r.Plan.Outcome()) }
+
+// Export writes a tenancy to a folder, and imports it.
+func Export(ctx context.Context, opts ExportOptions) (result *Exported, err error) {
+	layout, err := hclgen.ParseLayout(cmp.Or(opts.Layout, string(hclgen.HCL)))
+	if err != nil {
+		return nil, err
+	}
+	folder, err := project.Acquire(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, folder.Close()) }()
+	if _, err := folder.Lock(); err == nil {
+		return nil, fmt.Errorf("%s has been exported already: run `tfsync sync` there", opts.Dir)
+	} else if !errors.Is(err, project.ErrNoLock) {
+		return nil, err
+	}
+	s, err := connect(ctx, opts.Options, project.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	first := &firstExport{session: s, folder: folder, noImport: opts.NoImport, settings: project.Settings{
+		Tenancy: s.credentials.Tenancy, Scope: opts.Scope, Layout: string(layout), Tool: s.tool.Name(),
+		Auth: s.credentials.SignIn.Auth, Profile: s.credentials.SignIn.Profile,
+	}}
+	return first.run(ctx, func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
+		return s.survey(ctx, opts.Scope)
+	})
+}
+
+// firstExport fills a folder that has no lock file.
+type firstExport struct {
+	*session
+	folder   *project.Folder
+	settings project.Settings
+	noImport bool
+}
+
+// run takes its objects from gather, which starts while the provider is still being installed.
+func (x *firstExport) run(ctx context.Context, gather func(context.Context) (*discover.Inventory, []*export.Live, error)) (*Exported, error) {
+	tenants, err := readTenants(x.catalog, x.folder)
+	if err != nil {
+		return nil, err
+	}
+	installing := x.install(ctx)
+	defer installing.close()
+	tx, err := importer.Begin(ctx, x.tool)
+	if err != nil {
+		return nil, err
+	}
+	inv, lives, err := gather(ctx)
+	if err != nil {
+		return nil, err
+	}
+	installed, err := x.provider()
+	if err != nil {
+		return nil, err
+	}
+	x.reader.Close()
+	x.settings.ProviderVersion = installed.Version
+
+	lives = notIn(tx.Before, lives)
+	estate := x.assemble(inv, lives, tenants.taken(tx.Before))
+	result := &Exported{Dir: x.Dir, Account: accountOf(inv, estate), Tool: x.tool.Name()}
+	if len(lives) == 0 && result.Account.Outcome() == Done && !isWhole(x.settings.Scope) {
+		return nil, errNothingFound
+	}
+	if result.Files, err = during(x.Progress, "Writing files", func() ([]string, error) { return x.write(estate, lives) }); err != nil {
+		return nil, err
+	}
+	installing.handOver(x.tool.Dir)
+	if !x.noImport {
+		resources := estate.ByAddress()
+		for _, l := range lives {
+			if err := tx.State.Put(entryOf(l, resources[l.Address], estate, installed)); err != nil {
+				return nil, err
+			}
+		}
+		if err := x.commit(ctx, tx, result); err != nil {
+			return nil, err
+		}
+	}
+	result.Plan, err = x.verify(ctx)
+	return result, err
+}
+
+func isWhole(scope project.Scope) bool {
+	return len(slices.Concat(scope.Compartments, scope.Services, scope.Types, scope.Tags, scope.Excludes)) == 0
+}
+
+// assemble makes the estate, and gives each object its final address.
+func (x *firstExport) assemble(inv *discover.Inventory, lives []*export.Live, taken func(resourceType, label string) bool) *model.Estate {
+	estate := export.Assemble(x.catalog, inv, lives, export.Known{Taken: taken})
+	moves := hclgen.Place(hclgen.Layout(x.settings.Layout), estate)
+	for _, l := range lives {
+		l.Address = cmp.Or(moves[l.Address], l.Address)
+	}
+	// From now on the folder's regions are fixed, whatever a profile's default is.
+	x.settings.Regions, x.settings.HomeRegion = estate.Regions, estate.HomeRegion
+	if !slices.Contains(x.settings.Scope.Regions, "all") {
+		x.settings.Scope.Regions = inv.Regions
+	}
+	return estate.Renamed(moves)
+}
+
+// write stores the code together with imports.tf, so that the folder never
+// plans to create what exists, even if the state is not written after it.
+func (x *firstExport) write(estate *model.Estate, lives []*export.Live) ([]string, error) {
+	lock := project.NewLock(x.settings, estate)
+	for _, l := range lives {
+		lock.Entries[l.Address].Fingerprint, lock.Entries[l.Address].StateID = l.Object.Fingerprint, l.StateID()
+	}
+	var code map[string][]byte
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		code, err = hclgen.Render(estate, codeOptions(x.catalog, x.settings, lives))
+		return err
+	})
+	ignore, err := x.folder.Read(project.IgnoreFile)
+	files := map[string][]byte{
+		project.IgnoreFile:  project.GitIgnore(ignore),
+		project.ImportsFile: importer.Blocks(estate),
+		project.ScriptFile:  importer.Script(estate, lock.StateIDs(), x.tool.Name()),
+	}
+	if err := errors.Join(err, group.Wait()); err != nil {
+		return nil, err
+	}
+	maps.Copy(files, code)
+	lock.Files = slices.Sorted(maps.Keys(files))
+	if files[project.LockFile], err = lock.Bytes(); err != nil {
+		return nil, err
+	}
+	return x.folder.Write(files)
+}
+
+func (x *firstExport) commit(ctx context.Context, tx *importer.Transaction, result *Exported) error {
+	receipt, err := during(x.Progress, "Writing state to "+tx.Backend.String(), func() (importer.Receipt, error) { return tx.Commit(ctx) })
+	if err != nil {
+		return fmt.Errorf("the code is written, but the state is not: %w\nrun `tfsync import` in %s to finish", err, x.Dir)
+	}
+	result.State = &receipt
+	result.Files = slices.DeleteFunc(result.Files, func(name string) bool { return name == project.ImportsFile })
+	_, err = x.folder.Write(map[string][]byte{project.ImportsFile: nil})
+	return err
+}
+
+// Types lists the catalog.
+func Types() []*catalog.Type { return catalog.New().Types }

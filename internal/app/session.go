@@ -1,0 +1,132 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/discover"
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/terraform"
+)
+
+// session is a run's connection to the tenancy, to Terraform and to the provider.
+type session struct {
+	Options
+	catalog     *catalog.Catalog
+	credentials *cloud.Credentials
+	api         *cloud.API
+	tool        *terraform.Tool
+	toolOptions terraform.Options
+	reader      *export.Reader
+	// provider returns the installed provider, after running init if need be.
+	// It is first called when something must be read.
+	provider func() (terraform.Provider, error)
+}
+
+// connect loads the credentials and finds Terraform, as the flags say or else as
+// the folder remembers. It makes no call and starts nothing.
+func connect(ctx context.Context, opts Options, remembered project.Settings) (*session, error) {
+	opts.SignIn.Auth = cmp.Or(opts.SignIn.Auth, remembered.Auth)
+	opts.SignIn.Profile = cmp.Or(opts.SignIn.Profile, remembered.Profile)
+	credentials, err := cloud.Load(opts.SignIn)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{Options: opts, catalog: catalog.New(), credentials: credentials, api: cloud.New(credentials, opts.Parallelism)}
+	if remembered.Tenancy != "" && remembered.Tenancy != credentials.Tenancy {
+		credentials.Close()
+		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: choose the right ones with --profile or --config-file",
+			remembered.Tenancy, credentials.Tenancy)
+	}
+	s.toolOptions = terraform.Options{Path: opts.Terraform, Prefer: remembered.Tool}
+	signIn := credentials.Env()
+	for _, name := range slices.Sorted(maps.Keys(signIn)) {
+		s.toolOptions.Env = append(s.toolOptions.Env, name+"="+signIn[name])
+	}
+	if s.tool, err = terraform.Find(opts.Dir, s.toolOptions); err != nil {
+		credentials.Close()
+		return nil, err
+	}
+	s.provider = func() (terraform.Provider, error) {
+		if err := s.tool.Init(ctx); err != nil {
+			return terraform.Provider{}, err
+		}
+		return s.tool.Provider()
+	}
+	// The provider takes each credential from TF_VAR_ first, so a stray one would mix two identities.
+	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "TF_VAR_") })
+	s.reader = export.NewReader(s.catalog, s.api, func() (string, error) {
+		installed, err := s.provider()
+		return installed.Path, err
+	}, append(env, s.toolOptions.Env...), opts.Parallelism)
+	return s, nil
+}
+
+func (s *session) close() {
+	s.reader.Close()
+	s.credentials.Close()
+}
+
+// open reads the tenancy's frame, and resolves a scope against it.
+func (s *session) open(ctx context.Context, scope project.Scope) (*discover.Tenancy, discover.Scope, error) {
+	tenancy, err := discover.Open(ctx, s.api, scope.Compartments)
+	if err != nil {
+		return nil, discover.Scope{}, err
+	}
+	resolved := discover.Scope(scope)
+	resolved.Regions, err = tenancy.Regions(scope.Regions)
+	return tenancy, resolved, err
+}
+
+// newBatch reads objects as they are added, and shows that as a phase. End the
+// phase after waiting for the batch.
+func (s *session) newBatch(ctx context.Context, read func(context.Context, *catalog.Object) (*export.Live, error)) (*export.Batch, Phase) {
+	phase := s.Progress.Start("Reading through the provider")
+	return export.NewBatch(ctx, func(ctx context.Context, o *catalog.Object) (*export.Live, error) {
+		phase.Expect(1)
+		defer phase.Advance(1)
+		return read(ctx, o)
+	}), phase
+}
+
+// planArgs let Terraform's plan go as wide as tfsync does.
+func (s *session) planArgs() []string { return []string{"-parallelism=" + strconv.Itoa(s.Parallelism)} }
+
+// codeOptions say how a folder's code is written. Types that were just read
+// have the installed provider's schema, and all others the embedded one.
+func codeOptions(cat *catalog.Catalog, settings project.Settings, lives []*export.Live) hclgen.Options {
+	embedded, read := schema.Embedded(), map[string]*schema.Block{}
+	for _, l := range lives {
+		read[l.Object.Type.Name] = l.Schema
+	}
+	return hclgen.Options{
+		Layout: hclgen.Layout(settings.Layout), Service: cat.ServiceOf, IgnoredTags: catalog.IgnoredTags(),
+		ProviderVersion: settings.ProviderVersion, Auth: settings.Auth, Profile: settings.Profile,
+		Schema: func(resourceType string) *schema.Block {
+			if block := read[resourceType]; block != nil {
+				return block
+			}
+			return embedded(resourceType)
+		},
+	}
+}
+
+// entryOf is the state entry of a resource in a tfsync folder.
+func entryOf(l *export.Live, r *model.Resource, e *model.Estate, installed terraform.Provider) state.Entry {
+	entry := l.Entry(r.Address, state.ProviderConfig(installed.Source, hclgen.Alias(e, r.Region)))
+	entry.Dependencies = state.DependenciesOf(r)
+	return entry
+}

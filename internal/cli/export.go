@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsync/tfsync/internal/app"
+)
+
+func (c *command) exportCommand() *cobra.Command {
+	var opts app.ExportOptions
+	cmd := &cobra.Command{
+		Use:   "export [DIR]",
+		Short: "Export a tenancy to code, a workbook and state, and prove the plan empty",
+		Long: `Export lists the tenancy, reads each resource through the OCI provider, and writes code,
+a workbook, an import script and state. It ends with a real plan, which should be empty.
+
+Filters may be repeated. A reference to something outside them becomes a variable.`,
+		Example: `  tfsync export out
+  tfsync export out --layout tfvars --region all
+  tfsync export out --compartment Apps::Prod --service network --service compute
+  tfsync export out --tag Ops.Team=payments --exclude 'scratch-*' --no-import`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Options = c.options(args)
+			result, err := app.Export(cmd.Context(), opts)
+			if err != nil {
+				return err
+			}
+			return c.finish(result, result.Outcome(), func(w io.Writer) { printExport(w, result) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.Layout, "layout", "", "`FORM` of the code: hcl (plain blocks; the default) or tfvars (for_each over variables)")
+	flags.BoolVar(&opts.NoImport, "no-import", false, "leave state alone, and write imports.tf for later")
+	flags.StringSliceVar(&opts.Scope.Regions, "region", nil, "a `REGION`, or all (default: the profile's)")
+	flags.StringSliceVar(&opts.Scope.Compartments, "compartment", nil, "a compartment's `PATH` or OCID, with its subtree")
+	flags.StringSliceVar(&opts.Scope.Services, "service", nil, "a `SERVICE`, as listed by tfsync types")
+	flags.StringSliceVar(&opts.Scope.Types, "type", nil, "a Terraform `TYPE`; * matches any text")
+	flags.StringArrayVar(&opts.Scope.Tags, "tag", nil, "only what has this `TAG`: key, key=value or Namespace.Key=value")
+	flags.StringArrayVar(&opts.Scope.Excludes, "exclude", nil, "leave out a service, type, compartment, OCID or `NAME`; * matches any text")
+	return cmd
+}
+
+func printExport(w io.Writer, r *app.Exported) {
+	printAccount(w, r.Account)
+	fmt.Fprintln(w)
+	printReceipt(w, r.State)
+	printVerdict(w, r.Plan)
+	switch {
+	case r.State == nil:
+		fmt.Fprintf(w, "Next: in %s, import with one of `tfsync import`, `sh import.sh` or `%s apply`.\n", r.Dir, r.Tool)
+	case r.Outcome() == app.Partial:
+		fmt.Fprintf(w, "Next: clear the causes above, then run `tfsync sync %s` to add the rest.\n", r.Dir)
+	case r.Outcome() == app.Differences:
+		fmt.Fprintf(w, "Next: do not apply yet; `tfsync explain %s` gives the cause of each change.\n", r.Dir)
+	default:
+		fmt.Fprintf(w, "Next: commit %s to git, and run `tfsync status %s` after console changes.\n", r.Dir, r.Dir)
+	}
+}

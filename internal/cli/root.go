@@ -1,0 +1,150 @@
+// Package cli binds flags, prints results and maps them to exit codes. It
+// decides nothing else.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsync/tfsync/internal/app"
+)
+
+// Main runs the command line of this process, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C ends the process at once.
+	context.AfterFunc(ctx, stop)
+	if os.Getenv("GOGC") == "" {
+		// A run is short and bound by CPU.
+		debug.SetGCPercent(300)
+	}
+	c := &command{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return c.run(ctx, os.Args[1:])
+}
+
+// command is one run of the program.
+type command struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	json     bool
+	shared   app.Options
+	progress progress
+	outcome  app.Outcome
+}
+
+func (c *command) run(ctx context.Context, args []string) int {
+	root := c.root()
+	root.SetArgs(args)
+	root.SetIn(c.stdin)
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+	err := root.ExecuteContext(ctx)
+	c.endProgress()
+	if err == nil {
+		return int(c.outcome)
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted; no file is half-written, and it is safe to run the command again")
+	}
+	fmt.Fprintln(c.stderr, "Error:", err)
+	if c.json {
+		_ = c.printJSON(map[string]string{"error": err.Error()})
+	}
+	return 1
+}
+
+func (c *command) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tfsync",
+		Short: "Keep an OCI tenancy, Terraform code, state and a CD3 workbook in agreement",
+		Long: `tfsync exports a live Oracle Cloud tenancy to Terraform code and a CD3-style workbook,
+imports it, and keeps them in agreement after console changes. It never changes the cloud.
+
+Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
+3 done in part, because something could not be read.`,
+		Example: `  tfsync demo          try it on a simulated tenancy
+  tfsync export out    export the tenancy of your DEFAULT profile`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if c.shared.Parallelism < 1 {
+				return errors.New("--parallelism must be 1 or more")
+			}
+			return nil
+		},
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
+	flags.StringVar(&c.shared.SignIn.Profile, "profile", "", "`NAME` of the profile in the OCI config file (default: the folder's, else DEFAULT)")
+	flags.StringVar(&c.shared.SignIn.ConfigFile, "config-file", "", "OCI config `FILE` (default: $OCI_CONFIG_FILE, else ~/.oci/config)")
+	flags.StringVar(&c.shared.SignIn.Auth, "auth", "", "`MODE` of signing in (default: the folder's, else api_key)")
+	flags.StringVar(&c.shared.Terraform, "terraform", "", "`PATH` of Terraform or OpenTofu (default: terraform, else tofu)")
+	flags.IntVar(&c.shared.Parallelism, "parallelism", 64, "most calls in flight to each OCI service")
+	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")
+	root.AddCommand(
+		c.exportCommand(),
+
+		c.typesCommand(),
+	)
+	return root
+}
+
+// options are the shared flags, for a command whose one argument is [DIR].
+func (c *command) options(args []string) app.Options {
+	opts := c.shared
+	if opts.Dir = "."; len(args) > 0 {
+		opts.Dir = args[0]
+	}
+	if c.progress == nil {
+		c.progress = newProgress(c.stderr)
+	}
+	opts.Progress = c.progress
+	return opts
+}
+
+// endProgress clears the way for a result or a question.
+func (c *command) endProgress() {
+	if c.progress != nil {
+		c.progress.stop()
+	}
+}
+
+// finish prints a result, as JSON or through text, and sets the exit code.
+func (c *command) finish(result any, outcome app.Outcome, text func(w io.Writer)) error {
+	c.endProgress()
+	if c.outcome = outcome; c.json {
+		return c.printJSON(result)
+	}
+	text(c.stdout)
+	return nil
+}
+
+func (c *command) printJSON(v any) error {
+	encoder := json.NewEncoder(c.stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}
+
+// version is the module's, which both `go install` and a release build record.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

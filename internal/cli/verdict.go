@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/tfsync/tfsync/internal/app"
+	"github.com/tfsync/tfsync/internal/importer"
+)
+
+func printReceipt(w io.Writer, r *importer.Receipt) {
+	switch {
+	case r == nil || r.Changed == 0:
+		fmt.Fprintln(w, "State: unchanged.")
+	case r.Backup == "":
+		fmt.Fprintf(w, "State: %d written to %s.\n", r.Changed, r.Backend)
+	default:
+		fmt.Fprintf(w, "State: %d written to %s; the old state is in %s.\n", r.Changed, r.Backend, r.Backup)
+	}
+}
+
+func printVerdict(w io.Writer, v *app.Verdict) {
+	switch {
+	case v == nil:
+		fmt.Fprintln(w, "Plan: not run (--no-verify).")
+	case v.Empty && v.Imports > 0:
+		fmt.Fprintf(w, "Plan: %s plan says %d to import, and no changes.\n", v.Tool, v.Imports)
+	case v.Empty:
+		fmt.Fprintf(w, "Plan: %s plan says \"No changes\".\n", v.Tool)
+	default:
+		lines := make([]string, len(v.Changes))
+		for i, change := range v.Changes {
+			lines[i] = change.Action + " " + change.Address
+		}
+		printList(w, fmt.Sprintf("Plan: %s plan is not empty:", v.Tool), lines)
+	}
+}
