@@ -35,6 +35,10 @@ type Type struct {
 	// Within is a template for the OCID of the thing that holds the object. The
 	// default is its VCN, else the item that it was listed under.
 	Within string
+	// KnownBy are the attributes by which a recreated object is recognised, where
+	// its name and parent will not do. They are dotted paths with indexes, and
+	// "a|b" is the first of the two that is set.
+	KnownBy []string
 	// Owner says what owns an object that is not the user's to manage, or "".
 	Owner func(Scan, *Object) string
 	// Covers returns what else the provider reads for an object, for its

@@ -44,7 +44,8 @@ func computeTypes(l *shared) []*Type {
 		Mend:    mendVNIC,
 	}, {
 		Name: "oci_core_vnic_attachment", List: c.attachments,
-		Within: "{instanceId}",
+		KnownBy: []string{"instance_id", "create_vnic_details.0.subnet_id|create_vnic_details.0.vlan_id"},
+		Within:  "{instanceId}",
 		Describe: func(s Scan, o *Object) string {
 			return nameOf(s, l.instances, o.Within) + " " + cmp.Or(model.Text(s.Try(c.getVNIC, o.Item), "displayName"), o.Name)
 		},
@@ -62,7 +63,8 @@ func computeTypes(l *shared) []*Type {
 		Mend:    mendVNIC,
 	}, {
 		Name: "oci_core_private_ip", List: c.privateIPs,
-		Within: "{vnicId}",
+		KnownBy: []string{"vnic_id|vlan_id", "ip_address"},
+		Within:  "{vnicId}",
 		Owner: func(s Scan, o *Object) string {
 			attachment := first(s.Where(c.attachments, "vnicId", o.Text("vnicId")))
 			switch {

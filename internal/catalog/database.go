@@ -47,7 +47,8 @@ func databaseTypes() []*Type {
 		Drop: []string{"database"},
 	}, {
 		Name: "oci_database_database", List: l.databases,
-		Title: "{dbName}",
+		KnownBy: []string{"db_home_id", "database.0.db_name"},
+		Title:   "{dbName}",
 		Owner: func(s Scan, o *Object) string {
 			_, first := l.firstParts(s, o.Parent.Parent)
 			return ownedIf(first == o.Item, "its DB system")

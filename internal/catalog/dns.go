@@ -49,7 +49,8 @@ func dnsTypes() []*Type {
 		},
 	}, {
 		Name: "oci_dns_resolver", List: resolvers,
-		Within: "{attachedVcnId}",
+		KnownBy: []string{"attached_vcn_id"},
+		Within:  "{attachedVcnId}",
 		Owner: func(s Scan, o *Object) string {
 			used := !model.IsEmpty(o.Doc["rules"]) || !model.IsEmpty(o.Doc["attachedViews"]) || tagged(o.Doc) ||
 				len(s.Where(endpoints, "^id", o.ID)) > 0

@@ -30,7 +30,8 @@ func drgTypes() []*Type {
 		},
 	}, {
 		Name: "oci_core_drg_attachment", List: inCompartments(call(vn, client.ListDrgAttachments)),
-		Within: "{drgId}",
+		KnownBy: []string{"drg_id", "network_details.0.id|vcn_id"},
+		Within:  "{drgId}",
 		Owner: func(_ Scan, o *Object) string {
 			kind := o.Text("networkDetails.type")
 			return ownedIf(kind != "" && kind != "VCN", "the connection that it attaches")
@@ -56,6 +57,7 @@ func drgTypes() []*Type {
 		},
 	}, {
 		Name:     "oci_core_drg_route_table_route_rule",
+		KnownBy:  []string{"drg_route_table_id", "destination"},
 		List:     under(tables, call(vn, client.ListDrgRouteRules, "DrgRouteTableId={id}", "RouteType=STATIC")),
 		ImportID: "drgRouteTables/{^id}/routeRules/{id}",
 		Describe: func(_ Scan, o *Object) string { return drgPartName(o.Parent) + " " + o.Text("destination") },
@@ -67,6 +69,7 @@ func drgTypes() []*Type {
 		},
 	}, {
 		Name:     "oci_core_drg_route_distribution_statement",
+		KnownBy:  []string{"drg_route_distribution_id", "priority"},
 		List:     under(distributions, call(vn, client.ListDrgRouteDistributionStatements, "DrgRouteDistributionId={id}")),
 		ImportID: "drgRouteDistributions/{^id}/statements/{id}",
 		Describe: func(_ Scan, o *Object) string { return drgPartName(o.Parent) + " " + o.Text("priority") },

@@ -55,6 +55,7 @@ func networkTypes(l *shared) []*Type {
 		Name: "oci_core_network_security_group", List: nsgs,
 	}, {
 		Name:     "oci_core_network_security_group_security_rule",
+		KnownBy:  []string{"network_security_group_id", "direction", "protocol", "source|destination", "tcp_options", "udp_options", "icmp_options"},
 		List:     under(nsgs, call(vn, client.ListNetworkSecurityGroupSecurityRules, "NetworkSecurityGroupId={id}")),
 		ImportID: "networkSecurityGroups/{^id}/securityRules/{id}",
 		Describe: func(s Scan, o *Object) string {

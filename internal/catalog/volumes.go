@@ -23,7 +23,8 @@ func volumeTypes(l *shared) []*Type {
 		Name: "oci_core_volume", List: volumes,
 		Owner: ownedByOKE,
 	}, {
-		Name: "oci_core_volume_attachment",
+		Name:    "oci_core_volume_attachment",
+		KnownBy: []string{"instance_id", "volume_id"},
 		List: under(l.instances, call(core.NewComputeClientWithConfigurationProvider, core.ComputeClient.ListVolumeAttachments,
 			"CompartmentId={compartmentId}")).by("instanceId", "id"),
 		Within: "{instanceId}",
@@ -37,7 +38,8 @@ func volumeTypes(l *shared) []*Type {
 		Owner: func(_ Scan, o *Object) string { return ownedIf(o.Text("compartmentId") == "", "OCI") },
 	}, {
 		Name: "oci_core_volume_backup_policy_assignment", List: assignments,
-		Within: "{assetId}",
+		KnownBy: []string{"asset_id"},
+		Within:  "{assetId}",
 		Describe: func(s Scan, o *Object) string {
 			return cmp.Or(nameOf(s, volumes, o.Within), nameOf(s, l.instances, o.Field("^instanceId"))+" boot")
 		},

@@ -62,7 +62,7 @@ func (c comparer) diff(f *schema.Field, at model.Path, a, b any) []Attribute {
 	if f.Equal(a, b) || c.ignores(at) {
 		return nil
 	}
-	if c.code && (isOpaque(b) || b == nil && omissible(f, a) || a == nil && isDefault(f, b)) {
+	if c.code && (isOpaque(b) || b == nil && omissible(f, a) || a == nil && f.IsDefault(b)) {
 		return nil
 	}
 	if objects, ok := all[model.Object](a, b); ok {
@@ -121,18 +121,7 @@ func (c comparer) resolved(v any) any {
 // omissible reports whether code that leaves a field out plans nothing while
 // the object has the given value there.
 func omissible(f *schema.Field, actual any) bool {
-	return f != nil && f.Optional && f.Computed || isDefault(f, actual)
-}
-
-// isDefault reports whether writing a value is the same as leaving it out.
-func isDefault(f *schema.Field, v any) bool {
-	switch {
-	case f == nil || !f.Optional:
-		return false
-	case f.Default != "":
-		return f.Equal(v, f.Default)
-	}
-	return v == false || v == model.Number("0")
+	return f != nil && f.Optional && f.Computed || f.IsDefault(actual)
 }
 
 func elementPath(f *schema.Field, at model.Path, i int) model.Path {

@@ -26,10 +26,11 @@ type Item struct {
 	// Name is empty for an object that is known by what it joins or says: an
 	// attachment, an assignment, a rule, a VCN's default route table.
 	Name string
-	// Links and Content identify an item that has no Name. Links are written as
-	// Parent is, in a fixed order.
-	Links   []string
-	Content string
+	// Links are further values that identify the item, in a fixed order. Those
+	// that refer to another item are written as Parent is.
+	Links []string
+	// Basis names the attributes that Links came from, for the evidence.
+	Basis []string
 	// Marks identify an object whatever its name or place, such as
 	// {"boot volume": OCID}.
 	Marks map[string]string
@@ -123,15 +124,10 @@ func (i Item) marks() (out []string) {
 }
 
 // needs returns the references that are part of the item's identity.
-func (i Item) needs() []string {
-	if i.Name != "" {
-		return []string{i.Parent}
-	}
-	return append([]string{i.Parent}, i.Links...)
-}
+func (i Item) needs() []string { return append([]string{i.Parent}, i.Links...) }
 
 func (i Item) identity(resolve func(string) string) string {
-	parts := []string{i.Type, i.Region, cmp.Or(i.Name, "\x00"+i.Content)}
+	parts := []string{i.Type, i.Region, i.Name}
 	for _, ref := range i.needs() {
 		parts = append(parts, resolve(ref))
 	}
@@ -243,17 +239,14 @@ func (m *matcher) inheritsDoubt(item Item) bool {
 }
 
 func (m *matcher) evidence(item Item, _ string) []string {
-	var evidence []string
-	switch {
-	case item.Name != "":
-		evidence = []string{fmt.Sprintf("same type, parent and name %q", item.Name)}
-	case item.Content != "":
-		evidence = []string{"same type, parent and content"}
-	case len(item.Links) > 0:
-		evidence = []string{"same type, and joins the same resources"}
-	default:
-		evidence = []string{"the only one of its type under the same parent"}
+	same := []string{"type"}
+	if item.Name != "" {
+		same = append(same, fmt.Sprintf("name %q", item.Name))
 	}
+	if item.Parent != "" {
+		same = append(same, "parent")
+	}
+	evidence := []string{"same " + strings.Join(append(same, item.Basis...), ", ")}
 	for _, ref := range item.needs() {
 		if other, ok := m.wanted[ref]; ok {
 			evidence = append(evidence, "follows "+other.Key)

@@ -24,7 +24,7 @@ func TestMatch(t *testing.T) {
 	// Children come first, to show that order does not count.
 	wanted := []Item{
 		{Key: "attachment", Type: "attachment", Links: []string{"old-server", "volume"}},
-		{Key: "rule", Type: "rule", Parent: "nsg", Content: "443"},
+		{Key: "rule", Type: "rule", Parent: "nsg", Links: []string{"443"}},
 		{Key: "nsg", Type: "nsg", Parent: "old-vcn", Name: "web"},
 		{Key: "server", Aliases: []string{"old-server"}, Type: "server", Parent: "C", Name: "web", Marks: boot},
 		{Key: "vcn", Aliases: []string{"old-vcn"}, Type: "vcn", Parent: "C", Name: "hub"},
@@ -35,8 +35,8 @@ func TestMatch(t *testing.T) {
 		{Key: "elsewhere", Type: "vcn", Parent: "D", Name: "spoke"},
 		{Key: "abroad", Type: "vcn", Region: "far", Parent: "C", Name: "spoke"},
 		{Key: "N", Type: "nsg", Parent: "V", Name: "web"},
-		{Key: "R80", Type: "rule", Parent: "N", Content: "80"},
-		{Key: "R443", Type: "rule", Parent: "N", Content: "443"},
+		{Key: "R80", Type: "rule", Parent: "N", Links: []string{"80"}},
+		{Key: "R443", Type: "rule", Parent: "N", Links: []string{"443"}},
 		{Key: "namesake", Type: "server", Parent: "C", Name: "web"},
 		{Key: "S", Type: "server", Parent: "D", Name: "renamed", Marks: boot},
 		{Key: "A", Type: "attachment", Links: []string{"S", "volume"}},

@@ -14,6 +14,17 @@ import (
 // nil, and then lists keep their order.
 func (f *Field) Equal(a, b any) bool { return f.Key(a) == f.Key(b) }
 
+// IsDefault reports whether writing a value is the same as leaving it out.
+func (f *Field) IsDefault(v any) bool {
+	switch {
+	case f == nil || !f.Optional:
+		return false
+	case f.Default != "":
+		return f.Equal(v, f.Default)
+	}
+	return v == false || v == model.Number("0")
+}
+
 // Key returns text that is the same for values that mean the same: sets have no
 // order; null, "" and empty collections are alike, except as the value of a map
 // key; 5 is "5"; and an Input stands for its value once it has one. All secrets
