@@ -97,7 +97,8 @@ func describe(inv *discover.Inventory, e *model.Estate, value, title string, use
 		if title == "" {
 			title, v.Description = user.Address.Label(), fmt.Sprintf("OCID of the %s that %s uses", v.Kind, user.Address.Label())
 		}
-		wish.Name, wish.Noun = strings.TrimSuffix(model.Slug(title), "_"+v.Kind)+" "+v.Kind+" id", v.Kind
+		// A long title is cut here, so that the label keeps its ending.
+		wish.Name, wish.Noun = fmt.Sprintf("%.36s %s id", strings.TrimSuffix(model.Slug(title), "_"+v.Kind), v.Kind), v.Kind
 	case domain != nil:
 		if !slices.Contains(inv.Domains[user.Region], value) {
 			// A replica's domain, in a region outside the folder.

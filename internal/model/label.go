@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -86,10 +87,21 @@ func (w Wish) label(level int) string {
 		label = Slug(w.Noun)
 	}
 	if level >= 0 {
-		label = strings.TrimPrefix(Slug(w.Context[level])+"_"+label, "_")
+		switch context := Slug(w.Context[level]); {
+		case context == "" || context == label:
+		case startsWithLetter(context):
+			label = context + "_" + label
+		default:
+			label += "_" + context
+		}
 	}
-	if label == "" || unicode.IsDigit([]rune(label)[0]) {
+	if !startsWithLetter(label) {
 		label = Slug(w.Noun) + "_" + label
 	}
 	return label
+}
+
+func startsWithLetter(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first)
 }
