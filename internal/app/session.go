@@ -45,7 +45,11 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (*s
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Options: opts, catalog: catalog.New(), credentials: credentials, api: cloud.New(credentials, opts.Parallelism)}
+	s := &session{Options: opts, catalog: catalog.New(), credentials: credentials}
+	if s.api, err = cloud.New(credentials, opts.Parallelism); err != nil {
+		credentials.Close()
+		return nil, err
+	}
 	if remembered.Tenancy != "" && remembered.Tenancy != credentials.Tenancy {
 		credentials.Close()
 		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: choose the right ones with --profile or --config-file",

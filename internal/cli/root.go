@@ -100,6 +100,7 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 		c.exportCommand(),
 
 		c.typesCommand(),
+		c.demoCommand(),
 	)
 	return root
 }

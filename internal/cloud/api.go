@@ -44,8 +44,14 @@ type clientKey struct {
 }
 
 // New makes at most parallelism calls at a time to each service of a region.
-func New(credentials *Credentials, parallelism int) *API {
+func New(credentials *Credentials, parallelism int) (*API, error) {
+	// The SDK's own variable may name a CA bundle.
+	tlsConfig, err := common.GetTLSConfigTemplateForTransport().NewOrDefault()
+	if err != nil {
+		return nil, fmt.Errorf("reading the certificates that OCI_DEFAULT_CERTS_PATH names: %w", err)
+	}
 	transport := &http.Transport{
+		TLSClientConfig:     tlsConfig,
 		Proxy:               http.ProxyFromEnvironment,
 		MaxIdleConnsPerHost: parallelism,
 		IdleConnTimeout:     time.Minute,
@@ -55,7 +61,7 @@ func New(credentials *Credentials, parallelism int) *API {
 		credentials: credentials, parallelism: parallelism,
 		http:    &http.Client{Transport: transport, Timeout: callTimeout},
 		clients: map[clientKey]any{}, gates: map[gateKey]*gate{},
-	}
+	}, nil
 }
 
 // Credentials are those that sign the calls.
