@@ -15,6 +15,8 @@ type Options struct {
 	Parallelism int
 	// NoVerify skips the closing plan.
 	NoVerify bool
+	// Patch is the file for the fixes of any findings, or "".
+	Patch    string
 	Progress Progress
 }
 

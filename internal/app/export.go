@@ -126,7 +126,7 @@ func (x *firstExport) run(ctx context.Context, gather func(context.Context) (*di
 			return nil, err
 		}
 	}
-	result.Plan, err = x.verify(ctx)
+	result.Plan, err = x.verify(ctx, slices.Collect(maps.Keys(estate.ByAddress()))...)
 	return result, err
 }
 

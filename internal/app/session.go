@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/discover"
+	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
@@ -34,7 +36,11 @@ type session struct {
 	// provider returns the installed provider, after running init if need be.
 	// It is first called when something must be read.
 	provider func() (terraform.Provider, error)
+	// findings are those of every plan so far, since they share one patch.
+	findings []*explain.Finding
 }
+
+var errOtherTenancy = errors.New("choose the right ones with --profile or --config-file")
 
 // connect loads the credentials and finds Terraform, as the flags say or else as
 // the folder remembers. It makes no call and starts nothing.
@@ -52,8 +58,8 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (*s
 	}
 	if remembered.Tenancy != "" && remembered.Tenancy != credentials.Tenancy {
 		credentials.Close()
-		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: choose the right ones with --profile or --config-file",
-			remembered.Tenancy, credentials.Tenancy)
+		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: %w",
+			remembered.Tenancy, credentials.Tenancy, errOtherTenancy)
 	}
 	s.toolOptions = terraform.Options{Path: opts.Terraform, Prefer: remembered.Tool}
 	signIn := credentials.Env()
@@ -107,7 +113,7 @@ func (s *session) newBatch(ctx context.Context, read func(context.Context, *cata
 }
 
 // planArgs let Terraform's plan go as wide as tfsync does.
-func (s *session) planArgs() []string { return []string{"-parallelism=" + strconv.Itoa(s.Parallelism)} }
+func (o Options) planArgs() []string { return []string{"-parallelism=" + strconv.Itoa(o.Parallelism)} }
 
 // codeOptions say how a folder's code is written. Types that were just read
 // have the installed provider's schema, and all others the embedded one.

@@ -6,6 +6,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/terraform"
 )
 
@@ -16,6 +17,8 @@ type Verdict struct {
 	// Imports counts the import blocks that the plan would carry out.
 	Imports int             `json:"imports,omitempty"`
 	Changes []PlannedChange `json:"changes"`
+	// Explanation is nil for an empty plan.
+	*Explanation
 }
 
 // PlannedChange is one resource that an apply would touch.
@@ -33,8 +36,9 @@ func (v *Verdict) Outcome() Outcome {
 	return Done
 }
 
-// verify runs the closing plan. It returns nil under --no-verify.
-func (s *session) verify(ctx context.Context) (*Verdict, error) {
+// verify runs the closing plan. Bound are the addresses that the command put
+// into state. It returns nil under --no-verify.
+func (s *session) verify(ctx context.Context, bound ...model.Address) (*Verdict, error) {
 	if s.NoVerify {
 		return nil, nil
 	}
@@ -44,7 +48,11 @@ func (s *session) verify(ctx context.Context) (*Verdict, error) {
 	if err != nil {
 		return nil, fmt.Errorf("everything was written, but the closing plan failed: %w", err)
 	}
-	return verdictOf(s.tool.Name(), plan), nil
+	v := verdictOf(s.tool.Name(), plan)
+	if !v.Empty {
+		v.Explanation, err = s.explain(plan, bound)
+	}
+	return v, err
 }
 
 func verdictOf(tool string, plan *tfjson.Plan) *Verdict {

@@ -41,6 +41,7 @@ Filters may be repeated. A reference to something outside them becomes a variabl
 	flags.StringSliceVar(&opts.Scope.Types, "type", nil, "a Terraform `TYPE`; * matches any text")
 	flags.StringArrayVar(&opts.Scope.Tags, "tag", nil, "only what has this `TAG`: key, key=value or Namespace.Key=value")
 	flags.StringArrayVar(&opts.Scope.Excludes, "exclude", nil, "leave out a service, type, compartment, OCID or `NAME`; * matches any text")
+	c.patchFlag(cmd)
 	return cmd
 }
 
@@ -55,7 +56,7 @@ func printExport(w io.Writer, r *app.Exported) {
 	case r.Outcome() == app.Partial:
 		fmt.Fprintf(w, "Next: clear the causes above, then run `tfsync sync %s` to add the rest.\n", r.Dir)
 	case r.Outcome() == app.Differences:
-		fmt.Fprintf(w, "Next: do not apply yet; `tfsync explain %s` gives the cause of each change.\n", r.Dir)
+		fmt.Fprintf(w, "Next: do not apply yet; fix the causes above, then check with `tfsync explain %s`.\n", r.Dir)
 	default:
 		fmt.Fprintf(w, "Next: commit %s to git, and run `tfsync status %s` after console changes.\n", r.Dir, r.Dir)
 	}

@@ -98,6 +98,7 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")
 	root.AddCommand(
 		c.exportCommand(),
+		c.explainCommand(),
 
 		c.typesCommand(),
 		c.demoCommand(),

@@ -33,5 +33,6 @@ func printVerdict(w io.Writer, v *app.Verdict) {
 			lines[i] = change.Action + " " + change.Address
 		}
 		printList(w, fmt.Sprintf("Plan: %s plan is not empty:", v.Tool), lines)
+		printFindings(w, v.Explanation)
 	}
 }

@@ -56,14 +56,14 @@ func (c *cure) ignore(s site, entry string) {
 // resolved returns all edits, with those for ignore_changes.
 func (c cure) resolved() []edit {
 	edits := slices.Clone(c.edits)
-	entries := map[*hclsyntax.Block][]string{}
+	entries := map[hcl.Range][]string{}
 	for _, i := range c.ignores {
-		entries[i.block] = append(entries[i.block], i.entry)
+		entries[i.block.TypeRange] = append(entries[i.block.TypeRange], i.entry)
 	}
 	for _, i := range c.ignores {
-		if list := entries[i.block]; list != nil {
+		if list := entries[i.block.TypeRange]; list != nil {
 			edits = append(edits, i.in.ignoreChanges(i.block, sortedSet(list))...)
-			delete(entries, i.block)
+			delete(entries, i.block.TypeRange)
 		}
 	}
 	return edits

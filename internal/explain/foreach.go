@@ -23,9 +23,15 @@ type stuck struct {
 
 func (s stuck) node() node { return node{s.in.module, strings.Replace(s.name, "module.", "call.", 1)} }
 
-// IsUnknownKeys reports whether an error is that of a count or for_each which
+// Explains reports whether the partial plan of a failed run shows the cause of an
+// error: unknown keys, or a destroy that prevent_destroy has stopped.
+func Explains(d tfjson.Diagnostic) bool {
+	return isUnknownKeys(d) || strings.HasSuffix(strings.ToLower(d.Summary), "instance cannot be destroyed")
+}
+
+// isUnknownKeys reports whether an error is that of a count or for_each which
 // depends on an apply.
-func IsUnknownKeys(d tfjson.Diagnostic) bool {
+func isUnknownKeys(d tfjson.Diagnostic) bool {
 	return (d.Summary == "Invalid for_each argument" || d.Summary == "Invalid count argument") && strings.Contains(d.Detail, "until apply")
 }
 
@@ -43,7 +49,7 @@ func (a *analysis) findUnknownKeys() {
 		}
 	}
 	for _, d := range a.Errors {
-		if IsUnknownKeys(d) && d.Range != nil && !slices.ContainsFunc(all, func(s stuck) bool {
+		if isUnknownKeys(d) && d.Range != nil && !slices.ContainsFunc(all, func(s stuck) bool {
 			return s.by.SrcRange.Filename == strings.ReplaceAll(d.Range.Filename, `\`, "/") && s.by.Expr.Range().Start.Line == d.Range.Start.Line
 		}) {
 			at := fmt.Sprintf("%s:%d", d.Range.Filename, d.Range.Start.Line)

@@ -70,7 +70,13 @@ func byFile(edits []edit) (files [][]edit) {
 		return cmp.Or(cmp.Compare(a.file.Name, b.file.Name), a.start-b.start, a.end-b.end)
 	})
 	seen := map[edit]bool{}
-	for _, e := range edits {
+	for i, e := range edits {
+		// Findings about two plans each have their own copy of a file.
+		if i > 0 && edits[i-1].file.Name == e.file.Name {
+			if e.file = files[len(files)-1][0].file; !bytes.Equal(e.file.Source, edits[i].file.Source) {
+				continue
+			}
+		}
 		if len(files) == 0 || files[len(files)-1][0].file != e.file {
 			files = append(files, []edit{e})
 		} else if kept := files[len(files)-1]; !seen[e] && e.start >= kept[len(kept)-1].end {

@@ -16,9 +16,10 @@ func (a *analysis) command(verb string, args ...string) string {
 }
 
 // flag is a flag whose value is quoted for a shell.
-func flag(name, value string) string { return name + "=" + shellWord(value) }
+func flag(name, value string) string { return name + "=" + ShellWord(value) }
 
-func shellWord(text string) string {
+// ShellWord quotes text for a POSIX shell, where it needs that.
+func ShellWord(text string) string {
 	quoted, err := syntax.Quote(text, syntax.LangBash)
 	if err != nil {
 		return fmt.Sprintf("%q", text)
@@ -101,7 +102,7 @@ func (a *analysis) whyReplacedUnchanged(r *resource) reason {
 	switch r.change.ActionReason {
 	case tfjson.ActionReasonReplaceBecauseTainted:
 		key, cause = r.address, r.address+" is tainted: its creation or a provisioner failed, or someone marked it."
-		fix = "If the object is sound, clear the mark:" + a.command("untaint", shellWord(r.address))
+		fix = "If the object is sound, clear the mark:" + a.command("untaint", ShellWord(r.address))
 	case tfjson.ActionReasonReplaceByRequest:
 		key, cause, fix = "-replace", "The plan was made with -replace.", "If that is not meant, plan again without it."
 	case tfjson.ActionReasonReplaceByTriggers:

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -142,13 +143,26 @@ func (t *Tool) show(ctx context.Context, env []string, planFile string) (*tfjson
 	return ParsePlan(out)
 }
 
+// ErrPartialPlan comes with a plan that was saved by a run which failed.
+var ErrPartialPlan = errors.New("the plan is of a run that failed")
+
 // ParsePlan reads the output of `terraform show -json`, with numbers as
 // json.Number.
 func ParsePlan(data []byte) (*tfjson.Plan, error) {
-	var plan tfjson.Plan
-	plan.UseJSONNumber(true)
-	if err := plan.UnmarshalJSON(data); err != nil {
+	type fields tfjson.Plan // without its UnmarshalJSON, which drops "errored"
+	var read struct {
+		fields
+		Errored bool `json:"errored"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	err := decoder.Decode(&read)
+	plan := tfjson.Plan(read.fields)
+	if err := cmp.Or(err, plan.Validate()); err != nil {
 		return nil, fmt.Errorf("cannot read the plan: %w", err)
+	}
+	if read.Errored {
+		return &plan, ErrPartialPlan
 	}
 	return &plan, nil
 }

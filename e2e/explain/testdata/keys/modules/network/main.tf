@@ -1,0 +1,7 @@
+resource "terraform_data" "vcn" {
+  count = 2
+}
+
+output "vcn_ids" {
+  value = terraform_data.vcn[*].id
+}

@@ -1,0 +1,176 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/explain"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/terraform"
+)
+
+// ExplainOptions are the flags of explain.
+type ExplainOptions struct {
+	Options
+	// PlanFile is a saved plan or its JSON, or "" to plan the folder.
+	PlanFile string
+	// PlanArgs are flags for the plan. With PlanFile they say how it was made.
+	PlanArgs []string
+}
+
+// Explain finds the root causes of what a plan does. It needs credentials only
+// to look for live namesakes.
+func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
+	targets, err := explain.Targets(opts.PlanArgs)
+	if err != nil {
+		return nil, err
+	}
+	code, err := explain.Load(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if code.Empty() && opts.PlanFile == "" {
+		return nil, fmt.Errorf("%s has no .tf files: name a Terraform folder, or a plan's JSON with --plan", opts.Dir)
+	}
+	x := &explaining{ExplainOptions: opts, in: explain.Input{Code: code, Targets: targets}}
+	if err := x.signIn(ctx); err != nil {
+		return nil, err
+	}
+	if x.session != nil {
+		defer x.session.close()
+	}
+	if err := x.getPlan(ctx); err != nil {
+		return nil, err
+	}
+	if !code.Declares(x.in.Plan) {
+		if x.in.Code, err = explain.Outline(x.in.Plan); err != nil {
+			return nil, err
+		}
+	}
+	if err := x.findNamesakes(ctx); err != nil {
+		return nil, err
+	}
+	report := analyze(catalog.New(), x.in)
+	if x.in.Failed {
+		x.skipped = append(x.skipped, "All that the plan did not reach before it failed.")
+	}
+	if report.Skipped = append(report.Skipped, x.skipped...); x.in.Failed && len(report.Findings) == 0 {
+		return nil, errors.New("the plan failed, and the part that was saved does not show why: run `terraform plan` to see the error")
+	}
+	patch, err := opts.writePatch(report.Findings)
+	return &Explanation{report, patch}, err
+}
+
+// explaining is one run of explain.
+type explaining struct {
+	ExplainOptions
+	in       explain.Input
+	settings project.Settings
+	// session is nil without credentials, and offline says why.
+	session *session
+	offline error
+	skipped []string
+}
+
+func (x *explaining) signIn(ctx context.Context) error {
+	folder, err := project.Open(x.Dir)
+	if err != nil {
+		return err
+	}
+	if lock, err := folder.Lock(); err == nil {
+		x.settings = lock.Settings
+	} else if !errors.Is(err, project.ErrNoLock) {
+		return err
+	}
+	x.session, x.offline = connect(ctx, x.Options, x.settings)
+	if x.SignIn != (cloud.SignIn{}) || errors.Is(x.offline, errOtherTenancy) {
+		return x.offline
+	}
+	return nil
+}
+
+// findTool does without tfsync's credentials if need be: the code may have its own.
+func (x *explaining) findTool() (*terraform.Tool, error) {
+	if x.session != nil {
+		return x.session.tool, nil
+	}
+	return terraform.Find(x.Dir, terraform.Options{Path: x.Terraform, Prefer: x.settings.Tool})
+}
+
+func (x *explaining) getPlan(ctx context.Context) error {
+	if x.in.Tool = x.settings.Tool; x.session != nil {
+		x.in.Tool = x.session.tool.Name()
+	}
+	if x.PlanFile != "" {
+		return x.readPlan(ctx)
+	}
+	tool, err := x.findTool()
+	if err != nil {
+		return err
+	}
+	x.in.Tool = tool.Name()
+	x.in.Plan, err = during(x.Progress, "Running "+tool.Name()+" plan", func() (*tfjson.Plan, error) {
+		return tool.Plan(ctx, terraform.PlanOptions{Args: append(x.planArgs(), x.PlanArgs...)})
+	})
+	failed, ok := errors.AsType[*terraform.Error](err)
+	if !ok {
+		return err
+	}
+	if !slices.ContainsFunc(failed.Diagnostics, explain.Explains) {
+		if x.offline != nil {
+			return fmt.Errorf("%w\nEvery check was skipped, since each needs a plan. There are no credentials (%w); without them, give a saved plan or its JSON with --plan", err, x.offline)
+		}
+		return err
+	}
+	x.in.Failed, x.in.Errors = true, failed.Diagnostics
+	if x.in.Plan == nil {
+		// Before Terraform 1.4, a failed plan is not saved.
+		x.in.Plan = &tfjson.Plan{}
+	}
+	if failed.Diagnostics = slices.DeleteFunc(slices.Clone(failed.Diagnostics), explain.Explains); len(failed.Diagnostics) > 0 {
+		x.skipped = append(x.skipped, "The plan's other errors, which need fixing too. "+failed.Error())
+	}
+	return nil
+}
+
+func (x *explaining) readPlan(ctx context.Context) error {
+	data, err := os.ReadFile(x.PlanFile)
+	if err != nil {
+		return fmt.Errorf("--plan: %w", err)
+	}
+	// A saved plan is a zip archive.
+	saved := bytes.HasPrefix(data, []byte("PK"))
+	if saved {
+		var tool *terraform.Tool
+		if tool, err = x.findTool(); err != nil {
+			return err
+		}
+		x.in.Plan, err = tool.Show(ctx, x.PlanFile)
+	} else if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil { // PowerShell's > writes UTF-16.
+		x.in.Plan, err = terraform.ParsePlan(data)
+	}
+	if x.in.Failed = errors.Is(err, terraform.ErrPartialPlan); x.in.Failed || err == nil {
+		err = explain.Check(x.in.Plan)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case saved:
+		return fmt.Errorf("%w\nA saved plan can only be read in the folder that made it. Elsewhere, give the output of `terraform show -json PLANFILE`", err)
+	}
+	return fmt.Errorf("%s is neither a saved plan nor the output of `terraform show -json PLANFILE`: %w", x.PlanFile, err)
+}
+
+func (x *explaining) findNamesakes(context.Context) error {
+	return nil
+}

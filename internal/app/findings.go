@@ -1,0 +1,110 @@
+package app
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/explain"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// Explanation is the findings about a plan, and what became of their edits.
+type Explanation struct {
+	*explain.Report
+	// Patch is nil unless --patch was given and there is something to edit.
+	Patch *Patch `json:"patch,omitempty"`
+}
+
+// Patch is a written patch. Both paths are absolute.
+type Patch struct {
+	File string `json:"file"`
+	// ApplyIn is the folder in which git apply takes it.
+	ApplyIn string `json:"apply_in"`
+}
+
+// Outcome is Differences if there are findings.
+func (e *Explanation) Outcome() Outcome {
+	if e != nil && len(e.Findings) > 0 {
+		return Differences
+	}
+	return Done
+}
+
+// analyze runs the analysis with what the catalog knows.
+func analyze(cat *catalog.Catalog, in explain.Input) *explain.Report {
+	in.Schema = schema.Embedded()
+	in.Secret = func(resourceType string, at model.Path) bool { return cat.Type(resourceType).IsSecret(at) }
+	return explain.Analyze(in)
+}
+
+// explain gives the causes of a plan that a command ran for itself, and adds
+// their edits to the patch. Bound are the addresses that the command put into
+// state. With about, only the findings that affect those addresses are kept.
+func (s *session) explain(plan *tfjson.Plan, bound []model.Address, about ...model.Address) (*Explanation, error) {
+	code, err := explain.Load(s.Dir)
+	if err != nil {
+		return nil, err
+	}
+	in := explain.Input{Plan: plan, Code: code, Tool: s.tool.Name(), Bound: map[string]bool{}}
+	for _, address := range bound {
+		in.Bound[address.String()] = true
+	}
+	report := analyze(s.catalog, in)
+	if len(about) > 0 {
+		names := make([]string, len(about))
+		for i, address := range about {
+			names[i] = address.String()
+		}
+		report = &explain.Report{Findings: report.About(names...), Skipped: report.Skipped}
+	}
+	s.findings = append(s.findings, report.Findings...)
+	patch, err := s.writePatch(s.findings)
+	return &Explanation{report, patch}, err
+}
+
+// CheckPatch refuses a --patch that would overwrite anything but an earlier patch.
+func (o Options) CheckPatch() error {
+	if o.Patch == "" {
+		return nil
+	}
+	if _, err := os.Stat(filepath.Dir(o.Patch)); err != nil && filepath.Dir(o.Patch) != filepath.Clean(o.Dir) {
+		return fmt.Errorf("--patch: %w", err)
+	}
+	switch old, err := os.ReadFile(o.Patch); {
+	case os.IsNotExist(err):
+	case err != nil:
+		return fmt.Errorf("--patch: %w", err)
+	case len(old) > 0 && !bytes.HasPrefix(old, []byte("--- ")):
+		return fmt.Errorf("--patch: %s exists and is no patch: name another file", o.Patch)
+	}
+	return nil
+}
+
+func (o Options) writePatch(findings []*explain.Finding) (*Patch, error) {
+	if o.Patch == "" {
+		return nil, nil
+	}
+	dir, err := filepath.Abs(o.Dir)
+	if err != nil {
+		return nil, err
+	}
+	file, err := filepath.Abs(o.Patch)
+	if err != nil {
+		return nil, err
+	}
+	text, base := explain.Patch(dir, findings)
+	if len(text) == 0 {
+		return nil, nil
+	}
+	// It quotes the user's code, which may be private.
+	if err := os.WriteFile(file, text, 0o600); err != nil {
+		return nil, fmt.Errorf("cannot write the patch: %w", err)
+	}
+	return &Patch{File: file, ApplyIn: base}, nil
+}
