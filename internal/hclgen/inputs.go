@@ -12,6 +12,15 @@ import (
 // inputsOf returns the estate's variables, and any that the code needs but the
 // estate does not declare.
 func inputsOf(e *model.Estate) map[string]model.Variable {
+	inputs := usedInputs(e)
+	for _, region := range regionsOf(e) {
+		inputs[RegionInput(e, region)] = regionVariable(Alias(e, region), region)
+	}
+	maps.Copy(inputs, e.Variables)
+	return inputs
+}
+
+func usedInputs(e *model.Estate) map[string]model.Variable {
 	inputs := map[string]model.Variable{}
 	for _, r := range e.Resources {
 		model.Walk(r.Config, func(_ model.Path, leaf any) {
@@ -20,15 +29,15 @@ func inputsOf(e *model.Estate) map[string]model.Variable {
 			}
 		})
 	}
-	for _, region := range regionsOf(e) {
-		description := "Region of the default provider."
-		if alias := Alias(e, region); alias != "" {
-			description = "Region of the provider oci." + alias + "."
-		}
-		inputs[RegionInput(e, region)] = model.Variable{Description: description, Kind: model.KindRegion, Value: region}
-	}
-	maps.Copy(inputs, e.Variables)
 	return inputs
+}
+
+func regionVariable(alias, region string) model.Variable {
+	description := "Region of the default provider."
+	if alias != "" {
+		description = "Region of the provider oci." + alias + "."
+	}
+	return model.Variable{Description: description, Kind: model.KindRegion, Value: region}
 }
 
 // inputNames puts the tenancy and the regions first, and keeps kinds together.

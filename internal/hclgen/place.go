@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
@@ -24,6 +23,27 @@ func Place(layout Layout, e *model.Estate) map[model.Address]model.Address {
 	return newPlacer(e).run()
 }
 
+// Place is the package's Place for an estate that is to replace this code's.
+func (c *Code) Place(after *model.Estate) map[model.Address]model.Address {
+	if c.opts.Layout != TFVars {
+		return map[model.Address]model.Address{}
+	}
+	p := newPlacer(after)
+	for addr, d := range c.blocks {
+		if d.table != nil {
+			p.regions[addr] = d.region
+		} else {
+			p.fixed[addr] = true
+		}
+		for _, in := range d.instances {
+			for _, to := range in.References() {
+				p.old[edge{addr, to.Block()}] = true
+			}
+		}
+	}
+	return p.run()
+}
+
 // edge says that one block refers to another.
 type edge struct{ from, to model.Address }
 
@@ -37,6 +57,8 @@ type placer struct {
 	fixed map[model.Address]bool
 	// old holds the edges that the code has already. They outrank new ones.
 	old map[edge]bool
+	// regions holds the region of each table in the code, empty ones included.
+	regions map[model.Address]string
 
 	refs, referrers map[model.Address][]model.Address
 	secretPaths     map[[2]string]bool
@@ -48,7 +70,7 @@ type placer struct {
 
 func newPlacer(e *model.Estate) *placer {
 	p := &placer{
-		estate: e, fixed: map[model.Address]bool{}, old: map[edge]bool{},
+		estate: e, fixed: map[model.Address]bool{}, old: map[edge]bool{}, regions: map[model.Address]string{},
 		refs: map[model.Address][]model.Address{}, referrers: map[model.Address][]model.Address{},
 		secretPaths: map[[2]string]bool{}, sites: map[model.Address]site{}, tables: map[string][]model.Address{},
 		home: map[model.Address]model.Address{}, graph: graph{},
@@ -161,10 +183,12 @@ func (p *placer) choose(r *model.Resource) model.Address {
 		}
 	}
 	base := cmp.Or(Alias(p.estate, r.Region), firstTable)
-	block := model.Address{Type: r.Address.Type, Name: base}
-	for n := 2; p.fixed[block] || slices.Contains(p.tables[block.Type], block); n++ {
-		block.Name = base + "_" + strconv.Itoa(n)
-	}
+	block := model.Address{Type: r.Address.Type}
+	block.Name = unused(base, func(name string) bool {
+		block.Name = name
+		region, exists := p.regions[block]
+		return p.fixed[block] || slices.Contains(p.tables[block.Type], block) || exists && region != r.Region
+	})
 	p.tables[block.Type] = append(p.tables[block.Type], block)
 	p.sites[block] = at
 	return block

@@ -14,10 +14,7 @@ const valuesHeader = `# A value such as "vcn.main" is the ID of that resource, "
 func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 	e, secrets := nameSecrets(e)
 	inputs := inputsOf(e)
-	variables := map[string]bool{}
-	for name := range inputs {
-		variables[name] = true
-	}
+	w := newWriter(opts, sortedKeys(inputs))
 
 	texts := map[string]*lines{}
 	add := func(name, text string) {
@@ -29,7 +26,7 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 	lookups := primaries(e)
 	for _, resources := range byBlock(e) {
 		first := resources[0]
-		code, values, err := blockText(resources, Alias(e, first.Region), variables, opts)
+		code, values, err := w.block(resources, Alias(e, first.Region))
 		if err != nil {
 			return nil, err
 		}
@@ -59,11 +56,29 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 	return files, nil
 }
 
-// blockText writes the block that declares some resources and, for a table,
-// their values. A table's variable is added to those that are taken.
-func blockText(resources []*model.Resource, alias string, taken map[string]bool, opts Options) (code, values string, err error) {
+// writer writes new blocks.
+type writer struct {
+	opts Options
+	// variables holds the names that are taken.
+	variables map[string]bool
+	// entry writes a resource's values for a table.
+	entry func(*table, *model.Resource) string
+}
+
+func newWriter(opts Options, variables []string) *writer {
+	w := &writer{opts: opts, variables: map[string]bool{}}
+	w.entry = func(t *table, r *model.Resource) string { return t.entryText(r.Config, opts.Schema) }
+	for _, name := range variables {
+		w.variables[name] = true
+	}
+	return w
+}
+
+// block writes the block that declares some resources and, for a table, their
+// values.
+func (w *writer) block(resources []*model.Resource, alias string) (code, values string, err error) {
 	first := resources[0]
-	b, err := opts.schemaOf(first.Address)
+	b, err := w.opts.schemaOf(first.Address)
 	if err != nil {
 		return "", "", err
 	}
@@ -78,10 +93,20 @@ func blockText(resources []*model.Resource, alias string, taken map[string]bool,
 	if first.Address.Key == nil {
 		return resourceText(first.Address, alias, "", argumentLines(b, first.Config), ignoresOf(resources)), "", nil
 	}
-	t := newTable(first.Address.Block(), b, func(name string) bool { return taken[name] })
-	taken[t.variable] = true
-	if err := t.fit(resources, opts.Schema); err != nil {
+	t := newTable(first.Address.Block(), b, func(name string) bool { return w.variables[name] })
+	w.variables[t.variable] = true
+	if err := t.fit(resources, w.opts.Schema); err != nil {
 		return "", "", err
 	}
-	return t.text(alias, resources), t.valuesText(resources, opts.Schema), nil
+	return t.text(alias, resources), w.values(t, resources), nil
+}
+
+// values sets a table's variable.
+func (w *writer) values(t *table, resources []*model.Resource) string {
+	var entries lines
+	for _, r := range resources {
+		entries.gap()
+		entries.attr(keyText(r.Address.Label()), w.entry(t, r))
+	}
+	return t.variable + " = " + entries.braces()
 }

@@ -83,18 +83,21 @@ func ignoreText(ignore []model.Ignore) string {
 		if len(entry.Path) == 0 {
 			return "all"
 		}
-		if entry.Reason != "" {
-			rows[i] = comment(entry.Reason) + "\n"
-		}
-		rows[i] += ignorePathText(entry)
+		rows[i] = ignoreEntryText(entry)
 	}
 	return column("[", rows, "]")
 }
 
+func ignoreEntryText(entry model.Ignore) string {
+	if entry.Reason == "" {
+		return ignorePathText(entry.Path)
+	}
+	return comment(entry.Reason) + "\n" + ignorePathText(entry.Path)
+}
+
 // ignorePathText writes a map's key in brackets, which is how the provider's
 // documentation and most people write it.
-func ignorePathText(entry model.Ignore) string {
-	path := entry.Path
+func ignorePathText(path model.Path) string {
 	for i := 1; i < len(path); i++ {
 		_, afterName := path[i-1].(string)
 		if key, ok := path[i].(string); ok && afterName {

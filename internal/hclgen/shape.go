@@ -2,6 +2,7 @@ package hclgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -29,6 +30,33 @@ type shape struct {
 	spelled spelling
 	// fields are the arguments of a block.
 	fields map[string]*shape
+	// custom is set where a user rewrote the expression, which then stays.
+	custom bool
+	// detached is set where the expression no longer uses the entry's value.
+	detached bool
+}
+
+func (s *shape) clone() *shape {
+	out := *s
+	out.fields = make(map[string]*shape, len(s.fields))
+	for name, field := range s.fields {
+		out.fields[name] = field.clone()
+	}
+	return &out
+}
+
+// complete adds every argument of a security rule. Terraform drops what a
+// variable's type lacks, and a rule that loses its ports opens them all.
+func (s *shape) complete(b *schema.Block, inRule bool) {
+	inRule = inRule || b.Fields["protocol"] != nil && b.Fields["tcp_options"] != nil
+	for name, f := range b.Fields {
+		if inRule && s.fields[name] == nil && f.Settable() && !f.Deprecated && name != "id" && !slices.Contains(metaArguments, name) {
+			s.fields[name] = newShape()
+		}
+		if field := s.fields[name]; field != nil && f.IsBlock && !field.custom {
+			field.complete(f.Elem.Block, inRule)
+		}
+	}
 }
 
 func newShape() *shape { return &shape{fields: map[string]*shape{}} }
@@ -44,13 +72,15 @@ func (s *shape) grow(b *schema.Block, config model.Object) error {
 			s.fields[name] = newShape()
 		}
 		var err error
-		if f.IsBlock {
+		switch {
+		case s.fields[name].custom:
+		case f.IsBlock:
 			for _, element := range elements(v) {
 				if err == nil {
 					err = s.fields[name].grow(f.Elem.Block, fields(element))
 				}
 			}
-		} else {
+		default:
 			err = s.fields[name].growValue(f, v)
 		}
 		if err != nil {
@@ -100,7 +130,7 @@ func (s *shape) escape(config model.Object, source schema.Source) {
 			for _, element := range elements(config[name]) {
 				field.escape(fields(element), source)
 			}
-		case field.spelled != 0:
+		case field.spelled != 0 && !field.custom:
 			model.Walk(config[name], func(_ model.Path, leaf any) {
 				if text, ok := leaf.(string); ok && field.misreads(text, source) {
 					field.spelled |= spellTemplates
@@ -137,7 +167,7 @@ func (s *shape) spell(b *schema.Block, config model.Object, source schema.Source
 			field = newShape()
 		}
 		switch {
-		case v == nil || f == nil:
+		case v == nil || f == nil || field.detached:
 		case !f.IsBlock && field.spelled == 0:
 			out[name] = v
 		case !f.IsBlock:

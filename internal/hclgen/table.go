@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 )
@@ -18,6 +20,8 @@ type table struct {
 	links    string
 	schema   *schema.Block
 	shape    *shape
+	// entries are those of the tfvars file, by key, once they have been needed.
+	entries map[string]hclsyntax.ObjectConsItem
 }
 
 // firstTable is the name of a type's first block in the default region.
@@ -51,6 +55,7 @@ func (t *table) fit(resources []*model.Resource, source schema.Source) error {
 			return fmt.Errorf("%s: %w", r.Address, err)
 		}
 	}
+	t.shape.complete(t.schema, false)
 	for _, r := range resources {
 		t.shape.escape(r.Config, source)
 	}
@@ -83,16 +88,6 @@ func (s *shape) usesLinks() bool {
 
 func (t *table) entryText(config model.Object, source schema.Source) string {
 	return spelledText(t.schema.AsField(), t.shape.spell(t.schema, config, source))
-}
-
-// valuesText sets the variable.
-func (t *table) valuesText(resources []*model.Resource, source schema.Source) string {
-	var entries lines
-	for _, r := range resources {
-		entries.gap()
-		entries.attr(keyText(r.Address.Label()), t.entryText(r.Config, source))
-	}
-	return t.variable + " = " + entries.braces()
 }
 
 func objectType(b *schema.Block, s *shape) string {

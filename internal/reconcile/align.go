@@ -41,6 +41,12 @@ func (p pairing) inverse(n int) pairing {
 	return out
 }
 
+// Align returns, for each element of one list or set, the index of what it
+// became in another, or -1 if it was removed.
+func Align(f *schema.Field, before, after []any) []int {
+	return comparer{}.align(f, nil, before, after)
+}
+
 // align pairs the elements that stayed, and those that were edited.
 func (c comparer) align(f *schema.Field, at model.Path, a, b []any) pairing {
 	if !isSet(f) {

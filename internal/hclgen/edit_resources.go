@@ -1,0 +1,245 @@
+package hclgen
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/hclgen/splice"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+func (ed *editor) editResources() error {
+	ed.writer = newWriter(ed.opts, append(sortedKeys(ed.module.Variables), sortedKeys(ed.inputs)...))
+	ed.writer.entry = ed.entryText
+	blocks, edges := map[model.Address][]*model.Resource{}, graph{}
+	for _, resources := range byBlock(ed.want) {
+		addr := resources[0].Address.Block()
+		blocks[addr] = resources
+		for _, r := range resources {
+			for _, to := range r.References() {
+				edges.add(edge{addr, to.Block()})
+			}
+		}
+		if err := ed.editBlock(ed.blocks[addr], resources); err != nil {
+			return err
+		}
+	}
+	for _, name := range sortedKeys(ed.module.Resources) {
+		labels := ed.module.Resources[name].Labels
+		addr := model.Address{Type: labels[0], Name: labels[1]}
+		if d := ed.blocks[addr]; d != nil && d.table != nil && name == addr.String() {
+			if err := ed.editTable(d, blocks[addr], edges); err != nil {
+				return err
+			}
+		}
+	}
+	for _, r := range ed.Estate.Resources {
+		if in := ed.instances[r.Address]; ed.wanted[ed.now(r.Address)] == nil {
+			ed.dropped = append(ed.dropped, dropped{reference(r.Address), &r.Address})
+			ed.remove(in)
+		} else if to, moved := ed.moves[r.Address]; moved && !isRename(r.Address, to) {
+			ed.remove(in)
+		}
+	}
+	return nil
+}
+
+// isRename reports whether a move only changes the name of a plain block.
+func isRename(from, to model.Address) bool {
+	return from.Key == nil && to.Key == nil && from.Type == to.Type
+}
+
+// editBlock adds a block, or changes one that is not a table.
+func (ed *editor) editBlock(d *declaration, resources []*model.Resource) error {
+	first := resources[0].Address
+	if in := ed.was(first); in != nil && in.Address != first && isRename(in.Address, first) {
+		d = in.block
+		ed.out.Replace(d.LabelRanges[1], model.Quote(first.Name))
+	}
+	if d == nil {
+		return ed.addBlock(resources)
+	}
+	if d.table != nil {
+		return nil
+	}
+	for _, r := range resources {
+		in := ed.was(r.Address)
+		if in == nil || in.block != d {
+			return fmt.Errorf("%s: %s cannot be added, because this block has its name: rename the block with a moved block", tflang.Location(d.TypeRange), r.Address)
+		}
+		if ed.changed[r.Address] {
+			at := spot{out: ed.out, in: in, f: ed.opts.Schema(r.Address.Type).AsField(), shared: len(d.instances) > 1}
+			ed.patchBody(at, d.Block, ed.before[r.Address].Config, r.Config)
+		}
+	}
+	ed.editIgnores(d, resources)
+	return nil
+}
+
+func (ed *editor) addBlock(resources []*model.Resource) error {
+	addr := resources[0].Address
+	code, values, err := ed.writer.block(resources, ed.aliases[resources[0].Region])
+	if err != nil {
+		return err
+	}
+	if values != "" {
+		ed.addValues(addr.Type, values)
+	}
+	name := ed.opts.stem(addr.Type) + ".tf"
+	var before, last *hclsyntax.Block
+	if file := ed.module.Files[name]; file != nil {
+		for _, block := range file.Body.Blocks {
+			if block.Type == "resource" && block.Labels[0] == addr.Type {
+				if last = block; block.Labels[1] < addr.Name {
+					before = block
+				}
+			}
+		}
+	}
+	if before == nil {
+		before = last
+	}
+	if before == nil {
+		ed.appendTo(name, code)
+	} else {
+		ed.file(name).InsertAfter(before.Range(), splice.Item{Text: code, Paragraph: true})
+	}
+	return nil
+}
+
+func (ed *editor) addValues(resourceType, text string) {
+	name := ed.opts.stem(resourceType) + ".auto.tfvars"
+	if _, exists := ed.files[name]; !exists && !ed.started[name] {
+		ed.appendTo(name, valuesHeader)
+		ed.started[name] = true
+	}
+	ed.appendTo(name, text)
+}
+
+// remove takes out a resource's block, or its entry in a for_each map.
+func (ed *editor) remove(in *instance) {
+	over := exprOf(in.block.Body.Attributes["for_each"])
+	if in.Address.Key == nil {
+		ed.removeBlock(in.block.Block)
+		return
+	}
+	var values *hclsyntax.ObjectConsExpr
+	var item hclsyntax.ObjectConsItem
+	if t := in.block.table; t != nil && ed.entry(in) != nil {
+		values, item = ed.tableValues(t), t.entries[in.Address.Label()]
+	} else if over != nil {
+		definition, _ := ed.definition(&spot{in: in}, over, nil)
+		if values, _ = definition.(*hclsyntax.ObjectConsExpr); values != nil {
+			item = ed.items(values, nil)[in.Address.Label()]
+		}
+	}
+	if item.KeyExpr == nil {
+		ed.held.keepResource(Refusal{Address: in.Address, Location: tflang.Location(in.block.TypeRange), Why: "it comes from the block's own for_each or count: remove it by hand"})
+		return
+	}
+	ed.out.Object(values).Remove(itemRange(item))
+}
+
+// editIgnores adds the entries that are wanted, and removes those that tfsync
+// wrote and no longer needs.
+func (ed *editor) editIgnores(d *declaration, resources []*model.Resource) {
+	want := ignoresOf(resources)
+	have := &model.Resource{Ignore: d.ignore}
+	add := slices.DeleteFunc(slices.Clone(want), func(entry model.Ignore) bool { return hasIgnore(d.ignore, entry.Path) || have.Ignores(nil) })
+	stale := slices.DeleteFunc(slices.Clone(d.ignore), func(entry model.Ignore) bool { return entry.Reason == "" || hasIgnore(want, entry.Path) })
+	if len(add)+len(stale) == 0 {
+		return
+	}
+	lifecycle := firstBlock(d.Body, "lifecycle")
+	entries, _ := ignoreExpr(d.Block).(*hclsyntax.TupleConsExpr)
+	switch {
+	case lifecycle == nil:
+		ed.out.Body(d.Block).Append(splice.Item{Text: lifecycleText(add), Paragraph: true})
+	case ignoreExpr(d.Block) == nil:
+		ed.out.Body(lifecycle).Append(splice.Item{Text: "ignore_changes = " + ignoreText(add)})
+	case entries == nil:
+	case len(add) == 0 && squeeze(ed.module.Text(lifecycle.Range())) == squeeze(lifecycleText(stale)):
+		ed.out.Body(d.Block).Remove(lifecycle.Range())
+	default:
+		for _, entry := range add {
+			ed.out.Tuple(entries).Append(splice.Item{Text: ignoreEntryText(entry)})
+		}
+		for _, expr := range entries.Exprs {
+			if i := slices.IndexFunc(stale, func(entry model.Ignore) bool { return slices.Equal(entry.Path, ignoredPath(expr)) }); i >= 0 {
+				ed.out.Tuple(entries).Remove(expr.Range(), comment(stale[i].Reason))
+			}
+		}
+	}
+}
+
+// editLookups adds and removes the data sources for primary VNICs and IPs.
+func (ed *editor) editLookups() {
+	changed := &model.Estate{}
+	for _, r := range ed.want.Resources {
+		if ed.changed[r.Address] || ed.was(r.Address).Address != r.Address {
+			changed.Resources = append(changed.Resources, r)
+		}
+	}
+	needed := primaries(changed)
+	for _, r := range ed.want.Resources {
+		if needed[r.Address] && ed.module.Resources["data."+primaryIPs+"."+primaryName(r.Address)] == nil {
+			ed.appendTo(ed.opts.stem(r.Address.Type)+".tf", primaryText(r.Address))
+		}
+	}
+	had, need := primaries(ed.Estate), primaries(ed.want)
+	for _, block := range ed.module.Resources {
+		ref, _ := model.Get(ed.data(block), "private_ips.0.id").(model.Ref)
+		instance := ed.now(ref.To)
+		if block.Type != "data" || ref.Attr == "" || need[instance] || !had[ref.To] && ed.wanted[instance] != nil {
+			continue
+		}
+		local := primaryLocal(model.Address{Name: block.Labels[1]})
+		if ed.drop("data", primaryIPs, block.Labels[1]) {
+			ed.removeBlock(block)
+			if attr := ed.module.Locals[local]; attr != nil && ed.drop("local", local) {
+				ed.removeLocal(attr)
+			}
+		}
+	}
+}
+
+func (ed *editor) removeLocal(attr *hclsyntax.Attribute) {
+	for _, block := range ed.module.Files[attr.SrcRange.Filename].Body.Blocks {
+		switch {
+		case block.Body.Attributes[attr.Name] != attr:
+		case len(block.Body.Attributes) == 1:
+			ed.removeBlock(block)
+		default:
+			ed.out.Body(block).Remove(attr.SrcRange)
+		}
+	}
+}
+
+// editMoves writes the moved blocks, and follows the moves in all references.
+func (ed *editor) editMoves() {
+	for from, m := range ed.movedBlocks() {
+		// Terraform refuses a move from an address that is declared again.
+		if slices.ContainsFunc(ed.want.Resources, func(r *model.Resource) bool {
+			return ed.instances[r.Address] == nil && (r.Address == from || r.Address.Block() == from && m.to.Key == nil)
+		}) {
+			ed.removeBlock(m.block)
+		}
+	}
+	for _, r := range ed.want.Resources {
+		from, moved := ed.origin[r.Address]
+		if !moved {
+			continue
+		}
+		ed.appendTo(MovedFile, movedText(from, r.Address))
+		old := reference(from)
+		for _, m := range ed.mentionsOf(old) {
+			if m.path.HasPrefix(old) {
+				ed.out.Replace(hcl.RangeBetween(m.Traversal[0].SourceRange(), m.Traversal[len(old)-1].SourceRange()), r.Address.String())
+			}
+		}
+	}
+}

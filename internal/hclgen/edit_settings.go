@@ -1,0 +1,155 @@
+package hclgen
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/hclgen/splice"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// editProviders gives each new region a provider like the default one, and
+// removes the providers of the regions that the estate has left.
+func (ed *editor) editProviders(after *model.Estate) {
+	regions := slices.Clone(after.Regions)
+	for _, r := range ed.want.Resources {
+		if r.Region != "" && !slices.Contains(regions, r.Region) {
+			regions = append(regions, r.Region)
+		}
+	}
+	for _, p := range slices.Backward(ed.providers) {
+		if ed.aliases[p.region] = p.alias; p.alias == "" || !slices.Contains(ed.known.Regions, p.region) ||
+			len(after.Regions) == 0 || slices.Contains(regions, p.region) || !ed.drop("oci", p.alias) {
+			continue
+		}
+		ed.removeBlock(p.block)
+		if path := pathOf(exprOf(p.block.Body.Attributes["region"])); len(path) == 2 && path[0] == "var" {
+			ed.removeVariable(fmt.Sprint(path[1]))
+		}
+	}
+	// A folder that names no region yet, as one made from a workbook, has the first.
+	if len(ed.providers) > 0 && ed.providers[0].alias == "" && ed.providers[0].region == "" && len(regions) > 0 {
+		ed.aliases[regions[0]] = ""
+	}
+	all := &model.Estate{Regions: append(slices.Clone(ed.Estate.Regions), regions...), HomeRegion: after.HomeRegion, Variables: ed.inputs}
+	for _, region := range regions {
+		if _, ok := ed.aliases[region]; ok {
+			continue
+		}
+		alias := unused(Alias(all, region), func(alias string) bool { return slices.Contains(slices.Collect(maps.Values(ed.aliases)), alias) })
+		name := RegionInput(all, region)
+		if _, ok := ed.inputs[name]; !ok {
+			name = unused(name, func(name string) bool { return ed.module.Variables[name] != nil })
+			ed.inputs[name] = regionVariable(alias, region)
+		}
+		ed.aliases[region] = alias
+		ed.appendTo(ProvidersFile, providerText(alias, name, ed.sharedSettings()))
+	}
+}
+
+func (ed *editor) sharedSettings() (settings lines) {
+	if len(ed.providers) == 0 {
+		return nil
+	}
+	for _, attr := range tflang.Attributes(ed.providers[0].block.Body) {
+		if attr.Name != "alias" && attr.Name != "region" {
+			settings.attr(attr.Name, splice.New(ed.files).Text(attr.Expr.Range()))
+		}
+	}
+	return settings
+}
+
+func (ed *editor) editInputs(after *model.Estate) {
+	used := usedInputs(ed.want)
+	for _, name := range inputNames(ed.inputs) {
+		v := ed.inputs[name]
+		old, declared := ed.Estate.Variables[name]
+		_, listed := after.Variables[name]
+		_, needed := used[name]
+		switch {
+		case ed.module.Variables[name] == nil:
+			ed.appendTo(VariablesFile, inputText(name, v))
+			ed.setInput(name, v)
+		case declared && !listed && !needed && name != model.TenancyInput:
+			ed.removeVariable(name)
+		case declared && v.Value != old.Value:
+			ed.setInput(name, v)
+		}
+	}
+}
+
+func (ed *editor) setInput(name string, v model.Variable) {
+	text := lines{inputLine(name, v)}.String()
+	if given := ed.values[name]; given != nil && v.Value != "" {
+		ed.out.Replace(given.Expr.Range(), model.Quote(v.Value))
+	} else if at, ok := ed.unsetLine(name); ok {
+		ed.out.Replace(at, text)
+	} else {
+		ed.file(InputsFile).Append(splice.Item{Text: text})
+	}
+}
+
+// unsetLine finds the line that was left for the user to fill.
+func (ed *editor) unsetLine(name string) (hcl.Range, bool) {
+	text := inputLine(name, model.Variable{}).text
+	start := bytes.Index(ed.files[InputsFile], []byte(text))
+	return hcl.Range{Filename: InputsFile, Start: hcl.Pos{Byte: start}, End: hcl.Pos{Byte: start + len(text)}}, start >= 0
+}
+
+func (ed *editor) removeVariable(name string) {
+	if block := ed.module.Variables[name]; block != nil && ed.drop("var", name) {
+		ed.removeBlock(block)
+		if given := ed.values[name]; given != nil {
+			ed.file(given.Range.Filename).Remove(given.Range)
+		}
+	}
+}
+
+// editSecrets stores the values that are new, and removes those whose last use
+// goes. Entries that the user added stay.
+func (ed *editor) editSecrets(values map[string]string) error {
+	delete(values, ownSecret)
+	stored := model.Object{}
+	if ed.module.Variables[secretsVariable] != nil {
+		given, _ := ed.eval.Given(secretsVariable)
+		maps.Copy(stored, fields(given))
+	} else if len(values) > 0 {
+		ed.appendTo(VariablesFile, secretsVariableText())
+	}
+	want := maps.Clone(stored)
+	for _, r := range ed.Estate.Resources {
+		for _, s := range secretsIn(r.Config) {
+			if _, used := values[s.Name]; !used {
+				delete(want, s.Name)
+			}
+		}
+	}
+	for name, value := range values {
+		if value != "" {
+			want[name] = value
+		}
+	}
+	given := ed.values[secretsVariable]
+	if len(differing(stored, want)) == 0 {
+		return nil
+	}
+	if given == nil {
+		if text := secretsFile(values); text != nil {
+			ed.appendTo(SecretsFile, string(bytes.TrimSpace(text)))
+		}
+		return nil
+	}
+	object, ok := given.Expr.(*hclsyntax.ObjectConsExpr)
+	if !ok || given.Range.Filename != SecretsFile {
+		return fmt.Errorf("%s: secrets are only written to %s, which git ignores: move var.%s there, as a plain map", tflang.Location(given.Range), SecretsFile, secretsVariable)
+	}
+	ed.patch(spot{out: ed.out, in: &instance{Resource: &model.Resource{}}, f: &schema.Field{Kind: schema.Map}, literal: true}, object, stored, want)
+	return nil
+}

@@ -1,0 +1,176 @@
+package hclgen
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/hclgen/splice"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// editTable changes a table's entries, and grows its variable, block and links
+// to carry them. Entries that leave are removed elsewhere.
+func (ed *editor) editTable(d *declaration, resources []*model.Resource, edges graph) error {
+	var added []*model.Resource
+	touched := len(resources) != len(d.instances) || len(ed.moves) > 0
+	for _, r := range resources {
+		if in := ed.was(r.Address); in == nil || in.Address != r.Address {
+			added = append(added, r)
+		}
+		touched = touched || ed.changed[r.Address]
+	}
+	grown := *d.table
+	if touched {
+		grown.shape = grown.shape.clone()
+		if err := grown.fit(resources, ed.opts.Schema); err != nil {
+			return err
+		}
+		ed.growBlock(&grown, d.Block, ed.typeOf(d.table), d.table.schema, d.table.shape, grown.shape, "each.value")
+		respelled := len(ed.moves) > 0 || !reflect.DeepEqual(d.table.shape, grown.shape)
+		for _, r := range resources {
+			if in := ed.was(r.Address); in != nil && in.Address == r.Address && (respelled || ed.changed[r.Address]) {
+				ed.patchEntry(ed.out, in, &grown, r)
+			}
+		}
+		if err := ed.addEntries(&grown, added); err != nil {
+			return err
+		}
+	}
+	ed.editLinks(d, &grown, resources, edges)
+	ed.editIgnores(d, resources)
+	return nil
+}
+
+// patchEntry makes an entry say a resource's values in the way of a table,
+// which is another one if the resource moves.
+func (ed *editor) patchEntry(out *splice.Set, in *instance, t *table, r *model.Resource) {
+	before := in.block.table.shape.spell(t.schema, in.Config, ed.opts.Schema)
+	after := t.shape.spell(t.schema, r.Config, ed.opts.Schema)
+	if entry := ed.entry(in); entry != nil {
+		ed.patch(spot{out: out, in: in, f: t.schema.AsField(), spelled: true, literal: true}, entry, before, after)
+	}
+}
+
+// entryText writes a new entry, or carries one over with its comments.
+func (ed *editor) entryText(t *table, r *model.Resource) string {
+	in := ed.was(r.Address)
+	if in == nil || in.block.table == nil || ed.entry(in) == nil {
+		return t.entryText(r.Config, ed.opts.Schema)
+	}
+	aside := splice.New(ed.files)
+	ed.patchEntry(aside, in, t, r)
+	return aside.Text(ed.entry(in).Range())
+}
+
+func (ed *editor) addEntries(t *table, added []*model.Resource) error {
+	values, given := ed.tableValues(t), ed.values[t.variable]
+	switch {
+	case len(added) == 0:
+		return nil
+	case given == nil:
+		ed.addValues(t.block.Type, ed.writer.values(t, added))
+		return nil
+	case values == nil:
+		return fmt.Errorf("%s: %s cannot be added here: write var.%s as a plain map in a .tfvars file", tflang.Location(given.Range), added[0].Address, t.variable)
+	}
+	items := ed.items(values, nil)
+	keys := sortedKeys(items)
+	for _, r := range added {
+		var previous hcl.Range
+		if i, _ := slices.BinarySearch(keys, r.Address.Label()); i > 0 {
+			previous = itemRange(items[keys[i-1]])
+		}
+		text := keyText(r.Address.Label()) + " = " + ed.entryText(t, r)
+		ed.out.Object(values).InsertAfter(previous, splice.Item{Text: text, Paragraph: true})
+	}
+	return nil
+}
+
+// growBlock brings a block and the type that feeds it from one shape to another.
+func (ed *editor) growBlock(t *table, block *hclsyntax.Block, types *hclsyntax.ObjectConsExpr, b *schema.Block, have, want *shape, object string) {
+	if types == nil {
+		return
+	}
+	declared := ed.items(types, nil)
+	for _, name := range ordered(b, want.fields) {
+		f, old, field := b.Fields[name], have.fields[name], want.fields[name]
+		kind := declared[name].ValueExpr
+		switch {
+		case old == nil:
+			if kind == nil {
+				ed.insertItem(ed.out, types, b, name, argumentType(f, field))
+			}
+			if f.IsBlock {
+				ed.insertArgument(ed.out, block, b, name, t.dynamicText(name, f, field, object))
+			} else {
+				ed.insertArgument(ed.out, block, b, name, name+" = "+t.resolver(f, field.spelled, object+"."+name))
+			}
+		case old.custom:
+		case f.IsBlock:
+			content := firstBlock(firstBlock(block.Body, name).Body, "content")
+			ed.growBlock(t, content, attributeTypes(kind), f.Elem.Block, old, field, name+".value")
+		case old.spelled != field.spelled:
+			ed.out.Replace(block.Body.Attributes[name].Expr.Range(), t.resolver(f, field.spelled, object+"."+name))
+			if kind != nil && argumentType(f, old) != argumentType(f, field) {
+				ed.out.Replace(kind.Range(), argumentType(f, field))
+			}
+		}
+	}
+}
+
+// editLinks adds the sources of new links. It removes a source when its last
+// link goes, or when it has no link and would make the blocks a cycle.
+func (ed *editor) editLinks(d *declaration, t *table, resources []*model.Resource, edges graph) {
+	old := make([]*model.Resource, len(d.instances))
+	for i, in := range d.instances {
+		old[i] = in.Resource
+	}
+	had, need := linkSources(old), linkSources(resources)
+	add := slices.DeleteFunc(slices.Clone(need), func(source string) bool { return slices.Contains(had, source) })
+	local := ed.module.Locals[t.links]
+	if local == nil {
+		if t.shape.usesLinks() && !d.table.shape.usesLinks() {
+			at := ed.module.Variables[t.variable]
+			ed.file(at.TypeRange.Filename).InsertAfter(at.Range(), splice.Item{Text: t.linksText(add), Paragraph: true})
+		}
+		return
+	}
+	merge, ok := local.Expr.(*hclsyntax.FunctionCallExpr)
+	if !ok || merge.Name != "merge" {
+		return
+	}
+	for _, arg := range merge.Args {
+		text := squeeze(ed.module.Text(arg.Range()))
+		is := func(source string) bool { return squeeze(source) == text }
+		add = slices.DeleteFunc(add, is)
+		if slices.ContainsFunc(need, is) {
+			continue
+		}
+		if slices.ContainsFunc(had, is) || !addEdges(edges, t.block, arg) {
+			ed.out.Arguments(merge).Remove(arg.Range())
+		}
+	}
+	for _, source := range add {
+		ed.out.Arguments(merge).Append(splice.Item{Text: source})
+	}
+}
+
+// addEdges adds the references of an expression, unless they make a cycle.
+func addEdges(g graph, from model.Address, expr hclsyntax.Expression) bool {
+	for _, steps := range expr.Variables() {
+		if to, _, ok := model.AddressOf(steps); ok {
+			e := edge{from, to.Block()}
+			if !g.allows(e) {
+				return false
+			}
+			g.add(e)
+		}
+	}
+	return true
+}

@@ -1,0 +1,74 @@
+package hclgen
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// move is a moved block.
+type move struct {
+	block    *hclsyntax.Block
+	from, to model.Address
+}
+
+// movedBlocks returns the moved blocks that name resources, by their source.
+func (c *Code) movedBlocks() map[model.Address]move {
+	moves := map[model.Address]move{}
+	for _, block := range c.module.Others {
+		if block.Type != "moved" {
+			continue
+		}
+		from, fromOK := addressIn(block.Body.Attributes["from"])
+		if to, toOK := addressIn(block.Body.Attributes["to"]); fromOK && toOK {
+			moves[from] = move{block, from, to}
+		}
+	}
+	return moves
+}
+
+func addressIn(attr *hclsyntax.Attribute) (model.Address, bool) {
+	if attr == nil {
+		return model.Address{}, false
+	}
+	steps, diags := hcl.AbsTraversalForExpr(attr.Expr)
+	addr, rest, ok := model.AddressOf(steps)
+	return addr, ok && len(rest) == 0 && !diags.HasErrors()
+}
+
+// followMoves takes each known address to the end of its chain of moves.
+func (c *Code) followMoves(known *model.Estate) (map[model.Address]model.Address, error) {
+	blocks, moves := c.movedBlocks(), map[model.Address]model.Address{}
+	for _, r := range known.Resources {
+		addr := r.Address
+		for steps := 0; ; steps++ {
+			m, ok := blocks[addr]
+			if !ok {
+				// Where neither end has a key, every instance moves and keeps its own.
+				if m, ok = blocks[addr.Block()]; !ok || m.to.Key != nil {
+					break
+				}
+				m.to.Key = addr.Key
+			}
+			if steps > len(blocks) {
+				return nil, fmt.Errorf("%s: the moved blocks take %s round in a circle: remove one", tflang.Location(m.block.TypeRange), r.Address)
+			}
+			addr = m.to
+		}
+		if addr != r.Address {
+			moves[r.Address] = addr
+		}
+	}
+	return moves, nil
+}
+
+func movedText(from, to model.Address) string {
+	var out lines
+	out.attr("from", from.String())
+	out.attr("to", to.String())
+	return "moved " + out.braces()
+}

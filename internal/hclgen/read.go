@@ -1,0 +1,281 @@
+package hclgen
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tfsync/tfsync/internal/hclgen/eval"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tflang"
+)
+
+// Code is a folder's code as Terraform would understand it.
+type Code struct {
+	// Estate holds every OCI resource of the root module. What code cannot say
+	// comes from the known estate: IDs, the home region, the kinds of variable
+	// and the reasons for ignoring a change.
+	Estate *model.Estate
+	// Moves maps a known address to where the code's moved blocks put it.
+	Moves map[model.Address]model.Address
+	// Handwritten lists the resources that are not known, sorted.
+	Handwritten []model.Address
+	// Warnings name the values in tfvars files that Terraform drops in silence.
+	Warnings []string
+
+	opts   Options
+	files  map[string][]byte
+	module *tflang.Module
+	values hcl.Attributes
+	eval   *eval.Evaluator
+
+	known     *knowledge
+	providers []provider
+	blocks    map[model.Address]*declaration
+	instances map[model.Address]*instance
+	// consulted holds the arguments that users' expressions compute with.
+	consulted map[model.Ref]bool
+}
+
+// declaration is a resource block.
+type declaration struct {
+	*hclsyntax.Block
+	region    string
+	ignore    []model.Ignore
+	instances []*instance
+	// table is nil unless the block has the form of the tfvars layout.
+	table *table
+}
+
+type instance struct {
+	*model.Resource
+	block *declaration
+	scope *eval.Scope
+	state progress
+	err   error
+}
+
+type progress int
+
+const (
+	waiting progress = iota
+	evaluating
+	evaluated
+)
+
+type provider struct {
+	block         *hclsyntax.Block
+	alias, region string
+}
+
+// Read evaluates a folder's code. The files must include every .tf and .tfvars
+// file, the secrets file too if it exists; others are passed over. The known
+// estate is the lock file's, and may be nil.
+func Read(files map[string][]byte, known *model.Estate, opts Options) (*Code, error) {
+	c, err := parse(files, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.evaluate(cmp.Or(known, &model.Estate{})); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func parse(files map[string][]byte, opts Options) (*Code, error) {
+	c := &Code{opts: opts, files: files, consulted: map[model.Ref]bool{}}
+	var moduleErr, valuesErr error
+	var group errgroup.Group
+	group.Go(func() error { c.module, moduleErr = tflang.ParseModule(files); return nil })
+	c.values, valuesErr = tflang.ParseVars(tflang.VarFiles(files), files)
+	if err := cmp.Or(group.Wait(), moduleErr, valuesErr); err != nil {
+		return nil, cmp.Or(conflictMarkers(files), withoutSecrets(err))
+	}
+	return c, nil
+}
+
+func conflictMarkers(files map[string][]byte) error {
+	values := tflang.VarFiles(files)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		for i, row := range bytes.Split(files[name], []byte("\n")) {
+			if bytes.HasPrefix(row, []byte("<<<<<<< ")) && (tflang.IsCode(name) || slices.Contains(values, name)) {
+				return fmt.Errorf("%s:%d: git left a merge conflict here: resolve it, then run this again", name, i+1)
+			}
+		}
+	}
+	return nil
+}
+
+// withoutSecrets cuts an error in the secrets file down to its place, since
+// the details may quote the file.
+func withoutSecrets(err error) error {
+	if err == nil {
+		return nil
+	}
+	if place, _, _ := strings.Cut(err.Error(), ": "); strings.HasPrefix(place, SecretsFile+":") {
+		return fmt.Errorf(`%s: this is not valid HCL: write each secret as "name" = "value" inside %s = { }`, place, secretsVariable)
+	}
+	return err
+}
+
+func (c *Code) evaluate(known *model.Estate) (err error) {
+	if c.Moves, err = c.followMoves(known); err != nil {
+		return err
+	}
+	if len(c.Moves) > 0 {
+		known = known.Renamed(c.Moves)
+	}
+	c.known = newKnowledge(known)
+	c.Estate = &model.Estate{HomeRegion: known.HomeRegion, Variables: map[string]model.Variable{}}
+	c.blocks, c.instances = map[model.Address]*declaration{}, map[model.Address]*instance{}
+	c.eval = eval.New(c.module, c.values, eval.Hooks{IsInput: c.isInput, Secrets: secretsVariable, Data: c.data, Configured: c.configured})
+	if err := c.readVariables(); err != nil {
+		return withoutSecrets(err)
+	}
+	c.readProviders()
+	for _, name := range slices.Sorted(maps.Keys(c.module.Resources)) {
+		if strings.HasPrefix(name, "oci_") {
+			if err := c.declare(c.module.Resources[name]); err != nil {
+				return err
+			}
+		}
+	}
+	c.Estate.Sort()
+	for _, r := range c.Estate.Resources {
+		if err := c.configure(c.instances[r.Address]); err != nil {
+			return err
+		}
+	}
+	for _, r := range c.Estate.Resources {
+		if err := c.finish(c.instances[r.Address]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Code) isInput(name string) bool {
+	_, ok := c.known.Variables[name]
+	return ok || name == model.TenancyInput || c.known.inputs[name]
+}
+
+func (c *Code) readVariables() error {
+	for _, name := range slices.Sorted(maps.Keys(c.module.Variables)) {
+		if !c.isInput(name) && name != secretsVariable {
+			continue
+		}
+		given, err := c.eval.Given(name)
+		if err != nil {
+			return err
+		}
+		if name != secretsVariable {
+			v := c.known.Variables[name]
+			v.Value, _ = given.(string)
+			c.Estate.Variables[name] = v
+		}
+	}
+	return nil
+}
+
+func (c *Code) readProviders() {
+	for _, block := range c.module.Others {
+		if block.Type != "provider" || !slices.Equal(block.Labels, []string{"oci"}) {
+			continue
+		}
+		p := provider{block: block, alias: c.setting(block.Body.Attributes["alias"]), region: c.setting(block.Body.Attributes["region"])}
+		if p.alias == "" {
+			// The region may come from the profile or the environment instead.
+			if p.region == "" && len(c.known.Regions) > 0 {
+				p.region = c.known.Regions[0]
+			}
+			c.providers = slices.Insert(c.providers, 0, p)
+		} else {
+			c.providers = append(c.providers, p)
+		}
+	}
+	for _, p := range c.providers {
+		if p.region != "" && !slices.Contains(c.Estate.Regions, p.region) {
+			c.Estate.Regions = append(c.Estate.Regions, p.region)
+		}
+	}
+	if !slices.Contains(c.Estate.Regions, c.Estate.HomeRegion) && len(c.Estate.Regions) > 0 {
+		// The folder has been pointed at other regions, which take the old ones' roles.
+		role := slices.Index(c.known.Regions, c.known.HomeRegion)
+		c.Estate.HomeRegion = c.Estate.Regions[min(max(role, 0), len(c.Estate.Regions)-1)]
+	}
+}
+
+// setting is the value of an attribute that holds a string, or "".
+func (c *Code) setting(attr *hclsyntax.Attribute) string {
+	if attr == nil {
+		return ""
+	}
+	v, _ := c.eval.Value(attr.Expr, nil)
+	if in, ok := v.(model.Input); ok {
+		return in.Value
+	}
+	text, _ := v.(string)
+	return text
+}
+
+// Alias returns the alias of the provider that a resource's block names, or ""
+// for the default provider.
+func (c *Code) Alias(addr model.Address) string {
+	if d := c.blocks[addr.Block()]; d != nil {
+		if path := pathOf(exprOf(d.Body.Attributes["provider"])); len(path) > 1 {
+			alias, _ := path[1].(string)
+			return alias
+		}
+	}
+	return ""
+}
+
+// declare adds a block's resources, as yet without their configurations.
+func (c *Code) declare(block *hclsyntax.Block) error {
+	addr := model.Address{Type: block.Labels[0], Name: block.Labels[1]}
+	d := &declaration{Block: block, ignore: c.known.explain(addr, ignoredBy(block))}
+	c.blocks[addr] = d
+	d.table = c.tableOf(addr, block)
+	if i := slices.IndexFunc(c.providers, func(p provider) bool { return p.alias == c.Alias(addr) }); i >= 0 {
+		d.region = c.providers[i].region
+	}
+	instances, expands, err := c.eval.Instances(block)
+	if err != nil {
+		return err
+	}
+	if !expands {
+		// Without its keys the block would seem to have lost its resources.
+		for _, r := range c.known.blocks[addr] {
+			instances = append(instances, eval.Instance{Key: r.Address.Key})
+		}
+	}
+	for _, each := range instances {
+		addr.Key = each.Key
+		in := &instance{Resource: &model.Resource{Address: addr, Region: d.region}, block: d, scope: each.Scope}
+		d.instances, c.instances[addr] = append(d.instances, in), in
+		c.Estate.Resources = append(c.Estate.Resources, in.Resource)
+	}
+	return nil
+}
+
+// data gives meaning to the lookup of an instance's primary IP.
+func (c *Code) data(block *hclsyntax.Block) any {
+	attrs := block.Body.Attributes
+	if block.Labels[0] == primaryIPs && attrs["ip_address"] != nil && attrs["for_each"] == nil && attrs["count"] == nil {
+		v, _ := c.eval.Value(attrs["ip_address"].Expr, nil)
+		if ref, ok := v.(model.Ref); ok && ref.Attr == "private_ip" {
+			return model.Object{"private_ips": []any{model.Object{
+				"id":      model.Ref{To: ref.To, Attr: model.PrimaryIP},
+				"vnic_id": model.Ref{To: ref.To, Attr: model.PrimaryVNIC},
+			}}}
+		}
+	}
+	return model.Opaque{}
+}

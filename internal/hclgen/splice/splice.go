@@ -1,0 +1,166 @@
+// Package splice changes HCL files by byte ranges, so that everything else in
+// them stays as it is: comments, spacing, line endings and a byte-order mark.
+//
+// New text is given with LF and without indentation, and takes on those of its
+// surroundings.
+package splice
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+)
+
+const byteOrderMark = "\ufeff"
+
+// Set collects edits to a folder's files. An edit that lies inside another,
+// such as inside something that is removed, is dropped.
+type Set struct {
+	sources map[string][]byte
+	edits   map[string][]edit
+	lists   map[position]*List
+}
+
+type position struct {
+	file   string
+	offset int
+}
+
+type edit struct {
+	start, end int
+	text       string
+}
+
+// New starts a set of edits. A file that is not among the sources is empty.
+func New(sources map[string][]byte) *Set {
+	return &Set{sources: sources, edits: map[string][]edit{}, lists: map[position]*List{}}
+}
+
+// Replace puts text in the place of a range.
+func (s *Set) Replace(at hcl.Range, text string) {
+	text = indent(text, margin(s.sources[at.Filename], at.Start.Byte))
+	s.edits[at.Filename] = append(s.edits[at.Filename], edit{at.Start.Byte, at.End.Byte, text})
+}
+
+// Text returns a range as the edits leave it, in the form of new text.
+func (s *Set) Text(at hcl.Range) string {
+	source := s.sources[at.Filename]
+	text := apply(source, at.Start.Byte, at.End.Byte, s.resolve()[at.Filename], "\n")
+	return strings.NewReplacer("\r", "", "\n"+margin(source, at.Start.Byte), "\n").Replace(string(text))
+}
+
+// Apply returns the files that change.
+func (s *Set) Apply() map[string][]byte {
+	changed := map[string][]byte{}
+	for name, edits := range s.resolve() {
+		if out := rewrite(s.sources[name], edits); !bytes.Equal(out, s.sources[name]) {
+			changed[name] = out
+		}
+	}
+	return changed
+}
+
+// resolve returns each file's edits in order, without those inside others.
+func (s *Set) resolve() map[string][]edit {
+	all := map[string][]edit{}
+	for name, edits := range s.edits {
+		all[name] = slices.Clone(edits)
+	}
+	for at, list := range s.lists {
+		all[at.file] = append(all[at.file], list.edits()...)
+	}
+	for name, edits := range all {
+		slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+		done := 0
+		all[name] = slices.DeleteFunc(edits, func(e edit) bool {
+			inside := e.start < done
+			done = max(done, e.end)
+			return inside
+		})
+	}
+	return all
+}
+
+// rewrite applies edits a paragraph at a time. A paragraph that was formatted is
+// formatted again, since a new or lost line shifts its neighbours' equals signs.
+func rewrite(source []byte, edits []edit) []byte {
+	newline := "\n"
+	if row, _, found := bytes.Cut(source, []byte("\n")); found && bytes.HasSuffix(row, []byte("\r")) {
+		newline = "\r\n"
+	}
+	var out []byte
+	done := 0
+	for len(edits) > 0 {
+		start, end, n := paragraphStart(source, edits[0].start), 0, 0
+		for ; n < len(edits) && (n == 0 || edits[n].start <= end); n++ {
+			if edits[n].end >= end {
+				end = paragraphEnd(source, edits[n].end)
+			}
+		}
+		text := apply(source, start, end, edits[:n], newline)
+		if old := source[start:end]; bytes.Equal(hclwrite.Format(old), old) {
+			text = hclwrite.Format(text)
+		}
+		out = append(append(out, source[done:start]...), text...)
+		done, edits = end, edits[n:]
+	}
+	return append(out, source[done:]...)
+}
+
+func apply(source []byte, start, end int, edits []edit, newline string) []byte {
+	var out []byte
+	for _, e := range edits {
+		if e.start >= start && e.end <= end {
+			out = append(append(out, source[start:e.start]...), strings.ReplaceAll(e.text, "\n", newline)...)
+			start = e.end
+		}
+	}
+	return append(out, source[start:end]...)
+}
+
+// startsParagraph reports whether a line at the left margin follows an empty one.
+func startsParagraph(source []byte, at int) bool {
+	before := source[:at]
+	return (bytes.HasSuffix(before, []byte("\n\n")) || bytes.HasSuffix(before, []byte("\n\r\n"))) &&
+		at < len(source) && !strings.ContainsRune(" \t\r\n)]}", rune(source[at]))
+}
+
+func paragraphStart(source []byte, at int) int {
+	for at > top(source) && !startsParagraph(source, at) {
+		at--
+	}
+	return at
+}
+
+func paragraphEnd(source []byte, at int) int {
+	for at < len(source) && !startsParagraph(source, at) {
+		at++
+	}
+	return at
+}
+
+// top is the offset at which a file's text starts.
+func top(source []byte) int {
+	return len(source) - len(bytes.TrimPrefix(source, []byte(byteOrderMark)))
+}
+
+// margin is the indentation of the line that holds an offset.
+func margin(source []byte, at int) string {
+	row := source[bytes.LastIndexByte(source[:at], '\n')+1 : at]
+	return string(row[:len(row)-len(bytes.TrimLeft(row, " \t"))])
+}
+
+// indent indents all but the first line.
+func indent(text, by string) string {
+	rows := strings.Split(text, "\n")
+	for i := 1; i < len(rows); i++ {
+		if rows[i] != "" {
+			rows[i] = by + rows[i]
+		}
+	}
+	return strings.Join(rows, "\n")
+}
