@@ -3,6 +3,8 @@ package hclgen
 import (
 	"fmt"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsync/tfsync/internal/model"
 )
 
@@ -28,7 +30,7 @@ func primaryName(instance model.Address) string {
 	if n, ok := instance.Key.(int); ok {
 		name = fmt.Sprint(name, "_", n)
 	}
-	if bare(name) {
+	if hclsyntax.ValidIdentifier(name) {
 		return name
 	}
 	return "instance_" + model.Slug(name)

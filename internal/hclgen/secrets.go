@@ -83,7 +83,7 @@ func secretName(addr model.Address, at model.Path) string {
 	name := shortName(addr)
 	for _, step := range at {
 		if step != 0 {
-			name += fmt.Sprint(".", step)
+			name += "." + model.Slug(fmt.Sprint(step))
 		}
 	}
 	return name

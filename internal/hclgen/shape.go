@@ -204,9 +204,10 @@ func (s *shape) spellLeaf(leaf any, source schema.Source) any {
 	return leaf
 }
 
-// shield starts a template with an empty sequence if it looks like a key.
+// shield starts a template with an empty sequence if it looks like a key, or
+// starts with a byte-order mark, which the parser would drop.
 func (s *shape) shield(template string, source schema.Source) string {
-	if s.misreads(template, source) {
+	if s.misreads(template, source) || strings.HasPrefix(template, "\ufeff") {
 		return `${""}` + template
 	}
 	return template
@@ -217,11 +218,17 @@ var templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
 func spellTemplate(t model.Template) string {
 	var b strings.Builder
 	for i, part := range t {
-		if text, ok := part.(string); ok {
-			b.WriteString(beforeSequence(templateEscapes.Replace(text), i < len(t)-1))
-		} else {
+		text, ok := part.(string)
+		if !ok {
 			b.WriteString("${link[" + model.Quote(linkKey(part)) + "]}")
+			continue
 		}
+		// A template cannot hold a carriage return on its own.
+		rows := strings.Split(templateEscapes.Replace(text), "\r")
+		for n := range rows {
+			rows[n] = beforeSequence(rows[n], n < len(rows)-1 || i < len(t)-1)
+		}
+		b.WriteString(strings.Join(rows, `${"\r"}`))
 	}
 	return b.String()
 }
