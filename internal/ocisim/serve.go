@@ -151,7 +151,5 @@ func (s *Sim) answer(route Route, r *Request) Reply {
 // authenticated checks who a request claims to be from. The signature itself
 // is not verified, since that would cost CPU and prove nothing about tfsync.
 func (s *Sim) authenticated(call Call) bool {
-	_, rest, _ := strings.Cut(call.Header.Get("Authorization"), `keyId="`)
-	keyID, _, _ := strings.Cut(rest, `"`)
-	return slices.Contains(s.regions, call.Region) && keyID == s.keyID()
+	return slices.Contains(s.regions, call.Region) && (call.keyID() == s.keyID() || s.acceptsToken(call))
 }

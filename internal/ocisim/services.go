@@ -4,6 +4,7 @@ package ocisim
 // in this order, so a service comes after those that it refers to.
 func builtinServices() []Service {
 	return []Service{
+		authService(),
 		identityService(),
 		networkService(),
 		drgService(),
