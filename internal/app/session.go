@@ -45,8 +45,11 @@ var errOtherTenancy = errors.New("choose the right ones with --profile or --conf
 // connect loads the credentials and finds Terraform, as the flags say or else as
 // the folder remembers. It makes no call and starts nothing.
 func connect(ctx context.Context, opts Options, remembered project.Settings) (*session, error) {
-	opts.SignIn.Auth = cmp.Or(opts.SignIn.Auth, remembered.Auth)
-	opts.SignIn.Profile = cmp.Or(opts.SignIn.Profile, remembered.Profile)
+	// Another profile says for itself how it signs in.
+	if opts.SignIn.Profile = cmp.Or(opts.SignIn.Profile, remembered.Profile); opts.SignIn.Profile == remembered.Profile {
+		opts.SignIn.Auth = cmp.Or(opts.SignIn.Auth, remembered.Auth)
+	}
+	opts.SignIn.ProfileInCode = remembered.Profile
 	credentials, err := cloud.Load(opts.SignIn)
 	if err != nil {
 		return nil, err
@@ -124,7 +127,7 @@ func codeOptions(cat *catalog.Catalog, settings project.Settings, lives []*expor
 	}
 	return hclgen.Options{
 		Layout: hclgen.Layout(settings.Layout), Service: cat.ServiceOf, IgnoredTags: catalog.IgnoredTags(),
-		ProviderVersion: settings.ProviderVersion, Auth: settings.Auth, Profile: settings.Profile,
+		ProviderVersion: settings.ProviderVersion, Auth: cloud.ProviderAuth(settings.Auth), Profile: settings.Profile,
 		Schema: func(resourceType string) *schema.Block {
 			if block := read[resourceType]; block != nil {
 				return block

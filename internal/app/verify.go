@@ -46,7 +46,7 @@ func (s *session) verify(ctx context.Context, bound ...model.Address) (*Verdict,
 		return s.tool.Plan(ctx, terraform.PlanOptions{Args: s.planArgs(), OnlyChanges: true})
 	})
 	if err != nil {
-		return nil, fmt.Errorf("everything was written, but the closing plan failed: %w", err)
+		return nil, fmt.Errorf("everything was written, but the closing plan failed: %w", s.credentials.Explain(err))
 	}
 	v := verdictOf(s.tool.Name(), plan)
 	if !v.Empty {

@@ -18,6 +18,9 @@ type SignIn struct {
 	Auth       string
 	Profile    string
 	ConfigFile string
+	// ProfileInCode is the profile that the folder's provider blocks name. It
+	// leads to these credentials too, since code outranks the environment.
+	ProfileInCode string
 }
 
 // The ways to sign in. All but the last are spelled as the OCI CLI spells them.

@@ -11,8 +11,9 @@ import (
 	"strings"
 )
 
-// ProviderAuth returns the mode as the provider's auth argument spells it.
-func (c *Credentials) ProviderAuth() string {
+// ProviderAuth returns a mode as the provider's auth argument spells it.
+func ProviderAuth(name string) string {
+	mode, _ := parseMode(name)
 	return map[string]string{
 		apiKey:              "ApiKey",
 		securityToken:       "SecurityToken",
@@ -20,7 +21,7 @@ func (c *Credentials) ProviderAuth() string {
 		cloudShell:          "InstancePrincipal",
 		resourcePrincipal:   "ResourcePrincipal",
 		okeWorkloadIdentity: "OKEWorkloadIdentity",
-	}[c.SignIn.Auth]
+	}[mode]
 }
 
 // settingNames are the variables that the provider reads an argument from, in order.
@@ -64,6 +65,8 @@ func (c *Credentials) checkEnvironment() error {
 	return nil
 }
 
+func (c *Credentials) providerProfile() string { return cmp.Or(c.SignIn.Profile, defaultProfile) }
+
 // writeHome gives the provider a config file, which it reads only from
 // .oci/config in its home folder. The chosen profile comes first, resolved; the
 // user's own text follows, for provider blocks that name other profiles. A
@@ -72,10 +75,11 @@ func (c *Credentials) writeHome(config string) (err error) {
 	if c.home, err = os.MkdirTemp("", "tfsync-home-"); err != nil {
 		return err
 	}
-	text := fmt.Appendf(nil, "[%s]\n", cmp.Or(c.SignIn.Profile, defaultProfile))
-	if c.usesKeyFile() {
+	var text []byte
+	for _, name := range slices.Compact([]string{c.providerProfile(), cmp.Or(c.SignIn.ProfileInCode, c.providerProfile())}) {
+		text = fmt.Appendf(text, "[%s]\n", name)
 		for _, key := range slices.Sorted(maps.Keys(c.profile)) {
-			if c.profile[key] != "" {
+			if c.usesKeyFile() && c.profile[key] != "" {
 				text = fmt.Appendf(text, "%s=%s\n", key, c.profile[key])
 			}
 		}
@@ -105,8 +109,8 @@ func (c *Credentials) Env() map[string]string {
 		correct(value, "TF_VAR_"+argument)
 		env[settingNames(argument)[1]] = value
 	}
-	set("auth", c.ProviderAuth())
-	set("config_file_profile", cmp.Or(c.SignIn.Profile, defaultProfile))
+	set("auth", ProviderAuth(c.SignIn.Auth))
+	set("config_file_profile", c.providerProfile())
 	if c.SignIn.Auth != apiKey {
 		env["OCI_REGION"] = c.Region
 	}

@@ -83,11 +83,11 @@ func TestProfilesInheritAndChooseTheirMode(t *testing.T) {
 	sim, write, clean := home(t)
 	token := write("token", sim.Token("user", time.Hour))
 	write("config", clean+"[west]\nregion=us-phoenix-1\n[browser]\nsecurity_token_file="+token+"\n")
-	if c := load(t, cloud.SignIn{Profile: "west"}); c.Region != ocisim.Phoenix || c.ProviderAuth() != "ApiKey" {
-		t.Errorf("west: got %s with %s", c.Region, c.ProviderAuth())
+	if c := load(t, cloud.SignIn{Profile: "west"}); c.Region != ocisim.Phoenix || c.SignIn.Auth != "api_key" {
+		t.Errorf("west: got %s with %s", c.Region, c.SignIn.Auth)
 	}
-	if c := load(t, cloud.SignIn{Profile: "browser"}); c.ProviderAuth() != "SecurityToken" {
-		t.Errorf("browser: got %s", c.ProviderAuth())
+	if c := load(t, cloud.SignIn{Profile: "browser"}); c.SignIn.Auth != "security_token" {
+		t.Errorf("browser: got %s", c.SignIn.Auth)
 	}
 }
 
