@@ -25,6 +25,11 @@ func draft(o *catalog.Object, in provider.Instance) *Live {
 	return live
 }
 
+// Stored describes an object as a state entry last saw it.
+func Stored(o *catalog.Object, block *schema.Block, attributes model.Object) *Live {
+	return draft(o, provider.Instance{Schema: block, State: attributes})
+}
+
 // wanted decides whether an argument goes into the configuration.
 type wanted func(at model.Path, f *schema.Field, v any) bool
 

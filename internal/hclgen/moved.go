@@ -40,11 +40,19 @@ func addressIn(attr *hclsyntax.Attribute) (model.Address, bool) {
 	return addr, ok && len(rest) == 0 && !diags.HasErrors()
 }
 
-// followMoves takes each known address to the end of its chain of moves.
 func (c *Code) followMoves(known *model.Estate) (map[model.Address]model.Address, error) {
+	addresses := make([]model.Address, len(known.Resources))
+	for i, r := range known.Resources {
+		addresses[i] = r.Address
+	}
+	return c.Follow(addresses)
+}
+
+// Follow takes each address that a moved block names to the end of its chain of moves.
+func (c *Code) Follow(addresses []model.Address) (map[model.Address]model.Address, error) {
 	blocks, moves := c.movedBlocks(), map[model.Address]model.Address{}
-	for _, r := range known.Resources {
-		addr := r.Address
+	for _, start := range addresses {
+		addr := start
 		for steps := 0; ; steps++ {
 			m, ok := blocks[addr]
 			if !ok {
@@ -55,12 +63,12 @@ func (c *Code) followMoves(known *model.Estate) (map[model.Address]model.Address
 				m.to.Key = addr.Key
 			}
 			if steps > len(blocks) {
-				return nil, fmt.Errorf("%s: the moved blocks take %s round in a circle: remove one", tflang.Location(m.block.TypeRange), r.Address)
+				return nil, fmt.Errorf("%s: the moved blocks take %s round in a circle: remove one", tflang.Location(m.block.TypeRange), start)
 			}
 			addr = m.to
 		}
-		if addr != r.Address {
-			moves[r.Address] = addr
+		if addr != start {
+			moves[start] = addr
 		}
 	}
 	return moves, nil

@@ -1,7 +1,9 @@
 package importer
 
 import (
+	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
@@ -10,6 +12,12 @@ const blocksHeader = `# Objects that exist in OCI and are not in the state yet. 
 # them in and removes this file. So does the next apply, after which you can delete it.
 # The plan of an import prints user_data in clear: keep it out of shared logs.
 `
+
+// IsBlocks reports whether a file is one that Blocks wrote.
+func IsBlocks(file []byte) bool {
+	first, _, _ := strings.Cut(blocksHeader, "\n")
+	return bytes.Contains(file, []byte(first))
+}
 
 // Blocks returns imports.tf for the estate's resources that have an ID, or nil
 // if there are none. For a part of a folder, pass an estate with just that part.

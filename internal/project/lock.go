@@ -102,6 +102,17 @@ func (l *Lock) Cloud() *model.Estate {
 // Workbook returns the estate as it was last agreed with the workbook.
 func (l *Lock) Workbook() *model.Estate { return l.estate((*Entry).row) }
 
+// Known returns every resource that the folder has heard of: as agreed with the
+// cloud, or else with the workbook.
+func (l *Lock) Known() *model.Estate {
+	return l.estate(func(e *Entry) model.Object {
+		if e.Cloud != nil {
+			return e.Cloud
+		}
+		return e.row()
+	})
+}
+
 func (e *Entry) row() model.Object {
 	switch {
 	case e.NoRow:

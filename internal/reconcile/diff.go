@@ -162,3 +162,16 @@ func names(objects ...model.Object) []string {
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
+
+// Replaces reports whether a change at a path replaces a resource, or a server's
+// boot volume. The block is the embedded one.
+func Replaces(block *schema.Block, resourceType string, at model.Path) bool {
+	// The provider decides these in code, so the schema does not say.
+	switch resourceType + "." + at.Pattern() {
+	case "oci_core_instance.metadata.ssh_authorized_keys", "oci_core_instance.metadata.user_data",
+		"oci_core_instance.source_details.source_id", "oci_core_instance.source_details.source_type",
+		"oci_containerengine_cluster.endpoint_config.subnet_id":
+		return true
+	}
+	return block.Any(at, func(f *schema.Field) bool { return f.ForceNew })
+}

@@ -34,6 +34,8 @@ type Item struct {
 	// Marks identify an object whatever its name or place, such as
 	// {"boot volume": OCID}.
 	Marks map[string]string
+	// Withheld is why a wanted item must not be bound to the object that fits it.
+	Withheld string
 }
 
 // Pair is the live object that was found for a wanted resource.
@@ -145,6 +147,10 @@ func (m *matcher) follow(ref string) string {
 }
 
 func (m *matcher) accept(wanted, live string, evidence []string) {
+	if why := m.wanted[wanted].Withheld; why != "" {
+		m.Doubts[wanted], m.Contested[live] = Doubt{[]string{live}, why}, true
+		return
+	}
 	m.Pairs[wanted], m.taken[live] = Pair{live, evidence}, wanted
 }
 
@@ -231,7 +237,7 @@ func (m *matcher) inheritsDoubt(item Item) bool {
 	for _, ref := range item.needs() {
 		other := m.wanted[ref].Key
 		if _, doubted := m.Doubts[other]; doubted && !m.settled(item) {
-			m.Doubts[item.Key] = Doubt{Reason: "it follows " + other + ", which is ambiguous"}
+			m.Doubts[item.Key] = Doubt{Reason: "it follows " + other + ", which is not bound yet"}
 			return true
 		}
 	}
