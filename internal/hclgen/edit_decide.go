@@ -239,6 +239,11 @@ func (ed *editor) verify(result *Code) error {
 	if len(result.instances) != len(ed.wanted) {
 		return unsafeEdit(fmt.Errorf("it would declare %d resources and not %d", len(result.instances), len(ed.wanted)))
 	}
+	for name, v := range result.Estate.Variables {
+		if want := ed.inputs[name].Value; want != "" && v.Value != want {
+			return unsafeEdit(fmt.Errorf("var.%s would not be %q: set it in %s", name, want, InputsFile))
+		}
+	}
 	for _, r := range ed.want.Resources {
 		got := result.instances[r.Address]
 		if got == nil {

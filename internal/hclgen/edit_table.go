@@ -124,8 +124,9 @@ func (ed *editor) growBlock(t *table, block *hclsyntax.Block, types *hclsyntax.O
 	}
 }
 
-// editLinks adds the sources of new links. It removes a source when its last
-// link goes, or when it has no link and would make the blocks a cycle.
+// editLinks adds the sources of new links. The source of one link goes with it.
+// That of a whole table stays for the user's next entry, unless it would make
+// the blocks a cycle.
 func (ed *editor) editLinks(d *declaration, t *table, resources []*model.Resource, edges graph) {
 	old := make([]*model.Resource, len(d.instances))
 	for i, in := range d.instances {
@@ -152,7 +153,7 @@ func (ed *editor) editLinks(d *declaration, t *table, resources []*model.Resourc
 		if slices.ContainsFunc(need, is) {
 			continue
 		}
-		if slices.ContainsFunc(had, is) || !addEdges(edges, t.block, arg) {
+		if _, whole := arg.(*hclsyntax.ForExpr); !whole && slices.ContainsFunc(had, is) || !addEdges(edges, t.block, arg) {
 			ed.out.Arguments(merge).Remove(arg.Range())
 		}
 	}

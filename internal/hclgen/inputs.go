@@ -46,10 +46,12 @@ func inputNames(inputs map[string]model.Variable) []string {
 		switch {
 		case name == model.TenancyInput:
 			return "0"
-		case inputs[name].Kind == model.KindRegion:
+		case name == "region":
 			return "1"
+		case inputs[name].Kind == model.KindRegion:
+			return "2"
 		}
-		return "2" + inputs[name].Kind
+		return "3" + inputs[name].Kind
 	}
 	return slices.SortedFunc(maps.Keys(inputs), func(a, b string) int {
 		return cmp.Or(cmp.Compare(group(a), group(b)), cmp.Compare(a, b))

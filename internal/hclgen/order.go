@@ -79,7 +79,11 @@ func byBlock(e *model.Estate) [][]*model.Resource {
 		}
 	}
 	sorted := slices.SortedFunc(slices.Values(e.Resources), func(a, b *model.Resource) int {
-		return cmp.Or(cmp.Compare(least[a.Address.Type], least[b.Address.Type]), a.Address.Compare(b.Address))
+		x, y := a.Address, b.Address
+		if x.Type != y.Type {
+			return cmp.Or(cmp.Compare(least[x.Type], least[y.Type]), cmp.Compare(x.Type, y.Type))
+		}
+		return cmp.Or(cmp.Compare(tableRank(x), tableRank(y)), x.Compare(y))
 	})
 	var blocks [][]*model.Resource
 	for i, r := range sorted {
@@ -89,4 +93,12 @@ func byBlock(e *model.Estate) [][]*model.Resource {
 		blocks[len(blocks)-1] = append(blocks[len(blocks)-1], r)
 	}
 	return blocks
+}
+
+// tableRank puts the tables of the default region before the others.
+func tableRank(addr model.Address) int {
+	if addr.Key != nil && strings.HasPrefix(addr.Name, firstTable) {
+		return 0
+	}
+	return 1
 }

@@ -153,8 +153,10 @@ type gap struct {
 
 var holeAndComma = regexp.MustCompile(hole + `[ \t]*,`)
 
-// edits rewrites each gap in which something is removed or inserted.
-func (l *List) edits() (edits []edit) {
+// edits rewrites each gap in which something is removed or inserted. The
+// result covers the replacements that lie in such a gap.
+func (l *List) edits(replacements []edit) (edits []edit) {
+	between := func(start, end int) string { return string(apply(l.source, start, end, replacements, "\n")) }
 	outer, inner := l.margins()
 	// A block that is written on one line can hold no second item.
 	unfold := l.kind == body && len(l.inserted) > 0 && !bytes.Contains(l.source[l.start:l.end], []byte("\n"))
@@ -166,12 +168,12 @@ func (l *List) edits() (edits []edit) {
 		}
 		g.inserted = append(g.inserted, l.inserted[i]...)
 		if l.removed[i] {
-			g.text += string(l.source[done:end]) + hole
+			g.text += between(done, end) + hole
 			done = l.items[i].End.Byte
 			continue
 		}
 		if g.text != "" || len(g.inserted) > 0 || unfold {
-			g.text = strings.ReplaceAll(g.text+string(l.source[done:end]), "\r\n", "\n")
+			g.text = strings.ReplaceAll(g.text+between(done, end), "\r\n", "\n")
 			g.text, g.outer, g.inner = holeAndComma.ReplaceAllString(g.text, hole), outer, inner
 			edits = append(edits, edit{start, end, l.fill(g)})
 		}
@@ -205,6 +207,8 @@ func (l *List) fill(g gap) string {
 		if g.first {
 			return strings.TrimPrefix(l.fillLines(g), "\n")
 		}
+	case g.first && g.last && len(g.inserted) == 0 && strings.Trim(g.text, hole+" \t\n") == "":
+		return ""
 	case strings.Contains(g.text, "\n"):
 	case g.first && g.last && len(g.inserted) == 0:
 		return strings.TrimSpace(strings.ReplaceAll(g.text, hole, ""))

@@ -67,14 +67,18 @@ func (s *Set) Apply() map[string][]byte {
 // resolve returns each file's edits in order, without those inside others.
 func (s *Set) resolve() map[string][]edit {
 	all := map[string][]edit{}
-	for name, edits := range s.edits {
-		all[name] = slices.Clone(edits)
+	for _, replacements := range s.edits {
+		slices.SortStableFunc(replacements, compareEdits)
 	}
 	for at, list := range s.lists {
-		all[at.file] = append(all[at.file], list.edits()...)
+		all[at.file] = append(all[at.file], list.edits(s.edits[at.file])...)
+	}
+	// Of two edits to one range the first stands, which must be the list's.
+	for name, replacements := range s.edits {
+		all[name] = append(all[name], replacements...)
 	}
 	for name, edits := range all {
-		slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+		slices.SortStableFunc(edits, compareEdits)
 		done := 0
 		all[name] = slices.DeleteFunc(edits, func(e edit) bool {
 			inside := e.start < done
@@ -84,6 +88,8 @@ func (s *Set) resolve() map[string][]edit {
 	}
 	return all
 }
+
+func compareEdits(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) }
 
 // rewrite applies edits a paragraph at a time. A paragraph that was formatted is
 // formatted again, since a new or lost line shifts its neighbours' equals signs.
