@@ -132,8 +132,17 @@ func (a *analysis) whyDestroyed(r *resource) []reason {
 	})
 }
 
-// forcing returns the differences that force a replacement, each at its narrowest.
-func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
+// Destroys reports whether a change destroys an object or its boot volume, and
+// returns the paths that the plan blames.
+func Destroys(c *tfjson.ResourceChange) ([]model.Path, bool) {
+	r := indexPlan(&tfjson.Plan{ResourceChanges: []*tfjson.ResourceChange{c}}).byAddress[c.Address]
+	if r == nil {
+		return nil, false
+	}
+	return r.forcingPaths(), r.destructive()
+}
+
+func (r *resource) forcingPaths() []model.Path {
 	var paths []model.Path
 	if at := r.bootSource(); at != nil {
 		paths = append(paths, at)
@@ -146,8 +155,13 @@ func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
 		}
 		paths = append(paths, at)
 	}
+	return paths
+}
+
+// forcing returns the differences that force a replacement, each at its narrowest.
+func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
 	planned := a.planned(r)
-	for _, at := range paths {
+	for _, at := range r.forcingPaths() {
 		name := textOf(at, 0)
 		found := slices.DeleteFunc(a.diff(r, model.Object{name: planned[name]}), func(d reconcile.Attribute) bool {
 			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || isFreeMetadata(r, d.Path) ||

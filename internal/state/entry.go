@@ -173,6 +173,13 @@ func encode(scalar any) json.RawMessage {
 // has yet to destroy them.
 func (s *State) Remove(addr model.Address) { delete(s.current, addr) }
 
+// Restore makes an address hold exactly what it holds in the state that s was cloned from.
+func (s *State) Restore(addr model.Address, from *State) {
+	if s.Remove(addr); from.Has(addr) {
+		s.current[addr] = from.current[addr]
+	}
+}
+
 // Move gives an object, and any that it deposed, another address.
 func (s *State) Move(from, to model.Address) error {
 	switch {

@@ -1,0 +1,235 @@
+// Package bind decides which live object each address of any Terraform folder
+// should hold. It edits the copy in a state transaction, plans against it, and
+// takes back each binding under which Terraform would destroy the object.
+package bind
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/terraform"
+)
+
+// Options say what to bind.
+type Options struct {
+	// Source is the full address of the installed provider, and Region that of the credentials.
+	Source, Region string
+	// Requests are bindings whose IDs are known.
+	Requests []Request
+	// CheckState looks for stale entries before the first plan. Otherwise that
+	// waits until a plan shows one.
+	CheckState bool
+	// Twins matches whatever the plan would create to its live namesake. Without
+	// it, only addresses whose entry or requested object is gone are matched.
+	Twins bool
+	// Generated means that tfsync wrote the code, which then marks secrets as the catalog does.
+	Generated    bool
+	AllowReplace bool
+	// Plan plans against the transaction's copy.
+	Plan func(context.Context) (*tfjson.Plan, error)
+	// Unreadable hears of the requests whose objects could not be read, before the first plan.
+	Unreadable func([]model.Address) error
+}
+
+// Binding puts a live object at an address.
+type Binding struct {
+	Address model.Address
+	Live    *export.Live
+	// OldID is the id of the stale entry that it replaces.
+	OldID string
+
+	optional bool
+}
+
+// Result is what was decided. The transaction's copy holds just the bindings.
+type Result struct {
+	// Bindings are in an order in which they could be made one by one.
+	Bindings []Binding
+	// Changes describe the bindings, and each address that could not be settled.
+	Changes []reconcile.Change
+	// Withheld are the bindings that were taken back because of the code, and
+	// Evidence is the first plan that showed why.
+	Withheld []model.Address
+	Evidence *tfjson.Plan
+	// Held counts the requests that the state met already.
+	Held int
+	// Plan is the plan against the copy as it is now. If Failure is set it is
+	// partial, and every binding was withheld.
+	Plan    *tfjson.Plan
+	Failure *terraform.Error
+}
+
+type binder struct {
+	Options
+	*Locator
+	finder *Finder
+	tx     *importer.Transaction
+	result Result
+
+	// objects are what the pulled state claims to hold, and holders the reverse, kept up to date.
+	objects map[model.Address]*catalog.Object
+	holders map[Key]model.Address
+	bound   map[model.Address]Binding
+	order   []model.Address
+	// changes has the last word on each address. Only Deleted may yet be matched.
+	changes map[model.Address]reconcile.Change
+	// lost are the requests whose objects are gone.
+	lost    map[model.Address]Request
+	checked bool
+}
+
+// Run makes the bindings in the transaction's copy. It does not commit.
+func Run(ctx context.Context, finder *Finder, tx *importer.Transaction, opts Options) (*Result, error) {
+	b := &binder{
+		Options: opts, finder: finder, tx: tx, Locator: NewLocator(finder.Catalog, tx.Before, finder.Tenancy.HomeRegion, opts.Region),
+		objects: map[model.Address]*catalog.Object{}, holders: map[Key]model.Address{}, bound: map[model.Address]Binding{},
+		changes: map[model.Address]reconcile.Change{}, lost: map[model.Address]Request{},
+	}
+	for _, addr := range tx.Before.Addresses() {
+		if state.IsOCI(addr) {
+			entry, _ := tx.Before.Get(addr)
+			b.objects[addr] = b.Object(entry)
+			b.holders[KeyOf(b.objects[addr])] = addr
+		}
+	}
+	if err := finder.CheckTenancy(slices.Collect(maps.Values(b.objects))); err != nil {
+		return nil, err
+	}
+	if err := b.meetRequests(ctx); err != nil {
+		return nil, err
+	}
+	if opts.CheckState {
+		if _, err := b.followStale(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.settle(ctx); err != nil {
+		return nil, err
+	}
+	return b.finish()
+}
+
+// settle plans until no more can be bound and nothing bound is in danger. It
+// takes several rounds because a child can only be matched once the plan knows
+// its parent's ID, and a parent's absence would make the child look replaced.
+func (b *binder) settle(ctx context.Context) error {
+	for {
+		plan, err := b.Plan(ctx)
+		failure, failed := errors.AsType[*terraform.Error](err)
+		if err != nil && !failed {
+			return err
+		}
+		if plan == nil {
+			plan = &tfjson.Plan{}
+		}
+		b.result.Plan, b.result.Failure = plan, failure
+		creates := createsIn(plan)
+		progress := false
+		if !b.checked && (failed || slices.ContainsFunc(creates, func(c create) bool { return b.objects[c.address] != nil })) {
+			if progress, err = b.followStale(ctx); err != nil {
+				return err
+			}
+		}
+		if !progress {
+			if progress, err = b.bindTwins(ctx, plan, creates); err != nil {
+				return err
+			}
+		}
+		if !progress && !b.withholdUnsafe(plan, failure) {
+			return nil
+		}
+	}
+}
+
+// bind edits the copy. The provider is a stand-in, since Terraform plans with
+// the one in the code; finish records that.
+func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, optional bool) error {
+	old, held := b.tx.Before.Get(addr)
+	provider := b.tx.State.Provider(addr)
+	if provider == "" {
+		provider = state.ProviderConfig(b.Source, "")
+	}
+	entry := live.Entry(addr, provider)
+	if !b.Generated {
+		// Terraform plans an update where state marks more than schema and code do.
+		entry.Sensitive = slices.DeleteFunc(entry.Sensitive, func(at model.Path) bool { return !live.Schema.At(at).Sensitive })
+		for _, at := range old.Sensitive {
+			if !slices.ContainsFunc(entry.Sensitive, at.HasPrefix) {
+				entry.Sensitive = append(entry.Sensitive, at)
+			}
+		}
+	}
+	entry.Dependencies = old.Dependencies
+	binding := Binding{Address: addr, Live: live, OldID: model.Text(old.Attributes, "id"), optional: optional}
+	change := b.change(reconcile.New, addr, live.Object.ID, "")
+	change.Compartment, change.Evidence = b.compartmentOf(live.State), evidence
+	if lost, ok := b.lost[addr]; held {
+		change.Kind, change.OldID, change.Attributes = reconcile.Recreated, b.objects[addr].ID, differences(old, live)
+	} else if ok {
+		change.Kind, change.OldID = reconcile.Recreated, lost.ID
+	} else if len(evidence) > 0 && !b.Generated {
+		change.Kind = reconcile.Recreated
+	}
+	b.bound[addr], b.changes[addr], b.holders[KeyOf(live.Object)], b.order = binding, change, addr, append(b.order, addr)
+	return b.tx.State.Put(entry)
+}
+
+func (b *binder) compartmentOf(attrs model.Object) string {
+	return b.finder.Tenancy.Path(model.Text(attrs, "compartment_id"))
+}
+
+func (b *binder) change(kind reconcile.Kind, addr model.Address, id, note string) reconcile.Change {
+	c := reconcile.Change{Kind: kind, Address: addr, Type: addr.Type, ID: id, Note: note}
+	if o := b.objects[addr]; o != nil {
+		if c.Compartment = b.finder.Tenancy.Path(o.Compartment); id == "" {
+			c.ID = o.ID
+		}
+	}
+	return c
+}
+
+func (b *binder) report(kind reconcile.Kind, addr model.Address, id, note string) {
+	b.changes[addr] = b.change(kind, addr, id, note)
+}
+
+// finish gives each new entry the provider and dependencies that Terraform found
+// in the code.
+func (b *binder) finish() (*Result, error) {
+	if b.result.Failure != nil {
+		for _, addr := range b.order {
+			b.withhold(addr, "the plan fails, so it cannot show that this is safe")
+		}
+	}
+	providers, dependencies := b.providersIn(b.result.Plan), dependenciesIn(b.result.Plan)
+	for _, addr := range b.order {
+		binding, ok := b.bound[addr]
+		if !ok {
+			continue
+		}
+		b.result.Bindings = append(b.result.Bindings, binding)
+		entry, _ := b.tx.State.Get(addr)
+		if provider := providers[blockOf(addr)]; provider != "" && !b.tx.Before.Has(addr) {
+			entry.Provider = provider
+		}
+		if on := dependencies[addr.String()]; len(on) > 0 {
+			entry.Dependencies = on
+		}
+		if err := b.tx.State.Put(entry); err != nil {
+			return nil, err
+		}
+	}
+	b.result.Changes = slices.AppendSeq([]reconcile.Change{}, maps.Values(b.changes))
+	reconcile.Sort(b.result.Changes)
+	slices.SortFunc(b.result.Withheld, model.Address.Compare)
+	return &b.result, nil
+}

@@ -1,0 +1,177 @@
+package bind
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/state"
+)
+
+// Key is the same for all who mean one cloud object.
+type Key struct{ Type, Region, ID string }
+
+// KeyOf returns an object's key.
+func KeyOf(o *catalog.Object) Key {
+	// A VCN's default route table can be managed under either of two types.
+	key := Key{Type: strings.Replace(o.Type.Name, "_default_", "_", 1), ID: o.ID}
+	if !strings.Contains(o.ID, "ocid1.") {
+		key.Region = o.Region
+	}
+	return key
+}
+
+// Locator works out the region and import ID of the entries in one state, which
+// records neither.
+type Locator struct {
+	catalog        *catalog.Catalog
+	home, fallback string
+	byProvider     map[string]string
+}
+
+// NewLocator learns each provider configuration's region from the IDs in a
+// state. The fallback is for a configuration that has none.
+func NewLocator(cat *catalog.Catalog, s *state.State, home, fallback string) *Locator {
+	l := &Locator{catalog: cat, home: home, fallback: fallback, byProvider: map[string]string{}}
+	for _, addr := range s.Addresses() {
+		if provider := s.Provider(addr); state.IsOCI(addr) && l.byProvider[provider] == "" {
+			l.learn(provider, s.ID(addr))
+		}
+	}
+	return l
+}
+
+func (l *Locator) learn(provider, id string) {
+	if region, _ := regionIn(id); region != "" {
+		l.byProvider[provider] = region
+	}
+}
+
+// regionIn returns the region of the first OCID in an ID. That of an object
+// which belongs to no region is "".
+func regionIn(id string) (region string, hasOCID bool) {
+	_, ocid, _ := strings.Cut(id, "ocid1.")
+	parts := strings.SplitN(ocid, ".", 4)
+	if len(parts) < 4 || parts[2] == "" {
+		return "", len(parts) == 4
+	}
+	return cloud.RegionID(parts[2]), true
+}
+
+// typeOf also has an entry, with no list, for a type that the catalog lacks.
+func (l *Locator) typeOf(name string) *catalog.Type {
+	return cmp.Or(l.catalog.Type(name), &catalog.Type{Name: name, ImportID: "{id}"})
+}
+
+// Object is what a state entry claims to hold. It has not been listed.
+func (l *Locator) Object(e state.Entry) *catalog.Object {
+	t := l.typeOf(e.Address.Type)
+	o := l.object(t, e.Provider, t.ImportIDOf(e.Attributes), e.Attributes)
+	o.Compartment = model.Text(e.Attributes, "compartment_id")
+	return o
+}
+
+func (l *Locator) object(t *catalog.Type, provider, id string, attrs model.Object) *catalog.Object {
+	if region, ok := regionIn(id); ok {
+		return t.Unlisted(cmp.Or(region, l.home), id)
+	}
+	return t.Unlisted(l.regionFor(t, provider, attrs), id)
+}
+
+// regionFor is the region in which a scan would list an object that has no OCID, or none yet.
+func (l *Locator) regionFor(t *catalog.Type, provider string, attrs model.Object) string {
+	top := t.List
+	for top != nil && top.Under != nil {
+		top = top.Under
+	}
+	if top != nil && top.Global || t.Name == "oci_dns_zone" && model.Text(attrs, "view_id") == "" {
+		return l.home
+	}
+	if region, ok := regionIn(model.Text(attrs, "zone_name_or_id")); ok {
+		return cmp.Or(region, l.home)
+	}
+	region := l.byProvider[provider]
+	for _, name := range slices.Sorted(maps.Keys(attrs)) {
+		if text, _ := attrs[name].(string); region == "" && strings.HasSuffix(name, "_id") {
+			region, _ = regionIn(text)
+		}
+	}
+	return cmp.Or(region, l.fallback)
+}
+
+// providersIn returns the provider configuration of each resource block in a
+// plan, by blockOf, and learns the regions that the code gives.
+func (l *Locator) providersIn(plan *tfjson.Plan) map[string]string {
+	found := map[string]string{}
+	if plan.Config == nil {
+		return found
+	}
+	names := map[string]string{}
+	for key, p := range plan.Config.ProviderConfigs {
+		names[key] = state.ProviderConfig(p.FullName, p.Alias)
+		// A module's provider without arguments only stands for its caller's.
+		if p.ModuleAddress != "" && len(p.Expressions) > 0 {
+			names[key] = p.ModuleAddress + "." + names[key]
+		}
+		if region := regionOf(p, plan.Variables); region != "" {
+			l.byProvider[names[key]] = cloud.RegionID(region)
+		}
+	}
+	var visit func(prefix string, m *tfjson.ConfigModule)
+	visit = func(prefix string, m *tfjson.ConfigModule) {
+		if m == nil {
+			return
+		}
+		for _, r := range m.Resources {
+			found[prefix+r.Address] = names[r.ProviderConfigKey]
+		}
+		for name, call := range m.ModuleCalls {
+			visit(prefix+"module."+name+".", call.Module)
+		}
+	}
+	visit("", plan.Config.RootModule)
+	return found
+}
+
+// regionOf reads a region that is written out, or is a root variable.
+func regionOf(p *tfjson.ProviderConfig, variables map[string]*tfjson.PlanVariable) string {
+	expr := p.Expressions["region"]
+	if expr == nil || expr.ExpressionData == nil {
+		return ""
+	}
+	value := expr.ConstantValue
+	if len(expr.References) == 1 && p.ModuleAddress == "" {
+		if v := variables[strings.TrimPrefix(expr.References[0], "var.")]; v != nil {
+			value = v.Value
+		}
+	}
+	region, _ := value.(string)
+	return region
+}
+
+// blockOf is an address without any key, as a plan's configuration has it.
+func blockOf(addr model.Address) string {
+	var b strings.Builder
+	quoted, escaped, inKey := false, false, false
+	for _, r := range addr.Block().String() {
+		switch {
+		case escaped:
+			escaped = false
+		case quoted:
+			escaped, quoted = r == '\\', r != '"'
+		case inKey:
+			quoted, inKey = r == '"', r != ']'
+		case r == '[':
+			inKey = true
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
