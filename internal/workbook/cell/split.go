@@ -1,0 +1,113 @@
+package cell
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agext/levenshtein"
+
+	"github.com/tfsync/tfsync/internal/didyoumean"
+)
+
+// Split returns the items of a list, trimmed and still escaped. Blank items are
+// dropped, and a line break separates items too.
+func Split(text, sep string) []string {
+	var items []string
+	for item := range strings.SplitSeq(strings.ReplaceAll(text, "\n", sep), sep) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// Fields returns exactly n fields, trimmed and still escaped. Missing ones are
+// blank, and the last holds all that is left.
+func Fields(text, sep string, n int) []string {
+	fields := make([]string, n)
+	for i, field := range strings.SplitN(text, sep, n) {
+		fields[i] = strings.TrimSpace(field)
+	}
+	return fields
+}
+
+// CutLast splits at the last sep. Without one, all of text is after.
+func CutLast(text, sep string) (before, after string) {
+	i := strings.LastIndex(text, sep)
+	if i < 0 {
+		return "", strings.TrimSpace(text)
+	}
+	return strings.TrimSpace(text[:i]), strings.TrimSpace(text[i+len(sep):])
+}
+
+// Fold reduces a sheet name, header or keyword to its letters and digits in
+// lower case, so that spelling variants compare equal.
+func Fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// Bool reads any of the ways in which workbooks say yes and no.
+func Bool(text string) (value, ok bool) {
+	switch strings.ToLower(text) {
+	case "true", "y", "yes", "1", "1.0", "on", "enabled":
+		return true, true
+	case "false", "n", "no", "0", "0.0", "off", "disabled":
+		return false, true
+	}
+	return false, false
+}
+
+var (
+	integerPattern = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
+	numberPattern  = regexp.MustCompile(`^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$`)
+)
+
+// Number returns a number's plainest spelling: "16.0" and "1.6E1" are "16".
+func Number(text string) (digits string, ok bool) {
+	if integerPattern.MatchString(text) {
+		return text, true
+	}
+	if !numberPattern.MatchString(text) {
+		return "", false
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.Abs(f) > 1e30 {
+		return "", false
+	}
+	return strconv.FormatFloat(f+0, 'f', -1, 64), true
+}
+
+// Nearest returns the name that is most like text, or "", and whether it is so close
+// that text is probably a slip of the hand.
+func Nearest(text string, names []string) (name string, slip bool) {
+	name = didyoumean.Nearest(text, names)
+	return name, name != "" && levenshtein.Distance(strings.ToLower(text), strings.ToLower(name), nil) <= min(2, len(text)/3)
+}
+
+// Grid is the text of one sheet, cleaned, with merged cells filled in.
+type Grid struct {
+	Name string
+	Rows [][]string
+	// Unknown lists the formulas that have no value, by row and column from 0.
+	Unknown map[[2]int]bool
+	// Shown returns a cell as a spreadsheet program displays it. Rows holds
+	// TRUE as 1, and a date as a number of days.
+	Shown func(row, column int) string
+}
+
+// Name returns a cell's name, such as "B3", from its row and column from 0.
+func Name(row, column int) string {
+	letters := ""
+	for column++; column > 0; column = (column - 1) / 26 {
+		letters = string(rune('A'+(column-1)%26)) + letters
+	}
+	return letters + strconv.Itoa(row+1)
+}

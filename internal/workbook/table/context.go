@@ -1,0 +1,108 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// Ctx is what a column works on: a thing, on a row.
+type Ctx struct {
+	*Node
+	// Item is a packed child's place in its cell, from 0.
+	Item int
+
+	line   *line
+	header string
+	// separators are those of the lists and records around the current value.
+	separators []string
+	inCode     *bool
+}
+
+// Cell returns the escaped text of another cell of the row that is being read.
+func (c *Ctx) Cell(header string) string {
+	if c.line == nil {
+		return ""
+	}
+	return c.line.Cell(header)
+}
+
+// Edited reports whether a cell of the row differs from what was written.
+func (c *Ctx) Edited(header string) bool {
+	i, ok := c.line.layout.index[header]
+	return ok && c.line.edited(i)
+}
+
+// Of returns the context of another resource on the row where it first appears.
+func (c *Ctx) Of(n *Node) *Ctx { return &Ctx{Node: n, line: n.line, inCode: c.inCode} }
+
+// Inside returns a context for text that sits between separators.
+func (c *Ctx) Inside(separators ...string) *Ctx {
+	inner := *c
+	inner.separators = slices.Concat(c.separators, separators)
+	return &inner
+}
+
+// InCode says that the value being written has no text. The whole cell then
+// says that it is set in the code.
+func (c *Ctx) InCode() string {
+	if c.inCode != nil {
+		*c.inCode = true
+	}
+	return ""
+}
+
+// Read parses text and sets the value at a dotted path. A blank removes it.
+func (c *Ctx) Read(path string, codec Codec, text string) error {
+	v, err := codec.Value(c, text, c.Get(path))
+	if err != nil {
+		return err
+	}
+	if f := c.fieldAt(model.P(path)); v == nil && !model.IsEmpty(c.Get(path)) && !c.isNew && c.Address.Type != "" &&
+		f != nil && f.Computed && f.Elem == nil {
+		c.Warn("with this cell blank, Terraform leaves "+path+" as it is in the tenancy", "type the value that it should have")
+	}
+	c.Set(path, v)
+	return nil
+}
+
+// Add creates a resource that no row describes, in the current region.
+func (c *Ctx) Add(resourceType string, config model.Object) *Node {
+	w := c.world
+	n := w.create(resourceType, c.Region)
+	n.line = c.line
+	for name, v := range config {
+		n.Set(name, v)
+	}
+	if index := w.names[resourceType]; index != nil {
+		index.add(n)
+	}
+	for key, index := range w.linking {
+		if key[0] == resourceType {
+			if to := n.Follow(key[1]); to != nil {
+				index[to.Address] = append(index[to.Address], n)
+			}
+		}
+	}
+	return n
+}
+
+// Setting returns a value from a sheet of settings.
+func (c *Ctx) Setting(name string) string { return c.world.settings[name] }
+
+// Foreign reports whether the workbook starts a new folder.
+func (c *Ctx) Foreign() bool { return c.world.foreign }
+
+// Later puts off part of a Plain column's work until references can be read.
+func (c *Ctx) Later(work func() error) {
+	c.world.later = append(c.world.later, func() { c.Fail(work()) })
+}
+
+// Relink must follow a change to a path that Linked has been asked about in this stage.
+func (c *Ctx) Relink(resourceType, path string) {
+	delete(c.world.linking, [2]string{resourceType, path})
+}
+
+// Describe gives the words that a new resource's label is made from, where it has no name.
+func (c *Ctx) Describe(words ...string) { c.title = strings.Join(words, " ") }

@@ -1,0 +1,224 @@
+package table
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/workbook/cell"
+)
+
+// inputIndex finds variables.
+type inputIndex struct {
+	byValue map[string]string
+	byTitle map[string][]string
+}
+
+// titleKey is blind to punctuation, because CD3 turns it all into "-".
+func titleKey(kind, title string) string { return kind + "\x00" + cmp.Or(model.Slug(title), title) }
+
+func (w *World) inputIndex() *inputIndex {
+	if w.inputs == nil {
+		w.inputs = &inputIndex{byValue: map[string]string{}, byTitle: map[string][]string{}}
+		for _, name := range slices.Sorted(maps.Keys(w.variables)) {
+			w.inputs.add(name, w.variables[name])
+		}
+	}
+	return w.inputs
+}
+
+func (x *inputIndex) add(name string, v model.Variable) {
+	if _, taken := x.byValue[v.Value]; !taken && v.Value != "" {
+		x.byValue[v.Value] = name
+	}
+	key := titleKey(v.Kind, v.Title)
+	x.byTitle[key] = append(x.byTitle[key], name)
+}
+
+func (c *Ctx) input(name string) model.Input {
+	return model.Input{Name: name, Value: c.world.variables[name].Value}
+}
+
+// Tenancy is the tenancy's OCID, which is also the root compartment's.
+func (c *Ctx) Tenancy() model.Input { return c.input(model.TenancyInput) }
+
+// Variable returns the declaration of a value that is an Input.
+func (c *Ctx) Variable(v any) (model.Variable, bool) {
+	in, _ := v.(model.Input)
+	decl, ok := c.world.variables[in.Name]
+	return decl, ok
+}
+
+// titled returns the variables of a kind and title that hold in this region.
+func (c *Ctx) titled(kind, title string) []string {
+	var names, exact []string
+	for _, name := range c.world.inputIndex().byTitle[titleKey(kind, title)] {
+		if v := c.world.variables[name]; v.Region == "" || v.Region == c.Region {
+			if names = append(names, name); v.Title == title {
+				exact = append(exact, name)
+			}
+		}
+	}
+	if len(exact) > 0 {
+		return exact
+	}
+	return names
+}
+
+// Title returns the escaped title of an Input of the given kind, if it is the
+// only one with that title.
+func (c *Ctx) Title(kind string, v any) (string, bool) {
+	decl, ok := c.Variable(v)
+	if !ok || decl.Title == "" || decl.Kind != kind || len(c.titled(kind, decl.Title)) != 1 {
+		return "", false
+	}
+	return c.Show(decl.Title), true
+}
+
+// Input returns the variable of a kind and title, and declares it if there is none.
+// What is a phrase for its description, such as `the image "Linux"`.
+func (c *Ctx) Input(kind, title, what string) model.Input {
+	if names := c.titled(kind, title); len(names) > 0 {
+		return c.input(names[0])
+	}
+	w := c.world
+	v := model.Variable{Kind: kind, Title: title, Description: "OCID of " + what}
+	wish := model.Wish{Name: kind + " " + title, Noun: kind}
+	switch kind {
+	case model.KindAD, model.KindNamespace, model.KindServiceLabel, model.KindSSHKey:
+		v.Description, wish.Name = strings.ToUpper(what[:1])+what[1:], title
+	}
+	if kind != "compartment" && kind != model.KindNamespace && kind != model.KindSSHKey && !w.homed["oci_identity_"+kind] {
+		v.Region = c.Region
+		v.Description += " in " + c.Region
+		if len(w.regions) > 1 {
+			wish.Name += " " + regionNames[c.Region]
+		}
+	}
+	v.Description += "."
+	name := model.Labels([]model.Wish{wish}, func(label string) bool {
+		_, taken := w.variables[label]
+		return taken || reservedVariable(label)
+	})[0]
+	w.variables[name] = v
+	w.inputIndex().add(name, v)
+	return c.input(name)
+}
+
+// reservedVariable lists the names that Terraform or the generated code take.
+func reservedVariable(name string) bool {
+	return slices.Contains([]string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "region", "regions", "secrets"}, name)
+}
+
+// HasInput reports whether there is a variable of a kind and title.
+func (c *Ctx) HasInput(kind, title string) bool { return len(c.titled(kind, title)) > 0 }
+
+// Undefined is Input for a name that the workbook uses and does not define. It
+// warns when that makes a new variable.
+func (c *Ctx) Undefined(kind, title, noun string) model.Input {
+	known := c.HasInput(kind, title)
+	in := c.Input(kind, title, "the "+noun+" "+strconv.Quote(title))
+	if !known {
+		c.Warn("the "+noun+" "+quote(title)+" is not defined in this workbook, so it becomes the variable "+in.Name,
+			"set "+in.Name+" in terraform.tfvars")
+	}
+	return in
+}
+
+// namedInput reads ${var.name}.
+func (c *Ctx) namedInput(name string) model.Input {
+	w := c.world
+	if _, ok := w.variables[name]; !ok {
+		w.variables[name] = model.Variable{Kind: "text", Description: "Named in the workbook."}
+		c.Warn("the variable "+name+" is new", "set it in terraform.tfvars")
+	}
+	return c.input(name)
+}
+
+// IsOCID reports whether text is an OCID.
+func IsOCID(text string) bool { return strings.HasPrefix(text, "ocid1.") }
+
+// Direct reads the two forms that any reference may take in place of a name: an
+// OCID, and ${...}. An OCID that the folder knows becomes a reference to it.
+func (c *Ctx) Direct(text string) (v any, ok bool, err error) {
+	if isSymbol(text) {
+		v, err = parseText(c, text, nil)
+		return v, true, err
+	}
+	if !IsOCID(text) {
+		return nil, false, nil
+	}
+	w, id := c.world, cell.Unescape(text)
+	if w.byID == nil {
+		w.byID = map[string]*Node{}
+		for _, n := range w.nodes {
+			if n.base != nil {
+				w.byID[n.base.ID] = n
+			}
+		}
+	}
+	if n := w.byID[id]; n != nil {
+		return n.Ref("id"), true, nil
+	}
+	if name, ok := w.inputIndex().byValue[id]; ok {
+		return c.input(name), true, nil
+	}
+	return id, true, nil
+}
+
+// AD is an availability domain, written AD1. "Regional" reads as none.
+func AD() Codec {
+	return Codec{
+		Stage: Placing, Format: Format{Syntax: "`AD1`, `AD2` or `AD3`", Choices: []string{"AD1", "AD2", "AD3"}},
+		Show: func(c *Ctx, v any) string {
+			if title, ok := c.Title(model.KindAD, v); ok {
+				return title
+			}
+			return c.Show(v)
+		},
+		Parse: func(c *Ctx, text string, old any) (any, error) {
+			switch title := strings.ToUpper(cell.Fold(text)); {
+			case title == "REGIONAL":
+				return nil, nil
+			case title == "AD1" || title == "AD2" || title == "AD3":
+				return c.Input(model.KindAD, title, "name of availability domain "+title[2:]), nil
+			case strings.Contains(text, ":") || isSymbol(text):
+				return parseText(c, text, old)
+			}
+			return nil, Bad(quote(text)+" is not an availability domain", "write AD1, AD2 or AD3")
+		},
+	}
+}
+
+// Namespace is the tenancy's Object Storage namespace.
+func (c *Ctx) Namespace() model.Input {
+	for _, name := range slices.Sorted(maps.Keys(c.world.variables)) {
+		if c.world.variables[name].Kind == model.KindNamespace {
+			return c.input(name)
+		}
+	}
+	return c.Input(model.KindNamespace, "namespace", "the tenancy's Object Storage namespace")
+}
+
+// SSHKey is a public key, or the name of a variable that holds one.
+func SSHKey() Codec {
+	return Codec{
+		Format: Format{Syntax: "a public key, or the name of a variable that holds one"},
+		Show: func(c *Ctx, v any) string {
+			if title, ok := c.Title(model.KindSSHKey, v); ok {
+				return title
+			}
+			return c.Show(v)
+		},
+		Parse: func(c *Ctx, text string, old any) (any, error) {
+			if isSymbol(text) || strings.Contains(text, " AAAA") {
+				// CD3 joins several keys with a backslash and an n.
+				return parseText(c, strings.ReplaceAll(text, `\n`, "\n"), old)
+			}
+			return c.Undefined(model.KindSSHKey, cell.Unescape(text), "SSH public key"), nil
+		},
+	}
+}

@@ -1,0 +1,225 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/workbook/cell"
+)
+
+// line is a row of the workbook that is being read, laid over the row that the
+// base gives for it.
+type line struct {
+	Cells
+	loc *Location
+	// row is the row in the grid, or -1 for one that the workbook is too old to have.
+	row int
+	// seq counts the lines of the sheet.
+	seq int
+	id  string
+	// base is nil for a new row. Copy marks a new row that repeats another's ID.
+	base *Row
+	copy bool
+	// foreign says that the workbook has no base.
+	foreign bool
+	// nodes holds the things on the row by part.
+	nodes []*Node
+}
+
+func (ln *line) edited(column int) bool {
+	if ln.base == nil {
+		return ln.text[column] != ""
+	}
+	return ln.text[column] != ln.base.Cells[column]
+}
+
+func (ln *line) place(header string) place {
+	if ln == nil {
+		return place{row: -1}
+	}
+	at := place{sheet: ln.loc.Grid.Name, row: ln.row, column: -1}
+	if i, ok := ln.layout.index[header]; ok {
+		at.column = ln.loc.Columns[i]
+	}
+	return at
+}
+
+// sheetReader turns one grid into lines.
+type sheetReader struct {
+	*Table
+	world  *World
+	loc    *Location
+	ledger *Ledger
+	lines  []*line
+}
+
+// read collects the lines and ties each to its row in the base.
+func (s *sheetReader) read() {
+	byID := make(map[string]*Row, len(s.Rows))
+	for _, row := range s.Rows {
+		byID[row.ID] = row
+	}
+	claimed := map[*Row]*line{}
+	for r := s.loc.Header + 1; r < s.loc.End; r++ {
+		ln := &line{Cells: Cells{s.Layout, s.loc.Row(r)}, loc: s.loc, row: r, id: s.loc.At(r, s.loc.ID)}
+		s.checkFormulas(ln)
+		if Blank(ln.text) || s.outdated(ln, byID[ln.id]) {
+			continue
+		}
+		s.lines = append(s.lines, ln)
+		if base := byID[ln.id]; base != nil {
+			// Of two rows with one ID, the one that changed less is the original.
+			if other := claimed[base]; other == nil || s.distance(ln, base) < s.distance(other, base) {
+				claimed[base] = ln
+			}
+			ln.copy = true
+		}
+	}
+	for base, ln := range claimed {
+		ln.base, ln.copy = base, false
+	}
+	s.prepare()
+	s.adopt(claimed)
+	for _, ln := range s.lines {
+		s.overlay(ln)
+	}
+	for _, base := range s.Rows {
+		// A row that the workbook never had was not removed from it.
+		if claimed[base] == nil && !s.ledger.has(s.Sheet.Name, base.ID) {
+			s.lines = append(s.lines, &line{Cells: Cells{s.Layout, base.Cells}, loc: s.loc, row: -1, base: base})
+		}
+	}
+}
+
+func (s *sheetReader) checkFormulas(ln *line) {
+	for i, c := range s.loc.Columns {
+		switch header := s.Columns[i].Header; {
+		case s.loc.Grid.Unknown[[2]int{ln.row, c}]:
+			s.world.report(ln.place(header), false, "the formula has no saved value, and tfsync cannot calculate it",
+				"open the workbook in Excel or LibreOffice and save it, or type the value")
+		case cell.IsError(ln.text[i]):
+			s.world.report(ln.place(header), false, "the formula gives "+ln.text[i], "correct the formula, or type the value")
+		}
+	}
+}
+
+// outdated reports whether a row was written for something that has since left
+// the base or changed its identity. Such a row must not bring it back.
+func (s *sheetReader) outdated(ln *line, base *Row) bool {
+	if base != nil || s.world.foreign {
+		return false
+	}
+	written := s.ledger.written(s.Layout, ln.id)
+	for i, was := range written {
+		if s.loc.Columns[i] >= 0 && digest(ln.text[i]) != was {
+			s.world.report(ln.place(s.Columns[i].Header), false,
+				"this row was edited in an old copy of the workbook, and what it describes has since changed or gone",
+				"delete the row, run generate, and repeat the edit; or clear its "+IDHeader+" to add it as new")
+			break
+		}
+	}
+	return written != nil
+}
+
+func (s *sheetReader) distance(ln *line, base *Row) int {
+	return distance(ln.text, base.Cells, s.has)
+}
+
+func (s *sheetReader) has(column int) bool { return s.loc.Columns[column] >= 0 }
+
+// prepare fills down, and lets the sheet rewrite its new rows.
+func (s *sheetReader) prepare() {
+	above := Cells{}
+	for _, ln := range s.lines {
+		for _, header := range s.Sheet.FillDown {
+			switch i := s.index[header]; {
+			case ln.text[i] != "":
+			case ln.base != nil:
+				ln.text[i] = ln.base.Cells[i]
+			default:
+				ln.text[i] = above.Cell(header)
+			}
+		}
+		if ln.base == nil && s.Sheet.Prepare != nil {
+			s.Sheet.Prepare(above, ln.Cells)
+		}
+		above = ln.Cells
+	}
+}
+
+// adopt ties the rows that have no ID to the rows of the base that they would
+// otherwise replace: the ID column may be gone, or a row typed in again.
+func (s *sheetReader) adopt(claimed map[*Row]*line) {
+	if len(claimed) == len(s.Rows) {
+		return
+	}
+	free := map[string][]*Row{}
+	var above []string
+	for _, base := range s.Rows {
+		var key string
+		if key, above = s.signature(base.Cells, above, s.has); claimed[base] == nil {
+			free[key] = append(free[key], base)
+		}
+	}
+	above = nil
+	for _, ln := range s.lines {
+		var key string
+		if key, above = s.signature(ln.text, above, s.has); ln.base != nil || len(free[key]) == 0 {
+			continue
+		}
+		rows := free[key]
+		best := closest(len(rows), func(i int) int { return s.distance(ln, rows[i]) })
+		ln.base, ln.copy, claimed[rows[best]] = rows[best], false, ln
+		free[key] = slices.Delete(rows, best, best+1)
+	}
+}
+
+// signature says what a row is about, whatever its other cells hold: the names
+// of its things, and all the cells of those that have none. Above is what the
+// call for the row above returned, from which a continuation row takes its names.
+func (l *Layout) signature(cells, above []string, has func(column int) bool) (key string, filled []string) {
+	filled = cells
+	var parts []string
+	for _, p := range l.parts {
+		if p.One || p.Packed != "" {
+			continue
+		}
+		if p.parent == nil && p.name() >= 0 && cells[p.name()] == "" && above != nil && p.user == nil {
+			filled = slices.Clone(filled)
+			for _, i := range append([]int{0}, p.key...) {
+				filled[i] = above[i]
+			}
+		}
+		for _, col := range p.columns {
+			if has(col.at) && !col.Secret && (slices.Contains(p.key, col.at) || len(p.key) == 0 && !col.Trailing) {
+				parts = append(parts, strings.ToLower(filled[col.at]))
+			}
+		}
+	}
+	region, _ := regionID(filled[0])
+	return region + "\x00" + strings.Join(parts, "\x00"), filled
+}
+
+// overlay leaves in a tied line only the user's edits over the base's cells.
+func (s *sheetReader) overlay(ln *line) {
+	var written []string
+	if ln.base != nil && s.distance(ln, ln.base) > 0 {
+		written = s.ledger.written(s.Layout, ln.base.ID)
+	}
+	for i, text := range ln.text {
+		c := s.loc.Columns[i]
+		switch {
+		case ln.base != nil && (c < 0 || text == ln.base.Cells[i] || written != nil && digest(text) == written[i]):
+			ln.text[i] = ln.base.Cells[i]
+		case c >= 0 && s.Columns[i].Free && text == s.loc.At(ln.row, c):
+			if _, isNumber := cell.Number(text); isNumber {
+				ln.text[i] = s.loc.Grid.Shown(ln.row, c)
+			}
+		}
+		if written != nil && ln.edited(i) && digest(ln.base.Cells[i]) != written[i] {
+			s.world.report(ln.place(s.Columns[i].Header), true,
+				"this cell was edited in an old copy of the workbook, and replaces the newer "+quote(ln.base.Cells[i]),
+				"check that the newer value is not needed")
+		}
+	}
+}

@@ -1,0 +1,266 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/workbook/cell"
+)
+
+// Source is what Read works from.
+type Source struct {
+	Sheets  []*Sheet
+	Schemas schema.Source
+	// Base is the estate that the workbook was written from, or nil.
+	Base   *model.Estate
+	Grids  []*cell.Grid
+	Ledger *Ledger
+	// Check runs last, with a context that belongs to no row.
+	Check func(c *Ctx)
+}
+
+// Result is what a workbook says.
+type Result struct {
+	// Estate is the base with the edits. It is incomplete if there are errors.
+	Estate *model.Estate
+	// Removed names what the removed rows and cleared cells stood for.
+	Removed  []string
+	Problems []Problem
+	// Stale says that the workbook was written from another revision than the base.
+	Stale bool
+}
+
+// Errors returns the problems that are no warnings.
+func (r *Result) Errors() []Problem {
+	return slices.DeleteFunc(slices.Clone(r.Problems), func(p Problem) bool { return p.Warning })
+}
+
+// Read lays a workbook's cells over the base.
+func Read(src Source) *Result {
+	r := &reader{World: newWorld(src.Base, src.Schemas, src.Sheets), known: map[identity]*Node{}, seatOf: map[seatKey]*seat{}}
+	tables := r.render(src.Sheets, src.Grids)
+	result := &Result{Stale: src.Base != nil && src.Ledger != nil && src.Ledger.Revision != Revision(tables)}
+	var sheets []*sheetReader
+	for _, t := range tables {
+		if s := r.open(t, src); s != nil {
+			s.read()
+			r.keep(s)
+			sheets = append(sheets, s)
+		}
+	}
+	for _, s := range sheets {
+		r.identify(s)
+	}
+	r.apply()
+	r.forget()
+	result.Removed = r.removals(sheets)
+	if src.Check != nil {
+		src.Check(&Ctx{Node: &Node{world: r.World}})
+	}
+	result.Estate = r.estate()
+	sortProblems(r.problems, src.Grids)
+	result.Problems = r.problems
+	return result
+}
+
+// open finds a table in the workbook, and reports on its headers.
+func (r *reader) open(t *Table, src Source) *sheetReader {
+	grid := GridOf(t.Sheet, src.Grids)
+	if grid == nil || len(grid.Rows) == 0 {
+		return nil
+	}
+	for _, other := range src.Grids {
+		if other != grid && t.Sheet.Named(other.Name) {
+			r.report(place{other.Name, -1, -1}, true, "this sheet is not read, because "+grid.Name+" is", "move its rows there, or rename it")
+		}
+	}
+	loc := t.Locate(grid)
+	if loc == nil {
+		r.report(place{grid.Name, -1, -1}, false, fmt.Sprintf("none of the first %d rows holds the headers", headerSearch),
+			"put back the row with "+t.Columns[0].Header+", "+t.Columns[1].Header+" and the others")
+		return nil
+	}
+	if t.Sheet.Settings != nil {
+		r.readSettings(t.Sheet, loc)
+		return nil
+	}
+	var headers []string
+	for i, col := range t.Columns {
+		if loc.Columns[i] < 0 {
+			headers = append(headers, col.Header)
+		}
+	}
+	for _, c := range slices.Concat(loc.Extra, loc.Repeated) {
+		at, header := place{grid.Name, loc.Header, c}, loc.At(loc.Header, c)
+		filled := false
+		for row := loc.Header + 1; row < loc.End && !filled; row++ {
+			filled = loc.At(row, c) != ""
+		}
+		switch nearest, slip := cell.Nearest(header, headers); {
+		case !filled:
+		case slices.Contains(loc.Repeated, c):
+			r.report(at, false, "an earlier column is "+quote(header)+" too", "keep one of them")
+		case slip:
+			r.report(at, true, "nothing reads the column "+quote(header), "the nearest header is "+quote(nearest))
+		default:
+			r.report(at, true, "nothing reads the column "+quote(header), "it is kept as your own notes")
+		}
+	}
+	return &sheetReader{Table: t, world: r.World, loc: loc, ledger: src.Ledger}
+}
+
+func (r *reader) readSettings(sheet *Sheet, loc *Location) {
+	position := 0
+	for row := loc.Header + 1; row < loc.End; row++ {
+		cells := loc.Row(row)
+		if Blank(cells) {
+			continue
+		}
+		// CD3 goes by position, so a workbook may call its settings anything.
+		i := slices.IndexFunc(sheet.Settings, func(s [2]string) bool { return cell.Fold(s[0]) == cell.Fold(cells[0]) })
+		if i < 0 {
+			i = position
+		}
+		if position++; i < len(sheet.Settings) && cells[1] != "" {
+			r.settings[sheet.Settings[i][0]] = cells[1]
+		}
+	}
+}
+
+// removals lists what goes, and reports what still refers to it.
+func (r *reader) removals(sheets []*sheetReader) []string {
+	var names []string
+	for _, n := range r.nodes {
+		if n.removed() {
+			names = append(names, n.Address.String())
+		}
+	}
+	for _, n := range r.nodes {
+		if len(names) == 0 || !n.exists() {
+			continue
+		}
+		model.Walk(n.Config, func(at model.Path, leaf any) {
+			if to := n.Resolve(leaf); to != nil && to.removed() {
+				r.report(n.line.place(n.headerOf(at)), false, n.describe()+" still uses "+to.describe()+", whose row is gone",
+					"put the row back, or remove or change this too")
+			}
+		})
+	}
+	for _, s := range sheets {
+		for _, row := range s.Rows {
+			for _, p := range s.parts {
+				if n := row.nodes[p.n]; n != nil && p.Block != "" && n.head == row && n.removed() && !n.Parent.removed() {
+					names = append(names, fmt.Sprintf("the %s %s of %s", p.Noun, quote(p.summary(row)), n.resource().Address))
+				}
+			}
+		}
+	}
+	return names
+}
+
+func (p *part) summary(row *Row) string {
+	var texts []string
+	for _, col := range p.columns {
+		if text := row.Cells[col.at]; text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+func (n *Node) describe() string {
+	if n.isNew {
+		return "the new " + n.noun() + " " + quote(n.Name())
+	}
+	return n.Address.String()
+}
+
+func (n *Node) noun() string {
+	if n.part != nil {
+		return n.part.Noun
+	}
+	_, rest, _ := strings.Cut(strings.TrimPrefix(n.Address.Type, "oci_"), "_")
+	return strings.ReplaceAll(rest, "_", " ")
+}
+
+// Differs reports whether the workbook adds the resource, or changes a value at one of some dotted paths.
+func (n *Node) Differs(paths ...string) bool {
+	return n.base == nil || slices.ContainsFunc(paths, func(path string) bool {
+		return !reflect.DeepEqual(model.Get(n.base.Config, path), n.Get(path))
+	})
+}
+
+// Failed reports whether one of the resource's cells could not be read.
+func (n *Node) Failed() bool { return n.failed }
+
+// Report records a problem at the cell that holds a dotted path of a resource.
+func (n *Node) Report(path string, warning bool, cause, fix string) {
+	n.world.report(n.line.place(n.headerOf(model.P(path))), warning, cause, fix)
+}
+
+// estate collects the resources, and gives the new ones their labels.
+func (r *reader) estate() *model.Estate {
+	e := &model.Estate{Regions: r.regions, HomeRegion: r.home, Variables: r.variables}
+	if e.HomeRegion == "" && len(e.Regions) > 0 {
+		e.HomeRegion = e.Regions[0]
+	}
+	for _, n := range r.nodes {
+		if n.exists() {
+			resource := model.Resource{Address: n.Address, Region: n.Region}
+			if n.base != nil {
+				resource = *n.base
+			}
+			resource.Config = n.Config
+			e.Resources = append(e.Resources, &resource)
+		}
+	}
+	moves := map[model.Address]model.Address{}
+	for _, resourceType := range slices.Sorted(maps.Keys(r.byType)) {
+		r.label(r.byType[resourceType], moves)
+	}
+	if len(moves) > 0 {
+		e = e.Renamed(moves)
+	}
+	return e
+}
+
+// label names the new resources of one type.
+func (r *reader) label(nodes []*Node, moves map[model.Address]model.Address) {
+	taken := map[string]bool{}
+	var fresh []*Node
+	var wishes []model.Wish
+	for _, n := range nodes {
+		switch {
+		case !n.isNew:
+			taken[n.Address.Label()] = true
+		case !n.exists():
+		case n.label != "" && !taken[n.label] && model.Labels([]model.Wish{{Name: n.label}}, func(string) bool { return false })[0] == n.label:
+			taken[n.label], moves[n.Address] = true, model.Address{Type: n.Address.Type, Name: n.label}
+		default:
+			fresh, wishes = append(fresh, n), append(wishes, n.wish())
+		}
+	}
+	for i, label := range model.Labels(wishes, func(label string) bool { return taken[label] }) {
+		moves[fresh[i].Address] = model.Address{Type: fresh[i].Address.Type, Name: label}
+	}
+}
+
+func (n *Node) wish() model.Wish {
+	parent := cmp.Or(n.Parent, n.Follow("vcn_id"), n.Follow("manage_default_resource_id"))
+	wish := model.Wish{Name: cmp.Or(n.title, n.Name(), n.Text("domain"), n.Text("path")), Noun: n.noun()}
+	if wish.Name == "" {
+		wish.Name = parent.Name() + " " + n.noun()
+	}
+	for _, context := range []string{parent.Name(), n.Follow("compartment_id").Name(), regionNames[n.Region]} {
+		if context != "" {
+			wish.Context = append(wish.Context, context)
+		}
+	}
+	return wish
+}

@@ -1,0 +1,107 @@
+package workbook
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/workbook/sheets"
+	"github.com/tfsync/tfsync/internal/workbook/table"
+	"github.com/tfsync/tfsync/internal/workbook/xlsx"
+)
+
+// Options says how a workbook is written.
+type Options struct {
+	Schemas schema.Source
+	// Into is a template, or the folder's workbook. Its rows are replaced by the
+	// estate's; its other sheets, columns, notes and formatting stay.
+	Into []byte
+	// Base is what later reads will take as their base, if that is not the
+	// estate itself: the estate may hold edits that are not in the code yet.
+	Base *model.Estate
+}
+
+const (
+	summarySheet = "Summary"
+	summaryTitle = "tfsync workbook"
+)
+
+// Write returns the workbook of an estate. The same input gives the same bytes,
+// and Into comes back as it is when nothing in it has to change.
+func Write(estate *model.Estate, opts Options) ([]byte, error) {
+	if opts.Into != nil {
+		return update(estate, opts)
+	}
+	all := sheets.All()
+	tables := table.Render(all, estate, opts.Schemas, nil)
+	agreed := tables
+	if opts.Base != nil {
+		agreed = table.Render(all, opts.Base, opts.Schemas, nil)
+	}
+	book, err := xlsx.New(summarySheet)
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	pages := []xlsx.Page{summary(estate, tables)}
+	// Empty sheets are there to be filled in, but come last.
+	for _, filled := range []bool{true, false} {
+		for _, t := range tables {
+			if hasResources(t) == filled {
+				pages = append(pages, page(t))
+			}
+		}
+	}
+	if err := book.WritePages(append(pages, xlsx.Page{Name: table.LedgerSheet, Hidden: true, Rows: table.LedgerRows(agreed)})); err != nil {
+		return nil, fmt.Errorf("writing the workbook: %w", err)
+	}
+	return book.Bytes()
+}
+
+func hasResources(t *table.Table) bool { return len(t.Rows) > 0 && t.Sheet.Settings == nil }
+
+func column(col table.Column) xlsx.Column {
+	return xlsx.Column{Header: col.Header, Choices: col.Choices, Number: col.Number, Mandatory: col.Mandatory && col.Default == ""}
+}
+
+func idColumn() xlsx.Column { return xlsx.Column{Header: table.IDHeader, Quiet: true} }
+
+func page(t *table.Table) xlsx.Page {
+	p := xlsx.Page{Name: t.Sheet.Name, Help: t.Sheet.Help, Rows: make([][]string, len(t.Rows))}
+	var listed []int
+	for i, col := range t.Columns {
+		if !col.Optional {
+			listed, p.Columns = append(listed, i), append(p.Columns, column(col))
+		}
+	}
+	if t.Sheet.Settings == nil {
+		p.Columns = append(p.Columns, idColumn())
+		p.Help += "\nDark headers are mandatory. Leave " + table.IDHeader + " as it is, and blank in a new row."
+	}
+	for r, row := range t.Rows {
+		p.Rows[r] = make([]string, len(p.Columns))
+		p.Rows[r][len(p.Columns)-1] = row.ID
+		for c, i := range listed {
+			p.Rows[r][c] = row.Cells[i]
+		}
+	}
+	return p
+}
+
+func summary(estate *model.Estate, tables []*table.Table) xlsx.Page {
+	p := xlsx.Page{
+		Name: summarySheet, Links: true,
+		Help: fmt.Sprintf("%s, revision %s: %d resources in %s.\n"+
+			"Edit the sheets, save, and run `tfsync generate` to turn the edits into code. `tfsync validate` only checks them.",
+			summaryTitle, table.Revision(tables), len(estate.Resources), strings.Join(estate.Regions, ", ")),
+		Columns: []xlsx.Column{{Header: "Sheet"}, {Header: "Rows", Number: true}, {Header: "What it holds"}},
+	}
+	for _, t := range slices.DeleteFunc(slices.Clone(tables), func(t *table.Table) bool { return !hasResources(t) }) {
+		about, _, _ := strings.Cut(t.Sheet.Help, ". ")
+		p.Rows = append(p.Rows, []string{t.Sheet.Name, strconv.Itoa(len(t.Rows)), strings.TrimSuffix(about, ".")})
+	}
+	return p
+}
