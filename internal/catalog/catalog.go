@@ -58,6 +58,8 @@ type Type struct {
 	Drop []string
 	// Secrets are patterns that hold secrets although the schema does not say so.
 	Secrets []string
+	// Public tells the objects in which Secrets hold no secret after all.
+	Public func(state model.Object) bool
 	// Mend adjusts the derived configuration before the provider checks it.
 	Mend func(*Draft)
 
@@ -90,6 +92,7 @@ func New() *Catalog {
 	l := newShared()
 	c := &Catalog{byName: map[string]*Type{}}
 	c.add("identity", identityTypes())
+	c.add("identity", domainTypes())
 	c.add("network", networkTypes(l))
 	c.add("network", drgTypes())
 	c.add("compute", computeTypes(l))
@@ -97,6 +100,13 @@ func New() *Catalog {
 	c.add("storage", fileStorageTypes())
 	c.add("storage", bucketTypes())
 	c.add("database", databaseTypes())
+	c.add("database", autonomousTypes())
+	c.add("mysql", mysqlTypes())
+	c.add("kms", kmsTypes())
+	c.add("governance", governanceTypes())
+	c.add("monitoring", monitoringTypes())
+	c.add("logging", loggingTypes())
+	c.add("cloudguard", cloudGuardTypes())
 	c.add("dns", dnsTypes())
 	c.add("oke", okeTypes(l))
 	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })

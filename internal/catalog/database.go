@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/oracle/oci-go-sdk/v65/database"
@@ -17,13 +18,15 @@ func databaseTypes() []*Type {
 	type client = database.DatabaseClient
 	db := database.NewDatabaseClientWithConfigurationProvider
 	var l dbSystems
+	clusters := inCompartments(call(db, client.ListCloudVmClusters)).get(call(db, client.GetCloudVmCluster, "CloudVmClusterId={id}"))
 	l.systems = inCompartments(call(db, client.ListDbSystems)).get(call(db, client.GetDbSystem, "DbSystemId={id}")).ended("MIGRATED")
-	l.homes = under(l.systems, call(db, client.ListDbHomes, "CompartmentId={compartmentId}", "DbSystemId={id}"))
+	l.homes = under(l.systems, call(db, client.ListDbHomes, "CompartmentId={compartmentId}", "DbSystemId={id}")).
+		also(under(clusters, call(db, client.ListDbHomes, "CompartmentId={compartmentId}", "VmClusterId={id}")))
 	l.databases = under(l.homes, call(db, client.ListDatabases, "CompartmentId={compartmentId}", "DbHomeId={id}")).
 		get(call(db, client.GetDatabase, "DatabaseId={id}"))
 	backups := []string{"lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
 
-	return []*Type{{
+	return append(exadataTypes(clusters), []*Type{{
 		Name: "oci_database_db_system", List: l.systems,
 		Covers: func(s Scan, o *Object) []any {
 			home, first := l.firstParts(s, o.Item)
@@ -45,6 +48,13 @@ func databaseTypes() []*Type {
 		},
 		// Its databases are resources of their own.
 		Drop: []string{"database"},
+		Mend: func(d *Draft) {
+			// The provider reads NONE, with which OCI makes homes on DB systems only.
+			if d.Config["vm_cluster_id"] != nil {
+				d.Seed("source", "VM_CLUSTER_NEW")
+				d.Keep(model.P("source"), NotReadBack)
+			}
+		},
 	}, {
 		Name: "oci_database_database", List: l.databases,
 		KnownBy: []string{"db_home_id", "database.0.db_name"},
@@ -58,6 +68,39 @@ func databaseTypes() []*Type {
 			d.Seed("source", "NONE")
 			d.Keep(model.P("source"), NotReadBack)
 		},
+	}, {
+		Name: "oci_database_pluggable_database",
+		List: under(l.databases, call(db, client.ListPluggableDatabases, "DatabaseId={id}")).
+			when(func(_ Scan, container *Item) bool { return container.Doc["isCdb"] != false }),
+		Title: "{pdbName}",
+		Owner: func(_ Scan, o *Object) string {
+			return ownedIf(strings.EqualFold(o.Text("pdbName"), o.Parent.Text("pdbName")), "its container database")
+		},
+		Volatile: []string{"openMode", "pdbNodeLevelDetails", "isRestricted"},
+	}}...)
+}
+
+func exadataTypes(clusters *List) []*Type {
+	type client = database.DatabaseClient
+	db := database.NewDatabaseClientWithConfigurationProvider
+	racks := inCompartments(call(db, client.ListCloudExadataInfrastructures)).
+		get(call(db, client.GetCloudExadataInfrastructure, "CloudExadataInfrastructureId={id}"))
+	servers := under(racks, call(db, client.ListDbServers, "CompartmentId={compartmentId}", "ExadataInfrastructureId={id}"))
+
+	return []*Type{{
+		Name: "oci_database_cloud_exadata_infrastructure", List: racks,
+		Volatile: []string{"lastMaintenanceRunId", "nextMaintenanceRunId", "availableStorageSizeInGBs"},
+		Mend:     (*Draft).OmitUnanswered,
+	}, {
+		Name: "oci_database_cloud_vm_cluster", List: clusters, Within: "{cloudExadataInfrastructureId}",
+		Covers: func(s Scan, o *Object) []any {
+			for _, server := range s.Where(servers, "^id", o.Within) {
+				s.Name(server.Text("id"), server.Text("displayName"))
+			}
+			return nil
+		},
+		Volatile: []string{"lastUpdateHistoryEntryId", "iormConfigCache"},
+		Drop:     []string{"ocpu_count"},
 	}}
 }
 

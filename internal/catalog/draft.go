@@ -3,6 +3,7 @@ package catalog
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
@@ -81,4 +82,27 @@ func IgnoredTags() []string {
 		}
 	}
 	return tags
+}
+
+// OmitUnanswered leaves out each false and 0 for which the API's reply has no
+// field. Inside a block, the provider fills those in for whatever is not set.
+func (d *Draft) OmitUnanswered() {
+	if d.Object.Doc == nil {
+		return
+	}
+	// The provider writes sizeInGBs as size_in_gb or size_in_gbs.
+	plain := func(name string) string {
+		return strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "s")
+	}
+	answered := map[string]bool{}
+	model.Walk(d.Object.Doc, func(at model.Path, leaf any) {
+		if name, ok := at[len(at)-1].(string); ok && leaf != nil {
+			answered[plain(name)] = true
+		}
+	})
+	model.Walk(d.Config, func(at model.Path, leaf any) {
+		if name, ok := at[len(at)-1].(string); ok && len(at) > 1 && (leaf == false || leaf == model.Number("0")) && !answered[plain(name)] {
+			d.Config = at.Set(d.Config, nil)
+		}
+	})
 }

@@ -19,6 +19,7 @@ func identityTypes() []*Type {
 	tags := under(namespaces, call(iam, client.ListTags, "TagNamespaceId={id}")).
 		get(call(iam, client.GetTag, "TagNamespaceId={^id}", "TagName={name}"))
 	getNamespace := call(iam, client.GetTagNamespace, "TagNamespaceId={tagNamespaceId}")
+	logins := []string{"lastSuccessfulLoginTime", "previousSuccessfulLoginTime"}
 
 	return []*Type{{
 		Name:  CompartmentType,
@@ -26,7 +27,12 @@ func identityTypes() []*Type {
 		Owner: builtIn("name", PaaSCompartment),
 	}, {
 		Name: "oci_identity_user", List: users,
-		Volatile: []string{"lastSuccessfulLoginTime", "previousSuccessfulLoginTime"},
+		Volatile: logins,
+	}, {
+		Name: "oci_identity_user_capabilities_management", List: users,
+		ImportID: "capabilities/{id}", Within: "{id}", Volatile: logins,
+	}, {
+		Name: "oci_identity_network_source", List: inTenancy(call(iam, client.ListNetworkSources)),
 	}, {
 		Name: "oci_identity_group", List: groups,
 		Owner: builtIn("name", "Administrators", "Domain_Administrators", "All Domain Users"),

@@ -72,6 +72,11 @@ type List struct {
 	Global bool
 	// Optional means that 404 is how the API says "none".
 	Optional bool
+	// Elective lists belong to a service that a tenancy may lack. Their 404 is no
+	// failure, but unlike that of an Optional list it does not prove absence.
+	Elective bool
+	// Subtree are the arguments with which one call at the root covers every compartment.
+	Subtree []string
 	// Everywhere lists ignore --compartment, because they find owners, which may
 	// sit outside the scope. A failure out there is not reported.
 	Everywhere bool
@@ -100,6 +105,12 @@ func (l *List) also(more ...*List) *List { l.Also = more; return l }
 func (l *List) global() *List { l.Global = true; return l }
 
 func (l *List) optional() *List { l.Optional = true; return l }
+
+func (l *List) elective() *List { l.Elective = true; return l }
+
+func (l *List) subtree(args ...string) *List { l.Subtree = args; return l }
+
+func (l *List) under(parent *List) *List { l.Under = parent; return l }
 
 func (l *List) everywhere() *List { l.Everywhere = true; return l }
 

@@ -71,7 +71,9 @@ func (r *region) run(l *catalog.List) *listing {
 	})
 	for i, s := range sites {
 		docs, err := answers[i].docs, answers[i].err
-		if err != nil && (!l.Optional || !cloud.Denied(err)) {
+		if l.Elective && cloud.Denied(err) {
+			out.narrowed = true
+		} else if err != nil && (!l.Optional || !cloud.Denied(err)) {
 			out.failed(s.parent, err)
 			continue
 		}
@@ -97,7 +99,12 @@ func (r *region) run(l *catalog.List) *listing {
 func (r *region) sites(l *catalog.List, out *listing) []site {
 	var sites []site
 	seen := map[string]bool{}
-	for _, parent := range r.spread(l, r.parents(l, out), out) {
+	parents := r.parents(l, out)
+	if whole := r.subtreeSite(l, parents); whole != nil {
+		out.narrowed = true
+		return whole
+	}
+	for _, parent := range r.spread(l, parents, out) {
 		s := site{parent: parent}
 		if l.Op != nil {
 			s.args = l.ArgsFor(parent)
@@ -116,6 +123,20 @@ func (r *region) sites(l *catalog.List, out *listing) []site {
 		sites = append(sites, s)
 	}
 	return sites
+}
+
+// subtreeSite is the one call that stands for a call in each compartment, or nil
+// if this user may not make it. Such a call leaves out without notice what the
+// user may not see, so a scan for named types, which must prove absence, does without.
+func (r *region) subtreeSite(l *catalog.List, parents []*catalog.Item) []site {
+	if l.Subtree == nil || len(parents) != 1 || !r.filter.broad || !r.filter.covers(r.tenancy.ID) {
+		return nil
+	}
+	args := catalog.Call{Args: slices.Concat(l.Args, l.Subtree, []string{"CompartmentId={tenancy}"})}.ArgsFor(parents[0])
+	if _, err := r.call(l.Op, args); err != nil && (!l.Elective || !cloud.Denied(err)) {
+		return nil
+	}
+	return []site{{parents[0], args}}
 }
 
 func (r *region) parents(l *catalog.List, out *listing) []*catalog.Item {

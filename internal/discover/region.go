@@ -43,7 +43,10 @@ func callKey(op *cloud.Op, args cloud.Args) string { return fmt.Sprint(op.Servic
 func (r *region) call(op *cloud.Op, args cloud.Args) ([]cloud.Doc, error) {
 	a := r.calls.get(callKey(op, args), func() answer {
 		docs, err := r.tenancy.api.Call(r.ctx, r.name, op, args)
-		r.check(err)
+		// An identity domain answers 401 where other services say "not authorised".
+		if op.Service != "identitydomains" {
+			r.check(err)
+		}
 		return answer{docs, err}
 	})
 	return a.docs, a.err

@@ -34,6 +34,8 @@ type filter struct {
 	types             map[*catalog.Type]bool
 	included, left    map[string]bool // tops of subtrees
 	tags, objectNames []string
+	// broad is set where no type or service was asked for by name.
+	broad bool
 
 	mu      sync.Mutex
 	matched map[string]bool
@@ -44,6 +46,7 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 		tenancy: t, regions: scope.Regions, tags: scope.Tags, types: map[*catalog.Type]bool{},
 		included: map[string]bool{}, left: map[string]bool{}, matched: map[string]bool{},
 	}
+	f.broad = len(scope.Services)+len(scope.Types) == 0
 	f.included[t.ID] = len(scope.Compartments) == 0
 	for _, name := range scope.Compartments {
 		id, err := t.Find(name)
@@ -154,6 +157,9 @@ func (f *filter) rejects(o *catalog.Object) string {
 	}
 	if !f.covers(place) {
 		return "outside the chosen compartments"
+	}
+	if strings.HasPrefix(f.tenancy.Path(place)+"::", catalog.PaaSCompartment+"::") {
+		return "in Oracle's own compartment"
 	}
 	for _, name := range f.objectNames {
 		hit := matches(name, o.Name) || name == o.ID || name == o.Within

@@ -87,9 +87,13 @@ func isAutomaticTag(at model.Path, key string) bool {
 // hideSecrets wraps each secret, and ignores changes to it, so that a clone
 // without the secrets file still plans empty.
 func (l *Live) hideSecrets() {
+	t := l.Object.Type
+	if t.Public != nil && t.Public(l.State) {
+		t = nil
+	}
 	l.Config, _ = model.Map(l.Config, func(at model.Path, leaf any) any {
 		text, ok := leaf.(string)
-		if !ok || !l.Schema.Any(at, isSensitive) && !l.Object.Type.IsSecret(at) {
+		if !ok || !l.Schema.Any(at, isSensitive) && !t.IsSecret(at) {
 			return leaf
 		}
 		reason := "a secret, which only state and the git-ignored secrets file hold"

@@ -106,6 +106,9 @@ func describe(inv *discover.Inventory, e *model.Estate, value, title string, use
 		}
 		v.Kind, v.Title, v.Description = model.KindAD, "AD"+domain[1], "Name of availability domain "+domain[1]
 		wish.Name = alias + " ad" + domain[1]
+	case strings.HasPrefix(value, "https://"):
+		v.Kind, v.Region, v.Title = model.KindDomainURL, "", cmp.Or(title, user.Address.Label())
+		v.Description, wish.Name = fmt.Sprintf("URL of the identity domain %q", v.Title), v.Title+" domain url"
 	case value == inv.Namespace:
 		v.Kind, v.Region, v.Description, wish.Name = model.KindNamespace, "", "The tenancy's Object Storage namespace", "namespace"
 	case regionPattern.MatchString(value):

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -109,6 +110,9 @@ func (k *linker) byName(l *Live, template, name string) (model.Ref, bool) {
 		if field == "" {
 			return name
 		}
+		if field == "namespace" {
+			return cmp.Or(model.Text(l.State, field), k.inv.Namespace)
+		}
 		return model.Text(l.State, field)
 	})}]
 	ref := model.Ref{To: addr, Attr: "name"}
@@ -158,6 +162,8 @@ func (k *linker) isInput(pattern, text string) bool {
 	switch {
 	case remarkPattern.MatchString(pattern):
 		return false
+	case pattern == "idcs_endpoint":
+		return true
 	case strings.Contains(pattern, "namespace"):
 		return text != "" && text == k.inv.Namespace
 	case strings.Contains(pattern, "region") && regionPattern.MatchString(text):

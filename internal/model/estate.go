@@ -43,6 +43,7 @@ const (
 	KindAD           = "availability_domain"
 	KindNamespace    = "namespace"
 	KindServiceLabel = "service_label"
+	KindDomainURL    = "identity_domain_url"
 	KindSSHKey       = "ssh_key"
 )
 

@@ -1,6 +1,7 @@
 package ocisim
 
 import (
+	"net/url"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -15,6 +16,12 @@ func databaseService() Service {
 			{Model: database.DbNode{}, Path: "/dbNodes", OCID: "dbnode"},
 			{Model: database.DbHome{}, Path: "/dbHomes", OCID: "dbhome", Search: "DbHome"},
 			{Model: database.Database{}, Path: "/databases", OCID: "database", Need: []string{compartmentField, "dbHomeId|systemId"}, Search: "Database"},
+			{
+				Model: database.PluggableDatabase{}, Path: "/pluggableDatabases", OCID: "pluggabledatabase", Need: []string{"compartmentId|databaseId"}, Search: "PluggableDatabase",
+				Match: func(query url.Values, fields map[string]string) bool {
+					return !query.Has("databaseId") || query.Get("databaseId") == fields["containerDatabaseId"]
+				},
+			},
 		},
 		Acme: acmeDatabase,
 	}
@@ -52,12 +59,21 @@ func (c Console) CreateDBHome(system *database.DbSystem, name string) *database.
 
 // CreateDatabase adds a database, with automatic backups, to a home.
 func (c Console) CreateDatabase(home *database.DbHome, name string) *database.Database {
-	return Add(c.Beside(home), &database.Database{
+	db := Add(c.Beside(home), &database.Database{
 		DbName: &name, DbUniqueName: new(name + "_" + strings.ToLower(regionKey(c.region))), PdbName: new(name + "PDB"),
 		DbHomeId: home.Id, DbSystemId: home.DbSystemId, VmClusterId: home.VmClusterId,
 		CharacterSet: new("AL32UTF8"), NcharacterSet: new("AL16UTF16"), DbWorkload: new("OLTP"), IsCdb: new(true),
 		DbBackupConfig: &database.DbBackupConfig{AutoBackupEnabled: new(true), RecoveryWindowInDays: new(30), AutoBackupWindow: "SLOT_TWO", AutoFullBackupDay: "SUNDAY"},
 		SystemTags:     map[string]map[string]any{},
+	})
+	c.CreatePluggableDatabase(db, *db.PdbName)
+	return db
+}
+
+// CreatePluggableDatabase adds a pluggable database to a container database.
+func (c Console) CreatePluggableDatabase(container *database.Database, name string) *database.PluggableDatabase {
+	return Add(c.Beside(container), &database.PluggableDatabase{
+		PdbName: &name, ContainerDatabaseId: container.Id, OpenMode: "READ_WRITE", IsRestricted: new(false), SystemTags: map[string]map[string]any{},
 	})
 }
 
@@ -67,6 +83,7 @@ func acmeDatabase(a *AcmeTenancy) {
 	orders.NsgIds, orders.FreeformTags = []string{*a.DBNSG.Id}, map[string]string{"role": "database"}
 	db.FreeformTags = map[string]string{"data": "customer"}
 	c.Save(orders, db)
+	c.CreatePluggableDatabase(db, "RETURNS")
 
 	// Only bare metal systems take further homes and databases.
 	reporting, first := c.LaunchDBSystem(a.DBSubnet, "reporting", "BM.DenseIO2.52", "REPORTS")

@@ -15,6 +15,7 @@ func identityService() Service {
 			{Model: identity.Group{}, Path: "/groups", OCID: "group", Global: true, Gone: Vanishes, Search: "Group"},
 			{Model: identity.UserGroupMembership{}, Path: "/userGroupMemberships", OCID: "groupmembership", Global: true, Gone: Vanishes, Need: []string{compartmentField, "userId|groupId"}},
 			{Model: identity.DynamicGroup{}, Path: "/dynamicGroups", OCID: "dynamicgroup", Global: true, Gone: Vanishes},
+			{Model: identity.NetworkSources{}, Name: "NetworkSource", Path: "/networkSources", OCID: "networksource", Global: true, Gone: Vanishes},
 			{Model: identity.Policy{}, Path: "/policies", OCID: "policy", Global: true, Gone: Vanishes, Search: "Policy"},
 			{Model: identity.TagNamespace{}, Path: "/tagNamespaces", OCID: "tagnamespace", Global: true, Subtree: "includeSubcompartments", Summary: identity.TagNamespaceSummary{}, Search: "TagNamespace"},
 			{Model: identity.Tag{}, Path: "/tagNamespaces/{tagNamespaceId}/tags", Key: "name", OCID: "tagdefinition", Global: true, Summary: identity.TagSummary{}},

@@ -15,6 +15,18 @@ func builtinServices() []Service {
 		databaseService(),
 		dnsService(),
 		okeService(),
+		exadataService(),
+		mysqlService(),
+		domainService(),
+		kmsService(),
+		budgetService(),
+		quotaService(),
+		notificationService(),
+		eventsService(),
+		monitoringService(),
+		loggingService(),
+		connectorService(),
+		cloudGuardService(),
 		searchService(),
 	}
 }

@@ -1,0 +1,27 @@
+package catalog
+
+import (
+	"github.com/oracle/oci-go-sdk/v65/logging"
+	"github.com/oracle/oci-go-sdk/v65/sch"
+)
+
+func loggingTypes() []*Type {
+	logs, hub := logging.NewLoggingManagementClientWithConfigurationProvider, sch.NewServiceConnectorClientWithConfigurationProvider
+	groups := inCompartments(call(logs, logging.LoggingManagementClient.ListLogGroups)).subtree("IsCompartmentIdInSubtree=true")
+
+	return []*Type{{
+		Name: "oci_logging_log_group", List: groups,
+	}, {
+		Name: "oci_logging_log", List: under(groups, call(logs, logging.LoggingManagementClient.ListLogs, "LogGroupId={id}")),
+		ImportID: "logGroupId/{^id}/logId/{id}",
+		// A bucket's log names the bucket; all others have an OCID here.
+		ByName: map[string]string{"configuration.source.resource": "n/{namespace}/b/{}"},
+	}, {
+		Name: "oci_sch_service_connector",
+		List: inCompartments(call(hub, sch.ServiceConnectorClient.ListServiceConnectors)).
+			get(call(hub, sch.ServiceConnectorClient.GetServiceConnector, "ServiceConnectorId={id}")),
+		Drop:   []string{"state"},
+		Mend:   (*Draft).OmitUnanswered,
+		ByName: map[string]string{"target.bucket": "n/{target.0.namespace}/b/{}"},
+	}}
+}

@@ -1,0 +1,48 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/events"
+	"github.com/oracle/oci-go-sdk/v65/monitoring"
+	"github.com/oracle/oci-go-sdk/v65/ons"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+func monitoringTypes() []*Type {
+	rules, alarms := events.NewEventsClientWithConfigurationProvider, monitoring.NewMonitoringClientWithConfigurationProvider
+	topics := inCompartments(call(ons.NewNotificationControlPlaneClientWithConfigurationProvider, ons.NotificationControlPlaneClient.ListTopics))
+	// A subscription can be moved away from its topic. The service allows 60 of
+	// these calls a minute, so they are made only where there is a topic at all.
+	subscriptions := inCompartments(call(ons.NewNotificationDataPlaneClientWithConfigurationProvider, ons.NotificationDataPlaneClient.ListSubscriptions)).
+		under(topics).by("topicId", "topicId")
+
+	return []*Type{{
+		Name: "oci_ons_notification_topic", List: topics, ImportID: "{topicId}",
+	}, {
+		Name: "oci_ons_subscription", List: subscriptions, Within: "{topicId}",
+		Describe: func(_ Scan, o *Object) string {
+			if mailbox, _, ok := strings.Cut(o.Text("endpoint"), "@"); ok && o.Text("protocol") == "EMAIL" {
+				return o.Field("^name") + " " + mailbox
+			}
+			return o.Expand("{^name} {protocol}")
+		},
+		Secrets: []string{"endpoint"},
+		Public:  func(state model.Object) bool { return IsPublicEndpoint(model.Text(state, "protocol")) },
+	}, {
+		Name: "oci_events_rule",
+		List: inCompartments(call(rules, events.EventsClient.ListRules)).get(call(rules, events.EventsClient.GetRule, "RuleId={id}")),
+	}, {
+		Name: "oci_monitoring_alarm",
+		List: inCompartments(call(alarms, monitoring.MonitoringClient.ListAlarms)).subtree("CompartmentIdInSubtree=true").
+			get(call(alarms, monitoring.MonitoringClient.GetAlarm, "AlarmId={id}")),
+	}}
+}
+
+// IsPublicEndpoint reports whether a subscription's endpoint is a mere address.
+// The URL of a webhook is all that it takes to post to it.
+func IsPublicEndpoint(protocol string) bool {
+	return slices.Contains([]string{"EMAIL", "SMS", "ORACLE_FUNCTIONS"}, strings.ToUpper(protocol))
+}

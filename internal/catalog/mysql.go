@@ -1,0 +1,46 @@
+package catalog
+
+import (
+	"github.com/oracle/oci-go-sdk/v65/mysql"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+func mysqlTypes() []*Type {
+	systems, configurations := mysql.NewDbSystemClientWithConfigurationProvider, mysql.NewMysqlaasClientWithConfigurationProvider
+	getConfiguration := call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={configurationId}")
+	getParent := call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={parentConfigurationId}")
+	// Oracle's configurations are not listed, so a variable gets its name from here.
+	name := func(c Call, field string) func(Scan, *Object) []any {
+		return func(s Scan, o *Object) []any {
+			if id := o.Text(field); id != "" {
+				s.Name(id, model.Text(s.Try(c, o.Item), "displayName"))
+			}
+			return nil
+		}
+	}
+
+	return []*Type{{
+		Name: "oci_mysql_mysql_db_system",
+		List: inCompartments(call(systems, mysql.DbSystemClient.ListDbSystems)).
+			get(call(systems, mysql.DbSystemClient.GetDbSystem, "DbSystemId={id}")),
+		Covers:   name(getConfiguration, "configurationId"),
+		Volatile: []string{"pointInTimeRecoveryDetails", "currentPlacement", "timeUpdated"},
+		Drop:     []string{"state"},
+		Mend:     (*Draft).OmitUnanswered,
+	}, {
+		Name: "oci_mysql_mysql_configuration",
+		// Every compartment would list the hundreds of Oracle's own.
+		List: inCompartments(call(configurations, mysql.MysqlaasClient.ListConfigurations, "Type=CUSTOM")).
+			get(call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={id}")),
+		Covers: name(getParent, "parentConfigurationId"),
+		Mend: func(d *Draft) {
+			d.OmitUnanswered()
+			// The provider reads back only the options that state has already.
+			if options := model.List(d.Object.Doc, "options"); len(options) > 0 {
+				d.Seed("options", options)
+				d.Keep(model.P("options"), NotReadBack)
+			}
+		},
+	}}
+}
