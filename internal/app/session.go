@@ -111,7 +111,8 @@ func (s *session) newBatch(ctx context.Context, read func(context.Context, *cata
 	return export.NewBatch(ctx, func(ctx context.Context, o *catalog.Object) (*export.Live, error) {
 		phase.Expect(1)
 		defer phase.Advance(1)
-		return read(ctx, o)
+		live, err := read(ctx, o)
+		return live, s.credentials.Explain(err)
 	}), phase
 }
 

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/provider"
 )
 
@@ -52,8 +52,7 @@ func (b *Batch) Add(o *catalog.Object) {
 // fatal reports whether every other read would fail in the same way.
 func fatal(err error) bool {
 	_, notStarted := errors.AsType[provider.StartError](err)
-	refusal, refused := errors.AsType[provider.Diagnostics](err)
-	return notStarted || refused && strings.HasPrefix(refusal[0].Summary, "401-")
+	return notStarted || cloud.Rejected(err)
 }
 
 // Wait ends the batch. It returns what was read, sorted as an inventory is, and
