@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -94,6 +95,8 @@ func (x *firstExport) run(ctx context.Context, gather func(context.Context) (*di
 	if err != nil {
 		return nil, err
 	}
+	journal := x.reader.Resume(filepath.Join(x.folder.Dir, project.PrivateDir, "reads.jsonl"))
+	defer journal.Close()
 	inv, lives, err := gather(ctx)
 	if err != nil {
 		return nil, err
@@ -115,6 +118,7 @@ func (x *firstExport) run(ctx context.Context, gather func(context.Context) (*di
 		return nil, err
 	}
 	installing.handOver(x.tool.Dir)
+	journal.Discard()
 	if !x.noImport {
 		resources := estate.ByAddress()
 		for _, l := range lives {
@@ -141,8 +145,9 @@ func (x *firstExport) assemble(inv *discover.Inventory, lives []*export.Live, ta
 	for _, l := range lives {
 		l.Address = cmp.Or(moves[l.Address], l.Address)
 	}
-	// From now on the folder's regions are fixed, whatever a profile's default is.
+	// From now on the scope holds, whatever a profile's default region is or a compartment is called.
 	x.settings.Regions, x.settings.HomeRegion = estate.Regions, estate.HomeRegion
+	x.settings.Scope = project.Scope(inv.Tenancy.Pin(x.catalog, discover.Scope(x.settings.Scope)))
 	if !slices.Contains(x.settings.Scope.Regions, "all") {
 		x.settings.Scope.Regions = inv.Regions
 	}

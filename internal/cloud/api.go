@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"os"
 	"reflect"
 	"strconv"
 	"sync"
@@ -25,7 +26,13 @@ import (
 // struct, so that a fingerprint also covers fields newer than the SDK.
 type Doc = model.Object
 
-const callTimeout = 60 * time.Second
+// callTimeout is the SDK's limit on one call, and obeys the SDK's variable.
+func callTimeout() time.Duration {
+	if seconds, err := strconv.Atoi(os.Getenv(common.CustomClientTimeoutEnvVar)); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	return time.Minute
+}
 
 // API is the tenancy's API in all regions. It is safe for concurrent use.
 type API struct {
@@ -59,7 +66,7 @@ func New(credentials *Credentials, parallelism int) (*API, error) {
 	}
 	return &API{
 		credentials: credentials, parallelism: parallelism,
-		http:    &http.Client{Transport: transport, Timeout: callTimeout},
+		http:    &http.Client{Transport: transport, Timeout: callTimeout()},
 		clients: map[clientKey]any{}, gates: map[gateKey]*gate{},
 	}, nil
 }

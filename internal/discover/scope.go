@@ -76,10 +76,13 @@ func (f *filter) exclude(cat *catalog.Catalog, name string) {
 			f.types[typ], found = false, true
 		}
 	}
-	if id, err := f.tenancy.Find(name); err == nil {
-		f.left[id], found = true, true
+	// Many tenancies have a compartment called "network". It is root::network here.
+	if found {
+		return
 	}
-	if !found {
+	if id, err := f.tenancy.Find(name); err == nil {
+		f.left[id] = true
+	} else {
 		f.objectNames = append(f.objectNames, name)
 	}
 }
@@ -120,8 +123,9 @@ func CheckScope(cat *catalog.Catalog, scope Scope) error {
 // Find resolves a compartment's OCID, its path (with "::" or "/"), or its bare
 // name where that is unique.
 func (t *Tenancy) Find(name string) (string, error) {
-	if c := t.Compartments[strings.TrimSpace(name)]; c != nil {
-		return c.ID, nil
+	// A folder's scope may name a compartment that has since been deleted.
+	if id := strings.TrimSpace(name); t.Compartments[id] != nil || strings.HasPrefix(id, "ocid1.compartment.") {
+		return id, nil
 	}
 	want := strings.ToLower(strings.ReplaceAll(strings.Trim(name, "/ "), "/", "::"))
 	want = strings.TrimPrefix(want, "root::")
@@ -142,6 +146,24 @@ func (t *Tenancy) Find(name string) (string, error) {
 	}
 	slices.Sort(namesakes)
 	return "", fmt.Errorf("%s could be %s; give the whole path", name, strings.Join(namesakes, " or "))
+}
+
+// Pin returns a scope that names its compartments by OCID, so that it still holds
+// after one of them is renamed.
+func (t *Tenancy) Pin(cat *catalog.Catalog, scope Scope) Scope {
+	scope.Compartments, scope.Excludes = slices.Clone(scope.Compartments), slices.Clone(scope.Excludes)
+	for i, name := range scope.Compartments {
+		if id, err := t.Find(name); err == nil {
+			scope.Compartments[i] = id
+		}
+	}
+	for i, name := range scope.Excludes {
+		service := slices.ContainsFunc(cat.Types, func(typ *catalog.Type) bool { return isService(typ, name) })
+		if id, err := t.Find(name); err == nil && !service {
+			scope.Excludes[i] = id
+		}
+	}
+	return scope
 }
 
 func (f *filter) covers(compartment string) bool {

@@ -27,6 +27,7 @@ type Reader struct {
 	env      []string
 	services []string
 	slots    chan struct{}
+	journal  *Journal
 
 	mu      sync.Mutex
 	clients map[clientKey]*provider.Client
@@ -133,7 +134,12 @@ func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provide
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	instance, err := readWhole(ctx, client, o)
+	instance, kept := r.journal.recall(o)
+	if kept {
+		instance.Schema, err = client.Schema(ctx, o.Type.Name)
+	} else if instance, err = readWhole(ctx, client, o); err == nil {
+		r.journal.keep(o, instance)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -166,6 +166,9 @@ func (t *Tool) Push(ctx context.Context, data []byte) error {
 		return err
 	}
 	_, missing := os.Stat(b.File)
+	if b.File != "" && missing != nil && createState(b.File, data) == nil {
+		return nil
+	}
 	err = inPrivateDir(func(dir string) error {
 		path := filepath.Join(dir, stateFile)
 		if err := os.WriteFile(path, data, 0o600); err != nil {
@@ -181,6 +184,23 @@ func (t *Tool) Push(ctx context.Context, data []byte) error {
 		return os.Chmod(b.File, 0o600)
 	}
 	return err
+}
+
+// createState writes a folder's first local state, which saves a run of
+// Terraform that would take a sixth of an export. No lock is needed: the link
+// fails if the file is there, and Terraform creates it before it locks it.
+func createState(path string, data []byte) error {
+	// The name is one that .gitignore covers, in case a kill leaves it behind.
+	file, err := os.CreateTemp(filepath.Dir(path), stateFile+".*.new")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Link(file.Name(), path)
 }
 
 // inPrivateDir lends do a folder that only this user can read.
