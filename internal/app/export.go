@@ -117,8 +117,10 @@ func (x *firstExport) run(ctx context.Context, gather func(context.Context) (*di
 	if result.Files, err = during(x.Progress, "Writing files", func() ([]string, error) { return x.write(estate, lives) }); err != nil {
 		return nil, err
 	}
-	installing.handOver(x.tool.Dir)
 	journal.Discard()
+	if err := installing.handOver(ctx, x.tool); err != nil {
+		return nil, fmt.Errorf("the code is written, but not imported: %w\nthen run `tfsync import` in %s", err, x.Dir)
+	}
 	if !x.noImport {
 		resources := estate.ByAddress()
 		for _, l := range lives {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/tfsync/tfsync/internal/hclgen"
@@ -47,19 +48,39 @@ func (s *session) install(ctx context.Context) *installation {
 	return in
 }
 
-// handOver moves the installed provider into the folder, which saves a second
-// init. A folder that has been initialised before is left to Terraform.
-func (in *installation) handOver(dir string) {
-	names := []string{".terraform", ".terraform.lock.hcl"}
-	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
-			return
+// handOver gives a folder that has its code the provider that was installed,
+// which saves a second init. A folder with providers of its own is left to Terraform.
+func (in *installation) handOver(ctx context.Context, tool *terraform.Tool) error {
+	const lockFile = ".terraform.lock.hcl"
+	if _, err := os.Lstat(filepath.Join(tool.Dir, lockFile)); errors.Is(err, fs.ErrNotExist) {
+		providers := filepath.Join(".terraform", "providers")
+		lock, err := os.ReadFile(filepath.Join(in.scratch, lockFile))
+		if err == nil && linkTree(filepath.Join(in.scratch, providers), filepath.Join(tool.Dir, providers)) == nil {
+			// If this fails, init does the work.
+			_ = os.WriteFile(filepath.Join(tool.Dir, lockFile), lock, 0o644)
 		}
 	}
-	for _, name := range names {
-		// If this fails, the next command that needs the provider runs init.
-		_ = os.Rename(filepath.Join(in.scratch, name), filepath.Join(dir, name))
-	}
+	return tool.Init(ctx)
+}
+
+// linkTree copies a folder by links, since the provider's binary is 400 MB.
+func linkTree(from, to string) error {
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		target := to + strings.TrimPrefix(path, from)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.MkdirAll(target, 0o755)
+		case entry.Type() != fs.ModeSymlink:
+			return os.Link(path, target)
+		}
+		source, err := filepath.EvalSymlinks(path)
+		if err != nil {
+			return err
+		}
+		return os.Symlink(source, target)
+	})
 }
 
 func (in *installation) close() {
