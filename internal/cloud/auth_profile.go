@@ -38,6 +38,7 @@ func parseProfiles(text string) map[string]profile {
 			// The console's template for this file ends key_file with a comment.
 			if key != "pass_phrase" {
 				value, _, _ = strings.Cut(value, " #")
+				value = strings.Trim(strings.TrimSpace(value), `"'`)
 			}
 			current[key] = strings.TrimSpace(value)
 		}
@@ -92,7 +93,7 @@ func inherit(own, defaults profile) profile {
 	maps.Copy(p, own)
 	for key, value := range p {
 		if strings.HasSuffix(key, "_file") && value != "" {
-			p[key] = absolute(strings.Trim(value, `"'`))
+			p[key] = absolute(value)
 		}
 	}
 	return p

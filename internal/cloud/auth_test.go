@@ -70,6 +70,7 @@ func TestConfigFileAsPeopleSaveIt(t *testing.T) {
 		"UTF-16":       utf16,
 		"spaces":       strings.NewReplacer("=", " = ", "\n", " \n\n  ").Replace(clean),
 		"colons, case": strings.NewReplacer("=", ": ", "region", "Region", "us-ashburn-1", "IAD").Replace(clean),
+		"quotes":       strings.NewReplacer("=", `="`, "]\n", "]\n", "\n", "\"\n").Replace(clean),
 		"comments":     "# mine\n" + strings.TrimSpace(clean) + " # the key\n;region=us-phoenix-1",
 	} {
 		write("config", text)

@@ -121,7 +121,9 @@ func TestPageFiltersInBrowser(t *testing.T) {
 		}
 	}
 	browser, err := exec.LookPath("chromium")
-	if err != nil {
+	if err != nil && os.Getenv("CI") != "" {
+		t.Fatal(err)
+	} else if err != nil {
 		t.Skip("chromium is not on PATH")
 	}
 	file := filepath.Join(t.TempDir(), "report.html")
