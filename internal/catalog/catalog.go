@@ -21,8 +21,10 @@ type Type struct {
 	// Service names the type's .tf file, and is what --service matches.
 	Service string
 
-	// List finds the objects. A type without one is not exported, and Unsupported says why.
-	List        *List
+	// List finds the objects.
+	List *List
+	// Unsupported says why the type is not exported. If it has a List, its objects
+	// are still accounted for.
 	Unsupported string
 	// Is tells this type's objects from others in a shared list.
 	Is func(Scan, *Object) bool
@@ -51,6 +53,9 @@ type Type struct {
 	Needs []string
 	// Prime is put into state before the read, for types that read more when asked.
 	Prime model.Object
+	// FindBy maps arguments to templates, for a type that the provider looks up by
+	// its arguments and not by its ID. It can only be read once it was listed.
+	FindBy map[string]string
 	// Whole checks a state for the gaps that the provider leaves when it swallows an error.
 	Whole func(o *Object, state model.Object) error
 	// Drop are patterns that the code leaves out: twins of another argument,
@@ -67,9 +72,11 @@ type Type struct {
 	// dotted paths with indexes.
 	Exposes []string
 	// ByName links arguments that hold another resource's name. It maps a
-	// pattern to that resource's import ID, as a template over the state in
-	// which {} is the name.
+	// pattern to that resource's import ID, as a template over the enclosing
+	// block and the state, in which {} is the name.
 	ByName map[string]string
+	// NamedBy is the attribute that such links refer to; the default is "name".
+	NamedBy string
 	// OnlyLinked are patterns that are left out unless they refer to a resource
 	// in the folder, because otherwise OCI chose the value.
 	OnlyLinked []string
@@ -94,7 +101,7 @@ func New() *Catalog {
 	c.add("identity", identityTypes())
 	c.add("identity", domainTypes())
 	c.add("network", networkTypes(l))
-	c.add("network", drgTypes())
+	c.add("network", drgTypes(l))
 	c.add("compute", computeTypes(l))
 	c.add("storage", volumeTypes(l))
 	c.add("storage", fileStorageTypes())
@@ -109,6 +116,13 @@ func New() *Catalog {
 	c.add("cloudguard", cloudGuardTypes())
 	c.add("dns", dnsTypes())
 	c.add("oke", okeTypes(l))
+	c.add("network", connectivityTypes(l))
+	c.add("compute", fleetTypes(l))
+	c.add("compute", marketplaceTypes())
+	c.add("loadbalancer", loadBalancerTypes(l))
+	c.add("loadbalancer", networkLoadBalancerTypes(l))
+	c.add("firewall", firewallTypes())
+	c.add("vmware", vmwareTypes(l))
 	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
 	return c
 }

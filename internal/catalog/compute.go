@@ -71,7 +71,7 @@ func computeTypes(l *shared) []*Type {
 			case o.True("isPrimary"):
 				return "its VNIC"
 			case o.Text("vnicId") == "":
-				return ""
+				return ownedIf(l.isApplianceIP(s, o.ID), "a VMware SDDC")
 			case attachment == nil:
 				return "the service whose VNIC it is on"
 			}

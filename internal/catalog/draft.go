@@ -48,6 +48,13 @@ func (d *Draft) Omit(pattern string, unset any) {
 	})
 }
 
+// OmitZeros is Omit for numbers in nested blocks, where state has no null.
+func (d *Draft) OmitZeros(patterns ...string) {
+	for _, pattern := range patterns {
+		d.Omit(pattern, model.Number("0"))
+	}
+}
+
 // Free-form maps hold whatever people put there, so their keys are judged by name.
 var (
 	freeFormMap = regexp.MustCompile(`(metadata|^config|variables)$`)

@@ -34,5 +34,10 @@ func fileStorageTypes() []*Type {
 		Title:  "{path}",
 		Within: "{fileSystemId}",
 		Owner:  func(_ Scan, o *Object) string { return ownedIf(madeByOKE(o.Parent), "an OKE cluster") },
+	}, {
+		Name: "oci_file_storage_replication", Within: "{sourceId}",
+		List: inADs(call(fss, client.ListReplications)).get(call(fss, client.GetReplication, "ReplicationId={id}")).
+			ifAny(systems, func(system *Item) bool { return system.Text("replicationSourceCount") != "0" }),
+		Volatile: []string{"deltaProgress", "deltaStatus", "lastSnapshotId", "recoveryPointTime"},
 	}}
 }

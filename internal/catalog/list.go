@@ -57,6 +57,11 @@ type List struct {
 	Under *List
 	// When picks the parents that are worth a call.
 	When func(Scan, *Item) bool
+	// IfAny names a list without whose items this one can have none, such as DRGs
+	// for peerings. Where that list is complete and empty, no call is made.
+	// AnyOf, if set, picks the items that count.
+	IfAny *List
+	AnyOf func(*Item) bool
 	// By is for parents that share one call, as the servers of a compartment do.
 	// It names a field of the item and one of its true parent that are equal.
 	By [2]string
@@ -95,6 +100,11 @@ func under(parent *List, c Call) *List { return &List{Call: c, Under: parent, Gl
 func (l *List) get(c Call) *List { l.Get = c; return l }
 
 func (l *List) when(pick func(Scan, *Item) bool) *List { l.When = pick; return l }
+
+func (l *List) ifAny(other *List, pick func(*Item) bool) *List {
+	l.IfAny, l.AnyOf = other, pick
+	return l
+}
 
 func (l *List) by(field, parentField string) *List { l.By = [2]string{field, parentField}; return l }
 

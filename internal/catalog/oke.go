@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/containerengine"
@@ -12,6 +13,8 @@ func okeTypes(l *shared) []*Type {
 	type client = containerengine.ContainerEngineClient
 	oke := containerengine.NewContainerEngineClientWithConfigurationProvider
 	clusters := inCompartments(call(oke, client.ListClusters)).get(call(oke, client.GetCluster, "ClusterId={id}"))
+	// Only enhanced clusters have add-ons to manage, and virtual nodes.
+	enhanced := func(cluster *Item) bool { return cluster.Text("type") == "ENHANCED_CLUSTER" }
 	getAutoscaler := call(oke, client.GetAddon, "ClusterId={clusterId}", "AddonName=ClusterAutoscaler")
 
 	return []*Type{{
@@ -32,7 +35,30 @@ func okeTypes(l *shared) []*Type {
 				d.Keep(model.P("node_config_details.0.size"), "the cluster autoscaler owns it")
 			}
 		},
+	}, {
+		Name: "oci_containerengine_virtual_node_pool", Within: "{clusterId}",
+		List: inCompartments(call(oke, client.ListVirtualNodePools)).ifAny(clusters, enhanced),
+	}, {
+		Name: "oci_containerengine_addon",
+		List: under(clusters, call(oke, client.ListAddons, "ClusterId={id}")).when(func(_ Scan, cluster *Item) bool { return enhanced(cluster) }).
+			get(call(oke, client.GetAddon, "ClusterId={^id}", "AddonName={name}")),
+		ImportID: "clusters/{^id}/addons/{name}", Title: "{^name} {name}",
+		KnownBy:  []string{"cluster_id", "addon_name"},
+		Owner:    func(_ Scan, o *Object) string { return ownedIf(stockAddon(o.Item), "its cluster") },
+		Volatile: []string{"currentInstalledVersion", "addonError"},
+		Mend: func(d *Draft) {
+			for _, name := range []string{"override_existing", "remove_addon_resources_on_delete"} {
+				d.Seed(name, false)
+				d.Keep(model.P(name), NotReadBack)
+			}
+		},
 	}}
+}
+
+// stockAddon recognises an add-on that came with the cluster and was never configured.
+func stockAddon(addon *Item) bool {
+	essential := []string{"CoreDNS", "KubeProxy", "Flannel", "OciVcnIpNative", "NvidiaGpuPlugin"}
+	return slices.Contains(essential, addon.Text("name")) && addon.Text("version") == "" && model.IsEmpty(addon.Doc["configurations"])
 }
 
 // autoscales reports whether the autoscaler add-on manages a pool: by its OCID

@@ -14,13 +14,17 @@ import (
 type shared struct {
 	vlans, instances, bootAttachments *List
 	instancePools, poolMembers        *List
-	nodePools                         *List
+	vmware
+	drgs      *List
+	nodePools *List
 }
 
 func newShared() *shared {
 	compute, pools := core.NewComputeClientWithConfigurationProvider, core.NewComputeManagementClientWithConfigurationProvider
 	oke := containerengine.NewContainerEngineClientWithConfigurationProvider
 	l := &shared{
+		vmware:        newVMware(),
+		drgs:          inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListDrgs)),
 		vlans:         inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListVlans)),
 		instances:     inCompartments(call(compute, core.ComputeClient.ListInstances)),
 		instancePools: inCompartments(call(pools, core.ComputeManagementClient.ListInstancePools)).everywhere(),
@@ -44,6 +48,8 @@ func (l *shared) instanceOwner(s Scan, instance *Item) string {
 		return "an OKE node pool"
 	case len(s.Where(l.poolMembers, "id", id)) > 0 || model.Get(instance.Doc, "freeformTags.oci:compute:instancepool") != nil:
 		return "an instance pool"
+	case l.isESXiHost(s, instance):
+		return "a VMware SDDC"
 	}
 	return ""
 }

@@ -34,7 +34,11 @@ func (c *command) typesCommand() *cobra.Command {
 				table := newTable(w)
 				fmt.Fprintln(table, "Service\tType\tFound by")
 				for _, row := range rows {
-					fmt.Fprintf(table, "%s\t%s\t%s\n", row.Service, row.Type, cmp.Or(row.FoundBy, "not exported: "+row.Unsupported))
+					foundBy := row.FoundBy
+					if row.Unsupported != "" {
+						foundBy = "not exported: " + row.Unsupported
+					}
+					fmt.Fprintf(table, "%s\t%s\t%s\n", row.Service, row.Type, foundBy)
 				}
 				_ = table.Flush()
 			})

@@ -62,6 +62,10 @@ func (r *region) run(l *catalog.List) *listing {
 	if l.Per == catalog.Compartments {
 		return r.compartments()
 	}
+	if r.needless(l) {
+		out.ran = true
+		return out
+	}
 	sites := r.sites(l, out)
 	answers := make([]answer, len(sites))
 	each(sites, func(i int, s site) {
@@ -93,6 +97,16 @@ func (r *region) run(l *catalog.List) *listing {
 	}
 	slices.SortStableFunc(out.items, func(a, b *catalog.Item) int { return cmp.Compare(keys[a], keys[b]) })
 	return out
+}
+
+// needless reports whether another list has shown that this one is empty.
+func (r *region) needless(l *catalog.List) bool {
+	if l.IfAny == nil {
+		return false
+	}
+	other := r.list(l.IfAny)
+	return other.ran && !other.narrowed && len(other.failures) == 0 &&
+		!slices.ContainsFunc(other.items, func(item *catalog.Item) bool { return l.AnyOf == nil || item.Err != nil || l.AnyOf(item) })
 }
 
 // sites lists the distinct calls that a list needs.

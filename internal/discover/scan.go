@@ -161,6 +161,9 @@ func (r *region) settle(o *catalog.Object) {
 			o.Fate, o.Why = catalog.Filtered, why
 		}
 	}
+	if o.Fate == catalog.Wanted && t.Unsupported != "" {
+		o.Fate, o.Why = catalog.Unsupported, t.Unsupported
+	}
 	if o.Fate == catalog.Wanted {
 		parts := []any{o.Doc}
 		if t.Covers != nil {

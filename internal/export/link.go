@@ -28,13 +28,14 @@ type linker struct {
 	// byValue lists who exposes a value, a resource's own id first.
 	byValue map[string][]model.Ref
 	values  map[model.Ref]string
-	byID    map[identity]model.Address
+	// byID holds each resource's name attribute, by its import ID.
+	byID map[identity]model.Ref
 }
 
 func newLinker(inv *discover.Inventory, e *model.Estate) *linker {
 	return &linker{
 		inv: inv, estate: e, byValue: map[string][]model.Ref{}, values: map[model.Ref]string{},
-		byID: map[identity]model.Address{},
+		byID: map[identity]model.Ref{},
 	}
 }
 
@@ -47,7 +48,9 @@ func (k *linker) index(cat *catalog.Catalog, lives []*Live, stored func(model.Ad
 		parts[identityOf(o)] = o.Exposes
 	}
 	for _, r := range k.estate.Resources {
-		k.byID[identity{"", r.Region, r.ID}] = r.Address
+		if t := cat.Type(r.Address.Type); t != nil {
+			k.byID[identity{"", r.Region, r.ID}] = model.Ref{To: r.Address, Attr: cmp.Or(t.NamedBy, "name")}
+		}
 		if strings.HasPrefix(r.ID, "ocid1.") {
 			k.expose(r.ID, r.Address, "id")
 			continue
@@ -89,7 +92,7 @@ func (k *linker) link(l *Live) model.Object {
 			return leaf
 		}
 		pattern := at.Pattern()
-		if ref, ok := k.byName(l, t.ByName[pattern], text); ok {
+		if ref, ok := k.byName(l, at, t.ByName[pattern], text); ok {
 			return ref
 		}
 		return k.linkText(l.Address, pattern, text)
@@ -102,21 +105,20 @@ func (k *linker) link(l *Live) model.Object {
 	return config
 }
 
-func (k *linker) byName(l *Live, template, name string) (model.Ref, bool) {
+func (k *linker) byName(l *Live, at model.Path, template, name string) (model.Ref, bool) {
 	if template == "" {
 		return model.Ref{}, false
 	}
-	addr, ok := k.byID[identity{"", l.Object.Region, catalog.ExpandID(template, func(field string) string {
+	ref, ok := k.byID[identity{"", l.Object.Region, catalog.ExpandID(template, func(field string) string {
 		if field == "" {
 			return name
 		}
 		if field == "namespace" {
 			return cmp.Or(model.Text(l.State, field), k.inv.Namespace)
 		}
-		return model.Text(l.State, field)
+		return cmp.Or(model.Text(at[:len(at)-1].Get(l.Config), field), model.Text(l.State, field))
 	})}]
-	ref := model.Ref{To: addr, Attr: "name"}
-	if ok = ok && addr != l.Address; ok {
+	if ok = ok && ref.To != l.Address; ok {
 		k.values[ref] = name
 	}
 	return ref, ok

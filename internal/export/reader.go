@@ -159,6 +159,12 @@ func readWhole(ctx context.Context, client *provider.Client, o *catalog.Object) 
 	for name, v := range o.Type.Prime {
 		stub.State[name] = v
 	}
+	for name, template := range o.Type.FindBy {
+		if o.Doc == nil {
+			return stub, ErrNotFound
+		}
+		stub.State[name] = o.Expand(template)
+	}
 	for attempt := 1; ; attempt++ {
 		instance, err := client.Read(ctx, stub)
 		switch {

@@ -25,7 +25,7 @@ func IsBlocks(file []byte) bool {
 func Blocks(e *model.Estate) []byte {
 	var out []byte
 	for _, r := range e.InOrder() {
-		if r.ID == "" {
+		if !importable(r) {
 			continue
 		}
 		if out == nil {
@@ -34,4 +34,10 @@ func Blocks(e *model.Estate) []byte {
 		out = fmt.Appendf(out, "\nimport {\n  to = %s\n  id = %s\n}\n", r.Address, model.Quote(r.ID))
 	}
 	return out
+}
+
+// importable is false for the one type whose import fails in the provider, which
+// looks it up by its arguments. Creating it only takes over the live attachment.
+func importable(r *model.Resource) bool {
+	return r.ID != "" && r.Address.Type != "oci_core_drg_attachment_management"
 }

@@ -27,7 +27,7 @@ type Step struct {
 func Script(e *model.Estate, stateIDs map[model.Address]string, tool string) []byte {
 	var steps []Step
 	for _, r := range e.InOrder() {
-		if r.ID != "" {
+		if importable(r) {
 			steps = append(steps, Step{Address: r.Address, ID: r.ID, StateID: stateIDs[r.Address]})
 		}
 	}

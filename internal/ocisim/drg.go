@@ -25,7 +25,7 @@ func drgService() Service {
 // matchAttachmentType lists only VCN attachments, unless asked for others.
 func matchAttachmentType(query url.Values, fields map[string]string) bool {
 	want := cmp.Or(query.Get("attachmentType"), "VCN")
-	return want == "ALL" || want == fields["networkDetails.type"]
+	return (want == "ALL" || want == fields["networkDetails.type"]) && (!query.Has("networkId") || query.Get("networkId") == fields["networkDetails.id"])
 }
 
 // CreateDRG creates a DRG with the route tables and distributions that OCI generates for it.

@@ -14,6 +14,7 @@ func fileStorageService() Service {
 			{Model: filestorage.MountTarget{}, Path: "/mountTargets", OCID: "mounttarget", Need: perAD, Summary: filestorage.MountTargetSummary{}, Search: "MountTarget"},
 			{Model: filestorage.ExportSet{}, Path: "/exportSets", OCID: "exportset", Need: perAD, Summary: filestorage.ExportSetSummary{}},
 			{Model: filestorage.Export{}, Path: "/exports", OCID: "export", Need: []string{"compartmentId|exportSetId|fileSystemId"}, Summary: filestorage.ExportSummary{}},
+			{Model: filestorage.Replication{}, Path: "/replications", OCID: "replication", Need: perAD, Summary: filestorage.ReplicationSummary{}},
 		},
 		Acme: acmeFileStorage,
 	}
@@ -30,13 +31,31 @@ func (c Console) CreateMountTarget(subnet *core.Subnet, name string) *filestorag
 	})
 }
 
+// CreateFileSystem creates an empty file system in the first availability domain.
+func (c Console) CreateFileSystem(name string) *filestorage.FileSystem {
+	return Add(c, &filestorage.FileSystem{
+		DisplayName: &name, AvailabilityDomain: new(c.AD(1)), AreQuotaRulesEnabled: new(false), IsHydrated: new(true),
+		ReplicationSourceCount: new(0), SystemTags: map[string]map[string]any{},
+	})
+}
+
+// ReplicateFileSystem copies a file system, hourly, to a new one in a region.
+func (c Console) ReplicateFileSystem(source *filestorage.FileSystem, region, name string) *filestorage.Replication {
+	there := c.Beside(source).InRegion(region)
+	target := there.CreateFileSystem(name)
+	target.ReplicationTargetId, source.ReplicationSourceCount = new(there.OCID("replicationtarget")), new(*source.ReplicationSourceCount+1)
+	c.Save(source, target)
+	return Add(c.Beside(source), &filestorage.Replication{
+		DisplayName: new("to-" + name), AvailabilityDomain: source.AvailabilityDomain, SourceId: source.Id, TargetId: target.Id,
+		ReplicationTargetId: target.ReplicationTargetId, ReplicationInterval: new(int64(60)), DeltaStatus: "IDLE", SystemTags: map[string]map[string]any{},
+	})
+}
+
 func acmeFileStorage(a *AcmeTenancy) {
 	c := a.Prod
 	target := c.CreateMountTarget(a.AppSubnet, "files")
-	uploads := Add(c, &filestorage.FileSystem{
-		DisplayName: new("uploads"), AvailabilityDomain: target.AvailabilityDomain, AreQuotaRulesEnabled: new(false),
-		IsHydrated: new(true), SystemTags: map[string]map[string]any{},
-	})
+	uploads := c.CreateFileSystem("uploads")
+	c.ReplicateFileSystem(uploads, c.sim.regions[len(c.sim.regions)-1], "uploads-replica")
 	client := func(source string, access filestorage.ClientOptionsAccessEnum) filestorage.ClientOptions {
 		return filestorage.ClientOptions{
 			Source: &source, Access: access, IdentitySquash: "ROOT", RequirePrivilegedSourcePort: new(true),

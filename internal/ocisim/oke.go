@@ -15,6 +15,8 @@ func okeService() Service {
 		Kinds: []Kind{
 			{Model: oke.Cluster{}, Path: "/clusters", OCID: "cluster", Summary: oke.ClusterSummary{}, Search: "ClustersCluster"},
 			{Model: oke.NodePool{}, Path: "/nodePools", OCID: "nodepool", Summary: oke.NodePoolSummary{}},
+			{Model: oke.Addon{}, Path: "/clusters/{clusterId}/addons", Key: "name", Gone: Vanishes, Summary: oke.AddonSummary{}},
+			{Model: oke.VirtualNodePool{}, Path: "/virtualNodePools", OCID: "virtualnodepool"},
 		},
 		Acme: acmeOKE,
 	}
@@ -84,4 +86,31 @@ func acmeOKE(a *AcmeTenancy) {
 	claim.SystemTags = Tags("orcl-containerengine", "Cluster", *cluster.Id)
 	c.Save(claim)
 	c.AttachVolume(Find[core.Instance](c, *pool.Nodes[0].Id), claim)
+	acmeEnhancedOKE(a)
+}
+
+// acmeEnhancedOKE adds what only enhanced clusters have.
+func acmeEnhancedOKE(a *AcmeTenancy) {
+	c := a.Prod
+	shop := Find[oke.Cluster](c, "shop")
+	for _, name := range []string{"CoreDNS", "KubeProxy", "Flannel"} {
+		AddUnder(c, shop, &oke.Addon{Name: &name, CurrentInstalledVersion: new(kubernetesVersion)})
+	}
+	AddUnder(c, shop, &oke.Addon{
+		Name: new("CertManager"), CurrentInstalledVersion: new("v1.17.1"),
+		Configurations: []oke.AddonConfiguration{{Key: new("numOfReplicas"), Value: new("2")}},
+	})
+
+	// Virtual nodes need a cluster whose pods take their addresses from the VCN.
+	jobs := c.CreateCluster("jobs", a.AppSubnet, a.WebSubnet)
+	jobs.ClusterPodNetworkOptions = []oke.ClusterPodNetworkOptionDetails{oke.OciVcnIpNativeClusterPodNetworkOptionDetails{}}
+	c.Save(jobs)
+	Add(c, &oke.VirtualNodePool{
+		DisplayName: new("serverless"), ClusterId: jobs.Id, KubernetesVersion: jobs.KubernetesVersion, Size: new(1), NsgIds: []string{},
+		PlacementConfigurations:  []oke.PlacementConfiguration{{AvailabilityDomain: new(c.AD(1)), SubnetId: a.AppSubnet.Id, FaultDomain: []string{"FAULT-DOMAIN-1"}}},
+		PodConfiguration:         &oke.PodConfiguration{Shape: new("Pod.Standard.E4.Flex"), SubnetId: a.AppSubnet.Id, NsgIds: []string{*a.WebNSG.Id}},
+		InitialVirtualNodeLabels: []oke.InitialVirtualNodeLabel{{Key: new("tier"), Value: new("jobs")}},
+		Taints:                   []oke.Taint{{Key: new("virtual"), Value: new("true"), Effect: new("NoSchedule")}},
+		SystemTags:               map[string]map[string]any{},
+	})
 }

@@ -1,0 +1,50 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/ocvp"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// vmware holds the lists of the VMware Solution, which also owns servers and addresses.
+type vmware struct{ sddcs, esxiHosts *List }
+
+func newVMware() vmware {
+	connect := ocvp.NewSddcClientWithConfigurationProvider
+	sddcs := inCompartments(call(connect, ocvp.SddcClient.ListSddcs)).everywhere().get(call(connect, ocvp.SddcClient.GetSddc, "SddcId={id}"))
+	return vmware{sddcs, under(sddcs, call(ocvp.NewEsxiHostClientWithConfigurationProvider, ocvp.EsxiHostClient.ListEsxiHosts, "SddcId={id}"))}
+}
+
+// isESXiHost makes no call for a virtual machine, which cannot be one.
+func (v vmware) isESXiHost(s Scan, instance *Item) bool {
+	return strings.HasPrefix(instance.Text("shape"), "BM.") && len(s.Where(v.esxiHosts, "computeInstanceId", instance.Text("id"))) > 0
+}
+
+func (v vmware) isApplianceIP(s Scan, id string) bool {
+	return slices.ContainsFunc([]string{"vcenterPrivateIpId", "nsxManagerPrivateIpId", "nsxEdgeUplinkIpId", "hcxPrivateIpId"},
+		func(field string) bool { return len(s.Where(v.sddcs, field, id)) > 0 })
+}
+
+func vmwareTypes(l *shared) []*Type {
+	connect := ocvp.NewClusterClientWithConfigurationProvider
+	return []*Type{{
+		Name: "oci_ocvp_sddc", List: l.sddcs,
+		Volatile: []string{"timeHcxBillingCycleEnd", "timeHcxLicenseStatusUpdated"},
+		Exposes:  []string{"nsx_edge_uplink_ip_id"},
+		Mend: func(d *Draft) {
+			d.OmitZeros("initial_configuration.initial_cluster_configurations.initial_host_ocpu_count")
+		},
+	}, {
+		Name: "oci_ocvp_cluster",
+		List: under(l.sddcs, call(connect, ocvp.ClusterClient.ListClusters, "SddcId={id}")).get(call(connect, ocvp.ClusterClient.GetCluster, "ClusterId={id}")),
+		Owner: func(_ Scan, o *Object) string {
+			// The SDDC's own initial_configuration creates these.
+			initial := slices.ContainsFunc(model.List(o.Parent.Doc, "initialConfiguration.initialClusterConfigurations"),
+				func(c any) bool { return model.Text(c, "displayName") == o.Name })
+			return ownedIf(initial || o.Text("vsphereType") == "MANAGEMENT", "its SDDC")
+		},
+	}}
+}
