@@ -25,7 +25,7 @@ func update(estate *model.Estate, opts Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, oldLedger, err := readLedger(book)
+	written, oldLedger, err := readLedger(book)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,11 @@ func update(estate *model.Estate, opts Options) ([]byte, error) {
 	if opts.Base != nil {
 		agreed = table.Render(all, opts.Base, opts.Schemas, grids)
 	}
-	pages, changed, err := updateSheets(book, tables, grids)
+	var carrier *table.Carrier
+	if opts.Edits != nil {
+		carrier = table.NewCarrier(all, opts.Edits, opts.Schemas, grids, written)
+	}
+	pages, changed, err := updateSheets(book, tables, grids, carrier)
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +56,9 @@ func update(estate *model.Estate, opts Options) ([]byte, error) {
 }
 
 // updateSheets edits the sheets that the workbook has, and returns those that it needs.
-func updateSheets(book *xlsx.Book, tables []*table.Table, grids []*cell.Grid) (pages []xlsx.Page, changed bool, err error) {
+func updateSheets(book *xlsx.Book, tables []*table.Table, grids []*cell.Grid, carrier *table.Carrier) (pages []xlsx.Page, changed bool, err error) {
 	var secrets []string
-	for _, t := range tables {
+	for i, t := range tables {
 		grid := table.GridOf(t.Sheet, grids)
 		if grid == nil || len(grid.Rows) == 0 {
 			if p := page(t); hasResources(t) {
@@ -73,6 +77,9 @@ func updateSheets(book *xlsx.Book, tables []*table.Table, grids []*cell.Grid) (p
 			continue
 		}
 		u := sheetUpdate{Table: t, loc: loc, editor: book.Edit(grid, loc.Header+1)}
+		if carrier != nil {
+			u.Table, u.own = carrier.Carry(i, t, grid)
+		}
 		if u.run(); u.editor.Err() != nil {
 			return nil, false, fmt.Errorf("writing sheet %s: %w", grid.Name, u.editor.Err())
 		}
@@ -101,6 +108,8 @@ type sheetUpdate struct {
 	*table.Table
 	loc    *table.Location
 	editor *xlsx.Editor
+	// own lists the rows that are the user's alone.
+	own map[int]bool
 	// width is the number of columns in use.
 	width int
 	// secrets are the passwords that were cleared.
@@ -108,7 +117,7 @@ type sheetUpdate struct {
 }
 
 func (u *sheetUpdate) run() {
-	a := u.Arrange(u.loc)
+	a := u.Arrange(u.loc, u.own)
 	u.addColumns()
 	inserts, end := map[int][]*table.Row{}, u.loc.End
 	for end > u.loc.Header+1 && table.Blank(u.loc.Grid.Rows[end-1]) {

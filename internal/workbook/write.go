@@ -22,7 +22,13 @@ type Options struct {
 	// Base is what later reads will take as their base, if that is not the
 	// estate itself: the estate may hold edits that are not in the code yet.
 	Base *model.Estate
+	// Edits, with Into, keeps the cells and rows that the user has edited, added
+	// or removed, valid or not. They still read as edits afterwards.
+	Edits *Edits
 }
+
+// Edits describes the user's edits to a workbook that is brought up to date.
+type Edits = table.Edits
 
 const (
 	summarySheet = "Summary"

@@ -152,18 +152,26 @@ func bootSource() t.Column {
 			return c.Show(kind) + "::" + target(kind).Text(c, c.Get(source+"source_id"))
 		},
 		Set: func(c *t.Ctx, text string) error {
-			fields := cell.Fields(text, "::", 2)
-			if t.IsOCID(text) {
-				fields = []string{strings.Split(text, ".")[1], text}
-			}
-			kind, err := kinds.Value(c, fields[0], nil)
-			if err != nil || fields[1] == "" {
-				return t.Bad(text+" is not a boot source", "write image::<name or OCID> or bootVolume::<name or OCID>")
+			kind, what, err := typedSource(c, kinds, text)
+			if err != nil {
+				return err
 			}
 			c.Set(source+"source_type", kind)
-			return c.Read(source+"source_id", target(kind), fields[1])
+			return c.Read(source+"source_id", target(kind), what)
 		},
 	}
+}
+
+// typedSource splits "kind::name". A bare OCID says its own kind.
+func typedSource(c *t.Ctx, kinds t.Codec, text string) (kind any, what string, err error) {
+	fields := cell.Fields(text, "::", 2)
+	if t.IsOCID(text) {
+		fields = []string{strings.Split(text, ".")[1], text}
+	}
+	if kind, err = kinds.Value(c, fields[0], nil); err != nil || kind == nil || fields[1] == "" {
+		return nil, "", t.Bad(text+" is not a source", "write an OCID, or "+strings.Join(kinds.Choices, ":: or ")+":: and a name")
+	}
+	return kind, fields[1], nil
 }
 
 func plugins() *t.More {

@@ -20,15 +20,20 @@ type Arrangement struct {
 const maxCandidates = 64
 
 // Arrange pairs the table's rows with the grid's: by ID, then by what they are
-// about, then by likeness within one resource's rows.
-func (t *Table) Arrange(loc *Location) Arrangement {
+// about, then by likeness within one resource's rows. It leaves alone the rows
+// that own lists.
+func (t *Table) Arrange(loc *Location, own map[int]bool) Arrangement {
 	a := Arrangement{At: slices.Repeat([]int{-1}, len(t.Rows)), Before: slices.Repeat([]int{-1}, len(t.Rows))}
 	has := func(column int) bool { return loc.Columns[column] >= 0 }
+	pinned := map[int]bool{}
+	for i, row := range t.Rows {
+		a.At[i], pinned[row.pinned-1] = row.pinned-1, true
+	}
 	var old []int
 	cells, signatures := map[int][]string{}, map[int]string{}
 	var above []string
 	for r := loc.Header + 1; r < loc.End; r++ {
-		if text := loc.Row(r); !Blank(text) || loc.At(r, loc.ID) != "" {
+		if text := loc.Row(r); !own[r] && !pinned[r] && (!Blank(text) || loc.At(r, loc.ID) != "") {
 			old, cells[r] = append(old, r), text
 			signatures[r], above = t.signature(text, above, has)
 		}
@@ -112,7 +117,7 @@ func (a *Arrangement) settle(t *Table, from, to int) {
 	if len(slots) == 0 {
 		return
 	}
-	if slices.ContainsFunc(t.parts, func(p *part) bool { return p.Ordered }) {
+	if slices.ContainsFunc(t.parts, func(p *part) bool { return p.Ordered }) && t.Rows[from].pinned == 0 {
 		slices.Sort(slots)
 	}
 	before := slots[0]

@@ -106,3 +106,10 @@ func (c *Ctx) Relink(resourceType, path string) {
 
 // Describe gives the words that a new resource's label is made from, where it has no name.
 func (c *Ctx) Describe(words ...string) { c.title = strings.Join(words, " ") }
+
+// InRegion returns a context for reading and writing what lies in another region.
+func (c *Ctx) InRegion(region string) *Ctx {
+	there := *c
+	there.Node = &Node{world: c.world, Region: region}
+	return &there
+}

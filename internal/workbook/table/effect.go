@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -56,22 +57,11 @@ func (c *Ctx) warnOfEffect(before model.Object) {
 		switch {
 		case c.Node == owner && owner.base.Ignores(at):
 			c.Warn(owner.Address.String()+" ignores changes to "+at.String()+", so this edit plans nothing", "make the change in the console")
-		case f != nil && f.ForceNew || c.Node == owner && replaces(owner.Address.Type, at):
+		case c.Node != owner && f.ForceNew || c.Node == owner && reconcile.Replaces(c.field.Block, owner.Address.Type, at):
 			c.Warn("this edit forces replacement: Terraform will destroy "+owner.Address.String()+" and create it again ("+at.Pattern()+")",
 				"undo the edit unless that is what you want")
 		}
 	})
-}
-
-// replaces lists the changes that replace a resource, or its boot volume,
-// although the schema does not say so.
-func replaces(resourceType string, at model.Path) bool {
-	switch resourceType + "." + at.Pattern() {
-	case "oci_core_instance.metadata.ssh_authorized_keys", "oci_core_instance.source_details.source_id",
-		"oci_containerengine_cluster.endpoint_config.subnet_id":
-		return true
-	}
-	return false
 }
 
 // changed calls visit for each attribute or map entry that differs.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -86,31 +87,26 @@ func (c *Ctx) Input(kind, title, what string) model.Input {
 	}
 	w := c.world
 	v := model.Variable{Kind: kind, Title: title, Description: "OCID of " + what}
-	wish := model.Wish{Name: kind + " " + title, Noun: kind}
+	wish := model.Wish{Name: fmt.Sprintf("%.36s %s id", model.Slug(title), kind), Noun: kind}
 	switch kind {
 	case model.KindAD, model.KindNamespace, model.KindServiceLabel, model.KindSSHKey:
 		v.Description, wish.Name = strings.ToUpper(what[:1])+what[1:], title
+		if kind == model.KindSSHKey && !strings.Contains(strings.ToLower(title), "key") {
+			wish.Name += " ssh key"
+		}
 	}
 	if kind != "compartment" && kind != model.KindNamespace && kind != model.KindSSHKey && !w.homed["oci_identity_"+kind] {
 		v.Region = c.Region
 		v.Description += " in " + c.Region
-		if len(w.regions) > 1 {
-			wish.Name += " " + regionNames[c.Region]
-		}
+		wish.Context = []string{cmp.Or(regionNames[c.Region], c.Region)}
 	}
-	v.Description += "."
 	name := model.Labels([]model.Wish{wish}, func(label string) bool {
 		_, taken := w.variables[label]
-		return taken || reservedVariable(label)
+		return taken
 	})[0]
 	w.variables[name] = v
 	w.inputIndex().add(name, v)
 	return c.input(name)
-}
-
-// reservedVariable lists the names that Terraform or the generated code take.
-func reservedVariable(name string) bool {
-	return slices.Contains([]string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "region", "regions", "secrets"}, name)
 }
 
 // HasInput reports whether there is a variable of a kind and title.
@@ -132,7 +128,7 @@ func (c *Ctx) Undefined(kind, title, noun string) model.Input {
 func (c *Ctx) namedInput(name string) model.Input {
 	w := c.world
 	if _, ok := w.variables[name]; !ok {
-		w.variables[name] = model.Variable{Kind: "text", Description: "Named in the workbook."}
+		w.variables[name] = model.Variable{Kind: "text", Description: "Named in the workbook"}
 		c.Warn("the variable "+name+" is new", "set it in terraform.tfvars")
 	}
 	return c.input(name)
@@ -163,10 +159,15 @@ func (c *Ctx) Direct(text string) (v any, ok bool, err error) {
 	if n := w.byID[id]; n != nil {
 		return n.Ref("id"), true, nil
 	}
-	if name, ok := w.inputIndex().byValue[id]; ok {
-		return c.input(name), true, nil
+	return c.Known(id), true, nil
+}
+
+// Known returns the variable that has a value, or else the value itself.
+func (c *Ctx) Known(value string) any {
+	if name, ok := c.world.inputIndex().byValue[value]; ok {
+		return c.input(name)
 	}
-	return id, true, nil
+	return value
 }
 
 // AD is an availability domain, written AD1. "Regional" reads as none.
@@ -185,8 +186,10 @@ func AD() Codec {
 				return nil, nil
 			case title == "AD1" || title == "AD2" || title == "AD3":
 				return c.Input(model.KindAD, title, "name of availability domain "+title[2:]), nil
-			case strings.Contains(text, ":") || isSymbol(text):
+			case isSymbol(text):
 				return parseText(c, text, old)
+			case strings.Contains(cell.Unescape(text), ":"):
+				return c.Known(cell.Unescape(text)), nil
 			}
 			return nil, Bad(quote(text)+" is not an availability domain", "write AD1, AD2 or AD3")
 		},

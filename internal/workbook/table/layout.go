@@ -60,6 +60,7 @@ func newLayout(sheet *Sheet, w *World, grid *cell.Grid) *Layout {
 	}
 	l.add(regionColumn())
 	l.roots = l.addParts(sheet.Parts, nil, w, grid)
+	l.reserve(RegionHeader)
 	for _, trailing := range []bool{false, true} {
 		for _, p := range l.parts {
 			for i, col := range p.columns {

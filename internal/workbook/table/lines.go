@@ -51,14 +51,13 @@ type sheetReader struct {
 	loc    *Location
 	ledger *Ledger
 	lines  []*line
+	// unsettled lists the grid's rows that are edited but outdated.
+	unsettled []int
 }
 
 // read collects the lines and ties each to its row in the base.
 func (s *sheetReader) read() {
-	byID := make(map[string]*Row, len(s.Rows))
-	for _, row := range s.Rows {
-		byID[row.ID] = row
-	}
+	byID := rowsByID(s.Table)
 	claimed := map[*Row]*line{}
 	for r := s.loc.Header + 1; r < s.loc.End; r++ {
 		ln := &line{Cells: Cells{s.Layout, s.loc.Row(r)}, loc: s.loc, row: r, id: s.loc.At(r, s.loc.ID)}
@@ -115,6 +114,7 @@ func (s *sheetReader) outdated(ln *line, base *Row) bool {
 			s.world.report(ln.place(s.Columns[i].Header), false,
 				"this row was edited in an old copy of the workbook, and what it describes has since changed or gone",
 				"delete the row, run generate, and repeat the edit; or clear its "+IDHeader+" to add it as new")
+			s.unsettled = append(s.unsettled, ln.row)
 			break
 		}
 	}

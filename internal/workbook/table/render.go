@@ -30,6 +30,8 @@ type Row struct {
 	packs map[*part][]packed
 	// muted marks the shared columns that show another part's value.
 	muted map[[2]int]bool
+	// pinned is one more than the row of the grid that this one must take, or 0.
+	pinned int
 }
 
 // packed is a child in a cell, with its text in each of its part's columns.
@@ -110,9 +112,6 @@ func (r *renderer) members(p *part, parent *Node) []*Node {
 			} else {
 				all = append(all, parent.Linked(resourceType, p.Link)...)
 			}
-		}
-		if len(p.Also) > 0 {
-			slices.SortStableFunc(all, func(a, b *Node) int { return cmp.Compare(a.Address.Label(), b.Address.Label()) })
 		}
 	}
 	return slices.DeleteFunc(all, func(n *Node) bool { return r.placed[n] || !p.shows(n) })

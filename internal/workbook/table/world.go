@@ -100,7 +100,7 @@ func newWorld(estate *model.Estate, schemas schema.Source, sheets []*Sheet) *Wor
 			w.settings[setting[0]] = setting[1]
 		}
 	}
-	w.variables[model.TenancyInput] = model.Variable{Description: "OCID of the tenancy.", Kind: "tenancy"}
+	w.variables[model.TenancyInput] = model.Variable{Description: "OCID of the tenancy, which is also its root compartment", Kind: "tenancy", Title: rootName}
 	if estate == nil {
 		return w
 	}
