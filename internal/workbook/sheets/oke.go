@@ -58,14 +58,18 @@ func okeSheet() *t.Sheet {
 	}
 }
 
-func isVirtualPool(row t.Cells) bool { return strings.HasSuffix(cell.Fold(row.Cell(poolHeader)), "virtual") && strings.Contains(row.Cell(poolHeader), ":") }
+func isVirtualPool(row t.Cells) bool {
+	return strings.HasSuffix(cell.Fold(row.Cell(poolHeader)), "virtual") && strings.Contains(row.Cell(poolHeader), ":")
+}
 
 func clusterNSGs() t.Codec { return t.List(",", t.Ref(nsgTarget(ownVCN))) }
 
 func managedPool() *t.Part {
 	const nodes, source = "node_config_details.0.", "node_source_details.0."
 	const pods = nodes + "node_pool_pod_network_option_details.0."
-	older := func(header string) t.Column { return t.Aside(header, "In older workbooks: part of the one placement.").Unlisted() }
+	older := func(header string) t.Column {
+		return t.Aside(header, "In older workbooks: part of the one placement.").Unlisted()
+	}
 	image := t.Record("::", t.F("source_type", t.Enum("IMAGE")), t.F("image_id", t.Ref(imageTarget())))
 	return &t.Part{
 		Noun: "node pool", Type: "oci_containerengine_node_pool", Link: "cluster_id", Key: []string{poolHeader},
@@ -92,7 +96,9 @@ func managedPool() *t.Part {
 func virtualPool() *t.Part {
 	const pods = "pod_configuration.0."
 	podShape := t.Col("Shape", pods+"shape", t.Text())
-	podShape.Set = func(c *t.Ctx, text string) error { return c.Read(pods+"shape", t.Text(), cell.Fields(text, "::", 2)[0]) }
+	podShape.Set = func(c *t.Ctx, text string) error {
+		return c.Read(pods+"shape", t.Text(), cell.Fields(text, "::", 2)[0])
+	}
 	taint := t.Record(",", t.F("key", t.Text()), t.Opt("value", t.Text()), t.F("effect", t.Enum("NoSchedule", "PreferNoSchedule", "NoExecute")))
 	return &t.Part{
 		Noun: "virtual node pool", Type: "oci_containerengine_virtual_node_pool", Link: "cluster_id", Key: []string{poolHeader}, Present: isVirtualPool,

@@ -13,7 +13,10 @@ func All() []*t.Sheet {
 	return slices.Concat(
 		identitySheets(),
 		networkSheets(),
+		dnsSheets(),
 		computeSheets(),
+		storageSheets(),
+		[]*t.Sheet{okeSheet(), dbSystemsSheet()},
 		// This one takes what is left, so it stays last.
 		[]*t.Sheet{otherSheet()},
 	)

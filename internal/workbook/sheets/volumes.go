@@ -10,7 +10,9 @@ import (
 	t "github.com/tfsync/tfsync/internal/workbook/table"
 )
 
-func storageSheets() []*t.Sheet { return []*t.Sheet{volumesSheet(), fileStorageSheet(), bucketsSheet()} }
+func storageSheets() []*t.Sheet {
+	return []*t.Sheet{volumesSheet(), fileStorageSheet(), bucketsSheet()}
+}
 
 func volumesSheet() *t.Sheet {
 	instance := t.Ref(instanceTarget())
