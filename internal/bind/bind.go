@@ -32,13 +32,15 @@ type Options struct {
 	// Twins matches whatever the plan would create to its live namesake. Without
 	// it, only addresses whose entry or requested object is gone are matched.
 	Twins bool
+	// Reserved are objects that another state manages, which are never matched.
+	Reserved map[Key]bool
 	// Generated means that tfsync wrote the code, which then marks secrets as the catalog does.
 	Generated    bool
 	AllowReplace bool
 	// Plan plans against the transaction's copy.
 	Plan func(context.Context) (*tfjson.Plan, error)
-	// Unreadable hears of the requests whose objects could not be read, before the first plan.
-	Unreadable func([]model.Address) error
+	// Gone, if set, hears before the first plan of the requests whose objects are gone.
+	Gone func(map[model.Address]bool) error
 }
 
 // Binding puts a live object at an address.
@@ -228,8 +230,27 @@ func (b *binder) finish() (*Result, error) {
 			return nil, err
 		}
 	}
+	if b.result.Failure == nil {
+		b.dropHarmless()
+	}
 	b.result.Changes = slices.AppendSeq([]reconcile.Change{}, maps.Values(b.changes))
 	reconcile.Sort(b.result.Changes)
 	slices.SortFunc(b.result.Withheld, model.Address.Compare)
 	return &b.result, nil
+}
+
+// dropHarmless forgets the gone objects that the code no longer has either.
+func (b *binder) dropHarmless() {
+	created := map[model.Address]bool{}
+	for _, rc := range b.result.Plan.ResourceChanges {
+		for _, text := range []string{rc.Address, rc.PreviousAddress} {
+			if addr, err := model.ParseAddress(text); err == nil && rc.Change.Actions.Create() {
+				created[addr] = true
+			}
+		}
+	}
+	maps.DeleteFunc(b.changes, func(addr model.Address, c reconcile.Change) bool {
+		request, asked := b.lost[addr]
+		return c.Kind == reconcile.Deleted && !created[addr] && (!asked || request.Optional)
+	})
 }

@@ -46,7 +46,7 @@ func (b *binder) meetRequests(ctx context.Context) error {
 			o.Region = r.Region
 		}
 		held := b.objects[r.Address]
-		if _, elsewhere := b.holders[KeyOf(o)]; held != nil && held.ID == r.ID || r.Optional && (held != nil || elsewhere) {
+		if _, elsewhere := b.holders[KeyOf(o)]; held != nil && held.ID == r.ID || r.Optional && elsewhere {
 			b.result.Held++
 			continue
 		}
@@ -55,10 +55,9 @@ func (b *binder) meetRequests(ctx context.Context) error {
 	if err := b.finder.read(ctx, toRead); err != nil {
 		return err
 	}
-	var unreadable []model.Address
 	for _, r := range open {
 		if err := b.finder.reading(asked[r.Address]).err; err != nil {
-			if unreadable = append(unreadable, r.Address); errors.Is(err, export.ErrNotFound) {
+			if errors.Is(err, export.ErrNotFound) {
 				toCheck = append(toCheck, asked[r.Address])
 			}
 		} else if held := b.objects[r.Address]; held != nil {
@@ -77,10 +76,14 @@ func (b *binder) meetRequests(ctx context.Context) error {
 			return fmt.Errorf("--bind %s=%s: %s", r.Address, r.ID, c.Note)
 		}
 	}
-	if len(unreadable) == 0 || b.Unreadable == nil {
+	gone := map[model.Address]bool{}
+	for addr := range b.lost {
+		gone[addr] = true
+	}
+	if len(gone) == 0 || b.Gone == nil {
 		return nil
 	}
-	return b.Unreadable(unreadable)
+	return b.Gone(gone)
 }
 
 // distinct drops repeats, and reports the requests that cannot be looked into.
@@ -88,6 +91,8 @@ func (b *binder) distinct() (requests []Request) {
 	first := map[model.Address]Request{}
 	for _, r := range b.Requests {
 		switch earlier, seen := first[r.Address]; {
+		case !state.IsOCI(r.Address) && b.tx.Before.Has(r.Address):
+			b.result.Held++
 		case !state.IsOCI(r.Address):
 			b.report(reconcile.Conflict, r.Address, r.ID, r.From+" imports another provider's resource: run that line yourself")
 		case !seen:
@@ -143,6 +148,8 @@ func (b *binder) meet(r Request, asked *catalog.Object, presence map[*catalog.Ob
 			evidence = []string{"named by " + r.From}
 		}
 		return b.bind(r.Address, live, evidence, r.Optional)
+	case r.Optional:
+		b.result.Held++
 	case presence[held].Doubt != "":
 		b.report(reconcile.Unknown, r.Address, "", "it holds an object other than the one that "+r.From+" names; "+presence[held].Doubt)
 	default:

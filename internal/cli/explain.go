@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -25,13 +24,11 @@ It changes no code, state or cloud resource. It exits with 2 if there are findin
   tfsync explain prod -- -var-file=prod.tfvars -target=module.web
   tfsync explain --plan plan.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-				args, opts.PlanArgs = args[:dash], args[dash:]
+			args, planArgs, err := splitPlanArgs(cmd, args)
+			if err != nil {
+				return err
 			}
-			if len(args) > 1 {
-				return errors.New("explain takes one folder; put flags for the plan after --")
-			}
-			opts.Options = c.options(args)
+			opts.Options, opts.PlanArgs = c.options(args), planArgs
 			result, err := app.Explain(cmd.Context(), opts)
 			if err != nil {
 				return err

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tflang"
 )
 
 const blocksHeader = `# Objects that exist in OCI and are not in the state yet. "tfsync import" brings
@@ -40,4 +43,31 @@ func Blocks(e *model.Estate) []byte {
 // looks it up by its arguments. Creating it only takes over the live attachment.
 func importable(r *model.Resource) bool {
 	return r.ID != "" && r.Address.Type != "oci_core_drg_attachment_management"
+}
+
+// WithoutBlocks returns an imports.tf less the blocks whose addresses are done,
+// or nil once nothing is left. Whatever the user added to it stays.
+func WithoutBlocks(src []byte, done func(model.Address) bool) ([]byte, error) {
+	file, err := tflang.ParseFile("imports.tf", src)
+	if err != nil {
+		return nil, err
+	}
+	var out []byte
+	from, kept := 0, 0
+	for _, block := range file.Body.Blocks {
+		var steps hcl.Traversal
+		if to := block.Body.Attributes["to"]; to != nil && block.Type == "import" {
+			steps, _ = hcl.AbsTraversalForExpr(to.Expr)
+		}
+		if addr, _, ok := model.AddressOf(steps); ok && done(addr) {
+			out = append(out, bytes.TrimRight(src[from:block.Range().Start.Byte], "\r\n")...)
+			from = block.Range().End.Byte
+		} else {
+			kept++
+		}
+	}
+	if kept == 0 {
+		return nil, nil
+	}
+	return append(out, src[from:]...), nil
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed"
 	"strconv"
@@ -31,11 +32,17 @@ func Script(e *model.Estate, stateIDs map[model.Address]string, tool string) []b
 			steps = append(steps, Step{Address: r.Address, ID: r.ID, StateID: stateIDs[r.Address]})
 		}
 	}
-	return ScriptOf(steps, tool)
+	return ScriptOf(steps, tool, ".")
 }
 
-// ScriptOf returns a script that takes the given steps.
-func ScriptOf(steps []Step, tool string) []byte {
+// IsScript reports whether a file is one that ScriptOf wrote.
+func IsScript(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("#!/bin/sh\n# Written by tfsync."))
+}
+
+// ScriptOf returns a script that takes the given steps. dir leads from the
+// script to the folder with the code.
+func ScriptOf(steps []Step, tool, dir string) []byte {
 	var lines strings.Builder
 	for _, s := range steps {
 		words := []string{s.Address.String(), s.ID}
@@ -52,10 +59,13 @@ func ScriptOf(steps []Step, tool string) []byte {
 	}
 	// A checkout on Windows may have given the frame CRLF line ends.
 	script := strings.ReplaceAll(scriptFrame, "\r\n", "\n")
+	if dir != "." {
+		script = strings.Replace(script, `"$0")" ||`, `"$0")" && cd -- `+shellQuote(dir)+" ||", 1)
+	}
 	if tool == "tofu" {
 		script = strings.Replace(script, "command -v terraform || command -v tofu", "command -v tofu || command -v terraform", 1)
 	}
-	return []byte(strings.Replace(script, "# STEPS\n", lines.String(), 1))
+	return []byte(strings.Replace(script, "\n# STEPS\n", "\n"+lines.String(), 1))
 }
 
 // asShown escapes an ID as `terraform show` does.

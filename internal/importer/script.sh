@@ -3,7 +3,7 @@
 # Terraform apiece. It skips what the state already holds, so it is safe to run
 # again. "tfsync import" and "tfsync repair" do the same in one step.
 #
-# Keep it in the folder with the code. TERRAFORM names another binary.
+# It finds the code from where it lies. TERRAFORM names another binary.
 # Exit status: 0 done, 1 error, 2 an address or object is bound otherwise.
 #
 # Names are data, whatever characters they hold:

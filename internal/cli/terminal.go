@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// colour reports whether results may use ANSI styles.
+func (c *command) colour() bool { return isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "" }
+
+// canAsk reports whether someone is there to answer. Otherwise a command never waits.
+func (c *command) canAsk() bool { return !c.json && isTerminal(c.stdin) && isTerminal(c.stderr) }
+
+// ask puts a question to which anything but yes means no.
+func (c *command) ask(ctx context.Context, question string) (bool, error) {
+	fmt.Fprintf(c.stderr, "%s [y/N] ", question)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(c.stdin).ReadString('\n')
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case line := <-answer:
+		return line == "y" || line == "yes", nil
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+}
+
+// splitPlanArgs parts [DIR] from the flags after "--", which are for the plan.
+func splitPlanArgs(cmd *cobra.Command, args []string) (dir, plan []string, err error) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, plan = args[:dash], args[dash:]
+	}
+	if len(args) > 1 {
+		return nil, nil, fmt.Errorf("%s takes one folder; put flags for the plan after --", cmd.Name())
+	}
+	return args, plan, nil
+}
