@@ -171,13 +171,12 @@ func differing(a, b model.Object) []string {
 // settle returns after, made of the parts of before that mean the same, and
 // with the elements of a set in before's order.
 func settle(f *schema.Field, before, after any) any {
-	if old, ok := before.(model.Secret); ok {
-		if secret, ok := after.(model.Secret); ok && old.Name != ownSecret {
+	old, wasSecret := before.(model.Secret)
+	if secret, ok := after.(model.Secret); ok && wasSecret {
+		if old.Name != ownSecret {
 			old.Value = cmp.Or(secret.Value, old.Value)
 		}
-		if _, ok := after.(model.Secret); ok {
-			return old
-		}
+		return old
 	}
 	oldObject, wasObject := before.(model.Object)
 	oldList, wasList := before.([]any)

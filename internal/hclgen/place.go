@@ -60,8 +60,10 @@ type placer struct {
 	// regions holds the region of each table in the code, empty ones included.
 	regions map[model.Address]string
 
+	// harmless holds, by type, the ignored paths at which there are only secrets.
+	harmless map[string][]model.Ignore
+
 	refs, referrers map[model.Address][]model.Address
-	secretPaths     map[[2]string]bool
 	sites           map[model.Address]site
 	tables          map[string][]model.Address // by type, in the order to try them
 	home            map[model.Address]model.Address
@@ -72,7 +74,7 @@ func newPlacer(e *model.Estate) *placer {
 	p := &placer{
 		estate: e, fixed: map[model.Address]bool{}, old: map[edge]bool{}, regions: map[model.Address]string{},
 		refs: map[model.Address][]model.Address{}, referrers: map[model.Address][]model.Address{},
-		secretPaths: map[[2]string]bool{}, sites: map[model.Address]site{}, tables: map[string][]model.Address{},
+		harmless: map[string][]model.Ignore{}, sites: map[model.Address]site{}, tables: map[string][]model.Address{},
 		home: map[model.Address]model.Address{}, graph: graph{},
 	}
 	for _, r := range e.Resources {
@@ -81,10 +83,16 @@ func newPlacer(e *model.Estate) *placer {
 			p.referrers[to] = append(p.referrers[to], r.Address)
 		}
 		for _, entry := range r.Ignore {
-			if _, ok := entry.Path.Get(r.Config).(model.Secret); ok {
-				p.secretPaths[[2]string{r.Address.Type, entry.Path.String()}] = true
+			if isSecret(entry.Path.Get(r.Config)) && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
+				p.harmless[r.Address.Type] = append(p.harmless[r.Address.Type], entry)
 			}
 		}
+	}
+	for _, r := range e.Resources {
+		p.harmless[r.Address.Type] = slices.DeleteFunc(p.harmless[r.Address.Type], func(entry model.Ignore) bool {
+			v := entry.Path.Get(r.Config)
+			return v != nil && !isSecret(v)
+		})
 	}
 	return p
 }
@@ -155,8 +163,8 @@ func (p *placer) survey() {
 func (p *placer) siteOf(r *model.Resource) site {
 	at := site{region: r.Region}
 	for _, entry := range ignoresOf([]*model.Resource{r}) {
-		if path := entry.Path.String(); entry.Reason != "" && !p.secretPaths[[2]string{r.Address.Type, path}] {
-			at.ignores += path + "\n"
+		if entry.Reason != "" && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
+			at.ignores += entry.Path.String() + "\n"
 		}
 	}
 	return at

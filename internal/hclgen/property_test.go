@@ -207,18 +207,11 @@ func (g *generator) change() {
 	}
 }
 
-// finish makes the estate one that an export could give: where one resource of
-// a type has a secret all do, each secret is ignored, and inputs have their values.
+// finish makes the estate one that an export could give: inputs have their
+// values, and some resources ignore a change.
 func (g *generator) finish() {
-	known := newKnowledge(g.estate)
 	for _, r := range g.estate.Resources {
 		r.Ignore = nil
-		r.Config = fields(model.Map(r.Config, func(at model.Path, leaf any) any {
-			if _, ok := leaf.(model.Secret); !ok && known.secrets[r.Address.Type][at.Pattern()] {
-				return model.Secret{}
-			}
-			return leaf
-		}))
 		r.Config = fields((&editor{inputs: g.estate.Variables}).valued(r.Config))
 		if model.Get(r.Config, "description") == "plain" || g.IntN(10) == 0 {
 			r.Ignore = append(r.Ignore, model.Ignore{Path: model.P("display_name"), Reason: "two\nlines"})

@@ -51,6 +51,17 @@ func newKnowledge(e *model.Estate) *knowledge {
 	return k
 }
 
+// inClear reports whether a resource is known to hold no secret in a place where
+// others do, as where one subscription has an e-mail address and one a webhook.
+func (k *knowledge) inClear(addr model.Address, at model.Path) (found bool) {
+	if r := k.resources[addr]; r != nil {
+		model.Walk(r.Config, func(other model.Path, leaf any) {
+			found = found || !isSecret(leaf) && !model.IsEmpty(leaf) && other.Pattern() == at.Pattern()
+		})
+	}
+	return found
+}
+
 // explain gives the entries that tfsync wrote their reasons.
 func (k *knowledge) explain(block model.Address, paths []model.Path) []model.Ignore {
 	var entries []model.Ignore
@@ -260,7 +271,7 @@ func (c *Code) conceal(in *instance) {
 				places = append(places, at)
 			}
 		default:
-			if !model.IsEmpty(leaf) && c.isSecret(in.Address.Type, b, at) {
+			if !model.IsEmpty(leaf) && c.holdsSecret(in.Address.Type, b, at) && !c.known.inClear(in.Address, at) {
 				places = append(places, at)
 			}
 		}
@@ -270,7 +281,7 @@ func (c *Code) conceal(in *instance) {
 	}
 }
 
-func (c *Code) isSecret(resourceType string, b *schema.Block, at model.Path) bool {
+func (c *Code) holdsSecret(resourceType string, b *schema.Block, at model.Path) bool {
 	return b != nil && b.Any(at, func(f *schema.Field) bool { return f.Sensitive }) ||
 		c.opts.IsSecret != nil && c.opts.IsSecret(resourceType, at) ||
 		c.known.secrets[resourceType] != nil && c.known.secrets[resourceType][at.Pattern()]

@@ -134,13 +134,15 @@ func TestPlace(t *testing.T) {
 		gateway, resource("internet_gateway.spare", object{}), table, resource("route_table.ingress", object{}),
 		resource("instance.a", object{"metadata": object{"user_data": model.Secret{}}}, model.Ignore{Path: model.P("metadata.user_data"), Reason: "secret"}),
 		resource("instance.b", object{}),
+		resource("ons_subscription.hook", object{"endpoint": model.Secret{}}, model.Ignore{Path: model.P("endpoint"), Reason: "secret"}),
+		resource("ons_subscription.mail", object{"endpoint": "ops@example.com"}),
 		resource("instance.c", object{}, model.Ignore{Path: model.P("shape"), Reason: "scaled"}),
 	}})
 	var blocks []string
 	for _, r := range e.Resources {
 		blocks = append(blocks, r.Address.Name)
 	}
-	if want := []string{"this", "this", "this_2", "this", "this", "this", "this"}; !slices.Equal(blocks, want) {
+	if want := []string{"this", "this", "this_2", "this", "this", "this", "this", "this", "this_2"}; !slices.Equal(blocks, want) {
 		t.Errorf("got %v, want %v", blocks, want)
 	}
 

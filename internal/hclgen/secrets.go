@@ -33,6 +33,11 @@ func secretText(f *schema.Field, name string) string {
 	return "lookup(var." + secretsVariable + ", " + name + ", " + missing + ")"
 }
 
+func isSecret(v any) bool {
+	_, ok := v.(model.Secret)
+	return ok
+}
+
 type placedSecret struct {
 	at model.Path
 	model.Secret
