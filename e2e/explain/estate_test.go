@@ -22,7 +22,9 @@ func ruleSets() ocisim.Service {
 		Op: "GetRuleSet", Path: "/loadBalancers/" + balancerID + "/ruleSets/{name}",
 		Handle: func(r *ocisim.Request) ocisim.Reply {
 			return ocisim.JSON(loadbalancer.RuleSet{Name: new(r.HTTP.PathValue("name")), Items: []loadbalancer.Rule{loadbalancer.RedirectRule{
-				ResponseCode: new(301), RedirectUri: &loadbalancer.RedirectUri{Path: new("/new"), Port: new(443)},
+				ResponseCode: new(301), RedirectUri: &loadbalancer.RedirectUri{
+					Protocol: new("https"), Host: new("example.com"), Port: new(443), Path: new("/new"), Query: new("?moved=1"),
+				},
 				Conditions: []loadbalancer.RuleCondition{loadbalancer.PathMatchCondition{AttributeValue: new("/old"), Operator: "EXACT_MATCH"}},
 			}}})
 		},

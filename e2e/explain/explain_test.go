@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/tfsync/tfsync/internal/cli"
@@ -30,18 +30,22 @@ func withBothTools(t *testing.T, test func(t *testing.T, tool string)) {
 	}
 }
 
+func summaries(findings []*explain.Finding) (lines []string) {
+	for _, f := range findings {
+		file, _, _ := strings.Cut(f.Location, ":")
+		lines = append(lines, fmt.Sprintf("%s %s: %s", f.Kind, file, strings.Join(f.Affected, " ")))
+	}
+	return lines
+}
+
 // findings runs explain, and wants exactly these findings: "kind file: affected".
 func findings(bed *testbed.Bed, args []string, want ...string) (report explain.Report) {
 	bed.T.Helper()
 	result := bed.Tfsync(append([]string{"explain", "--json"}, args...)...).Want(min(len(want), 1) * 2)
 	result.JSON(&report)
-	var got []string
-	for _, f := range report.Findings {
-		file, _, _ := strings.Cut(f.Location, ":")
-		got = append(got, fmt.Sprintf("%s %s: %s", f.Kind, file, strings.Join(f.Affected, " ")))
-	}
+	got := summaries(report.Findings)
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
-		bed.T.Errorf("findings (-want +got):\n%s\n%s", diff, result)
+		bed.T.Errorf("findings (-want +got):\n%s\n%s", diff, result.Stderr)
 	}
 	return report
 }
@@ -49,16 +53,18 @@ func findings(bed *testbed.Bed, args []string, want ...string) (report explain.R
 // commands returns the command lines in the fix of the first finding of a kind.
 func commands(t *testing.T, report explain.Report, kind explain.Kind, tool string) (lines []string) {
 	t.Helper()
-	i := slices.IndexFunc(report.Findings, func(f *explain.Finding) bool { return f.Kind == kind })
-	if i < 0 {
-		t.Fatalf("no %s finding", kind)
-	}
-	for line := range strings.SplitSeq(report.Findings[i].Fix, "\n") {
-		if command, ok := strings.CutPrefix(line, "  "+tool+" "); ok {
-			lines = append(lines, command)
+	for _, f := range report.Findings {
+		for line := range strings.SplitSeq(f.Fix, "\n") {
+			if command, ok := strings.CutPrefix(line, "  "+tool+" "); ok && f.Kind == kind {
+				lines = append(lines, command)
+			}
+		}
+		if lines != nil {
+			return lines
 		}
 	}
-	return lines
+	t.Fatalf("no %s finding has a command", kind)
+	return nil
 }
 
 // editCode makes the edits that spring traps, and some that are simply meant.
@@ -160,11 +166,34 @@ func TestEachTrapIsFoundAndCured(t *testing.T) {
 		if strings.Contains(text.String()+e.Read(patch), ocisim.UserData()) {
 			t.Error("user_data is printed")
 		}
-		if tool == "terraform" {
-			savedPlans(t, e)
-		}
+		explainSavedPlan(e, report)
 		cure(t, e, report, patch)
 	})
+}
+
+// explainSavedPlan wants the same findings from a saved plan as from the folder,
+// less those that it says it skipped.
+func explainSavedPlan(e *estate, whole explain.Report) {
+	without := func(kinds ...explain.Kind) []string {
+		return summaries(slices.DeleteFunc(slices.Clone(whole.Findings), func(f *explain.Finding) bool { return slices.Contains(kinds, f.Kind) }))
+	}
+	saved := e.Home + "/saved"
+	e.Terraform("plan", "-out="+saved, "-replace="+operator).Want(0)
+	e.Write(saved+".json", e.Terraform("show", "-json", saved).Want(0).Stdout)
+	findings(e.Bed, []string{"--plan", saved}, without()...)
+
+	offline := e.In(e.Dir)
+	offline.Setenv("OCI_CONFIG_FILE", e.Home+"/absent")
+	offline.Setenv("HOME", e.T.TempDir())
+	calls := e.Sim.TotalCalls()
+	if skipped := findings(offline, []string{"--plan", saved + ".json"}, without(explain.Recreated)...).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0], "recreated") {
+		e.T.Errorf("skipped: %q", skipped)
+	}
+	offline.In(e.T.TempDir()).Tfsync("explain", "--plan", saved+".json").Want(2).
+		WantOutput("The depends_on of module.held", "oci_core_volume_attachment.data", "moving-input", "lost-setting", "code is not in this folder")
+	if e.Sim.TotalCalls() != calls {
+		e.T.Error("the tenancy was called without credentials")
+	}
 }
 
 // cure follows each fix. Only the edits that were meant are then left in the plan.
@@ -172,11 +201,52 @@ func cure(t *testing.T, e *estate, report explain.Report, patch string) {
 	e.Run(e.Command("git", "apply", patch)).Want(0)
 	e.Terraform("state", "rm", "oci_core_subnet.spare").Want(0)
 	e.Terraform("import", "oci_core_subnet.spare", e.ids["spare"]).Want(0)
-	// The simulator takes no writes, so this is the one fix that cannot be applied.
-	force := commands(t, report, explain.HiddenChange, e.Tool)[0]
-	t.Log(force, e.Read(patch), testbed.Actions(e.Plan()))
+	// Neither apply writes to the cloud.
+	e.Terraform(strings.Fields(commands(t, report, explain.Noise, e.Tool)[0] + " -auto-approve")...).Want(0)
+	e.Terraform("apply", "-auto-approve", "-target=null_resource.tools", "-target=terraform_data.agent").Want(0)
+	// Another argument of the same block forces the hidden change.
+	e.Replace("network.tf", "response_code = 301", `response_code = 301
+    description   = each.key == "old" ? "by prefix" : null`)
+	// Written out, the unchanged rules are no longer printed.
+	e.Replace("network.tf", `      source   = "10.0.0.0/16"`, `      source   = "10.0.0.0/16"
+      source_type = "CIDR_BLOCK"
+      stateless = false
+      description = ""`)
+
+	rebuilt := []string{operator, "null_resource.tools", "terraform_data.agent", "terraform_data.follows"}
+	want := []string{"update oci_core_security_list.web", "update oci_core_security_list.tidy", "update " + ruleSet,
+		"update oci_core_instance.booted", "update oci_core_internet_gateway.internet"}
+	for _, address := range rebuilt {
+		want = append(want, "replace "+address)
+	}
+	e.Terraform("plan", "-out="+e.Home+"/cured", "-replace="+operator).Want(0)
+	e.Write(e.Home+"/cured.json", e.Terraform("show", "-json", e.Home+"/cured").Want(0).Stdout)
+	var plan tfjson.Plan
+	if err := json.Unmarshal([]byte(e.Read(e.Home+"/cured.json")), &plan); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), testbed.Actions(&plan)); diff != "" {
+		t.Errorf("plan after the fixes (-want +got):\n%s", diff)
+	}
+	for _, c := range plan.ResourceChanges {
+		if c.Address == ruleSet && model.Text(c.Change.After, "items.0.conditions.0.operator") != "PREFIX_MATCH" {
+			t.Errorf("the hidden change is still not sent: %v", c.Change.After)
+		}
+	}
+	findings(e.Bed, []string{"--plan", e.Home + "/cured.json"}, "replaced modules/server/main.tf: "+strings.Join(rebuilt, " "))
 }
 
-func savedPlans(t *testing.T, e *estate) {}
+func TestEmptyTargetAndPreventDestroy(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t, "terraform")
+	e.Replace("lookups.tf", `name        = "free"`, `name        = "renamed"`)
+	report := findings(e.Bed, []string{"--", "-target=oci_core_instance.this", "-target", "oci_core_vcn.main"},
+		`empty-target modules/server/main.tf: module.free.oci_core_instance.this module.held["held-1"].oci_core_instance.this module.held["held-2"].oci_core_instance.this `+operator)
+	e.Sh("-c", "terraform "+commands(t, report, explain.EmptyTarget, e.Tool)[0]+" -no-color").Want(0).WantOutput(`"free" -> "renamed"`)
 
-var _ = os.Remove
+	// A plan that fails over prevent_destroy is explained like any other.
+	e.Replace("lookups.tf", `resource "oci_core_instance" "lookup" {`, `resource "oci_core_instance" "lookup" {
+  lifecycle { prevent_destroy = true }`)
+	e.Replace("network.tf", "[22, 443]", "[22]")
+	e.Tfsync("explain", "--", "-target=oci_core_instance.lookup").Want(2).WantOutput("deferred-read at lookups.tf", "before it failed")
+}

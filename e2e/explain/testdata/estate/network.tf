@@ -83,8 +83,11 @@ resource "oci_load_balancer_rule_set" "redirects" {
       operator        = each.value
     }
     redirect_uri {
-      path = "/new"
-      port = 443
+      protocol = "https"
+      host     = "example.com"
+      port     = 443
+      path     = "/new"
+      query    = "?moved=1"
     }
   }
 }
