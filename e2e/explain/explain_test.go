@@ -158,7 +158,7 @@ func TestEachTrapIsFoundAndCured(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Log(text.String())
-		for _, want := range []string{"lookups.tf:9", "through local.ads", "items.conditions.operator", e.ids["spare"], "tfsync repair", "min = 8443"} {
+		for _, want := range []string{"lookups.tf:9", "local.ads", "items.conditions.operator", e.ids["spare"], "tfsync repair", "min = 8443"} {
 			if !strings.Contains(text.String(), want) {
 				t.Errorf("the findings do not say %q", want)
 			}

@@ -148,3 +148,12 @@ func (a *analysis) throughLocals(h hold) (edits []edit) {
 	}
 	return edits
 }
+
+// deferredNearby is the best guess where an unknown value cannot be traced: the
+// deferred reads in the resource's own module.
+func (a *analysis) deferredNearby(r *resource) (reasons []reason) {
+	for _, data := range a.deferred[r.module] {
+		reasons = append(reasons, followedBy(a.whyDeferred(data), Step{What: "probably through code that could not be traced"})...)
+	}
+	return reasons
+}

@@ -193,7 +193,9 @@ func (a *analysis) effect(r *resource, d reconcile.Attribute) Step {
 func (a *analysis) whyForced(r *resource, d reconcile.Attribute) []reason {
 	var reasons []reason
 	if unknownAt(d.New, nil) {
-		reasons = a.whyUnknown(r, d.Path)
+		if reasons = a.whyUnknown(r, d.Path); len(reasons) == 0 {
+			reasons = a.deferredNearby(r)
+		}
 		// A lookup of something that really is replaced has to wait for it.
 		old, _ := d.Old.(string)
 		if target := a.byID[old]; target != nil && target != r && target.pending() && !target.stays() {

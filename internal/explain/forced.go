@@ -23,8 +23,11 @@ func (a *analysis) whyChanged(r *resource, d reconcile.Attribute) reason {
 	cause := fmt.Sprintf("The code's %s differs from the live object's, and a change to it replaces the resource.", name)
 	fix := "If the change is meant, let it replace. If not, ignore this one key: ignore_changes = [" + entry + "]"
 	switch old, changedOutside := a.lastApplied(r, d.Path); {
+	case unknownAt(d.New, nil):
+		kind, cause = Replaced, fmt.Sprintf("%s is not known until apply, and cannot change in place. The unknown value could not be traced further.", name)
+		fix = "Give it a value that is known at plan time."
 	case strings.HasSuffix(textOf(d.Path, 0), "metadata") && len(d.Path) > 1:
-	case model.IsEmpty(d.Old) && !changedOutside && a.schemaOf(r) != nil && !unknownAt(d.New, nil):
+	case model.IsEmpty(d.Old) && !changedOutside && a.schemaOf(r) != nil:
 		cause = fmt.Sprintf("The code sets %s, which state lacks and which cannot change in place. An import never fills such an attribute.", name)
 		fix = "If the object was made with this value, ignore the attribute: ignore_changes = [" + entry + "]"
 	case changedOutside:

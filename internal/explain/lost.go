@@ -236,7 +236,7 @@ func (l loss) keep(r *resource, code site) []edit {
 	attr := s.block.Body.Attributes[name]
 	switch {
 	case l.field.IsBlock && !isSet(l.field):
-		return l.rewriteList(r, s, name)
+		return l.keepInOrder(r, s, name)
 	case l.field.IsBlock:
 		return s.appendTo(s.block, "\n"+l.lines(l.elements))
 	case attr == nil:
@@ -259,32 +259,38 @@ func (l loss) keep(r *resource, code site) []edit {
 	return nil
 }
 
-// rewriteList writes all blocks of an ordered list again, because the live
-// order counts. Blocks that refer to anything are left for the user.
-func (l loss) rewriteList(r *resource, s site, name string) (edits []edit) {
-	for _, block := range blocksOf(s.block.Body, name) {
-		refers := block.Type == "dynamic"
-		eachArgument(block.Body, func(attr *hclsyntax.Attribute) { refers = refers || len(attr.Expr.Variables()) > 0 })
-		if refers {
-			return nil
-		}
-		edits = append(edits, s.remove(block.Range()))
-	}
+// keepInOrder puts blocks back where the live list has them, since its order counts.
+func (l loss) keepInOrder(r *resource, s site, name string) (edits []edit) {
 	before, _ := l.at.Get(r.before).([]any)
 	after, _ := l.at.Get(r.after).([]any)
-	removed, added, _ := pairUp(l.field, before, after)
-	meant, _, _ := pairUp(l.field, removed, l.elements)
-	var merged []any
-	for _, element := range before {
-		i := indexByName(added, element)
-		if !fitsAny(l.field.Elem, meant, element, sameValue) {
-			merged = append(merged, element)
-		} else if i >= 0 {
-			merged = append(merged, added[i])
-		}
-		if i >= 0 {
-			added = slices.Delete(added, i, i+1)
-		}
+	blocks := blocksOf(s.block.Body, name)
+	if len(blocks) != len(after) || slices.ContainsFunc(blocks, func(b *hclsyntax.Block) bool { return b.Type == "dynamic" }) {
+		return nil
 	}
-	return append(edits, s.appendTo(s.block, l.lines(append(merged, added...)))...)
+	var waiting []any
+	for _, element := range before {
+		lost := fitsAny(l.field.Elem, l.elements, element, sameValue)
+		i := indexByName(after, element)
+		if i < 0 {
+			i = slices.IndexFunc(after, func(e any) bool { return fits(l.field.Elem, element, e, sameValue) })
+		}
+		if lost {
+			waiting = append(waiting, element)
+		}
+		if i < 0 || waiting == nil {
+			continue
+		}
+		// The block is replaced if it is the lost one's namesake, and else follows the lost ones.
+		e := s.remove(blocks[i].Range())
+		if !lost {
+			e.end = e.start
+		}
+		indent, _ := indentAt(e.file.Source, blocks[i].TypeRange.Start.Byte)
+		e.text = indented(l.lines(waiting), indent)
+		edits, waiting = append(edits, e), nil
+	}
+	if waiting != nil {
+		edits = append(edits, s.appendTo(s.block, l.lines(waiting))...)
+	}
+	return edits
 }

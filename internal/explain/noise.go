@@ -101,7 +101,7 @@ func (a *analysis) isIgnoredTag(at model.Path) bool {
 func (a *analysis) reportOracleTag(r *resource, at model.Path) {
 	where := a.rangeOf(r, at)
 	f := a.finding(Noise, "Oracle-Tags", func(f *Finding) {
-		f.Cause = "OCI adds Oracle-Tags to what it creates. The code's defined_tags lack them, so the plan tries to remove them. That is harmless, and is the cause of no other change."
+		f.Cause = "OCI adds Oracle-Tags to what it creates. The code's defined_tags lack them, so the plan tries to remove them. That is harmless in itself."
 		f.Location, f.Fix = location(where), "Have the provider ignore them with ignore_defined_tags. A tag inside a block needs its path there."
 	})
 	f.affect(r, []Step{stepAt(where, r.address+" is updated to remove "+pathText(a.fieldOf(r), at))})

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,26 +20,48 @@ func Outline(plan *tfjson.Plan) (*Code, error) {
 	if plan.Config != nil && plan.Config.RootModule != nil {
 		config = plan.Config.RootModule
 	}
-	f, err := outlineFolder(config)
+	repeated := repetitions(indexPlan(plan))
+	f, err := outlineFolder(config, "", repeated)
 	if err != nil {
 		return nil, err
 	}
 	code := &Code{root: &module{folder: f, children: map[string]*module{}}, outline: true, skipped: []string{
 		"Hidden changes, tracing through locals and dynamic blocks, lines and edits: the plan's code is not in this folder. Name its folder to get them.",
 	}}
-	return code, outlineCalls(code.root, config)
+	return code, outlineCalls(code.root, config, repeated)
 }
 
-func outlineCalls(m *module, config *tfjson.ConfigModule) error {
+// repetitions gives the count or for_each line of each block that has keys. The
+// plan omits such an argument if it refers to nothing.
+func repetitions(p *planIndex) map[string]string {
+	lines := map[string]string{}
+	note := func(block string, key any) {
+		switch key.(type) {
+		case int:
+			lines[block] = "count = derived()\n"
+		case string:
+			lines[block] = "for_each = derived()\n"
+		}
+	}
+	for block, instances := range p.byStatic {
+		note(block, instances[0].key)
+	}
+	for call, keys := range p.moduleKeys {
+		note(withoutKeys(call), keys[0])
+	}
+	return lines
+}
+
+func outlineCalls(m *module, config *tfjson.ConfigModule, repeated map[string]string) error {
 	for name, call := range config.ModuleCalls {
 		if call == nil || call.Module == nil || m.Calls[name] == nil {
 			continue
 		}
-		f, err := outlineFolder(call.Module)
+		f, err := outlineFolder(call.Module, join(m.path, "module."+name), repeated)
 		if err != nil {
 			return err
 		}
-		if err := outlineCalls(m.addChild(name, f), call.Module); err != nil {
+		if err := outlineCalls(m.addChild(name, f), call.Module, repeated); err != nil {
 			return err
 		}
 	}
@@ -48,7 +71,7 @@ func outlineCalls(m *module, config *tfjson.ConfigModule) error {
 // outlineFile is no name that a real file has, and is never shown.
 const outlineFile = "\x00/plan.tf"
 
-func outlineFolder(config *tfjson.ConfigModule) (*folder, error) {
+func outlineFolder(config *tfjson.ConfigModule, path string, repeated map[string]string) (*folder, error) {
 	var b strings.Builder
 	block := func(header, body string) { fmt.Fprintf(&b, "%s {\n%s}\n", header, body) }
 	for name := range config.Variables {
@@ -61,14 +84,14 @@ func outlineFolder(config *tfjson.ConfigModule) (*folder, error) {
 	}
 	for name, call := range config.ModuleCalls {
 		if call != nil {
-			block("module "+model.Quote(name), outlineMeta(call.CountExpression, call.ForEachExpression, call.DependsOn)+outlineBody(call.Expressions))
+			block("module "+model.Quote(name), outlineMeta(repeated[join(path, "module."+name)], call.CountExpression, call.ForEachExpression, call.DependsOn)+outlineBody(call.Expressions))
 		}
 	}
 	for _, r := range config.Resources {
 		if r == nil {
 			continue
 		}
-		body := outlineMeta(r.CountExpression, r.ForEachExpression, r.DependsOn) + outlineBody(r.Expressions)
+		body := outlineMeta(repeated[join(path, r.Address)], r.CountExpression, r.ForEachExpression, r.DependsOn) + outlineBody(r.Expressions)
 		for _, p := range r.Provisioners {
 			body += "provisioner " + model.Quote(p.Type) + " {\n" + outlineBody(p.Expressions) + "}\n"
 		}
@@ -84,8 +107,8 @@ func outlineFolder(config *tfjson.ConfigModule) (*folder, error) {
 	return &folder{Module: m, functions: m.Functions(), readOnly: true}, nil
 }
 
-func outlineMeta(count, forEach *tfjson.Expression, dependsOn []string) string {
-	body := outlineBody(map[string]*tfjson.Expression{"count": count, "for_each": forEach})
+func outlineMeta(repeated string, count, forEach *tfjson.Expression, dependsOn []string) string {
+	body := cmp.Or(outlineBody(map[string]*tfjson.Expression{"count": count, "for_each": forEach}), repeated)
 	if len(dependsOn) > 0 {
 		body += "depends_on = [" + strings.Join(dependsOn, ", ") + "]\n"
 	}

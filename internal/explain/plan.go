@@ -87,6 +87,8 @@ type planIndex struct {
 	// changes are the plan's managed resources, in its order.
 	changes []*resource
 	drifted []*resource
+	// deferred lists the data sources that are read during apply, by module instance.
+	deferred map[string][]*resource
 	// byAddress leaves out deposed objects.
 	byAddress map[string]*resource
 	// byBlock lists instances by module instance and name, and byStatic by
@@ -104,7 +106,7 @@ type planIndex struct {
 func indexPlan(plan *tfjson.Plan) *planIndex {
 	p := &planIndex{
 		byAddress: map[string]*resource{}, byBlock: map[string][]*resource{}, byStatic: map[string][]*resource{},
-		byID: map[string]*resource{}, created: map[[2]string][]*resource{}, moduleKeys: map[string][]any{}, paths: map[string]string{},
+		deferred: map[string][]*resource{}, byID: map[string]*resource{}, created: map[[2]string][]*resource{}, moduleKeys: map[string][]any{}, paths: map[string]string{},
 	}
 	for _, c := range plan.ResourceChanges {
 		r := newResource(c.Address, c.ModuleAddress, c.Mode, c.Type, c.Name, c.Index)
@@ -113,6 +115,8 @@ func indexPlan(plan *tfjson.Plan) *planIndex {
 		r.after, _ = withUnknown(c.Change.After, c.Change.AfterUnknown).(model.Object)
 		if !r.isData() {
 			p.changes = append(p.changes, r)
+		} else if r.actions().Read() {
+			p.deferred[r.module] = append(p.deferred[r.module], r)
 		}
 		if c.DeposedKey == "" {
 			p.add(r)
