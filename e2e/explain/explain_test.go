@@ -207,11 +207,6 @@ func cure(t *testing.T, e *estate, report explain.Report, patch string) {
 	// Another argument of the same block forces the hidden change.
 	e.Replace("network.tf", "response_code = 301", `response_code = 301
     description   = each.key == "old" ? "by prefix" : null`)
-	// Written out, the unchanged rules are no longer printed.
-	e.Replace("network.tf", `      source   = "10.0.0.0/16"`, `      source   = "10.0.0.0/16"
-      source_type = "CIDR_BLOCK"
-      stateless = false
-      description = ""`)
 
 	rebuilt := []string{operator, "null_resource.tools", "terraform_data.agent", "terraform_data.follows"}
 	want := []string{"update oci_core_security_list.web", "update oci_core_security_list.tidy", "update " + ruleSet,
@@ -233,7 +228,8 @@ func cure(t *testing.T, e *estate, report explain.Report, patch string) {
 			t.Errorf("the hidden change is still not sent: %v", c.Change.After)
 		}
 	}
-	findings(e.Bed, []string{"--plan", e.Home + "/cured.json"}, "replaced modules/server/main.tf: "+strings.Join(rebuilt, " "))
+	findings(e.Bed, []string{"--plan", e.Home + "/cured.json"}, "replaced modules/server/main.tf: "+strings.Join(rebuilt, " "),
+"noise network.tf: oci_core_security_list.web")
 }
 
 func TestEmptyTargetAndPreventDestroy(t *testing.T) {

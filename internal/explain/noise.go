@@ -156,7 +156,7 @@ func (a *analysis) findRewrittenSets(r *resource, reported []loss) {
 		a.finding(Noise, r.address+" "+name, func(f *Finding) {
 			f.Cause = fmt.Sprintf("The plan prints %d unchanged %s of %s as removed and added again. That is harmless: only what is listed here differs.", rewritten, name, r.address)
 			f.Location = location(where)
-			f.Fix = "Nothing needs fixing: an apply sends the whole set in one call. To quiet the plan, write out in each block what it shows as (known after apply)."
+			f.Fix = "Nothing needs fixing: an apply sends the whole set in one call, and the plan is quiet after it."
 		}).affect(r, chain)
 	}
 }

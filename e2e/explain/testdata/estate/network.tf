@@ -20,8 +20,9 @@ resource "oci_core_security_list" "web" {
   dynamic "ingress_security_rules" {
     for_each = local.ports
     content {
-      protocol = "6"
-      source   = "10.0.0.0/16"
+      protocol    = "6"
+      source      = "10.0.0.0/16"
+      source_type = "CIDR_BLOCK"
       tcp_options {
         min = ingress_security_rules.value
         max = ingress_security_rules.value
