@@ -114,7 +114,7 @@ func (e *estate) unsetInState(name, attribute string) {
 }
 
 const (
-	held     = `module.held["held-1"].oci_core_instance.this module.held["held-2"].oci_core_instance.this oci_core_volume_attachment.data`
+	held     = `module.held["held-1"].oci_core_instance.this module.held["held-2"].oci_core_instance.this`
 	operator = "module.operator.oci_core_instance.this"
 	ruleSet  = `oci_load_balancer_rule_set.redirects["old"]`
 )
@@ -132,8 +132,7 @@ func TestEachTrapIsFoundAndCured(t *testing.T) {
 		before := e.Files()
 		patch := e.Home + "/fix.patch"
 		report := findings(e.Bed, []string{"--patch", patch, "--", "-replace=" + operator},
-			"deferred-read lookups.tf: "+held,
-			"deferred-read lookups.tf: oci_core_instance.lookup",
+			"deferred-read lookups.tf: "+held+" oci_core_instance.lookup oci_core_volume_attachment.data",
 			"moving-input servers.tf: oci_core_instance.bastion",
 			"forced servers.tf: oci_core_instance.booted",
 			"forced servers.tf: oci_core_instance.booted",
@@ -237,7 +236,7 @@ func TestEmptyTargetAndPreventDestroy(t *testing.T) {
 	e := newEstate(t, "terraform")
 	e.Replace("lookups.tf", `name        = "free"`, `name        = "renamed"`)
 	report := findings(e.Bed, []string{"--", "-target=oci_core_instance.this", "-target", "oci_core_vcn.main"},
-		`empty-target modules/server/main.tf: module.free.oci_core_instance.this module.held["held-1"].oci_core_instance.this module.held["held-2"].oci_core_instance.this `+operator)
+		"empty-target modules/server/main.tf: module.free.oci_core_instance.this "+held+" "+operator)
 	e.Sh("-c", "terraform "+commands(t, report, explain.EmptyTarget, e.Tool)[0]+" -no-color").Want(0).WantOutput(`"free" -> "renamed"`)
 
 	// A plan that fails over prevent_destroy is explained like any other.

@@ -101,39 +101,59 @@ func (a *analysis) whyDeferred(data *resource) []reason {
 			f.Cause, f.Location = a.static(data)+" is not read until apply, so all that it gives is unknown.", read.Location
 			f.Fix = "Give it only arguments that are known at plan time, or pass the value in without a lookup."
 		})
-		return []reason{{f, []Step{read}}}
+		return []reason{{Finding: f, chain: []Step{read}}}
 	})
 }
 
-func (a *analysis) deferredBy(h hold) reason {
-	line := "depends_on of " + h.owner
-	if h.attr.Name != "depends_on" {
-		line = "reference in " + h.attr.Name + " of " + h.owner
+func (h *hold) String() string {
+	if h.attr.Name == "depends_on" {
+		return "depends_on of " + h.owner
 	}
+	return "reference in " + h.attr.Name + " of " + h.owner
+}
+
+// deferredBy files a hold under the pending change that it waits for.
+func (a *analysis) deferredBy(h hold) reason {
 	first := h.pending[0]
-	f := a.finding(DeferredRead, h.owner+" "+h.attr.Name, func(f *Finding) {
-		var pending []string
-		for _, r := range h.pending {
-			pending = append(pending, r.address)
-		}
-		f.Location = location(h.attr.SrcRange)
-		f.Cause = fmt.Sprintf("The %s puts a read off until apply, because of a pending change to %s. What it looks up is unknown, though it may not have changed.", line, few(pending))
-		if h.attr.Name == "depends_on" {
-			f.Fix = "Remove this depends_on: references already give the order. Where a lookup must find something that the same apply creates, pass in that resource's ID instead."
-			f.fix.add(h.in.folder, h.in.remove(h.attr.SrcRange))
-		} else {
-			f.Fix = "Refer to the resource through a local value. The read then waits only when that value is unknown."
-			f.fix.add(h.in.folder, a.throughLocals(h)...)
-		}
+	f := a.finding(DeferredRead, first.address, func(f *Finding) {
+		f.Fix = "Change these lines. Where a lookup must find something that the same apply creates, pass in that resource's ID instead."
 	})
-	return reason{f, []Step{
+	return reason{Finding: f, hold: &h, chain: []Step{
 		stepAt(a.rangeOf(first, nil), first.address+" "+first.fate()),
-		stepAt(h.attr.SrcRange, "the "+line+" waits for that"),
+		stepAt(h.attr.SrcRange, "the "+h.String()+" waits for that"),
 	}}
 }
 
+// release adds the change to one line to a finding's fix.
+func (a *analysis) release(f *Finding, h *hold) {
+	if a.released[release{f, h.attr}] {
+		return
+	}
+	a.released[release{f, h.attr}] = true
+	at := location(h.attr.SrcRange)
+	if f.Cause == "" {
+		pending := make([]string, len(h.pending))
+		for i, r := range h.pending {
+			pending[i] = r.address
+		}
+		f.Location = at
+		f.Cause = fmt.Sprintf("The %s puts a read off until apply, because of a pending change to %s. What it looks up is unknown, though it may not have changed.", h, few(pending))
+	}
+	advice, edits := "Remove the "+h.String(), []edit{h.in.remove(h.attr.SrcRange)}
+	if h.attr.Name != "depends_on" {
+		advice, edits = "Move the "+h.String()+" into a local value", a.throughLocals(h)
+	}
+	f.details = append(f.details, "\n- "+strings.TrimSuffix(advice+" ("+at+")", " ()")+".")
+	f.fix.add(h.in.folder, edits...)
+}
+
+type release struct {
+	finding *Finding
+	line    *hclsyntax.Attribute
+}
+
 // throughLocals moves an argument's references to managed resources into locals.
-func (a *analysis) throughLocals(h hold) (edits []edit) {
+func (a *analysis) throughLocals(h *hold) (edits []edit) {
 	for _, ref := range a.references(h.attr.Expr) {
 		if n := h.in.nodeOf(ref); !n.isResource() || strings.HasPrefix(n.name, "data.") {
 			continue

@@ -14,10 +14,18 @@ import (
 type reason struct {
 	*Finding
 	chain []Step
+	// hold is the line on this chain that defers a read, if there is one. One
+	// pending change can reach its effects through several.
+	hold *hold
 }
 
 func (r reason) then(steps ...Step) reason {
-	return reason{r.Finding, append(slices.Clip(r.chain), steps...)}
+	r.chain = append(slices.Clip(r.chain), steps...)
+	return r
+}
+
+func (r reason) repeats(other reason) bool {
+	return r.Finding == other.Finding && (r.hold == nil || other.hold == nil || r.hold.attr == other.hold.attr)
 }
 
 func followedBy(reasons []reason, steps ...Step) []reason {
@@ -33,16 +41,15 @@ type reasonKey struct {
 	at string
 }
 
-// remembered works out a resource's reasons once, and keeps one for each finding.
+// remembered works out a resource's reasons once, and drops repeats.
 func (a *analysis) remembered(r *resource, at model.Path, find func() []reason) []reason {
 	key := reasonKey{r, at.String()}
 	reasons, ok := a.reasons[key]
 	if !ok {
 		a.reasons[key] = nil
-		seen := map[*Finding]bool{}
 		for _, found := range find() {
-			if !seen[found.Finding] {
-				seen[found.Finding], reasons = true, append(reasons, found)
+			if !slices.ContainsFunc(reasons, found.repeats) {
+				reasons = append(reasons, found)
 			}
 		}
 		a.reasons[key] = reasons
@@ -52,10 +59,29 @@ func (a *analysis) remembered(r *resource, at model.Path, find func() []reason) 
 
 // findDestroy accounts for every destroy and replacement.
 func (a *analysis) findDestroy(r *resource) {
-	if r.destructive() {
-		for _, why := range a.whyDestroyed(r) {
-			why.affect(r, why.chain)
+	if !r.destructive() {
+		return
+	}
+	deferred := map[*Finding]bool{}
+	for _, why := range a.whyDestroyed(r) {
+		a.blame(why, r)
+		deferred[why.Finding] = why.hold != nil
+	}
+	// Once the replacement is cured, the same cause must not leave an update.
+	if slices.ContainsFunc(a.whyDestroyed(r), func(why reason) bool { return why.hold != nil }) {
+		for _, why := range a.whyUnknown(r, nil) {
+			if deferred[why.Finding] && why.hold != nil {
+				a.release(why.Finding, why.hold)
+			}
 		}
+	}
+}
+
+// blame records an effect of a reason.
+func (a *analysis) blame(why reason, r *resource) {
+	why.affect(r, why.chain)
+	if why.hold != nil {
+		a.release(why.Finding, why.hold)
 	}
 }
 
@@ -74,7 +100,7 @@ func (a *analysis) findNeedlessUpdate(r *resource) {
 		}
 		for _, why := range reasons {
 			if why.Kind == MovingInput || why.Kind == Recreated || why.Kind == DeferredRead && !model.IsEmpty(d.Old) {
-				why.affect(r, why.then(a.effect(r, d)).chain)
+				a.blame(why.then(a.effect(r, d)), r)
 			}
 		}
 	}
@@ -164,7 +190,7 @@ func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
 	for _, at := range r.forcingPaths() {
 		name := textOf(at, 0)
 		found := slices.DeleteFunc(a.diff(r, model.Object{name: planned[name]}), func(d reconcile.Attribute) bool {
-			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || isFreeMetadata(r, d.Path) ||
+			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || a.isFreeMetadata(r, d.Path) ||
 				isOpaque(d.New) && len(d.Path) > len(at) && len(a.argumentsOf(r, d.Path)) == 0
 		})
 		if len(found) == 0 && name != "" {
@@ -177,8 +203,8 @@ func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
 
 // isFreeMetadata reports whether a path is one of the keys that an instance
 // changes in place. The plan blames the whole map.
-func isFreeMetadata(r *resource, at model.Path) bool {
-	return r.typ == "oci_core_instance" && len(at) == 2 && at[0] == "metadata" && at[1] != "user_data" && at[1] != "ssh_authorized_keys"
+func (a *analysis) isFreeMetadata(r *resource, at model.Path) bool {
+	return r.typ == "oci_core_instance" && len(at) == 2 && at[0] == "metadata" && !reconcile.Replaces(a.schemaOf(r), r.typ, at)
 }
 
 // effect is the last step of a chain.

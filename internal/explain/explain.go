@@ -119,6 +119,7 @@ type analysis struct {
 	reasons  map[reasonKey][]reason
 	pendings map[node][]*resource
 	findings map[findingKey]*Finding
+	released map[release]bool
 	notes    []string
 
 	// oracleTags holds the entries that ignore_defined_tags lacks.
@@ -142,6 +143,7 @@ func Analyze(in Input) *Report {
 		reasons:   map[reasonKey][]reason{},
 		pendings:  map[node][]*resource{},
 		findings:  map[findingKey]*Finding{},
+		released:  map[release]bool{},
 
 		oracleTags:        map[string]bool{},
 		removesOracleTags: map[*resource]bool{},

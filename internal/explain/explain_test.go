@@ -47,7 +47,7 @@ resource "oci_file_storage_mount_target" "x" { subnet_id = `+expr+` }`, newPlan(
 			update("oci_core_vcn.main", object{"id": "vcn"}, object{"display_name": "new"}).
 			deferred("data.oci_core_subnets.a", "subnets").deferred("data.oci_core_subnets.b", "subnets").
 			replace("oci_file_storage_mount_target.x", object{"subnet_id": "subnet"}, object{"subnet_id": unknown}, "subnet_id"))
-		if len(report.Findings) != 1 || report.Findings[0].Location != "main.tf:3" {
+		if len(report.Findings) != 1 || report.Findings[0].Location != "main.tf:3" || strings.Contains(text(report), "main.tf:4") {
 			t.Errorf("%s:\n%s", expr, text(report))
 		}
 	}

@@ -41,7 +41,7 @@ func (a *analysis) whyChanged(r *resource, d reconcile.Attribute) reason {
 	if s, ok := a.siteOf(r); ok && kind == Forced {
 		f.fix.ignore(s, entry)
 	}
-	return reason{f, chain}
+	return reason{Finding: f, chain: chain}
 }
 
 // mainSource picks the source that most likely changed: anything before text

@@ -44,7 +44,7 @@ func (a *analysis) movingSource(r *resource, at model.Path, s source) reason {
 	if code, ok := a.siteOf(r); ok && !(code.readOnly && a.pin(f, r, at, s)) {
 		f.fix.ignore(code, ignorable(a.fieldOf(r), at))
 	}
-	return reason{f, []Step{stepAt(where, what)}}
+	return reason{Finding: f, chain: []Step{stepAt(where, what)}}
 }
 
 // pin writes the live value in place of the argument that carries the moving one

@@ -27,5 +27,5 @@ func (a *analysis) recreated(r *resource) (reason, bool) {
 		f.Cause = "The plan creates " + r.address + ", but its live namesake " + id + " exists. An apply would make a twin, or fail."
 		f.Fix = "Bind the address to the live object, which changes only state:\n  tfsync repair"
 	})
-	return reason{f, []Step{first, stepAt(at, r.address+" is created")}}, true
+	return reason{Finding: f, chain: []Step{first, stepAt(at, r.address+" is created")}}, true
 }

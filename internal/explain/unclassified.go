@@ -67,7 +67,7 @@ func (a *analysis) whyDeleted(r *resource) reason {
 			f.Location = location(at)
 		}
 	})
-	return reason{f, []Step{stepAt(at, r.address+" is destroyed")}}
+	return reason{Finding: f, chain: []Step{stepAt(at, r.address+" is destroyed")}}
 }
 
 // missingModule is the first call on the way to a resource that lacks its instance.
@@ -93,7 +93,7 @@ func (a *analysis) whyRenamed(old, twin *resource) reason {
 		f.Location, f.Fix = location(at), "If it is the same object, say so in the root module:"
 	})
 	f.details = append(f.details, fmt.Sprintf("\n  moved {\n    from = %s\n    to   = %s\n  }", old.address, twin.address))
-	return reason{f, []Step{stepAt(at, twin.address+" is created"), {What: old.address + " is destroyed"}}}
+	return reason{Finding: f, chain: []Step{stepAt(at, twin.address+" is created"), {What: old.address + " is destroyed"}}}
 }
 
 func (a *analysis) whyReplacedUnchanged(r *resource) reason {
@@ -110,7 +110,7 @@ func (a *analysis) whyReplacedUnchanged(r *resource) reason {
 	default:
 	}
 	f := a.finding(Replaced, key, func(f *Finding) { f.Cause, f.Location, f.Fix = cause, location(at), fix })
-	return reason{f, []Step{stepAt(at, r.address+" is replaced")}}
+	return reason{Finding: f, chain: []Step{stepAt(at, r.address+" is replaced")}}
 }
 
 // whyUnsettled is the end of the trail where a new or updated resource feeds
@@ -124,5 +124,5 @@ func (a *analysis) whyUnsettled(r *resource) reason {
 		f.Cause, f.Location = what+", and what depends on it cannot change in place.", location(at)
 		f.Fix = "Apply that change alone and plan again. If the values stay the same, so does the rest:" + a.command("apply", flag("-target", r.address))
 	})
-	return reason{f, []Step{stepAt(at, what)}}
+	return reason{Finding: f, chain: []Step{stepAt(at, what)}}
 }
