@@ -215,3 +215,15 @@ func isMap(f *schema.Field) bool { return f != nil && f.Kind == schema.Map }
 func (arg argument) plain() any {
 	return tflang.Plain(orUnknown(arg.valueAt(arg.attr.Expr, arg.inside)), nil)
 }
+
+// line is the argument, or the item in it if the path names a key that is written out.
+func (arg argument) line() hcl.Range {
+	if object, ok := arg.attr.Expr.(*hclsyntax.ObjectConsExpr); ok && len(arg.inside) > 0 {
+		for _, item := range object.Items {
+			if stepOf(arg.value(item.KeyExpr)) == arg.inside[0] {
+				return item.KeyExpr.Range()
+			}
+		}
+	}
+	return arg.attr.SrcRange
+}

@@ -39,6 +39,8 @@ type folder struct {
 	functions map[string]function.Function
 	// readOnly is set for what init installed, which it would overwrite.
 	readOnly bool
+	// shared is set where another call uses the folder, or another root might.
+	shared bool
 }
 
 // module is a folder at one place in the tree of calls.
@@ -118,6 +120,7 @@ func (l *loader) readManifest() error {
 
 func (l *loader) folder(dir string, readOnly bool) (*folder, error) {
 	if f := l.folders[dir]; f != nil {
+		f.shared = true
 		return f, nil
 	}
 	entries, err := os.ReadDir(l.locate(dir))
@@ -139,7 +142,7 @@ func (l *loader) folder(dir string, readOnly bool) (*folder, error) {
 	for _, name := range m.Unread {
 		l.skipped = append(l.skipped, "Tracing through "+name+": code in JSON syntax is not read.")
 	}
-	l.folders[dir] = &folder{Module: m, functions: m.Functions(), readOnly: readOnly}
+	l.folders[dir] = &folder{Module: m, functions: m.Functions(), readOnly: readOnly, shared: strings.HasPrefix(dir, "..")}
 	return l.folders[dir], nil
 }
 

@@ -263,6 +263,26 @@ func TestSharedCodeDoesNotGetOneInstancesRule(t *testing.T) {
 	}
 }
 
+func TestModuleWithTwoCallersDoesNotGetOnesValue(t *testing.T) {
+	code := load(t, map[string]string{
+		"main.tf":   "module \"a\" { source = \"./m\" }\nmodule \"b\" { source = \"./m\" }",
+		"m/main.tf": `resource "oci_core_vcn" "this" { freeform_tags = {} }`,
+	})
+	p := newPlan().update("module.a.oci_core_vcn.this", object{"freeform_tags": object{"k": "mine"}}, object{"freeform_tags": object{}})
+	f := only(t, Analyze(Input{Plan: p.Plan, Code: code, Schema: schema.Embedded(), Bound: map[string]bool{p.last().Address: true}}), LostSetting)
+	if wantIn(t, f.Diff, `ignore_changes = [freeform_tags["k"]]`); strings.Contains(f.Diff, "mine") {
+		t.Error(f.Diff)
+	}
+}
+
+func TestValueFromTheClockMoves(t *testing.T) {
+	f := only(t, explainMain(t, `
+locals { built = formatdate("YYYY", timestamp()) }
+resource "oci_core_vcn" "a" { freeform_tags = { team = "web", built = local.built } }`, newPlan().
+		update("oci_core_vcn.a", object{"freeform_tags": object{"team": "web", "built": "2025"}}, object{"freeform_tags": unknown})), MovingInput)
+	wantIn(t, f.Cause+f.Location+f.Diff, "timestamp()", "main.tf:2", `ignore_changes = [freeform_tags["built"]]`)
+}
+
 func TestLoadRefusesWhatItCannotRead(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"does one call itself":  {"main.tf": `module "m" { source = "./" }`},

@@ -16,7 +16,11 @@ func (a *analysis) whyChanged(r *resource, d reconcile.Attribute) reason {
 	// Resources that take the value from one place share a cause.
 	origin, chain := a.static(r), []Step(nil)
 	if from, ok := mainSource(a.sourcesOf(r, d.Path, everySource)); ok && (from.via != nil || from.r != nil || from.input != "") {
-		origin, chain = from.name(), append([]Step{stepAt(from.at, "the value comes from "+from.name())}, from.steps()...)
+		first := stepAt(from.at, "the value is written in the code")
+		if from.r != nil || from.input != "" {
+			first.What = "the value comes from " + from.name()
+		}
+		origin, chain = from.name(), append([]Step{first}, from.steps()...)
 	}
 
 	kind := Forced

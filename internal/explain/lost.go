@@ -183,14 +183,14 @@ func (a *analysis) reportLoss(r *resource, l loss) {
 	f.affect(r, []Step{stepAt(at, fmt.Sprintf("%s loses from %s: %s", r.address, name, literal(withoutZeros(lost))))})
 
 	s, ok := a.siteOf(r)
-	if ok && !isMasked(lost) && len(a.byStatic[a.static(r)]) == 1 && !s.readOnly {
+	if ok && !isMasked(lost) && len(a.byStatic[a.static(r)]) == 1 && !s.readOnly && !s.shared {
 		if edits := l.keep(r, s); edits != nil {
 			f.fix.add(s.folder, edits...)
 			return
 		}
 	}
 	// Code that several instances share cannot hold one instance's value.
-	f.details = append(f.details, "\n"+strings.TrimRight(indented("# "+r.address+"\n"+l.lines(lost), "  "), "\n"))
+	f.details = append(f.details, "\n"+strings.TrimRight(indented("# "+r.address+", "+name+"\n"+l.lines(lost), "  "), "\n"))
 	if ok && isPlugins(l.at) {
 		f.fix.ignore(s, name)
 	}

@@ -55,7 +55,7 @@ func (a *analysis) pin(f *Finding, r *resource, at model.Path, s source) bool {
 		return false
 	}
 	for h := s.via; h != nil; h = h.earlier {
-		if !h.readOnly && len(h.inside) == 0 && sameValue(h.plain(), at.Get(r.after)) {
+		if !h.readOnly && !h.shared && len(h.inside) == 0 && sameValue(h.plain(), at.Get(r.after)) {
 			f.fix.add(h.folder, h.replace(h.attr.Expr.Range(), literal(old)))
 			return true
 		}

@@ -85,7 +85,7 @@ func (a *analysis) rangeOf(r *resource, at model.Path) hcl.Range {
 	}
 	if len(at) > 0 {
 		if args := a.argumentsOf(r, at); len(args) > 0 {
-			return args[0].attr.SrcRange
+			return args[0].line()
 		}
 	}
 	return s.block.TypeRange

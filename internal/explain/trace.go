@@ -52,7 +52,7 @@ func (s source) name() string {
 	case s.input != "":
 		return "var." + s.input
 	}
-	return "the value at " + location(s.at)
+	return "the text at " + s.at.String()
 }
 
 // goal says which sources a trace is after.
