@@ -198,8 +198,7 @@ func explainSavedPlan(e *estate, whole explain.Report) {
 // cure follows each fix. Only the edits that were meant are then left in the plan.
 func cure(t *testing.T, e *estate, report explain.Report, patch string) {
 	e.Run(e.Command("git", "apply", patch)).Want(0)
-	e.Terraform("state", "rm", "oci_core_subnet.spare").Want(0)
-	e.Terraform("import", "oci_core_subnet.spare", e.ids["spare"]).Want(0)
+	e.Tfsync("repair", "--yes").WantOutput(e.ids["spare"])
 	// Neither apply writes to the cloud.
 	e.Terraform(strings.Fields(commands(t, report, explain.Noise, e.Tool)[0] + " -auto-approve")...).Want(0)
 	e.Terraform("apply", "-auto-approve", "-target=null_resource.tools", "-target=terraform_data.agent").Want(0)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/explain"
@@ -52,13 +54,13 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 	if err := x.getPlan(ctx); err != nil {
 		return nil, err
 	}
-	if !code.Declares(x.in.Plan) {
+	if x.outlined = !code.Declares(x.in.Plan); x.outlined {
 		if x.in.Code, err = explain.Outline(x.in.Plan); err != nil {
 			return nil, err
 		}
 	}
-	if err := x.findNamesakes(ctx); err != nil {
-		return nil, err
+	if x.findNamesakes(ctx); ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	report := analyze(catalog.New(), x.in)
 	if x.in.Failed {
@@ -68,7 +70,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 		return nil, errors.New("the plan failed, and the part that was saved does not show why: run `terraform plan` to see the error")
 	}
 	patch, err := opts.writePatch(report.Findings)
-	return &Explanation{report, patch}, err
+	return &Explanation{Report: report, Patch: patch, partial: x.partial}, err
 }
 
 // explaining is one run of explain.
@@ -79,7 +81,11 @@ type explaining struct {
 	// session is nil without credentials, and offline says why.
 	session *session
 	offline error
-	skipped []string
+	// outlined is set where the folder does not hold the plan's code.
+	outlined bool
+	skipped  []string
+	// partial is set where the tenancy could not be read.
+	partial bool
 }
 
 func (x *explaining) signIn(ctx context.Context) error {
@@ -171,6 +177,37 @@ func (x *explaining) readPlan(ctx context.Context) error {
 	return fmt.Errorf("%s is neither a saved plan nor the output of `terraform show -json PLANFILE`: %w", x.PlanFile, err)
 }
 
-func (x *explaining) findNamesakes(context.Context) error {
-	return nil
+// findNamesakes looks in the tenancy for what the plan creates. If that fails,
+// the other findings still stand.
+func (x *explaining) findNamesakes(ctx context.Context) {
+	const check = "The search for live namesakes of what the plan creates (recreated): "
+	switch {
+	case x.session == nil:
+		x.skipped = append(x.skipped, check+"it needs credentials and Terraform. "+x.offline.Error())
+		return
+	case !bind.Creates(x.in.Plan):
+		return
+	case x.outlined:
+		x.skipped = append(x.skipped, check+"it needs the plan's folder, for its provider.")
+		return
+	}
+	var found map[string]bind.Found
+	finder, err := x.session.finder(ctx, nil)
+	if err == nil {
+		found, err = finder.Namesakes(ctx, x.in.Plan, x.session.credentials.Region)
+	}
+	if err != nil {
+		x.skipped, x.partial = append(x.skipped, check+err.Error()), true
+	}
+	x.in.Namesakes = map[string][]string{}
+	for _, address := range slices.Sorted(maps.Keys(found)) {
+		switch f := found[address]; {
+		case f.Live != nil:
+			x.in.Namesakes[address] = []string{f.Live.Object.ID}
+		case f.Ambiguous != nil:
+			x.in.Namesakes[address] = f.Ambiguous.Candidates
+		case f.Doubt != "":
+			x.skipped, x.partial = append(x.skipped, "The search for a live namesake of "+address+": "+f.Doubt), true
+		}
+	}
 }

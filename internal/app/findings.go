@@ -19,6 +19,8 @@ type Explanation struct {
 	*explain.Report
 	// Patch is nil unless --patch was given and there is something to edit.
 	Patch *Patch `json:"patch,omitempty"`
+
+	partial bool
 }
 
 // Patch is a written patch. Both paths are absolute.
@@ -28,9 +30,12 @@ type Patch struct {
 	ApplyIn string `json:"apply_in"`
 }
 
-// Outcome is Differences if there are findings.
+// Outcome is Differences if there are findings, and Partial if the tenancy could not be read.
 func (e *Explanation) Outcome() Outcome {
-	if e != nil && len(e.Findings) > 0 {
+	switch {
+	case e != nil && e.partial:
+		return Partial
+	case e != nil && len(e.Findings) > 0:
 		return Differences
 	}
 	return Done
@@ -65,7 +70,7 @@ func (s *session) explain(plan *tfjson.Plan, bound []model.Address, about ...mod
 	}
 	s.findings = append(s.findings, report.Findings...)
 	patch, err := s.writePatch(s.findings)
-	return &Explanation{report, patch}, err
+	return &Explanation{Report: report, Patch: patch}, err
 }
 
 // CheckPatch refuses a --patch that would overwrite anything but an earlier patch.

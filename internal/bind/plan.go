@@ -37,18 +37,23 @@ func createsIn(plan *tfjson.Plan) (creates []create) {
 // dependenciesIn returns what each resource depends on, as the refresh recorded it.
 func dependenciesIn(plan *tfjson.Plan) map[string][]string {
 	found := map[string][]string{}
+	for _, r := range priorResources(plan) {
+		found[r.Address] = r.DependsOn
+	}
+	return found
+}
+
+// priorResources lists the refreshed state that a plan starts from.
+func priorResources(plan *tfjson.Plan) (resources []*tfjson.StateResource) {
 	if plan.PriorState == nil || plan.PriorState.Values == nil {
-		return found
+		return nil
 	}
 	for modules := []*tfjson.StateModule{plan.PriorState.Values.RootModule}; len(modules) > 0; modules = modules[1:] {
 		if m := modules[0]; m != nil {
-			for _, r := range m.Resources {
-				found[r.Address] = r.DependsOn
-			}
-			modules = append(modules, m.ChildModules...)
+			resources, modules = append(resources, m.Resources...), append(modules, m.ChildModules...)
 		}
 	}
-	return found
+	return resources
 }
 
 // withholdUnsafe takes back the bindings that a plan speaks against, and reports

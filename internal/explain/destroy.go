@@ -210,7 +210,9 @@ func (a *analysis) isFreeMetadata(r *resource, at model.Path) bool {
 // effect is the last step of a chain.
 func (a *analysis) effect(r *resource, d reconcile.Attribute) Step {
 	what := "becomes unknown"
-	if !isOpaque(d.New) {
+	if isMasked(a.masked(r, d.Path, d.Old)) && !model.IsEmpty(d.New) && !isOpaque(d.New) {
+		what = "changes"
+	} else if !isOpaque(d.New) {
 		what = "changes from " + a.show(r, d.Path, d.Old) + " to " + a.show(r, d.Path, d.New)
 	}
 	return stepAt(a.rangeOf(r, d.Path), fmt.Sprintf("%s %s, so %s %s", pathText(a.fieldOf(r), d.Path), what, r.address, r.fate()))

@@ -31,9 +31,9 @@ type Input struct {
 	Errors []tfjson.Diagnostic
 	// Targets are the plan's -target addresses.
 	Targets []string
-	// Namesakes holds, by address, the ID of a live object that matches a
+	// Namesakes holds, by address, the IDs of the live objects that match a
 	// resource which the plan creates.
-	Namesakes map[string]string
+	Namesakes map[string][]string
 	// Bound holds the addresses that were just put into state. Their code was
 	// never applied, so whatever the plan takes from them was set elsewhere.
 	Bound map[string]bool

@@ -283,6 +283,40 @@ resource "oci_core_vcn" "a" { freeform_tags = { team = "web", built = local.buil
 	wantIn(t, f.Cause+f.Location+f.Diff, "timestamp()", "main.tf:2", `ignore_changes = [freeform_tags["built"]]`)
 }
 
+func TestStepInAnotherModuleReachesItsHost(t *testing.T) {
+	code := load(t, map[string]string{
+		"main.tf": `
+module "operator" {
+  source = "./operator"
+  count  = 1
+}
+resource "oci_core_instance" "bastion" {}
+module "tools" {
+  source  = "./tools"
+  host    = length(module.operator) > 0 ? lookup(element(module.operator, 0), "ip", "") : ""
+  bastion = oci_core_instance.bastion.public_ip
+}`,
+		"operator/main.tf": "resource \"oci_core_instance\" \"this\" {}\noutput \"ip\" { value = oci_core_instance.this.private_ip }",
+		"tools/main.tf": `
+variable "host" {}
+variable "bastion" {}
+resource "null_resource" "install" {
+  connection {
+    host         = var.host
+    bastion_host = var.bastion
+  }
+  provisioner "file" {}
+}`})
+	const operator, bastion = "module.operator[0].oci_core_instance.this", "oci_core_instance.bastion"
+	explain := func(rebuilt, kept string) *Report {
+		p := newPlan().keep("module.tools.null_resource.install", object{}).keep(kept, object{"private_ip": "10.0.0.1"}).
+			create(rebuilt, object{"private_ip": unknown, "public_ip": unknown})
+		return Analyze(Input{Plan: p.Plan, Code: code, Schema: schema.Embedded()})
+	}
+	none(t, explain(bastion, operator))
+	wantIn(t, only(t, explain(operator, bastion), StaleProvisioner).Fix, "Pass the host's ID", "-replace=module.tools.null_resource.install")
+}
+
 func TestLoadRefusesWhatItCannotRead(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"does one call itself":  {"main.tf": `module "m" { source = "./" }`},

@@ -180,7 +180,11 @@ func (a *analysis) reportLoss(r *resource, l loss) {
 		f.Location, f.Fix = location(at), "If it should go, apply. To keep it, add it to the code."
 	})
 	lost := a.masked(r, l.at, l.value(r))
-	f.affect(r, []Step{stepAt(at, fmt.Sprintf("%s loses from %s: %s", r.address, name, literal(withoutZeros(lost))))})
+	what := fmt.Sprintf("%s loses from %s: %s", r.address, name, literal(withoutZeros(lost)))
+	if l.field.Elem == nil {
+		what = fmt.Sprintf("%s has %s = %s, and would get %s", r.address, name, literal(lost), a.show(r, l.at, l.at.Get(r.after)))
+	}
+	f.affect(r, []Step{stepAt(at, what)})
 
 	s, ok := a.siteOf(r)
 	if ok && !isMasked(lost) && len(a.byStatic[a.static(r)]) == 1 && !s.readOnly && !s.shared {

@@ -1,6 +1,10 @@
 package explain
 
-import "github.com/tfsync/tfsync/internal/model"
+import (
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
 
 // isGone reports whether the refresh found no object under the ID in state.
 func (r *resource) isGone() bool { return r.drift != nil && r.drift.Change.Actions.Delete() }
@@ -13,8 +17,8 @@ func (a *analysis) findRecreated(r *resource) {
 
 // recreated explains a create for something that exists.
 func (a *analysis) recreated(r *resource) (reason, bool) {
-	id := a.Namesakes[r.address]
-	if id == "" || !r.actions().Create() {
+	ids := a.Namesakes[r.address]
+	if len(ids) == 0 || !r.actions().Create() {
 		return reason{}, false
 	}
 	at := a.rangeOf(r, nil)
@@ -24,8 +28,11 @@ func (a *analysis) recreated(r *resource) (reason, bool) {
 	}
 	f := a.finding(Recreated, r.address, func(f *Finding) {
 		f.Location = location(at)
-		f.Cause = "The plan creates " + r.address + ", but its live namesake " + id + " exists. An apply would make a twin, or fail."
+		f.Cause = "The plan creates " + r.address + ", but a live namesake exists: " + strings.Join(ids, " or ") + ". An apply would make a twin, or fail."
 		f.Fix = "Bind the address to the live object, which changes only state:\n  tfsync repair"
+		if len(ids) > 1 {
+			f.Fix += " --bind " + ShellWord(r.address+"=ID")
+		}
 	})
 	return reason{Finding: f, chain: []Step{first, stepAt(at, r.address+" is created")}}, true
 }
