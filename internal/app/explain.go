@@ -154,6 +154,9 @@ func (x *explaining) readPlan(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--plan: %w", err)
 	}
+	if info, err := os.Stat(x.PlanFile); err == nil {
+		x.in.Saved = info.ModTime()
+	}
 	// A saved plan is a zip archive.
 	saved := bytes.HasPrefix(data, []byte("PK"))
 	if saved {

@@ -3,6 +3,7 @@ package explain
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -134,6 +135,25 @@ func BenchmarkExplain10000(b *testing.B) {
 		}
 		if f := only(b, Analyze(Input{Plan: plan, Code: code, Schema: schema.Embedded()}), DeferredRead); len(f.Destroys) != 1000 {
 			b.Fatalf("%d destroys", len(f.Destroys))
+		}
+	}
+}
+
+// BenchmarkExplain10000Blocks is the other extreme: each resource has its own
+// block, and its own finding with an edit.
+func BenchmarkExplain10000Blocks(b *testing.B) {
+	p, types := newPlan(), schema.Embedded()
+	var code strings.Builder
+	for i := range 10_000 {
+		name := fmt.Sprint("subnet", i)
+		fmt.Fprintf(&code, "resource \"oci_core_subnet\" %q {\n  display_name  = %[1]q\n  freeform_tags = {}\n}\n\n", name)
+		live := filled(types("oci_core_subnet"), model.Object{"id": name, "display_name": name, "freeform_tags": model.Object{"team": "web"}})
+		p.update("oci_core_subnet."+name, live, model.Object{"freeform_tags": model.Object{}}).was(model.Object{"freeform_tags": model.Object{}})
+	}
+	dir := write(b, map[string]string{"main.tf": code.String()})
+	for b.Loop() {
+		if report := Analyze(Input{Plan: p.Plan, Code: loadDir(b, dir), Schema: types}); len(report.Findings) != 10_000 {
+			b.Fatalf("%d findings", len(report.Findings))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -29,6 +30,8 @@ type Code struct {
 	skipped []string
 	// outline is set for what Outline made.
 	outline bool
+	// modified is when a file was last written.
+	modified time.Time
 	// providerVersion is the OCI provider's, or "" if no lock file names it.
 	providerVersion string
 }
@@ -85,7 +88,7 @@ func Load(dir string) (*Code, error) {
 	if err := l.loadCalls(root, ".", nil); err != nil {
 		return nil, err
 	}
-	return &Code{root: root, skipped: l.skipped, providerVersion: l.providerVersion()}, nil
+	return &Code{root: root, skipped: l.skipped, modified: l.modified, providerVersion: l.providerVersion()}, nil
 }
 
 type loader struct {
@@ -93,6 +96,7 @@ type loader struct {
 	folders   map[string]*folder
 	installed map[string]string // by the names of the calls, joined with dots
 	skipped   []string
+	modified  time.Time
 }
 
 func (l *loader) locate(name string) string {
@@ -132,6 +136,9 @@ func (l *loader) folder(dir string, readOnly bool) (*folder, error) {
 		if name := path.Join(dir, entry.Name()); tflang.IsCode(name) && !entry.IsDir() {
 			if sources[name], err = os.ReadFile(l.locate(name)); err != nil {
 				return nil, err
+			}
+			if info, err := entry.Info(); err == nil && !readOnly && info.ModTime().After(l.modified) {
+				l.modified = info.ModTime()
 			}
 		}
 	}

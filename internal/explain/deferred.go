@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -152,6 +151,12 @@ type release struct {
 	line    *hclsyntax.Attribute
 }
 
+// localClaim is what a local that a fix adds is for.
+type localClaim struct {
+	block     *hclsyntax.Block
+	reference string
+}
+
 // throughLocals moves an argument's references to managed resources into locals.
 func (a *analysis) throughLocals(h *hold) (edits []edit) {
 	for _, ref := range a.references(h.attr.Expr) {
@@ -159,12 +164,15 @@ func (a *analysis) throughLocals(h *hold) (edits []edit) {
 			continue
 		}
 		text := h.in.Text(ref.SourceRange())
-		name := model.Slug(h.block.Labels[1] + " " + strings.TrimPrefix(text, "oci_"))
-		for h.in.Locals[name] != nil {
-			name += "_value"
+		claim := localClaim{h.block, text}
+		name := model.Slug("for " + h.block.Labels[1] + " " + strings.TrimPrefix(text, "oci_"))
+		for h.in.Locals[name] != nil || cmp.Or(a.newLocals[name], claim) != claim {
+			name += "_too"
 		}
-		start := hcl.Range{Filename: h.block.TypeRange.Filename, Start: h.block.TypeRange.Start, End: h.block.TypeRange.Start}
-		edits = append(edits, h.in.replace(start, "locals {\n  "+name+" = "+text+"\n}\n\n"), h.in.replace(ref.SourceRange(), "local."+name))
+		a.newLocals[name] = claim
+		end := h.block.CloseBraceRange
+		end.Start = end.End
+		edits = append(edits, h.in.replace(end, "\n\nlocals {\n  "+name+" = "+text+"\n}"), h.in.replace(ref.SourceRange(), "local."+name))
 	}
 	return edits
 }

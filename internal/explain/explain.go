@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,6 +30,8 @@ type Input struct {
 	// that run's errors where they are known.
 	Failed bool
 	Errors []tfjson.Diagnostic
+	// Saved is when the plan was written, or zero if it was made just now.
+	Saved time.Time
 	// Targets are the plan's -target addresses.
 	Targets []string
 	// Namesakes holds, by address, the IDs of the live objects that match a
@@ -113,14 +116,15 @@ func (r *Report) About(addresses ...string) []*Finding {
 type analysis struct {
 	Input
 	*planIndex
-	root     *scope
-	scopes   map[string]*scope
-	refs     map[hclsyntax.Expression][]hcl.Traversal
-	reasons  map[reasonKey][]reason
-	pendings map[node][]*resource
-	findings map[findingKey]*Finding
-	released map[release]bool
-	notes    []string
+	root      *scope
+	scopes    map[string]*scope
+	refs      map[hclsyntax.Expression][]hcl.Traversal
+	reasons   map[reasonKey][]reason
+	pendings  map[node][]*resource
+	findings  map[findingKey]*Finding
+	released  map[release]bool
+	newLocals map[string]localClaim
+	notes     []string
 
 	// oracleTags holds the entries that ignore_defined_tags lacks.
 	oracleTags        map[string]bool
@@ -144,6 +148,7 @@ func Analyze(in Input) *Report {
 		pendings:  map[node][]*resource{},
 		findings:  map[findingKey]*Finding{},
 		released:  map[release]bool{},
+		newLocals: map[string]localClaim{},
 
 		oracleTags:        map[string]bool{},
 		removesOracleTags: map[*resource]bool{},
@@ -205,6 +210,9 @@ func (f *Finding) rank() int {
 
 func (a *analysis) report() *Report {
 	report := &Report{Findings: []*Finding{}, Skipped: slices.Clone(a.Code.skipped), Notes: sortedSet(a.notes)}
+	if a.codeIsNewer() {
+		report.Skipped = append(report.Skipped, "Hidden changes: the code is newer than the plan, so any later edit would look like one. Plan again.")
+	}
 	screen := newScreen()
 	for _, key := range slices.SortedFunc(maps.Keys(a.findings), func(x, y findingKey) int {
 		return cmp.Or(cmp.Compare(x.kind, y.kind), cmp.Compare(x.cause, y.cause))

@@ -3,10 +3,12 @@ package explain
 import (
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	tfjson "github.com/hashicorp/terraform-json"
@@ -315,6 +317,43 @@ resource "null_resource" "install" {
 	}
 	none(t, explain(bastion, operator))
 	wantIn(t, only(t, explain(operator, bastion), StaleProvisioner).Fix, "Pass the host's ID", "-replace=module.tools.null_resource.install")
+}
+
+func TestTwoLookupsOfOneNameGetTwoLocals(t *testing.T) {
+	dir := write(t, map[string]string{"main.tf": `
+resource "oci_core_vcn" "main" {}
+data "oci_core_subnets" "web" { vcn_id = oci_core_vcn.main.id }
+data "oci_core_vlans" "web" { vcn_id = oci_core_vcn.main.id }
+resource "oci_file_storage_mount_target" "x" { subnet_id = coalesce(data.oci_core_subnets.web.subnets[0].id, "") }
+resource "oci_file_storage_mount_target" "y" { subnet_id = data.oci_core_vlans.web.vlans[0].id }
+`})
+	p := newPlan().update("oci_core_vcn.main", object{"id": "vcn"}, object{"display_name": "new"}).
+		deferred("data.oci_core_subnets.web", "subnets").deferred("data.oci_core_vlans.web", "vlans")
+	for _, name := range []string{"x", "y"} {
+		p.replace("oci_file_storage_mount_target."+name, object{"subnet_id": "subnet"}, object{"subnet_id": unknown}, "subnet_id")
+	}
+	wantIn(t, patched(t, dir, p, "main.tf"), "vcn_id = local.for_web_core_vcn_main_id }", "vcn_id = local.for_web_core_vcn_main_id_too }")
+}
+
+func TestEditAfterASavedPlanIsNoHiddenChange(t *testing.T) {
+	in := Input{
+		Plan: newPlan().keep("oci_core_vcn.a", object{"display_name": "old"}).Plan, Schema: schema.Embedded(),
+		Code: load(t, map[string]string{"main.tf": `resource "oci_core_vcn" "a" { display_name = "new" }`}),
+	}
+	only(t, Analyze(in), HiddenChange)
+	in.Saved = time.Now().Add(-time.Hour)
+	report := Analyze(in)
+	none(t, report)
+	wantIn(t, text(report), "the code is newer than the plan")
+}
+
+func TestPatchAppliesInsideARepository(t *testing.T) {
+	top := write(t, map[string]string{"envs/prod/my servers.tf": "resource \"oci_core_instance\" \"a\" {\n}\n"})
+	if out, err := exec.CommandContext(t.Context(), "git", "init", top).CombinedOutput(); err != nil {
+		t.Skipf("git init: %v %s", err, out)
+	}
+	p := newPlan().replace("oci_core_instance.a", object{}, object{"compute_cluster_id": "c"}, "compute_cluster_id")
+	wantIn(t, patched(t, filepath.Join(top, "envs", "prod"), p, "my servers.tf"), "ignore_changes = [compute_cluster_id]")
 }
 
 func TestLoadRefusesWhatItCannotRead(t *testing.T) {

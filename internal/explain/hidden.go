@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-version"
 
@@ -15,7 +16,7 @@ import (
 // findHiddenChanges compares the code with the object that an apply would leave.
 func (a *analysis) findHiddenChanges(r *resource) {
 	root := a.fieldOf(r)
-	if root == nil || !r.stays() || a.Code.outline {
+	if root == nil || !r.stays() || a.Code.outline || a.codeIsNewer() {
 		return
 	}
 	s, ok := a.siteOf(r)
@@ -28,6 +29,11 @@ func (a *analysis) findHiddenChanges(r *resource) {
 			a.reportHidden(r, d)
 		}
 	}
+}
+
+// codeIsNewer allows for files that were copied together, in any order.
+func (a *analysis) codeIsNewer() bool {
+	return !a.Saved.IsZero() && a.Code.modified.Sub(a.Saved) > time.Second
 }
 
 // mismatches lists what code asks for and an object lacks. It differs from
