@@ -210,7 +210,7 @@ func (b *binding) describeFailure() error {
 		}
 		report := analyze(b.catalog, explain.Input{Plan: d.Plan, Code: code, Tool: b.tool.Name(), Failed: true, Errors: d.Failure.Diagnostics})
 		patch, err := b.writePatch(report.Findings)
-		b.result.Explanation = &Explanation{report, patch}
+		b.result.Explanation = &Explanation{Report: report, Patch: patch}
 		return err
 	}
 	if d.Evidence == nil && len(d.Changes) == len(d.Withheld) {

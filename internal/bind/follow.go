@@ -129,32 +129,6 @@ func differences(old state.Entry, live *export.Live) (found []reconcile.Attribut
 	return found
 }
 
-// Namesakes returns, by address, the ID of the live object that each of a plan's
-// creates would be a twin of. The region is that of the credentials.
-func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string) (map[string]string, error) {
-	l := NewLocator(f.Catalog, &state.State{}, f.Tenancy.HomeRegion, region)
-	providers, taken := l.providersIn(plan), map[Key]bool{}
-	for _, rc := range plan.ResourceChanges {
-		before, _ := rc.Change.Before.(model.Object)
-		if addr, err := model.ParseAddress(rc.Address); err == nil && before != nil && state.IsOCI(addr) {
-			l.learn(providers[blockOf(addr)], model.Text(before, "id"))
-			taken[KeyOf(l.Object(state.Entry{Address: addr, Provider: providers[blockOf(addr)], Attributes: before}))] = true
-		}
-	}
-	var wants []Want
-	for _, c := range createsIn(plan) {
-		wants = append(wants, l.want(c, providers))
-	}
-	found, err := f.Match(ctx, wants, func(key Key) bool { return taken[key] })
-	ids := map[string]string{}
-	for address, match := range found {
-		if match.Live != nil {
-			ids[address] = match.Live.Object.ID
-		}
-	}
-	return ids, err
-}
-
 func (l *Locator) want(c create, providers map[string]string) Want {
 	t := l.typeOf(c.address.Type)
 	return Want{Key: c.address.String(), Object: t.Unlisted(l.regionFor(t, providers[blockOf(c.address)], c.after), ""), Attributes: c.after}

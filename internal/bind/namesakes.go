@@ -18,7 +18,7 @@ func Creates(plan *tfjson.Plan) bool { return len(createsIn(plan)) > 0 }
 // Namesakes matches what a plan creates to live objects, by address. It binds
 // nothing, and needs no state but the plan's. Region is that of the credentials.
 func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string) (map[string]Found, error) {
-	l := &Locator{catalog: f.Catalog, home: f.Tenancy.HomeRegion, fallback: region, byProvider: map[string]string{}}
+	l := NewLocator(f.Catalog, &state.State{}, f.Tenancy.HomeRegion, region)
 	providers := l.providersIn(plan)
 	// A targeted plan has no changes for most of what the state holds.
 	held, stale := map[Key]*catalog.Object{}, map[string]Want{}
@@ -28,6 +28,7 @@ func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string
 		if err != nil || attrs == nil || !state.IsOCI(addr) {
 			return Want{}, false
 		}
+		l.learn(providers[blockOf(addr)], model.Text(attrs, "id"))
 		o := l.Object(state.Entry{Address: addr, Provider: providers[blockOf(addr)], Attributes: attrs})
 		held[KeyOf(o)] = o
 		return Want{Key: address, Object: o, Attributes: attrs}, true
@@ -46,8 +47,8 @@ func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string
 	var wants []Want
 	for _, c := range createsIn(plan) {
 		want, ok := stale[c.address.String()]
-		if t := l.typeOf(c.address.Type); !ok {
-			want = Want{Key: c.address.String(), Object: t.Unlisted(l.regionFor(t, providers[blockOf(c.address)], c.after), ""), Attributes: c.after}
+		if !ok {
+			want = l.want(c, providers)
 		}
 		wants = append(wants, want)
 	}
