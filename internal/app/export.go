@@ -18,6 +18,8 @@ import (
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/workbook"
 )
 
 // ExportOptions are the flags of export.
@@ -26,6 +28,8 @@ type ExportOptions struct {
 	// Layout is "" for the default, or for what the folder has.
 	Layout   string
 	NoImport bool
+	// Workbook is the template to fill, or "".
+	Workbook string
 	Scope    project.Scope
 }
 
@@ -51,6 +55,10 @@ func Export(ctx context.Context, opts ExportOptions) (result *Exported, err erro
 	if err != nil {
 		return nil, err
 	}
+	template, err := readTemplate(opts.Workbook)
+	if err != nil {
+		return nil, err
+	}
 	folder, err := project.Acquire(opts.Dir)
 	if err != nil {
 		return nil, err
@@ -66,7 +74,7 @@ func Export(ctx context.Context, opts ExportOptions) (result *Exported, err erro
 		return nil, err
 	}
 	defer s.close()
-	first := &firstExport{session: s, folder: folder, noImport: opts.NoImport, settings: project.Settings{
+	first := &firstExport{session: s, folder: folder, noImport: opts.NoImport, template: template, settings: project.Settings{
 		Tenancy: s.credentials.Tenancy, Scope: opts.Scope, Layout: string(layout), Tool: s.tool.Name(),
 		Auth: s.credentials.SignIn.Auth, Profile: s.credentials.SignIn.Profile,
 	}}
@@ -81,6 +89,8 @@ type firstExport struct {
 	folder   *project.Folder
 	settings project.Settings
 	noImport bool
+	// template is the workbook to fill, or nil.
+	template []byte
 }
 
 // run takes its objects from gather, which starts while the provider is still being installed.
@@ -169,6 +179,11 @@ func (x *firstExport) write(estate *model.Estate, lives []*export.Live) ([]strin
 		code, err = hclgen.Render(estate, codeOptions(x.catalog, x.settings, lives))
 		return err
 	})
+	var book []byte
+	group.Go(func() (err error) {
+		book, err = workbook.Write(estate, workbook.Options{Schemas: schema.Embedded(), Into: x.template})
+		return err
+	})
 	ignore, err := x.folder.Read(project.IgnoreFile)
 	files := map[string][]byte{
 		project.IgnoreFile:  project.GitIgnore(ignore),
@@ -179,6 +194,7 @@ func (x *firstExport) write(estate *model.Estate, lives []*export.Live) ([]strin
 		return nil, err
 	}
 	maps.Copy(files, code)
+	files[project.WorkbookFile] = book
 	lock.Files = slices.Sorted(maps.Keys(files))
 	if files[project.LockFile], err = lock.Bytes(); err != nil {
 		return nil, err

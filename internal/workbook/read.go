@@ -124,3 +124,13 @@ func unread(name string, rows int, all []*table.Sheet) Problem {
 	}
 	return p
 }
+
+// IsWritten reports whether tfsync wrote a workbook, so that its rows are tied to a folder's resources.
+func IsWritten(data []byte) bool {
+	book, err := xlsx.Open(data)
+	if err != nil {
+		return false
+	}
+	defer book.Close()
+	return slices.Contains(book.Names(), table.LedgerSheet)
+}

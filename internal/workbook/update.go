@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/workbook/cell"
 	"github.com/tfsync/tfsync/internal/workbook/sheets"
 	"github.com/tfsync/tfsync/internal/workbook/table"
@@ -55,6 +56,30 @@ func update(estate *model.Estate, opts Options) ([]byte, error) {
 	return book.Bytes()
 }
 
+// CheckTemplate returns the error that writing into a workbook would give.
+func CheckTemplate(data []byte, schemas schema.Source) error {
+	book, err := xlsx.Open(data)
+	if err != nil {
+		return err
+	}
+	defer book.Close()
+	all := sheets.All()
+	grids, _, err := load(book, all)
+	if err != nil {
+		return err
+	}
+	for _, t := range table.Render(all, &model.Estate{}, schemas, grids) {
+		if grid := table.GridOf(t.Sheet, grids); grid != nil && len(grid.Rows) > 0 && t.Locate(grid) == nil {
+			return noHeaders(grid)
+		}
+	}
+	return nil
+}
+
+func noHeaders(grid *cell.Grid) error {
+	return fmt.Errorf("sheet %s has no row of headers: put it back, or rename the sheet", grid.Name)
+}
+
 // updateSheets edits the sheets that the workbook has, and returns those that it needs.
 func updateSheets(book *xlsx.Book, tables []*table.Table, grids []*cell.Grid, carrier *table.Carrier) (pages []xlsx.Page, changed bool, err error) {
 	var secrets []string
@@ -71,7 +96,7 @@ func updateSheets(book *xlsx.Book, tables []*table.Table, grids []*cell.Grid, ca
 		}
 		loc := t.Locate(grid)
 		if loc == nil {
-			return nil, false, fmt.Errorf("sheet %s has no row of headers: put it back, or rename the sheet", grid.Name)
+			return nil, false, noHeaders(grid)
 		}
 		if t.Sheet.Settings != nil {
 			continue

@@ -1,0 +1,291 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/generate"
+	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/workbook"
+)
+
+// GenerateOptions are the flags of generate.
+type GenerateOptions struct {
+	Options
+	// Workbook is "" for the folder's own.
+	Workbook    string
+	Layout      string
+	AllowRemove bool
+}
+
+// Generated is the result of generate.
+type Generated struct {
+	Dir      string             `json:"dir"`
+	Problems []workbook.Problem `json:"problems"`
+	// Stopped says why nothing was written, or is "".
+	Stopped string `json:"stopped,omitempty"`
+	// Removed names what the removed rows stood for.
+	Removed []string           `json:"removed"`
+	Changes []reconcile.Change `json:"changes"`
+	// Refused are the edits that only the user can make in the code.
+	Refused []string `json:"refused"`
+	// Unset are the variables that still need a value, with their descriptions.
+	Unset []string `json:"unset"`
+	Files []string `json:"files"`
+	// IsNew says that the run started the folder.
+	IsNew bool `json:"is_new"`
+}
+
+// failed is the exit code of an error, for a result that still has something to show.
+const failed Outcome = 1
+
+// Outcome is Differences while the code lacks one of the workbook's edits.
+func (r *Generated) Outcome() Outcome {
+	switch {
+	case r.Stopped != "":
+		return failed
+	case len(r.Refused) > 0 || slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return c.Kind == reconcile.Conflict }):
+		return Differences
+	}
+	return Done
+}
+
+// generation is one run of generate.
+type generation struct {
+	GenerateOptions
+	*Generated
+	folder  *project.Folder
+	catalog *catalog.Catalog
+	schemas schema.Source
+	// data is the workbook, and source its name in messages.
+	data   []byte
+	source string
+	// isOwn says that the workbook is the folder's.
+	isOwn bool
+}
+
+// Generate turns a workbook's edits into code, or starts a folder from a
+// workbook. It needs neither the cloud nor Terraform.
+func Generate(opts GenerateOptions) (result *Generated, err error) {
+	if _, err := hclgen.ParseLayout(cmp.Or(opts.Layout, string(hclgen.HCL))); err != nil {
+		return nil, err
+	}
+	folder, err := project.Acquire(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, folder.Close()) }()
+	g := &generation{
+		GenerateOptions: opts, folder: folder, catalog: catalog.New(), schemas: schema.Embedded(),
+		Generated: &Generated{Dir: opts.Dir, Problems: []workbook.Problem{}, Changes: []reconcile.Change{}},
+	}
+	if err := g.load(); err != nil {
+		return nil, err
+	}
+	lock, err := folder.Lock()
+	switch {
+	case errors.Is(err, project.ErrNoLock):
+		err = g.start()
+	case err == nil:
+		err = g.update(lock)
+	}
+	return g.Generated, err
+}
+
+func (g *generation) load() (err error) {
+	own := filepath.Join(g.folder.Dir, project.WorkbookFile)
+	g.source = cmp.Or(g.Workbook, own)
+	ownInfo, ownErr := os.Stat(own)
+	info, err := os.Stat(g.source)
+	if g.isOwn = err == nil && ownErr == nil && os.SameFile(ownInfo, info); g.isOwn && info.Size() <= workbook.MaxFileSize {
+		g.data, err = g.folder.Read(project.WorkbookFile)
+		return err
+	}
+	if err != nil && g.Workbook == "" {
+		return fmt.Errorf("there is no %s: name a workbook with --workbook, or run `tfsync export` first", own)
+	}
+	g.data, err = readWorkbookFile(g.source)
+	return err
+}
+
+// read returns nil if the workbook has errors.
+func (g *generation) read(base *model.Estate) (*workbook.Result, error) {
+	result, err := workbook.Read(g.data, base, g.schemas)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", g.source, err)
+	}
+	if g.Problems = append(g.Problems, result.Problems...); len(result.Errors()) > 0 {
+		g.Stopped = "the workbook has errors; correct them and run generate again"
+		return nil, nil
+	}
+	return result, nil
+}
+
+// start fills a folder that has no lock file.
+func (g *generation) start() error {
+	book, err := g.read(nil)
+	if book == nil {
+		return err
+	}
+	if len(book.Estate.Resources) == 0 {
+		g.Stopped = "the workbook describes no resource; rows below <END> do not count"
+		return nil
+	}
+	lock := project.NewLock(project.Settings{
+		Layout: cmp.Or(g.Layout, string(hclgen.HCL)), ProviderVersion: schema.EmbeddedVersion,
+		Auth: g.SignIn.Auth, Profile: g.SignIn.Profile, Scope: project.Scope{Regions: book.Estate.Regions},
+	}, &model.Estate{})
+	opts := codeOptions(g.catalog, lock.Settings, nil)
+	estate := generate.Start(book.Estate, opts)
+	files, err := hclgen.Render(estate, opts)
+	if err != nil {
+		return err
+	}
+	lock.SetWorkbook(estate)
+	if files[project.WorkbookFile], err = workbook.Write(estate, workbook.Options{Schemas: g.schemas, Into: g.data}); err != nil {
+		return err
+	}
+	lock.Files = slices.Sorted(maps.Keys(files))
+	for _, r := range estate.Resources {
+		g.Changes = append(g.Changes, reconcile.Change{Kind: reconcile.New, Address: r.Address, Type: r.Address.Type})
+	}
+	g.IsNew, g.Unset = true, generate.Unset(estate)
+	return g.write(files, lock)
+}
+
+// update brings the workbook's edits into the folder's code.
+func (g *generation) update(lock *project.Lock) error {
+	if g.Layout != "" && g.Layout != lock.Settings.Layout {
+		return fmt.Errorf("%s has the %s layout, which cannot change: leave out --layout, or start another folder", g.folder.Dir, lock.Settings.Layout)
+	}
+	base := lock.Workbook()
+	if !g.isOwn {
+		if same, err := g.checkOther(base); same || err != nil {
+			return err
+		}
+	}
+	book, err := g.read(base)
+	if book == nil || generate.Same(base, book.Estate) {
+		return err
+	}
+	if g.Removed = book.Removed; len(g.Removed) > 0 && !g.AllowRemove {
+		g.Stopped = "rows are gone, and the next apply would destroy what they stood for; put them back, or run generate with --allow-remove" +
+			" (to keep a resource in the tenancy, use `tfsync forget`)"
+		return nil
+	}
+	code, err := readFolderCode(g.folder, g.catalog, lock.Known(), lock.Settings, g.schemas)
+	if err != nil {
+		return err
+	}
+	plan, err := generate.Decide(g.schemas, base, book.Estate, code)
+	if err != nil {
+		return err
+	}
+	g.report(plan)
+	files := maps.Clone(plan.Code.Files)
+	if files == nil {
+		files = map[string][]byte{}
+	}
+	if files[project.WorkbookFile], err = workbook.Write(plan.Workbook, workbook.Options{Schemas: g.schemas, Into: g.data, Base: plan.Base}); err != nil {
+		return err
+	}
+	lock.Rename(plan.Moves)
+	lock.SetWorkbook(plan.Base)
+	if len(g.Removed)+len(plan.Moves) > 0 {
+		if err := g.refreshImports(files, lock, plan.Code.Code.Estate); err != nil {
+			return err
+		}
+	}
+	return g.write(files, lock)
+}
+
+// checkOther decides about --workbook in a folder that has its own. A copy of
+// that one may stand in for it. The file that started the folder has nothing new
+// to say if it is unchanged.
+func (g *generation) checkOther(base *model.Estate) (same bool, err error) {
+	own, err := g.folder.Read(project.WorkbookFile)
+	if err != nil {
+		return false, err
+	}
+	if !workbook.IsWritten(g.data) {
+		if fresh, err := workbook.Read(g.data, nil, g.schemas); err == nil && len(fresh.Errors()) == 0 && generate.Alike(g.schemas, base, fresh.Estate) {
+			return true, nil
+		}
+		return false, fmt.Errorf("%s is a tfsync folder already: edit its %s and run generate without --workbook, or name another folder", g.folder.Dir, project.WorkbookFile)
+	}
+	if own != nil {
+		if book, err := workbook.Read(own, base, g.schemas); err != nil || len(book.Errors()) > 0 || !generate.Same(base, book.Estate) {
+			return false, fmt.Errorf("%s has edits of its own, which %s would replace: run generate without --workbook first", project.WorkbookFile, g.source)
+		}
+	}
+	return false, nil
+}
+
+func (g *generation) report(plan *generate.Plan) {
+	for _, c := range plan.Changes {
+		for i, a := range c.Attributes {
+			c.Attributes[i] = a.Masked(g.catalog.Type(c.Type).IsSecret)
+		}
+		g.Changes = append(g.Changes, c)
+	}
+	for _, refusal := range plan.Code.Refused {
+		g.Refused = append(g.Refused, refusal.String())
+	}
+	g.Unset = generate.Unset(plan.Code.Code.Estate)
+}
+
+// refreshImports keeps tfsync's import script and blocks from naming an address that the code has lost.
+func (g *generation) refreshImports(files map[string][]byte, lock *project.Lock, code *model.Estate) error {
+	script, scriptErr := g.folder.Read(project.ScriptFile)
+	blocks, err := g.folder.Read(project.ImportsFile)
+	if importer.IsScript(script) {
+		files[project.ScriptFile] = importer.Script(code, lock.StateIDs(), lock.Settings.Tool)
+	}
+	if importer.IsBlocks(blocks) {
+		waiting := *code
+		waiting.Resources = slices.DeleteFunc(slices.Clone(code.Resources), func(r *model.Resource) bool {
+			return r.ID == "" || !strings.Contains(string(blocks), model.Quote(r.ID))
+		})
+		files[project.ImportsFile] = importer.Blocks(&waiting)
+	}
+	return errors.Join(scriptErr, err)
+}
+
+func (g *generation) write(files map[string][]byte, lock *project.Lock) error {
+	ignore, err := g.folder.Read(project.IgnoreFile)
+	if err = errors.Join(err, g.folder.CheckClosed(project.WorkbookFile)); err != nil {
+		return err
+	}
+	if g.IsNew || files[project.SecretsFile] != nil {
+		files[project.IgnoreFile] = project.GitIgnore(ignore)
+	}
+	if files[project.LockFile], err = lock.Bytes(); err != nil {
+		return err
+	}
+	g.Files, err = g.folder.Write(files)
+	return err
+}
+
+// readFolderCode evaluates a folder's code with the given schemas, which must know every type.
+func readFolderCode(folder *project.Folder, cat *catalog.Catalog, known *model.Estate, settings project.Settings, schemas schema.Source) (*hclgen.Code, error) {
+	files, err := folder.Code()
+	if err != nil {
+		return nil, err
+	}
+	opts := codeOptions(cat, settings, nil)
+	opts.Schema = schemas
+	opts.IsSecret = func(resourceType string, at model.Path) bool { return cat.Type(resourceType).IsSecret(at) }
+	return hclgen.Read(files, known, opts)
+}

@@ -1,0 +1,193 @@
+// Package generate decides how the edits in a workbook become code. It does no I/O.
+package generate
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// Plan is what a workbook's edits do to a folder. Its addresses are the final ones.
+type Plan struct {
+	Code *hclgen.Edited
+	// Workbook is what the workbook is to show. Base is what it agrees with the
+	// code on: an edit that was refused or in conflict is not in it, and so is
+	// found again.
+	Workbook, Base *model.Estate
+	// Moves gives the new address of each known resource that has one.
+	Moves map[model.Address]model.Address
+	// Changes are the edits that were taken, and the conflicts.
+	Changes []reconcile.Change
+}
+
+// Same reports whether reading a workbook left its base as it was.
+func Same(base, book *model.Estate) bool {
+	return slices.EqualFunc(base.Resources, book.Resources, func(a, b *model.Resource) bool {
+		return a.Address == b.Address && reflect.DeepEqual(a.Config, b.Config)
+	})
+}
+
+// Alike reports whether a workbook that was read without a base says what a base does.
+func Alike(schemas schema.Source, base, book *model.Estate) bool {
+	plain := map[model.Address]model.Address{}
+	for _, r := range base.Resources {
+		plain[r.Address] = model.Address{Type: r.Address.Type, Name: r.Address.Label()}
+	}
+	return slices.EqualFunc(base.Renamed(plain).Resources, withValues(book, base.Variables).Resources, func(a, b *model.Resource) bool {
+		return a.Address == b.Address && schemas(a.Address.Type).AsField().Equal(a.Config, b.Config)
+	})
+}
+
+// Start returns the estate of a new folder, at its final addresses.
+func Start(book *model.Estate, opts hclgen.Options) *model.Estate {
+	e := book.Renamed(hclgen.Place(opts.Layout, book))
+	e.Variables = maps.Clone(e.Variables)
+	for _, region := range e.Regions {
+		e.Variables[hclgen.RegionInput(e, region)] = model.Variable{Description: "Identifier of a region", Value: region, Kind: model.KindRegion}
+	}
+	return e
+}
+
+// Unset lists the variables that have no value, each with its description.
+func Unset(e *model.Estate) []string {
+	used := map[string]bool{model.TenancyInput: true}
+	for _, r := range e.Resources {
+		model.Walk(r.Config, func(_ model.Path, leaf any) {
+			if in, ok := leaf.(model.Input); ok {
+				used[in.Name] = true
+			}
+		})
+	}
+	var unset []string
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		if v := e.Variables[name]; v.Value == "" {
+			unset = append(unset, name+": "+v.Description)
+		}
+	}
+	return unset
+}
+
+// Decide merges a workbook into the code. Base is what the workbook was read against.
+func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) (*Plan, error) {
+	moves := freeLabels(base, book, code)
+	maps.Copy(moves, code.Moves)
+	base = withValues(base.Renamed(code.Moves), code.Estate.Variables)
+	book = withValues(book.Renamed(moves), code.Estate.Variables)
+
+	merged := reconcile.MergeEstates(schemas, base, book, code.Estate, reconcile.Options{})
+	after := withSecrets(merged.Estate, book)
+	placed := code.Place(after)
+	edited, err := code.Edit(after.Renamed(placed), placed)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{
+		Code: edited, Workbook: book.Renamed(placed), Moves: map[model.Address]model.Address{},
+		Base: withoutRefused(merged.Base.Renamed(placed), base.Renamed(placed), edited.Refused),
+	}
+	for _, r := range code.Estate.Resources {
+		if to, ok := placed[r.Address]; ok {
+			plan.Moves[r.Address] = to
+		}
+	}
+	for from, to := range code.Moves {
+		plan.Moves[from] = cmp.Or(placed[to], to)
+	}
+	for _, c := range merged.Changes {
+		if c.Address = cmp.Or(placed[c.Address], c.Address); c.Kind != reconcile.Pending {
+			plan.Changes = append(plan.Changes, c)
+		}
+	}
+	return plan, nil
+}
+
+// freeLabels renames the workbook's new resources whose labels the code has given to others.
+func freeLabels(base, book *model.Estate, code *hclgen.Code) map[model.Address]model.Address {
+	inCode, taken := map[[2]string]bool{}, map[[2]string]bool{}
+	for _, r := range code.Estate.Resources {
+		inCode[[2]string{r.Address.Type, r.Address.Label()}] = true
+	}
+	for _, r := range slices.Concat(code.Estate.Resources, book.Resources) {
+		taken[[2]string{r.Address.Type, r.Address.Label()}] = true
+	}
+	known, moves := base.ByAddress(), map[model.Address]model.Address{}
+	for _, r := range book.Resources {
+		if addr := r.Address; known[addr] == nil && inCode[[2]string{addr.Type, addr.Name}] {
+			label := model.Labels([]model.Wish{{Name: addr.Name}}, func(label string) bool { return taken[[2]string{addr.Type, label}] })[0]
+			moves[addr], taken[[2]string{addr.Type, label}] = model.Address{Type: addr.Type, Name: label}, true
+		}
+	}
+	return moves
+}
+
+// withValues gives an estate's inputs the values that the user has set since it
+// was stored, so that setting a variable does not count as an edit of its users.
+func withValues(e *model.Estate, variables map[string]model.Variable) *model.Estate {
+	out := *e
+	out.Variables, out.Resources = maps.Clone(e.Variables), make([]*model.Resource, len(e.Resources))
+	for name, v := range out.Variables {
+		if now, ok := variables[name]; ok {
+			v.Value = now.Value
+			out.Variables[name] = v
+		}
+	}
+	for i, r := range e.Resources {
+		updated := *r
+		updated.Config, _ = model.MapParts(r.Config, func(_ model.Path, leaf any) any {
+			if in, ok := leaf.(model.Input); ok {
+				return model.Input{Name: in.Name, Value: cmp.Or(out.Variables[in.Name].Value, in.Value)}
+			}
+			return leaf
+		}).(model.Object)
+		out.Resources[i] = &updated
+	}
+	return &out
+}
+
+// withSecrets adds the passwords that were typed into the workbook. The merge
+// cannot see them, since all secrets are alike to it.
+func withSecrets(e, book *model.Estate) *model.Estate {
+	out, typed := *e, book.ByAddress()
+	out.Resources = slices.Clone(e.Resources)
+	for i, r := range out.Resources {
+		if typed[r.Address] == nil {
+			continue
+		}
+		model.Walk(typed[r.Address].Config, func(at model.Path, leaf any) {
+			if secret, ok := leaf.(model.Secret); ok && secret.Value != "" {
+				updated := *out.Resources[i]
+				old, _ := at.Get(updated.Config).(model.Secret)
+				updated.Config = at.Set(updated.Config, model.Secret{Name: old.Name, Value: secret.Value})
+				out.Resources[i] = &updated
+			}
+		})
+	}
+	return &out
+}
+
+// withoutRefused takes back from the next base the edits that the code did not get.
+func withoutRefused(next, base *model.Estate, refused []hclgen.Refusal) *model.Estate {
+	resources, old := next.ByAddress(), base.ByAddress()
+	for _, refusal := range refused {
+		was, now := old[refusal.Address], resources[refusal.Address]
+		switch {
+		case was == nil:
+		case now == nil:
+			resources[refusal.Address] = was
+			next.Resources = append(next.Resources, was)
+		case len(refusal.Path) == 0:
+			now.Config = was.Config
+		default:
+			// The whole attribute, since an index into the code's list may mean another element here.
+			now.Config = refusal.Path[:1].Set(now.Config, refusal.Path[:1].Get(was.Config))
+		}
+	}
+	next.Sort()
+	return next
+}
