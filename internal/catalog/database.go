@@ -95,7 +95,7 @@ func exadataTypes(clusters *List) []*Type {
 		Name: "oci_database_cloud_vm_cluster", List: clusters, Within: "{cloudExadataInfrastructureId}",
 		Covers: func(s Scan, o *Object) []any {
 			for _, server := range s.Where(servers, "^id", o.Within) {
-				s.Name(server.Text("id"), server.Text("displayName"))
+				s.Name(server.Text("id"), server.Expand("{^displayName} {displayName}"))
 			}
 			return nil
 		},

@@ -8,8 +8,8 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// DomainExtension starts the names of the blocks that extend a domain's users and groups.
-const DomainExtension = "urnietfparamsscimschemasoracleidcsextension"
+// domainExtension starts the names of the blocks that extend a domain's users and groups.
+const domainExtension = "urnietfparamsscimschemasoracleidcsextension"
 
 // The classic API serves the Default domain too. Its users and groups are
 // exported as classic resources, which every tenancy has and every import route
@@ -45,7 +45,7 @@ func domainTypes() []*Type {
 			Name: "oci_identity_domains_user", List: list(call(scim, client.ListUsers)), Title: "{userName}",
 			Volatile: affixed("urn:ietf:params:scim:schemas:oracle:idcs:extension:", ":User", "userState", "passwordState", "mfa", "adaptive"),
 			// These are for the user to change, or change with each sign-in.
-			Drop: affixed(DomainExtension, "_user", "user_state", "mfa", "adaptive", "passwordless", "security_questions", "sff",
+			Drop: affixed(domainExtension, "_user", "user_state", "mfa", "adaptive", "passwordless", "security_questions", "sff",
 				"self_registration", "social_account", "terms_of_use"),
 			Mend: (*Draft).OmitUnanswered,
 		}, "users"),

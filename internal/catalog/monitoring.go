@@ -30,7 +30,7 @@ func monitoringTypes() []*Type {
 			return o.Expand("{^name} {protocol}")
 		},
 		Secrets: []string{"endpoint"},
-		Public:  func(state model.Object) bool { return IsPublicEndpoint(model.Text(state, "protocol")) },
+		Public:  func(state model.Object) bool { return isPublicEndpoint(model.Text(state, "protocol")) },
 	}, {
 		Name: "oci_events_rule",
 		List: inCompartments(call(rules, events.EventsClient.ListRules)).get(call(rules, events.EventsClient.GetRule, "RuleId={id}")),
@@ -41,8 +41,8 @@ func monitoringTypes() []*Type {
 	}}
 }
 
-// IsPublicEndpoint reports whether a subscription's endpoint is a mere address.
+// isPublicEndpoint reports whether a subscription's endpoint is a mere address.
 // The URL of a webhook is all that it takes to post to it.
-func IsPublicEndpoint(protocol string) bool {
+func isPublicEndpoint(protocol string) bool {
 	return slices.Contains([]string{"EMAIL", "SMS", "ORACLE_FUNCTIONS"}, strings.ToUpper(protocol))
 }

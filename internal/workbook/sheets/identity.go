@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -35,15 +36,10 @@ func groupTarget() t.Target {
 	return t.Target{Noun: "group", Types: []string{"oci_identity_group"}, Kind: "group", Outside: true}
 }
 
-// defaultDomain is the Domain Name column of the resources that live in the default domain.
+// defaultDomain is the Domain Name column of the classic resources. Another name makes the row a domain's.
 func defaultDomain() t.Column {
-	col := t.Aside("Domain Name", "Blank, or the default domain.")
-	col.Set = func(_ *t.Ctx, text string) error {
-		if !inDefaultDomain(text) {
-			return t.Bad("tfsync cannot write this into the identity domain "+text, "clear the cell to use the default domain, or write it in the code")
-		}
-		return nil
-	}
+	col := t.Aside("Domain Name", "Blank or `Default` for the default domain. Another name stands for a variable that holds that domain's URL.")
+	col.Set = func(*t.Ctx, string) error { return nil }
 	return col
 }
 
@@ -53,13 +49,14 @@ func inDefaultDomain(text string) bool {
 }
 
 func groupsSheet() *t.Sheet {
-	isDynamic := func(row t.Cells) bool { return row.Cell("Name") != "" && row.Cell("Matching Rule") != "" }
+	isClassic := func(row t.Cells) bool { return row.Cell("Name") != "" && !inOtherDomain(row) }
+	isDynamic := func(row t.Cells) bool { return isClassic(row) && row.Cell("Matching Rule") != "" }
 	return &t.Sheet{
 		Name: "Groups", Home: true,
 		Help: "Groups and dynamic groups, one a row. A matching rule makes a dynamic group. Members are user names, separated by commas.",
-		Parts: []*t.Part{{
+		Parts: append([]*t.Part{{
 			Noun: "group", Type: "oci_identity_group", Key: []string{"Name"}, Unique: true, Derive: inRoot,
-			Present: func(row t.Cells) bool { return row.Cell("Name") != "" && !isDynamic(row) },
+			Present: func(row t.Cells) bool { return isClassic(row) && !isDynamic(row) },
 			Columns: t.Tagged("", name("Name"), description().OrCell("Name"), defaultDomain()),
 			Parts: []*t.Part{{
 				Noun: "member", Type: "oci_identity_user_group_membership", Link: "group_id", Packed: ",",
@@ -69,7 +66,7 @@ func groupsSheet() *t.Sheet {
 			Noun: "dynamic group", Type: "oci_identity_dynamic_group", Key: []string{"Name"}, Unique: true, Derive: inRoot,
 			Present: isDynamic,
 			Columns: t.Tagged("", name("Name"), description().OrCell("Name"), defaultDomain(), t.Col("Matching Rule", "matching_rule", t.Text())),
-		}},
+		}}, domainGroupParts()...),
 	}
 }
 
@@ -95,6 +92,7 @@ func usersSheet() *t.Sheet {
 		},
 		Parts: []*t.Part{{
 			Noun: "user", Type: "oci_identity_user", Key: []string{"User Name"}, Unique: true,
+			Present: func(row t.Cells) bool { return row.Cell("User Name") != "" && !inOtherDomain(row) },
 			Columns: t.Tagged("", name("User Name"), t.Aside("Family Name", "Not needed in the default domain."),
 				description().OrCell("User Name").Was("User Description"), t.Col("User Email", "email", t.Text()).Note("Blank means the user name, if that is an address."),
 				defaultDomain(), groups, t.Aside("Disable Capabilities", "In older workbooks: the capabilities to turn off.").Unlisted()),
@@ -106,9 +104,9 @@ func usersSheet() *t.Sheet {
 			},
 			Parts: []*t.Part{{
 				Noun: "capabilities", Type: "oci_identity_user_capabilities_management", Link: "user_id", One: true,
-				Columns: []t.Column{capabilitiesColumn()},
+				Columns: []t.Column{capabilitiesColumn("", capabilities())},
 			}},
-		}},
+		}, domainUserPart()},
 	}
 }
 
@@ -126,23 +124,24 @@ func otherCapabilities(listed string) string {
 	return cmp.Or(strings.Join(others, ","), "none")
 }
 
-func capabilitiesColumn() t.Column {
+// capabilitiesColumn lists those of some can_use_ attributes, after a prefix, that are true.
+func capabilitiesColumn(prefix string, all []string) t.Column {
 	words := t.List(",", t.Enum(append(capabilities(), "db_credentials", "oauth2client_credentials", "none")...))
 	return t.Column{
 		Header: "Enable Capabilities", Format: words.Format, Doc: "Those not listed are turned off. Blank leaves them all as they are.",
 		Get: func(c *t.Ctx) string {
-			var on []string
-			for _, capability := range capabilities() {
-				if c.Get("can_use_"+capability) == true {
-					on = append(on, capability)
-				}
+			if !slices.ContainsFunc(all, func(capability string) bool { return c.Get(prefix+"can_use_"+capability) != nil }) {
+				return ""
 			}
+			on := slices.DeleteFunc(slices.Clone(all), func(capability string) bool { return c.Get(prefix+"can_use_"+capability) != true })
 			return cmp.Or(strings.Join(on, ","), "none")
 		},
 		Set: func(c *t.Ctx, text string) error {
 			_, err := words.Value(c, text, nil)
-			for _, capability := range capabilities() {
-				c.Set("can_use_"+capability, strings.Contains(cell.Fold(text), cell.Fold(capability)))
+			for _, capability := range all {
+				if c.Set(prefix+"can_use_"+capability, nil); text != "" {
+					c.Set(prefix+"can_use_"+capability, strings.Contains(cell.Fold(text), cell.Fold(capability)))
+				}
 			}
 			return err
 		},

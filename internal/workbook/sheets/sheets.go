@@ -17,6 +17,11 @@ func All() []*t.Sheet {
 		computeSheets(),
 		storageSheets(),
 		[]*t.Sheet{okeSheet(), dbSystemsSheet()},
+		governanceSheets(),
+		[]*t.Sheet{kmsSheet(), autonomousSheet()},
+		exadataSheets(),
+		mysqlSheets(),
+		monitoringSheets(),
 		// This one takes what is left, so it stays last.
 		[]*t.Sheet{otherSheet()},
 	)

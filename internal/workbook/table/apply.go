@@ -281,8 +281,10 @@ func (n *Node) assemble(p *part, members []*Node) {
 			list[i] = e.Config[scalarKey]
 		}
 	}
-	if !reflect.DeepEqual(list, n.Get(p.Block)) {
+	if p.View == nil && !reflect.DeepEqual(list, n.Get(p.Block)) {
 		n.Set(p.Block, list)
+	} else if p.View != nil && !reflect.DeepEqual(list, p.View.Get(n)) {
+		p.View.Set(n, list)
 	}
 }
 

@@ -125,6 +125,9 @@ func (n *Node) elements(p *part) []*Node {
 		n.lists = map[*part][]*Node{}
 	}
 	list, _ := n.Get(p.Block).([]any)
+	if p.View != nil {
+		list = p.View.Get(n)
+	}
 	nodes := make([]*Node, len(list))
 	for i, v := range list {
 		nodes[i] = n.element(p, v)

@@ -53,6 +53,8 @@ type Part struct {
 	// rows reorders the list.
 	Block   string
 	Ordered bool
+	// View makes a list of a Block that is none.
+	View *View
 
 	// Link is the path that refers to the parent, and LinkAttr the parent's
 	// attribute, "id" unless set.
@@ -102,6 +104,13 @@ type Part struct {
 	// Derive runs once keys and links are set and before other references are
 	// read, so it may add the resources that those name. Finish runs after them.
 	Derive, Finish func(c *Ctx)
+}
+
+// View shows a value as a list, such as the names inside a JSON text. Its
+// elements are seen as {"value": element}.
+type View struct {
+	Get func(parent *Node) []any
+	Set func(parent *Node, list []any)
 }
 
 // Use says that Part's value at Path refers to Attr, "id" unless set.

@@ -185,7 +185,10 @@ func (n *Node) Name() string {
 func nameOf(config model.Object) string {
 	display, _ := config["display_name"].(string)
 	name, _ := config["name"].(string)
-	return cmp.Or(display, name)
+	if display != "" || name != "" {
+		return cmp.Or(display, name)
+	}
+	return cmp.Or(model.Text(config, "user_name"), model.Text(config, "pdb_name"), model.Text(config, "database.0.db_name"))
 }
 
 // Ref refers to one of the resource's attributes.
@@ -311,6 +314,9 @@ func (n *Node) fieldAt(at model.Path) *schema.Field {
 	}
 	return f
 }
+
+// Field returns the schema at a dotted path, or nil.
+func (n *Node) Field(path string) *schema.Field { return n.fieldAt(model.P(path)) }
 
 // Has reports whether the thing's type has a settable attribute at a dotted path.
 func (n *Node) Has(path string) bool {
