@@ -18,6 +18,7 @@ import (
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/workbook"
 )
@@ -44,10 +45,18 @@ type Exported struct {
 	// Plan is nil under --no-verify.
 	Plan *Verdict `json:"plan"`
 	Tool string   `json:"-"`
+	// Again and Changes are set if the folder had been exported before.
+	Again   *Synced            `json:"-"`
+	Changes []reconcile.Change `json:"changes,omitempty"`
 }
 
 // Outcome combines what could not be read with the plan's verdict.
-func (r *Exported) Outcome() Outcome { return max(r.Account.Outcome(), r.Plan.Outcome()) }
+func (r *Exported) Outcome() Outcome {
+	if r.Again != nil {
+		return r.Again.Outcome()
+	}
+	return max(r.Account.Outcome(), r.Plan.Outcome())
+}
 
 // Export writes a tenancy to a folder, and imports it.
 func Export(ctx context.Context, opts ExportOptions) (result *Exported, err error) {
@@ -65,7 +74,7 @@ func Export(ctx context.Context, opts ExportOptions) (result *Exported, err erro
 	}
 	defer func() { err = errors.Join(err, folder.Close()) }()
 	if _, err := folder.Lock(); err == nil {
-		return nil, fmt.Errorf("%s has been exported already: run `tfsync sync` there", opts.Dir)
+		return exportAgain(ctx, opts, folder)
 	} else if !errors.Is(err, project.ErrNoLock) {
 		return nil, err
 	}

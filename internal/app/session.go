@@ -108,12 +108,17 @@ func (s *session) open(ctx context.Context, scope project.Scope) (*discover.Tena
 // phase after waiting for the batch.
 func (s *session) newBatch(ctx context.Context, read func(context.Context, *catalog.Object) (*export.Live, error)) (*export.Batch, Phase) {
 	phase := s.Progress.Start("Reading through the provider")
+	return s.batchIn(ctx, phase, read), phase
+}
+
+// batchIn is a further batch of a phase.
+func (s *session) batchIn(ctx context.Context, phase Phase, read func(context.Context, *catalog.Object) (*export.Live, error)) *export.Batch {
 	return export.NewBatch(ctx, func(ctx context.Context, o *catalog.Object) (*export.Live, error) {
 		phase.Expect(1)
 		defer phase.Advance(1)
 		live, err := read(ctx, o)
 		return live, s.credentials.Explain(err)
-	}), phase
+	})
 }
 
 // planArgs let Terraform's plan go as wide as tfsync does.

@@ -29,7 +29,14 @@ Filters may be repeated. A reference to something outside them becomes a variabl
 			if err != nil {
 				return err
 			}
-			return c.finish(result, result.Outcome(), func(w io.Writer) { printExport(w, result) })
+			return c.finish(result, result.Outcome(), func(w io.Writer) {
+				if result.Again == nil {
+					printExport(w, result)
+					return
+				}
+				c.printCompared(w, result.Again.Compared)
+				printSynced(w, result.Again)
+			})
 		},
 	}
 	flags := cmd.Flags()

@@ -100,6 +100,9 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")
 	root.AddCommand(
 		c.exportCommand(),
+		c.statusCommand(),
+		c.syncCommand(),
+		c.forgetCommand(),
 		c.generateCommand(),
 		c.validateCommand(),
 		c.importCommand(),

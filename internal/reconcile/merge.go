@@ -25,7 +25,8 @@ type Options struct {
 	Prefer Side
 	// Resolve may be nil.
 	Resolve Resolver
-	// Literal says that ours is not code: what it omits, it has removed.
+	// Literal says that ours is not code: what it omits it has removed, and it
+	// ignores nothing.
 	Literal bool
 }
 
@@ -99,6 +100,9 @@ type merger struct {
 }
 
 func newMerger(opts Options, ignore []model.Ignore) *merger {
+	if opts.Literal {
+		ignore = nil
+	}
 	return &merger{
 		prefer: opts.Prefer,
 		exact:  comparer{resolve: opts.Resolve, ignore: ignore},
@@ -168,11 +172,11 @@ func (m *merger) object(f *schema.Field, at model.Path, base, theirs, ours model
 }
 
 func (m *merger) leaf(f *schema.Field, at model.Path, base, theirs, ours any) (merged, agreed any) {
-	edits := m.exact.diff(f, at, base, theirs)
+	edits, opaque := m.exact.diff(f, at, base, theirs), m.local.code && isOpaque(ours)
 	switch {
-	case isOpaque(ours) && (len(edits) == 0 || m.observe):
+	case opaque && (len(edits) == 0 || m.observe):
 		return ours, base
-	case isOpaque(ours):
+	case opaque:
 		return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
 	case len(edits) == 0 && f.Equal(base, ours):
 		// The value is the same, and theirs has found a better way to name it.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	_ "embed" // for the page's template
 	"html/template"
 	"io"
@@ -24,6 +25,9 @@ type Page struct {
 	// Unread says what could not be read, and why.
 	Unread []string
 }
+
+// IsPage reports whether a file is one that HTML wrote.
+func IsPage(file []byte) bool { return bytes.Contains(file, []byte("<title>tfsync status: ")) }
 
 // HTML writes the report as one file that loads nothing else.
 func HTML(w io.Writer, page Page) error {

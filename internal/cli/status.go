@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsync/tfsync/internal/app"
+	"github.com/tfsync/tfsync/internal/report"
+)
+
+func (c *command) statusCommand() *cobra.Command {
+	var page string
+	cmd := &cobra.Command{
+		Use:   "status [DIR]",
+		Short: "Show what differs between tenancy, code, workbook and state",
+		Long: `Status lists the tenancy and reads only what has moved, so it is much faster than a plan. It also
+finds what no plan shows, such as new resources. It changes nothing.
+
+Exit codes: 0 in agreement; 2 differences; 3 something could not be read.`,
+		Example: `  tfsync status out
+  tfsync status out --json --html drift.html`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts := c.options(args)
+			result, err := app.Status(cmd.Context(), opts)
+			if err == nil && page != "" {
+				err = result.WriteHTML(page, opts.Dir, unreadLines(result))
+			}
+			if err != nil {
+				return err
+			}
+			return c.finish(result, result.Outcome(), func(w io.Writer) { c.printCompared(w, result) })
+		},
+	}
+	cmd.Flags().StringVar(&page, "html", "", "also write a self-contained report to `FILE`")
+	return cmd
+}
+
+func unreadLines(r *app.Compared) []string {
+	return unreadable(app.Account{Unlisted: r.Unlisted, Resources: r.Unreadable})
+}
+
+func (c *command) printCompared(w io.Writer, r *app.Compared) {
+	_ = report.Diff(w, r.Changes, c.colour())
+	if r.Outcome() == app.Done {
+		fmt.Fprintln(w, "Tenancy, code, workbook and state agree.")
+	} else {
+		fmt.Fprintf(w, "Found %s.\n", report.Summary(r.Changes))
+	}
+	printList(w, "Could not be read:", unreadLines(r))
+	printList(w, "Warnings:", r.Warnings)
+}

@@ -1,0 +1,101 @@
+package resync
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// agreed returns the base of the merge: the lock file's, brought forward by what
+// state shows that the user has applied since. A resource that the lock file
+// lacks is agreed as state has it, or else as the cloud does.
+func (p *proposal) agreed(cloud, ours *model.Estate) *model.Estate {
+	code := ours.ByAddress()
+	var stored []*export.Live
+	for _, m := range p.members {
+		block := p.Schemas(m.addr.Type)
+		if m.presence == present && m.inState && m.code != nil &&
+			(m.base == nil || len(reconcile.Edits(block, m.base.Config, code[m.addr], p.resolve)) > 0) {
+			stored = append(stored, export.Stored(m.object, block, p.attributes(m.addr)))
+		}
+	}
+	applied := map[model.Address]*model.Resource{}
+	if len(stored) > 0 {
+		linked := export.Assemble(p.Catalog, p.inv, stored, export.Known{Estate: cloud, State: p.attributes}).ByAddress()
+		for _, l := range stored {
+			applied[l.Address] = linked[l.Address]
+		}
+	}
+
+	base := &model.Estate{Variables: p.Lock.Variables}
+	for _, m := range p.members {
+		from := cmp.Or(m.base, p.cloud[m.addr])
+		if from == nil {
+			continue
+		}
+		r, block := *from, p.Schemas(m.addr.Type)
+		if state := applied[m.addr]; state != nil {
+			config := state.Config
+			for _, at := range neverRead(block.AsField(), nil, config, p.cloud[m.addr].Config, r.Config) {
+				config = at.Set(config, nil)
+			}
+			if m.base != nil {
+				config = reconcile.Applied(block, r.Config, config, code[m.addr], p.resolve)
+			}
+			r.Config = config
+		}
+		base.Resources = append(base.Resources, &r)
+	}
+	return base
+}
+
+// neverRead lists the arguments that a configuration sets and the provider has
+// given back neither now nor before, such as preserve_boot_volume. Only state
+// can say whether those were applied.
+func neverRead(f *schema.Field, at model.Path, config, now, before any) (paths []model.Path) {
+	blank := func(v any) bool {
+		secret, isSecret := v.(model.Secret)
+		return model.IsEmpty(v) || isSecret && secret.Value == ""
+	}
+	object, _ := config.(model.Object)
+	for name, v := range object {
+		field, step := f.Step(name), model.Path{name}
+		switch list, _ := v.([]any); {
+		case field == nil || field.Kind == schema.Map:
+		case blank(step.Get(now)) && blank(step.Get(before)):
+			paths = append(paths, at.With(name))
+		case field.IsBlock && field.Kind == schema.List:
+			for i, e := range list {
+				paths = append(paths, neverRead(field.Elem, at.With(name, i), e, step.With(i).Get(now), step.With(i).Get(before))...)
+			}
+		}
+	}
+	return paths
+}
+
+// seeds lists the arguments of a member's code that state has and the provider
+// never reads. They are not pending, and a fresh state entry must keep them.
+func (p *proposal) seeds(addr model.Address) []model.Path {
+	m, cloud := p.byAddress[addr], p.cloud[addr]
+	if m == nil || m.code == nil || m.stateID == "" || cloud == nil {
+		return nil
+	}
+	block, stored := p.Schemas(addr.Type), p.attributes(addr)
+	paths := neverRead(block.AsField(), nil, m.code.Config, cloud.Config, p.base[addr].Config)
+	return slices.DeleteFunc(paths, func(at model.Path) bool {
+		only := &model.Resource{Config: at.Set(nil, at.Get(m.code.Config)), Ignore: m.code.Ignore}
+		return at.Get(stored) == nil || slices.ContainsFunc(reconcile.Edits(block, stored, only, p.resolve), within(at))
+	})
+}
+
+func within(paths ...model.Path) func(reconcile.Attribute) bool {
+	return func(a reconcile.Attribute) bool { return slices.ContainsFunc(paths, a.Path.HasPrefix) }
+}
+
+func inSet(block *schema.Block, at model.Path) bool {
+	return block.Any(at, func(f *schema.Field) bool { return f.Kind == schema.Set })
+}

@@ -1,0 +1,192 @@
+package resync
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+// Notes that tell a change from others of its kind.
+const (
+	NoteNotImported = "it exists, but is not in the state yet"
+	NoteKept        = "kept by --keep-deleted, so the next apply creates it"
+)
+
+// ledger holds at most one change of each kind for an address.
+type ledger map[model.Address]map[reconcile.Kind]*reconcile.Change
+
+func (l ledger) at(addr model.Address, kind reconcile.Kind) *reconcile.Change {
+	if l[addr] == nil {
+		l[addr] = map[reconcile.Kind]*reconcile.Change{}
+	}
+	if l[addr][kind] == nil {
+		l[addr][kind] = &reconcile.Change{Kind: kind, Address: addr, Type: addr.Type}
+	}
+	return l[addr][kind]
+}
+
+// only replaces all that is said of an address.
+func (l ledger) only(addr model.Address, kind reconcile.Kind, note string) *reconcile.Change {
+	delete(l, addr)
+	l.at(addr, kind).Note = note
+	return l[addr][kind]
+}
+
+// changes turns what the merge found into what the user is told.
+func (p *proposal) changes(hazards map[model.Address]hazard) ledger {
+	l := ledger{}
+	for _, c := range p.merged.Changes {
+		// The merge takes a resource of an unsupported type for one that is yet to be created.
+		if _, applied := p.inState[c.Address]; applied && p.byAddress[c.Address] == nil {
+			continue
+		}
+		if c.Kind == reconcile.Pending && len(c.Attributes) > 0 {
+			if c.Attributes = slices.DeleteFunc(c.Attributes, within(p.seeds(c.Address)...)); len(c.Attributes) == 0 {
+				continue
+			}
+		}
+		into := l.at(c.Address, c.Kind)
+		into.ID, into.Note, into.Attributes = c.ID, cmp.Or(into.Note, c.Note), append(into.Attributes, c.Attributes...)
+	}
+	for _, m := range p.members {
+		if h, withheld := hazards[m.addr]; withheld {
+			c := l.only(m.addr, reconcile.Conflict, h.why)
+			c.ID, c.OldID, c.Attributes = m.id(), m.stateID, h.attributes
+			if candidates := p.doubts[m.addr].Candidates; len(candidates) > 0 {
+				c.ID = candidates[0]
+			}
+		} else if p.binds(m.addr) {
+			p.noteBinding(l, m)
+		} else {
+			p.noteAbsence(l, m)
+		}
+	}
+	return l
+}
+
+func (m *member) id() string {
+	if m.object == nil {
+		return ""
+	}
+	return m.object.ID
+}
+
+func (p *proposal) noteBinding(l ledger, m *member) {
+	id, found := p.lives[m.addr].Object.ID, p.found[m.addr] != nil
+	switch {
+	case found && m.presence == unbound:
+		c := l.at(m.addr, reconcile.New)
+		c.ID, c.Evidence, c.Note = id, p.evidence[m.addr], "the code describes it already"
+	case found || m.stateID != "":
+		c := l.at(m.addr, reconcile.Recreated)
+		if c.ID, c.OldID, c.Evidence = id, m.id(), p.evidence[m.addr]; !found {
+			c.OldID, c.Evidence = m.stateID, []string{"the lock file names it, and the state is behind"}
+		}
+		if changed := l[m.addr][reconcile.Changed]; changed != nil {
+			c.Attributes = changed.Attributes
+			delete(l[m.addr], reconcile.Changed)
+		}
+	case l[m.addr][reconcile.Pending] == nil:
+		c := l.at(m.addr, reconcile.Pending)
+		c.ID, c.Note = id, NoteNotImported
+	}
+}
+
+func (p *proposal) noteAbsence(l ledger, m *member) {
+	doubt, doubted := p.doubts[m.addr]
+	switch {
+	case doubted:
+		c := l.only(m.addr, reconcile.Ambiguous, doubt.Reason)
+		c.OldID, c.Candidates = m.id(), doubt.Candidates
+	case m.presence == unknown:
+		if m.base == nil {
+			delete(l, m.addr)
+		}
+		c := l.at(m.addr, reconcile.Unknown)
+		c.ID, c.Note = m.id(), m.why
+	case m.presence != gone:
+	case m.code == nil:
+		l.only(m.addr, reconcile.Deleted, "").ID = m.id()
+	case p.blind[m.addr.Type]:
+		l.only(m.addr, reconcile.Unknown, "it is gone, but an object that could not be read may have taken its place").ID = m.id()
+	case p.opts.KeepDeleted:
+		l.only(m.addr, reconcile.Deleted, NoteKept).ID = m.id()
+	}
+}
+
+// noteRefusals makes a conflict of each change that the code could not take, and
+// keeps it out of the next base so that it is found again.
+func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource) {
+	back := map[model.Address]model.Address{}
+	for from, to := range p.moves {
+		back[to] = from
+	}
+	for _, refusal := range p.edited.Refused {
+		addr := cmp.Or(back[refusal.Address], refusal.Address)
+		note, base := refusal.Location+": "+refusal.Why, p.base[addr]
+		if len(refusal.Path) == 0 {
+			l.only(addr, reconcile.Conflict, "deleted in the cloud; "+note).ID = p.byAddress[addr].id()
+			next[addr] = base
+			continue
+		}
+		argument := refusal.Path[:1]
+		var refused []reconcile.Attribute
+		for _, kind := range []reconcile.Kind{reconcile.Changed, reconcile.Recreated} {
+			if c := l[addr][kind]; c != nil {
+				refused = append(refused, slices.DeleteFunc(slices.Clone(c.Attributes), func(a reconcile.Attribute) bool { return !refuses(refusal.Path, a) })...)
+				c.Attributes = slices.DeleteFunc(c.Attributes, func(a reconcile.Attribute) bool { return refuses(refusal.Path, a) })
+				if kind == reconcile.Changed && len(c.Attributes) == 0 {
+					delete(l[addr], kind)
+				}
+			}
+		}
+		if base == nil || next[addr] == nil || len(refused) == 0 && l[addr][reconcile.Conflict] == nil {
+			continue
+		}
+		kind := reconcile.Conflict
+		if p.opts.Prefer == reconcile.Ours {
+			kind = reconcile.Pending
+			for i, a := range refused {
+				refused[i].Old, refused[i].New = a.New, a.Old
+			}
+		} else {
+			held := *next[addr]
+			held.Config = argument.Set(held.Config, argument.Get(base.Config))
+			next[addr] = &held
+		}
+		c := l.at(addr, kind)
+		c.ID, c.Note, c.Attributes = next[addr].ID, note, append(c.Attributes, refused...)
+	}
+}
+
+func refuses(at model.Path, a reconcile.Attribute) bool {
+	return a.Path.HasPrefix(at) || at.HasPrefix(a.Path)
+}
+
+// list returns the changes under their final addresses, with no secret in them.
+func (p *proposal) list(l ledger) []reconcile.Change {
+	changes := []reconcile.Change{}
+	for addr, kinds := range l {
+		for _, c := range kinds {
+			c.Address = p.placed(addr)
+			for i, a := range c.Attributes {
+				a.Old, a.New, a.Ours = p.placeRefs(a.Old), p.placeRefs(a.New), p.placeRefs(a.Ours)
+				c.Attributes[i] = a.Masked(p.Catalog.Type(addr.Type).IsSecret)
+			}
+			changes = append(changes, *c)
+		}
+	}
+	reconcile.Sort(changes)
+	return changes
+}
+
+func (p *proposal) placeRefs(v any) any {
+	return model.MapParts(v, func(_ model.Path, leaf any) any {
+		if ref, ok := leaf.(model.Ref); ok {
+			return model.Ref{To: p.placed(ref.To), Attr: ref.Attr}
+		}
+		return leaf
+	})
+}

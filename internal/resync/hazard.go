@@ -1,0 +1,103 @@
+package resync
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+// hazard is why an object must not be bound to an address.
+type hazard struct {
+	why        string
+	attributes []reconcile.Attribute
+}
+
+// binds reports whether an address has an object that state does not hold.
+func (p *proposal) binds(addr model.Address) bool {
+	m := p.byAddress[addr]
+	return p.lives[addr] != nil && (m == nil || !m.inState || p.found[addr] != nil)
+}
+
+// hazards finds the bindings under which the edited code would replace a live object.
+func (p *proposal) hazards() map[model.Address]hazard {
+	back := map[model.Address]model.Address{}
+	for from, to := range p.moves {
+		back[to] = from
+	}
+	code, found := renamed(p.edited.Code.Estate, back).ByAddress(), map[model.Address]hazard{}
+	for _, m := range p.members {
+		if !p.binds(m.addr) || code[m.addr] == nil {
+			continue
+		}
+		if edits := p.replacing(code[m.addr]); len(edits) > 0 {
+			var paths []string
+			for _, a := range edits {
+				paths = append(paths, a.Path.String())
+			}
+			why := "not bound, because the code's " + strings.Join(slices.Compact(paths), " and ") + " would replace the live object; make the code agree with it"
+			found[m.addr] = hazard{why, edits}
+		}
+	}
+	return found
+}
+
+// replacing lists the arguments by which code would replace the object at its address.
+func (p *proposal) replacing(code *model.Resource) []reconcile.Attribute {
+	block, actual := p.Schemas(code.Address.Type), p.cloud[code.Address].Config
+	edits := reconcile.Edits(block, actual, code, p.resolve)
+	// An import block cannot seed, and a shared state may have to wait for one.
+	if !p.Shared && !p.opts.NoImport {
+		edits = slices.DeleteFunc(edits, within(p.seeds(code.Address)...))
+	}
+	// An expression gave the old object's value, so it is unlikely to give the new one's.
+	for _, a := range reconcile.Diff(block, p.base[code.Address].Config, actual) {
+		for n := range len(a.Path) {
+			if expr, ok := a.Path[:n+1].Get(code.Config).(model.Opaque); ok && !code.Ignores(a.Path) {
+				edits = append(edits, reconcile.Attribute{Path: a.Path, Old: a.New, New: expr})
+			}
+		}
+	}
+	return slices.DeleteFunc(edits, func(a reconcile.Attribute) bool {
+		replaces := false
+		for _, v := range []any{a.Old, a.New} {
+			model.Walk(v, func(at model.Path, _ any) {
+				replaces = replaces || reconcile.Replaces(block, code.Address.Type, a.Path.With(at...))
+			})
+		}
+		return !replaces
+	})
+}
+
+// waiting returns the bindings that a shared state cannot take yet. A checkout
+// with the old code would destroy an object that its code lacks, and replace one
+// that differs from its code in the wrong place.
+func (p *proposal) waiting() map[model.Address]bool {
+	waits := map[model.Address]bool{}
+	for addr := range p.lives {
+		if p.binds(addr) && (p.opts.NoImport || p.Shared && (p.found[addr] == nil || !p.safeBefore(p.byAddress[addr]))) {
+			waits[addr] = true
+		}
+	}
+	p.spread(waits)
+	return waits
+}
+
+func (p *proposal) safeBefore(m *member) bool {
+	return m.base != nil && len(p.replacing(m.base))+len(p.replacing(m.code)) == 0
+}
+
+// spread adds the bindings that refer to those in a set. Without its parent in
+// state, an object would be replaced.
+func (p *proposal) spread(set map[model.Address]bool) {
+	if len(set) == 0 {
+		return
+	}
+	for _, r := range (&model.Estate{Resources: slices.Collect(maps.Values(p.cloud))}).InOrder() {
+		if p.binds(r.Address) && slices.ContainsFunc(r.References(), func(to model.Address) bool { return set[to] }) {
+			set[r.Address] = true
+		}
+	}
+}

@@ -1,0 +1,210 @@
+package resync
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+// Options are the user's choices.
+type Options struct {
+	// Prefer settles conflicts: Theirs is the cloud.
+	Prefer      reconcile.Side
+	KeepDeleted bool
+	// Binds names the object for an address whose own is gone.
+	Binds map[model.Address]string
+	// NoImport leaves state as it is, and the new objects to import blocks.
+	NoImport bool
+}
+
+// proposal is one way to bring the cloud's changes into the code. It edits
+// nothing, so that it can be dropped for a safer one. Its addresses are those
+// from before the code's new resources are placed, except in edited.
+type proposal struct {
+	*Run
+	opts Options
+
+	// found, evidence and doubts are about the members that wanted an object.
+	found    map[model.Address]*export.Live
+	evidence map[model.Address][]string
+	doubts   map[model.Address]reconcile.Doubt
+	// blind holds the types in which a gone object's successor may be unreadable.
+	blind map[string]bool
+	// lives holds what was read for each address, the new ones too.
+	lives map[model.Address]*export.Live
+
+	base, cloud map[model.Address]*model.Resource
+	merged      reconcile.MergedEstate
+	moves       map[model.Address]model.Address
+	edited      *hclgen.Edited
+}
+
+func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposal, error) {
+	p := &proposal{
+		Run: r, opts: opts, found: map[model.Address]*export.Live{}, evidence: map[model.Address][]string{},
+		doubts: map[model.Address]reconcile.Doubt{}, blind: map[string]bool{}, lives: map[model.Address]*export.Live{},
+	}
+	for _, o := range r.Unreadable() {
+		p.blind[o.Type.Name] = true
+	}
+	fresh, err := p.match(opts.Binds, withheld)
+	if err != nil {
+		return nil, err
+	}
+	cloud := p.assemble(fresh)
+	ours := p.followOldIDs()
+	p.cloud = cloud.ByAddress()
+	base := p.agreed(cloud, ours)
+	p.base = base.ByAddress()
+
+	p.merged = reconcile.MergeEstates(r.Schemas, base, cloud, ours, reconcile.Options{Prefer: opts.Prefer, Resolve: p.resolve})
+	// The cloud's estate declares the availability domains even while nothing uses them.
+	for name := range cloud.Variables {
+		if v, declared := ours.Variables[name]; declared {
+			p.merged.Estate.Variables[name] = v
+		}
+	}
+	p.mergeSecrets()
+	p.moves = r.Code.Place(p.merged.Estate)
+	p.edited, err = r.Code.Edit(renamed(p.merged.Estate, p.moves), p.moves)
+	return p, err
+}
+
+func renamed(e *model.Estate, moves map[model.Address]model.Address) *model.Estate {
+	if len(moves) == 0 {
+		return e
+	}
+	return e.Renamed(moves)
+}
+
+// placed is the address that a resource has in the edited code.
+func (p *proposal) placed(addr model.Address) model.Address { return cmp.Or(p.moves[addr], addr) }
+
+// lingers reports whether a member without an object stays as it was agreed.
+func (p *proposal) lingers(m *member) bool {
+	_, doubted := p.doubts[m.addr]
+	return m.presence == unknown || doubted || m.presence == gone && m.code != nil && (p.opts.KeepDeleted || p.blind[m.addr.Type])
+}
+
+// assemble returns the estate as the cloud has it, as far as that is known.
+func (p *proposal) assemble(fresh []*export.Live) *model.Estate {
+	known := p.Lock.Cloud()
+	known.Resources = nil
+	// A variable that the user has changed no longer stands for its old value.
+	for name, v := range p.Code.Estate.Variables {
+		if v.Value != "" {
+			known.Variables[name] = v
+		}
+	}
+	lives := slices.Clone(fresh)
+	for _, m := range p.members {
+		switch live := cmp.Or(p.found[m.addr], m.live); {
+		case live != nil:
+			r := *cmp.Or(m.base, m.code)
+			r.ID = live.Object.ID
+			known.Resources, lives = append(known.Resources, &r), append(lives, live)
+		case m.base != nil && (m.presence == present || p.lingers(m)):
+			known.Resources = append(known.Resources, m.base)
+		}
+	}
+	taken := map[[2]string]bool{}
+	for _, addr := range slices.Concat(
+		slices.Collect(maps.Keys(p.Code.Estate.ByAddress())), slices.Collect(maps.Keys(p.Lock.Entries)), p.State.Addresses(),
+	) {
+		taken[[2]string{addr.Type, addr.Label()}] = true
+	}
+	cloud := export.Assemble(p.Catalog, p.inv, lives, export.Known{
+		Estate: known, State: p.attributes,
+		Taken: func(resourceType, label string) bool { return taken[[2]string{resourceType, label}] },
+	})
+	for _, l := range lives {
+		p.lives[l.Address] = l
+	}
+	return cloud
+}
+
+// resolve returns what a reference stands for in the cloud now.
+func (p *proposal) resolve(ref model.Ref) any {
+	m, live := p.byAddress[ref.To], p.lives[ref.To]
+	switch {
+	case live != nil && live.Object.Exposes[ref.Attr] != "":
+		return live.Object.Exposes[ref.Attr]
+	case live != nil:
+		return valueOf(live.State, ref)
+	case m != nil && m.object != nil && m.object.Exposes[ref.Attr] != "":
+		return m.object.Exposes[ref.Attr]
+	case m != nil && m.live != nil:
+		return valueOf(m.live.State, ref)
+	case m != nil && m.presence == gone && !p.lingers(m):
+		return nil
+	}
+	return valueOf(p.attributes(ref.To), ref)
+}
+
+// followOldIDs returns the code's estate with a reference wherever the user
+// wrote out the OCID of an object that has been recreated.
+func (p *proposal) followOldIDs() *model.Estate {
+	refs := map[string]model.Ref{}
+	for addr := range p.found {
+		if old := p.byAddress[addr].object; old != nil {
+			refs[old.ID] = model.Ref{To: addr, Attr: "id"}
+		}
+	}
+	ours := *p.Code.Estate
+	if len(refs) == 0 {
+		return &ours
+	}
+	ours.Resources = slices.Clone(ours.Resources)
+	for i, r := range ours.Resources {
+		m := p.byAddress[r.Address]
+		if m == nil || m.base == nil {
+			continue
+		}
+		// Only a reference that the base has too is sure to make no cycle.
+		linked, followed := m.base.References(), *r
+		followed.Config, _ = model.Map(r.Config, func(_ model.Path, leaf any) any {
+			text, _ := leaf.(string)
+			if ref, old := refs[text]; old && slices.Contains(linked, ref.To) {
+				return ref
+			}
+			return leaf
+		}).(model.Object)
+		ours.Resources[i] = &followed
+	}
+	return &ours
+}
+
+// mergeSecrets compares secrets with state, since the lock file holds none. A
+// new value goes to the secrets file, unless the user has put another there.
+func (p *proposal) mergeSecrets() {
+	for i, r := range p.merged.Estate.Resources {
+		live, stored := p.lives[r.Address], p.base[r.Address]
+		if live == nil || stored == nil {
+			continue
+		}
+		var changed []reconcile.Attribute
+		model.Walk(live.Config, func(at model.Path, leaf any) {
+			now, _ := leaf.(model.Secret)
+			ours, inCode := at.Get(r.Config).(model.Secret)
+			was, _ := at.Get(p.attributes(r.Address)).(string)
+			if now.Value == "" || !inCode || was == "" || was == now.Value || inSet(live.Schema, at) {
+				return
+			}
+			changed = append(changed, reconcile.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}})
+			if ours.Value == "" || ours.Value == was || p.opts.Prefer == reconcile.Theirs {
+				updated := *p.merged.Estate.Resources[i]
+				updated.Config = at.Set(updated.Config, model.Secret{Name: ours.Name, Value: now.Value})
+				p.merged.Estate.Resources[i] = &updated
+			}
+		})
+		if len(changed) > 0 {
+			slices.SortFunc(changed, func(a, b reconcile.Attribute) int { return cmp.Compare(a.Path.String(), b.Path.String()) })
+			p.merged.Changes = append(p.merged.Changes, reconcile.Change{Kind: reconcile.Changed, Address: r.Address, ID: r.ID, Attributes: changed})
+		}
+	}
+}
