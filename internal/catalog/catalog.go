@@ -26,6 +26,11 @@ type Type struct {
 	// Unsupported says why the type is not exported. If it has a List, its objects
 	// are still accounted for.
 	Unsupported string
+	// Searched types are found by the Search service, which lags and hides
+	// things. They have no fingerprint, and their absence proves nothing.
+	Searched bool
+	// Untested types are in no end-to-end test.
+	Untested bool
 	// Is tells this type's objects from others in a shared list.
 	Is func(Scan, *Object) bool
 	// ImportID is a template; the default is "{id}".
@@ -90,8 +95,10 @@ type Type struct {
 // Catalog holds every type.
 type Catalog struct {
 	// Types are sorted by name.
-	Types  []*Type
-	byName map[string]*Type
+	Types []*Type
+	// Leftovers stands for what Search finds and no type covers.
+	Leftovers *Type
+	byName    map[string]*Type
 }
 
 // New builds the catalog. Types share lists, so use one catalog for a run.
@@ -123,6 +130,7 @@ func New() *Catalog {
 	c.add("loadbalancer", networkLoadBalancerTypes(l))
 	c.add("firewall", firewallTypes())
 	c.add("vmware", vmwareTypes(l))
+	c.addLongTail()
 	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
 	return c
 }
@@ -163,9 +171,10 @@ func (t *Type) FoundBy() string {
 	return ""
 }
 
-// ProviderServices are the services that the provider must load to read a type.
+// ProviderServices are the services that the provider must load to read a type,
+// or nil if that is not known.
 func (t *Type) ProviderServices() []string {
-	if op := t.listOp(); op != nil {
+	if op := t.listOp(); op != nil && !t.Searched {
 		return append(slices.Clip(t.Needs), op.Service)
 	}
 	return nil

@@ -58,13 +58,15 @@ func (d *Draft) OmitZeros(patterns ...string) {
 // Free-form maps hold whatever people put there, so their keys are judged by name.
 var (
 	freeFormMap = regexp.MustCompile(`(metadata|^config|variables)$`)
-	secretKey   = regexp.MustCompile(`(?i)user_?data|passw(or)?d|passphrase|secret|token|private_?key|api_?key|credential`)
+	// The long tail has no entries of its own to name secrets in.
+	secretArgument = regexp.MustCompile(`(^|[._])(password|passphrase|secret|token|private_key|secret_key|access_key|account_key|connection_string|wallet|user_data)$`)
+	secretKey      = regexp.MustCompile(`(?i)user_?data|passw(or)?d|passphrase|secret|token|private_?key|api_?key|credential`)
 )
 
 // IsSecret reports whether a path holds a secret that the schema does not mark.
 // The type may be nil.
 func (t *Type) IsSecret(at model.Path) bool {
-	if t != nil && slices.Contains(t.Secrets, at.Pattern()) {
+	if t != nil && (slices.Contains(t.Secrets, at.Pattern()) || t.Searched && secretArgument.MatchString(at.Pattern())) {
 		return true
 	}
 	if len(at) < 2 {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"maps"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/common"
@@ -26,6 +27,8 @@ const (
 type Call struct {
 	Op   *cloud.Op
 	Args []string
+	// Fixed are arguments that are no text.
+	Fixed cloud.Args
 }
 
 // call names an operation by its client's constructor and its method.
@@ -34,12 +37,13 @@ func call[Client, Request, Response any](
 	method func(Client, context.Context, Request) (Response, error),
 	args ...string,
 ) Call {
-	return Call{cloud.NewOp(connect, method), args}
+	return Call{Op: cloud.NewOp(connect, method), Args: args}
 }
 
 // ArgsFor fills in the arguments from an item.
 func (c Call) ArgsFor(item *Item) cloud.Args {
 	args := cloud.Args{}
+	maps.Copy(args, c.Fixed)
 	for _, arg := range c.Args {
 		field, template, _ := strings.Cut(arg, "=")
 		args[field] = item.Expand(template)

@@ -15,6 +15,7 @@ type typeRow struct {
 	Type        string `json:"type"`
 	Service     string `json:"service"`
 	FoundBy     string `json:"found_by,omitempty"`
+	Tested      bool   `json:"tested"`
 	Unsupported string `json:"unsupported,omitempty"`
 }
 
@@ -27,18 +28,19 @@ func (c *command) typesCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			var rows []typeRow
 			for _, t := range app.Types() {
-				rows = append(rows, typeRow{t.Name, t.Service, t.FoundBy(), t.Unsupported})
+				rows = append(rows, typeRow{t.Name, t.Service, t.FoundBy(), t.List != nil && !t.Untested, t.Unsupported})
 			}
 			slices.SortStableFunc(rows, func(a, b typeRow) int { return cmp.Compare(a.Service, b.Service) })
 			return c.finish(map[string]any{"types": rows}, app.Done, func(w io.Writer) {
 				table := newTable(w)
-				fmt.Fprintln(table, "Service\tType\tFound by")
+				fmt.Fprintln(table, "Service\tType\tTested end to end\tFound by")
 				for _, row := range rows {
 					foundBy := row.FoundBy
 					if row.Unsupported != "" {
 						foundBy = "not exported: " + row.Unsupported
 					}
-					fmt.Fprintf(table, "%s\t%s\t%s\n", row.Service, row.Type, foundBy)
+					tested := map[bool]string{true: "yes", false: "no"}[row.Tested]
+					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", row.Service, row.Type, tested, foundBy)
 				}
 				_ = table.Flush()
 			})

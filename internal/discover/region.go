@@ -76,7 +76,7 @@ func (r *region) domains() ([]string, error) {
 // root is the item at the top of every chain of parents. It has the namespace
 // only for the lists that need it.
 func (r *region) root(l *catalog.List) (*catalog.Item, error) {
-	doc := cloud.Doc{"tenancy": r.tenancy.ID, "region": r.name, "homeRegion": r.tenancy.HomeRegion}
+	doc := cloud.Doc{"tenancy": r.tenancy.ID, "region": r.name, "homeRegion": r.tenancy.HomeRegion, "firstRegion": r.filter.regions[0]}
 	if !slices.ContainsFunc(l.Args, func(arg string) bool { return strings.Contains(arg, "{namespace}") }) {
 		return &catalog.Item{Doc: doc}, nil
 	}

@@ -80,6 +80,9 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	for _, name := range scope.Regions {
 		// Any type may hold a domain's name, and the code takes those from variables.
 		wait.Go(func() { _, _ = s.region(name).domains() })
+		if len(scope.Services)+len(scope.Types) == 0 {
+			wait.Go(func() { s.region(name).scanType(cat.Leftovers) })
+		}
 	}
 	for _, typ := range cat.Types {
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(append([]string{t.HomeRegion}, scope.Regions...)))) {
@@ -94,6 +97,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	}
 	inv := s.inventory
 	inv.Unmatched = f.unmatched()
+	inv.dropCounted(cat.Leftovers)
 	slices.SortFunc(inv.Objects, func(a, b *catalog.Object) int {
 		return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
 	})
@@ -102,6 +106,15 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 			cmp.Compare(a.Type, b.Type), cmp.Compare(a.Err.Error(), b.Err.Error()))
 	})
 	return inv, nil
+}
+
+// dropCounted removes the leftovers that a list has accounted for after all.
+func (inv *Inventory) dropCounted(leftovers *catalog.Type) {
+	counted := map[string]bool{}
+	for _, o := range inv.Objects {
+		counted[o.OCID] = counted[o.OCID] || o.Type != leftovers
+	}
+	inv.Objects = slices.DeleteFunc(inv.Objects, func(o *catalog.Object) bool { return o.Type == leftovers && counted[o.OCID] })
 }
 
 func (s *scan) record(change func(*Inventory)) {
@@ -131,9 +144,9 @@ func (r *region) scanType(t *catalog.Type) {
 	}
 	wait.Wait()
 	r.record(func(inv *Inventory) {
-		inv.whole[typeIn{t.Name, r.name}] = listed.ran && !listed.narrowed && len(listed.failures) == 0
+		inv.whole[typeIn{t.Name, r.name}] = listed.ran && !t.Searched && !listed.narrowed && len(listed.failures) == 0
 		for _, f := range listed.failures {
-			if r.filter.covers(f.Compartment) {
+			if f.Compartment = cmp.Or(f.Compartment, r.anyPlace()); r.filter.covers(f.Compartment) {
 				inv.Failures = append(inv.Failures, Failure{t.Name, r.name, f.Compartment, f.Err})
 			}
 		}
@@ -164,7 +177,10 @@ func (r *region) settle(o *catalog.Object) {
 	if o.Fate == catalog.Wanted && t.Unsupported != "" {
 		o.Fate, o.Why = catalog.Unsupported, t.Unsupported
 	}
-	if o.Fate == catalog.Wanted {
+	if o.Fate == catalog.Wanted && t.Unsupported != "" {
+		o.Fate, o.Why = catalog.Unsupported, o.Expand(t.Unsupported)
+	}
+	if o.Fate == catalog.Wanted && !t.Searched {
 		parts := []any{o.Doc}
 		if t.Covers != nil {
 			parts = append(parts, t.Covers(view, o)...)

@@ -64,7 +64,7 @@ func (b *Batch) Wait() ([]*Live, map[*catalog.Object]error, error) {
 		return nil, nil, err
 	}
 	for o, err := range b.failed {
-		if o.Fate, o.Why = catalog.Unreadable, err.Error(); errors.Is(err, provider.ErrNoSuchType) {
+		if o.Fate, o.Why = catalog.Unreadable, err.Error(); errors.Is(err, provider.ErrNoSuchType) || o.Type.Searched && errors.Is(err, errUnfit) {
 			o.Fate = catalog.Unsupported
 		}
 	}

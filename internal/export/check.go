@@ -16,6 +16,9 @@ import (
 
 const mostMends = 12
 
+// errUnfit marks an object that was read, but for which no code can be written.
+var errUnfit = errors.New("no configuration plans empty")
+
 // check asks the provider to validate and plan a configuration, and mends it
 // until the plan is a no-op.
 func check(ctx context.Context, client *provider.Client, l *Live) error {
@@ -27,7 +30,7 @@ func check(ctx context.Context, client *provider.Client, l *Live) error {
 				continue
 			}
 			// The detail may quote the value, which may be a secret.
-			return fmt.Errorf("the provider refuses what it read at %s: %s", refusal[0].Path, summary(refusal[0]))
+			return fmt.Errorf("%w: the provider refuses what it read at %s: %s", errUnfit, refusal[0].Path, summary(refusal[0]))
 		} else if err != nil {
 			return err
 		}
@@ -36,7 +39,7 @@ func check(ctx context.Context, client *provider.Client, l *Live) error {
 			return err
 		}
 		if round >= mostMends || !l.mendPlan(plan) {
-			return fmt.Errorf("no configuration plans empty: %s would change", firmChanges(plan)[0])
+			return fmt.Errorf("%w: %s would change", errUnfit, firmChanges(plan)[0])
 		}
 		l.hideSecrets()
 	}
