@@ -113,10 +113,11 @@ func TestEachRowImportsByOCID(t *testing.T) {
 	}
 	client := provider.New(provider.Config{Binary: installed.Path, Env: bed.Env, Settings: model.Object{"region": ocisim.Ashburn}})
 	defer client.Close()
-	var asked sync.Map
+
+	var served sync.Map
 	bed.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
-		asked.Store(call.Method+" "+path.Base(call.Path), true)
-		return ocisim.Fault(404)
+		served.Store(path.Base(call.Path), true)
+		return ocisim.Pass
 	})
 
 	types := catalog.New().Types
@@ -132,8 +133,10 @@ func TestEachRowImportsByOCID(t *testing.T) {
 		if err == nil {
 			instance, err = client.Read(t.Context(), instance)
 		}
-		if _, ok := asked.Load("GET " + id); !ok || err != nil || instance.State != nil {
-			t.Errorf("%s: asked for its OCID: %v; error: %v", typ.Name, ok, err)
+		_, asked := served.Load(id)
+		asked = asked || slices.ContainsFunc(bed.Sim.Unknown(), func(call string) bool { return strings.HasSuffix(call, "/"+id) })
+		if !asked || err != nil || instance.State != nil {
+			t.Errorf("%s: asked for its OCID: %v; error: %v", typ.Name, asked, err)
 		}
 	}
 }

@@ -32,6 +32,13 @@ func declare(inv *discover.Inventory, e *model.Estate, before map[string]model.V
 	}
 
 	users, used := inputsOf(inv, e)
+	// Unused variables go first, so that a recreated outsider can have its old name.
+	maps.DeleteFunc(e.Variables, func(name string, v model.Variable) bool {
+		_, wanted := users[v.Value]
+		standing := name == model.TenancyInput || v.Kind == model.KindAD || v.Kind == model.KindNamespace ||
+			v.Kind == model.KindRegion && slices.Contains(e.Regions, v.Value)
+		return !standing && !used[name] && (!wanted || names[v.Value] != name)
+	})
 	values := slices.DeleteFunc(slices.Sorted(maps.Keys(users)), func(value string) bool { return names[value] != "" })
 	variables, wishes, known := make([]model.Variable, len(values)), make([]model.Wish, len(values)), titles(inv)
 	for i, value := range values {
@@ -49,12 +56,6 @@ func declare(inv *discover.Inventory, e *model.Estate, before map[string]model.V
 			return leaf
 		}).(model.Object)
 	}
-	maps.DeleteFunc(e.Variables, func(name string, v model.Variable) bool {
-		_, wanted := users[v.Value]
-		standing := name == model.TenancyInput || v.Kind == model.KindAD || v.Kind == model.KindNamespace ||
-			v.Kind == model.KindRegion && slices.Contains(e.Regions, v.Value)
-		return !standing && !used[name] && (!wanted || names[v.Value] != name)
-	})
 }
 
 // inputsOf returns the values that need a variable, each with its first user,
