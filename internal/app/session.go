@@ -134,6 +134,7 @@ func codeOptions(cat *catalog.Catalog, settings project.Settings, lives []*expor
 	return hclgen.Options{
 		Layout: hclgen.Layout(settings.Layout), Service: cat.ServiceOf, IgnoredTags: catalog.IgnoredTags(),
 		ProviderVersion: settings.ProviderVersion, Auth: cloud.ProviderAuth(settings.Auth), Profile: settings.Profile,
+		IsSecret: func(resourceType string, at model.Path) bool { return cat.Type(resourceType).IsSecret(at) },
 		Schema: func(resourceType string) *schema.Block {
 			if block := read[resourceType]; block != nil {
 				return block

@@ -105,7 +105,7 @@ func (g *generator) value(name string, f *schema.Field) any {
 	case n < 3:
 		return g.link()
 	case mustLink(model.Path{name}):
-		return "ocid1." + g.text()
+		return pick(g, []string{"ocid1.", "ocid1.", "ocid1.", "n/"}) + g.text()
 	case n == 3:
 		return model.Join(g.text(), g.link(), g.text(), g.link())
 	}

@@ -290,5 +290,5 @@ func (c *Code) holdsSecret(resourceType string, b *schema.Block, at model.Path) 
 // mustLink reports whether an attribute never holds text that looks like a link.
 func mustLink(at model.Path) bool {
 	name := at.Pattern()
-	return strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "_ids") || strings.HasSuffix(name, "availability_domain")
+	return isID(name) || strings.HasSuffix(name, "availability_domain")
 }

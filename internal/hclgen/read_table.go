@@ -56,7 +56,8 @@ func (c *Code) shapeOf(t *table, body *hclsyntax.Body, b *schema.Block, object s
 		}
 		text, field := squeeze(c.module.Text(attr.Expr.Range())), newShape()
 		for spelled, sign := range map[spelling]string{
-			spellLinks: "local." + t.links + "[", spellSecrets: "var." + secretsVariable + ",regex(", spellTemplates: "templatestring(",
+			spellLinks: "local." + t.links + "[", spellText: "try(local." + t.links + "[",
+			spellSecrets: "var." + secretsVariable + ",regex(", spellTemplates: "templatestring(",
 		} {
 			if strings.Contains(text, sign) {
 				field.spelled |= spelled
@@ -100,28 +101,47 @@ func (c *Code) tableValues(t *table) *hclsyntax.ObjectConsExpr {
 	return nil
 }
 
-// checkEntry finds the two slips in a tfvars file that Terraform lets pass: an
-// attribute that the variable lacks, and a link that leads nowhere.
+// checkEntry finds the two slips in a tfvars file that Terraform may let pass:
+// an attribute that the variable lacks, and a link that leads nowhere.
 func (c *Code) checkEntry(in *instance) error {
 	t := in.block.table
 	c.checkDeclared(t, c.entry(in), c.typeOf(t))
-	var loose []model.Path
+	var link string
+	var first model.Path
 	model.Walk(in.Config, func(at model.Path, leaf any) {
-		if text, ok := leaf.(string); ok && looksLikeLink(text, c.opts.Schema) && mustLink(at) && !inMap(t.schema, at) {
-			loose = append(loose, at)
+		text, _ := leaf.(string)
+		if _, failed := leaf.(model.Opaque); failed {
+			text = c.unknownLink(in, at)
+		}
+		if looksLikeLink(text, c.opts.Schema) && mustLink(at) && !inMap(t.schema, at) && (first == nil || comparePaths(at, first) < 0) {
+			link, first = text, at
 		}
 	})
-	if len(loose) == 0 {
+	if first == nil {
 		return nil
 	}
-	at := slices.MinFunc(loose, comparePaths)
-	link, _ := at.Get(in.Config).(string)
-	place, cure := c.Locate(in.Address, at), "it names nothing in this folder: correct it"
-	if leaf := c.linked(link); leaf != nil {
-		cure = fmt.Sprintf("local.%s at %s must hold %s, and the block must look %s up there",
-			t.links, tflang.Location(in.block.TypeRange), linkSource(leaf), at.Pattern())
+	leaf := c.linked(link)
+	if leaf == nil {
+		return fmt.Errorf("%s: %q names nothing in this folder: correct it, or restore what it names", c.Locate(in.Address, first), link)
 	}
-	return fmt.Errorf("%s: Terraform would send %q to OCI as it stands, because %s", place, link, cure)
+	return fmt.Errorf("%s: the block at %s cannot resolve %q: local.%s must hold %s, and %s must be looked up in it",
+		c.Locate(in.Address, first), tflang.Location(in.block.TypeRange), link, t.links, linkSource(leaf), first.Pattern())
+}
+
+// unknownLink returns the text at a path of an entry that the table's links lack.
+func (c *Code) unknownLink(in *instance, at model.Path) string {
+	local, entry := c.module.Locals[in.block.table.links], c.entry(in)
+	if local == nil || entry == nil || !mustLink(at) {
+		return ""
+	}
+	links, _ := c.eval.Value(local.Expr, nil)
+	written, _ := c.eval.Value(c.nearest(entry, at, nil), nil)
+	for _, v := range append(elements(written), written) {
+		if text, ok := v.(string); ok && fields(links) != nil && fields(links)[text] == nil && !strings.HasPrefix(text, ocidPrefix) {
+			return text
+		}
+	}
+	return ""
 }
 
 func inMap(b *schema.Block, at model.Path) bool {

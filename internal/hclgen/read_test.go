@@ -134,6 +134,8 @@ func TestReadErrors(t *testing.T) {
 		{HCL, "", "moved {\nfrom = oci_core_vcn.hub\nto = oci_core_vcn.a\n}\nmoved {\nfrom = oci_core_vcn.a\nto = oci_core_vcn.hub\n}", "in a circle"},
 		{TFVars, `"subnet.web"`, `"subnet.wbe"`, "names nothing in this folder"},
 		{TFVars, `"subnet.web"`, `"vcn.hub"`, `must hold { for k, r in oci_core_vcn.this : "vcn.${k}" => r.id }`},
+		{TFVars, `["security_list.web"]`, `["ocid1.a", "security_list.wbe"]`, `"security_list.wbe" names nothing`},
+		{TFVars, `"var.ad1"`, `"var.ad9"`, `"var.ad9" names nothing`},
 		{TFVars, `"subnet.web"`, `subnet.web`, `needs "quotes"`},
 	} {
 		_, err := readByHand(t, c.layout, c.old, c.replacement)

@@ -20,7 +20,12 @@ const (
 	spellSecrets
 	// "text ${link["vcn.hub"]}", for templatestring.
 	spellTemplates
+	// Any text beside links. Without this, what is no OCID must be a link, so
+	// that a slip fails the plan and does not replace the resource.
+	spellText
 )
+
+const ocidPrefix = "ocid"
 
 const secretPrefix = "secret."
 
@@ -121,8 +126,8 @@ func (s *shape) growValue(f *schema.Field, v any) (err error) {
 	return nil
 }
 
-// escape turns templates on wherever a configuration has plain text that would
-// be taken for a link or a secret, since only a template can say otherwise.
+// escape makes room for a configuration's plain text among links and secrets.
+// Where it would be taken for one, only a template can say otherwise.
 func (s *shape) escape(config model.Object, source schema.Source) {
 	for name, field := range s.fields {
 		switch {
@@ -131,14 +136,25 @@ func (s *shape) escape(config model.Object, source schema.Source) {
 				field.escape(fields(element), source)
 			}
 		case field.spelled != 0 && !field.custom:
+			onlyIDs := isID(name)
 			model.Walk(config[name], func(_ model.Path, leaf any) {
-				if text, ok := leaf.(string); ok && field.misreads(text, source) {
-					field.spelled |= spellTemplates
+				switch leaf := leaf.(type) {
+				case string:
+					if onlyIDs = onlyIDs && strings.HasPrefix(leaf, ocidPrefix); field.misreads(leaf, source) {
+						field.spelled |= spellTemplates
+					}
+				case bool, model.Number:
+					onlyIDs = false
 				}
 			})
+			if field.spelled&spellLinks != 0 && (!onlyIDs || field.spelled != spellLinks) {
+				field.spelled |= spellText
+			}
 		}
 	}
 }
+
+func isID(name string) bool { return strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "_ids") }
 
 func (s *shape) misreads(text string, source schema.Source) bool {
 	return s.spelled&spellSecrets != 0 && strings.HasPrefix(text, secretPrefix) ||
@@ -147,7 +163,7 @@ func (s *shape) misreads(text string, source schema.Source) bool {
 
 func looksLikeLink(text string, source schema.Source) bool {
 	kind, _, dotted := strings.Cut(text, ".")
-	if !dotted || !bare(kind) || kind == "ocid1" {
+	if !dotted || !bare(kind) || strings.HasPrefix(kind, ocidPrefix) {
 		return false
 	}
 	for _, prefix := range typePrefixes {

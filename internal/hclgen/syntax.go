@@ -43,16 +43,26 @@ func (c *Code) Locate(addr model.Address, at model.Path) string {
 		block := blocks[min(i, len(blocks)-1)]
 		place, body = block.TypeRange, block.Body
 	}
-	for ; expr != nil; at = at[1:] {
-		if place = expr.Range(); len(at) == 0 {
-			break
-		}
-		// A table holds a lone block as an object, with no index.
-		if _, isObject := expr.(*hclsyntax.ObjectConsExpr); !isObject || at[0] != 0 {
-			expr = c.child(expr, at[0], in.scope)
-		}
+	if expr != nil {
+		place = c.nearest(expr, at, in.scope).Range()
 	}
 	return tflang.Location(place)
+}
+
+// nearest follows a path into literal objects and lists as far as it can.
+func (c *Code) nearest(expr hclsyntax.Expression, at model.Path, scope *eval.Scope) hclsyntax.Expression {
+	for _, step := range at {
+		// A table holds a lone block as an object, with no index.
+		if _, isObject := expr.(*hclsyntax.ObjectConsExpr); isObject && step == 0 {
+			continue
+		}
+		inner := c.child(expr, step, scope)
+		if inner == nil {
+			break
+		}
+		expr = inner
+	}
+	return expr
 }
 
 func exprOf(attr *hclsyntax.Attribute) hclsyntax.Expression {

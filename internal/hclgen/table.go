@@ -178,6 +178,13 @@ func (t *table) resolver(f *schema.Field, spelled spelling, value string) string
 	}
 	// lookup() would do for links too, but its result is unknown as soon as any
 	// link is, so that adding a subnet would replace every server.
+	if spelled == spellLinks {
+		asItIs := "startswith(" + value + ", " + model.Quote(ocidPrefix) + ")"
+		if !f.Required && value != "v" {
+			asItIs = "try(" + asItIs + ", true)"
+		}
+		return asItIs + " ? " + value + " : local." + t.links + "[" + value + "]"
+	}
 	var tries []string
 	if spelled&spellLinks != 0 {
 		tries = append(tries, "local."+t.links+"["+value+"]")
