@@ -14,23 +14,6 @@ import (
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
-const balancerID = "ocid1.loadbalancer.oc1.iad.example"
-
-// ruleSets serves every rule set as one redirect.
-func ruleSets() ocisim.Service {
-	return ocisim.Service{Host: "iaas", Base: "/20170115", Routes: []ocisim.Route{{
-		Op: "GetRuleSet", Path: "/loadBalancers/" + balancerID + "/ruleSets/{name}",
-		Handle: func(r *ocisim.Request) ocisim.Reply {
-			return ocisim.JSON(loadbalancer.RuleSet{Name: new(r.HTTP.PathValue("name")), Items: []loadbalancer.Rule{loadbalancer.RedirectRule{
-				ResponseCode: new(301), RedirectUri: &loadbalancer.RedirectUri{
-					Protocol: new("https"), Host: new("example.com"), Port: new(443), Path: new("/new"), Query: new("?moved=1"),
-				},
-				Conditions: []loadbalancer.RuleCondition{loadbalancer.PathMatchCondition{AttributeValue: new("/old"), Operator: "EXACT_MATCH"}},
-			}}})
-		},
-	}}}
-}
-
 // estate is testdata/estate, imported, with the tenancy that it describes.
 type estate struct {
 	*testbed.Bed
@@ -42,11 +25,11 @@ type estate struct {
 
 func newEstate(t *testing.T, tool string) *estate {
 	t.Helper()
-	e := &estate{ids: map[string]string{"balancer": balancerID}, imports: map[string]string{}}
+	e := &estate{ids: map[string]string{}, imports: map[string]string{}}
 	e.Bed = testbed.New(t, func(s *ocisim.Sim) {
 		e.app = s.Console().Compartment("app", "The application")
 		e.addServers(e.addNetwork())
-	}, testbed.WithTool(tool), testbed.WithSim(ocisim.Options{Services: []ocisim.Service{ruleSets()}}), testbed.WithProviderServices("loadbalancer"))
+	}, testbed.WithTool(tool))
 	copyFolder(e.Bed, "testdata/estate")
 
 	vars, err := json.Marshal(map[string]any{"ids": e.ids, "ad": e.app.AD(1), "boot_script": ocisim.UserData()})
@@ -83,10 +66,24 @@ func (e *estate) addNetwork() *core.Subnet {
 	e.imports["oci_core_internet_gateway.internet"] = *ocisim.Add(c, &core.InternetGateway{
 		VcnId: vcn.Id, DisplayName: new("internet"), IsEnabled: new(true), FreeformTags: map[string]string{"role": "exit"},
 	}).Id
-	for _, name := range []string{"old", "steady"} {
-		e.imports[fmt.Sprintf("oci_load_balancer_rule_set.redirects[%q]", name)] = "loadBalancers/" + balancerID + "/ruleSets/" + name
-	}
+	e.addRuleSets(web)
 	return web
+}
+
+func (e *estate) addRuleSets(subnet *core.Subnet) {
+	balancer := e.app.CreateLoadBalancer("front", subnet, loadbalancer.BackendSet{
+		Name: new("web"), Policy: new("ROUND_ROBIN"), HealthChecker: &loadbalancer.HealthChecker{Protocol: new("TCP")},
+	})
+	e.ids["balancer"], balancer.RuleSets = *balancer.Id, map[string]loadbalancer.RuleSet{}
+	for _, name := range []string{"old", "steady"} {
+		balancer.RuleSets[name] = loadbalancer.RuleSet{Name: &name, Items: []loadbalancer.Rule{loadbalancer.RedirectRule{
+			ResponseCode: new(301),
+			Conditions:   []loadbalancer.RuleCondition{loadbalancer.PathMatchCondition{AttributeValue: new("/old"), Operator: "EXACT_MATCH"}},
+			RedirectUri:  &loadbalancer.RedirectUri{Protocol: new("https"), Host: new("example.com"), Port: new(443), Path: new("/new"), Query: new("?moved=1")},
+		}}}
+		e.imports[fmt.Sprintf("oci_load_balancer_rule_set.redirects[%q]", name)] = "loadBalancers/" + *balancer.Id + "/ruleSets/" + name
+	}
+	e.app.Save(balancer)
 }
 
 func (e *estate) addSpareSubnet() *core.Subnet {

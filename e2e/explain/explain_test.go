@@ -157,7 +157,7 @@ func TestEachTrapIsFoundAndCured(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Log(text.String())
-		for _, want := range []string{"lookups.tf:9", "local.ads", "items.conditions.operator", e.ids["spare"], "tfsync repair", "min = 8443"} {
+		for _, want := range []string{"lookups.tf:9", "create_vnic_details[0].subnet_id becomes unknown", "items.conditions.operator", e.ids["spare"], "tfsync repair", "min = 8443"} {
 			if !strings.Contains(text.String(), want) {
 				t.Errorf("the findings do not say %q", want)
 			}
@@ -189,7 +189,7 @@ func explainSavedPlan(e *estate, whole explain.Report) {
 		e.T.Errorf("skipped: %q", skipped)
 	}
 	offline.In(e.T.TempDir()).Tfsync("explain", "--plan", saved+".json").Want(2).
-		WantOutput("The depends_on of module.held", "oci_core_volume_attachment.data", "moving-input", "lost-setting", "code is not in this folder")
+		WantOutput("Remove the depends_on of module.held", "oci_core_volume_attachment.data", "moving-input", "lost-setting", "code is not in this folder")
 	if e.Sim.TotalCalls() != calls {
 		e.T.Error("the tenancy was called without credentials")
 	}
@@ -227,7 +227,7 @@ func cure(t *testing.T, e *estate, report explain.Report, patch string) {
 		}
 	}
 	findings(e.Bed, []string{"--plan", e.Home + "/cured.json"}, "replaced modules/server/main.tf: "+strings.Join(rebuilt, " "),
-"noise network.tf: oci_core_security_list.web")
+		"noise network.tf: oci_core_security_list.web")
 }
 
 func TestEmptyTargetAndPreventDestroy(t *testing.T) {

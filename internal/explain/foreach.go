@@ -193,6 +193,12 @@ func (a *analysis) keyByPosition(s stuck) []edit {
 	}
 	e := env{scope: s.in}
 	hasKeys := func(collection hclsyntax.Expression) bool {
+		if ref, ok := collection.(*hclsyntax.ScopeTraversalExpr); ok {
+			// The instances of another block have that block's keys.
+			if name, rest := split(pathOf(ref.Traversal)); len(rest) == 0 && (e.Resources[name] != nil || ref.Traversal.RootName() == "module") {
+				return true
+			}
+		}
 		_, ok := elementsOf(e.value(collection))
 		return ok
 	}

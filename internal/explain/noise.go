@@ -2,7 +2,6 @@ package explain
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -21,34 +20,31 @@ func (a *analysis) findDriftNoise() {
 			continue
 		}
 		if paths := emptied(nil, change.Before, change.After); len(paths) > 0 {
-			f := a.finding(Noise, "empty", func(f *Finding) {
-				f.Cause = fmt.Sprintf(`"Objects have changed outside of Terraform" only records that an unset value reads back as empty (%s). It is harmless, and causes no change in the plan.`, few(paths))
-				f.Location = location(a.rangeOf(r, nil))
-				f.Fix = "Nothing needs fixing. The next apply clears it, as does:" + a.command("apply", "-refresh-only")
-			})
-			f.Affected = append(f.Affected, r.address)
+			a.reportDrift(r, "empty", "that an unset value reads back as empty ("+few(paths)+")")
 		}
 		before, _ := change.Before.(model.Object)
 		after, _ := change.After.(model.Object)
 		diffs := reconcile.Diff(a.schemaOf(r), before, after)
 		if len(diffs) > 0 && !a.removesOracleTags[r] && !slices.ContainsFunc(diffs, func(d reconcile.Attribute) bool { return !isOracleTag(d.Path) }) {
-			f := a.finding(Noise, "tag drift", func(f *Finding) {
-				f.Cause = `"Objects have changed outside of Terraform" only records tags that OCI sets itself (Oracle-Tags). It is harmless, and causes no change in the plan.`
-				f.Location = location(a.rangeOf(r, nil))
-				f.Fix = "Nothing needs fixing. The next apply clears it, as does:" + a.command("apply", "-refresh-only")
-			})
-			f.Affected = append(f.Affected, r.address)
+			a.reportDrift(r, "tag drift", "tags that OCI sets itself (Oracle-Tags)")
 		}
 	}
 }
 
-// emptied lists where one of two values is null and the other empty.
+func (a *analysis) reportDrift(r *resource, cause, what string) {
+	f := a.finding(Noise, cause, func(f *Finding) {
+		f.Cause = `"Objects have changed outside of Terraform" only records ` + what + ". It is harmless, and causes no change in the plan."
+		f.Location = location(a.rangeOf(r, nil))
+		f.Fix = "Nothing needs fixing. The next apply clears it, as does:" + a.command("apply", "-refresh-only")
+	})
+	f.Affected = append(f.Affected, r.address)
+}
+
+// emptied lists the unset collections that read back as empty. Terraform does not
+// show that for a string.
 func emptied(at model.Path, before, after any) (paths []string) {
-	if model.IsEmpty(before) && model.IsEmpty(after) {
-		if !reflect.DeepEqual(before, after) {
-			return []string{at.String() + " = " + literal(after)}
-		}
-		return nil
+	if before == nil && after != nil && after != "" && model.IsEmpty(after) {
+		return []string{at.String() + " = " + literal(after)}
 	}
 	switch after := after.(type) {
 	case model.Object:

@@ -23,6 +23,7 @@ resource "oci_core_security_list" "web" {
       protocol    = "6"
       source      = "10.0.0.0/16"
       source_type = "CIDR_BLOCK"
+      stateless   = false
       tcp_options {
         min = ingress_security_rules.value
         max = ingress_security_rules.value
