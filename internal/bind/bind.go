@@ -4,6 +4,7 @@
 package bind
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -174,7 +175,7 @@ func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, 
 	entry.Dependencies = old.Dependencies
 	binding := Binding{Address: addr, Live: live, OldID: model.Text(old.Attributes, "id"), optional: optional}
 	change := b.change(reconcile.New, addr, live.Object.ID, "")
-	change.Compartment, change.Evidence = b.compartmentOf(live.State), evidence
+	change.Compartment, change.Evidence = b.finder.Tenancy.Path(cmp.Or(model.Text(live.State, "compartment_id"), live.Object.Compartment)), evidence
 	if lost, ok := b.lost[addr]; held {
 		change.Kind, change.OldID, change.Attributes = reconcile.Recreated, b.objects[addr].ID, differences(old, live)
 	} else if ok {
@@ -184,10 +185,6 @@ func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, 
 	}
 	b.bound[addr], b.changes[addr], b.holders[KeyOf(live.Object)], b.order = binding, change, addr, append(b.order, addr)
 	return b.tx.State.Put(entry)
-}
-
-func (b *binder) compartmentOf(attrs model.Object) string {
-	return b.finder.Tenancy.Path(model.Text(attrs, "compartment_id"))
 }
 
 func (b *binder) change(kind reconcile.Kind, addr model.Address, id, note string) reconcile.Change {

@@ -91,7 +91,7 @@ func (c *command) printBindings(w io.Writer, r *app.Bound) {
 
 func printBound(w io.Writer, r *app.Bound) {
 	verb := "bound"
-	if r.State == nil {
+	if r.State == nil && len(r.Addresses) > 0 {
 		verb = "to bind"
 	}
 	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), len(r.Changes)-len(r.Addresses)-len(r.Withheld))
