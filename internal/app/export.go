@@ -20,6 +20,7 @@ import (
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/terraform"
 	"github.com/tfsync/tfsync/internal/workbook"
 )
 
@@ -29,6 +30,8 @@ type ExportOptions struct {
 	// Layout is "" for the default, or for what the folder has.
 	Layout   string
 	NoImport bool
+	// Split is "service" or "compartment" for several root modules, or "".
+	Split string
 	// Workbook is the template to fill, or "".
 	Workbook string
 	Scope    project.Scope
@@ -48,6 +51,8 @@ type Exported struct {
 	// Again and Changes are set if the folder had been exported before.
 	Again   *Synced            `json:"-"`
 	Changes []reconcile.Change `json:"changes,omitempty"`
+	// Parts are the folders of a split export, each with its own files, state and plan.
+	Parts []*Exported `json:"parts,omitempty"`
 }
 
 // Outcome combines what could not be read with the plan's verdict.
@@ -55,7 +60,11 @@ func (r *Exported) Outcome() Outcome {
 	if r.Again != nil {
 		return r.Again.Outcome()
 	}
-	return max(r.Account.Outcome(), r.Plan.Outcome())
+	outcome := max(r.Account.Outcome(), r.Plan.Outcome())
+	for _, part := range r.Parts {
+		outcome = max(outcome, part.Outcome())
+	}
+	return outcome
 }
 
 // Export writes a tenancy to a folder, and imports it.
@@ -87,6 +96,9 @@ func Export(ctx context.Context, opts ExportOptions) (result *Exported, err erro
 		Tenancy: s.credentials.Tenancy, Scope: opts.Scope, Layout: string(layout), Tool: s.tool.Name(),
 		Auth: s.credentials.SignIn.Auth, Profile: s.credentials.SignIn.Profile,
 	}}
+	if opts.Split != "" {
+		return first.split(ctx, opts.Split)
+	}
 	return first.run(ctx, func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
 		return s.survey(ctx, opts.Scope)
 	})
@@ -100,50 +112,73 @@ type firstExport struct {
 	noImport bool
 	// template is the workbook to fill, or nil.
 	template []byte
+
+	tenants    tenants
+	tx         *importer.Transaction
+	installing *installation
+	installed  terraform.Provider
 }
 
 // run takes its objects from gather, which starts while the provider is still being installed.
 func (x *firstExport) run(ctx context.Context, gather func(context.Context) (*discover.Inventory, []*export.Live, error)) (*Exported, error) {
-	tenants, err := readTenants(x.catalog, x.folder)
-	if err != nil {
+	if err := x.begin(ctx); err != nil {
 		return nil, err
 	}
-	installing := x.install(ctx)
-	defer installing.close()
-	tx, err := importer.Begin(ctx, x.tool)
-	if err != nil {
-		return nil, err
+	return x.gathering(ctx, gather, x.fill)
+}
+
+// begin reads what the folder has already.
+func (x *firstExport) begin(ctx context.Context) (err error) {
+	if x.tenants, err = readTenants(x.catalog, x.folder); err == nil {
+		x.tx, err = importer.Begin(ctx, x.tool)
 	}
+	return err
+}
+
+// gathering installs the provider and reads the tenancy, then hands over to fill.
+func (x *firstExport) gathering(
+	ctx context.Context, gather func(context.Context) (*discover.Inventory, []*export.Live, error),
+	fill func(context.Context, *discover.Inventory, []*export.Live) (*Exported, error),
+) (result *Exported, err error) {
+	x.installing = x.install(ctx)
+	defer x.installing.close()
 	journal := x.reader.Resume(filepath.Join(x.folder.Dir, project.PrivateDir, "reads.jsonl"))
 	defer journal.Close()
 	inv, lives, err := gather(ctx)
 	if err != nil {
 		return nil, err
 	}
-	installed, err := x.provider()
-	if err != nil {
+	if x.installed, err = x.provider(); err != nil {
 		return nil, err
 	}
 	x.reader.Close()
-	x.settings.ProviderVersion = installed.Version
-
-	lives = notIn(tx.Before, lives)
-	estate := x.assemble(inv, lives, tenants.taken(tx.Before))
-	result := &Exported{Dir: x.Dir, Account: accountOf(inv, estate), Tool: x.tool.Name()}
-	if len(lives) == 0 && result.Account.Outcome() == Done && !isWhole(x.settings.Scope) {
+	x.settings.ProviderVersion = x.installed.Version
+	if len(lives) == 0 && accountOf(inv, &model.Estate{}).Outcome() == Done && !isWhole(x.settings.Scope) {
 		return nil, errNothingFound
 	}
+	result, err = fill(ctx, inv, lives)
+	if _, lockErr := x.folder.Lock(); err == nil || lockErr == nil {
+		journal.Discard()
+	}
+	return result, err
+}
+
+// fill writes the folder and its state, and proves the plan.
+func (x *firstExport) fill(ctx context.Context, inv *discover.Inventory, lives []*export.Live) (_ *Exported, err error) {
+	tx := x.tx
+	lives = notIn(tx.Before, lives)
+	estate := x.assemble(inv, lives, x.tenants.taken(tx.Before))
+	result := &Exported{Dir: x.Dir, Account: accountOf(inv, estate), Tool: x.tool.Name()}
 	if result.Files, err = during(x.Progress, "Writing files", func() ([]string, error) { return x.write(estate, lives) }); err != nil {
 		return nil, err
 	}
-	journal.Discard()
-	if err := installing.handOver(ctx, x.tool); err != nil {
+	if err := x.installing.handOver(ctx, x.tool); err != nil {
 		return nil, fmt.Errorf("the code is written, but not imported: %w\nthen run `tfsync import` in %s", err, x.Dir)
 	}
 	if !x.noImport {
 		resources := estate.ByAddress()
 		for _, l := range lives {
-			if err := tx.State.Put(entryOf(l, resources[l.Address], estate, installed)); err != nil {
+			if err := tx.State.Put(entryOf(l, resources[l.Address], estate, x.installed)); err != nil {
 				return nil, err
 			}
 		}

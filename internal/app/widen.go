@@ -27,6 +27,17 @@ func exportAgain(ctx context.Context, opts ExportOptions, folder *project.Folder
 	if opts.Layout != "" && opts.Layout != settings.Layout {
 		return nil, fmt.Errorf("%s has the %s layout: export to another folder for --layout %s", opts.Dir, settings.Layout, opts.Layout)
 	}
+	if opts.Split != "" && opts.Split != settings.Split {
+		return nil, fmt.Errorf("%s cannot be split by %s now: export to another folder for that", opts.Dir, opts.Split)
+	}
+	if settings.Split != "" {
+		if !isWhole(opts.Scope) {
+			return nil, fmt.Errorf("%s is part of a split export, whose filters cannot change: export to another folder", opts.Dir)
+		}
+		regions := opts.Scope.Regions
+		opts.Scope = settings.Scope
+		opts.Scope.Regions = regions
+	}
 	if opts.Workbook != "" {
 		return nil, fmt.Errorf("%s has its workbook already: export to another folder for --workbook", opts.Dir)
 	}

@@ -64,6 +64,9 @@ func openWorkspace(ctx context.Context, opts Options, folder *project.Folder) (*
 			return nil, err
 		}
 		f := resync.Folder{Catalog: s.catalog, Schemas: w.schemas, Lock: lock, State: w.tx.State, Shared: w.tx.Backend.Remote()}
+		if f.Elsewhere, err = heldBySiblings(folder.Dir, settings); err != nil {
+			return nil, err
+		}
 		if f.Code, err = code(); err != nil {
 			return nil, err
 		}

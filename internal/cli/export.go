@@ -42,6 +42,7 @@ Filters may be repeated. A reference to something outside them becomes a variabl
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Layout, "layout", "", "`FORM` of the code: hcl (plain blocks; the default) or tfvars (for_each over variables)")
 	flags.StringVar(&opts.Workbook, "workbook", "", "a CD3 template `FILE`, of which a copy is filled")
+	flags.StringVar(&opts.Split, "split", "", "write a root module with its own state for each `PART`: service or compartment")
 	flags.BoolVar(&opts.NoImport, "no-import", false, "leave state alone, and write imports.tf for later")
 	flags.StringSliceVar(&opts.Scope.Regions, "region", nil, "a `REGION`, or all (default: the profile's)")
 	flags.StringSliceVar(&opts.Scope.Compartments, "compartment", nil, "a compartment's `PATH` or OCID, with its subtree")
@@ -56,10 +57,21 @@ Filters may be repeated. A reference to something outside them becomes a variabl
 func printExport(w io.Writer, r *app.Exported) {
 	printAccount(w, r.Account)
 	fmt.Fprintln(w)
-	printReceipt(w, r.State)
-	printVerdict(w, r.Plan)
+	folders := r.Parts
+	if folders == nil {
+		folders = []*app.Exported{r}
+	}
+	for _, folder := range folders {
+		if r.Parts != nil {
+			printPartTitle(w, folder.Dir)
+		}
+		printReceipt(w, folder.State)
+		printVerdict(w, folder.Plan)
+	}
 	switch {
-	case r.State == nil:
+	case folders[0].State == nil && r.Parts != nil:
+		fmt.Fprintf(w, "Next: import with `tfsync import %s`.\n", r.Dir)
+	case folders[0].State == nil:
 		fmt.Fprintf(w, "Next: in %s, import with one of `tfsync import`, `sh import.sh` or `%s apply`.\n", r.Dir, r.Tool)
 	case r.Outcome() == app.Partial:
 		fmt.Fprintf(w, "Next: clear the causes above, then run `tfsync sync %s` to add the rest.\n", r.Dir)

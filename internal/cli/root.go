@@ -43,6 +43,8 @@ type command struct {
 	shared   app.Options
 	progress progress
 	outcome  app.Outcome
+	// collect takes the JSON result of each part of a split folder.
+	collect func(result any) error
 }
 
 func (c *command) run(ctx context.Context, args []string) int {
@@ -99,16 +101,15 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 	flags.IntVar(&c.shared.Parallelism, "parallelism", 64, "most calls in flight to each OCI service")
 	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")
 	root.AddCommand(
-		c.exportCommand(),
-		c.statusCommand(),
-		c.syncCommand(),
-		c.forgetCommand(),
-		c.generateCommand(),
+		c.inParts(c.exportCommand()),
+		c.inParts(c.statusCommand()),
+		c.inParts(c.syncCommand()),
+		c.inParts(c.forgetCommand()),
+		c.inParts(c.generateCommand()),
 		c.validateCommand(),
-		c.importCommand(),
-		c.repairCommand(),
-		c.explainCommand(),
-
+		c.inParts(c.importCommand()),
+		c.inParts(c.repairCommand()),
+		c.inParts(c.explainCommand()),
 		c.typesCommand(),
 		c.demoCommand(),
 	)
@@ -138,7 +139,9 @@ func (c *command) endProgress() {
 // finish prints a result, as JSON or through text, and sets the exit code.
 func (c *command) finish(result any, outcome app.Outcome, text func(w io.Writer)) error {
 	c.endProgress()
-	if c.outcome = outcome; c.json {
+	if c.outcome = max(c.outcome, outcome); c.json && c.collect != nil {
+		return c.collect(result)
+	} else if c.json {
 		return c.printJSON(result)
 	}
 	text(c.stdout)

@@ -27,6 +27,13 @@ type Scope struct {
 	Excludes []string
 }
 
+// Selects reports whether Services and Types let a type through.
+func (s Scope) Selects(t *catalog.Type) bool {
+	return t.List != nil && (len(s.Services)+len(s.Types) == 0 ||
+		slices.ContainsFunc(s.Services, func(name string) bool { return isService(t, name) }) ||
+		slices.ContainsFunc(s.Types, func(name string) bool { return isType(t, name) }))
+}
+
 // filter is a scope made ready to judge objects.
 type filter struct {
 	tenancy           *Tenancy
@@ -59,9 +66,7 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 		return nil, err
 	}
 	for _, typ := range cat.Types {
-		f.types[typ] = typ.List != nil && (len(scope.Services)+len(scope.Types) == 0 ||
-			slices.ContainsFunc(scope.Services, func(s string) bool { return isService(typ, s) }) ||
-			slices.ContainsFunc(scope.Types, func(s string) bool { return isType(typ, s) }))
+		f.types[typ] = scope.Selects(typ)
 	}
 	for _, name := range scope.Excludes {
 		f.exclude(cat, name)

@@ -29,6 +29,8 @@ type Folder struct {
 	State   *state.State
 	// Shared says that other checkouts, with older code, may use the state.
 	Shared bool
+	// Elsewhere are the objects that the other parts of a split export hold.
+	Elsewhere []project.Unmanaged
 }
 
 // Run is one comparison. Scan the tenancy with Wants, then Observe, then Decide.
@@ -125,7 +127,7 @@ func New(f Folder) (*Run, error) {
 			r.heldBy[entry.Object()] = addr
 		}
 	}
-	for _, u := range f.Lock.Unmanaged {
+	for _, u := range slices.Concat(f.Lock.Unmanaged, f.Elsewhere) {
 		r.leftAlone[identity{u.Type, u.Region, u.ID}] = true
 	}
 	return r, nil
