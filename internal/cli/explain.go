@@ -35,7 +35,7 @@ It changes no code, state or cloud resource. It exits with 2 if there are findin
 			}
 			return c.finish(result, result.Outcome(), func(w io.Writer) {
 				if len(result.Findings) == 0 {
-					fmt.Fprintln(w, "No findings: the plan destroys nothing, and does what the code says.")
+					fmt.Fprintln(w, "No findings.")
 				}
 				printFindings(w, result)
 			})

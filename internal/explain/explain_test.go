@@ -283,6 +283,12 @@ locals { built = formatdate("YYYY", timestamp()) }
 resource "oci_core_vcn" "a" { freeform_tags = { team = "web", built = local.built } }`, newPlan().
 		update("oci_core_vcn.a", object{"freeform_tags": object{"team": "web", "built": "2025"}}, object{"freeform_tags": unknown})), MovingInput)
 	wantIn(t, f.Cause+f.Location+f.Diff, "timestamp()", "main.tf:2", `ignore_changes = [freeform_tags["built"]]`)
+
+	always := only(t, explainMain(t, `resource "terraform_data" "a" { triggers_replace = timestamp() }`, newPlan().
+		replace("terraform_data.a", object{"triggers_replace": "then"}, object{"triggers_replace": unknown}, "triggers_replace")), MovingInput)
+	if always.Diff != "" {
+		t.Errorf("a step that is meant to run every time is edited:\n%s", always.Diff)
+	}
 }
 
 func TestStepInAnotherModuleReachesItsHost(t *testing.T) {

@@ -3,6 +3,7 @@ package explain
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/reconcile"
@@ -41,7 +42,11 @@ func (a *analysis) movingSource(r *resource, at model.Path, s source) reason {
 		f.Cause, f.Location = what+".", location(where)
 		f.Fix = "Pin the value, or ignore changes to the one argument that it feeds. New resources then still get the current value."
 	})
-	if code, ok := a.siteOf(r); ok && !(code.readOnly && a.pin(f, r, at, s)) {
+	switch code, ok := a.siteOf(r); {
+	case s.call != "" && strings.HasPrefix(textOf(at, 0), "triggers"):
+		f.details = append(f.details, "\nThe patch leaves "+a.static(r)+" alone: a trigger like this is how a step is made to run every time.")
+	case !ok || code.readOnly && a.pin(f, r, at, s):
+	default:
 		f.fix.ignore(code, ignorable(a.fieldOf(r), at))
 	}
 	return reason{Finding: f, chain: []Step{stepAt(where, what)}}
