@@ -46,10 +46,23 @@ func (r *region) call(op *cloud.Op, args cloud.Args) ([]cloud.Doc, error) {
 		// An identity domain answers 401 where other services say "not authorised".
 		if op.Service != "identitydomains" {
 			r.check(err)
+		r.record(func(inv *Inventory) { inv.glimpse(docs) })
 		}
 		return answer{docs, err}
 	})
 	return a.docs, a.err
+}
+
+// glimpse notes names. Search's may be stale, so they give way to any other.
+func (inv *Inventory) glimpse(docs []cloud.Doc) {
+	for _, doc := range docs {
+		name, _ := doc["displayName"].(string)
+		if id, ok := doc["id"].(string); ok && name != "" {
+			inv.Glimpsed[id] = name
+		} else if id, ok := doc["identifier"].(string); ok && inv.Glimpsed[id] == "" {
+			inv.Glimpsed[id] = name
+		}
+	}
 }
 
 // anyPlace is a compartment that the user can be expected to read.

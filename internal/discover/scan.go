@@ -29,6 +29,8 @@ type Inventory struct {
 	Namespace string
 	// Titles names OCIDs that are no object of the scan, such as images.
 	Titles map[string]string
+	// Glimpsed names all else that a reply mentioned, in or out of scope.
+	Glimpsed map[string]string
 
 	whole map[typeIn]bool
 }
@@ -71,7 +73,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	}
 	s := &scan{tenancy: t, filter: f, found: found, inventory: &Inventory{
 		Tenancy: t, Regions: scope.Regions,
-		Domains: map[string][]string{}, Titles: map[string]string{}, whole: map[typeIn]bool{},
+		Domains: map[string][]string{}, Titles: map[string]string{}, Glimpsed: map[string]string{}, whole: map[typeIn]bool{},
 	}}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)

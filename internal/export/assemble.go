@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -111,6 +112,7 @@ func name(inv *discover.Inventory, lives []*Live, before *model.Estate, taken fu
 // titles names every OCID that the scan came across.
 func titles(inv *discover.Inventory) map[string]string {
 	names := map[string]string{}
+	maps.Copy(names, inv.Glimpsed)
 	for _, o := range inv.Objects {
 		names[o.OCID] = o.Name
 	}
