@@ -18,7 +18,9 @@ func databaseTypes() []*Type {
 	type client = database.DatabaseClient
 	db := database.NewDatabaseClientWithConfigurationProvider
 	var l dbSystems
-	clusters := inCompartments(call(db, client.ListCloudVmClusters)).get(call(db, client.GetCloudVmCluster, "CloudVmClusterId={id}"))
+	racks := inCompartments(call(db, client.ListCloudExadataInfrastructures)).
+		get(call(db, client.GetCloudExadataInfrastructure, "CloudExadataInfrastructureId={id}"))
+	clusters := inCompartments(call(db, client.ListCloudVmClusters)).ifAny(racks, nil).get(call(db, client.GetCloudVmCluster, "CloudVmClusterId={id}"))
 	l.systems = inCompartments(call(db, client.ListDbSystems)).get(call(db, client.GetDbSystem, "DbSystemId={id}")).ended("MIGRATED")
 	l.homes = under(l.systems, call(db, client.ListDbHomes, "CompartmentId={compartmentId}", "DbSystemId={id}")).
 		also(under(clusters, call(db, client.ListDbHomes, "CompartmentId={compartmentId}", "VmClusterId={id}")))
@@ -26,7 +28,7 @@ func databaseTypes() []*Type {
 		get(call(db, client.GetDatabase, "DatabaseId={id}"))
 	backups := []string{"lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
 
-	return append(exadataTypes(clusters), []*Type{{
+	return append(exadataTypes(racks, clusters), []*Type{{
 		Name: "oci_database_db_system", List: l.systems,
 		Covers: func(s Scan, o *Object) []any {
 			home, first := l.firstParts(s, o.Item)
@@ -80,11 +82,9 @@ func databaseTypes() []*Type {
 	}}...)
 }
 
-func exadataTypes(clusters *List) []*Type {
+func exadataTypes(racks, clusters *List) []*Type {
 	type client = database.DatabaseClient
 	db := database.NewDatabaseClientWithConfigurationProvider
-	racks := inCompartments(call(db, client.ListCloudExadataInfrastructures)).
-		get(call(db, client.GetCloudExadataInfrastructure, "CloudExadataInfrastructureId={id}"))
 	servers := under(racks, call(db, client.ListDbServers, "CompartmentId={compartmentId}", "ExadataInfrastructureId={id}"))
 
 	return []*Type{{

@@ -43,6 +43,7 @@ func domainTypes() []*Type {
 	return []*Type{
 		entry(Type{
 			Name: "oci_identity_domains_user", List: list(call(scim, client.ListUsers)), Title: "{userName}",
+			KnownBy:  []string{"idcs_endpoint", "user_name"},
 			Volatile: affixed("urn:ietf:params:scim:schemas:oracle:idcs:extension:", ":User", "userState", "passwordState", "mfa", "adaptive"),
 			// These are for the user to change, or change with each sign-in.
 			Drop: affixed(domainExtension, "_user", "user_state", "mfa", "adaptive", "passwordless", "security_questions", "sff",

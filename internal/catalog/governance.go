@@ -16,7 +16,7 @@ func governanceTypes() []*Type {
 		Drop:     []string{"system_tags"},
 	}, {
 		Name: "oci_budget_alert_rule", List: under(budgets, call(usage, budget.BudgetClient.ListAlertRules, "BudgetId={id}")),
-		ImportID: "budgets/{^id}/alertRules/{id}",
+		ImportID: "budgets/{^id}/alertRules/{id}", KnownBy: []string{"budget_id", "type", "threshold_type", "threshold"},
 		// The console names rules after the second in which they were made.
 		Title: "{^displayName} {type} {threshold}",
 	}, {

@@ -17,17 +17,21 @@ func monitoringTypes() []*Type {
 	// A subscription can be moved away from its topic. The service allows 60 of
 	// these calls a minute, so they are made only where there is a topic at all.
 	subscriptions := inCompartments(call(ons.NewNotificationDataPlaneClientWithConfigurationProvider, ons.NotificationDataPlaneClient.ListSubscriptions)).
-		under(topics).by("topicId", "topicId")
+		ifAny(topics, nil)
 
 	return []*Type{{
 		Name: "oci_ons_notification_topic", List: topics, ImportID: "{topicId}",
 	}, {
 		Name: "oci_ons_subscription", List: subscriptions, Within: "{topicId}",
-		Describe: func(_ Scan, o *Object) string {
-			if mailbox, _, ok := strings.Cut(o.Text("endpoint"), "@"); ok && o.Text("protocol") == "EMAIL" {
-				return o.Field("^name") + " " + mailbox
+		Describe: func(s Scan, o *Object) string {
+			topic := ""
+			if item := first(s.Where(topics, "topicId", o.Within)); item != nil {
+				topic = item.Text("name")
 			}
-			return o.Expand("{^name} {protocol}")
+			if mailbox, _, ok := strings.Cut(o.Text("endpoint"), "@"); ok && o.Text("protocol") == "EMAIL" {
+				return topic + " " + mailbox
+			}
+			return topic + " " + o.Text("protocol")
 		},
 		Secrets: []string{"endpoint"},
 		Public:  func(state model.Object) bool { return isPublicEndpoint(model.Text(state, "protocol")) },

@@ -36,7 +36,7 @@ func fileStorageSheet() *t.Sheet {
 			Columns: t.Tagged("", placed(t.Col(fileSystem, "display_name", t.Text()), t.Col("Source Snapshot", "source_snapshot_id", t.Ref(snapshots)),
 				t.Col("Snapshot Policy", "filesystem_snapshot_policy_id", t.RefIn(policies)))...),
 			Parts: []*t.Part{{
-				Noun: "replication", Type: "oci_file_storage_replication", Link: "source_id", Packed: "\n", Columns: []t.Column{replicationColumn()},
+				Noun: "replication", Type: "oci_file_storage_replication", Link: "source_id", Packed: "\n", Columns: t.Tagged("Replication", replicationColumn()),
 			}},
 		}},
 	}
