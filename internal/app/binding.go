@@ -38,6 +38,8 @@ type Bound struct {
 	// Addresses are those that get an object, and Withheld those that the code keeps from it.
 	Addresses []model.Address `json:"bound"`
 	Withheld  []model.Address `json:"withheld"`
+	// Pending counts the changes that say how a bound object differs from its workbook.
+	Pending int `json:"-"`
 	// Held counts the imports that the state had already.
 	Held int `json:"already_held"`
 	// Explanation gives the causes of what was withheld.
@@ -59,7 +61,7 @@ func (r *Bound) Outcome() Outcome {
 	if slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return c.Kind == reconcile.Unknown }) {
 		return Partial
 	}
-	if r.Plan == nil || len(r.Changes) > len(r.Addresses) || r.State == nil && len(r.Addresses) > 0 ||
+	if r.Plan == nil || len(r.Changes) > len(r.Addresses)+r.Pending || r.State == nil && len(r.Addresses) > 0 ||
 		slices.ContainsFunc(r.Plan.Changes, func(c PlannedChange) bool { return c.Action == "replace" || c.Action == "delete" }) {
 		return Differences
 	}

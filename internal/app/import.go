@@ -31,6 +31,9 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 	return withBinding(ctx, opts.BindOptions, project.Acquire, func(b *binding) error {
 		flow := bind.Options{Requests: requests, Twins: len(opts.Scripts) == 0}
 		if b.lock != nil {
+			if err := b.answerVariables(ctx); err != nil {
+				return err
+			}
 			for _, addr := range slices.SortedFunc(maps.Keys(b.lock.Entries), model.Address.Compare) {
 				if e := b.lock.Entries[addr]; e.ID != "" {
 					flow.Requests = append(flow.Requests, bind.Request{Address: addr, ID: e.ID, Region: e.Region, From: project.LockFile, Optional: true})
@@ -43,6 +46,9 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 		}
 		if err := b.decide(ctx, flow); err != nil {
 			return err
+		}
+		if b.lock != nil {
+			b.listPending()
 		}
 		return b.commit(ctx)
 	})

@@ -94,7 +94,7 @@ func printBound(w io.Writer, r *app.Bound) {
 	if r.State == nil && len(r.Addresses) > 0 {
 		verb = "to bind"
 	}
-	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), len(r.Changes)-len(r.Addresses)-len(r.Withheld))
+	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), len(r.Changes)-len(r.Addresses)-len(r.Withheld)-r.Pending)
 	if r.Held > 0 {
 		fmt.Fprintf(w, ", %d already in the state", r.Held)
 	}

@@ -39,7 +39,7 @@ func Alike(schemas schema.Source, base, book *model.Estate) bool {
 	for _, r := range base.Resources {
 		plain[r.Address] = model.Address{Type: r.Address.Type, Name: r.Address.Label()}
 	}
-	return slices.EqualFunc(base.Renamed(plain).Resources, withValues(book, base.Variables).Resources, func(a, b *model.Resource) bool {
+	return slices.EqualFunc(base.Renamed(plain).Resources, WithValues(book, base.Variables).Resources, func(a, b *model.Resource) bool {
 		return a.Address == b.Address && schemas(a.Address.Type).AsField().Equal(a.Config, b.Config)
 	})
 }
@@ -77,8 +77,8 @@ func Unset(e *model.Estate) []string {
 func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) (*Plan, error) {
 	moves := freeLabels(base, book, code)
 	maps.Copy(moves, code.Moves)
-	base = withValues(base.Renamed(code.Moves), code.Estate.Variables)
-	book = withValues(book.Renamed(moves), code.Estate.Variables)
+	base = WithValues(base.Renamed(code.Moves), code.Estate.Variables)
+	book = WithValues(book.Renamed(moves), code.Estate.Variables)
 
 	merged := reconcile.MergeEstates(schemas, base, book, code.Estate, reconcile.Options{})
 	after := withSecrets(merged.Estate, book)
@@ -126,9 +126,9 @@ func freeLabels(base, book *model.Estate, code *hclgen.Code) map[model.Address]m
 	return moves
 }
 
-// withValues gives an estate's inputs the values that the user has set since it
+// WithValues gives an estate's inputs the values that the user has set since it
 // was stored, so that setting a variable does not count as an edit of its users.
-func withValues(e *model.Estate, variables map[string]model.Variable) *model.Estate {
+func WithValues(e *model.Estate, variables map[string]model.Variable) *model.Estate {
 	out := *e
 	out.Variables, out.Resources = maps.Clone(e.Variables), make([]*model.Resource, len(e.Resources))
 	for name, v := range out.Variables {

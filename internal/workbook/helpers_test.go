@@ -1,9 +1,15 @@
 package workbook
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/report"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -46,4 +52,49 @@ func wantSame(t fatal, want, got *model.Estate) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("the estates differ (-want +got):\n%s", diff)
 	}
+}
+
+// edits lists how one estate differs from another: "+ address", "- address" and "address.path: old -> new".
+func edits(before, after *model.Estate) (lines []string) {
+	old, now := before.ByAddress(), after.ByAddress()
+	short := func(addr model.Address) string { return strings.TrimPrefix(addr.String(), "oci_") }
+	for _, r := range after.Resources {
+		if old[r.Address] == nil {
+			lines = append(lines, "+ "+short(r.Address))
+			continue
+		}
+		for _, a := range reconcile.Diff(schemas(r.Address.Type), old[r.Address].Config, r.Config) {
+			lines = append(lines, fmt.Sprintf("%s.%s: %s -> %s", short(r.Address), a.Path, report.Value(a.Old), report.Value(a.New)))
+		}
+	}
+	for _, r := range before.Resources {
+		if now[r.Address] == nil {
+			lines = append(lines, "- "+short(r.Address))
+		}
+	}
+	return lines
+}
+
+// wantLines checks that each line holds the pieces, separated by "...", of its pattern.
+func wantLines(t fatal, got []string, patterns ...string) {
+	t.Helper()
+	matches := func(line, pattern string) bool {
+		for piece := range strings.SplitSeq(pattern, "...") {
+			_, rest, found := strings.Cut(line, piece)
+			if line = rest; !found {
+				return false
+			}
+		}
+		return true
+	}
+	if !slices.EqualFunc(got, patterns, matches) {
+		t.Fatalf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(patterns, "\n"))
+	}
+}
+
+func problems(result *Result) (lines []string) {
+	for _, p := range result.Problems {
+		lines = append(lines, map[bool]string{false: "error ", true: "warning "}[p.Warning]+p.String())
+	}
+	return lines
 }

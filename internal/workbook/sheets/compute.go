@@ -56,9 +56,19 @@ func instancesSheet() *t.Sheet {
 				t.Col("Hostname Label", vnic+"hostname_label", t.Text()),
 				t.Unsupported("Remote Execute", "run the script by other means")),
 				t.Tags("VNIC", strings.TrimSuffix(vnic, ".")), rareInstanceColumns()),
-			More:  plugins(),
+			More: plugins(), Finish: finishInstance,
 			Parts: []*t.Part{backupPolicy("boot_volume_id")},
 		}},
+	}
+}
+
+// finishInstance lets a server that exists already be imported without being replaced.
+func finishInstance(c *t.Ctx) {
+	if c.Get("metadata") != nil {
+		c.Ignore("metadata.user_data", "a workbook holds no user data, and a change to it replaces the server")
+	}
+	if c.Get("is_pv_encryption_in_transit_enabled") != nil {
+		c.Ignore("is_pv_encryption_in_transit_enabled", "the provider cannot read it back")
 	}
 }
 

@@ -3,6 +3,7 @@ package table
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/workbook/cell"
@@ -43,7 +44,9 @@ func (r *reader) apply() {
 	r.link(active)
 	hook(func(s *seat, c *Ctx) { call(s.part.Derive, c) })
 	stage(Linking)
-	for _, work := range r.later {
+	for len(r.later) > 0 {
+		work := r.later[0]
+		r.later = r.later[1:]
 		work()
 	}
 	hook(func(s *seat, c *Ctx) { call(s.part.Finish, c) })
@@ -103,7 +106,12 @@ func (r *reader) applySeat(s *seat, stage Stage) {
 		if col.Stage != stage {
 			continue
 		}
-		if ln := r.source(s, col); ln != nil {
+		switch ln := r.source(s, col); {
+		case ln == nil:
+		case stage == Plain && strings.Contains(ln.text[col.at], "${oci_"):
+			// The resource that the text refers to may not have its name yet.
+			r.later = append(r.later, func() { s.set(col, ln) })
+		default:
 			s.set(col, ln)
 		}
 	}

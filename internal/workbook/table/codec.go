@@ -140,9 +140,10 @@ func (c *Ctx) symbol(source string) (any, error) {
 		if len(steps) == 2 && steps[0] == "var" {
 			return c.namedInput(steps[1]), nil
 		}
-		for _, n := range c.world.nameIndex(steps[0]).byLabel[steps[min(1, len(steps)-1)]] {
-			if len(steps) == 3 {
-				return n.Ref(steps[2]), nil
+		if len(steps) == 3 {
+			// A resource that has the label wins over new ones whose names would give it.
+			if found := c.world.nameIndex(steps[0]).byLabel[steps[1]]; len(found) == 1 || len(found) > 1 && !found[0].isNew {
+				return found[0].Ref(steps[2]), nil
 			}
 		}
 	}

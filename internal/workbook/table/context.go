@@ -113,3 +113,8 @@ func (c *Ctx) InRegion(region string) *Ctx {
 	there.Node = &Node{world: c.world, Region: region}
 	return &there
 }
+
+// Ignore adds a dotted path to a new resource's ignore_changes.
+func (c *Ctx) Ignore(path, reason string) {
+	c.ignore = append(c.ignore, model.Ignore{Path: model.P(path), Reason: reason})
+}

@@ -227,7 +227,10 @@ func (r *reader) identifyLine(s *sheetReader, ln, above *line) (added bool) {
 			continue
 		}
 		own := p.own(ln.Cells)
-		switch {
+		switch head, root := s.rootOf(ln); {
+		case root == p && !slices.ContainsFunc(p.key, func(i int) bool { return ln.text[i] != head.Cells[i] }):
+			// A copy of a child's row stays with its parent, even one that has a namesake.
+			ln.nodes[p.n] = head.nodes[p.n]
 		case !own && !p.below(ln.Cells):
 		case !own && p.name() >= 0:
 			ln.nodes[p.n] = p.continued(ln, above)

@@ -51,6 +51,8 @@ type sheetReader struct {
 	loc    *Location
 	ledger *Ledger
 	lines  []*line
+	// heads holds the first row of each resource, by Group.
+	heads map[string]*Row
 	// unsettled lists the grid's rows that are edited but outdated.
 	unsettled []int
 }
@@ -79,7 +81,12 @@ func (s *sheetReader) read() {
 	}
 	s.prepare()
 	s.adopt(claimed)
+	s.heads = map[string]*Row{}
+	for _, row := range slices.Backward(s.Rows) {
+		s.heads[Group(row.ID)] = row
+	}
 	for _, ln := range s.lines {
+		s.tieRoot(ln)
 		s.overlay(ln)
 	}
 	for _, base := range s.Rows {
@@ -198,6 +205,35 @@ func (l *Layout) signature(cells, above []string, has func(column int) bool) (ke
 	}
 	region, _ := regionID(filled[0])
 	return region + "\x00" + strings.Join(parts, "\x00"), filled
+}
+
+// rootOf returns the first row of the resource that a line's ID starts with, and
+// its part, if the line is about one of that resource's children.
+func (s *sheetReader) rootOf(ln *line) (*Row, *part) {
+	if head := s.heads[Group(ln.id)]; head != nil {
+		for _, p := range s.roots {
+			if head.nodes[p.n] != nil && p.user == nil && Group(ln.id) != ln.id && p.below(ln.Cells) {
+				return head, p
+			}
+		}
+	}
+	return nil, nil
+}
+
+// tieRoot ties a row to its first resource where the base lacks only the child:
+// the row was written with an edit that is not in the code yet.
+func (s *sheetReader) tieRoot(ln *line) {
+	head, p := s.rootOf(ln)
+	if ln.base != nil || ln.copy || head == nil {
+		return
+	}
+	ln.base = &Row{Cells: make([]string, len(s.Columns)), nodes: make([]*Node, len(s.parts))}
+	if ln.base.nodes[p.n] = head.nodes[p.n]; p.own(ln.Cells) {
+		ln.base.Cells[0] = head.Cells[0]
+		for _, col := range p.columns {
+			ln.base.Cells[col.at] = head.Cells[col.at]
+		}
+	}
 }
 
 // overlay leaves in a tied line only the user's edits over the base's cells.

@@ -212,7 +212,7 @@ func (r *reader) estate() *model.Estate {
 	}
 	for _, n := range r.nodes {
 		if n.exists() {
-			resource := model.Resource{Address: n.Address, Region: n.Region}
+			resource := model.Resource{Address: n.Address, Region: n.Region, Ignore: n.ignores()}
 			if n.base != nil {
 				resource = *n.base
 			}
@@ -228,6 +228,22 @@ func (r *reader) estate() *model.Estate {
 		e = e.Renamed(moves)
 	}
 	return e
+}
+
+// ignores returns a new resource's ignore_changes. OCI returns no secret, so
+// each would otherwise plan a change once the resource is imported.
+func (n *Node) ignores() []model.Ignore {
+	if !n.isNew || n.field == nil {
+		return nil
+	}
+	ignore := n.ignore
+	model.Walk(n.Config, func(at model.Path, leaf any) {
+		if _, secret := leaf.(model.Secret); secret && !n.field.Block.Any(at, func(f *schema.Field) bool { return f.Kind == schema.Set }) {
+			ignore = append(ignore, model.Ignore{Path: at, Reason: "a secret, which only counts at creation"})
+		}
+	})
+	slices.SortFunc(ignore, func(a, b model.Ignore) int { return cmp.Compare(a.Path.String(), b.Path.String()) })
+	return ignore
 }
 
 // label names the new resources of one type.
@@ -254,6 +270,9 @@ func (r *reader) label(nodes []*Node, moves map[model.Address]model.Address) {
 func (n *Node) wish() model.Wish {
 	parent := cmp.Or(n.Parent, n.Follow("vcn_id"), n.Follow("manage_default_resource_id"))
 	wish := model.Wish{Name: cmp.Or(n.title, n.Name(), n.Text("domain"), n.Text("path")), Noun: n.noun()}
+	if vcn := n.Follow("manage_default_resource_id"); vcn != nil {
+		wish.Name = vcn.Name()
+	}
 	if wish.Name == "" {
 		wish.Name = parent.Name() + " " + n.noun()
 	}

@@ -29,11 +29,13 @@ type Target struct {
 	ScopeOf func(n *Node) any
 	// AnyRegion lets the target be in another region.
 	AnyRegion bool
+
+	scopePath string
 }
 
 // Within narrows the search to candidates whose value at a path is what scope returns.
 func (t Target) Within(path string, scope func(c *Ctx) any) Target {
-	t.Scope, t.ScopeOf = scope, func(n *Node) any { return n.Get(path) }
+	t.Scope, t.scopePath, t.ScopeOf = scope, path, func(n *Node) any { return n.Get(path) }
 	return t
 }
 
@@ -42,11 +44,24 @@ type nameIndex struct {
 	byName, byOldName, byLabel map[string][]*Node
 	// scoped caches the namesakes by their scope, so that a name which every VCN
 	// uses costs no more than any other.
-	scoped map[[2]string]map[string][]*Node
+	scoped map[string]map[string]*scopeIndex
+}
+
+type scopeIndex struct {
+	of    func(n *Node) any
+	nodes map[string][]*Node
+}
+
+func (s *scopeIndex) add(n *Node) {
+	key := scopeKey(s.of(n))
+	s.nodes[key] = append(s.nodes[key], n)
 }
 
 func (x *nameIndex) add(n *Node) {
-	name, label := strings.ToLower(n.Name()), cmp.Or(n.label, n.Address.Label())
+	name, label := strings.ToLower(n.Name()), n.Address.Label()
+	if n.isNew {
+		label = cmp.Or(n.label, model.Slug(n.Name()))
+	}
 	x.byName[name] = append(x.byName[name], n)
 	x.byLabel[label] = append(x.byLabel[label], n)
 	if n.base != nil {
@@ -54,10 +69,8 @@ func (x *nameIndex) add(n *Node) {
 			x.byOldName[old] = append(x.byOldName[old], n)
 		}
 	}
-	for key, byScope := range x.scoped {
-		if key[1] == name && len(byScope) > 0 {
-			delete(x.scoped, key)
-		}
+	for _, s := range x.scoped[name] {
+		s.add(n)
 	}
 }
 
@@ -66,7 +79,7 @@ func (w *World) nameIndex(resourceType string) *nameIndex {
 	if x == nil {
 		x = &nameIndex{
 			byName: map[string][]*Node{}, byOldName: map[string][]*Node{}, byLabel: map[string][]*Node{},
-			scoped: map[[2]string]map[string][]*Node{},
+			scoped: map[string]map[string]*scopeIndex{},
 		}
 		for _, n := range w.byType[resourceType] {
 			if n.exists() {
@@ -140,18 +153,18 @@ func (x *nameIndex) namesakes(t Target, name, scope string) []*Node {
 	if scope == "" || len(all) < 16 {
 		return all
 	}
-	key := [2]string{t.Noun, name}
-	if x.scoped[key] == nil {
-		x.scoped[key] = map[string][]*Node{}
+	if x.scoped[name] == nil {
+		x.scoped[name] = map[string]*scopeIndex{}
+	}
+	key := t.Noun + " " + t.scopePath
+	if x.scoped[name][key] == nil {
+		x.scoped[name][key] = &scopeIndex{of: t.ScopeOf, nodes: map[string][]*Node{}}
 		for _, n := range all {
-			of := scopeKey(t.ScopeOf(n))
-			x.scoped[key][of] = append(x.scoped[key][of], n)
+			x.scoped[name][key].add(n)
 		}
 	}
-	if found := x.scoped[key][scope]; len(found) > 0 {
-		return found
-	}
-	return all
+	// Those without a scope may be rows whose own cell for it is wrong.
+	return slices.Concat(x.scoped[name][key].nodes[scope], x.scoped[name][key].nodes[""])
 }
 
 var labelledPattern = regexp.MustCompile(`^(.*) \[([^ \[\]]+)\]$`)
@@ -318,8 +331,7 @@ func RefIn(t Target) Codec {
 
 // In narrows the search to a compartment.
 func (t Target) In(compartment any) Target {
-	t = t.Within("compartment_id", func(*Ctx) any { return compartment })
-	return t
+	return t.Within("compartment_id", func(*Ctx) any { return compartment })
 }
 
 // FindIn is Find, with a compartment's escaped path to tell namesakes apart.

@@ -60,6 +60,8 @@ type Node struct {
 	isNew bool
 	// label is the one that the ID column asks for, where there is no base.
 	label string
+	// ignore is a new resource's ignore_changes.
+	ignore []model.Ignore
 	// title is what a new resource's label is made from, if not its name.
 	title string
 	// outside stands for a thing that a row names but does not create.

@@ -81,7 +81,7 @@ func (e *Editor) AddColumn(column int, col Column, rows int) {
 		letters, _, _ := excelize.SplitCellName(at)
 		header, err := f.GetCellStyle(sheet, cell.Name(e.first-1, max(column-1, 0)))
 		return errors.Join(err,
-			f.SetColWidth(sheet, letters, letters, max(width(col.Header, slices.Values([]string{})), 24)),
+			f.SetColWidth(sheet, letters, letters, float64(max(headerWidth(col.Header), 24))),
 			f.SetCellStyle(sheet, cell.Name(e.first, column), cell.Name(e.first+rows, column), body),
 			f.SetCellStr(sheet, at, col.Header), f.SetCellStyle(sheet, at, at, header),
 			e.book.dropDown(sheet, col, column, e.first, rows+spareRows))

@@ -25,6 +25,8 @@ type Page struct {
 	Links bool
 	// Hidden pages have only Rows, unformatted.
 	Hidden bool
+
+	widths []float64
 }
 
 // Column is a column of a page.
@@ -59,9 +61,13 @@ func (b *Book) loadStyles() (*styles, error) {
 		return b.styles, nil
 	}
 	top := &excelize.Alignment{Vertical: "top", Horizontal: "left", WrapText: true}
+	font := func(f excelize.Font) *excelize.Font {
+		f.Family, f.Size = "Calibri", 11
+		return &f
+	}
 	heading := func(fill, ink string) *excelize.Style {
 		return &excelize.Style{
-			Font: &excelize.Font{Bold: true, Color: ink}, Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{fill}},
+			Font: font(excelize.Font{Bold: true, Color: ink}), Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{fill}},
 			Alignment: top, Border: []excelize.Border{{Type: "right", Color: "FFFFFF", Style: 1}},
 		}
 	}
@@ -70,13 +76,13 @@ func (b *Book) loadStyles() (*styles, error) {
 		id    *int
 		style *excelize.Style
 	}{
-		{&s.help, &excelize.Style{Font: &excelize.Font{Color: "404040"}, Alignment: top}},
+		{&s.help, &excelize.Style{Font: font(excelize.Font{Color: "404040"}), Alignment: top}},
 		{&s.header, heading("D9E2F3", darkBlue)},
 		{&s.mandatory, heading(darkBlue, "FFFFFF")},
 		{&s.text, &excelize.Style{NumFmt: textFormat, Alignment: top}},
-		{&s.number, &excelize.Style{Alignment: &excelize.Alignment{Vertical: "top", Horizontal: "right"}}},
-		{&s.quiet, &excelize.Style{NumFmt: textFormat, Font: &excelize.Font{Color: "7F7F7F", Size: 9}, Alignment: &excelize.Alignment{Vertical: "top"}}},
-		{&s.link, &excelize.Style{Font: &excelize.Font{Color: "0563C1", Underline: "single"}, Alignment: top}},
+		{&s.number, &excelize.Style{Alignment: &excelize.Alignment{Vertical: "top", Horizontal: "right", Indent: 1}}},
+		{&s.quiet, &excelize.Style{NumFmt: textFormat, Font: font(excelize.Font{Color: "7F7F7F"}), Alignment: &excelize.Alignment{Vertical: "top"}}},
+		{&s.link, &excelize.Style{Font: font(excelize.Font{Color: "0563C1", Underline: "single"}), Alignment: top}},
 	} {
 		var err error
 		if *entry.id, err = b.file.NewStyle(entry.style); err != nil {
@@ -123,6 +129,7 @@ func (b *Book) WritePages(pages []Page) error {
 	for _, p := range pages {
 		w, err := b.file.NewStreamWriter(p.Name)
 		if err == nil && !p.Hidden {
+			p.widths = p.fit()
 			err = b.writeHead(w, p)
 		}
 		if err == nil {
@@ -171,18 +178,51 @@ func (b *Book) dropDown(sheet string, col Column, column, from, to int) error {
 	return b.file.AddDataValidation(sheet, list)
 }
 
-// width fits a column to its cells. Headers wrap, and leave room for the filter's button.
-func width(header string, cells func(yield func(string) bool)) float64 {
+// headerWidth lets a header wrap onto two lines, with room for the filter's button.
+func headerWidth(header string) int {
 	widest := max(minWidth, (len(header)+1)/2+4)
 	for word := range strings.FieldsSeq(header) {
 		widest = max(widest, min(len(word), 24)+4)
 	}
-	for text := range cells {
-		for line := range strings.SplitSeq(text, "\n") {
-			widest = max(widest, utf8.RuneCountInString(line)*11/10+2)
-		}
+	return widest
+}
+
+func textWidth(line string) int { return utf8.RuneCountInString(line)*11/10 + 2 }
+
+// fit returns a width for each column that suits its cells.
+func (p Page) fit() []float64 {
+	limit := maxWidth
+	if p.Links {
+		limit *= 2
 	}
-	return float64(min(widest, maxWidth))
+	widths := make([]float64, len(p.Columns))
+	for c, col := range p.Columns {
+		widest := headerWidth(col.Header)
+		for _, row := range p.Rows {
+			for line := range strings.SplitSeq(row[c], "\n") {
+				widest = max(widest, textWidth(line))
+			}
+		}
+		widths[c] = float64(min(widest, limit))
+	}
+	return widths
+}
+
+// height returns a row's height, or 0 for one line. Not every program fits rows by itself.
+func height(cells []string, widths []float64) float64 {
+	const lineHeight, mostLines = 15, 8
+	most := 1
+	for c, text := range cells {
+		lines := 0
+		for line := range strings.SplitSeq(text, "\n") {
+			lines += (textWidth(line)-1)/int(widths[c]) + 1
+		}
+		most = max(most, lines)
+	}
+	if most == 1 {
+		return 0
+	}
+	return float64(lineHeight * min(most, mostLines))
 }
 
 func (b *Book) writeHead(w *excelize.StreamWriter, p Page) error {
@@ -191,15 +231,12 @@ func (b *Book) writeHead(w *excelize.StreamWriter, p Page) error {
 		return err
 	}
 	errs := []error{w.SetPanes(&excelize.Panes{Freeze: true, YSplit: 2, TopLeftCell: "A3", ActivePane: "bottomLeft"})}
-	headers := make([]any, len(p.Columns))
+	headers, names := make([]any, len(p.Columns)), make([]string, len(p.Columns))
 	helpWidth, helpEnd := 0.0, 0
 	for c, col := range p.Columns {
 		header, body := s.of(col)
-		size := width(col.Header, func(yield func(string) bool) {
-			for _, row := range p.Rows {
-				yield(row[c])
-			}
-		})
+		size := p.widths[c]
+		names[c] = col.Header
 		if helpWidth < 120 {
 			helpWidth, helpEnd = helpWidth+size, c
 		}
@@ -213,7 +250,7 @@ func (b *Book) writeHead(w *excelize.StreamWriter, p Page) error {
 	return errors.Join(append(errs,
 		w.SetRow("A1", []any{excelize.Cell{StyleID: s.help, Value: p.Help}}, excelize.RowOpts{Height: float64(15*lines + 6)}),
 		w.MergeCell("A1", cell.Name(0, helpEnd)),
-		w.SetRow("A2", headers, excelize.RowOpts{Height: 46}))...)
+		w.SetRow("A2", headers, excelize.RowOpts{Height: height(names, p.widths)}))...)
 }
 
 func (b *Book) writeRows(w *excelize.StreamWriter, p Page) error {
@@ -237,7 +274,11 @@ func (b *Book) writeRows(w *excelize.StreamWriter, p Page) error {
 				values = append(values, excelize.Cell{StyleID: style, Value: value(text, p.Columns[c].Number)})
 			}
 		}
-		if err := w.SetRow(cell.Name(first+r, 0), values); err != nil {
+		var size excelize.RowOpts
+		if !p.Hidden {
+			size.Height = height(row, p.widths)
+		}
+		if err := w.SetRow(cell.Name(first+r, 0), values, size); err != nil {
 			return err
 		}
 	}

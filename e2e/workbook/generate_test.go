@@ -1,0 +1,148 @@
+package workbook
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tfsync/tfsync/internal/ocisim"
+	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/workbook/booktest"
+)
+
+func TestEditsBecomePlans(t *testing.T) {
+	for _, layout := range []string{"hcl", "tfvars"} {
+		t.Run(layout, func(t *testing.T) {
+			address := func(resourceType, label string) string {
+				if layout == "tfvars" {
+					return resourceType + `.this["` + label + `"]`
+				}
+				return resourceType + "." + label
+			}
+			bed := testbed.New(t, ocisim.Small)
+			bed.Tfsync("export", "--no-verify", "--layout", layout).Want(0)
+			code := map[string]string{"hcl": "compute.tf", "tfvars": "compute.auto.tfvars"}[layout]
+			bed.Write(code, "# Ask the web team first.\n"+bed.Read(code))
+
+			for _, save := range []func(){func() {}, func() { edit(bed, func(*booktest.Book) {}) }} {
+				save()
+				before := bed.Files()
+				if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
+					t.Fatalf("an untouched workbook changed %v", changedFiles(bed, before))
+				}
+			}
+
+			edit(bed, func(b *booktest.Book) { b.Set("Instances", 3, "VNIC Freeform Tags", "zone=back") })
+			before := bed.Files()
+			bed.Tfsync("generate").Want(0).WantOutput(`"front"`, `"back"`)
+			if want := strings.Replace(before[code], `"front"`, `"back"`, 1); bed.Read(code) != want {
+				t.Errorf("more than one value changed:\n%s", bed.Read(code))
+			}
+			server := address("oci_core_instance", "web_1")
+			bed.WantPlan("update " + server)
+
+			edit(bed, func(b *booktest.Book) {
+				b.Set("Instances", 3, "VNIC Freeform Tags", "", "NSGs", "")
+				b.Append("SubnetsVLANs", "Region", "Ashburn", "Compartment Name", "app", "VCN Name", "main", "Display Name", "db",
+					"CIDR Block", "10.0.2.0/24", "Route Table Name", "n", "Seclist Names", "n")
+				b.Must(b.RemoveRow("BlockVolumes", 3))
+			})
+			before = bed.Files()
+			volume := address("oci_core_volume", "data")
+			if bed.Tfsync("generate").Want(1).WantOutput("--allow-remove", volume); !maps.Equal(before, bed.Files()) {
+				t.Fatalf("a refused run changed %v", changedFiles(bed, before))
+			}
+			bed.Tfsync("generate", "--allow-remove").Want(0)
+			plan := bed.WantPlan("update "+server, "create "+address("oci_core_subnet", "db"), "delete "+volume,
+				"delete "+address("oci_core_volume_attachment", "web_1_data"), "delete "+address("oci_core_volume_backup_policy_assignment", "data"))
+			for _, rc := range plan.ResourceChanges {
+				if rc.Address == server {
+					vnic := rc.Change.After.(map[string]any)["create_vnic_details"].([]any)[0].(map[string]any)
+					if tags, _ := vnic["freeform_tags"].(map[string]any); len(tags) > 0 || len(vnic["nsg_ids"].([]any)) > 0 {
+						t.Errorf("the last tag and NSG are not planned away: %v", vnic)
+					}
+				}
+			}
+			before = bed.Files()
+			if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
+				t.Errorf("a second run changed %v", changedFiles(bed, before))
+			}
+			if !strings.Contains(bed.Read(code), "# Ask the web team first.") {
+				t.Error("the comment is lost")
+			}
+
+			// An edit that the code contradicts overwrites nothing, and is reported until it is settled.
+			bed.Replace(code, `"web-1"`, `"front"`)
+			edit(bed, func(b *booktest.Book) {
+				b.Set("Instances", 3, "Display Name", "shop", "Availability Domain(AD1|AD2|AD3)", "AD2")
+			})
+			bed.Tfsync("generate").Want(2).WantOutput("forces replacement", "conflict")
+			bed.Tfsync("generate").Want(2).WantOutput("conflict")
+
+			edit(bed, func(b *booktest.Book) { b.Set("SubnetsVLANs", 3, "CIDR Block", "10.9.0.0/24") })
+			before = bed.Files()
+			bed.Tfsync("validate", "tenancy.xlsx").Want(2).WantOutput("SubnetsVLANs!F3", "outside the VCN")
+			if bed.Tfsync("generate").Want(1).WantOutput("SubnetsVLANs!F3"); !maps.Equal(before, bed.Files()) {
+				t.Errorf("a run with errors changed %v", changedFiles(bed, before))
+			}
+		})
+	}
+}
+
+func TestCD3TemplatesGiveValidCode(t *testing.T) {
+	for i, name := range []string{
+		"CD3-CIS-template.xlsx", "CD3-SingleVCN-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx", "older/CD3-CIS-template-v9.2.1.xlsx", "export/acme.xlsx",
+	} {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			path := realWorkbook(t, name)
+			bed := testbed.New(t, nil, testbed.WithProviderServices("budget", "limits", "ocvp", "dns", "filestorage", "containerengine", "database", "objectstorage"))
+			bed.Tfsync("generate", "--workbook", path, "--layout", []string{"hcl", "tfvars"}[i%2]).Want(0).WantOutput("tenancy_ocid")
+			bed.Init()
+			bed.Terraform("validate", "-no-color").Want(0)
+			before := bed.Files()
+			if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
+				t.Errorf("a second run changed %v", changedFiles(bed, before))
+			}
+		})
+	}
+}
+
+// The workbook is what an export writes, less everything that ties it to that export.
+func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
+	bed := testbed.New(t, ocisim.Acme)
+	source := bed.In("source")
+	source.Tfsync("export", "--no-verify", "--no-import", "--service", "identity,network,compute,storage,dns,oke", "--type", "oci_database_db_system").Want(0)
+	edit(source, func(b *booktest.Book) {
+		b.Anonymize()
+		b.Must(b.DeleteSheet("Other Resources"))
+		b.Set("Instances", b.Row("Instances", "web-1"), "Freeform Tags", "role=shop")
+	})
+
+	design := bed.In("design")
+	design.Tfsync("generate", "--workbook", source.Path("tenancy.xlsx")).Want(0)
+	var result struct {
+		Changes []struct {
+			Kind, Address string
+			Attributes    []struct{ Path, Old, New any }
+		}
+	}
+	design.Tfsync("import", "--json").Want(0).JSON(&result)
+	var pending []string
+	for _, change := range result.Changes {
+		if change.Kind == "pending" {
+			pending = append(pending, change.Address)
+			t.Log(change)
+		}
+	}
+	if !slices.Equal(pending, []string{"oci_core_instance.web_1"}) {
+		t.Errorf("pending: %v", pending)
+	}
+	design.WantPlan("update oci_core_instance.web_1")
+
+	before := design.Files()
+	if design.Tfsync("generate").Want(0); !maps.Equal(before, design.Files()) {
+		t.Errorf("generate after import changed %v", changedFiles(design, before))
+	}
+}

@@ -1,0 +1,177 @@
+package bind
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/discover"
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// use is a place where a variable is used.
+type use struct {
+	resource *model.Resource
+	at       model.Path
+}
+
+// Answer finds values for the variables that a workbook left without one. It
+// gives a value only where the tenancy has exactly one thing that fits.
+func (f *Finder) Answer(ctx context.Context, e *model.Estate) (map[string]string, error) {
+	uses := map[string][]use{}
+	for _, r := range e.Resources {
+		model.Walk(r.Config, func(at model.Path, leaf any) {
+			if in, ok := leaf.(model.Input); ok && e.Variables[in.Name].Value == "" {
+				uses[in.Name] = append(uses[in.Name], use{r, at})
+			}
+		})
+	}
+	values := map[string]string{model.TenancyInput: f.Tenancy.ID}
+	if delete(uses, model.TenancyInput); len(uses) == 0 {
+		return values, nil
+	}
+	defer f.Phase("Looking up the workbook's names")()
+	regions, err := f.Tenancy.Regions(e.Regions)
+	if err != nil {
+		return nil, err
+	}
+	inv, err := f.Tenancy.Scan(ctx, f.Catalog, discover.Scope{Regions: regions, Types: f.typesFor(e, uses)}, nil)
+	if err != nil {
+		return nil, err
+	}
+	a := newAnswers(inv)
+	for _, name := range slices.Sorted(maps.Keys(uses)) {
+		v := e.Variables[name]
+		if err := a.addStock(ctx, v); err != nil {
+			return nil, err
+		}
+		// What a live namesake has comes first: any other value would change it.
+		for _, found := range [][]string{a.fromNamesakes(uses[name]), a.byTitle(v)} {
+			if slices.Sort(found); len(slices.Compact(found)) == 1 && values[name] == "" {
+				values[name] = found[0]
+			}
+		}
+	}
+	return values, nil
+}
+
+// typesFor lists the types that use the variables, and those that the variables may name.
+func (f *Finder) typesFor(e *model.Estate, uses map[string][]use) []string {
+	types := []string{"oci_core_vcn"}
+	for name, places := range uses {
+		for _, u := range places {
+			types = append(types, u.resource.Address.Type)
+		}
+		for _, t := range f.Catalog.Types {
+			if kind := e.Variables[name].Kind; kind != "" && strings.HasSuffix(strings.ReplaceAll(t.Name, "_", ""), kind) {
+				types = append(types, t.Name)
+			}
+		}
+	}
+	slices.Sort(types)
+	return slices.DeleteFunc(slices.Compact(types), func(name string) bool {
+		t := f.Catalog.Type(name)
+		return t == nil || t.List == nil
+	})
+}
+
+type answers struct {
+	inv *discover.Inventory
+	// titled lists OCIDs by kind and the slug of a title, and named the objects by type and name.
+	titled  map[[2]string][]titled
+	named   map[[2]string][]*catalog.Object
+	stocked map[[2]string]bool
+}
+
+type titled struct{ id, region string }
+
+func newAnswers(inv *discover.Inventory) *answers {
+	a := &answers{inv: inv, titled: map[[2]string][]titled{}, named: map[[2]string][]*catalog.Object{}, stocked: map[[2]string]bool{}}
+	names := map[string]string{}
+	for _, o := range inv.Objects {
+		names[o.OCID] = o.Name
+	}
+	for _, o := range inv.Objects {
+		if o.Fate == catalog.Terminated {
+			continue
+		}
+		a.named[[2]string{o.Type.Name, o.Name}] = append(a.named[[2]string{o.Type.Name, o.Name}], o)
+		a.add(o.OCID, o.Name, o.Region)
+		if o.Within != "" {
+			a.add(o.OCID, names[o.Within]+"::"+o.Name, o.Region)
+		}
+		// A workbook knows a resolver by its VCN.
+		if vcn := o.Text("attachedVcnId"); vcn != "" {
+			a.add(o.OCID, names[vcn], o.Region)
+		}
+	}
+	return a
+}
+
+func (a *answers) add(id, title, region string) {
+	if parts := strings.Split(id, "."); len(parts) > 1 {
+		key := [2]string{parts[1], model.Slug(title)}
+		a.titled[key] = append(a.titled[key], titled{id, region})
+	}
+}
+
+func (a *answers) addStock(ctx context.Context, v model.Variable) error {
+	if a.stocked[[2]string{v.Kind, v.Region}] {
+		return nil
+	}
+	a.stocked[[2]string{v.Kind, v.Region}] = true
+	titles, err := a.inv.Tenancy.Stock(ctx, v.Region, v.Kind)
+	for id, title := range titles {
+		a.add(id, title, v.Region)
+	}
+	if cloud.Denied(err) {
+		return nil
+	}
+	return err
+}
+
+func (a *answers) byTitle(v model.Variable) (found []string) {
+	switch v.Kind {
+	case model.KindNamespace:
+		found = []string{a.inv.Namespace}
+	case model.KindAD:
+		found = slices.DeleteFunc(slices.Clone(a.inv.Domains[v.Region]), func(domain string) bool {
+			return !strings.HasSuffix(domain, "-AD-"+strings.TrimPrefix(v.Title, "AD"))
+		})
+	case "compartment":
+		id, _ := a.inv.Tenancy.Find(v.Title)
+		found = []string{id}
+	default:
+		for _, t := range a.titled[[2]string{v.Kind, model.Slug(v.Title)}] {
+			if v.Region == "" || t.region == v.Region {
+				found = append(found, t.id)
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(value string) bool { return value == "" })
+}
+
+// fromNamesakes returns what the live namesakes of a variable's users have in
+// its place. That is how an image or SSH key is found, which a workbook calls
+// by a name of its own.
+func (a *answers) fromNamesakes(uses []use) (found []string) {
+	fields := map[string]string{
+		"metadata.ssh_authorized_keys": "metadata.ssh_authorized_keys", "ssh_public_key": "sshPublicKey", "ssh_public_keys": "sshPublicKeys.0",
+		"source_details.source_id": "sourceDetails.imageId", "node_source_details.image_id": "nodeSourceDetails.imageId",
+	}
+	for _, u := range uses {
+		field, config := fields[u.at.Pattern()], u.resource.Config
+		if field == "" {
+			continue
+		}
+		for _, o := range a.named[[2]string{u.resource.Address.Type, model.Text(config, "display_name") + model.Text(config, "name")}] {
+			if value := o.Text(field); value != "" && o.Region == u.resource.Region {
+				found = append(found, value)
+			}
+		}
+	}
+	return found
+}
