@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -136,8 +137,10 @@ func (c *Ctx) namedInput(name string) model.Input {
 	return c.input(name)
 }
 
+var ocidPattern = regexp.MustCompile(`^ocid1\.[\w.-]+$`)
+
 // IsOCID reports whether text is an OCID.
-func IsOCID(text string) bool { return strings.HasPrefix(text, "ocid1.") }
+func IsOCID(text string) bool { return ocidPattern.MatchString(text) }
 
 // Direct reads the two forms that any reference may take in place of a name: an
 // OCID, and ${...}. An OCID that the folder knows becomes a reference to it.

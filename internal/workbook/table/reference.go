@@ -244,6 +244,10 @@ func (t Target) Missing(c *Ctx, name string) (any, error) {
 	if known := c.titled(t.Kind, name); t.Kind != "" && len(known) > 0 {
 		return c.input(known[0]), nil
 	}
+	if t.Scope != nil && t.scope(c) == "" && c.hasFailed() {
+		// The cell that says where to look is wrong, and has been reported.
+		return nil, nil
+	}
 	var names []string
 	if w.hints++; w.hints <= maxHints {
 		scope := t.scope(c)
