@@ -141,6 +141,12 @@ func (a *answers) byTitle(v model.Variable) (found []string) {
 		found = slices.DeleteFunc(slices.Clone(a.inv.Domains[v.Region]), func(domain string) bool {
 			return !strings.HasSuffix(domain, "-AD-"+strings.TrimPrefix(v.Title, "AD"))
 		})
+	case model.KindDomainURL:
+		for url, title := range a.inv.Titles {
+			if title == v.Title && strings.HasPrefix(url, "https://") {
+				found = append(found, url)
+			}
+		}
 	case "compartment":
 		id, _ := a.inv.Tenancy.Find(v.Title)
 		found = []string{id}

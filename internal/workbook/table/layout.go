@@ -218,18 +218,14 @@ func (l *Layout) find(header string) (int, bool) {
 	return i, ok
 }
 
-// Owner returns the noun and resource type of the first part that has a column.
-func (l *Layout) Owner(column int) (noun, resourceType string) {
+// Owner returns the noun of the first part that has a column.
+func (l *Layout) Owner(column int) string {
 	for _, p := range l.parts {
 		if slices.ContainsFunc(p.columns, func(col bound) bool { return col.at == column }) {
-			holder := p
-			for holder.Block != "" {
-				holder = holder.parent
-			}
-			return p.Noun, holder.Type
+			return p.Noun
 		}
 	}
-	return "", ""
+	return ""
 }
 
 // Named reports whether a worksheet's name stands for the sheet.
