@@ -62,7 +62,29 @@ func MergeEstates(schemas schema.Source, base, theirs, ours *model.Estate, opts 
 	}
 	merged.Variables = variables(&merged, ours, theirs, base)
 	next.Variables = variables(&next, theirs, base)
+	takeValues(&merged, base, theirs)
 	return out
+}
+
+// takeValues gives a variable their new value where ours is still the base's,
+// as when what it names was recreated. Every user of the variable follows.
+func takeValues(merged, base, theirs *model.Estate) {
+	taken := map[string]string{}
+	for name, v := range merged.Variables {
+		if their, ok := theirs.Variables[name]; ok && their.Value != v.Value && v.Value != "" && v.Value == base.Variables[name].Value {
+			merged.Variables[name], taken[name] = their, their.Value
+		}
+	}
+	for i := 0; i < len(merged.Resources) && len(taken) > 0; i++ {
+		r := *merged.Resources[i]
+		r.Config, _ = model.MapParts(r.Config, func(_ model.Path, leaf any) any {
+			if input, ok := leaf.(model.Input); ok && taken[input.Name] != "" {
+				return model.Input{Name: input.Name, Value: taken[input.Name]}
+			}
+			return leaf
+		}).(model.Object)
+		merged.Resources[i] = &r
+	}
 }
 
 type estateMerger struct {
