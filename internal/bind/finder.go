@@ -79,8 +79,16 @@ func (f *Finder) read(ctx context.Context, objects []*catalog.Object) error {
 	if f.reads == nil {
 		f.reads = map[place]map[string]reading{}
 	}
+	// A few types cannot be read whole without what their list says.
+	byID := func(o *catalog.Object) bool { return o.Doc != nil || len(o.Type.FindBy) == 0 && !o.Type.SeedsFromList }
+	if err := f.list(ctx, slices.DeleteFunc(slices.Clone(objects), byID)); err != nil {
+		return err
+	}
 	var fresh []*catalog.Object
 	for _, o := range objects {
+		if !byID(o) && f.listed(o) != nil {
+			o = f.listed(o)
+		}
 		if f.reads[placeOf(o)] == nil {
 			f.reads[placeOf(o)] = map[string]reading{}
 		}

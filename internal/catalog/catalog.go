@@ -61,6 +61,9 @@ type Type struct {
 	// FindBy maps arguments to templates, for a type that the provider looks up by
 	// its arguments and not by its ID. It can only be read once it was listed.
 	FindBy map[string]string
+	// SeedsFromList is set where Mend takes values that the provider never reads
+	// from the listed object, so that an ID alone gives an incomplete state.
+	SeedsFromList bool
 	// Whole checks a state for the gaps that the provider leaves when it swallows an error.
 	Whole func(o *Object, state model.Object) error
 	// Drop are patterns that the code leaves out: twins of another argument,

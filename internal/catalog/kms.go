@@ -37,9 +37,10 @@ func kmsTypes() []*Type {
 		Exposes: []string{"management_endpoint"},
 	}, {
 		Name: "oci_kms_key", List: keys, Needs: needs,
-		ImportID: "managementEndpoint/{managementEndpoint}/keys/{id}",
-		Volatile: []string{"currentKeyVersion"},
-		Drop:     []string{"time_of_deletion"},
+		ImportID:      "managementEndpoint/{managementEndpoint}/keys/{id}",
+		Volatile:      []string{"currentKeyVersion"},
+		Drop:          []string{"time_of_deletion"},
+		SeedsFromList: true,
 		Mend: func(d *Draft) {
 			const block = "auto_key_rotation_details"
 			if days := model.Get(d.Object.Doc, "autoKeyRotationDetails.rotationIntervalInDays"); days != nil && d.Object.True("isAutoRotationEnabled") {

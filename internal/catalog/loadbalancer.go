@@ -128,7 +128,7 @@ func loadBalancerTypes(l *shared) []*Type {
 		Name: "oci_load_balancer_backend", ByName: map[string]string{"backendset_name": toSet},
 		KnownBy: []string{"load_balancer_id", "backendset_name", "ip_address", "port"},
 	}), b.part("listeners", Type{
-		Name: "oci_load_balancer_listener", Mend: mendListener,
+		Name: "oci_load_balancer_listener", Mend: mendListener, SeedsFromList: true,
 		ByName: withTLS(map[string]string{
 			"default_backend_set_name": toSet, "hostname_names": b.named("hostnames"), "rule_set_names": b.named("ruleSets"),
 			"path_route_set_name": b.named("pathRouteSets"), "routing_policy_name": b.named("routingPolicies"),

@@ -33,7 +33,8 @@ func mysqlTypes() []*Type {
 		// Every compartment would list the hundreds of Oracle's own.
 		List: inCompartments(call(configurations, mysql.MysqlaasClient.ListConfigurations, "Type=CUSTOM")).
 			get(call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={id}")),
-		Covers: name(getParent, "parentConfigurationId"),
+		Covers:        name(getParent, "parentConfigurationId"),
+		SeedsFromList: true,
 		Mend: func(d *Draft) {
 			d.OmitUnanswered()
 			// The provider reads back only the options that state has already.
