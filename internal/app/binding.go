@@ -156,7 +156,7 @@ func (b *binding) decide(ctx context.Context, opts bind.Options) error {
 	}
 	opts.Source, opts.Region, opts.AllowReplace = installed.Source, b.credentials.Region, b.opts.AllowReplace
 	if opts.Generated = b.lock != nil; opts.Generated {
-		opts.Reserved = skippedBy(b.catalog, b.lock)
+		opts.Reserved = skippedIn(b.lock.Unmanaged)
 	}
 	opts.Plan = func(ctx context.Context) (*tfjson.Plan, error) {
 		return during(b.Progress, "Running "+b.tool.Name()+" plan against a copy of the state", func() (*tfjson.Plan, error) {

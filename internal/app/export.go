@@ -35,6 +35,8 @@ type ExportOptions struct {
 	// Workbook is the template to fill, or "".
 	Workbook string
 	Scope    project.Scope
+	// SkipStates are the states whose objects are left alone.
+	SkipStates []string
 }
 
 // Exported is the result of export.
@@ -92,15 +94,18 @@ func Export(ctx context.Context, opts ExportOptions) (result *Exported, err erro
 		return nil, err
 	}
 	defer s.close()
-	first := &firstExport{session: s, folder: folder, noImport: opts.NoImport, template: template, settings: project.Settings{
-		Tenancy: s.credentials.Tenancy, Scope: opts.Scope, Layout: string(layout), Tool: s.tool.Name(),
-		Auth: s.credentials.SignIn.Auth, Profile: s.credentials.SignIn.Profile,
-	}}
+	var others project.Lock
+	if err := s.skip(ctx, &others, opts.SkipStates); err != nil {
+		return nil, err
+	}
+	first := s.firstExport(folder, layout, opts.Scope)
+	first.noImport, first.template = opts.NoImport, template
+	first.unmanaged, first.settings.SkipStates = others.Unmanaged, others.Settings.SkipStates
 	if opts.Split != "" {
 		return first.split(ctx, opts.Split)
 	}
 	return first.run(ctx, func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
-		return s.survey(ctx, opts.Scope)
+		return s.survey(ctx, opts.Scope, skippedIn(others.Unmanaged))
 	})
 }
 
@@ -112,11 +117,22 @@ type firstExport struct {
 	noImport bool
 	// template is the workbook to fill, or nil.
 	template []byte
+	// unmanaged are the objects that other states hold.
+	unmanaged []project.Unmanaged
+	// more, if set, returns further files, once the addresses are known.
+	more func() (map[string][]byte, error)
 
 	tenants    tenants
 	tx         *importer.Transaction
 	installing *installation
 	installed  terraform.Provider
+}
+
+func (s *session) firstExport(folder *project.Folder, layout hclgen.Layout, scope project.Scope) *firstExport {
+	return &firstExport{session: s, folder: folder, settings: project.Settings{
+		Tenancy: s.credentials.Tenancy, Scope: scope, Layout: string(layout), Tool: s.tool.Name(),
+		Auth: s.credentials.SignIn.Auth, Profile: s.credentials.SignIn.Profile,
+	}}
 }
 
 // run takes its objects from gather, which starts while the provider is still being installed.
@@ -214,6 +230,7 @@ func (x *firstExport) assemble(inv *discover.Inventory, lives []*export.Live, ta
 // plans to create what exists, even if the state is not written after it.
 func (x *firstExport) write(estate *model.Estate, lives []*export.Live) ([]string, error) {
 	lock := project.NewLock(x.settings, estate)
+	lock.Unmanaged = x.unmanaged
 	for _, l := range lives {
 		lock.Entries[l.Address].Fingerprint, lock.Entries[l.Address].StateID = l.Object.Fingerprint, l.StateID()
 	}
@@ -239,6 +256,13 @@ func (x *firstExport) write(estate *model.Estate, lives []*export.Live) ([]strin
 	}
 	maps.Copy(files, code)
 	files[project.WorkbookFile] = book
+	if x.more != nil {
+		more, err := x.more()
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(files, more)
+	}
 	lock.Files = slices.Sorted(maps.Keys(files))
 	if files[project.LockFile], err = lock.Bytes(); err != nil {
 		return nil, err

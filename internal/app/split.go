@@ -26,7 +26,7 @@ func (x *firstExport) split(ctx context.Context, by string) (*Exported, error) {
 	}
 	x.settings.Split = by
 	survey := func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
-		return x.survey(ctx, x.settings.Scope)
+		return x.survey(ctx, x.settings.Scope, skippedIn(x.unmanaged))
 	}
 	return x.gathering(ctx, survey, func(ctx context.Context, inv *discover.Inventory, lives []*export.Live) (*Exported, error) {
 		objects := make([]*catalog.Object, len(lives))
@@ -57,6 +57,10 @@ func (x *firstExport) fillPart(ctx context.Context, part split.Part, inv *discov
 	s.Dir, sub.session = filepath.Join(x.Dir, part.Name), &s
 	s.NoVerify = s.NoVerify || len(lives) == 0
 	sub.settings.Scope = project.Scope(part.Scope)
+	sub.settings.SkipStates = nil
+	for _, way := range x.settings.SkipStates {
+		sub.settings.SkipStates = append(sub.settings.SkipStates, "../"+way)
+	}
 	if sub.folder, err = project.Acquire(s.Dir); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // survey lists a scope, and reads what it finds while the listing goes on.
-func (s *session) survey(ctx context.Context, filters project.Scope) (*discover.Inventory, []*export.Live, error) {
+func (s *session) survey(ctx context.Context, filters project.Scope, skipped map[catalog.Key]bool) (*discover.Inventory, []*export.Live, error) {
 	if err := discover.CheckScope(s.catalog, discover.Scope(filters)); err != nil {
 		return nil, nil, err
 	}
@@ -31,8 +31,11 @@ func (s *session) survey(ctx context.Context, filters project.Scope) (*discover.
 	batch, reading := s.newBatch(ctx, s.reader.Read)
 	defer reading.End()
 	inv, err := tenancy.Scan(batch.Context, s.catalog, scope, func(o *catalog.Object) {
-		listing.Advance(1)
-		batch.Add(o)
+		if listing.Advance(1); skipped[o.Key()] {
+			o.Fate, o.Why = catalog.Filtered, "managed by a state that --skip-state names"
+		} else {
+			batch.Add(o)
+		}
 	})
 	if listing.End(); err == nil && len(inv.Unmatched) > 0 {
 		err = fmt.Errorf("%s matches nothing in the tenancy: check its spelling", strings.Join(inv.Unmatched, " and "))

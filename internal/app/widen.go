@@ -15,7 +15,7 @@ import (
 // that cover the old ones and the new. To add only what is new would give a
 // recreated object a second address, and leave a plan that creates its twin.
 func exportAgain(ctx context.Context, opts ExportOptions, folder *project.Folder) (*Exported, error) {
-	w, err := openWorkspace(ctx, opts.Options, folder)
+	w, err := openWorkspace(ctx, opts.Options, folder, opts.SkipStates...)
 	if err != nil {
 		return nil, err
 	}

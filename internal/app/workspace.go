@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -40,13 +41,17 @@ type folderBook struct {
 	*workbook.Result
 }
 
-func openWorkspace(ctx context.Context, opts Options, folder *project.Folder) (*workspace, error) {
+func openWorkspace(ctx context.Context, opts Options, folder *project.Folder, skipStates ...string) (*workspace, error) {
 	lock, err := folder.Lock()
 	if err != nil {
 		return nil, err
 	}
 	s, err := connect(ctx, opts, lock.Settings)
 	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(s.skip(ctx, lock, skipStates), s.rereadSkipped(lock)); err != nil {
+		s.close()
 		return nil, err
 	}
 	w := &workspace{

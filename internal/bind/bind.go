@@ -34,7 +34,7 @@ type Options struct {
 	// it, only addresses whose entry or requested object is gone are matched.
 	Twins bool
 	// Reserved are objects that another state manages, which are never matched.
-	Reserved map[Key]bool
+	Reserved map[catalog.Key]bool
 	// Generated means that tfsync wrote the code, which then marks secrets as the catalog does.
 	Generated    bool
 	AllowReplace bool
@@ -81,7 +81,7 @@ type binder struct {
 
 	// objects are what the pulled state claims to hold, and holders the reverse, kept up to date.
 	objects map[model.Address]*catalog.Object
-	holders map[Key]model.Address
+	holders map[catalog.Key]model.Address
 	bound   map[model.Address]Binding
 	order   []model.Address
 	// changes has the last word on each address. Only Deleted may yet be matched.
@@ -95,14 +95,14 @@ type binder struct {
 func Run(ctx context.Context, finder *Finder, tx *importer.Transaction, opts Options) (*Result, error) {
 	b := &binder{
 		Options: opts, finder: finder, tx: tx, Locator: NewLocator(finder.Catalog, tx.Before, finder.Tenancy.HomeRegion, opts.Region),
-		objects: map[model.Address]*catalog.Object{}, holders: map[Key]model.Address{}, bound: map[model.Address]Binding{},
+		objects: map[model.Address]*catalog.Object{}, holders: map[catalog.Key]model.Address{}, bound: map[model.Address]Binding{},
 		changes: map[model.Address]reconcile.Change{}, lost: map[model.Address]Request{},
 	}
 	for _, addr := range tx.Before.Addresses() {
 		if state.IsOCI(addr) {
 			entry, _ := tx.Before.Get(addr)
 			b.objects[addr] = b.Object(entry)
-			b.holders[KeyOf(b.objects[addr])] = addr
+			b.holders[b.objects[addr].Key()] = addr
 		}
 	}
 	if err := finder.CheckTenancy(slices.Collect(maps.Values(b.objects))); err != nil {
@@ -183,7 +183,7 @@ func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, 
 	} else if len(evidence) > 0 && !b.Generated {
 		change.Kind = reconcile.Recreated
 	}
-	b.bound[addr], b.changes[addr], b.holders[KeyOf(live.Object)], b.order = binding, change, addr, append(b.order, addr)
+	b.bound[addr], b.changes[addr], b.holders[live.Object.Key()], b.order = binding, change, addr, append(b.order, addr)
 	return b.tx.State.Put(entry)
 }
 

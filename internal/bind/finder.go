@@ -50,17 +50,17 @@ func (f *Finder) list(ctx context.Context, objects []*catalog.Object) error {
 	if err != nil {
 		return err
 	}
-	f.Remember(inv, slices.Collect(maps.Keys(types)))
+	f.Remember(inv, slices.Collect(maps.Keys(types)), inv.Regions)
 	return nil
 }
 
 // Remember takes over a scan of some types in every compartment.
-func (f *Finder) Remember(inv *discover.Inventory, types []string) {
+func (f *Finder) Remember(inv *discover.Inventory, types, regions []string) {
 	if f.scans == nil {
 		f.scans = map[place]*discover.Inventory{}
 	}
 	for _, name := range types {
-		for _, region := range inv.Regions {
+		for _, region := range regions {
 			f.scans[place{name, region}] = inv
 		}
 	}
@@ -74,8 +74,8 @@ func (f *Finder) listed(o *catalog.Object) *catalog.Object {
 	return nil
 }
 
-// read reads objects in parallel. Reading then has the outcome of each.
-func (f *Finder) read(ctx context.Context, objects []*catalog.Object) error {
+// Read reads objects in parallel. Reading then has the outcome of each.
+func (f *Finder) Read(ctx context.Context, objects []*catalog.Object) error {
 	if f.reads == nil {
 		f.reads = map[place]map[string]reading{}
 	}
@@ -116,6 +116,12 @@ func (f *Finder) read(ctx context.Context, objects []*catalog.Object) error {
 	return err
 }
 
+// Reading returns what Read made of an object.
+func (f *Finder) Reading(o *catalog.Object) (*export.Live, error) {
+	r := f.reading(o)
+	return r.live, r.err
+}
+
 func (f *Finder) reading(o *catalog.Object) reading { return f.reads[placeOf(o)][o.ID] }
 
 // Presence is what is known of an object. Its zero value means that it exists.
@@ -140,7 +146,7 @@ func (f *Finder) Check(ctx context.Context, objects []*catalog.Object) (map[*cat
 			unlisted = append(unlisted, o)
 		}
 	}
-	if err := f.read(ctx, unlisted); err != nil {
+	if err := f.Read(ctx, unlisted); err != nil {
 		return nil, err
 	}
 	missing := map[*discover.Inventory][]*catalog.Object{}

@@ -64,7 +64,7 @@ func (b *binder) bindTwins(ctx context.Context, plan *tfjson.Plan, creates []cre
 	for _, rc := range plan.ResourceChanges {
 		// An import block has its object spoken for.
 		if addr, err := model.ParseAddress(rc.Address); err == nil && rc.Change.Importing != nil {
-			b.holders[KeyOf(b.object(b.typeOf(rc.Type), providers[blockOf(addr)], rc.Change.Importing.ID, nil))] = addr
+			b.holders[b.object(b.typeOf(rc.Type), providers[blockOf(addr)], rc.Change.Importing.ID, nil).Key()] = addr
 		}
 	}
 	wants := map[model.Address]Want{}
@@ -89,7 +89,7 @@ func (b *binder) match(ctx context.Context, wants map[model.Address]Want) (progr
 	for i, addr := range addresses {
 		sorted[i] = wants[addr]
 	}
-	found, err := b.finder.Match(ctx, sorted, func(key Key) bool { _, taken := b.holders[key]; return taken || b.Reserved[key] })
+	found, err := b.finder.Match(ctx, sorted, func(key catalog.Key) bool { _, taken := b.holders[key]; return taken || b.Reserved[key] })
 	if err != nil {
 		return false, err
 	}

@@ -14,19 +14,6 @@ import (
 	"github.com/tfsync/tfsync/internal/state"
 )
 
-// Key is the same for all who mean one cloud object.
-type Key struct{ Type, Region, ID string }
-
-// KeyOf returns an object's key.
-func KeyOf(o *catalog.Object) Key {
-	// A VCN's default route table can be managed under either of two types.
-	key := Key{Type: strings.Replace(o.Type.Name, "_default_", "_", 1), ID: o.ID}
-	if !strings.Contains(o.ID, "ocid1.") {
-		key.Region = o.Region
-	}
-	return key
-}
-
 // Locator works out the region and import ID of the entries in one state, which
 // records neither.
 type Locator struct {
@@ -86,11 +73,7 @@ func (l *Locator) object(t *catalog.Type, provider, id string, attrs model.Objec
 
 // regionFor is the region in which a scan would list an object that has no OCID, or none yet.
 func (l *Locator) regionFor(t *catalog.Type, provider string, attrs model.Object) string {
-	top := t.List
-	for top != nil && top.Under != nil {
-		top = top.Under
-	}
-	if top != nil && top.Global || t.Name == "oci_dns_zone" && model.Text(attrs, "view_id") == "" {
+	if t.Global() || t.Name == "oci_dns_zone" && model.Text(attrs, "view_id") == "" {
 		return l.home
 	}
 	if region, ok := regionIn(model.Text(attrs, "zone_name_or_id")); ok {

@@ -37,7 +37,7 @@ type Found struct {
 
 // Match finds the live object that stands for each want, among those that are
 // not taken.
-func (f *Finder) Match(ctx context.Context, wants []Want, taken func(Key) bool) (map[string]Found, error) {
+func (f *Finder) Match(ctx context.Context, wants []Want, taken func(catalog.Key) bool) (map[string]Found, error) {
 	schemas := schema.Embedded()
 	wants = slices.DeleteFunc(slices.Clone(wants), func(w Want) bool { return w.Object.Type.List == nil || schemas(w.Object.Type.Name) == nil })
 	objects, wanted, byPlace := make([]*catalog.Object, len(wants)), make([]reconcile.Item, len(wants)), map[place][]reconcile.Item{}
@@ -53,7 +53,7 @@ func (f *Finder) Match(ctx context.Context, wants []Want, taken func(Key) bool) 
 	for at, items := range byPlace {
 		candidates = append(candidates, candidatesFor(f.scans[at], at, items, taken)...)
 	}
-	if err := f.read(ctx, candidates); err != nil {
+	if err := f.Read(ctx, candidates); err != nil {
 		return nil, err
 	}
 	lives, unread := map[string]*export.Live{}, map[place]string{}
@@ -93,7 +93,7 @@ func (f *Finder) Match(ctx context.Context, wants []Want, taken func(Key) bool) 
 
 // candidatesFor picks the objects that are worth a read. A type that is known by
 // name needs only its namesakes, and only those may be something that OCI owns.
-func candidatesFor(inv *discover.Inventory, at place, items []reconcile.Item, taken func(Key) bool) (candidates []*catalog.Object) {
+func candidatesFor(inv *discover.Inventory, at place, items []reconcile.Item, taken func(catalog.Key) bool) (candidates []*catalog.Object) {
 	signs := map[string]bool{}
 	for _, item := range items {
 		signs[item.Name] = true
@@ -102,7 +102,7 @@ func candidatesFor(inv *discover.Inventory, at place, items []reconcile.Item, ta
 		}
 	}
 	for _, o := range inv.Objects {
-		if placeOf(o) != at || o.Fate == catalog.Terminated || taken(KeyOf(o)) {
+		if placeOf(o) != at || o.Fate == catalog.Terminated || taken(o.Key()) {
 			continue
 		}
 		fits := slices.ContainsFunc([]string{o.Text("displayName"), o.Text("name"), o.Exposes["boot_volume_id"]}, func(sign string) bool {

@@ -21,7 +21,7 @@ func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string
 	l := NewLocator(f.Catalog, &state.State{}, f.Tenancy.HomeRegion, region)
 	providers := l.providersIn(plan)
 	// A targeted plan has no changes for most of what the state holds.
-	held, stale := map[Key]*catalog.Object{}, map[string]Want{}
+	held, stale := map[catalog.Key]*catalog.Object{}, map[string]Want{}
 	note := func(address string, values any) (Want, bool) {
 		attrs, _ := values.(model.Object)
 		addr, err := model.ParseAddress(address)
@@ -30,7 +30,7 @@ func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string
 		}
 		l.learn(providers[blockOf(addr)], model.Text(attrs, "id"))
 		o := l.Object(state.Entry{Address: addr, Provider: providers[blockOf(addr)], Attributes: attrs})
-		held[KeyOf(o)] = o
+		held[o.Key()] = o
 		return Want{Key: address, Object: o, Attributes: attrs}, true
 	}
 	for _, r := range priorResources(plan) {
@@ -52,5 +52,5 @@ func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string
 		}
 		wants = append(wants, want)
 	}
-	return f.Match(ctx, wants, func(key Key) bool { return held[key] != nil })
+	return f.Match(ctx, wants, func(key catalog.Key) bool { return held[key] != nil })
 }

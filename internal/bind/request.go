@@ -46,13 +46,13 @@ func (b *binder) meetRequests(ctx context.Context) error {
 			o.Region = r.Region
 		}
 		held := b.objects[r.Address]
-		if _, elsewhere := b.holders[KeyOf(o)]; held != nil && held.ID == r.ID || r.Optional && elsewhere {
+		if _, elsewhere := b.holders[o.Key()]; held != nil && held.ID == r.ID || r.Optional && elsewhere {
 			b.result.Held++
 			continue
 		}
 		asked[r.Address], open, toRead = o, append(open, r), append(toRead, o)
 	}
-	if err := b.finder.read(ctx, toRead); err != nil {
+	if err := b.finder.Read(ctx, toRead); err != nil {
 		return err
 	}
 	for _, r := range open {
@@ -133,7 +133,7 @@ func (b *binder) meet(r Request, asked *catalog.Object, presence map[*catalog.Ob
 	// An import ID can have a longer form than the one that lists and state give.
 	live := read.live
 	live.Object.ID = live.Object.Type.ImportIDOf(live.State)
-	holder, taken := b.holders[KeyOf(live.Object)]
+	holder, taken := b.holders[live.Object.Key()]
 	if live.Object.Type.List == nil {
 		live.Object.ID = r.ID
 	}

@@ -31,3 +31,37 @@ func (t *Type) ImportIDOf(state model.Object) string {
 		return ""
 	})
 }
+
+// Key is the same for all who mean one cloud object.
+type Key struct{ Type, Region, ID string }
+
+// KeyOf returns the key of the object with an import ID.
+func KeyOf(resourceType, region, id string) Key {
+	if strings.Contains(id, "ocid1.") || strings.HasPrefix(resourceType, "oci_identity_") {
+		region = ""
+	}
+	// A VCN's default route table can be managed under either of two types.
+	return Key{strings.Replace(resourceType, "_default_", "_", 1), region, id}
+}
+
+// Key returns the object's key.
+func (o *Object) Key() Key { return KeyOf(o.Type.Name, o.Region, o.ID) }
+
+// Global reports whether a type is listed in the home region alone.
+func (t *Type) Global() bool {
+	top := t.List
+	for top != nil && top.Under != nil {
+		top = top.Under
+	}
+	return top != nil && top.Global
+}
+
+// ClassicTwin returns the type under which an identity domain's user or group is
+// listed if that is the default domain, or nil.
+func (c *Catalog) ClassicTwin(name string) *Type {
+	noun, inDomain := strings.CutPrefix(name, "oci_identity_domains_")
+	if !inDomain {
+		return nil
+	}
+	return c.Type("oci_identity_" + strings.Replace(noun, "_resource", "", 1))
+}

@@ -109,6 +109,7 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 		c.validateCommand(),
 		c.inParts(c.importCommand()),
 		c.inParts(c.repairCommand()),
+		c.adoptCommand(),
 		c.inParts(c.explainCommand()),
 		c.typesCommand(),
 		c.demoCommand(),

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
@@ -178,7 +176,7 @@ func (p *planIndex) static(r *resource) string {
 	path, ok := p.paths[r.module]
 	if !ok {
 		instance := ""
-		for _, call := range moduleCalls(r.module) {
+		for _, call := range (model.Address{Module: r.module}).Calls() {
 			block := join(instance, "module."+call.Name)
 			path, instance = join(path, "module."+call.Name), block+keyText(call.Key)
 			if _, ok := p.paths[instance]; !ok {
@@ -187,25 +185,6 @@ func (p *planIndex) static(r *resource) string {
 		}
 	}
 	return join(path, r.name)
-}
-
-// moduleCalls splits a module's address into names and keys.
-func moduleCalls(address string) (calls []model.Address) {
-	if address == "" {
-		return nil
-	}
-	steps, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	for len(steps) >= 2 {
-		call := model.Address{Type: "module"}
-		call.Name, _ = pathOf(steps[1:2])[0].(string)
-		if steps = steps[2:]; len(steps) > 0 {
-			if _, keyed := steps[0].(hcl.TraverseIndex); keyed {
-				call.Key, steps = pathOf(steps[:1])[0], steps[1:]
-			}
-		}
-		calls = append(calls, call)
-	}
-	return calls
 }
 
 func nameOf(object any) string {

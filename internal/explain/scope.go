@@ -64,7 +64,7 @@ func (a *analysis) siteOf(r *resource) (site, bool) {
 	s := a.scopes[r.module]
 	if s == nil {
 		s = a.root
-		for _, call := range moduleCalls(r.module) {
+		for _, call := range (model.Address{Module: r.module}).Calls() {
 			if s = s.child(call.Name, call.Key); s == nil {
 				return site{}, false
 			}

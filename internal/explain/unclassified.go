@@ -6,6 +6,8 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // These are the destroys and replacements that fit no other kind.
@@ -73,7 +75,7 @@ func (a *analysis) whyDeleted(r *resource) reason {
 // missingModule is the first call on the way to a resource that lacks its instance.
 func (a *analysis) missingModule(r *resource) (path string) {
 	s := a.root
-	for _, call := range moduleCalls(r.module) {
+	for _, call := range (model.Address{Module: r.module}).Calls() {
 		path = join(path, "module."+call.Name)
 		if s.children[call.Name] == nil {
 			break

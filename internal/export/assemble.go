@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/model"
@@ -90,19 +92,31 @@ func name(inv *discover.Inventory, lives []*Live, before *model.Estate, taken fu
 		slices.SortFunc(group, func(a, b *Live) int {
 			return cmp.Or(cmp.Compare(a.Object.Text("timeCreated"), b.Object.Text("timeCreated")), cmp.Compare(a.Object.ID, b.Object.ID))
 		})
+		free := func(label string) bool {
+			return !used[[2]string{t.Name, label}] && (taken == nil || !taken(t.Name, label))
+		}
+		wanted := map[string]int{}
+		for _, l := range group {
+			wanted[l.Label]++
+		}
+		group = slices.DeleteFunc(group, func(l *Live) bool {
+			kept := wanted[l.Label] == 1 && hclsyntax.ValidIdentifier(l.Label) && free(l.Label)
+			if kept {
+				l.Address, used[[2]string{t.Name, l.Label}] = model.Address{Type: t.Name, Name: l.Label}, true
+			}
+			return kept
+		})
 		wishes := make([]model.Wish, len(group))
 		for i, l := range group {
 			o := l.Object
 			_, city, _ := strings.Cut(strings.TrimSuffix(o.Region, "-1"), "-")
 			wishes[i] = model.Wish{
-				Name:    stockPrefix.ReplaceAllString(cmp.Or(o.Name, model.Text(l.State, "display_name"), model.Text(l.State, "name")), ""),
+				Name:    stockPrefix.ReplaceAllString(cmp.Or(l.Label, o.Name, model.Text(l.State, "display_name"), model.Text(l.State, "name")), ""),
 				Noun:    t.Noun(),
 				Context: []string{names[o.Within], inv.Tenancy.Path(o.Compartment), city},
 			}
 		}
-		labels := model.Labels(wishes, func(label string) bool {
-			return used[[2]string{t.Name, label}] || taken != nil && taken(t.Name, label)
-		})
+		labels := model.Labels(wishes, func(label string) bool { return !free(label) })
 		for i, l := range group {
 			l.Address = model.Address{Type: t.Name, Name: labels[i]}
 		}

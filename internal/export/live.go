@@ -18,6 +18,8 @@ type Live struct {
 	catalog.Draft
 	Schema  *schema.Block
 	Private []byte
+	// Label, if not "", is the name that the user had for it. It is kept where it can be.
+	Label string
 	// Address is set by Assemble.
 	Address model.Address
 }

@@ -79,7 +79,7 @@ func FuzzParseScript(f *testing.F) {
 			if strings.ContainsAny(line.ID, "\r\n") {
 				continue
 			}
-			again, err := ParseScript("s", []byte("terraform import "+shellQuote(line.Address.String())+" "+shellQuote(line.ID)))
+			again, err := ParseScript("s", []byte("terraform import "+ShellQuote(line.Address.String())+" "+ShellQuote(line.ID)))
 			if err == nil && (len(again) != 1 || again[0].Address != line.Address || again[0].ID != line.ID) {
 				t.Errorf("%v became %v", line, again)
 			}

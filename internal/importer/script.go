@@ -53,14 +53,14 @@ func ScriptOf(steps []Step, tool, dir string) []byte {
 		}
 		lines.WriteString("adopt")
 		for _, word := range words {
-			lines.WriteString(" " + shellQuote(word))
+			lines.WriteString(" " + ShellQuote(word))
 		}
 		lines.WriteString("\n")
 	}
 	// A checkout on Windows may have given the frame CRLF line ends.
 	script := strings.ReplaceAll(scriptFrame, "\r\n", "\n")
 	if dir != "." {
-		script = strings.Replace(script, `"$0")" ||`, `"$0")" && cd -- `+shellQuote(dir)+" ||", 1)
+		script = strings.Replace(script, `"$0")" ||`, `"$0")" && cd -- `+ShellQuote(dir)+" ||", 1)
 	}
 	if tool == "tofu" {
 		script = strings.Replace(script, "command -v terraform || command -v tofu", "command -v tofu || command -v terraform", 1)
@@ -74,4 +74,5 @@ func asShown(id string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
-func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+// ShellQuote makes one word of any text, for a POSIX shell.
+func ShellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

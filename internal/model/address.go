@@ -108,6 +108,25 @@ func (a Address) String() string {
 	return text
 }
 
+// Calls returns the module calls that lead to a, outermost first, each with its
+// Name and Key.
+func (a Address) Calls() (calls []Address) {
+	if a.Module == "" {
+		return nil
+	}
+	steps, _ := hclsyntax.ParseTraversalAbs([]byte(a.Module), "", hcl.InitialPos)
+	for len(steps) >= 2 {
+		call := Address{Type: "module", Name: stepName(steps[1])}
+		if steps = steps[2:]; len(steps) > 0 {
+			if call.Key = stepKey(steps[0]); call.Key != nil {
+				steps = steps[1:]
+			}
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
 // Block is the address of the resource block that declares a.
 func (a Address) Block() Address {
 	a.Key = nil

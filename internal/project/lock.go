@@ -30,6 +30,8 @@ type Settings struct {
 	Regions    []string `json:"regions,omitempty"`
 	HomeRegion string   `json:"home_region,omitempty"`
 	Scope      Scope    `json:"scope,omitzero"`
+	// SkipStates are the paths, from the folder, of states whose objects are left alone.
+	SkipStates []string `json:"skip_states,omitempty"`
 	Layout     string   `json:"layout,omitempty"`
 	Split      string   `json:"split,omitempty"`
 	// Tool is "terraform" or "tofu".

@@ -46,7 +46,7 @@ type Run struct {
 	// quiet holds the fingerprints under which an object needs no reading.
 	quiet map[identity]string
 	// leftAlone holds the objects that are not offered: see Lock.Unmanaged, and heldBy.
-	leftAlone map[identity]bool
+	leftAlone map[catalog.Key]bool
 	heldBy    map[string]model.Address
 
 	inv *discover.Inventory
@@ -98,7 +98,7 @@ func (m *member) agrees() bool {
 func New(f Folder) (*Run, error) {
 	r := &Run{
 		Folder: f, byAddress: map[model.Address]*member{}, inState: map[model.Address]model.Address{},
-		stored: map[model.Address]model.Object{}, quiet: map[identity]string{}, leftAlone: map[identity]bool{}, heldBy: map[string]model.Address{},
+		stored: map[model.Address]model.Object{}, quiet: map[identity]string{}, leftAlone: map[catalog.Key]bool{}, heldBy: map[string]model.Address{},
 	}
 	if len(f.Code.Moves) > 0 {
 		f.Lock.Rename(f.Code.Moves)
@@ -128,7 +128,7 @@ func New(f Folder) (*Run, error) {
 		}
 	}
 	for _, u := range slices.Concat(f.Lock.Unmanaged, f.Elsewhere) {
-		r.leftAlone[identity{u.Type, u.Region, u.ID}] = true
+		r.leftAlone[catalog.KeyOf(u.Type, u.Region, u.ID)] = true
 	}
 	return r, nil
 }
@@ -161,7 +161,7 @@ func (r *Run) Wants(o *catalog.Object) bool {
 }
 
 func (r *Run) whyLeftAlone(o *catalog.Object, attributes model.Object) string {
-	if r.leftAlone[identityOf(o)] || r.leftAlone[identity{o.Type.Name, "", o.ID}] {
+	if r.leftAlone[o.Key()] || r.leftAlone[catalog.KeyOf(o.Type.Name, "", o.ID)] {
 		return "left alone by this folder"
 	}
 	if holder, held := r.heldBy[objectKey(o.Type.Name, attributes)]; held {

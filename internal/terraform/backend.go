@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
@@ -28,7 +29,7 @@ const (
 type Backend struct {
 	Type      string `json:"type"` // "local", "s3", "http", "cloud", ...
 	Workspace string `json:"workspace"`
-	// File is the state's path where the folder configures no backend.
+	// File is the state's path where it can be read without Terraform.
 	File string `json:"-"`
 }
 
@@ -76,7 +77,7 @@ func (t *Tool) Backend() (Backend, error) {
 	if err != nil {
 		return Backend{}, err
 	}
-	declared, err := declaredBackend(t.Dir)
+	declared, settings, err := declaredBackend(t.Dir)
 	if err != nil {
 		return Backend{}, err
 	}
@@ -88,20 +89,35 @@ func (t *Tool) Backend() (Backend, error) {
 		Type:      cmp.Or(declared, saved.Backend.Type),
 		Workspace: cmp.Or(t.getenv("TF_WORKSPACE"), string(bytes.TrimSpace(selected)), defaultWorkspace),
 	}
-	if b.Type == "" {
-		b.Type, b.File = "local", filepath.Join(t.Dir, stateFile)
-		if b.Workspace != defaultWorkspace {
-			b.File = filepath.Join(t.Dir, stateFile+".d", b.Workspace, stateFile)
-		}
+	switch {
+	case b.Type == "":
+		b.Type, b.File = "local", t.localFile(b.Workspace, nil)
+	case declared == "local" && saved.Backend.Type == "" && t.noInit:
+		b.File = t.localFile(b.Workspace, settings)
 	}
 	return b, nil
 }
 
+// localFile is where the local backend keeps a workspace's state.
+func (t *Tool) localFile(workspace string, settings hcl.Body) string {
+	local := struct {
+		Path         string `hcl:"path,optional"`
+		WorkspaceDir string `hcl:"workspace_dir,optional"`
+	}{stateFile, stateFile + ".d"}
+	if settings != nil {
+		_ = gohcl.DecodeBody(settings, nil, &local) // what Terraform would refuse keeps its default
+	}
+	if workspace != defaultWorkspace {
+		local.Path = filepath.Join(local.WorkspaceDir, workspace, stateFile)
+	}
+	return t.resolve(local.Path)
+}
+
 // declaredBackend returns the type of backend that the code asks for, or "".
-func declaredBackend(dir string) (kind string, err error) {
+func declaredBackend(dir string) (kind string, settings hcl.Body, err error) {
 	files, err := os.ReadDir(dir)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	for _, f := range files {
 		if !tflang.IsCode(f.Name()) || f.IsDir() {
@@ -109,7 +125,7 @@ func declaredBackend(dir string) (kind string, err error) {
 		}
 		src, err := os.ReadFile(filepath.Join(dir, f.Name()))
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		if !bytes.Contains(src, []byte("terraform")) {
 			continue // parsing the large files would cost more than a pull
@@ -120,22 +136,24 @@ func declaredBackend(dir string) (kind string, err error) {
 		} else {
 			file, _ = hclsyntax.ParseConfig(src, f.Name(), hcl.InitialPos)
 		}
-		kind = cmp.Or(backendIn(file.Body), kind)
+		if block := backendIn(file.Body); block != nil {
+			kind, settings = append(block.Labels, block.Type)[0], block.Body
+		}
 	}
-	return kind, nil
+	return kind, settings, nil
 }
 
-func backendIn(body hcl.Body) string {
+func backendIn(body hcl.Body) *hcl.Block {
 	top, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}}})
 	for _, settings := range top.Blocks {
 		inner, _, _ := settings.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 			{Type: "backend", LabelNames: []string{"type"}}, {Type: "state_store", LabelNames: []string{"type"}}, {Type: "cloud"},
 		}})
 		if len(inner.Blocks) > 0 {
-			return append(inner.Blocks[0].Labels, inner.Blocks[0].Type)[0]
+			return inner.Blocks[0]
 		}
 	}
-	return ""
+	return nil
 }
 
 // Pull returns the state, or nothing if there is none yet. A plain local state

@@ -41,6 +41,8 @@ type Options struct {
 	Prefer string
 	// Env holds NAME=value pairs that are added to this process's environment.
 	Env []string
+	// NoInit is for a folder that must stay as it is.
+	NoInit bool
 }
 
 // Tool is a binary and the folder that it runs in.
@@ -48,8 +50,9 @@ type Tool struct {
 	// Dir is the folder, as an absolute path.
 	Dir string
 
-	path string
-	env  []string
+	path   string
+	env    []string
+	noInit bool
 
 	probe    sync.Once
 	probeErr error
@@ -62,7 +65,7 @@ func Find(dir string, opts Options) (*Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tool{env: slices.Concat(os.Environ(), opts.Env)}
+	t := &Tool{env: slices.Concat(os.Environ(), opts.Env), noInit: opts.NoInit}
 	if t.path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
@@ -109,11 +112,14 @@ func (t *Tool) getenv(name string) string {
 
 // dataDir is where init keeps providers, modules and the backend's settings.
 func (t *Tool) dataDir() string {
-	dir := cmp.Or(t.getenv("TF_DATA_DIR"), ".terraform")
-	if filepath.IsAbs(dir) {
-		return dir
+	return t.resolve(cmp.Or(t.getenv("TF_DATA_DIR"), ".terraform"))
+}
+
+func (t *Tool) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	return filepath.Join(t.Dir, dir)
+	return filepath.Join(t.Dir, path)
 }
 
 // Error is a command that failed.
@@ -170,7 +176,7 @@ func wantsInit(err error) bool {
 // initOnDemand runs do, and once more after init if Terraform asks for that.
 func (t *Tool) initOnDemand(ctx context.Context, do func() error) error {
 	err := do()
-	if !wantsInit(err) || t.ranInit.Load() {
+	if !wantsInit(err) || t.noInit || t.ranInit.Load() {
 		return err
 	}
 	if err := t.runInit(ctx); err != nil {

@@ -100,6 +100,12 @@ func New(t testing.TB, fixture ocisim.Fixture, options ...Option) *Bed {
 
 func (b *Bed) servicesFile() string { return filepath.Join(b.Home, "provider-services.json") }
 
+// TrimProvider also trims the provider in the runs of Terraform that tfsync
+// starts. tfsync itself can then call no other service, so export would fail.
+func (b *Bed) TrimProvider() {
+	b.Setenv("OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH", b.servicesFile())
+}
+
 // providerServices trims the provider to the services in use, which cuts each
 // of its starts from a second to a third of that.
 func providerServices(t testing.TB, sim *ocisim.Sim, more []string) string {

@@ -1,0 +1,211 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/adopt"
+	"github.com/tfsync/tfsync/internal/discover"
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/terraform"
+)
+
+// The files that adopt adds to an export.
+const (
+	AdoptedFile = "adopted.json"
+	RetireFile  = "retire.sh"
+)
+
+// AdoptOptions are the flags of adopt.
+type AdoptOptions struct {
+	Options
+	// From are Terraform folders, folders above them, or state files.
+	From   []string
+	Layout string
+	// Workbook is the old estate's, or "" to look for it under From.
+	Workbook string
+}
+
+// Adopted is the result of adopt.
+type Adopted struct {
+	*Exported
+	Entries []*adopt.Entry `json:"entries"`
+	// Unapplied is what the old code's plans would still do, which is not carried over.
+	Unapplied []Unapplied `json:"unapplied"`
+	// Notes say what else was not taken, or not looked at.
+	Notes []string `json:"notes"`
+}
+
+// Unapplied is one change in an old folder's plan.
+type Unapplied struct {
+	From string `json:"from"`
+	PlannedChange
+}
+
+// Outcome adds the entries that the user has to decide on.
+func (r *Adopted) Outcome() Outcome {
+	if slices.ContainsFunc(r.Entries, func(e *adopt.Entry) bool { return e.Fate == adopt.Ambiguous }) {
+		return max(Differences, r.Exported.Outcome())
+	}
+	return r.Exported.Outcome()
+}
+
+// Adopt makes a tfsync folder of exactly what other states manage.
+func Adopt(ctx context.Context, opts AdoptOptions) (result *Adopted, err error) {
+	layout, err := hclgen.ParseLayout(cmp.Or(opts.Layout, string(hclgen.HCL)))
+	if err != nil {
+		return nil, err
+	}
+	for _, from := range opts.From {
+		if way, err := adopt.Way(from, opts.Dir); err == nil && filepath.IsLocal(way) {
+			return nil, fmt.Errorf("%s lies in %s, which adopt never changes: name a new folder, as in `tfsync adopt ../new --from %[2]s`", opts.Dir, from)
+		}
+	}
+	folder, err := project.Acquire(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, folder.Close()) }()
+	if _, err := folder.Lock(); !errors.Is(err, project.ErrNoLock) {
+		return nil, cmp.Or(err, fmt.Errorf("%s is a tfsync folder already: adopt into a new one, or run `tfsync sync` there", opts.Dir))
+	}
+	s, err := connect(ctx, opts.Options, project.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	found, err := during(s.Progress, "Reading the old states", func() (*adopt.Found, error) { return adopt.Find(ctx, opts.From, s.toolOptions) })
+	if err != nil {
+		return nil, fmt.Errorf("--from: %w", err)
+	}
+	result = &Adopted{Unapplied: []Unapplied{}, Notes: []string{}}
+	for _, path := range found.Passed {
+		result.Notes = append(result.Notes, path+" is another workspace's state: name it with --from to take it too")
+	}
+	first := s.firstExport(folder, layout, project.Scope{})
+	if first.template, err = result.oldWorkbook(opts.Workbook, found.Workbooks); err != nil {
+		return nil, err
+	}
+	first.more = func() (map[string][]byte, error) { return result.files(s) }
+	if result.Exported, err = first.run(ctx, func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
+		return result.take(ctx, first, found.Sources)
+	}); err != nil {
+		return nil, err
+	}
+	for _, source := range found.Sources {
+		result.findUnapplied(ctx, s, source)
+	}
+	return result, ctx.Err()
+}
+
+// oldWorkbook returns the workbook whose own sheets and notes are kept, or nil.
+func (r *Adopted) oldWorkbook(named string, found []string) ([]byte, error) {
+	if named != "" || len(found) == 0 {
+		return readTemplate(named)
+	}
+	if len(found) > 1 {
+		return nil, fmt.Errorf("the old folder has %d workbooks, such as %s and %s: name the one to keep with --workbook", len(found), found[0], found[1])
+	}
+	template, err := readTemplate(found[0])
+	if err != nil {
+		r.Notes = append(r.Notes, "a workbook was not kept: "+err.Error())
+	}
+	return template, nil
+}
+
+func (r *Adopted) take(ctx context.Context, x *firstExport, sources []*adopt.Source) (inv *discover.Inventory, lives []*export.Live, err error) {
+	var known []string
+	for _, source := range sources {
+		known = append(known, compartmentsIn(source.State)...)
+	}
+	finder, err := x.finder(ctx, known)
+	if err != nil {
+		return nil, nil, err
+	}
+	finder.Reader = x.reader.Read
+	if inv, r.Entries, err = adopt.Take(ctx, finder, sources, x.credentials.Region); err != nil {
+		return nil, nil, err
+	}
+	// Later runs look for new resources beside the adopted ones, not in the whole tenancy.
+	services, compartments, seen := map[string]bool{}, map[string]bool{}, map[*export.Live]bool{}
+	for _, e := range r.Entries {
+		if e.Live == nil || seen[e.Live] {
+			continue
+		}
+		lives, seen[e.Live] = append(lives, e.Live), true
+		if o := e.Live.Object; o.Type.List != nil && inv.Tenancy.Compartments[o.Compartment] != nil {
+			services[o.Type.Service], compartments[o.Compartment] = true, true
+		}
+	}
+	if len(lives) == 0 {
+		return nil, nil, fmt.Errorf("nothing in the old states can be taken over; %s is %s: %s", r.Entries[0].Old, r.Entries[0].Fate, r.Entries[0].Why)
+	}
+	if x.settings.Scope.Services = slices.Sorted(maps.Keys(services)); !compartments[inv.Tenancy.ID] {
+		x.settings.Scope.Compartments = slices.Sorted(maps.Keys(compartments))
+	}
+	return inv, lives, nil
+}
+
+func (r *Adopted) files(s *session) (map[string][]byte, error) {
+	stored := make([]adopt.Entry, len(r.Entries))
+	for i, e := range r.Entries {
+		if e.Live != nil {
+			e.New = e.Live.Address
+		}
+		stored[i] = *e
+		stored[i].From, _ = adopt.Way(s.Dir, e.From) // Retire reports the same error
+	}
+	addresses, err := json.MarshalIndent(struct {
+		Version int           `json:"version"`
+		Entries []adopt.Entry `json:"entries"`
+	}{1, stored}, "", "  ")
+	script, scriptErr := adopt.Retire(s.Dir, s.tool.Name(), r.Entries)
+	return map[string][]byte{AdoptedFile: append(addresses, '\n'), RetireFile: script}, errors.Join(err, scriptErr)
+}
+
+// findUnapplied plans an old folder against a copy of its state, so that nothing there is written.
+func (r *Adopted) findUnapplied(ctx context.Context, s *session, source *adopt.Source) {
+	unchecked := func(why string) {
+		r.Notes = append(r.Notes, fmt.Sprintf("any unapplied edits in the code of %s are not taken, and not listed: %s", source.Path, why))
+	}
+	if source.Tool == nil {
+		return
+	}
+	if _, err := source.Tool.Provider(); err != nil {
+		unchecked("the folder is not initialised")
+		return
+	} else if s.NoVerify {
+		unchecked("--no-verify")
+		return
+	}
+	plan, err := during(s.Progress, "Looking for unapplied edits in "+source.Path, func() (*tfjson.Plan, error) {
+		copied, err := source.State.Bytes()
+		if err != nil {
+			return nil, err
+		}
+		return source.Tool.Plan(ctx, terraform.PlanOptions{Args: s.planArgs(), State: copied, OnlyChanges: true})
+	})
+	if err != nil {
+		unchecked(err.Error())
+		return
+	}
+	stale := map[string]bool{}
+	for _, e := range r.Entries {
+		stale[e.Old.String()] = stale[e.Old.String()] || e.From == source.Path && e.Fate != adopt.Taken
+	}
+	for _, change := range verdictOf("", plan).Changes {
+		if !stale[change.Address] {
+			r.Unapplied = append(r.Unapplied, Unapplied{source.Path, change})
+		}
+	}
+}
