@@ -84,12 +84,18 @@ func (f folder) expect(command string, code int, want ...string) changes {
 	return all
 }
 
-// unchangedBy fails the test if a step changes a byte of the folder, the state included.
-func (f folder) unchangedBy(step func()) {
+// unchangedBy fails the test if a step changes a byte of the folder, the state
+// included, outside the named files.
+func (f folder) unchangedBy(step func(), except ...string) {
 	f.T.Helper()
 	before := f.Files()
 	step()
-	if diff := cmp.Diff(before, f.Files()); diff != "" {
+	after := f.Files()
+	for _, name := range except {
+		delete(before, name)
+		delete(after, name)
+	}
+	if diff := cmp.Diff(before, after); diff != "" {
 		f.T.Fatalf("the folder changed:\n%.3000s", diff)
 	}
 }

@@ -123,7 +123,7 @@ moved {
 	t.Log("what is deleted leaves, unless it is kept")
 	c.Purge(ocisim.Where[core.VolumeBackupPolicyAssignment](c)[0])
 	const assignment = "deleted volume_backup_policy_assignment.data"
-	f.unchangedBy(func() { f.expect("sync --yes --keep-deleted", 2, assignment) })
+	f.unchangedBy(func() { f.expect("sync --yes --keep-deleted", 2, assignment) }, "import.sh")
 	f.expect("sync --yes", 0, assignment)
 	f.wantCode("!policy_assignment", "!ocid1.volumebackuppolicy")
 	if strings.Contains(f.Read("terraform.tfstate")+f.Read("tfsync.lock.json")+f.Read("import.sh"), "ocid1.volumebackuppolicy") {

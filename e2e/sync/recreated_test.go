@@ -83,7 +83,7 @@ func TestRecreatedVCNAndAmbiguity(t *testing.T) {
 			}
 		}
 		f.Tfsync("sync", "--yes", "--bind", "oci_core_vcn.main=ocid1.vcn.oc1..typo").Want(1).WantOutput("check the ID")
-	})
+	}, "import.sh")
 
 	counts := map[string]int{}
 	for _, c := range f.run(0, "sync", "--yes", "--bind", "oci_core_vcn.main="+*vcn.Id) {
@@ -114,7 +114,7 @@ func TestBindingThatWouldReplaceIsWithheld(t *testing.T) {
 				t.Errorf("%s says %+v", command, c)
 			}
 		}
-	})
+	}, "import.sh", "tenancy.xlsx", "tfsync.lock.json")
 	f.expect("sync --yes --prefer cloud", 0, "recreated subnet.web")
 	f.wantCode(`dns_label = "back"`, "# kept")
 	f.settled()

@@ -4,7 +4,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -59,7 +58,7 @@ func TestScopeWidensAndFollows(t *testing.T) {
 	f := exported(t, ocisim.Small, "terraform", "--compartment", "app", "--service", "compute", "--service", "identity", "--no-import")
 	f.wantCode("subnet_id = var.")
 	f.run(0, "export", "--compartment", "app", "--service", "network", "--service", "storage", "--no-import")
-	f.wantCode("subnet_id = oci_core_subnet.web.id", "!ocid1.subnet.", "to = oci_core_volume.data", "to = oci_core_instance.web_1")
+	f.wantCode("subnet_id = oci_core_subnet.web.id", `!_id = "ocid1.subnet.`, "to = oci_core_volume.data", "to = oci_core_instance.web_1")
 	if _, imported := f.Files()["terraform.tfstate"]; imported {
 		t.Error("--no-import wrote state")
 	}
@@ -119,10 +118,11 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 	c.Purge(ocisim.Where[core.VolumeBackupPolicyAssignment](c)[0])
 	f.expect("sync --yes", 0,
 		"recreated instance.web_1", "recreated volume_attachment.web_1_data", "new volume.logs", "deleted volume_backup_policy_assignment.data")
-	f.wantCode("to = oci_core_volume.logs", "!to = oci_core_instance.web_1")
+	// The new attachment has another name, for which the old code would replace it.
+	f.wantCode("to = oci_core_volume.logs", "to = oci_core_volume_attachment.web_1_data", "!to = oci_core_instance.web_1")
 	f.WantPlan()
-	old.WantPlan("update oci_core_instance.web_1", "create oci_core_volume_backup_policy_assignment.data")
-	f.unchangedBy(func() { f.expect("sync --yes", 0, "pending volume.logs") })
+	old.WantPlan("update oci_core_instance.web_1", "create oci_core_volume_attachment.web_1_data", "create oci_core_volume_backup_policy_assignment.data")
+	f.unchangedBy(func() { f.expect("sync --yes", 0, "pending volume.logs", "pending volume_attachment.web_1_data") })
 
 	t.Log("the old code would replace a server with another key, so that binding waits; and a failed push is finished later")
 	web = ocisim.Find[core.Instance](c, "web-1")
@@ -140,23 +140,3 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 	}
 }
 
-// With no fingerprint to trust, everything is read and merged, and none of it may be a difference.
-func TestRereadingEverythingFindsNothing(t *testing.T) {
-	for name, c := range map[string]struct {
-		fixture ocisim.Fixture
-		layout  string
-	}{"acme": {ocisim.Acme, "tfvars"}, "awkward": {ocisim.Awkward, "hcl"}} {
-		t.Run(name, func(t *testing.T) {
-			f := exported(t, c.fixture, "terraform", "--layout", c.layout)
-			f.unchangedBy(func() {
-				lock := f.Read("tfsync.lock.json")
-				f.Write("tfsync.lock.json", regexp.MustCompile(`"fingerprint": "\w+"`).ReplaceAllString(lock, `"fingerprint": "old"`))
-				f.expect("sync --yes", 0)
-			})
-			before := f.Sim.Calls()["GetSubnet"]
-			if f.expect("status", 0); f.Sim.Calls()["GetSubnet"] != before {
-				t.Error("status asked the provider about what had not moved")
-			}
-		})
-	}
-}

@@ -134,21 +134,23 @@ func (r *revision) blocks(addresses []model.Address) []byte {
 }
 
 func (r *revision) dropUnusedVariables() {
-	if len(r.decision.Code.Files) == 0 {
-		return
+	unused := map[string]bool{}
+	for name := range r.lock.Variables {
+		if _, declared := r.decision.Code.Code.Estate.Variables[name]; !declared {
+			unused[name] = true
+		}
 	}
-	used := map[string]bool{}
 	for _, entry := range r.lock.Entries {
+		if len(unused) == 0 {
+			return
+		}
 		model.Walk([]any{entry.Cloud, entry.Workbook}, func(_ model.Path, leaf any) {
 			if input, ok := leaf.(model.Input); ok {
-				used[input.Name] = true
+				delete(unused, input.Name)
 			}
 		})
 	}
-	maps.DeleteFunc(r.lock.Variables, func(name string, _ model.Variable) bool {
-		_, declared := r.decision.Code.Code.Estate.Variables[name]
-		return !declared && !used[name]
-	})
+	maps.DeleteFunc(r.lock.Variables, func(name string, _ model.Variable) bool { return unused[name] })
 }
 
 // changesState reports whether there is anything to push.

@@ -64,8 +64,10 @@ func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposa
 
 	p.merged = reconcile.MergeEstates(r.Schemas, base, cloud, ours, reconcile.Options{Prefer: opts.Prefer, Resolve: p.resolve})
 	// The cloud's estate declares the availability domains even while nothing uses them.
-	for name := range cloud.Variables {
-		if v, declared := ours.Variables[name]; declared {
+	for name, v := range cloud.Variables {
+		if own, declared := ours.Variables[name]; declared {
+			p.merged.Estate.Variables[name] = own
+		} else if len(cloud.Regions) > len(ours.Regions) {
 			p.merged.Estate.Variables[name] = v
 		}
 	}

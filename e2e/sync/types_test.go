@@ -1,0 +1,79 @@
+package sync
+
+import (
+	"os"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tfsync/tfsync/internal/ocisim"
+)
+
+// With no fingerprint to trust, everything is read and merged, and none of it may be a difference.
+func (f folder) rereadFindsNothing() {
+	f.T.Helper()
+	f.unchangedBy(func() {
+		lock := f.Read("tfsync.lock.json")
+		f.Write("tfsync.lock.json", regexp.MustCompile(`"fingerprint": "\w+"`).ReplaceAllString(lock, `"fingerprint": "old"`))
+		f.expect("sync --yes", 0)
+	})
+}
+
+// tagEverything tags each object that can be tagged.
+func tagEverything(c ocisim.Console) {
+	for _, o := range c.Objects() {
+		tags := reflect.ValueOf(o.Model).Elem().FieldByName("FreeformTags")
+		if want := reflect.ValueOf(map[string]string{"audit": "2027"}); !o.Gone() && tags.IsValid() && tags.Type() == want.Type() {
+			tags.Set(want)
+			c.Save(o.Model)
+		}
+	}
+}
+
+func TestAwkwardTenancy(t *testing.T) {
+	f := exported(t, ocisim.Awkward, "terraform")
+	f.rereadFindsNothing()
+	tagEverything(f.Console)
+	f.run(0, "sync", "--yes")
+	f.settled()
+}
+
+func TestEveryType(t *testing.T) {
+	f := exported(t, ocisim.Acme, "terraform", "--layout", "tfvars")
+	f.rereadFindsNothing()
+	f.Sim.ResetCalls()
+	if f.expect("status", 0); f.Sim.Calls()["GetSubnet"] > 0 {
+		t.Error("status asked the provider about what had not moved")
+	}
+
+	t.Log("a console edit to each type that has tags reaches code and workbook")
+	tagEverything(f.Console)
+	types := map[string]bool{}
+	for _, c := range f.run(0, "sync", "--yes") {
+		if types[c.Type] = true; c.Kind != "changed" {
+			t.Errorf("tagging gave %s", c.short())
+		}
+	}
+	if len(types) < 60 {
+		t.Errorf("only %d types changed", len(types))
+	}
+	f.rereadFindsNothing()
+	f.unchangedBy(func() { f.Tfsync("generate").Want(0) })
+	f.WantEmptyPlan()
+
+	t.Log("with no ID to go by, each resource is matched to its own object")
+	script := f.Read("import.sh")
+	f.Write("tfsync.lock.json", regexp.MustCompile(`(?m)^      "(id|state_id|fingerprint)": .*\n`).ReplaceAllString(f.Read("tfsync.lock.json"), ""))
+	must(t, os.Remove(f.Path("terraform.tfstate")))
+	var result struct{ Changes changes }
+	f.Tfsync("sync", "--yes", "--no-verify", "--json").JSON(&result)
+	for _, c := range result.Changes {
+		if c.Kind != "new" || len(c.Evidence) == 0 {
+			t.Errorf("%s: %s %v", c.short(), c.Note, c.Attributes)
+		}
+	}
+	if now := f.Read("import.sh"); now != script {
+		t.Errorf("import.sh went from %d to %d bindings, or they differ", strings.Count(script, "\nadopt "), strings.Count(now, "\nadopt "))
+	}
+}
