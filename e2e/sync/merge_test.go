@@ -3,6 +3,7 @@ package sync
 import (
 	"encoding/base64"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -54,6 +55,12 @@ func TestLocalEditsAndExpressions(t *testing.T) {
 	f.wantCode(`gateway = "outside"`, `tier = "web"`, "display_name = local.gateway", "!200")
 	ocisim.Edit(c, "front", func(s *core.Subnet) { s.DisplayName = new("web") })
 	f.expect("sync --yes", 0)
+
+	t.Log("an applied argument that the provider never reads is not pending, and stays in state")
+	f.set("compute.tf", "shape", `"VM.Standard.E4.Flex"`, "\"VM.Standard.E4.Flex\"\n  is_pv_encryption_in_transit_enabled = true")
+	f.expect("status", 2, "pending instance.web_1")
+	f.Write("terraform.tfstate", regexp.MustCompile(`("is_pv_encryption_in_transit_enabled": ?)null`).ReplaceAllString(f.Read("terraform.tfstate"), "${1}true"))
+	f.expect("status", 0)
 
 	t.Log("a secret is said to have changed, and goes only to the secrets file")
 	script := base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\necho other"))
@@ -124,9 +131,15 @@ moved {
 	c.Purge(ocisim.Where[core.VolumeBackupPolicyAssignment](c)[0])
 	const assignment = "deleted volume_backup_policy_assignment.data"
 	f.unchangedBy(func() { f.expect("sync --yes --keep-deleted", 2, assignment) }, "import.sh")
+	f.Write("outputs.tf", "output \"backup\" {\n  value = oci_core_volume_backup_policy_assignment.data.id\n}\n")
+	if note := f.expect("sync --yes", 2, "conflict volume_backup_policy_assignment.data")[0].Note; !strings.Contains(note, "outputs.tf:2") {
+		t.Errorf("the conflict says %q", note)
+	}
+	must(t, os.Remove(f.Path("outputs.tf")))
 	f.expect("sync --yes", 0, assignment)
 	f.wantCode("!policy_assignment", "!ocid1.volumebackuppolicy")
-	if strings.Contains(f.Read("terraform.tfstate")+f.Read("tfsync.lock.json")+f.Read("import.sh"), "ocid1.volumebackuppolicy") {
+	if f.stateID("oci_core_volume_backup_policy_assignment.data") != "" ||
+		strings.Contains(f.Read("tfsync.lock.json")+f.Read("import.sh"), "ocid1.volumebackuppolicy") {
 		t.Error("the assignment or its policy's variable is left somewhere")
 	}
 

@@ -49,6 +49,14 @@ func TestUnseenIsNotDeleted(t *testing.T) {
 	f.wantCode(`"oci_core_subnet" "web"`)
 	mend()
 
+	t.Log("a server's successor cannot be read, so the server is not taken for deleted")
+	server := ocisim.Find[core.Instance](f.Console, "web-1")
+	f.Console.Beside(server).Recreate(server, nil)
+	mend = f.Sim.Fail("GetInstance", http.StatusBadRequest)
+	f.run(3, "sync", "--yes").get(t, "unknown instance.web_1")
+	mend()
+	f.run(0, "sync", "--yes").get(t, "recreated instance.web_1")
+
 	other := testbed.New(t, ocisim.Tiny, testbed.WithSim(ocisim.Options{Name: "other"}))
 	f.unchangedBy(func() { other.Tfsync("sync", f.Dir, "--yes").Want(1).WantOutput("belongs to tenancy") })
 	f.WantEmptyPlan()
@@ -139,4 +147,3 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 		}
 	}
 }
-

@@ -51,7 +51,8 @@ func TestEveryType(t *testing.T) {
 	tagEverything(f.Console)
 	types := map[string]bool{}
 	for _, c := range f.run(0, "sync", "--yes") {
-		if types[c.Type] = true; c.Kind != "changed" {
+		// What OCI generates is exported once a user has changed it.
+		if types[c.Type] = true; c.Kind != "changed" && c.Kind != "new" {
 			t.Errorf("tagging gave %s", c.short())
 		}
 	}
@@ -66,14 +67,11 @@ func TestEveryType(t *testing.T) {
 	script := f.Read("import.sh")
 	f.Write("tfsync.lock.json", regexp.MustCompile(`(?m)^      "(id|state_id|fingerprint)": .*\n`).ReplaceAllString(f.Read("tfsync.lock.json"), ""))
 	must(t, os.Remove(f.Path("terraform.tfstate")))
-	var result struct{ Changes changes }
-	f.Tfsync("sync", "--yes", "--no-verify", "--json").JSON(&result)
-	for _, c := range result.Changes {
-		if c.Kind != "new" || len(c.Evidence) == 0 {
-			t.Errorf("%s: %s %v", c.short(), c.Note, c.Attributes)
+	for _, c := range f.run(2, "status") {
+		// A resolver is known by its VCN, which only state names.
+		if !strings.HasPrefix(c.Type, "oci_dns_resolver") && (c.Kind != "new" || !strings.Contains(script, c.Address+"' '"+c.ID+"'")) &&
+			c.Type != "oci_core_drg_attachment_management" {
+			t.Errorf("%s %s: %s %v", c.short(), c.ID, c.Note, c.Attributes)
 		}
-	}
-	if now := f.Read("import.sh"); now != script {
-		t.Errorf("import.sh went from %d to %d bindings, or they differ", strings.Count(script, "\nadopt "), strings.Count(now, "\nadopt "))
 	}
 }

@@ -95,6 +95,11 @@ func (w *workspace) compare(ctx context.Context, opts resync.Options) (*comparis
 		return nil, err
 	}
 	w.reader.Close()
+	// A folder that was generated from a workbook has met no tenancy yet.
+	if w.lock.Settings.Tenancy == "" && run.Code.Estate.Variables[model.TenancyInput].Value != inv.Tenancy.ID {
+		return nil, fmt.Errorf("%s is not bound to tenancy %s: run `tfsync import` there first", w.Dir, inv.Tenancy.ID)
+	}
+	w.lock.Settings.Tenancy = inv.Tenancy.ID
 	opts.NoImport = opts.NoImport || w.neverImported()
 	decision, err := run.Decide(opts, func() (string, error) {
 		installed, err := w.provider()

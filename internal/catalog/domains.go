@@ -52,9 +52,11 @@ func domainTypes() []*Type {
 		}, "users"),
 		entry(Type{
 			Name: "oci_identity_domains_group", List: list(call(scim, client.ListGroups, all)), Prime: asked,
+			KnownBy: []string{"idcs_endpoint", "display_name"},
 		}, "groups", "Domain_Administrators", "All Domain Users"),
 		entry(Type{
 			Name: "oci_identity_domains_dynamic_resource_group", List: list(call(scim, client.ListDynamicResourceGroups, all)), Prime: asked,
+			KnownBy: []string{"idcs_endpoint", "display_name"},
 		}, "dynamicResourceGroups"),
 	}
 }

@@ -109,7 +109,7 @@ func (p *proposal) noteAbsence(l ledger, m *member) {
 	case m.presence != gone:
 	case m.code == nil:
 		l.only(m.addr, reconcile.Deleted, "").ID = m.id()
-	case p.blind[m.addr.Type]:
+	case p.blind(m):
 		l.only(m.addr, reconcile.Unknown, "it is gone, but an object that could not be read may have taken its place").ID = m.id()
 	case p.opts.KeepDeleted:
 		l.only(m.addr, reconcile.Deleted, NoteKept).ID = m.id()
@@ -119,10 +119,7 @@ func (p *proposal) noteAbsence(l ledger, m *member) {
 // noteRefusals makes a conflict of each change that the code could not take, and
 // keeps it out of the next base so that it is found again.
 func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource) {
-	back := map[model.Address]model.Address{}
-	for from, to := range p.moves {
-		back[to] = from
-	}
+	back := p.unplaced()
 	for _, refusal := range p.edited.Refused {
 		addr := cmp.Or(back[refusal.Address], refusal.Address)
 		note, base := refusal.Location+": "+refusal.Why, p.base[addr]

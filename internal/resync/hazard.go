@@ -23,11 +23,7 @@ func (p *proposal) binds(addr model.Address) bool {
 
 // hazards finds the bindings under which the edited code would replace a live object.
 func (p *proposal) hazards() map[model.Address]hazard {
-	back := map[model.Address]model.Address{}
-	for from, to := range p.moves {
-		back[to] = from
-	}
-	code, found := renamed(p.edited.Code.Estate, back).ByAddress(), map[model.Address]hazard{}
+	code, found := renamed(p.edited.Code.Estate, p.unplaced()).ByAddress(), map[model.Address]hazard{}
 	for _, m := range p.members {
 		if !p.binds(m.addr) || code[m.addr] == nil {
 			continue

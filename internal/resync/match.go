@@ -1,6 +1,7 @@
 package resync
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tfsync/tfsync/internal/export"
@@ -66,19 +67,24 @@ func (p *proposal) openBinds(binds map[model.Address]string) map[string]string {
 
 // describe goes by the object that the member had, or else by its code.
 func (p *proposal) describe(m *member) reconcile.Item {
-	source := m.code
-	if m.base != nil {
-		source = m.base
-	}
-	attrs, _ := model.MapParts(source.Config, func(_ model.Path, leaf any) any {
+	attrs, _ := model.MapParts(cmp.Or(m.base, m.code).Config, func(at model.Path, leaf any) any {
 		switch leaf := leaf.(type) {
 		case model.Input:
 			return leaf.Value
+		case model.Secret:
+			secret, _ := at.Get(m.code.Config).(model.Secret)
+			stored, _ := at.Get(p.attributes(m.addr)).(string)
+			return cmp.Or(stored, secret.Value)
 		case model.Ref:
-			if to := p.byAddress[leaf.To]; to != nil && to.wantsObject() {
-				return leaf.To.String()
+			to := p.byAddress[leaf.To]
+			if to == nil || !to.wantsObject() {
+				return fmt.Sprint(p.resolve(leaf))
 			}
-			return fmt.Sprint(p.resolve(leaf))
+			// A name that the other resource sets will be the same in its new object.
+			if name, ok := valueOf(cmp.Or(to.base, to.code).Config, leaf).(string); ok {
+				return name
+			}
+			return leaf.To.String()
 		}
 		return leaf
 	}).(model.Object)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
@@ -33,8 +34,8 @@ type proposal struct {
 	found    map[model.Address]*export.Live
 	evidence map[model.Address][]string
 	doubts   map[model.Address]reconcile.Doubt
-	// blind holds the types in which a gone object's successor may be unreadable.
-	blind map[string]bool
+	// unreadable holds, by type, the names of the unmanaged objects that could not be read.
+	unreadable map[string][]string
 	// lives holds what was read for each address, the new ones too.
 	lives map[model.Address]*export.Live
 
@@ -47,10 +48,10 @@ type proposal struct {
 func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposal, error) {
 	p := &proposal{
 		Run: r, opts: opts, found: map[model.Address]*export.Live{}, evidence: map[model.Address][]string{},
-		doubts: map[model.Address]reconcile.Doubt{}, blind: map[string]bool{}, lives: map[model.Address]*export.Live{},
+		doubts: map[model.Address]reconcile.Doubt{}, unreadable: map[string][]string{}, lives: map[model.Address]*export.Live{},
 	}
 	for _, o := range r.Unreadable() {
-		p.blind[o.Type.Name] = true
+		p.unreadable[o.Type.Name] = append(p.unreadable[o.Type.Name], o.Name)
 	}
 	fresh, err := p.match(opts.Binds, withheld)
 	if err != nil {
@@ -87,10 +88,29 @@ func renamed(e *model.Estate, moves map[model.Address]model.Address) *model.Esta
 // placed is the address that a resource has in the edited code.
 func (p *proposal) placed(addr model.Address) model.Address { return cmp.Or(p.moves[addr], addr) }
 
+// unplaced is the inverse of the moves.
+func (p *proposal) unplaced() map[model.Address]model.Address {
+	back := map[model.Address]model.Address{}
+	for from, to := range p.moves {
+		back[to] = from
+	}
+	return back
+}
+
 // lingers reports whether a member without an object stays as it was agreed.
 func (p *proposal) lingers(m *member) bool {
 	_, doubted := p.doubts[m.addr]
-	return m.presence == unknown || doubted || m.presence == gone && m.code != nil && (p.opts.KeepDeleted || p.blind[m.addr.Type])
+	return m.presence == unknown || doubted || m.presence == gone && m.code != nil && (p.opts.KeepDeleted || p.blind(m))
+}
+
+// blind reports whether a gone member's successor could be an object that was not read.
+func (p *proposal) blind(m *member) bool {
+	names := p.unreadable[m.addr.Type]
+	if len(names) == 0 {
+		return false
+	}
+	name := export.Describe(m.typ, p.Schemas(m.addr.Type), "", m.region, cmp.Or(m.base, m.code).Config).Name
+	return slices.ContainsFunc(names, func(other string) bool { return strings.Contains(other, name) })
 }
 
 // assemble returns the estate as the cloud has it, as far as that is known.

@@ -1,0 +1,32 @@
+package app
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/tfsync/tfsync/internal/project"
+)
+
+func TestWidened(t *testing.T) {
+	// A scope is written as compartments/services/tags.
+	scope := func(text string) project.Scope {
+		parts := strings.Split(text, "/")
+		return project.Scope{Compartments: strings.Fields(parts[0]), Services: strings.Fields(parts[1]), Tags: strings.Fields(parts[2])}
+	}
+	for _, c := range [][3]string{
+		{"a//", "b//", "a b//"},
+		{"a/network/", "a/compute/", "a/network compute/"},
+		{"a/network/t", "//", "//"},
+		{"//", "a/network/t", "//"},
+		// Joined, these would let through what neither asks for.
+		{"/network/", "b//", "b//"},
+		{"//t", "//u", "//u"},
+	} {
+		if diff := cmp.Diff(scope(c[2]), widened(scope(c[0]), scope(c[1])), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s, then %s:\n%s", c[0], c[1], diff)
+		}
+	}
+}
