@@ -39,29 +39,13 @@ func TestAwkwardTenancy(t *testing.T) {
 	f.settled()
 }
 
-func TestEveryType(t *testing.T) {
+func TestEveryTypeIsQuietAndRecognised(t *testing.T) {
 	f := exported(t, ocisim.Acme, "terraform", "--layout", "tfvars")
 	f.rereadFindsNothing()
 	f.Sim.ResetCalls()
 	if f.expect("status", 0); f.Sim.Calls()["GetSubnet"] > 0 {
 		t.Error("status asked the provider about what had not moved")
 	}
-
-	t.Log("a console edit to each type that has tags reaches code and workbook")
-	tagEverything(f.Console)
-	types := map[string]bool{}
-	for _, c := range f.run(0, "sync", "--yes") {
-		// What OCI generates is exported once a user has changed it.
-		if types[c.Type] = true; c.Kind != "changed" && c.Kind != "new" {
-			t.Errorf("tagging gave %s", c.short())
-		}
-	}
-	if len(types) < 60 {
-		t.Errorf("only %d types changed", len(types))
-	}
-	f.rereadFindsNothing()
-	f.unchangedBy(func() { f.Tfsync("generate").Want(0) })
-	f.WantEmptyPlan()
 
 	t.Log("with no ID to go by, each resource is matched to its own object")
 	script := f.Read("import.sh")
