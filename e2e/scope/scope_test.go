@@ -153,3 +153,14 @@ func TestSplitByCompartmentKeepsAnObjectInOneState(t *testing.T) {
 		t.Error("exporting again changed a file")
 	}
 }
+
+func TestEditedVariableIsNotGivenToANewResource(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, ocisim.Small)
+	bed.Tfsync("export", "--no-verify").Want(0)
+	bed.Replace("terraform.tfvars", *bed.Console.PlatformImage().Id, "ocid1.image.oc1.iad.newer")
+	server := ocisim.Edit(bed.Console, "web-1", func(i *core.Instance) { i.FreeformTags = map[string]string{"seen": "again"} })
+	bed.Console.Beside(server).Launch(ocisim.Server{Name: "web-2", Subnet: ocisim.Find[core.Subnet](bed.Console, "web")})
+	bed.Tfsync("sync", "--yes", "--no-verify").Want(2)
+	bed.WantPlan("update oci_core_instance.web_1")
+}
