@@ -1,0 +1,23 @@
+terraform {
+  required_providers {
+    oci = { source = "oracle/oci" }
+  }
+}
+
+variable "compartment_id" {}
+variable "availability_domain" {}
+variable "display_name" {}
+variable "instance_id" {}
+
+resource "oci_core_volume" "block_volume" {
+  compartment_id      = var.compartment_id
+  availability_domain = var.availability_domain
+  display_name        = var.display_name
+}
+
+resource "oci_core_volume_attachment" "block_vol_instance_attachment" {
+  count           = 1
+  attachment_type = "paravirtualized"
+  instance_id     = var.instance_id
+  volume_id       = oci_core_volume.block_volume.id
+}
