@@ -59,7 +59,11 @@ func TestImportScript(t *testing.T) {
 			bed.T.Fatal("the route does not look the server's IP up")
 		}
 		bed.Run(bed.Command("shellcheck", project.ScriptFile)).Want(0)
-		bed.Sh(project.ScriptFile).Want(0).WantOutput("4 imported")
+		// The code must also bear imports that come before what they refer to.
+		server, table := ocisim.Find[core.Instance](bed.Console, "app"), ocisim.Find[core.RouteTable](bed.Console, "inspected")
+		bed.Terraform("import", s.at("oci_core_instance", "app"), *server.Id).Want(0)
+		bed.Terraform("import", s.at("oci_core_route_table", "inspected"), *table.Id).Want(0)
+		bed.Sh(project.ScriptFile).Want(0).WantOutput("2 imported")
 		state := bed.Read("terraform.tfstate")
 		bed.Sh(project.ScriptFile).Want(0).WantOutput("0 imported")
 		if bed.Read("terraform.tfstate") != state {

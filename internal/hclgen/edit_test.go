@@ -135,6 +135,10 @@ var editCases = []editCase{
 		set(e, "security_list.web", "ingress_security_rules.0", rule("22", "ssh"))
 		set(e, "vcn.hub", "cidr_blocks", []any{"10.0.0.0/16", "10.2.0.0/16"})
 	}},
+	{"heredocs", HCL, []string{`"ssh-ed25519 AAAA"`, "<<-EOT\n      key\n    EOT", `"Operators"`, "<<EOT\nOperators\nEOT"}, func(e *model.Estate) {
+		set(e, "instance.firewall", "metadata.ssh_authorized_keys", nil)
+		set(e, "policy.ops", "description", "Admins")
+	}},
 	{"a hand-written for_each", HCL, []string{"", `resource "oci_core_vcn" "many" {
   for_each = { a = { cidr = "10.5.0.0/16" }, b = { cidr = "10.6.0.0/16" } }
 

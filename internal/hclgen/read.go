@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -91,6 +90,12 @@ func Read(files map[string][]byte, known *model.Estate, opts Options) (*Code, er
 
 func parse(files map[string][]byte, opts Options) (*Code, error) {
 	c := &Code{opts: opts, files: files, consulted: map[model.Ref]bool{}}
+	for _, name := range sourceNames(files) {
+		// To HCL such a file is one line, and so often one comment.
+		if text := bytes.TrimSpace(files[name]); bytes.ContainsRune(text, '\r') && !bytes.ContainsRune(text, '\n') {
+			return nil, fmt.Errorf("%s ends its lines with CR alone, which Terraform does not read: save it with LF or CRLF", name)
+		}
+	}
 	var moduleErr, valuesErr error
 	var group errgroup.Group
 	group.Go(func() error { c.module, moduleErr = tflang.ParseModule(files); return nil })
@@ -101,11 +106,15 @@ func parse(files map[string][]byte, opts Options) (*Code, error) {
 	return c, nil
 }
 
+// sourceNames picks the files that Terraform reads.
+func sourceNames(files map[string][]byte) []string {
+	return append(slices.DeleteFunc(sortedKeys(files), func(name string) bool { return !tflang.IsCode(name) }), tflang.VarFiles(files)...)
+}
+
 func conflictMarkers(files map[string][]byte) error {
-	values := tflang.VarFiles(files)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for _, name := range sourceNames(files) {
 		for i, row := range bytes.Split(files[name], []byte("\n")) {
-			if bytes.HasPrefix(row, []byte("<<<<<<< ")) && (tflang.IsCode(name) || slices.Contains(values, name)) {
+			if bytes.HasPrefix(row, []byte("<<<<<<< ")) {
 				return fmt.Errorf("%s:%d: git left a merge conflict here: resolve it, then run this again", name, i+1)
 			}
 		}
@@ -140,7 +149,7 @@ func (c *Code) evaluate(known *model.Estate) (err error) {
 		return withoutSecrets(err)
 	}
 	c.readProviders()
-	for _, name := range slices.Sorted(maps.Keys(c.module.Resources)) {
+	for _, name := range sortedKeys(c.module.Resources) {
 		if strings.HasPrefix(name, "oci_") {
 			if err := c.declare(c.module.Resources[name]); err != nil {
 				return err
@@ -167,7 +176,7 @@ func (c *Code) isInput(name string) bool {
 }
 
 func (c *Code) readVariables() error {
-	for _, name := range slices.Sorted(maps.Keys(c.module.Variables)) {
+	for _, name := range sortedKeys(c.module.Variables) {
 		if !c.isInput(name) && name != secretsVariable {
 			continue
 		}

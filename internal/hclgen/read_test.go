@@ -128,6 +128,7 @@ func TestReadErrors(t *testing.T) {
 	}{
 		{HCL, `"10.0.1.0/24"`, `"10.0.1.0/24`, "network.tf:"},
 		{HCL, "", "<<<<<<< HEAD\nlocals {}\n=======\n>>>>>>> main", "own.tf:1: git left a merge conflict"},
+		{HCL, "", "# Mine\rlocals {}\r", "own.tf ends its lines with CR alone"},
 		{HCL, "oci_core_subnet.web.id", "oci_core_subnet.wbe.id", "oci_core_subnet.wbe is not declared"},
 		{HCL, `"hunter2"`, `hunter2`, "secrets.auto.tfvars:3: this is not valid HCL"},
 		{HCL, `"hunter2"`, `"${hunter2"`, "secrets.auto.tfvars:3: this is not valid HCL"},
