@@ -66,7 +66,7 @@ func (m *meter) run(name string, code int, cmd *exec.Cmd) {
 		select {
 		case <-ended:
 			running = false
-		case <-time.After(100 * time.Millisecond):
+		case <-time.After(250 * time.Millisecond):
 			peak = max(peak, resident(strconv.Itoa(cmd.Process.Pid)))
 		}
 	}
@@ -82,17 +82,24 @@ func (m *meter) run(name string, code int, cmd *exec.Cmd) {
 }
 
 // resident is the memory of a process and all below it, where /proc tells.
-func resident(pid string) (bytes int) {
-	statm, _ := os.ReadFile("/proc/" + pid + "/statm")
-	if fields := strings.Fields(string(statm)); len(fields) > 1 {
-		pages, _ := strconv.Atoi(fields[1])
-		bytes = pages * os.Getpagesize()
+func resident(root string) (bytes int) {
+	parents, pages := map[string]string{}, map[string]int{}
+	files, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, file := range files {
+		stat, _ := os.ReadFile(file)
+		// The fields follow the program's name, which is in brackets.
+		if fields := strings.Fields(string(stat[strings.LastIndex(string(stat), ")")+1:])); len(fields) > 21 {
+			pid := filepath.Base(filepath.Dir(file))
+			parents[pid] = fields[1]
+			pages[pid], _ = strconv.Atoi(fields[21])
+		}
 	}
-	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			bytes += resident(child)
+	for pid, n := range pages {
+		for pid != "" && pid != root {
+			pid = parents[pid]
+		}
+		if pid == root {
+			bytes += n * os.Getpagesize()
 		}
 	}
 	return bytes

@@ -22,6 +22,9 @@ type Known struct {
 	// State returns the attributes at an address, or nil. It supplies the IDs
 	// of the resources that were not read again.
 	State func(model.Address) model.Object
+	// Edited are the variables that the user has given another value. Such a
+	// name is never given to anything else.
+	Edited map[string]bool
 	// Taken reports the labels that a new resource may not have, besides those in Estate.
 	Taken func(resourceType, label string) bool
 }
@@ -65,7 +68,7 @@ func Assemble(cat *catalog.Catalog, inv *discover.Inventory, lives []*Live, know
 	}
 	dropMutual(lives, resources, before.ByAddress())
 	breakCycles(cat, e, links.unlink)
-	declare(inv, e, before.Variables)
+	declare(inv, e, before.Variables, known.Edited)
 	return e
 }
 

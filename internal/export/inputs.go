@@ -15,7 +15,7 @@ import (
 
 // declare names the inputs that linking left without a name, and sets the
 // estate's variables to those in use. A value keeps the variable that it had.
-func declare(inv *discover.Inventory, e *model.Estate, before map[string]model.Variable) {
+func declare(inv *discover.Inventory, e *model.Estate, before map[string]model.Variable, edited map[string]bool) {
 	e.Variables = map[string]model.Variable{}
 	maps.Copy(e.Variables, before)
 	e.Variables[model.TenancyInput] = model.Variable{
@@ -44,7 +44,7 @@ func declare(inv *discover.Inventory, e *model.Estate, before map[string]model.V
 	for i, value := range values {
 		variables[i], wishes[i] = describe(inv, e, value, known[value], users[value])
 	}
-	for i, name := range model.Labels(wishes, func(name string) bool { _, taken := e.Variables[name]; return taken }) {
+	for i, name := range model.Labels(wishes, func(name string) bool { _, taken := e.Variables[name]; return taken || edited[name] }) {
 		e.Variables[name], names[values[i]] = variables[i], name
 	}
 

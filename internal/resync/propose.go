@@ -66,6 +66,9 @@ func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposa
 	p.merged = reconcile.MergeEstates(r.Schemas, base, cloud, ours, reconcile.Options{Prefer: opts.Prefer, Resolve: p.resolve})
 	// The cloud's estate declares the availability domains even while nothing uses them.
 	for name, v := range cloud.Variables {
+		if _, merged := p.merged.Estate.Variables[name]; merged {
+			continue
+		}
 		if own, declared := ours.Variables[name]; declared {
 			p.merged.Estate.Variables[name] = own
 		} else if len(cloud.Regions) > len(ours.Regions) {
@@ -118,8 +121,10 @@ func (p *proposal) assemble(fresh []*export.Live) *model.Estate {
 	known := p.Lock.Cloud()
 	known.Resources = nil
 	// A variable that the user has changed no longer stands for its old value.
+	edited := map[string]bool{}
 	for name, v := range p.Code.Estate.Variables {
 		if v.Value != "" {
+			edited[name] = v.Value != known.Variables[name].Value
 			known.Variables[name] = v
 		}
 	}
@@ -141,7 +146,7 @@ func (p *proposal) assemble(fresh []*export.Live) *model.Estate {
 		taken[[2]string{addr.Type, addr.Label()}] = true
 	}
 	cloud := export.Assemble(p.Catalog, p.inv, lives, export.Known{
-		Estate: known, State: p.attributes,
+		Estate: known, State: p.attributes, Edited: edited,
 		Taken: func(resourceType, label string) bool { return taken[[2]string{resourceType, label}] },
 	})
 	for _, l := range lives {
