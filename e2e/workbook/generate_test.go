@@ -124,20 +124,21 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	design.Tfsync("generate", "--workbook", source.Path("tenancy.xlsx")).Want(0)
 	var result struct {
 		Changes []struct {
-			Kind, Address string
-			Attributes    []struct{ Path, Old, New any }
+			Kind, Address, Note string
+			Attributes          []struct{ Path, Old, New any }
 		}
 	}
-	design.Tfsync("import", "--json").Want(0).JSON(&result)
+	imported := design.Tfsync("import", "--json")
+	imported.JSON(&result)
 	var pending []string
 	for _, change := range result.Changes {
-		if change.Kind == "pending" {
-			pending = append(pending, change.Address)
+		if change.Kind != "new" {
+			pending = append(pending, change.Kind+" "+change.Address)
 			t.Log(change)
 		}
 	}
-	if !slices.Equal(pending, []string{"oci_core_instance.web_1"}) {
-		t.Errorf("pending: %v", pending)
+	if imported.Code != 0 || !slices.Equal(pending, []string{"pending oci_core_instance.web_1"}) {
+		t.Errorf("exit code %d with %v\n%s", imported.Code, pending, imported.Stderr)
 	}
 	design.WantPlan("update oci_core_instance.web_1")
 

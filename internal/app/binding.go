@@ -158,17 +158,20 @@ func (b *binding) decide(ctx context.Context, opts bind.Options) error {
 	if opts.Generated = b.lock != nil; opts.Generated {
 		opts.Reserved = skippedIn(b.lock.Unmanaged)
 	}
-	opts.Plan = func(ctx context.Context) (*tfjson.Plan, error) {
-		return during(b.Progress, "Running "+b.tool.Name()+" plan against a copy of the state", func() (*tfjson.Plan, error) {
-			// A plan's details say where a new entry belongs, so only a run without one can skip them.
-			unchanged := len(b.tx.State.Changes(b.tx.Before)) == 0
-			return b.tx.Plan(ctx, terraform.PlanOptions{Args: append(b.planArgs(), b.opts.PlanArgs...), OnlyChanges: unchanged})
-		})
-	}
+	opts.Plan = b.plan
 	if b.decided, err = bind.Run(ctx, finder, b.tx, opts); err != nil {
 		return err
 	}
 	return b.describe()
+}
+
+// plan plans against the copy of the state.
+func (b *binding) plan(ctx context.Context) (*tfjson.Plan, error) {
+	return during(b.Progress, "Running "+b.tool.Name()+" plan against a copy of the state", func() (*tfjson.Plan, error) {
+		// A plan's details say where a new entry belongs, so only a run without one can skip them.
+		unchanged := len(b.tx.State.Changes(b.tx.Before)) == 0
+		return b.tx.Plan(ctx, terraform.PlanOptions{Args: append(b.planArgs(), b.opts.PlanArgs...), OnlyChanges: unchanged})
+	})
 }
 
 // compartments are those that the folder is known to use.

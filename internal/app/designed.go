@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/generate"
 	"github.com/tfsync/tfsync/internal/hclgen"
@@ -48,23 +49,14 @@ func (b *binding) answerVariables(ctx context.Context) error {
 			variables[name] = v
 		}
 	}
-	edited, err := code.Edit(generate.WithValues(code.Estate, variables), nil)
-	if err != nil {
-		return err
-	}
-	files := map[string][]byte{}
-	maps.Copy(files, edited.Files)
-	b.lock.SetWorkbook(generate.WithValues(b.lock.Workbook(), variables))
-	if files[project.LockFile], err = b.lock.Bytes(); err != nil {
-		return err
-	}
-	if _, err := b.folder.Write(files); err != nil {
+	answered := generate.WithValues(code.Estate, variables)
+	if err := b.editCode(code, answered, generate.WithValues(b.lock.Workbook(), variables)); err != nil {
 		return err
 	}
 	if len(set) > 0 {
 		b.Progress.Say("Set from the tenancy in " + hclgen.InputsFile + ": " + strings.Join(set, ", "))
 	}
-	return b.checkAnswered(edited.Code.Estate)
+	return b.checkAnswered(answered)
 }
 
 func (b *binding) checkAnswered(code *model.Estate) error {
@@ -82,9 +74,6 @@ func (b *binding) checkAnswered(code *model.Estate) error {
 
 // listPending adds what the next apply would change in the objects that were just bound by name.
 func (b *binding) listPending() {
-	if b.decided.Failure != nil {
-		return
-	}
 	bound := map[string]*export.Live{}
 	for _, binding := range b.decided.Bindings {
 		if e := b.lock.Entries[binding.Address]; e != nil && e.Cloud == nil {
@@ -107,4 +96,59 @@ func (b *binding) listPending() {
 		b.result.Pending++
 	}
 	reconcile.Sort(b.result.Changes)
+}
+
+// namedResolvers are requests for the resolvers that a workbook describes. OCI
+// makes one with each VCN, and the code names it by its OCID.
+func (b *binding) namedResolvers() (requests []bind.Request) {
+	for _, r := range b.lock.Workbook().Resources {
+		if id, _ := r.Config["resolver_id"].(model.Input); r.Address.Type == "oci_dns_resolver" && r.ID == "" && id.Value != "" {
+			requests = append(requests, bind.Request{Address: r.Address, ID: id.Value, Region: r.Region, From: hclgen.InputsFile, Optional: true})
+		}
+	}
+	return requests
+}
+
+// orderPlugins puts each new server's plugins in the order that OCI has them. A
+// workbook cannot say it, and in any other order they would plan a change for ever.
+func (b *binding) orderPlugins(ctx context.Context) error {
+	live := map[model.Address]model.Object{}
+	for _, binding := range b.decided.Bindings {
+		if e := b.lock.Entries[binding.Address]; e != nil && e.Cloud == nil {
+			live[binding.Address] = binding.Live.State
+		}
+	}
+	rows, changed := generate.WithPluginOrder(b.lock.Workbook(), live)
+	if !changed {
+		return nil
+	}
+	code, err := readFolderCode(b.folder, b.catalog, b.lock.Known(), b.lock.Settings, schema.Embedded())
+	if err != nil {
+		return err
+	}
+	ordered, _ := generate.WithPluginOrder(code.Estate, live)
+	if err := b.editCode(code, ordered, rows); err != nil {
+		return err
+	}
+	// The last plan was of the old code.
+	if b.decided.Plan, err = b.plan(ctx); err != nil {
+		return err
+	}
+	return b.describe()
+}
+
+// editCode stores new code, and the estate that the workbook then agrees with.
+func (b *binding) editCode(code *hclgen.Code, after, rows *model.Estate) error {
+	edited, err := code.Edit(after, nil)
+	if err != nil {
+		return err
+	}
+	files := map[string][]byte{}
+	maps.Copy(files, edited.Files)
+	b.lock.SetWorkbook(rows)
+	if files[project.LockFile], err = b.lock.Bytes(); err != nil {
+		return err
+	}
+	_, err = b.folder.Write(files)
+	return err
 }

@@ -39,6 +39,7 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 					flow.Requests = append(flow.Requests, bind.Request{Address: addr, ID: e.ID, Region: e.Region, From: project.LockFile, Optional: true})
 				}
 			}
+			flow.Requests = append(flow.Requests, b.namedResolvers()...)
 			flow.Gone = func(gone map[model.Address]bool) error {
 				// An import block for an object that is gone fails every plan.
 				return b.trimImports(map[string][]byte{}, func(addr model.Address) bool { return gone[addr] })
@@ -47,7 +48,10 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 		if err := b.decide(ctx, flow); err != nil {
 			return err
 		}
-		if b.lock != nil {
+		if b.lock != nil && b.decided.Failure == nil {
+			if err := b.orderPlugins(ctx); err != nil {
+				return err
+			}
 			b.listPending()
 		}
 		return b.commit(ctx)

@@ -41,6 +41,7 @@ func identityTypes() []*Type {
 		List:     under(groups, call(iam, client.ListUserGroupMemberships, "CompartmentId={tenancy}", "GroupId={id}")),
 		Describe: func(s Scan, o *Object) string { return o.Field("^name") + " " + nameOf(s, users, o.Text("userId")) },
 		Owner:    builtIn("^name", "All Domain Users"),
+		KnownBy:  []string{"group_id", "user_id"},
 	}, {
 		Name: "oci_identity_dynamic_group",
 		// In tenancies with identity domains, the list omits the matching rule.

@@ -3,6 +3,7 @@ package workbook
 import (
 	"archive/zip"
 	"bytes"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,8 @@ import (
 	"github.com/tfsync/tfsync/internal/report"
 	"github.com/tfsync/tfsync/internal/workbook/booktest"
 	"github.com/tfsync/tfsync/internal/workbook/cell"
+	"github.com/tfsync/tfsync/internal/workbook/sheets"
+	"github.com/tfsync/tfsync/internal/workbook/table"
 )
 
 // design fills a workbook as a CD3 user would: a hub and a spoke, and a server.
@@ -179,6 +182,42 @@ func TestFilesThatAreRefused(t *testing.T) {
 	} {
 		if _, err := Read(data, nil, schemas); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
+		}
+	}
+}
+
+// Each sheet gets rows of nonsense, alone and mixed. None may get past the reader unexplained, or break it.
+func TestNonsenseIsReported(t *testing.T) {
+	words := []string{"x", "", "::", "@", "a@b::c::d", "1", "y", "ocid1.x", "${var.x}", "${oci_a}", "=;,", "a\nb", "n", ":", "Ashburn", "root"}
+	data := booktest.Edit(t, nil, func(b *book) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for _, sheet := range table.Render(sheets.All(), &model.Estate{}, schemas, nil) {
+			lines := make([]string, 1+3*len(words))
+			for c, col := range sheet.Columns {
+				lines[0] += strings.ReplaceAll(col.Header, "|", "/") + "|"
+				for r := range lines[1:] {
+					word := words[r%len(words)]
+					if r >= len(words) {
+						word = words[random.IntN(len(words))]
+					}
+					if c == 0 && r%4 != 0 {
+						word = "Ashburn"
+					}
+					lines[r+1] += word + "|"
+				}
+			}
+			b.Fill(sheet.Sheet.Name, lines...)
+		}
+	})
+	for _, base := range []*model.Estate{nil, sample(1, nil)} {
+		errs := read(t, data, base).Errors()
+		if len(errs) < 100 {
+			t.Errorf("only %d errors", len(errs))
+		}
+		for _, p := range errs {
+			if p.Cause == "" || p.Fix == "" {
+				t.Errorf("a problem lacks its cause or fix: %v", p)
+			}
 		}
 	}
 }

@@ -87,6 +87,7 @@ func domainUserPart() *t.Part {
 		Noun: "domain user", Type: domainUserType, Key: []string{"Domain Name", "User Name"}, Unique: true,
 		Present: func(row t.Cells) bool { return row.Cell("User Name") != "" && inOtherDomain(row) },
 		Fixed:   map[string]any{"schemas": []any{scimSchemas + "core:2.0:User"}},
+		Finish:  func(c *t.Ctx) { c.Ignore("schemas", "the domain adds its own extensions") },
 		Columns: append(domainTags(), t.Col("User Name", "user_name", t.Text()).Must(), domainName(),
 			t.Col("Family Name", "name.0.family_name", t.Text()).OrCell("User Name"), description(), domainEmail(),
 			capabilitiesColumn(scimExtension+"capabilities_user.0.", append(capabilities(), "db_credentials", "oauth2client_credentials"))),

@@ -60,6 +60,7 @@ func groupsSheet() *t.Sheet {
 			Columns: t.Tagged("", name("Name"), description().OrCell("Name"), defaultDomain()),
 			Parts: []*t.Part{{
 				Noun: "member", Type: "oci_identity_user_group_membership", Link: "group_id", Packed: ",",
+				Finish:  func(c *t.Ctx) { c.Describe(c.Parent.Name(), c.Follow("user_id").Name()) },
 				Columns: []t.Column{t.Col("Members", "user_id", t.Ref(userTarget())).Note("Several are separated by `,`.")},
 			}},
 		}, {
