@@ -92,6 +92,13 @@ func BenchmarkWorkbook(b *testing.B) {
 				write(b, estate, nil)
 			}
 		})
+		edited := booktest.Edit(b, data, func(book *book) { book.Must(book.SetCellFormula("Instances", "K3", "4*4")) })
+		b.Run(fmt.Sprint("update/", rows), func(b *testing.B) {
+			smaller := sample(rows/14-1, nil)
+			for b.Loop() {
+				write(b, smaller, edited)
+			}
+		})
 		for name, base := range map[string]*model.Estate{"read": estate, "read-new": nil} {
 			b.Run(fmt.Sprint(name, "/", rows), func(b *testing.B) {
 				for b.Loop() {

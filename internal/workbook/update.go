@@ -110,6 +110,12 @@ func updateSheets(book *xlsx.Book, tables []*table.Table, grids []*cell.Grid, ca
 		}
 		changed, secrets = changed || u.editor.Changed(), append(secrets, u.secrets...)
 	}
+	// A text that a row shows anyway must stay in the file.
+	for _, t := range tables {
+		for _, row := range t.Rows {
+			secrets = slices.DeleteFunc(secrets, func(text string) bool { return slices.Contains(row.Cells, text) })
+		}
+	}
 	book.Forget(secrets)
 	return pages, changed, nil
 }

@@ -145,6 +145,11 @@ func (c *Ctx) symbol(source string) (any, error) {
 			if found := c.world.nameIndex(steps[0]).byLabel[steps[1]]; len(found) == 1 || len(found) > 1 && !found[0].isNew {
 				return found[0].Ref(steps[2]), nil
 			}
+			// A new folder cannot get the types that have no sheet, so it refers to them from outside.
+			if c.world.foreign && steps[2] == "id" && len(c.world.byType[steps[0]]) == 0 && c.world.schemas(steps[0]) != nil {
+				noun := (&Node{Address: model.Address{Type: steps[0]}}).noun()
+				return c.Undefined(strings.ReplaceAll(noun, " ", ""), steps[1], noun), nil
+			}
 		}
 	}
 	return nil, Bad("${"+source+"} refers to nothing in this workbook", `write ${type.label.attribute} or ${var.name}, or \u{24}{ for a literal ${`)
