@@ -104,10 +104,12 @@ func (s *session) open(ctx context.Context, scope project.Scope) (*discover.Tena
 	return tenancy, resolved, err
 }
 
+const readingPhase = "Reading through the provider"
+
 // newBatch reads objects as they are added, and shows that as a phase. End the
 // phase after waiting for the batch.
 func (s *session) newBatch(ctx context.Context, read func(context.Context, *catalog.Object) (*export.Live, error)) (*export.Batch, Phase) {
-	phase := s.Progress.Start("Reading through the provider")
+	phase := s.Progress.Start(readingPhase)
 	return s.batchIn(ctx, phase, read), phase
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tfsync/tfsync/internal/catalog"
@@ -163,8 +164,9 @@ func (w *workspace) observe(ctx context.Context) (*resync.Run, *discover.Invento
 			cancel(err)
 		}
 	}()
-	batch, reading := w.newBatch(ctx, w.reader.Read)
+	reading := &lazyPhase{start: func() Phase { return w.Progress.Start(readingPhase) }}
 	defer reading.End()
+	batch := w.batchIn(ctx, reading, w.reader.Read)
 	inv, err := tenancy.Scan(batch.Context, w.catalog, scope, func(o *catalog.Object) {
 		listing.Advance(1)
 		if run, err := w.run(); err == nil && run.Wants(o) {
@@ -188,6 +190,24 @@ func (w *workspace) observe(ctx context.Context) (*resync.Run, *discover.Invento
 		}
 		return w.wait(batch)
 	})
+}
+
+// lazyPhase is a phase that is never shown if it gets nothing to do.
+type lazyPhase struct {
+	Phase
+	start func() Phase
+	once  sync.Once
+}
+
+func (p *lazyPhase) Expect(n int) {
+	p.once.Do(func() { p.Phase = p.start() })
+	p.Phase.Expect(n)
+}
+
+func (p *lazyPhase) End() {
+	if p.Phase != nil {
+		p.Phase.End()
+	}
 }
 
 // openScope resolves the folder's filters. A compartment that was chosen by a
