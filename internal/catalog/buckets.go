@@ -41,6 +41,6 @@ func bucketTypes() []*Type {
 			when(func(_ Scan, b *Item) bool { return !b.True("isReadOnly") }),
 		ImportID: "n/{namespace}/b/{^name}/replicationPolicies/{id}",
 		Volatile: []string{"timeLastSync"},
-		ByName:   toBucket,
+		ByName:   map[string]string{"bucket": toBucket["bucket"], "destination_bucket_name": toBucket["bucket"] + "@destination_region_name"},
 	}}
 }

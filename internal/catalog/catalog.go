@@ -81,7 +81,8 @@ type Type struct {
 	Exposes []string
 	// ByName links arguments that hold another resource's name. It maps a
 	// pattern to that resource's import ID, as a template over the enclosing
-	// block and the state, in which {} is the name.
+	// block and the state, in which {} is the name. For a resource in another
+	// region, "@" and the attribute that holds the region follow.
 	ByName map[string]string
 	// NamedBy is the attribute that such links refer to; the default is "name".
 	NamedBy string

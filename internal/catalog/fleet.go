@@ -58,10 +58,7 @@ func mendPool(d *Draft) {
 }
 
 func mendConfiguration(d *Draft) {
-	for _, launch := range []string{"instance_details.launch_details.", "instance_details.options.launch_details."} {
-		d.OmitZeros(launch+"shape_config.nvmes", launch+"shape_config.vcpus", launch+"shape_config.ocpus",
-			launch+"shape_config.memory_in_gbs", launch+"platform_config.percentage_of_cores_enabled")
-	}
+	d.OmitUnanswered()
 	// A configuration taken from a server holds that server's automatic tags. Here
 	// they are plain data, and leaving them out would replace the configuration.
 	model.Walk(d.State, func(at model.Path, leaf any) {

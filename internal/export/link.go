@@ -109,7 +109,8 @@ func (k *linker) byName(l *Live, at model.Path, template, name string) (model.Re
 	if template == "" {
 		return model.Ref{}, false
 	}
-	ref, ok := k.byID[identity{"", l.Object.Region, catalog.ExpandID(template, func(field string) string {
+	template, regionAttr, _ := strings.Cut(template, "@")
+	ref, ok := k.byID[identity{"", cmp.Or(model.Text(l.State, regionAttr), l.Object.Region), catalog.ExpandID(template, func(field string) string {
 		if field == "" {
 			return name
 		}

@@ -30,7 +30,7 @@ func bucketsSheet() *t.Sheet {
 			Parts: []*t.Part{{
 				Noun: "replication policy", Type: "oci_objectstorage_replication_policy", Link: "bucket", LinkAttr: "name", One: true, Derive: inNamespace,
 				Columns: []t.Column{spread("Replication Policy", t.Record("::",
-					t.F("name", t.Text()), t.F("destination_region_name", t.Region()), t.F("destination_bucket_name", t.Text())))},
+					t.F("name", t.Text()), t.F("destination_region_name", t.Region()), t.F("destination_bucket_name", replicaBucket())))},
 			}, {
 				Noun: "lifecycle policy", Type: "oci_objectstorage_object_lifecycle_policy", Link: "bucket", LinkAttr: "name", One: true, Derive: inNamespace,
 				Shows: func(c *t.Ctx) bool { return len(objects(c.Node, "rules")) > 0 },
@@ -59,15 +59,18 @@ func spread(header string, record t.Codec) t.Column {
 		Header: header, Stage: record.Stage, Format: record.Format,
 		Get: func(c *t.Ctx) string { return record.Text(c, c.Config) },
 		Set: func(c *t.Ctx, text string) error {
-			if text == "" {
-				return t.Bad(header+" is blank", "write "+strings.Trim(record.Syntax, "`"))
-			}
 			v, err := record.Parse(c, text, c.Config)
-			fields, _ := v.(model.Object)
-			for attr, value := range fields {
+			if err != nil && text == "" {
+				return t.Bad(header+" is blank", "write "+strings.Trim(record.Syntax, "`"))
+			} else if err != nil {
+				return err
+			}
+			c.Config, _ = v.(model.Object)
+			for attr, value := range c.Config {
+				// Set gives each value the type that the schema has for it.
 				c.Set(attr, value)
 			}
-			return err
+			return nil
 		},
 	}
 }
@@ -121,4 +124,16 @@ func lockTime() t.Codec {
 			return nil, t.Bad(strconv.Quote(text)+" is not a time", "write DD-MM-YYYY, or a time such as 2030-06-30T00:00:00Z")
 		},
 	}
+}
+
+// replicaBucket is a bucket's name, which the code may take from a bucket of another region.
+func replicaBucket() t.Codec {
+	codec := t.Text()
+	codec.Show = func(c *t.Ctx, v any) string {
+		if bucket := c.Resolve(v); bucket != nil {
+			return c.Show(bucket.Name())
+		}
+		return c.Show(v)
+	}
+	return codec
 }

@@ -11,6 +11,7 @@ import (
 // Check reports what is wrong between rows. It looks only at what the workbook
 // adds or edits: what the tenancy already has is not the workbook's fault.
 func Check(c *t.Ctx) {
+	checkRuleOrder(c)
 	var ranges []block
 	for _, vcn := range c.All(vcnType) {
 		own := blocksOf(vcn, "cidr_blocks", "cidr_block")

@@ -212,9 +212,7 @@ func backupPolicy(attr string) *t.Part {
 		}
 		return policies.FindIn(c, c.Cell("Custom Policy Compartment Name"), text)
 	}
-	compartment := t.Aside("Custom Policy Compartment Name", "Tells backup policies of one name apart.")
-	compartment.Get = func(c *t.Ctx) string { return t.Compartment().Text(c, c.Follow("policy_id").Get("compartment_id")) }
-	compartment.Set = func(*t.Ctx, string) error { return nil }
+	compartment := compartmentOf("Custom Policy Compartment Name", "Tells backup policies of one name apart.", func(c *t.Ctx) *t.Node { return c.Follow("policy_id") })
 	return &t.Part{
 		Noun: "backup policy", Type: "oci_core_volume_backup_policy_assignment", Link: "asset_id", LinkAttr: attr, One: true,
 		Present: func(row t.Cells) bool { return row.Cell("Backup Policy") != "" },

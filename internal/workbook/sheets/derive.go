@@ -179,11 +179,11 @@ func routeFlag(header string, words t.Codec, gatewayType string, routes func(c *
 }
 
 // peerOf returns the LPG at the other end, whichever of the two holds the link.
-func peerOf(lpg *t.Node) *t.Node {
-	if others := lpg.Linked(lpgType, "peer_id"); len(others) > 0 {
+func peerOf(side *t.Node) *t.Node {
+	if others := side.Linked(side.Address.Type, "peer_id"); len(others) > 0 {
 		return others[0]
 	}
-	return lpg.Follow("peer_id")
+	return side.Follow("peer_id")
 }
 
 func peeringColumn() t.Column {

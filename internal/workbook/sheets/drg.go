@@ -67,15 +67,16 @@ func isStockDistribution(name string) bool {
 func drgsSheet() *t.Sheet {
 	return &t.Sheet{
 		Name: "DRGs",
-		Help: "DRGs, with one row for each attachment and for each route table that no attachment uses. Attached To is VCN::<vcn>, then optionally ::<attachment name>.",
+		Help: "DRGs, with one row for each attachment and for each route table that no attachment uses. Attached To is VCN::<vcn>, then optionally ::<attachment name>; or RPC::<peer's region>::<peer's DRG>, in a row for each side.",
 		Parts: []*t.Part{{
 			Noun: "DRG", Type: drgType, Key: []string{"DRG Name"}, Outside: byOCID("DRG Name"),
 			Columns: t.Tagged("", t.CompartmentName(), displayName("DRG Name")),
 			Parts: []*t.Part{{
 				Noun: "attachment", Type: drgAttachmentType, Link: "drg_id", Key: []string{"Attached To"}, Unique: true,
 				Shows:   func(c *t.Ctx) bool { return c.Get(attachedVCN) != nil },
-				Columns: t.Tagged("Attachment", attachedTo(), t.Unsupported("RPC Display Name", "write the remote peering connection in the code")),
-			}, {
+				Present: func(row t.Cells) bool { return row.Cell("Attached To") != "" && !isRPC(row) },
+				Columns: t.Tagged("Attachment", attachedTo()),
+			}, rpcPart(), {
 				Noun: "DRG route table", Type: drgTableType, Link: "drg_id", Key: []string{"DRG Name", "DRG RT Name"}, Same: drgTableType,
 				UsedBy: &t.Use{Part: "attachment", Path: "drg_route_table_id"}, Outside: stockTable,
 				Columns: []t.Column{t.Col("DRG RT Name", "display_name", t.Text()).Note("Blank means the table that OCI made for VCN attachments.")},
@@ -104,7 +105,7 @@ func drgsSheet() *t.Sheet {
 func attachedTo() t.Column {
 	types := t.Enum("VCN", "IPSEC_TUNNEL", "VIRTUAL_CIRCUIT", "REMOTE_PEERING_CONNECTION", "RPC=REMOTE_PEERING_CONNECTION", "LOOPBACK")
 	return t.Column{
-		Header: "Attached To", Stage: t.Linking, Format: t.Format{Syntax: "`VCN::<vcn>[::<attachment name>]`, or `<TYPE>::<ocid>`"},
+		Header: "Attached To", Stage: t.Linking, Format: t.Format{Syntax: "`VCN::<vcn>[::<attachment name>]`, `RPC::<peer's region>::<peer's DRG or connection OCID>`, `RPC` alone for a connection with no peer, or `<TYPE>::<ocid>`"},
 		Doc: "The attachment's name is `<drg>_<vcn>_attach` unless given.",
 		Get: func(c *t.Ctx) string {
 			inner := c.Inside("::")
@@ -228,9 +229,7 @@ func drgRulesSheet() *t.Sheet {
 		}
 		return set(c, text)
 	}
-	compartment := t.Aside("Compartment Name", "The DRG's. It is not read.")
-	compartment.Get = func(c *t.Ctx) string { return t.Compartment().Text(c, c.Follow("drg_id").Get("compartment_id")) }
-	compartment.Set = func(*t.Ctx, string) error { return nil }
+	compartment := compartmentOf("Compartment Name", "The DRG's. It is not read.", func(c *t.Ctx) *t.Node { return c.Follow("drg_id") })
 	routeType := t.Aside("Route Type", "`STATIC`. A `DYNAMIC` row is not a rule.")
 	routeType.Get, routeType.Set = func(*t.Ctx) string { return "STATIC" }, compartment.Set
 	return &t.Sheet{

@@ -22,6 +22,9 @@ func All() []*t.Sheet {
 		exadataSheets(),
 		mysqlSheets(),
 		monitoringSheets(),
+		loadBalancerSheets(),
+		firewallSheets(),
+		vmwareSheets(),
 		// This one takes what is left, so it stays last.
 		[]*t.Sheet{otherSheet()},
 	)

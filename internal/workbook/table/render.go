@@ -114,6 +114,9 @@ func (r *renderer) members(p *part, parent *Node) []*Node {
 			}
 		}
 	}
+	if p.Arrange != nil {
+		all = p.Arrange(all)
+	}
 	return slices.DeleteFunc(all, func(n *Node) bool { return r.placed[n] || !p.shows(n) })
 }
 

@@ -86,6 +86,8 @@ type Part struct {
 	// Shows picks the things that the part can show. Other resources go to
 	// another part or to the generic sheet, and other elements stay in the code.
 	Shows func(c *Ctx) bool
+	// Arrange gives the order of the rows, where that of the addresses will not do.
+	Arrange func(things []*Node) []*Node
 
 	Columns []Column
 	More    *More

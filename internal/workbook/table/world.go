@@ -188,7 +188,8 @@ func nameOf(config model.Object) string {
 	display, _ := config["display_name"].(string)
 	name, _ := config["name"].(string)
 	if display != "" || name != "" {
-		return cmp.Or(display, name)
+		certificate, _ := config["certificate_name"].(string)
+		return cmp.Or(display, name, certificate)
 	}
 	return cmp.Or(model.Text(config, "user_name"), model.Text(config, "pdb_name"), model.Text(config, "database.0.db_name"))
 }
