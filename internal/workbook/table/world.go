@@ -188,10 +188,9 @@ func nameOf(config model.Object) string {
 	display, _ := config["display_name"].(string)
 	name, _ := config["name"].(string)
 	if display != "" || name != "" {
-		certificate, _ := config["certificate_name"].(string)
-		return cmp.Or(display, name, certificate)
+		return cmp.Or(display, name)
 	}
-	return cmp.Or(model.Text(config, "user_name"), model.Text(config, "pdb_name"), model.Text(config, "database.0.db_name"))
+	return cmp.Or(model.Text(config, "user_name"), model.Text(config, "certificate_name"), model.Text(config, "pdb_name"), model.Text(config, "database.0.db_name"))
 }
 
 // Ref refers to one of the resource's attributes.
