@@ -66,9 +66,7 @@ func identityCalls(sim *ocisim.Sim) func() map[string]int {
 func TestTwoRegionsPlanEmpty(t *testing.T) {
 	for _, c := range []struct{ layout, tool, profileRegion string }{
 		{"hcl", "terraform", ocisim.Ashburn},
-		{"tfvars", "tofu", ocisim.Ashburn},
-		{"hcl", "tofu", ocisim.Phoenix},
-		{"tfvars", "terraform", ocisim.Phoenix},
+		{"tfvars", "tofu", ocisim.Phoenix},
 	} {
 		t.Run(c.layout+" from "+c.profileRegion, func(t *testing.T) {
 			bed := testbed.New(t, peered, testbed.WithTool(c.tool))

@@ -59,8 +59,12 @@ type Type struct {
 	// Prime is put into state before the read, for types that read more when asked.
 	Prime model.Object
 	// FindBy maps arguments to templates, for a type that the provider looks up by
-	// its arguments and not by its ID. It can only be read once it was listed.
+	// its arguments and not by its ID.
 	FindBy map[string]string
+	// Recall gets the API's reply for an object that was not listed, for the types
+	// whose FindBy or Mend cannot do without. It returns the call, and the path
+	// of the object in the answer.
+	Recall func(importID string) (Call, model.Path)
 	// SeedsFromList is set where Mend takes values that the provider never reads
 	// from the listed object, so that an ID alone gives an incomplete state.
 	SeedsFromList bool

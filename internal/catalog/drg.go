@@ -51,6 +51,9 @@ func drgTypes(l *shared) []*Type {
 			return ownedIf(stockAttachment(o.Item, first(s.Where(drgs, "id", o.Within))), "the connection that it attaches")
 		},
 		FindBy: map[string]string{"compartment_id": "{compartmentId}", "attachment_type": "{networkDetails.type}", "network_id": "{networkDetails.id}"},
+		Recall: func(id string) (Call, model.Path) {
+			return call(vn, client.GetDrgAttachment, "DrgAttachmentId="+id), nil
+		},
 		Whole: func(o *Object, state model.Object) error {
 			return missing(state["id"] != o.ID || state["drg_id"] == nil, "the attachment")
 		},

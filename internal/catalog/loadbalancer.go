@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -128,7 +129,7 @@ func loadBalancerTypes(l *shared) []*Type {
 		Name: "oci_load_balancer_backend", ByName: map[string]string{"backendset_name": toSet},
 		KnownBy: []string{"load_balancer_id", "backendset_name", "ip_address", "port"},
 	}), b.part("listeners", Type{
-		Name: "oci_load_balancer_listener", Mend: mendListener, SeedsFromList: true,
+		Name: "oci_load_balancer_listener", Mend: mendListener, Recall: recallListener, SeedsFromList: true,
 		ByName: withTLS(map[string]string{
 			"default_backend_set_name": toSet, "hostname_names": b.named("hostnames"), "rule_set_names": b.named("ruleSets"),
 			"path_route_set_name": b.named("pathRouteSets"), "routing_policy_name": b.named("routingPolicies"),
@@ -157,6 +158,13 @@ var reservedSuite = regexp.MustCompile(`^oci-.*ssl-cipher-suite(-v\d+)?$`)
 // omitCustomizedSuite leaves out a name that the API reports but refuses as input.
 func omitCustomizedSuite(d *Draft) {
 	d.Omit("ssl_configuration.cipher_suite_name", "oci-customized-ssl-cipher-suite")
+}
+
+func recallListener(importID string) (Call, model.Path) {
+	id, escaped, _ := strings.Cut(strings.TrimPrefix(importID, "loadBalancers/"), "/listeners/")
+	name, _ := url.PathUnescape(escaped)
+	return call(loadbalancer.NewLoadBalancerClientWithConfigurationProvider, loadbalancer.LoadBalancerClient.GetLoadBalancer, "LoadBalancerId="+id),
+		model.Path{"listeners", name}
 }
 
 func mendListener(d *Draft) {

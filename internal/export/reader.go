@@ -134,17 +134,42 @@ func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provide
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+	answered, err := r.withReply(ctx, o)
+	if err != nil {
+		return nil, err
+	}
 	instance, kept := r.journal.recall(o)
 	if kept {
 		instance.Schema, err = client.Schema(ctx, o.Type.Name)
-	} else if instance, err = readWhole(ctx, client, o); err == nil {
+	} else if instance, err = readWhole(ctx, client, answered); err == nil {
 		r.journal.keep(o, instance)
 	}
 	if err != nil {
 		return nil, err
 	}
-	live := draft(o, instance)
+	live := draft(answered, instance)
+	live.Object = o
 	return live, then(client, live)
+}
+
+// withReply returns an object with the API's reply for it, if its type needs one.
+func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Object, error) {
+	if o.Doc != nil || o.Type.Recall == nil {
+		return o, nil
+	}
+	call, at := o.Type.Recall(o.ID)
+	docs, err := r.api.Call(ctx, o.Region, call.Op, call.ArgsFor(o.Item))
+	if err != nil && !cloud.Denied(err) {
+		return nil, err
+	}
+	for _, reply := range docs {
+		if doc, _ := at.Get(reply).(cloud.Doc); doc != nil && doc["lifecycleState"] != "DETACHED" {
+			answered := *o
+			answered.Item = &catalog.Item{Doc: doc}
+			return &answered, nil
+		}
+	}
+	return nil, ErrNotFound
 }
 
 // The provider makes some calls once and swallows their errors. With a fifth of
@@ -160,9 +185,6 @@ func readWhole(ctx context.Context, client *provider.Client, o *catalog.Object) 
 		stub.State[name] = v
 	}
 	for name, template := range o.Type.FindBy {
-		if o.Doc == nil {
-			return stub, ErrNotFound
-		}
 		stub.State[name] = o.Expand(template)
 	}
 	for attempt := 1; ; attempt++ {

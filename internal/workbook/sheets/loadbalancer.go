@@ -140,12 +140,6 @@ func certificatePart(lb holder) *t.Part {
 			if c.Get("public_certificate") != nil && c.Get("private_key") == nil {
 				c.Set("private_key", model.Secret{})
 			}
-			// A clone without the secrets file would otherwise replace the certificate.
-			for _, secret := range []string{"passphrase", "private_key"} {
-				if c.Get(secret) != nil {
-					c.Ignore(secret, "a secret that OCI never returns")
-				}
-			}
 		},
 	}
 }

@@ -27,7 +27,7 @@ func rpcPart() *t.Part {
 			},
 			Fixed:   map[string]any{"attachment_type": "REMOTE_PEERING_CONNECTION"},
 			Finish:  func(c *t.Ctx) { c.Describe(c.Parent.Name()) },
-			Columns: []t.Column{t.Col("DRG RT Name", "drg_route_table_id", t.Ref(inDRG("DRG route table", "drgroutetable", drgTableType)))},
+			Columns: t.Tagged("Attachment", t.Col("DRG RT Name", "drg_route_table_id", t.Ref(inDRG("DRG route table", "drgroutetable", drgTableType)))),
 		}},
 	}
 }
