@@ -46,6 +46,7 @@ func writeState(bed *testbed.Bed, name string, entries map[string]model.Object) 
 }
 
 func TestAdoptASingleOutdir(t *testing.T) {
+	t.Parallel()
 	o := newOutdir(t)
 	o.root.Tfsync("import", "--script", ".", "--allow-replace", "--no-verify").Want(2)
 	o.root.Replace("acme.auto.tfvars", `display_name = "web" } }`, `display_name = "renamed" } }`)
@@ -85,6 +86,7 @@ func TestAdoptASingleOutdir(t *testing.T) {
 }
 
 func TestAdoptSeveralStatesThatFailInit(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Small, testbed.WithTool("tofu"))
 	vcn, server := ocisim.Find[core.Vcn](bed.Console, "main"), ocisim.Find[core.Instance](bed.Console, "web-1")
 	c := bed.Console.Beside(vcn)
@@ -124,6 +126,7 @@ func TestAdoptSeveralStatesThatFailInit(t *testing.T) {
 }
 
 func TestRetireKeepsWhatWasNotTaken(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	old := bed.In("old")
 	old.Write("main.tf", "terraform {\n  required_providers {\n    oci = { source = \"oracle/oci\" }\n  }\n}\n"+
@@ -139,6 +142,7 @@ func TestRetireKeepsWhatWasNotTaken(t *testing.T) {
 }
 
 func TestSkipState(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Small)
 	vcn, group := ocisim.Find[core.Vcn](bed.Console, "main"), ocisim.Find[core.NetworkSecurityGroup](bed.Console, "web")
 	theirs := map[string]model.Object{

@@ -89,6 +89,7 @@ func bindings(bed *testbed.Bed) map[string]string {
 }
 
 func TestImportOfCD3Scripts(t *testing.T) {
+	t.Parallel()
 	o := newOutdir(t)
 	byScripts := o.top.In("old/scripts")
 	must(t, os.CopyFS(byScripts.Dir, os.DirFS(o.root.Dir)))

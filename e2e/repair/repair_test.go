@@ -99,6 +99,7 @@ func (e *estate) recreate(change func(*ocisim.Server)) {
 }
 
 func TestRepairOfAHandWrittenFolder(t *testing.T) {
+	t.Parallel()
 	e := handWritten(t, "terraform")
 	e.Init()
 	e.Terraform("apply", "-auto-approve", "-target=null_resource.other").Want(0)
@@ -133,6 +134,17 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 		t.Errorf("repair changed more than it bound: %s %v", diff, slices.Collect(maps.Keys(now)))
 	}
 
+	t.Log("a plan that is narrowed, or fails part way, vouches only for what it reaches")
+	e.recreate(nil)
+	narrowed := e.In(e.Dir)
+	narrowed.Setenv("TF_CLI_ARGS_plan", "-target=oci_core_vcn.main")
+	if out := run(narrowed, 2, nil, "repair", "--yes"); len(out.Bound) > 0 || len(out.Withheld) != 3 {
+		t.Errorf("under -target: %+v", out)
+	}
+	e.Write("broken.tf", "data \"oci_core_vcn\" \"lost\" { vcn_id = \"ocid1.vcn.oc1.iad.lost\" }\noutput \"lost\" { value = data.oci_core_vcn.lost.cidr_blocks[0] }\n")
+	e.Tfsync("repair", "--yes").Want(2).WantOutput("3 bound", "terraform plan failed: broken.tf")
+	must(t, os.Remove(e.Path("broken.tf")))
+
 	t.Log("the new server is in another availability domain")
 	e.recreate(func(s *ocisim.Server) { s.AD = 2 })
 	held := e.Read("terraform.tfstate")
@@ -140,6 +152,9 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 	if e.Read("terraform.tfstate") != held {
 		t.Error("the state changed although all was withheld")
 	}
+	e.Replace("../modules/server/main.tf", "  create_vnic_details {", "  lifecycle { prevent_destroy = true }\n  create_vnic_details {")
+	e.Tfsync("repair", "--yes").Want(2).WantOutput("0 bound", "withheld: ")
+	e.Replace("../modules/server/main.tf", "prevent_destroy = true", "")
 	run(e.Bed, 2, nil, "repair", "--yes", "--allow-replace", "--no-verify")
 	if got := entryAt(e.Bed, serverAt).Attributes["id"]; got != *e.server.Id {
 		t.Errorf("under --allow-replace the address holds %s", got)
@@ -147,6 +162,7 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 }
 
 func TestRepairLeavesDoubtsToTheUser(t *testing.T) {
+	t.Parallel()
 	e := handWritten(t, "tofu")
 	e.Write("legacy.tf", "module \"legacy\" {\n  source = \"../modules/legacy\"\n  compartment_id = var.compartment_id\n}\n")
 	e.app.CreateVCN("legacy", "10.9.0.0/16", "")
@@ -191,6 +207,7 @@ func TestRepairLeavesDoubtsToTheUser(t *testing.T) {
 }
 
 func TestImportAfterExportWithoutState(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Small)
 	bed.Tfsync("export", "--no-import", "--no-verify", "--layout", "tfvars").Want(0)
 	old := ocisim.Find[core.NetworkSecurityGroup](bed.Console, "web")
@@ -208,4 +225,32 @@ func TestImportAfterExportWithoutState(t *testing.T) {
 	if diff := cmp.Diff(files, bed.Files()); diff != "" {
 		t.Errorf("a second import changed files: %s", diff)
 	}
+}
+
+func TestRepairFollowsARecreatedVCNOnARemoteState(t *testing.T) {
+	t.Parallel()
+	e := handWritten(t, "terraform")
+	e.Replace("main.tf", `resource "null_resource" "other" {}`, "")
+	e.Replace("main.tf", `toset(["web-1"])`, "toset([])")
+	e.Write("default.tf", "resource \"oci_core_default_dhcp_options\" \"main\" {\n  manage_default_resource_id = oci_core_vcn.main.default_dhcp_options_id\n"+
+		"  options {\n    type = \"DomainNameServer\"\n    server_type = \"VcnLocalPlusInternet\"\n  }\n}\n")
+	useHTTP(e.Bed)
+	must(t, os.Rename(e.Path("terraform.tfvars"), e.Path("prod.tfvars")))
+	e.Tfsync("import").Want(1).WantOutput("No value for required variable", "-var-file")
+	run(e.Bed, 0, nil, "import", "--", "-var-file=prod.tfvars")
+
+	e.app.Terminate(e.server)
+	e.app.DeleteVCN(ocisim.Find[core.Vcn](e.app, *ocisim.Find[core.Subnet](e.app, "web").VcnId))
+	e.app.CreateSubnet(e.app.CreateVCN("main", "10.0.0.0/16", "main"), &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.1.0/24")})
+	e.addGroup()
+	run(e.Bed, 0, map[string]string{
+		"oci_core_vcn.main": "recreated", "oci_core_subnet.tier[0]": "recreated", "oci_core_default_dhcp_options.main": "recreated", groupAt: "recreated", ruleAt: "recreated",
+	}, "repair", "--yes", "--", "-var-file=prod.tfvars")
+	if creates := slices.DeleteFunc(testbed.Actions(e.Plan("-var-file=prod.tfvars")), func(action string) bool { return strings.HasPrefix(action, "update") }); len(creates) > 0 {
+		t.Errorf("the plan still has %v", creates)
+	}
+
+	t.Log("credentials for another tenancy")
+	stranger := testbed.New(t, nil, testbed.WithSim(ocisim.Options{Name: "other"})).In(e.Dir)
+	stranger.Tfsync("repair", "--yes").Want(1).WantOutput("no resource in the state lies in a compartment of tenancy")
 }

@@ -84,16 +84,22 @@ func dataBed(t *testing.T, tool, backend string) (*testbed.Bed, *stateServer) {
 	bed.Setenv("TF_VAR_keys", `["a", "b"]`)
 	bed.Write("main.tf", dataCode)
 	bed.Write("../child/main.tf", "locals { unused = 1 }\n")
-	server := &stateServer{}
 	switch backend {
 	case "workspace":
 		bed.Setenv("TF_WORKSPACE", "blue")
 	case "http":
-		web := httptest.NewServer(server)
-		t.Cleanup(web.Close)
-		bed.Write("backend.tf", strings.ReplaceAll("terraform {\n backend \"http\" {\n address = @\n lock_address = @\n unlock_address = @\n }\n}\n", "@", model.Quote(web.URL)))
+		return bed, useHTTP(bed)
 	}
-	return bed, server
+	return bed, nil
+}
+
+func useHTTP(bed *testbed.Bed) *stateServer {
+	server := &stateServer{}
+	web := httptest.NewServer(server)
+	bed.T.Cleanup(web.Close)
+	const settings = "terraform {\n backend \"http\" {\n address = @\n lock_address = @\n unlock_address = @\n }\n}\n"
+	bed.Write("backend.tf", strings.ReplaceAll(settings, "@", model.Quote(web.URL)))
+	return server
 }
 
 func find(bed *testbed.Bed) *terraform.Tool {

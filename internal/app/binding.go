@@ -218,7 +218,7 @@ func (b *binding) describeFailure() error {
 		b.result.Explanation = &Explanation{Report: report, Patch: patch}
 		return err
 	}
-	if d.Evidence == nil && len(d.Changes) == len(d.Withheld) {
+	if d.Evidence == nil && len(d.Changes) == len(d.Withheld) && len(d.Bindings) == 0 {
 		return fmt.Errorf("nothing was bound, since only a plan can show that it is safe: %w\nPut that right; flags for the plan, such as -var-file, go after --", b.credentials.Explain(d.Failure))
 	}
 	return nil

@@ -67,7 +67,7 @@ type Result struct {
 	// Held counts the requests that the state met already.
 	Held int
 	// Plan is the plan against the copy as it is now. If Failure is set it is
-	// partial, and every binding was withheld.
+	// partial, and the bindings that it did not reach were withheld.
 	Plan    *tfjson.Plan
 	Failure *terraform.Error
 }
@@ -204,11 +204,6 @@ func (b *binder) report(kind reconcile.Kind, addr model.Address, id, note string
 // finish gives each new entry the provider and dependencies that Terraform found
 // in the code.
 func (b *binder) finish() (*Result, error) {
-	if b.result.Failure != nil {
-		for _, addr := range b.order {
-			b.withhold(addr, "the plan fails, so it cannot show that this is safe")
-		}
-	}
 	providers, dependencies := b.providersIn(b.result.Plan), dependenciesIn(b.result.Plan)
 	for _, addr := range b.order {
 		binding, ok := b.bound[addr]

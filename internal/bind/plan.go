@@ -60,6 +60,7 @@ func priorResources(plan *tfjson.Plan) (resources []*tfjson.StateResource) {
 // whether there were any.
 func (b *binder) withholdUnsafe(plan *tfjson.Plan, failure *terraform.Error) bool {
 	was, withheld := len(b.bound), len(b.result.Withheld)
+	judged := map[model.Address]bool{}
 	for _, rc := range plan.ResourceChanges {
 		// A moved block may have taken the entry elsewhere.
 		addr, err := model.ParseAddress(rc.PreviousAddress)
@@ -67,6 +68,7 @@ func (b *binder) withholdUnsafe(plan *tfjson.Plan, failure *terraform.Error) boo
 			addr, _ = model.ParseAddress(rc.Address)
 		}
 		if _, ok := b.bound[addr]; ok && rc.DeposedKey == "" {
+			judged[addr] = true
 			b.judge(addr, rc)
 		}
 	}
@@ -81,6 +83,12 @@ func (b *binder) withholdUnsafe(plan *tfjson.Plan, failure *terraform.Error) boo
 	}
 	if len(b.result.Withheld) > withheld && b.result.Evidence == nil {
 		b.result.Evidence = plan
+	}
+	for _, addr := range b.order {
+		// It may have failed on the way, or TF_CLI_ARGS may hold a -target.
+		if !judged[addr] {
+			b.withhold(addr, "the plan does not reach it, so it cannot show that this is safe")
+		}
 	}
 	return len(b.bound) < was
 }

@@ -13,8 +13,6 @@ import (
 type Lock struct {
 	Settings  Settings                  `json:"settings"`
 	Variables map[string]model.Variable `json:"variables,omitempty"`
-	// Revision counts the workbooks that tfsync has written. Each names its own.
-	Revision int `json:"workbook_revision,omitempty"`
 	// Files are the files that tfsync wrote.
 	Files []string `json:"files,omitempty"`
 	// Unmanaged are objects that are never offered as new.
@@ -83,8 +81,6 @@ type Entry struct {
 	Workbook model.Object `json:"workbook,omitzero"`
 	// NoRow means that the workbook was last seen without this resource.
 	NoRow bool `json:"no_row,omitempty"`
-	// Revision is the workbook revision in which the row was added or last changed.
-	Revision int `json:"workbook_revision,omitempty"`
 }
 
 // NewLock returns the lock of a folder in which cloud and workbook both agree
@@ -173,16 +169,13 @@ func (l *Lock) SetCloud(estate *model.Estate) {
 	})
 }
 
-// SetWorkbook records an estate as all that is agreed with the workbook of the
-// current Revision. What is agreed with the cloud stays.
+// SetWorkbook records an estate as all that is agreed with the workbook. What is
+// agreed with the cloud stays.
 func (l *Lock) SetWorkbook(estate *model.Estate) {
 	l.set(estate, func(e *Entry, r *model.Resource) {
 		if r == nil {
 			e.setRow(nil)
 			return
-		}
-		if e.row() == nil || !reflect.DeepEqual(withoutSecrets(e.row()), withoutSecrets(r.Config)) {
-			e.Revision = l.Revision
 		}
 		if e.Cloud == nil {
 			e.Region, e.Ignore = r.Region, r.Ignore
