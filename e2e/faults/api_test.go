@@ -120,3 +120,13 @@ func TestFailingListIsNamed(t *testing.T) {
 	})
 	bed.Tfsync("export", "--no-verify").Want(3).WantOutput("oci_core_subnet in compartment app", "ListSubnets: 503")
 }
+
+func TestCrowdedRulesAreListedOnce(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, ocisim.Generate(ocisim.ManyRules, 160, 1))
+	bed.Tfsync("export", "--no-verify").Want(0)
+	if calls := bed.Sim.Calls()["ListNetworkSecurityGroupSecurityRules"]; calls > 5 {
+		t.Errorf("the rules were listed %d times", calls)
+	}
+	bed.WantEmptyPlan("-parallelism=32")
+}

@@ -56,6 +56,9 @@ type Type struct {
 
 	// Needs are further services that the provider must load to read the type.
 	Needs []string
+	// ReadLists means that the provider reads an object by listing its parent's,
+	// through the networking client.
+	ReadLists bool
 	// Prime is put into state before the read, for types that read more when asked.
 	Prime model.Object
 	// FindBy maps arguments to templates, for a type that the provider looks up by

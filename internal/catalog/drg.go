@@ -74,7 +74,7 @@ func drgTypes(l *shared) []*Type {
 		Name:     "oci_core_drg_route_table_route_rule",
 		KnownBy:  []string{"drg_route_table_id", "destination"},
 		List:     under(tables, call(vn, client.ListDrgRouteRules, "DrgRouteTableId={id}", "RouteType=STATIC")),
-		ImportID: "drgRouteTables/{^id}/routeRules/{id}",
+		ImportID: "drgRouteTables/{^id}/routeRules/{id}", ReadLists: true,
 		Describe: func(_ Scan, o *Object) string { return drgPartName(o.Parent) + " " + o.Text("destination") },
 		Owner:    func(_ Scan, o *Object) string { return ownedIf(o.Text("routeType") == "DYNAMIC", "its DRG") },
 	}, {
@@ -86,7 +86,7 @@ func drgTypes(l *shared) []*Type {
 		Name:     "oci_core_drg_route_distribution_statement",
 		KnownBy:  []string{"drg_route_distribution_id", "priority"},
 		List:     under(distributions, call(vn, client.ListDrgRouteDistributionStatements, "DrgRouteDistributionId={id}")),
-		ImportID: "drgRouteDistributions/{^id}/statements/{id}",
+		ImportID: "drgRouteDistributions/{^id}/statements/{id}", ReadLists: true,
 		Describe: func(_ Scan, o *Object) string { return drgPartName(o.Parent) + " " + o.Text("priority") },
 		Owner:    func(_ Scan, o *Object) string { return ownedIf(stockStatement(o.Item), "its DRG") },
 		Mend: func(d *Draft) {

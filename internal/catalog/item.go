@@ -94,6 +94,9 @@ type Object struct {
 	// Within is the OCID of the VCN or other parent, or "".
 	Within string
 
+	// Siblings counts the items that were listed under the same parent.
+	Siblings int
+
 	Fate Fate
 	// Why explains any fate but Wanted.
 	Why string

@@ -57,7 +57,7 @@ func networkTypes(l *shared) []*Type {
 		Name:     "oci_core_network_security_group_security_rule",
 		KnownBy:  []string{"network_security_group_id", "direction", "protocol", "source|destination", "tcp_options", "udp_options", "icmp_options"},
 		List:     under(nsgs, call(vn, client.ListNetworkSecurityGroupSecurityRules, "NetworkSecurityGroupId={id}")),
-		ImportID: "networkSecurityGroups/{^id}/securityRules/{id}",
+		ImportID: "networkSecurityGroups/{^id}/securityRules/{id}", ReadLists: true,
 		Describe: func(s Scan, o *Object) string {
 			peer := cmp.Or(o.Text("source"), o.Text("destination"))
 			if strings.HasPrefix(peer, "ocid1.") {

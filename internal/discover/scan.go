@@ -135,9 +135,13 @@ func (s *scan) check(err error) {
 func (r *region) scanType(t *catalog.Type) {
 	listed := r.list(t.List)
 	var wait sync.WaitGroup
-	seen := map[string]bool{}
+	seen, siblings := map[string]bool{}, map[*catalog.Item]int{}
+	for _, item := range listed.items {
+		siblings[item.Parent]++
+	}
 	for _, item := range listed.items {
 		o := t.Listed(r.name, item)
+		o.Siblings = siblings[item.Parent]
 		// An item can come twice when a list changes between its pages.
 		if !seen[o.ID] {
 			seen[o.ID] = true

@@ -31,6 +31,7 @@ type Reader struct {
 
 	mu      sync.Mutex
 	clients map[clientKey]*provider.Client
+	replay  *replay
 }
 
 // A region has a provider trimmed to the listed types, which starts quickly, and
@@ -38,6 +39,8 @@ type Reader struct {
 type clientKey struct {
 	region string
 	whole  bool
+	// replayed is the provider for crowded rules.
+	replayed bool
 }
 
 // NewReader starts nothing yet. binary is called when the first provider is
@@ -64,7 +67,9 @@ func (r *Reader) Close() {
 	for _, client := range r.clients {
 		client.Close()
 	}
-	r.clients = nil
+	if r.clients = nil; r.replay != nil {
+		_ = r.replay.server.Close()
+	}
 }
 
 // Warm starts a region's provider ahead of the first read.
@@ -80,7 +85,7 @@ func (r *Reader) Warm(ctx context.Context, region string) error {
 func (r *Reader) Client(t *catalog.Type, region string) (*provider.Client, error) {
 	needs := t.ProviderServices()
 	whole := len(needs) == 0 || slices.ContainsFunc(needs, func(s string) bool { return !slices.Contains(r.services, s) })
-	return r.client(clientKey{region, whole})
+	return r.client(clientKey{region: region, whole: whole})
 }
 
 func (r *Reader) client(key clientKey) (*provider.Client, error) {
@@ -102,6 +107,14 @@ func (r *Reader) client(key clientKey) (*provider.Client, error) {
 		if !key.whole {
 			config.Services = r.services
 		}
+		if key.replayed && r.replay == nil {
+			if r.replay, err = newReplay(); err != nil {
+				return nil, err
+			}
+		}
+		if key.replayed {
+			config.Services, config.Env = []string{"core"}, append(slices.Clip(r.env), r.replay.env())
+		}
 		r.clients[key] = provider.New(config)
 	}
 	return r.clients[key], nil
@@ -120,8 +133,14 @@ func (r *Reader) Fetch(ctx context.Context, o *catalog.Object) (*Live, error) {
 
 func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provider.Client, *Live) error) (*Live, error) {
 	client, err := r.Client(o.Type, o.Region)
+	if crowded(o) {
+		client, err = r.client(clientKey{region: o.Region, replayed: true})
+	}
 	if err != nil {
 		return nil, err
+	}
+	if crowded(o) {
+		defer r.replay.offer(o)()
 	}
 	for _, service := range o.Type.ProviderServices() {
 		if err := r.api.Pace(ctx, o.Region, service, "Get"); err != nil {
