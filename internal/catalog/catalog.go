@@ -129,7 +129,7 @@ func New() *Catalog {
 	c.add("mysql", mysqlTypes())
 	c.add("kms", kmsTypes())
 	c.add("governance", governanceTypes())
-	c.add("monitoring", monitoringTypes())
+	c.add("monitoring", monitoringTypes(l))
 	c.add("logging", loggingTypes())
 	c.add("cloudguard", cloudGuardTypes())
 	c.add("dns", dnsTypes())
@@ -141,7 +141,7 @@ func New() *Catalog {
 	c.add("loadbalancer", networkLoadBalancerTypes(l))
 	c.add("firewall", firewallTypes())
 	c.add("vmware", vmwareTypes(l))
-	c.addLongTail()
+	c.addLongTail(l.search)
 	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
 	return c
 }

@@ -66,6 +66,9 @@ type List struct {
 	// AnyOf, if set, picks the items that count.
 	IfAny *List
 	AnyOf func(*Item) bool
+	// Likely is for a list whose rate limit would cost minutes in a tenancy of
+	// many compartments. It returns those worth a call there, or nil for all.
+	Likely func(Scan) map[string]bool
 	// By is for parents that share one call, as the servers of a compartment do.
 	// It names a field of the item and one of its true parent that are equal.
 	By [2]string

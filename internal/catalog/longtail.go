@@ -42,11 +42,39 @@ func searchOwner(name string) string {
 	return ""
 }
 
-// addLongTail adds the types of the table, which share one search of each region.
-func (c *Catalog) addLongTail() {
+// searchList is the one search of each region. Its items are the results of one type each.
+func searchList() *List {
 	everything := call(resourcesearch.NewResourceSearchClientWithConfigurationProvider, resourcesearch.ResourceSearchClient.SearchResources)
 	everything.Fixed = cloud.Args{"SearchDetails": resourcesearch.StructuredSearchDetails{Query: new("query all resources")}}
-	search := &List{Call: everything, Shape: groupResults}
+	return &List{Call: everything, Shape: groupResults}
+}
+
+func resultsIn(group *Item) []cloud.Doc {
+	docs, _ := group.Doc["results"].([]cloud.Doc)
+	return docs
+}
+
+// sighted is a List.Likely: the compartments in which Search shows one of the
+// named types. A search that shows no network at all is not to be trusted.
+func (l *shared) sighted(names ...string) func(Scan) map[string]bool {
+	return func(s Scan) map[string]bool {
+		if len(s.Where(l.search, "type", "vcn")) == 0 {
+			return nil
+		}
+		places := map[string]bool{}
+		for _, name := range names {
+			for _, group := range s.Where(l.search, "type", name) {
+				for _, result := range resultsIn(group) {
+					places[model.Text(result, "compartmentId")] = true
+				}
+			}
+		}
+		return places
+	}
+}
+
+// addLongTail adds the types of the table.
+func (c *Catalog) addLongTail(search *List) {
 	results := func(wanted func(name string) bool) *List {
 		return under(search, Call{}).
 			when(func(_ Scan, group *Item) bool { return wanted(group.Text("type")) }).

@@ -12,6 +12,7 @@ import (
 
 // shared holds the lists that more than one service's types use.
 type shared struct {
+	search                            *List
 	vlans, instances, bootAttachments *List
 	instancePools, poolMembers        *List
 	vmware
@@ -23,6 +24,7 @@ func newShared() *shared {
 	compute, pools := core.NewComputeClientWithConfigurationProvider, core.NewComputeManagementClientWithConfigurationProvider
 	oke := containerengine.NewContainerEngineClientWithConfigurationProvider
 	l := &shared{
+		search:        searchList(),
 		vmware:        newVMware(),
 		drgs:          inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListDrgs)),
 		vlans:         inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListVlans)),

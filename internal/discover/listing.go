@@ -179,6 +179,9 @@ func (r *region) parents(l *catalog.List, out *listing) []*catalog.Item {
 	return parents
 }
 
+// manyCompartments is where the lowest rate limit, 60 calls a minute, starts to make a scan wait.
+const manyCompartments = 60
+
 // spread multiplies the parents by the compartments and domains to look in.
 func (r *region) spread(l *catalog.List, parents []*catalog.Item, out *listing) []*catalog.Item {
 	if l.Per == 0 || len(parents) == 0 {
@@ -193,10 +196,15 @@ func (r *region) spread(l *catalog.List, parents []*catalog.Item, out *listing) 
 	}
 	out.narrowed = out.narrowed || r.tenancy.Partial != nil
 	var spread []*catalog.Item
-	for _, c := range r.tenancy.places() {
+	places := r.tenancy.places()
+	var likely map[string]bool
+	if l.Likely != nil && len(places) > manyCompartments && !r.filter.byType {
+		likely = l.Likely(&hookView{region: r})
+	}
+	for _, c := range places {
 		switch {
 		case l.Per == catalog.PerTenancy && c.ID != r.tenancy.ID:
-		case !l.Everywhere && !r.filter.covers(c.ID):
+		case !l.Everywhere && !r.filter.covers(c.ID) || likely != nil && !likely[c.ID]:
 			out.narrowed = true
 		default:
 			for _, parent := range parents {

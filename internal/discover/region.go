@@ -46,7 +46,7 @@ func (r *region) call(op *cloud.Op, args cloud.Args) ([]cloud.Doc, error) {
 		// An identity domain answers 401 where other services say "not authorised".
 		if op.Service != "identitydomains" {
 			r.check(err)
-		r.record(func(inv *Inventory) { inv.glimpse(docs) })
+			r.record(func(inv *Inventory) { inv.glimpse(docs) })
 		}
 		return answer{docs, err}
 	})

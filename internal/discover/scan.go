@@ -82,7 +82,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	for _, name := range scope.Regions {
 		// Any type may hold a domain's name, and the code takes those from variables.
 		wait.Go(func() { _, _ = s.region(name).domains() })
-		if len(scope.Services)+len(scope.Types) == 0 {
+		if !f.byType {
 			wait.Go(func() { s.region(name).scanType(cat.Leftovers) })
 		}
 	}

@@ -36,9 +36,11 @@ func (s Scope) Selects(t *catalog.Type) bool {
 
 // filter is a scope made ready to judge objects.
 type filter struct {
-	tenancy           *Tenancy
-	regions           []string
-	types             map[*catalog.Type]bool
+	tenancy *Tenancy
+	regions []string
+	types   map[*catalog.Type]bool
+	// byType means that the user named the types, and so wants every list of them.
+	byType            bool
 	included, left    map[string]bool // tops of subtrees
 	tags, objectNames []string
 	// broad is set where no type or service was asked for by name.
@@ -54,6 +56,7 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 		included: map[string]bool{}, left: map[string]bool{}, matched: map[string]bool{},
 	}
 	f.broad = len(scope.Services)+len(scope.Types) == 0
+	f.byType = len(scope.Services)+len(scope.Types) > 0
 	f.included[t.ID] = len(scope.Compartments) == 0
 	for _, name := range scope.Compartments {
 		id, err := t.Find(name)
