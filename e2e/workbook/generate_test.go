@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oracle/oci-go-sdk/v65/core"
+
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 	"github.com/tfsync/tfsync/internal/workbook/booktest"
@@ -146,4 +148,27 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	if design.Tfsync("generate").Want(0); !maps.Equal(before, design.Files()) {
 		t.Errorf("generate after import changed %v", changedFiles(design, before))
 	}
+}
+
+func TestImportReportsNamesakesAndUnknownNames(t *testing.T) {
+	bed := testbed.New(t, ocisim.Tiny)
+	vcn := ocisim.Find[core.Vcn](bed.Console, "main")
+	twin := bed.Console.Beside(vcn).CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.2.0/24")})
+	bed.Write("tenancy.xlsx", string(booktest.Edit(t, nil, func(b *booktest.Book) {
+		b.Fill("VCNs", "Region|Compartment Name|VCN Name|CIDR Blocks|IGW Required", "Ashburn|app|main|10.0.0.0/16|internet")
+		b.Fill("SubnetsVLANs", "Region|Compartment Name|VCN Name|Display Name|CIDR Block|Type|Route Table Name|Seclist Names|Add Default Seclist|DNS Label|Configure IGW Route",
+			"Ashburn|app|main|web|10.0.2.0/24|public|n|n|y|n|y")
+		b.Fill("NSGs", "Region|Compartment Name|VCN Name|NSG Name", "Ashburn|elsewhere|main|future")
+	})))
+	bed.Tfsync("generate").Want(0)
+	bed.Tfsync("import").Want(1).WantOutput("elsewhere_compartment_id")
+	bed.Replace("terraform.tfvars", `# elsewhere_compartment_id = ""`, `elsewhere_compartment_id = "`+*vcn.CompartmentId+`"`)
+	bed.Tfsync("import").Want(2).WantOutput("ambiguous", "oci_core_subnet.web", *twin.Id)
+	bed.Tfsync("import", "--bind", "oci_core_subnet.web="+*twin.Id).Want(0)
+	for _, action := range testbed.Actions(bed.Plan()) {
+		if !strings.HasPrefix(action, "update oci_core_default_") && action != "create oci_core_network_security_group.future" {
+			t.Errorf("the plan has %s", action)
+		}
+	}
+	t.Log(bed.Tfsync("status"))
 }

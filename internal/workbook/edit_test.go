@@ -235,3 +235,12 @@ func TestPasswordsLeaveTheWorkbook(t *testing.T) {
 		t.Error("the password is still in the file")
 	}
 }
+
+func TestATemplatesFormulasMakeNoEdits(t *testing.T) {
+	template := booktest.Edit(t, nil, func(b *book) {
+		b.Fill("Instances", "Region|Compartment Name|Display Name|Hostname Label")
+		b.Must(b.SetCellFormula("Instances", "D3", `IF(C3="","","host")`))
+	})
+	estate := sample(1, nil)
+	wantSame(t, estate, wantNoErrors(t, read(t, write(t, estate, template), estate)))
+}

@@ -244,12 +244,14 @@ func (u *sheetUpdate) addColumns() {
 
 // put writes a row. InGrid says that the grid still tells what is there.
 func (u *sheetUpdate) put(r int, row *table.Row, inGrid bool) {
+	// A template's formula that gives nothing now might give something beside the new cells.
+	settled := inGrid && row.ID != "" && row.ID == u.loc.At(r, u.loc.ID)
 	set := func(c int, text string, col table.Column) {
 		old := ""
 		if inGrid {
 			old = u.loc.At(r, c)
 		}
-		if c < 0 || old == text {
+		if c < 0 || old == text && (settled || !u.loc.Grid.Idle[[2]int{r, c}]) {
 			return
 		}
 		if col.Secret && old != "" {

@@ -16,7 +16,7 @@ func TestOrdinaryTextIsNotEscaped(t *testing.T) {
 }
 
 func FuzzEscape(f *testing.F) {
-	for _, text := range []string{" a;b=c ", "a:", "::", "null", "#N/A", InCode, `\u{41}`, `\u{`, "_x000D_", "a\r\nb\u00a0", "\ufeff", "${var.x}", `\`} {
+	for _, text := range []string{" a;b=c ", "a:", "::", "null", "#N/A", InCode, `\u{41}`, `\u{`, "_x000D_", "a\r\nb\u00a0", "\ufeff", "${var.x}", `\`, "e\u0301", "\u0338"} {
 		f.Add(text, ":b")
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {

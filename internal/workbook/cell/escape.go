@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Empty stands for an empty string where a blank would mean that there is nothing.
@@ -26,9 +28,11 @@ var (
 // writes them.
 func Escape(text string, separators ...string) string {
 	var b strings.Builder
-	done := 0
+	done, composed := 0, norm.NFC.IsNormalString(text)
 	for i, r := range text {
-		if !needsEscape(text, i, r, separators) {
+		// Clean would join an accent to what is before it, which may be a separator.
+		joins := r > unicode.MaxASCII && (!composed || i == 0 && !norm.NFC.PropertiesString(text).BoundaryBefore())
+		if !joins && !needsEscape(text, i, r, separators) {
 			continue
 		}
 		fmt.Fprintf(&b, `%s\u{%x}`, text[done:i], r)
@@ -83,7 +87,8 @@ func Unescape(text string) string {
 }
 
 // Clean removes what editors and the clipboard add to a cell: padding, no-break
-// and zero-width spaces, and CR. The words that CD3 reads as blank become "".
+// and zero-width spaces, and CR. Accents are composed, as in Terraform.
+// The words that CD3 reads as blank become "".
 func Clean(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r == '\r' || r > unicode.MaxASCII }) {
 		text = strings.Map(func(r rune) rune {
@@ -97,6 +102,7 @@ func Clean(text string) string {
 			}
 			return r
 		}, strings.ReplaceAll(text, "\r\n", "\n"))
+		text = norm.NFC.String(text)
 	}
 	if text = strings.TrimSpace(text); meansBlank(text) {
 		return ""

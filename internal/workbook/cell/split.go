@@ -96,8 +96,9 @@ func Nearest(text string, names []string) (name string, slip bool) {
 type Grid struct {
 	Name string
 	Rows [][]string
-	// Unknown lists the formulas that have no value, by row and column from 0.
-	Unknown map[[2]int]bool
+	// Idle lists the formulas that give nothing, by row and column from 0, and
+	// Unknown those among them that could not be calculated.
+	Idle, Unknown map[[2]int]bool
 	// Shown returns a cell as a spreadsheet program displays it. Rows holds
 	// TRUE as 1, and a date as a number of days.
 	Shown func(row, column int) string

@@ -62,10 +62,12 @@ func (e *Editor) unmerge() error {
 // Set writes a cell and keeps its formatting.
 func (e *Editor) Set(row, column int, text string, number bool) {
 	e.do(func(f *excelize.File, sheet string) error {
+		name, v := cell.Name(row, column), value(text, number)
 		if text == "" {
-			return f.SetCellValue(sheet, cell.Name(row, column), nil)
+			v = nil
 		}
-		return f.SetCellValue(sheet, cell.Name(row, column), value(text, number))
+		// An editor turns an address into a link, which would outlive its text.
+		return errors.Join(f.SetCellHyperLink(sheet, name, "", "None"), f.SetCellValue(sheet, name, v))
 	})
 }
 

@@ -158,6 +158,7 @@ func (b *Book) rows(sheet string) ([][]string, error) {
 
 // calculate fills in the formulas that were saved without a value.
 func (b *Book) calculate(g *cell.Grid) error {
+	g.Idle, g.Unknown = map[[2]int]bool{}, map[[2]int]bool{}
 	for r, row := range g.Rows {
 		for c, text := range row {
 			if text != "" {
@@ -174,14 +175,13 @@ func (b *Book) calculate(g *cell.Grid) error {
 			value, err := b.file.CalcCellValue(g.Name, name, excelize.Options{RawCellValue: true})
 			if err == nil {
 				row[c] = cell.Clean(value)
+			}
+			if g.Idle[[2]int{r, c}] = row[c] == ""; err == nil {
 				continue
 			}
 			// Excel marks a formula whose saved value is the empty string.
 			if kind, _ := b.file.GetCellType(g.Name, name); kind == excelize.CellTypeFormula && !b.uncalculated() {
 				continue
-			}
-			if g.Unknown == nil {
-				g.Unknown = map[[2]int]bool{}
 			}
 			g.Unknown[[2]int{r, c}] = true
 		}
