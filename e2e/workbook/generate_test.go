@@ -100,7 +100,7 @@ func TestCD3TemplatesGiveValidCode(t *testing.T) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			path := realWorkbook(t, name)
 			bed := testbed.New(t, nil, testbed.WithProviderServices("budget", "limits", "ocvp", "dns", "filestorage", "containerengine", "database", "objectstorage"))
-			bed.Tfsync("generate", "--workbook", path, "--layout", []string{"hcl", "tfvars"}[i%2]).Want(0).WantOutput("tenancy_ocid")
+			bed.Tfsync("generate", "--workbook", path, "--layout", []string{"hcl", "tfvars"}[i%2]).Want(0).WantOutput("need a value in terraform.tfvars")
 			bed.Init()
 			bed.Terraform("validate", "-no-color").Want(0)
 			before := bed.Files()

@@ -52,7 +52,7 @@ func printGenerated(w io.Writer, r *app.Generated) {
 		printList(w, "These would be destroyed:", r.Removed)
 		return
 	case r.IsNew:
-		fmt.Fprintf(w, "Wrote the code of %d resources to %s.\n", len(r.Changes), r.Dir)
+		fmt.Fprintf(w, "Wrote the code of %d resources.\n", len(r.Changes))
 	case len(r.Files) == 0 && r.Outcome() == app.Done:
 		fmt.Fprintln(w, "The workbook has no new edits; nothing was written.")
 		return
@@ -70,6 +70,6 @@ func printGenerated(w io.Writer, r *app.Generated) {
 	case r.IsNew:
 		fmt.Fprintf(w, "\nNext: run `tfsync import %s`. It sets the variables that the tenancy can answer, and binds what exists already.\n", r.Dir)
 	default:
-		fmt.Fprintf(w, "Next: review the plan in %s, then apply it.\n", r.Dir)
+		fmt.Fprintln(w, "Next: review the plan, then apply it.")
 	}
 }

@@ -88,7 +88,7 @@ func (c *Ctx) Input(kind, title, what string) model.Input {
 	}
 	w := c.world
 	v := model.Variable{Kind: kind, Title: title, Description: "OCID of " + what}
-	wish := model.Wish{Name: fmt.Sprintf("%.36s %s id", model.Slug(title), kind), Noun: kind}
+	wish := model.Wish{Name: fmt.Sprintf("%.36s %s id", strings.TrimSuffix(model.Slug(title), "_"+kind), kind), Noun: kind}
 	switch kind {
 	case model.KindAD, model.KindNamespace, model.KindServiceLabel, model.KindSSHKey:
 		v.Description, wish.Name = strings.ToUpper(what[:1])+what[1:], title
