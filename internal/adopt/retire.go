@@ -19,6 +19,10 @@ const retireHeader = `#!/bin/sh
 set -eu
 umask 077
 cd -- "$(dirname -- "$0")"
+if [ -e imports.tf ]; then
+  echo 'The new state is not complete: run "tfsync import" here first.' >&2
+  exit 1
+fi
 `
 
 // Retire returns the script that retires the old states, to be kept in dir.
@@ -60,7 +64,7 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	at := importer.ShellQuote("./" + way)
+	at := importer.ShellQuote(way)
 	var b strings.Builder
 	b.WriteString("\n")
 	if s.Tool == nil {
@@ -70,7 +74,7 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 	switch {
 	case s.File != "" && whole:
 		// This also works in a folder that no longer passes init.
-		fmt.Fprintf(&b, "[ ! -e %[1]s ] || mv -n -- %[1]s %[1]s.retired\n", at)
+		fmt.Fprintf(&b, "[ ! -e %[1]s ] || mv -n -- %[1]s %[2]s\n", at, importer.ShellQuote(way+".retired"))
 		return b.String(), nil
 	case s.Tool != nil:
 		tool = s.Tool.Name() + " -chdir=" + at

@@ -132,7 +132,9 @@ func (b *binder) withhold(addr model.Address, why string) {
 	}
 	b.unbind(addr)
 	c := b.changes[addr]
-	c.Note = "withheld: " + why
+	if c.Note = "withheld: " + why; c.Kind == reconcile.New {
+		c.Kind = reconcile.Conflict
+	}
 	b.changes[addr], b.result.Withheld = c, append(b.result.Withheld, addr)
 }
 

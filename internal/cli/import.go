@@ -100,13 +100,12 @@ func printBound(w io.Writer, r *app.Bound) {
 	}
 	fmt.Fprintln(w, ".")
 	printReceipt(w, r.State)
-	switch {
-	case r.Plan == nil:
+	if r.State == nil && len(r.Addresses) > 0 {
+		fmt.Fprintln(w, "The plan below assumes these bindings.")
+	}
+	if r.Plan == nil {
 		fmt.Fprintln(w, "Plan:", r.PlanError)
-	case r.State == nil && len(r.Addresses) > 0:
-		fmt.Fprint(w, "With these bindings, ")
-		fallthrough
-	default:
+	} else {
 		printVerdict(w, r.Plan)
 	}
 	switch {

@@ -139,9 +139,11 @@ func decodeMembers(dec *json.Decoder, open json.Delim, member func() error) erro
 }
 
 func (s *State) index(b block) error {
-	if get[string](b.fields, "mode") != "managed" {
+	if mode := get[string](b.fields, "mode"); mode == "data" {
 		s.data = append(s.data, b)
 		return nil
+	} else if mode != "managed" {
+		return fmt.Errorf("the state is damaged: a resource has the unknown mode %.20q; restore it from a backup", mode)
 	}
 	addr := model.Address{Module: get[string](b.fields, "module"), Type: get[string](b.fields, "type"), Name: get[string](b.fields, "name")}
 	if addr.Module != "" {

@@ -103,12 +103,13 @@ func TestMoveTakesDeposedObjectsAndRemoveLeavesThem(t *testing.T) {
 
 func TestUnreadableStates(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"version": 5, "resources": {"new": "shape"}}`: "format version 5",
-		`{"modules": [], "version": 3}`:                 "format version 3",
-		`{"format_version": "1.0"}`:                     "not a Terraform state",
-		document[:500]:                                  "not valid JSON",
-		document + "}":                                  "not valid JSON",
-		`[]`:                                            "not valid JSON",
+		`{"version": 5, "resources": {"new": "shape"}}`:      "format version 5",
+		`{"modules": [], "version": 3}`:                      "format version 3",
+		`{"format_version": "1.0"}`:                          "not a Terraform state",
+		`{"version": 4, "resources": [{"mode": "Managed"}]}`: "unknown mode",
+		document[:500]: "not valid JSON",
+		document + "}": "not valid JSON",
+		`[]`:           "not valid JSON",
 		strings.Replace(document, `"deposed": "00000001",`, "", 1): "twice",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
