@@ -13,6 +13,7 @@ import (
 	"github.com/tfsync/tfsync/internal/cli"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/workbook/booktest"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }
@@ -31,14 +32,18 @@ func export(flags ...string) []string {
 	return append(args, flags...)
 }
 
-// Import blocks cannot put into state what the provider does not read. Nothing
-// may be replaced for that, and the two changes that remain leave OCI as it is.
-func TestImportBlocks(t *testing.T) {
+// The workbook is what an export writes, less everything that ties it to that export.
+func TestWorkbookIsImportedByName(t *testing.T) {
 	bed := testbed.New(t, ocisim.Acme)
-	bed.Tfsync(export("--no-import")...).Want(0)
-	bed.Write("secrets.auto.tfvars", "")
-	bed.WantPlan("update oci_load_balancer_listener.https", "create oci_core_drg_attachment_management.drg_attachment_for_rpc_to_recovery")
-	bed.Tfsync("import").Want(0).WantOutput("No changes")
+	source, design := bed.In("source"), bed.In("design")
+	source.Tfsync("export", "--no-verify", "--no-import", "--region", "all", "--service", "network,loadbalancer,firewall,vmware",
+		"--type", "identity_compartment").Want(0)
+	source.Write("tenancy.xlsx", string(booktest.Edit(t, []byte(source.Read("tenancy.xlsx")), func(b *booktest.Book) {
+		b.Anonymize()
+		b.Must(b.DeleteSheet("Other Resources"))
+	})))
+	design.Tfsync("generate", "--workbook", source.Path("tenancy.xlsx")).Want(0)
+	design.Tfsync("import").Want(0).WantOutput("No changes")
 }
 
 func TestConsoleChanges(t *testing.T) {

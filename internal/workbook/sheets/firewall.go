@@ -26,7 +26,7 @@ func firewallSheets() []*t.Sheet {
 			Name: "Firewall-Policy", Help: "Network firewall policies, one a row. Their parts are on the sheets that follow.",
 			Parts: []*t.Part{{
 				Noun: fw.Noun, Type: firewallPolicyType, Key: []string{"Compartment Name", "Policy Name"},
-				Columns: t.Tagged("", t.CompartmentName(), displayName("Policy Name")),
+				Columns: t.Tagged("", t.CompartmentName(), displayName("Policy Name"), t.Col("Description", "description", t.Text())),
 			}},
 		},
 		applications().sheet(), services().sheet(),
@@ -40,6 +40,9 @@ func firewallSheets() []*t.Sheet {
 }
 
 func policySheet(suffix, help string, parts ...*t.Part) *t.Sheet {
+	for _, part := range parts {
+		part.Columns = append(part.Columns, t.Col("Description", "description", t.Text()))
+	}
 	return &t.Sheet{Name: "Firewall-Policy-" + suffix, Help: help, Parts: parts}
 }
 

@@ -74,6 +74,7 @@ func ruleSetsSheet() *t.Sheet {
 			t.Col("Redirect URI Query", uri+"query", t.Text()), t.Col("Response Code", "response_code", t.Between("a status code", 300, 399)), affixColumn(),
 			t.Col("Status Code", "status_code", t.Between("a status code", 100, 599)), t.Col("Value", "value", t.Text()),
 			t.Col("Default Max Connections", "default_max_connections", t.Number()),
+			t.Col("IP Max Connections", "ip_max_connections", t.List("\n", t.Record("::", t.F("max_connections", t.Number()), t.F("ip_addresses", t.List(",", t.Text()))))),
 		},
 	}}
 	return &t.Sheet{
