@@ -54,6 +54,39 @@ func opened(t *testing.T, data []byte) *excelize.File {
 	return book
 }
 
+// retype changes cells. Each edit is a sheet, the text of one of its cells, and the new text.
+func retype(t *testing.T, book *excelize.File, edits [][3]string) {
+	t.Helper()
+	for _, edit := range edits {
+		found, _ := book.SearchSheet(edit[0], edit[1])
+		if len(found) != 1 || book.SetCellValue(edit[0], found[0], edit[2]) != nil {
+			t.Fatalf("%s has %s in %v", edit[0], edit[1], found)
+		}
+	}
+}
+
+// wantOneErrorEach spoils good rows. Each case is some of their text, its replacement, and the cell to blame.
+func wantOneErrorEach(t *testing.T, rows string, cases [][3]string) {
+	t.Helper()
+	for _, c := range cases {
+		errs := read(t, typed(t, strings.Replace(rows, c[0], c[1], 1)), nil).Errors()
+		if len(errs) != 1 || errs[0].Where() != c[2] {
+			t.Errorf("%s gives %v, want one error at %s", c[1], errs, c[2])
+		}
+	}
+}
+
+// removeEnd makes a sheet's sample rows count.
+func removeEnd(t *testing.T, book *excelize.File, sheet string) {
+	t.Helper()
+	rows, _ := book.GetRows(sheet)
+	if i := slices.IndexFunc(rows, func(row []string) bool { return len(row) > 0 && table.IsEnd(row[0]) }); i >= 0 {
+		if err := book.SetCellValue(sheet, fmt.Sprint("A", i+1), ""); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 // wantValues checks lines of the form "type.label path = value".
 func wantValues(t *testing.T, e *model.Estate, lines string) {
 	t.Helper()
@@ -182,18 +215,13 @@ func TestServiceSheetsReadTypedRows(t *testing.T) {
 func TestServiceSheetsReadEdits(t *testing.T) {
 	e := wantNoErrors(t, read(t, typed(t, serviceRows), nil))
 	book := opened(t, write(t, e, nil))
-	for _, edit := range [][3]string{
+	retype(t, book, [][3]string{
 		{"Events", "updatevcn", "createvcn"},
 		{"MySQL-Configurations", "500", "900"},
 		{"Users", "Ops.Team=a", "Ops.Team=b;Ops.Site=c"},
 		{"ADB", "GB::20", "1"},
 		{"Budgets", "FORECAST::20", "FORECAST::90%"},
-	} {
-		found, _ := book.SearchSheet(edit[0], edit[1])
-		if len(found) != 1 || book.SetCellValue(edit[0], found[0], edit[2]) != nil {
-			t.Fatalf("%s has %s in %v", edit[0], edit[1], found)
-		}
-	}
+	})
 	if found, _ := book.SearchSheet("Notifications", "T0KEN", true); len(found) > 0 {
 		t.Errorf("the webhook's URL is in %v", found)
 	}
@@ -210,19 +238,14 @@ func TestServiceSheetsReadEdits(t *testing.T) {
 }
 
 func TestServiceSheetsNameBadCells(t *testing.T) {
-	for _, c := range [][3]string{
+	wantOneErrorEach(t, serviceRows, [][3]string{
 		{"2024/6/11", "06/11/2024", "Budgets!H2"},
 		{"ECDSA|521", "ECDSA|66", "KMS!G3"},
 		{"max_connections", "max_conections", "MySQL-Configurations!E3"},
 		{`{"resourceId":[`, `{resourceId:[`, "Events!G2"},
 		{"ecpu::2", "vcpu::2", "ADB!F2"},
 		{"auditors|partners|audit@", "auditors|partners|nobody@", "Groups!D2"},
-	} {
-		errs := read(t, typed(t, strings.Replace(serviceRows, c[0], c[1], 1)), nil).Errors()
-		if len(errs) != 1 || errs[0].Where() != c[2] {
-			t.Errorf("%s gives %v, want one error at %s", c[1], errs, c[2])
-		}
-	}
+	})
 }
 
 // The rows below <END> are CD3's own examples of its grammar. They name things
@@ -235,12 +258,7 @@ func TestServiceSheetsReadCD3Samples(t *testing.T) {
 				"ADB", "EXA-Infra", "EXA-VMClusters", "EXA-DBHomes", "EXA-CDBs", "EXA-PDBs", "KMS", "MySQL-DBSystems", "MySQL-Configurations",
 				"Notifications", "ServiceConnectors",
 			} {
-				rows, _ := book.GetRows(sheet)
-				if i := slices.IndexFunc(rows, func(row []string) bool { return len(row) > 0 && table.IsEnd(row[0]) }); i >= 0 {
-					if err := book.SetCellValue(sheet, fmt.Sprint("A", i+1), ""); err != nil {
-						t.Fatal(err)
-					}
-				}
+				removeEnd(t, book, sheet)
 			}
 			for _, p := range read(t, saved(t, book), nil).Errors() {
 				if !strings.HasPrefix(p.Cause, "there is no ") {

@@ -10,7 +10,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/workbook/table"
 )
 
 const trafficRows = `
@@ -136,7 +135,7 @@ func rowWith(t *testing.T, book *excelize.File, sheet, text string) int {
 func TestTrafficSheetsReadEdits(t *testing.T) {
 	e := wantNoErrors(t, read(t, typed(t, trafficRows), nil))
 	book := opened(t, write(t, e, nil))
-	for _, edit := range [][3]string{
+	retype(t, book, [][3]string{
 		{"LB-BackendSet-BackendServer", "10.0.0.9:8080", "10.0.0.9:8080,web-1:8080"},
 		{"LB-BackendSet-BackendServer", "root@web-1:80", "10.0.0.9"},
 		{"LB-BackendSet-BackendServer", "LB", "Backend Server"},
@@ -144,12 +143,7 @@ func TestTrafficSheetsReadEdits(t *testing.T) {
 		{"Firewall-Policy-ServiceList", "ntp::UDP_SERVICE::123", "ntp::UDP_SERVICE::124\ndns::UDP_SERVICE::53"},
 		{"Firewall-Policy-SecRule", "admin", ""},
 		{"Firewall-Policy-SecRule", "INSPECT::INTRUSION_DETECTION", "REJECT"},
-	} {
-		found, _ := book.SearchSheet(edit[0], edit[1])
-		if len(found) != 1 || book.SetCellValue(edit[0], found[0], edit[2]) != nil {
-			t.Fatalf("%s has %s in %v", edit[0], edit[1], found)
-		}
-	}
+	})
 	const rules = "Firewall-Policy-SecRule"
 	at := rowWith(t, book, rules, "last")
 	if book.InsertRows(rules, at, 1) != nil || book.SetSheetRow(rules, fmt.Sprint("A", at), &[]string{"Ashburn", "wall", "three", "", "", "", "", "", "ALLOW"}) != nil ||
@@ -190,7 +184,7 @@ func TestRemovingAFirewallRuleWarnsOfItsFollower(t *testing.T) {
 }
 
 func TestTrafficSheetsNameBadCells(t *testing.T) {
-	for _, c := range [][3]string{
+	wantOneErrorEach(t, trafficRows, [][3]string{
 		{"Phoenix|root|west|rpc::ashburn::east|to-east", "Phoenix|root|west", "DRGs!D2"},
 		{"|-----BEGIN CERTIFICATE-----c", "|-----BEGIN PRIVATE KEY-----c", "LB-Hostname-Certs!J3"},
 		{"api|10.0.0.9:8080", "api|10.0.0.256:8080", "LB-BackendSet-BackendServer!D3"},
@@ -201,12 +195,7 @@ func TestTrafficSheetsNameBadCells(t *testing.T) {
 		{"last||DROP", "last||DROP|after_rule::tow", "Firewall-Policy-SecRule!F4"},
 		{"last||DROP", "last||DROP|after_rule::one", "Firewall-Policy-SecRule!F4"},
 		{"last||DROP", "last||DROP|after_rule::last", "Firewall-Policy-SecRule!F4"},
-	} {
-		errs := read(t, typed(t, strings.Replace(trafficRows, c[0], c[1], 1)), nil).Errors()
-		if len(errs) != 1 || errs[0].Where() != c[2] {
-			t.Errorf("%s gives %v, want one error at %s", c[1], errs, c[2])
-		}
-	}
+	})
 }
 
 // CD3's examples name things that its templates lack, and leave some mandatory cells blank.
@@ -218,18 +207,11 @@ func TestTrafficSheetsReadCD3Samples(t *testing.T) {
 				if !strings.Contains(sheet, "LB-") && !strings.HasSuffix(sheet, "Set") && !strings.HasPrefix(sheet, "BackendSet") && sheet != "DRGs" {
 					continue
 				}
-				rows, _ := book.GetRows(sheet)
-				if i := slices.IndexFunc(rows, func(row []string) bool { return len(row) > 0 && table.IsEnd(row[0]) }); i >= 0 {
-					if err := book.SetCellValue(sheet, fmt.Sprint("A", i+1), ""); err != nil {
-						t.Fatal(err)
-					}
-				}
+				removeEnd(t, book, sheet)
 			}
 			for _, p := range read(t, saved(t, book), nil).Errors() {
 				if !strings.HasPrefix(p.Cause, "there is no ") && p.Cause != "Listener Port is blank" {
 					t.Error(p)
-				} else {
-					t.Log(p)
 				}
 			}
 		})
