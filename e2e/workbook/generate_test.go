@@ -170,5 +170,5 @@ func TestImportReportsNamesakesAndUnknownNames(t *testing.T) {
 			t.Errorf("the plan has %s", action)
 		}
 	}
-	t.Log(bed.Tfsync("status"))
+	bed.Tfsync("status").Want(2).WantOutput("oci_core_network_security_group.future", "not created yet")
 }

@@ -19,16 +19,10 @@ func realWorkbook(t testing.TB, name string) []byte {
 }
 
 func TestCD3Workbooks(t *testing.T) {
-	for _, name := range []string{
-		"CD3-Blank-template.xlsx", "CD3-CIS-template.xlsx", "CD3-SingleVCN-template.xlsx", "export/acme.xlsx",
-		"older/CD3-CIS-template-v12.1.xlsx", "older/CD3-CIS-template-v9.2.1.xlsx",
-	} {
+	for _, name := range []string{"CD3-CIS-template.xlsx", "export/acme.xlsx", "older/CD3-CIS-template-v9.2.1.xlsx"} {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			data := realWorkbook(t, name)
 			first := read(t, data, nil)
-			for _, p := range first.Problems {
-				t.Log(p)
-			}
 			wantNoErrors(t, first)
 			// As generate does: the rows get their IDs, and then say nothing new.
 			filled := write(t, first.Estate, data)

@@ -98,7 +98,7 @@ func dataRows(grid *cell.Grid) int {
 	count, started := 0, false
 	for _, row := range grid.Rows {
 		switch {
-		case table.Blank(row):
+		case cell.Blank(row):
 		case !started:
 			started = slices.ContainsFunc(row, func(text string) bool { return cell.Fold(text) == "region" })
 		case table.IsEnd(row[0]):

@@ -151,7 +151,7 @@ func (u *sheetUpdate) run() {
 	a := u.Arrange(u.loc, u.own)
 	u.addColumns()
 	inserts, end := map[int][]*table.Row{}, u.loc.End
-	for end > u.loc.Header+1 && table.Blank(u.loc.Grid.Rows[end-1]) {
+	for end > u.loc.Header+1 && cell.Blank(u.loc.Grid.Rows[end-1]) {
 		end--
 	}
 	shifts := len(a.Unused) + len(slices.DeleteFunc(slices.Clone(a.Before), func(r int) bool { return r < 0 }))
@@ -175,7 +175,7 @@ func (u *sheetUpdate) run() {
 		}
 	}
 	// Rows that have just been cleared at the end are used again.
-	for ; end > u.loc.Header+1 && len(appended) > 0 && (removed[end-1] || table.Blank(u.loc.Grid.Rows[end-1])) && inserts[end] == nil; end-- {
+	for ; end > u.loc.Header+1 && len(appended) > 0 && (removed[end-1] || cell.Blank(u.loc.Grid.Rows[end-1])) && inserts[end] == nil; end-- {
 		delete(removed, end-1)
 	}
 	if lack := end + len(appended) - u.loc.End; lack > 0 && u.loc.End < len(u.loc.Grid.Rows) {

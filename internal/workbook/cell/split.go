@@ -3,6 +3,7 @@ package cell
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -111,4 +112,9 @@ func Name(row, column int) string {
 		letters = string(rune('A'+(column-1)%26)) + letters
 	}
 	return letters + strconv.Itoa(row+1)
+}
+
+// Blank reports whether no cell has text.
+func Blank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(text string) bool { return text != "" })
 }

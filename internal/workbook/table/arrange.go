@@ -2,6 +2,8 @@ package table
 
 import (
 	"slices"
+
+	"github.com/tfsync/tfsync/internal/workbook/cell"
 )
 
 // Arrangement says how a table's rows go into a sheet that already has rows, so
@@ -33,7 +35,7 @@ func (t *Table) Arrange(loc *Location, own map[int]bool) Arrangement {
 	cells, signatures := map[int][]string{}, map[int]string{}
 	var above []string
 	for r := loc.Header + 1; r < loc.End; r++ {
-		if text := loc.Row(r); !own[r] && !pinned[r] && (!Blank(text) || loc.At(r, loc.ID) != "") {
+		if text := loc.Row(r); !own[r] && !pinned[r] && (!cell.Blank(text) || loc.At(r, loc.ID) != "") {
 			old, cells[r] = append(old, r), text
 			signatures[r], above = t.signature(text, above, has)
 		}

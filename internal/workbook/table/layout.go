@@ -308,8 +308,3 @@ func (loc *Location) Row(row int) []string {
 	}
 	return text
 }
-
-// Blank reports whether no cell has text.
-func Blank(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(text string) bool { return text != "" })
-}

@@ -64,7 +64,7 @@ func (s *sheetReader) read() {
 	for r := s.loc.Header + 1; r < s.loc.End; r++ {
 		ln := &line{Cells: Cells{s.Layout, s.loc.Row(r)}, loc: s.loc, row: r, id: s.loc.At(r, s.loc.ID)}
 		s.checkFormulas(ln)
-		if Blank(ln.text) || s.outdated(ln, byID[ln.id]) {
+		if cell.Blank(ln.text) || s.outdated(ln, byID[ln.id]) {
 			continue
 		}
 		s.lines = append(s.lines, ln)

@@ -119,7 +119,7 @@ func (r *reader) readSettings(sheet *Sheet, loc *Location) {
 	position := 0
 	for row := loc.Header + 1; row < loc.End; row++ {
 		cells := loc.Row(row)
-		if Blank(cells) {
+		if cell.Blank(cells) {
 			continue
 		}
 		// CD3 goes by position, so a workbook may call its settings anything.

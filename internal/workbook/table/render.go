@@ -349,7 +349,7 @@ func (r *renderer) pack(row *Row, p *part) {
 const noLine = "-"
 
 func joinPacked(texts []string, first bool, sep string) string {
-	if !first && Blank(texts) {
+	if !first && cell.Blank(texts) {
 		return ""
 	}
 	blank := cell.Empty

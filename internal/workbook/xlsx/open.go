@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -159,41 +158,35 @@ func (b *Book) rows(sheet string) ([][]string, error) {
 // calculate fills in the formulas that were saved without a value.
 func (b *Book) calculate(g *cell.Grid) error {
 	g.Idle, g.Unknown = map[[2]int]bool{}, map[[2]int]bool{}
+	props, err := b.file.GetAppProps()
+	// Excel marks a formula whose saved value is the empty string. A library
+	// marks it in the same way without having calculated it.
+	trusted := err == nil && (strings.HasPrefix(props.Application, "Microsoft") || strings.HasPrefix(props.Application, "LibreOffice"))
 	for r, row := range g.Rows {
+		unused := cell.Blank(row)
 		for c, text := range row {
 			if text != "" {
 				continue
 			}
-			name := cell.Name(r, c)
-			formula, err := b.file.GetCellFormula(g.Name, name)
-			if err != nil {
+			name, at := cell.Name(r, c), [2]int{r, c}
+			if formula, err := b.file.GetCellFormula(g.Name, name); err != nil {
 				return err
-			}
-			if formula == "" {
+			} else if formula == "" {
 				continue
 			}
-			value, err := b.file.CalcCellValue(g.Name, name, excelize.Options{RawCellValue: true})
-			if err == nil {
-				row[c] = cell.Clean(value)
+			kind, _ := b.file.GetCellType(g.Name, name)
+			saved := trusted && kind == excelize.CellTypeFormula
+			// Templates have thousands of formulas in unused rows, and calculating is slow.
+			if !saved || !unused {
+				value, err := b.file.CalcCellValue(g.Name, name, excelize.Options{RawCellValue: true})
+				if g.Unknown[at] = err != nil && !saved; err == nil {
+					row[c] = cell.Clean(value)
+				}
 			}
-			if g.Idle[[2]int{r, c}] = row[c] == ""; err == nil {
-				continue
-			}
-			// Excel marks a formula whose saved value is the empty string.
-			if kind, _ := b.file.GetCellType(g.Name, name); kind == excelize.CellTypeFormula && !b.uncalculated() {
-				continue
-			}
-			g.Unknown[[2]int{r, c}] = true
+			g.Idle[at] = row[c] == ""
 		}
 	}
 	return nil
-}
-
-// uncalculated reports whether the last program to save the file was a library,
-// which marks formulas in the same way without having calculated them.
-func (b *Book) uncalculated() bool {
-	props, err := b.file.GetAppProps()
-	return err != nil || !strings.HasPrefix(props.Application, "Microsoft") && !strings.HasPrefix(props.Application, "LibreOffice")
 }
 
 // area is a range of cells, from 0 and inclusive.
@@ -222,7 +215,7 @@ func (b *Book) spread(g *cell.Grid) error {
 		}
 		for r := a.top + 1; r <= a.bottom && r < len(g.Rows); r++ {
 			// A row with nothing else in it is still a blank row.
-			if !slices.ContainsFunc(g.Rows[r], func(text string) bool { return text != "" }) {
+			if cell.Blank(g.Rows[r]) {
 				continue
 			}
 			for len(g.Rows[r]) <= a.left {
