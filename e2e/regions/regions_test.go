@@ -136,3 +136,15 @@ func TestAddingTheOtherRegion(t *testing.T) {
 	bed.Tfsync("export", "--region", "all").Want(0).WantOutput("No changes")
 	wantLinks(t, bed)
 }
+
+func TestTwoRegionsSplitPlanEmpty(t *testing.T) {
+	bed := testbed.New(t, peered)
+	said := bed.Tfsync("export", "--region", "all", "--split", "service").Want(0).Stdout
+	if n := strings.Count(said, "No changes"); n != 3 {
+		t.Errorf("want empty plans for identity, network and storage in:\n%s", said)
+	}
+	if network := bed.Read("network/network.tf"); !strings.Contains(network, "= oci_core_remote_peering_connection.") {
+		t.Errorf("the peering is no link in:\n%s", network)
+	}
+	bed.Tfsync("status").Want(0)
+}
