@@ -2,11 +2,11 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/tfsync/tfsync/internal/adopt"
 	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/project"
@@ -56,11 +56,10 @@ func (b *binding) emit(file string) error {
 	for i, binding := range b.decided.Bindings {
 		steps[i] = importer.Step{Address: binding.Address, ID: binding.Live.Object.ID, StateID: binding.Live.StateID(), OldID: binding.OldID}
 	}
-	from, err := filepath.Abs(filepath.Dir(file))
-	way, relErr := filepath.Rel(from, b.tool.Dir)
-	if err := errors.Join(err, relErr); err != nil {
+	way, err := adopt.Way(filepath.Dir(file), b.tool.Dir)
+	if err != nil {
 		return err
 	}
 	b.result.Script = file
-	return os.WriteFile(file, importer.ScriptOf(steps, b.tool.Name(), filepath.ToSlash(way)), 0o755)
+	return os.WriteFile(file, importer.ScriptOf(steps, b.tool.Name(), way), 0o755)
 }

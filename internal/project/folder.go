@@ -131,10 +131,10 @@ func (f *Folder) path(name string) string {
 // Read returns a file's content, or nil if there is no such file. Write refuses
 // if the file has changed since.
 func (f *Folder) Read(name string) ([]byte, error) {
-	data, err := readIfThere(f.path(name))
+	data, err := ReadIfThere(f.path(name))
 	if f.unfinished != nil && err == nil {
 		if i := slices.IndexFunc(f.unfinished.Files, func(c change) bool { return c.Name == name && c.New == digest(data) }); i >= 0 {
-			data, err = readIfThere(f.private(backupsDir, f.unfinished.Backup, name))
+			data, err = ReadIfThere(f.private(backupsDir, f.unfinished.Backup, name))
 		}
 	}
 	if err != nil {
@@ -194,7 +194,8 @@ func (f *Folder) CheckClosed(name string) error {
 	return nil
 }
 
-func readIfThere(path string) ([]byte, error) {
+// ReadIfThere returns nil for a file that does not exist.
+func ReadIfThere(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

@@ -69,7 +69,7 @@ func (f *Folder) changes(files map[string][]byte) ([]change, error) {
 		if !filepath.IsLocal(name) {
 			return nil, fmt.Errorf("cannot write %s: it lies outside %s", name, f.Dir)
 		}
-		old, err := readIfThere(f.path(name))
+		old, err := ReadIfThere(f.path(name))
 		if err != nil {
 			return nil, err
 		}
@@ -174,7 +174,7 @@ func (f *Folder) writeJournal(j journal) error {
 }
 
 func (f *Folder) readJournal() (*journal, error) {
-	data, err := readIfThere(f.private(journalFile))
+	data, err := ReadIfThere(f.private(journalFile))
 	if err != nil || data == nil {
 		return nil, err
 	}
@@ -223,7 +223,7 @@ func (f *Folder) undo() error {
 // replaced returns the files that an interrupted write had reached.
 func (f *Folder) replaced(j journal) (replaced []change, err error) {
 	for i, c := range j.Files {
-		data, err := readIfThere(f.path(c.Name))
+		data, err := ReadIfThere(f.path(c.Name))
 		if err != nil {
 			return nil, err
 		}

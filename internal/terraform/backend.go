@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
+	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tflang"
 )
 
@@ -53,7 +53,7 @@ type savedBackend struct {
 
 func (t *Tool) savedBackend() (saved savedBackend, err error) {
 	path := filepath.Join(t.dataDir(), stateFile)
-	data, err := readIfThere(path)
+	data, err := project.ReadIfThere(path)
 	if err == nil && len(data) > 0 {
 		err = json.Unmarshal(data, &saved)
 	}
@@ -61,14 +61,6 @@ func (t *Tool) savedBackend() (saved savedBackend, err error) {
 		return saved, fmt.Errorf("cannot read %s (%w): run `%s init -reconfigure`", path, err, t.Name())
 	}
 	return saved, nil
-}
-
-func readIfThere(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
 }
 
 // Backend names the backend and the workspace from the folder's files alone.
@@ -81,7 +73,7 @@ func (t *Tool) Backend() (Backend, error) {
 	if err != nil {
 		return Backend{}, err
 	}
-	selected, err := readIfThere(filepath.Join(t.dataDir(), "environment"))
+	selected, err := project.ReadIfThere(filepath.Join(t.dataDir(), "environment"))
 	if err != nil {
 		return Backend{}, err
 	}
@@ -164,7 +156,7 @@ func (t *Tool) Pull(ctx context.Context) (data []byte, err error) {
 		return nil, err
 	}
 	if b.File != "" {
-		return readIfThere(b.File)
+		return project.ReadIfThere(b.File)
 	}
 	err = t.initOnDemand(ctx, func() (err error) {
 		data, err = t.run(ctx, nil, "state pull", "-no-color")
