@@ -38,7 +38,7 @@ func bucketTypes() []*Type {
 		Name: "oci_objectstorage_replication_policy",
 		// The destination of a replication is read-only, and lists no policy of its own.
 		List: under(buckets, call(oss, client.ListReplicationPolicies, bucket...)).optional().
-			when(func(_ Scan, b *Item) bool { return !b.True("isReadOnly") }),
+			when(func(_ Scan, b *Item) bool { return !b.True("isReadOnly") && b.Doc["replicationEnabled"] != false }),
 		ImportID: "n/{namespace}/b/{^name}/replicationPolicies/{id}",
 		Volatile: []string{"timeLastSync"},
 		ByName:   map[string]string{"bucket": toBucket["bucket"], "destination_bucket_name": toBucket["bucket"] + "@destination_region_name"},

@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,10 @@ import (
 
 // Equal reports whether two values of a field mean the same. The field may be
 // nil, and then lists keep their order.
-func (f *Field) Equal(a, b any) bool { return f.Key(a) == f.Key(b) }
+func (f *Field) Equal(a, b any) bool {
+	// Nearly all that is compared is unchanged, which is far cheaper to see.
+	return reflect.DeepEqual(a, b) || f.Key(a) == f.Key(b)
+}
 
 // IsDefault reports whether writing a value is the same as leaving it out.
 func (f *Field) IsDefault(v any) bool {
