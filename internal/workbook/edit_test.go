@@ -95,6 +95,10 @@ func TestEdits(t *testing.T) {
 		},
 		want: []string{"+ core_nat_gateway.app0_ngw", "- core_local_peering_gateway.app0_a", "- core_volume_attachment.app0", "- identity_user_group_membership.admins_ci"},
 	}, {
+		name: "an edit beside an addition in one cell",
+		edit: func(b *book) { b.Set("Tags", 3, "Default Tag Compartment=Default Tag Value", "root=;apps=db") },
+		want: []string{`identity_tag_default.team.value: "web" -> "db"`, "+ identity_tag_default."},
+	}, {
 		name: "a missing sheet or column says nothing",
 		edit: func(b *book) {
 			b.Must(b.DeleteSheet("BlockVolumes"))
@@ -231,7 +235,10 @@ func TestPasswordsLeaveTheWorkbook(t *testing.T) {
 	if at.Get(system.Config) != (model.Secret{Value: "TOPSECRET_#12"}) || !system.Ignores(at) {
 		t.Errorf("the password is %#v, and ignored are %v", at.Get(system.Config), system.Ignore)
 	}
-	if strings.Contains(unpacked(t, write(t, result.Estate, data))+strings.Join(problems(result), ""), "TOPSECRET") {
+	filled := write(t, result.Estate, data)
+	retyped := booktest.Edit(t, filled, func(b *book) { b.Set("DBSystems-VM-BM", 3, "DB Admin Password", "Other_#12") })
+	wantLines(t, problems(read(t, retyped, result.Estate)), "warning DBSystems-VM-BM!I3: the password goes to the secrets file, but only counts")
+	if strings.Contains(unpacked(t, filled)+strings.Join(problems(result), ""), "TOPSECRET") {
 		t.Error("the password is still in the file")
 	}
 }

@@ -164,7 +164,12 @@ func (s *seat) changes(ln *line, col bound) bool {
 		return false
 	}
 	i := slices.IndexFunc(s.lines, func(other *line) bool { return other.base != nil && other.base.nodes[p.n] == s.node })
-	return i < 0 || text != s.lines[i].base.Cells[col.at] && !(ln.copy && p.parent == nil && Group(ln.id) != Group(s.lines[i].id))
+	if i < 0 {
+		return true
+	}
+	// A row that was copied from another parent still has that one's cells.
+	borrowed := ln.copy && p.parent == nil && Group(ln.id) != Group(s.lines[i].id)
+	return !borrowed && text != s.lines[i].base.Cells[col.at]
 }
 
 func (s *seat) set(col bound, ln *line) {
@@ -188,6 +193,9 @@ func (s *seat) set(col bound, ln *line) {
 		c.Fail(col.Set(c, text))
 		if !n.resource().isNew {
 			c.warnOfEffect(before)
+		}
+		if col.Secret && text != "" && n.base != nil && n.base.Ignores(model.P(col.Path)) {
+			c.Warn("the password goes to the secrets file, but only counts when "+n.Address.String()+" is created", "change the live password in the console")
 		}
 	}
 }

@@ -59,7 +59,8 @@ func List(sep string, item Codec) Codec {
 }
 
 // pair returns, for each new text, the index of the old one that it continues,
-// or -1. Equal texts pair first. If as many old as new are left, they are edits.
+// or -1. Equal texts pair first. If as many old as new are left, they are edits;
+// where the list has grown, an old text continues in the one most like it.
 func pair(old, texts []string) []int {
 	free := map[string][]int{}
 	for i, text := range old {
@@ -75,9 +76,22 @@ func pair(old, texts []string) []int {
 		}
 	}
 	left := slices.Concat(slices.Collect(maps.Values(free))...)
-	if slices.Sort(left); len(left) == len(open) {
-		for k, i := range open {
-			from[i] = left[k]
+	slices.Sort(left)
+	for k, was := range left {
+		switch {
+		case len(left) == len(open):
+			from[open[k]] = was
+		case len(left) < len(open) && len(open) <= maxCandidates:
+			var rest []string
+			for _, i := range open {
+				if from[i] < 0 {
+					rest = append(rest, texts[i])
+				}
+			}
+			nearest, _ := cell.Nearest(old[was], rest)
+			if k := slices.IndexFunc(open, func(i int) bool { return from[i] < 0 && texts[i] == nearest }); k >= 0 {
+				from[open[k]] = was
+			}
 		}
 	}
 	return from
