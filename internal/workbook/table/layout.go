@@ -65,6 +65,8 @@ func newLayout(sheet *Sheet, w *World, grid *cell.Grid) *Layout {
 		for _, p := range l.parts {
 			for i, col := range p.columns {
 				if col.Trailing == trailing {
+					// A row need not have a child, so a child's cell is not mandatory for the sheet.
+					col.Mandatory = col.Mandatory && p.parent == nil
 					p.columns[i].at = l.add(col.Column)
 					l.reserve(col.Header)
 				}
