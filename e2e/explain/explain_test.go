@@ -122,9 +122,8 @@ const (
 func TestEachTrapIsFoundAndCured(t *testing.T) {
 	withBothTools(t, func(t *testing.T, tool string) {
 		e := newEstate(t, tool)
-		if notes := findings(e.Bed, nil).Notes; len(notes) != 2 {
-			t.Errorf("want a note for each step without a trigger, got %q", notes)
-		}
+		// The plan is just as empty after a host has been rebuilt.
+		findings(e.Bed, nil, "stale-provisioner operator.tf: null_resource.tools", "stale-provisioner operator.tf: terraform_data.agent")
 
 		e.editCode()
 		e.useConsole()

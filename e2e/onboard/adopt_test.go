@@ -135,7 +135,9 @@ func TestRetireKeepsWhatWasNotTaken(t *testing.T) {
 	old.Terraform("import", "oci_core_vcn.hub", *ocisim.Find[core.Vcn](bed.Console, "main").Id).Want(0)
 	old.Terraform("import", "time_static.t", "2026-01-01T00:00:00Z").Want(0)
 	bed.Tfsync("adopt", "new", "--from", "old", "--no-verify").Want(0)
-	bed.Sh("new/retire.sh").Want(0)
+	old.Write("lost.tf", `module "lost" { source = "./lost" }`)
+	must(t, os.RemoveAll(old.Path(".terraform")))
+	bed.Sh("-c", "sh new/retire.sh && sh new/retire.sh").Want(0)
 	if left := slices.Collect(maps.Keys(bindings(old))); !slices.Equal(left, []string{"time_static.t"}) || !strings.Contains(old.Read("terraform.tfstate.retired"), "hub") {
 		t.Errorf("the old state holds %v", left)
 	}
@@ -172,4 +174,20 @@ func TestSkipState(t *testing.T) {
 	must(t, os.Remove(bed.Path("theirs.tfstate")))
 	bed.Tfsync("status", "out").Want(0)
 	bed.Tfsync("export", "out", "--skip-state", "out/terraform.tfstate").Want(1).WantOutput("own state")
+}
+
+func TestRetireHoldsToTheAdoptedWorkspace(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, ocisim.Tiny)
+	old := bed.In("old")
+	old.Write("main.tf", "terraform {\n  backend \"local\" {}\n  required_providers {\n    oci = { source = \"oracle/oci\" }\n  }\n}\n"+
+		"resource \"oci_core_vcn\" \"hub\" {\n  compartment_id = \"unused\"\n}\n")
+	old.Init()
+	old.Terraform("import", "oci_core_vcn.hub", *ocisim.Find[core.Vcn](bed.Console, "main").Id).Want(0)
+	bed.Tfsync("adopt", "new", "--from", "old", "--no-verify").Want(0)
+	old.Terraform("workspace", "new", "-state=terraform.tfstate", "other").Want(0)
+	bed.Sh("new/retire.sh").Want(0)
+	if len(bindings(old)) != 0 || len(bindings(old.In("terraform.tfstate.d/other"))) != 1 {
+		t.Error("the wrong workspace was retired")
+	}
 }

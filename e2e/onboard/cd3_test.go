@@ -143,7 +143,8 @@ func BenchmarkImportAgainstScripts(b *testing.B) {
 	o.root.Replace("acme.auto.tfvars", "nsgs         = { ", "nsgs = { "+groups.String())
 	parents := []string{vcnAt, groupAt, serverAt}
 	rest := slices.DeleteFunc(slices.Sorted(maps.Keys(o.ids)), func(address string) bool { return slices.Contains(parents, address) })
-	script := strings.TrimSuffix(o.script(append(parents, rest...)...), "terraform plan\n")
+	// Like CD3's own, it starts with init and ends with a plan.
+	script := o.script(append(parents, rest...)...)
 	o.top.Sim.SetFaults(ocisim.Faults{Latency: 80 * time.Millisecond})
 
 	// Both sides get the whole provider, as users do.
@@ -152,7 +153,7 @@ func BenchmarkImportAgainstScripts(b *testing.B) {
 	root.Init()
 	var ours, theirs time.Duration
 	timed := func(total *time.Duration, run func() testbed.Result) map[string]string {
-		root.Write("terraform.tfstate", "")
+		must(b, os.RemoveAll(root.Path("terraform.tfstate")))
 		start := time.Now()
 		run().Want(0)
 		*total += time.Since(start)

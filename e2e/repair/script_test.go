@@ -22,7 +22,9 @@ func TestImportScriptAndBlocks(t *testing.T) {
 			held := bed.Read("terraform.tfstate")
 			bed.Sh("import.sh").Want(0).WantOutput("0 imported, 2 already")
 
-			run := func(steps ...importer.Step) { bed.Write("steps.sh", string(importer.ScriptOf(steps, tool, "."))) }
+			run := func(steps ...importer.Step) {
+				bed.Write("steps.sh", string(importer.ScriptOf(steps, importer.Setting{Tool: tool})))
+			}
 			run(importer.Step{Address: at("a"), ID: "other"}, importer.Step{Address: at("b"), ID: "ocid1.a"})
 			bed.Sh("steps.sh").Want(2).WantOutput(`terraform_data.d["a"] is bound to another ID`, "another address already holds ocid1.a")
 			if bed.Read("terraform.tfstate") != held {

@@ -1,12 +1,14 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/project"
 )
 
 const retireHeader = `#!/bin/sh
@@ -15,7 +17,7 @@ const retireHeader = `#!/bin/sh
 #
 # Afterwards the old code would create all of that again: delete it, or switch
 # off whatever applies it.
-# shellcheck disable=SC1003,SC1112,SC2016
+# shellcheck disable=SC1003,SC1112,SC2016,SC2317,SC2329
 set -eu
 umask 077
 cd -- "$(dirname -- "$0")"
@@ -23,6 +25,26 @@ if [ -e imports.tf ]; then
   echo 'The new state is not complete: run "tfsync import" here first.' >&2
   exit 1
 fi
+
+# Runs a "state rm". What an earlier run removed is no error.
+remove() {
+  said=$("$@" 2>&1) && echo "$said" && return
+  case $said in *'No matching objects'*) return 0 ;; esac
+  echo "$said" >&2
+  exit 1
+}
+
+set_aside() {
+  [ -e "$1" ] || return 0
+  [ -e "$1.retired" ] || { mv -- "$1" "$1.retired"; return; }
+  echo "$1.retired exists already: move it away, and run this again." >&2
+  exit 1
+}
+
+# A state file is edited from an empty folder, so its own need not pass init.
+empty=$(mktemp -d)
+trap 'rm -rf -- "$empty"' EXIT
+unset TF_WORKSPACE TF_DATA_DIR
 `
 
 // Retire returns the script that retires the old states, to be kept in dir.
@@ -56,11 +78,7 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 	if len(leaving) == 0 {
 		return "", nil
 	}
-	path := s.Path
-	if s.File != "" && whole {
-		path = s.File
-	}
-	way, err := Way(dir, path)
+	way, err := project.Way(dir, cmp.Or(s.File, s.Path))
 	if err != nil {
 		return "", err
 	}
@@ -69,16 +87,24 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 	b.WriteString("\n")
 	if s.Tool == nil {
 		b.WriteString("# If this file is a copy from `state pull`, use `state rm` in its own folder instead.\n")
+	} else {
+		tool = s.Tool.Name()
 	}
-	command := tool + " state rm -state=" + at
+	var command string
 	switch {
 	case s.File != "" && whole:
-		// This also works in a folder that no longer passes init.
-		fmt.Fprintf(&b, "[ ! -e %[1]s ] || mv -n -- %[1]s %[2]s\n", at, importer.ShellQuote(way+".retired"))
+		fmt.Fprintf(&b, "set_aside %s\n", at)
 		return b.String(), nil
-	case s.Tool != nil:
-		tool = s.Tool.Name() + " -chdir=" + at
-		command = tool + " state rm"
+	case s.File != "":
+		fmt.Fprintf(&b, "[ -s %[1]s.retired ] || cp -- %[1]s %[1]s.retired\n", at)
+		if !filepath.IsAbs(way) {
+			at = `"$PWD"/` + at
+		}
+		command = fmt.Sprintf(`remove %s -chdir="$empty" state rm -no-color -state=%s`, tool, at)
+	default:
+		// Someone may select another workspace there before this runs.
+		tool = fmt.Sprintf("env TF_WORKSPACE=%s %s -chdir=%s", importer.ShellQuote(s.Workspace), tool, at)
+		command = "remove " + tool + " state rm -no-color"
 		fmt.Fprintf(&b, "[ -s %[2]s/terraform.tfstate.retired ] || %[1]s state pull >%[2]s/terraform.tfstate.retired\n", tool, at)
 	}
 	// A command line has a limit.
@@ -91,22 +117,4 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 // isInert reports whether an entry stands for nothing outside its state.
 func isInert(e *Entry) bool {
 	return e.Old.Type == "null_resource" || e.Old.Type == "terraform_data" || e.Old.Type == "time_sleep"
-}
-
-// Way returns the path that leads from a folder to a file, with slashes.
-func Way(dir, path string) (string, error) {
-	var ends [2]string
-	for i, end := range []string{dir, path} {
-		abs, err := filepath.Abs(end)
-		if err != nil {
-			return "", err
-		}
-		ends[i] = abs
-	}
-	way, err := filepath.Rel(ends[0], ends[1])
-	if err != nil {
-		// They are on different drives.
-		way = ends[1]
-	}
-	return filepath.ToSlash(way), nil
 }

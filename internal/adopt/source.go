@@ -25,6 +25,8 @@ type Source struct {
 	Tool *terraform.Tool
 	// File is the state's own file, or "" if a backend holds it.
 	File string
+	// Workspace is the one that its folder had selected.
+	Workspace string
 }
 
 // Found is all that lies under some paths.
@@ -108,7 +110,7 @@ func (f *Found) inFolder(ctx context.Context, dir string, opts terraform.Options
 			f.Passed = append(f.Passed, filepath.Join(dir, "terraform.tfstate.d", w.Name(), "terraform.tfstate"))
 		}
 	}
-	return f.add(&Source{Path: dir, Tool: tool, File: backend.File}, data)
+	return f.add(&Source{Path: dir, Tool: tool, File: backend.File, Workspace: backend.Workspace}, data)
 }
 
 func (f *Found) add(s *Source, data []byte) (err error) {

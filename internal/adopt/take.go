@@ -55,7 +55,7 @@ func Take(ctx context.Context, finder *bind.Finder, sources []*Source, region st
 	if len(objects) == 0 {
 		return nil, nil, errors.New("those states hold no OCI resource that tfsync can take over")
 	}
-	if err := finder.CheckTenancy(objects); err != nil {
+	if err := cmp.Or(finder.CheckTenancy(objects), finder.CheckRegions(objects)); err != nil {
 		return nil, nil, err
 	}
 	inv, err := scan(ctx, finder, objects, region)

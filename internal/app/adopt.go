@@ -16,6 +16,7 @@ import (
 	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/terraform"
 )
@@ -67,7 +68,7 @@ func Adopt(ctx context.Context, opts AdoptOptions) (result *Adopted, err error) 
 		return nil, err
 	}
 	for _, from := range opts.From {
-		if way, err := adopt.Way(from, opts.Dir); err == nil && filepath.IsLocal(way) {
+		if way, err := project.Way(from, opts.Dir); err == nil && filepath.IsLocal(way) {
 			return nil, fmt.Errorf("%s lies in %s, which adopt never changes: name a new folder, as in `tfsync adopt ../new --from %[2]s`", opts.Dir, from)
 		}
 	}
@@ -91,6 +92,12 @@ func Adopt(ctx context.Context, opts AdoptOptions) (result *Adopted, err error) 
 	result = &Adopted{Unapplied: []Unapplied{}, Notes: []string{}}
 	for _, path := range found.Passed {
 		result.Notes = append(result.Notes, path+" is another workspace's state: name it with --from to take it too")
+	}
+	for _, source := range found.Sources {
+		for _, e := range source.State.Deposed() {
+			result.Notes = append(result.Notes, fmt.Sprintf("%s, a deposed object of %s in %s, is not taken: let the old code destroy it before you retire that state",
+				model.Text(e.Attributes, "id"), e.Address, source.Path))
+		}
 	}
 	first := s.firstExport(folder, layout, project.Scope{})
 	if first.template, err = result.oldWorkbook(opts.Workbook, found.Workbooks); err != nil {
@@ -163,7 +170,7 @@ func (r *Adopted) files(s *session) (map[string][]byte, error) {
 			e.New = e.Live.Address
 		}
 		stored[i] = *e
-		stored[i].From, _ = adopt.Way(s.Dir, e.From) // Retire reports the same error
+		stored[i].From, _ = project.Way(s.Dir, e.From) // Retire reports the same error
 	}
 	addresses, err := json.MarshalIndent(struct {
 		Version int           `json:"version"`

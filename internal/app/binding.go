@@ -12,9 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/bind"
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/explain"
-	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
@@ -105,33 +103,14 @@ func withBinding(ctx context.Context, opts BindOptions, open func(string) (*proj
 		return nil, err
 	}
 	defer b.close()
+	if b.planFlags, err = explain.ParseFlags(opts.PlanArgs); err != nil {
+		return nil, err
+	}
 	b.provider = sync.OnceValues(b.provider)
 	if err := run(b); err != nil {
 		return nil, err
 	}
 	return b.result, nil
-}
-
-// finder looks for objects anywhere in the tenancy. known are compartments to
-// start from, for a user who may not list them all.
-func (s *session) finder(ctx context.Context, known []string) (*bind.Finder, error) {
-	tenancy, _, err := s.open(ctx, project.Scope{Compartments: known})
-	if err != nil {
-		return nil, err
-	}
-	return &bind.Finder{
-		Catalog: s.catalog, Tenancy: tenancy,
-		Phase: func(name string) func() { return s.Progress.Start(name).End },
-		Reader: func(ctx context.Context, o *catalog.Object) (*export.Live, error) {
-			// The check also mends the state. Whether it ends well is a matter of
-			// tfsync's own code for the object, which is not being written here.
-			live, err := s.reader.Read(ctx, o)
-			if live != nil {
-				return live, nil
-			}
-			return nil, err
-		},
-	}, nil
 }
 
 // decide works out the bindings, and writes nothing but a patch.
@@ -213,7 +192,7 @@ func (b *binding) describeFailure() error {
 		if err != nil {
 			return err
 		}
-		report := analyze(b.catalog, explain.Input{Plan: d.Plan, Code: code, Tool: b.tool.Name(), Failed: true, Errors: d.Failure.Diagnostics})
+		report := analyze(b.catalog, explain.Input{Plan: d.Plan, Code: code, Tool: b.tool.Name(), Flags: b.planFlags, Failed: true, Errors: d.Failure.Diagnostics})
 		patch, err := b.writePatch(report.Findings)
 		b.result.Explanation = &Explanation{Report: report, Patch: patch}
 		return err

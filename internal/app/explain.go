@@ -33,7 +33,7 @@ type ExplainOptions struct {
 // Explain finds the root causes of what a plan does. It needs credentials only
 // to look for live namesakes.
 func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
-	targets, err := explain.Targets(opts.PlanArgs)
+	flags, err := explain.ParseFlags(opts.PlanArgs)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 	if code.Empty() && opts.PlanFile == "" {
 		return nil, fmt.Errorf("%s has no .tf files: name a Terraform folder, or a plan's JSON with --plan", opts.Dir)
 	}
-	x := &explaining{ExplainOptions: opts, in: explain.Input{Code: code, Targets: targets}}
+	x := &explaining{ExplainOptions: opts, in: explain.Input{Code: code, Flags: flags}}
 	if err := x.signIn(ctx); err != nil {
 		return nil, err
 	}
@@ -54,10 +54,8 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 	if err := x.getPlan(ctx); err != nil {
 		return nil, err
 	}
-	if x.outlined = !code.Declares(x.in.Plan); x.outlined {
-		if x.in.Code, err = explain.Outline(x.in.Plan); err != nil {
-			return nil, err
-		}
+	if x.in.Code, x.elsewhere, err = code.For(x.in.Plan); err != nil {
+		return nil, err
 	}
 	if x.findNamesakes(ctx); ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -81,9 +79,9 @@ type explaining struct {
 	// session is nil without credentials, and offline says why.
 	session *session
 	offline error
-	// outlined is set where the folder does not hold the plan's code.
-	outlined bool
-	skipped  []string
+	// elsewhere is set where the folder does not hold the plan's code.
+	elsewhere bool
+	skipped   []string
 	// partial is set where the tenancy could not be read.
 	partial bool
 }
@@ -190,7 +188,7 @@ func (x *explaining) findNamesakes(ctx context.Context) {
 		return
 	case !bind.Creates(x.in.Plan):
 		return
-	case x.outlined:
+	case x.elsewhere:
 		x.skipped = append(x.skipped, check+"it needs the plan's folder, for its provider.")
 		return
 	}

@@ -56,7 +56,7 @@ func (s *session) explain(plan *tfjson.Plan, bound []model.Address, about ...mod
 	if err != nil {
 		return nil, err
 	}
-	in := explain.Input{Plan: plan, Code: code, Tool: s.tool.Name(), Bound: map[string]bool{}}
+	in := explain.Input{Plan: plan, Code: code, Tool: s.tool.Name(), Flags: s.planFlags, Bound: map[string]bool{}}
 	for _, address := range bound {
 		in.Bound[address.String()] = true
 	}

@@ -29,7 +29,7 @@ func (s *session) readSkipped(ctx context.Context, paths []string) (sources []*a
 		if source.File == "" {
 			continue
 		}
-		way, err := adopt.Way(s.Dir, source.File)
+		way, err := project.Way(s.Dir, source.File)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -65,9 +65,8 @@ func (s *session) rereadSkipped(lock *project.Lock) error {
 // heldIn lists the objects in another state that tfsync could otherwise export.
 func (s *session) heldIn(other *state.State) (held []project.Unmanaged) {
 	locator := bind.NewLocator(s.catalog, other, "", s.credentials.Region)
-	for _, addr := range other.Addresses() {
-		if t := s.catalog.Type(addr.Type); t != nil && t.List != nil {
-			entry, _ := other.Get(addr)
+	for _, entry := range other.Entries() {
+		if t := s.catalog.Type(entry.Address.Type); t != nil && t.List != nil {
 			o := locator.Object(entry)
 			held = append(held, project.Unmanaged{Type: t.Name, Region: o.Key().Region, ID: o.ID, Reason: project.Skipped})
 			// A user or group of the default domain is listed under its classic type.
@@ -113,8 +112,7 @@ func (s *session) skip(ctx context.Context, lock *project.Lock, paths []string) 
 // compartmentsIn returns the compartments that a state's resources lie in.
 func compartmentsIn(s *state.State) []string {
 	ids := map[string]bool{}
-	for _, addr := range s.Addresses() {
-		entry, _ := s.Get(addr)
+	for _, entry := range s.Entries() {
 		ids[model.Text(entry.Attributes, "compartment_id")] = true
 	}
 	return slices.Sorted(maps.Keys(ids))

@@ -2,11 +2,11 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
-	"github.com/tfsync/tfsync/internal/adopt"
 	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/project"
@@ -33,6 +33,9 @@ func Repair(ctx context.Context, opts RepairOptions) (*Bound, error) {
 		open = project.Open
 	}
 	return withBinding(ctx, opts.BindOptions, open, func(b *binding) error {
+		if opts.Emit != "" && len(b.planFlags.Vars) > 0 {
+			return errors.New("--emit does not write -var into a script, since it may be secret: use -var-file, or TF_VAR_ variables")
+		}
 		if err := b.decide(ctx, bind.Options{CheckState: true, Twins: true}); err != nil {
 			return err
 		}
@@ -56,10 +59,12 @@ func (b *binding) emit(file string) error {
 	for i, binding := range b.decided.Bindings {
 		steps[i] = importer.Step{Address: binding.Address, ID: binding.Live.Object.ID, StateID: binding.Live.StateID(), OldID: binding.OldID}
 	}
-	way, err := adopt.Way(filepath.Dir(file), b.tool.Dir)
+	way, err := project.Way(filepath.Dir(file), b.tool.Dir)
 	if err != nil {
 		return err
 	}
 	b.result.Script = file
-	return os.WriteFile(file, importer.ScriptOf(steps, b.tool.Name(), way), 0o755)
+	return os.WriteFile(file, importer.ScriptOf(steps, importer.Setting{
+		Tool: b.tool.Name(), Dir: way, Workspace: b.tx.Backend.Workspace, VarFiles: b.planFlags.VarFiles,
+	}), 0o755)
 }

@@ -36,6 +36,8 @@ type session struct {
 	// provider returns the installed provider, after running init if need be.
 	// It is first called when something must be read.
 	provider func() (terraform.Provider, error)
+	// planFlags are the user's own flags for each plan.
+	planFlags explain.Flags
 	// findings are those of every plan so far, since they share one patch.
 	findings []*explain.Finding
 }

@@ -62,9 +62,9 @@ func (t tenants) taken(existing *state.State) func(resourceType, label string) b
 // never has two addresses.
 func notIn(existing *state.State, lives []*export.Live) []*export.Live {
 	holders := map[string]model.Address{}
-	for _, addr := range existing.Addresses() {
-		if entry, ok := existing.Get(addr); ok && state.IsOCI(addr) {
-			holders[entry.Object()] = addr
+	for _, entry := range existing.Entries() {
+		if state.IsOCI(entry.Address) {
+			holders[entry.Object()] = entry.Address
 		}
 	}
 	return slices.DeleteFunc(lives, func(l *export.Live) bool {

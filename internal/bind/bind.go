@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -82,6 +83,8 @@ type binder struct {
 	// objects are what the pulled state claims to hold, and holders the reverse, kept up to date.
 	objects map[model.Address]*catalog.Object
 	holders map[catalog.Key]model.Address
+	// deposed are the objects that the next apply destroys, wherever else they are bound.
+	deposed map[catalog.Key]model.Address
 	bound   map[model.Address]Binding
 	order   []model.Address
 	// changes has the last word on each address. Only Deleted may yet be matched.
@@ -96,14 +99,18 @@ func Run(ctx context.Context, finder *Finder, tx *importer.Transaction, opts Opt
 	b := &binder{
 		Options: opts, finder: finder, tx: tx, Locator: NewLocator(finder.Catalog, tx.Before, finder.Tenancy.HomeRegion, opts.Region),
 		objects: map[model.Address]*catalog.Object{}, holders: map[catalog.Key]model.Address{}, bound: map[model.Address]Binding{},
-		changes: map[model.Address]reconcile.Change{}, lost: map[model.Address]Request{},
+		changes: map[model.Address]reconcile.Change{}, lost: map[model.Address]Request{}, deposed: map[catalog.Key]model.Address{},
 	}
+	b.RegionInCode = finder.RegionInCode
 	for _, addr := range tx.Before.Addresses() {
 		if state.IsOCI(addr) {
 			entry, _ := tx.Before.Get(addr)
 			b.objects[addr] = b.Object(entry)
 			b.holders[b.objects[addr].Key()] = addr
 		}
+	}
+	for _, entry := range tx.Before.Deposed() {
+		b.deposed[b.Object(entry).Key()] = entry.Address
 	}
 	if err := finder.CheckTenancy(slices.Collect(maps.Values(b.objects))); err != nil {
 		return nil, err
@@ -157,6 +164,11 @@ func (b *binder) settle(ctx context.Context) error {
 // bind edits the copy. The provider is a stand-in, since Terraform plans with
 // the one in the code; finish records that.
 func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, optional bool) error {
+	if holder, doomed := b.deposed[live.Object.Key()]; doomed {
+		b.report(reconcile.Conflict, addr, live.Object.ID, fmt.Sprintf(
+			"%s is a deposed object of %s, so the next apply destroys it: to keep it, `state rm` that address and run this again", live.Object.ID, holder))
+		return nil
+	}
 	old, held := b.tx.Before.Get(addr)
 	provider := b.tx.State.Provider(addr)
 	if provider == "" {

@@ -1,8 +1,10 @@
 package bind
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -20,6 +22,8 @@ type Finder struct {
 	Reader func(context.Context, *catalog.Object) (*export.Live, error)
 	// Phase announces a stage of the work, and returns what ends it.
 	Phase func(name string) (end func())
+	// RegionInCode is handed to each Locator that reads a plan.
+	RegionInCode RegionInCode
 
 	scans map[place]*discover.Inventory
 	reads map[place]map[string]reading
@@ -44,6 +48,9 @@ func (f *Finder) list(ctx context.Context, objects []*catalog.Object) error {
 	}
 	if len(types) == 0 {
 		return nil
+	}
+	if err := f.CheckRegions(objects); err != nil {
+		return err
 	}
 	defer f.Phase("Listing the tenancy")()
 	inv, err := f.Tenancy.Scan(ctx, f.Catalog, discover.Scope{Regions: slices.Sorted(maps.Keys(regions)), Types: slices.Sorted(maps.Keys(types))}, nil)
@@ -76,6 +83,9 @@ func (f *Finder) listed(o *catalog.Object) *catalog.Object {
 
 // Read reads objects in parallel. Reading then has the outcome of each.
 func (f *Finder) Read(ctx context.Context, objects []*catalog.Object) error {
+	if err := f.CheckRegions(objects); err != nil {
+		return err
+	}
 	if f.reads == nil {
 		f.reads = map[place]map[string]reading{}
 	}
@@ -186,6 +196,18 @@ func (f *Finder) CheckTenancy(objects []*catalog.Object) error {
 	if !placed {
 		return nil
 	}
-	return errors.New("no resource in the state lies in a compartment of tenancy " + f.Tenancy.ID +
-		": choose the right credentials with --profile or --config-file")
+	return fmt.Errorf("no resource in the state lies in a compartment of tenancy %s: %s", f.Tenancy.ID, otherCredentials)
+}
+
+const otherCredentials = "choose the right credentials with --profile or --config-file"
+
+// CheckRegions refuses objects in a region that the tenancy does not have, where
+// OCI would answer as it does to a wrong key.
+func (f *Finder) CheckRegions(objects []*catalog.Object) error {
+	for _, o := range objects {
+		if regions := f.Tenancy.Subscribed; len(regions) > 0 && !slices.Contains(regions, o.Region) {
+			return fmt.Errorf("%s lies in %s, to which tenancy %s is not subscribed: %s", cmp.Or(o.ID, o.Type.Name), o.Region, f.Tenancy.ID, otherCredentials)
+		}
+	}
+	return nil
 }

@@ -99,7 +99,7 @@ func (b *binder) match(ctx context.Context, wants map[model.Address]Want) (progr
 			if err := b.bind(addr, f.Live, f.Evidence, true); err != nil {
 				return false, err
 			}
-			progress = true
+			progress = progress || b.bound[addr].Live != nil
 		case f.Ambiguous != nil:
 			c := b.change(reconcile.Ambiguous, addr, "", f.Ambiguous.Reason)
 			c.ID, c.OldID, c.Candidates = "", c.ID, f.Ambiguous.Candidates

@@ -3,6 +3,7 @@ package bind
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,10 +18,17 @@ import (
 // Locator works out the region and import ID of the entries in one state, which
 // records neither.
 type Locator struct {
+	// RegionInCode may be nil.
+	RegionInCode RegionInCode
+
 	catalog        *catalog.Catalog
 	home, fallback string
 	byProvider     map[string]string
 }
+
+// RegionInCode works out the region of a root provider block that a plan does not
+// spell out, because it comes from an expression or a profile. It may return "".
+type RegionInCode func(plan *tfjson.Plan, alias string) string
 
 // NewLocator learns each provider configuration's region from the IDs in a
 // state. The fallback is for a configuration that has none.
@@ -53,7 +61,7 @@ func regionIn(id string) (region string, hasOCID bool) {
 
 // typeOf also has an entry, with no list, for a type that the catalog lacks.
 func (l *Locator) typeOf(name string) *catalog.Type {
-	return cmp.Or(l.catalog.Type(name), &catalog.Type{Name: name, ImportID: "{id}"})
+	return cmp.Or(l.catalog.Type(name), &catalog.Type{Name: name, Service: l.catalog.ServiceOf(name), ImportID: "{id}"})
 }
 
 // Object is what a state entry claims to hold. It has not been listed.
@@ -102,7 +110,11 @@ func (l *Locator) providersIn(plan *tfjson.Plan) map[string]string {
 		if p.ModuleAddress != "" && len(p.Expressions) > 0 {
 			names[key] = p.ModuleAddress + "." + names[key]
 		}
-		if region := regionOf(p, plan.Variables); region != "" {
+		region := regionOf(p, plan.Variables)
+		if region == "" && l.RegionInCode != nil && l.byProvider[names[key]] == "" && path.Base(p.FullName) == "oci" && p.ModuleAddress == "" && len(p.Expressions) > 0 {
+			region = l.RegionInCode(plan, p.Alias)
+		}
+		if region != "" {
 			l.byProvider[names[key]] = cloud.RegionID(region)
 		}
 	}
@@ -139,22 +151,9 @@ func regionOf(p *tfjson.ProviderConfig, variables map[string]*tfjson.PlanVariabl
 }
 
 // blockOf is an address without any key, as a plan's configuration has it.
-func blockOf(addr model.Address) string {
-	var b strings.Builder
-	quoted, escaped, inKey := false, false, false
-	for _, r := range addr.Block().String() {
-		switch {
-		case escaped:
-			escaped = false
-		case quoted:
-			escaped, quoted = r == '\\', r != '"'
-		case inKey:
-			quoted, inKey = r == '"', r != ']'
-		case r == '[':
-			inKey = true
-		default:
-			b.WriteRune(r)
-		}
+func blockOf(addr model.Address) (block string) {
+	for _, call := range addr.Calls() {
+		block += "module." + call.Name + "."
 	}
-	return b.String()
+	return block + addr.Type + "." + addr.Name
 }

@@ -19,6 +19,7 @@ func Creates(plan *tfjson.Plan) bool { return len(createsIn(plan)) > 0 }
 // nothing, and needs no state but the plan's. Region is that of the credentials.
 func (f *Finder) Namesakes(ctx context.Context, plan *tfjson.Plan, region string) (map[string]Found, error) {
 	l := NewLocator(f.Catalog, &state.State{}, f.Tenancy.HomeRegion, region)
+	l.RegionInCode = f.RegionInCode
 	providers := l.providersIn(plan)
 	// A targeted plan has no changes for most of what the state holds.
 	held, stale := map[catalog.Key]*catalog.Object{}, map[string]Want{}

@@ -121,7 +121,7 @@ func (b *binder) meet(r Request, asked *catalog.Object, presence map[*catalog.Ob
 		return nil
 	case presence[asked].Gone:
 		b.lost[r.Address] = r
-		b.report(reconcile.Deleted, r.Address, r.ID, "the object that "+r.From+" names is gone")
+		b.report(reconcile.Deleted, r.Address, r.ID, "the object that "+r.From+" names is gone, or is another tenancy's")
 		return nil
 	case presence[asked].Doubt != "":
 		b.report(reconcile.Unknown, r.Address, r.ID, presence[asked].Doubt)

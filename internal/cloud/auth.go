@@ -60,6 +60,8 @@ type Credentials struct {
 
 	source  common.ConfigurationProvider
 	profile profile
+	// profiles are all those in the config file.
+	profiles map[string]profile
 	// home is the provider's home folder.
 	home string
 }

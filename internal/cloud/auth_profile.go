@@ -76,10 +76,13 @@ func (c *Credentials) findProfile() (string, error) {
 		return "", fmt.Errorf("%s has no profile %s (it has: %s); choose one with --profile",
 			in.ConfigFile, in.Profile, cmp.Or(strings.Join(slices.Sorted(maps.Keys(profiles)), ", "), "none"))
 	}
-	c.profile = inherit(own, profiles[defaultProfile])
+	c.profile, c.profiles = inherit(own, profiles[defaultProfile]), profiles
 	in.Auth = cmp.Or(in.Auth, c.profile.mode())
 	return string(raw), nil
 }
+
+// RegionOf returns the region that a profile names, or "".
+func (c *Credentials) RegionOf(profile string) string { return c.profiles[profile]["region"] }
 
 // inherit fills a profile from DEFAULT, and makes its paths hold in any folder.
 func inherit(own, defaults profile) profile {

@@ -2,35 +2,10 @@ package explain
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 )
-
-// Targets returns the -target addresses among a plan's flags. It refuses the
-// flags that would write something, or leave no plan to read.
-func Targets(flags []string) (targets []string, err error) {
-	for i, arg := range flags {
-		if !strings.HasPrefix(arg, "-") {
-			continue
-		}
-		switch name, value, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "="); name {
-		case "out", "generate-config-out", "json", "json-into":
-			return nil, fmt.Errorf("explain writes no file and makes its own plan: leave out -%s", name)
-		case "target":
-			if !hasValue && i+1 < len(flags) {
-				value = flags[i+1]
-			}
-			if value == "" {
-				return nil, errors.New("-target needs an address")
-			}
-			targets = append(targets, value)
-		}
-	}
-	return targets, nil
-}
 
 // Check refuses JSON that reads as a plan but is none. State has the same
 // header, and would pass for a plan with nothing to explain.

@@ -32,8 +32,7 @@ type Input struct {
 	Errors []tfjson.Diagnostic
 	// Saved is when the plan was written, or zero if it was made just now.
 	Saved time.Time
-	// Targets are the plan's -target addresses.
-	Targets []string
+	Flags
 	// Namesakes holds, by address, the IDs of the live objects that match a
 	// resource which the plan creates.
 	Namesakes map[string][]string
@@ -97,7 +96,7 @@ type Report struct {
 	Findings []*Finding `json:"findings"`
 	// Skipped says which checks could not be made, and why.
 	Skipped []string `json:"skipped,omitempty"`
-	// Notes are risks that this plan does not run into.
+	// Notes say what else to know before following a fix.
 	Notes []string `json:"notes,omitempty"`
 }
 
@@ -124,7 +123,6 @@ type analysis struct {
 	findings  map[findingKey]*Finding
 	released  map[release]bool
 	newLocals map[string]localClaim
-	notes     []string
 
 	// oracleTags holds the entries that ignore_defined_tags lacks.
 	oracleTags        map[string]bool
@@ -136,8 +134,7 @@ type findingKey struct {
 	cause string
 }
 
-// Analyze explains a plan.
-func Analyze(in Input) *Report {
+func newAnalysis(in Input) *analysis {
 	in.Tool = cmp.Or(in.Tool, "terraform")
 	a := &analysis{
 		Input:     in,
@@ -154,7 +151,12 @@ func Analyze(in Input) *Report {
 		removesOracleTags: map[*resource]bool{},
 	}
 	a.root = a.newScope(in.Code.root, "", env{})
+	return a
+}
 
+// Analyze explains a plan.
+func Analyze(in Input) *Report {
+	a := newAnalysis(in)
 	if in.Failed {
 		a.findUnknownKeys()
 	} else {
@@ -209,7 +211,7 @@ func (f *Finding) rank() int {
 }
 
 func (a *analysis) report() *Report {
-	report := &Report{Findings: []*Finding{}, Skipped: slices.Clone(a.Code.skipped), Notes: sortedSet(a.notes)}
+	report := &Report{Findings: []*Finding{}, Skipped: slices.Clone(a.Code.skipped)}
 	if a.codeIsNewer() {
 		report.Skipped = append(report.Skipped, "Hidden changes: the code is newer than the plan, so any later edit would look like one. Plan again.")
 	}
@@ -228,6 +230,9 @@ func (a *analysis) report() *Report {
 			f.Fix += "\n" + f.fix.outOfReach + " belongs to an installed module, so the patch leaves it alone: change the module at its source, or use a copy of it."
 		}
 		report.Findings = append(report.Findings, f)
+	}
+	if len(a.Vars) > 0 && len(report.Findings) > 0 {
+		report.Notes = []string{"Add your -var flags to any command above. They are left out, since they may be secret."}
 	}
 	slices.SortStableFunc(report.Findings, func(x, y *Finding) int {
 		return cmp.Or(x.rank()-y.rank(), len(y.Destroys)-len(x.Destroys), len(y.Affected)-len(x.Affected))

@@ -321,7 +321,7 @@ resource "null_resource" "install" {
 			create(rebuilt, object{"private_ip": unknown, "public_ip": unknown})
 		return Analyze(Input{Plan: p.Plan, Code: code, Schema: schema.Embedded()})
 	}
-	none(t, explain(bastion, operator))
+	wantIn(t, only(t, explain(bastion, operator), StaleProvisioner).Cause, "If module.operator.oci_core_instance.this has been rebuilt")
 	wantIn(t, only(t, explain(operator, bastion), StaleProvisioner).Fix, "Pass the host's ID", "-replace=module.tools.null_resource.install")
 }
 

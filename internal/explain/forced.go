@@ -32,7 +32,7 @@ func (a *analysis) whyChanged(r *resource, d reconcile.Attribute) reason {
 		fix = "Give it a value that is known at plan time."
 	case strings.HasSuffix(textOf(d.Path, 0), "metadata") && len(d.Path) > 1:
 	case model.IsEmpty(d.Old) && !changedOutside && a.schemaOf(r) != nil:
-		cause = fmt.Sprintf("The code sets %s, which state lacks and which cannot change in place. An import never fills such an attribute.", name)
+		cause = fmt.Sprintf("The code sets %s, which state lacks and which cannot change in place. Either the object has none, or it is one that an import never fills.", name)
 		fix = "If the object was made with this value, ignore the attribute: ignore_changes = [" + entry + "]"
 	case changedOutside:
 		kind, cause = Replaced, fmt.Sprintf("%s was changed outside Terraform from %s, and cannot be changed back in place.", name, a.show(r, d.Path, old))

@@ -75,12 +75,6 @@ func tagEntry(at model.Path) string {
 	return strings.Join(steps, ".")
 }
 
-func (a *analysis) providerBlocks() []*hclsyntax.Block {
-	return slices.DeleteFunc(slices.Clone(a.root.Others), func(b *hclsyntax.Block) bool {
-		return b.Type != "provider" || !slices.Equal(b.Labels, []string{"oci"})
-	})
-}
-
 // ignoresTag reports whether a provider block ignores a tag, or might.
 func (a *analysis) ignoresTag(provider *hclsyntax.Block, entry string) bool {
 	attr := provider.Body.Attributes["ignore_defined_tags"]

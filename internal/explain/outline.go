@@ -12,6 +12,21 @@ import (
 	"github.com/tfsync/tfsync/internal/tflang"
 )
 
+// For returns the code through which a plan can be traced: c, or else an outline.
+// Elsewhere is set if the plan comes from another folder.
+func (c *Code) For(plan *tfjson.Plan) (code *Code, elsewhere bool, err error) {
+	if c.Declares(plan) {
+		return c, false, nil
+	}
+	if code, err = Outline(plan); err != nil || len(c.root.Unread) == 0 {
+		return code, true, err
+	}
+	code.skipped = []string{outlineLacks + "code in JSON syntax is not read."}
+	return code, false, nil
+}
+
+const outlineLacks = "Hidden changes, tracing through locals and dynamic blocks, lines and edits: "
+
 // Outline stands in for code that is not at hand. A plan lists what each
 // argument refers to, so that is written as HCL and traced like real code. It
 // has no locals, dynamic blocks, lifecycle or lines, and cannot be edited.
@@ -26,7 +41,7 @@ func Outline(plan *tfjson.Plan) (*Code, error) {
 		return nil, err
 	}
 	code := &Code{root: &module{folder: f, children: map[string]*module{}}, outline: true, skipped: []string{
-		"Hidden changes, tracing through locals and dynamic blocks, lines and edits: the plan's code is not in this folder. Name its folder to get them.",
+		outlineLacks + "the plan's code is not in this folder. Name its folder to get them.",
 	}}
 	return code, outlineCalls(code.root, config, repeated)
 }

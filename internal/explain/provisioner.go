@@ -25,26 +25,28 @@ func (a *analysis) findStaleProvisioner(step *resource) {
 	}
 	for _, reach := range a.hostsOf(step, s) {
 		host := reach.r
+		if host.stays() && a.triggersOn(step, s, trigger, host) {
+			continue
+		}
+		cause := "%s is rebuilt, but %s, which sets it up, has no trigger on its ID and will not run again."
+		forNow, fate := " For now, run the step again yourself:", host.fate()
 		if host.stays() {
 			// Neither state nor the plan says whether the host is newer than the step.
-			if !a.triggersOn(step, s, trigger, host) {
-				a.notes = append(a.notes, fmt.Sprintf("%s sets up %s, and has no trigger on its ID. If that host was rebuilt, run the step again: %s",
-					step.address, host.address, strings.TrimSpace(a.command("apply", flag("-replace", step.address)))))
-			}
-			continue
+			cause = "If %s has been rebuilt, it lacks what %s sets up: that step has no trigger on its ID, so no plan runs it again."
+			forNow, fate = " The next apply then runs the step once more. If the host lacks its set-up, run it now:", "may be newer than the step"
 		}
 		f := a.finding(StaleProvisioner, a.static(step)+" "+a.static(host), func(f *Finding) {
 			f.Location = location(s.block.TypeRange)
-			f.Cause = fmt.Sprintf("%s is rebuilt, but %s, which sets it up, has no trigger on its ID and will not run again.", a.static(host), a.static(step))
-			f.Fix = "Add the host's ID to " + trigger + ". For now, run the step again yourself:"
+			f.Cause = fmt.Sprintf(cause, a.static(host), a.static(step))
+			f.Fix = "Add the host's ID to " + trigger + "." + forNow
 			if id := a.hostID(step, s, host); id != "" {
 				f.fix.add(s.folder, s.addTrigger(trigger, id)...)
 			} else {
-				f.Fix = "Pass the host's ID into the step's module, and add it to " + trigger + ". For now, run the step again yourself:"
+				f.Fix = "Pass the host's ID into the step's module, and add it to " + trigger + "." + forNow
 			}
 		})
 		f.details = append(f.details, a.command("apply", flag("-replace", step.address)))
-		chain := append([]Step{stepAt(a.rangeOf(host, nil), host.address+" "+host.fate())}, reach.steps()...)
+		chain := append([]Step{stepAt(a.rangeOf(host, nil), host.address+" "+fate)}, reach.steps()...)
 		f.affect(step, append(chain, stepAt(s.block.TypeRange, step.address+" reaches it by "+reach.name()+", and does not run again")))
 	}
 }

@@ -33,6 +33,9 @@ func (a *analysis) recreated(r *resource) (reason, bool) {
 		if len(ids) > 1 {
 			f.Fix += " --bind " + ShellWord(r.address+"=ID")
 		}
+		if len(a.VarFiles) > 0 {
+			f.Fix += " -- " + strings.Join(a.VarFileFlags(), " ")
+		}
 	})
 	return reason{Finding: f, chain: []Step{first, stepAt(at, r.address+" is created")}}, true
 }

@@ -5,29 +5,11 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
 
 // These are the destroys and replacements that fit no other kind.
-
-// command is a line to paste into a shell, indented as part of a fix.
-func (a *analysis) command(verb string, args ...string) string {
-	return "\n  " + strings.Join(append([]string{a.Tool, verb}, args...), " ")
-}
-
-// flag is a flag whose value is quoted for a shell.
-func flag(name, value string) string { return name + "=" + ShellWord(value) }
-
-// ShellWord quotes text for a POSIX shell, where it needs that.
-func ShellWord(text string) string {
-	quoted, err := syntax.Quote(text, syntax.LangBash)
-	if err != nil {
-		return fmt.Sprintf("%q", text)
-	}
-	return quoted
-}
 
 // few names the first items of a list, and counts the rest.
 func few(items []string) string {

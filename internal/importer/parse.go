@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
@@ -28,8 +30,8 @@ type Line struct {
 // writes. Nothing is executed, so a script must be a plain list of commands:
 // what a variable, a loop or a condition would make of it cannot be known.
 func ParseScript(name string, src []byte) ([]Line, error) {
-	text := strings.TrimPrefix(string(src), "\ufeff")
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(src))
+	if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return nil, fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", name)
 	}
 	rows := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
@@ -88,7 +90,12 @@ func importArgs(words []*syntax.Word) ([]string, error) {
 		}
 	}
 	at := slices.Index(texts, "import")
-	if at < 1 || texts[0] == "echo" || texts[0] == "printf" {
+	switch workspace := slices.Index(texts, "workspace"); {
+	case len(texts) == 0 || texts[0] == "echo" || texts[0] == "printf":
+		return nil, nil
+	case workspace > 0 && (slices.Contains(texts, "select") || slices.Contains(texts, "new")):
+		return nil, errors.New("this sends the imports to another workspace: take the line out, and run it yourself first")
+	case at < 1:
 		return nil, nil
 	}
 	switch tool := strings.ToLower(texts[at-1]); {

@@ -40,7 +40,8 @@ func TestParseScriptRefusesWhatItCannotKnow(t *testing.T) {
 		"terraform import a.b":                           "one address and one ID",
 		`terraform import a.b["x"] id`:                   "single quotes",
 		"terraform -chdir=x import a.b id":               "another folder",
-		"\xff\xfet\x00":                                  "UTF-8",
+		"terraform workspace select prod":                "another workspace",
+		"t\x00e\x00":                                     "UTF-8",
 		strings.Repeat("(", 1<<20):                       "longer than",
 	} {
 		if _, err := ParseScript("s.sh", []byte(src)); err == nil || !strings.Contains(err.Error(), want) {

@@ -32,7 +32,7 @@ func Script(e *model.Estate, stateIDs map[model.Address]string, tool string) []b
 			steps = append(steps, Step{Address: r.Address, ID: r.ID, StateID: stateIDs[r.Address]})
 		}
 	}
-	return ScriptOf(steps, tool, ".")
+	return ScriptOf(steps, Setting{Tool: tool})
 }
 
 // IsScript reports whether a file is one that ScriptOf wrote.
@@ -40,9 +40,18 @@ func IsScript(data []byte) bool {
 	return bytes.HasPrefix(data, []byte("#!/bin/sh\n# Written by tfsync."))
 }
 
-// ScriptOf returns a script that takes the given steps. dir leads from the
-// script to the folder with the code.
-func ScriptOf(steps []Step, tool, dir string) []byte {
+// Setting is where and how a script runs Terraform. Only Tool is required.
+type Setting struct {
+	Tool string
+	// Dir leads from the script to the folder with the code.
+	Dir string
+	// Workspace holds the script to the state for which its steps were decided.
+	Workspace string
+	VarFiles  []string
+}
+
+// ScriptOf returns a script that takes the given steps.
+func ScriptOf(steps []Step, in Setting) []byte {
 	var lines strings.Builder
 	for _, s := range steps {
 		words := []string{s.Address.String(), s.ID}
@@ -59,10 +68,18 @@ func ScriptOf(steps []Step, tool, dir string) []byte {
 	}
 	// A checkout on Windows may have given the frame CRLF line ends.
 	script := strings.ReplaceAll(scriptFrame, "\r\n", "\n")
-	if dir != "." {
-		script = strings.Replace(script, `"$0")" ||`, `"$0")" && cd -- `+ShellQuote(dir)+" ||", 1)
+	if in.Workspace != "" {
+		script = strings.Replace(script, "\nset -u\n", "\nset -u\nexport TF_WORKSPACE="+ShellQuote(in.Workspace)+"\n", 1)
 	}
-	if tool == "tofu" {
+	flags := ""
+	for _, file := range in.VarFiles {
+		flags += ShellQuote("-var-file="+file) + " "
+	}
+	script = strings.Replace(script, `"$1" "$2" >`, flags+`"$1" "$2" >`, 1)
+	if cmp.Or(in.Dir, ".") != "." {
+		script = strings.Replace(script, `"$0")" ||`, `"$0")" && cd -- `+ShellQuote(in.Dir)+" ||", 1)
+	}
+	if in.Tool == "tofu" {
 		script = strings.Replace(script, "command -v terraform || command -v tofu", "command -v tofu || command -v terraform", 1)
 	}
 	return []byte(strings.Replace(script, "\n# STEPS\n", "\n"+lines.String(), 1))

@@ -211,3 +211,21 @@ func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
+
+// Way returns the path that leads from a folder to a file, with slashes.
+func Way(dir, path string) (string, error) {
+	var ends [2]string
+	for i, end := range []string{dir, path} {
+		abs, err := filepath.Abs(end)
+		if err != nil {
+			return "", err
+		}
+		ends[i] = abs
+	}
+	way, err := filepath.Rel(ends[0], ends[1])
+	if err != nil {
+		// They are on different drives.
+		way = ends[1]
+	}
+	return filepath.ToSlash(way), nil
+}

@@ -124,6 +124,8 @@ func remarks(c reconcile.Change) (out []string) {
 	switch {
 	case c.OldID != "" && c.ID != "" && c.OldID != c.ID:
 		out = append(out, "was "+c.OldID, "now "+c.ID)
+	case c.Kind == reconcile.Recreated && c.OldID == "" && c.ID != "":
+		out = append(out, "now "+c.ID)
 	case c.Kind == reconcile.New || c.Kind == reconcile.Deleted || c.Kind == reconcile.Unknown:
 		out = append(out, cmp.Or(c.ID, c.OldID))
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// Entry is the current object at one address.
+// Entry is an object at one address.
 type Entry struct {
 	Address model.Address
 	// Provider names the provider configuration: see ProviderConfig.
@@ -32,13 +32,6 @@ type Entry struct {
 // from the provider's full source address and an alias, which may be "".
 func ProviderConfig(source, alias string) string {
 	return strings.TrimSuffix("provider["+model.Quote(source)+"]."+alias, ".")
-}
-
-// SplitProvider takes apart the name of a provider configuration.
-func SplitProvider(config string) (module, source, alias string) {
-	module, rest, _ := strings.Cut(config, `provider["`)
-	source, alias, _ = strings.Cut(rest, `"]`)
-	return strings.TrimSuffix(module, "."), source, strings.TrimPrefix(alias, ".")
 }
 
 // DependenciesOf returns the blocks that a resource refers to, as state lists them.
@@ -86,6 +79,21 @@ func (s *State) Get(addr model.Address) (Entry, bool) {
 	if !ok {
 		return Entry{}, false
 	}
+	return s.entry(addr, f), true
+}
+
+// Deposed returns the objects that a replacement has set aside, sorted. The next
+// apply destroys them.
+func (s *State) Deposed() (entries []Entry) {
+	for _, addr := range slices.SortedFunc(maps.Keys(s.deposed), model.Address.Compare) {
+		for _, f := range s.deposed[addr] {
+			entries = append(entries, s.entry(addr, f))
+		}
+	}
+	return entries
+}
+
+func (s *State) entry(addr model.Address, f fields) Entry {
 	return Entry{
 		Address:       addr,
 		Provider:      s.Provider(addr),
@@ -95,7 +103,15 @@ func (s *State) Get(addr model.Address) (Entry, bool) {
 		Sensitive:     decodePaths(get[[][]step](f, "sensitive_attributes")),
 		Dependencies:  get[[]string](f, "dependencies"),
 		Tainted:       get[string](f, "status") == "tainted",
-	}, true
+	}
+}
+
+// Entries returns every object that the state answers for, deposed ones last.
+func (s *State) Entries() (entries []Entry) {
+	for _, addr := range s.Addresses() {
+		entries = append(entries, s.entry(addr, s.current[addr]))
+	}
+	return append(entries, s.Deposed()...)
 }
 
 // Put binds an entry's address, in place of whatever it held.

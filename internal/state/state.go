@@ -5,12 +5,15 @@ package state
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/hashicorp/go-uuid"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
@@ -51,18 +54,20 @@ func Parse(data []byte) (*State, error) {
 		current: map[model.Address]fields{},
 		deposed: map[model.Address][]fields{},
 	}
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
-	if len(data) > 0 {
+	// PowerShell's > writes UTF-16.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
+	}
+	if data = bytes.TrimSpace(data); len(data) > 0 {
 		if err := s.decode(data); err != nil {
 			return nil, err
 		}
 	}
 	if s.Lineage == "" {
-		var id [16]byte
-		_, _ = rand.Read(id[:]) // documented never to fail
-		s.Lineage = fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+		s.Lineage, err = uuid.GenerateUUID()
 	}
-	return s, nil
+	return s, err
 }
 
 func (s *State) decode(data []byte) error {

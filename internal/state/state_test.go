@@ -155,3 +155,13 @@ func BenchmarkEditOneOf10000(b *testing.B) {
 		_, _ = s.Bytes()
 	}
 }
+
+func TestParseReadsWhatPowerShellRedirects(t *testing.T) {
+	data := []byte{0xff, 0xfe}
+	for _, c := range []byte(`{"version": 4, "serial": 7}` + "\r\n") {
+		data = append(data, c, 0)
+	}
+	if s, err := Parse(data); err != nil || s.Serial != 7 {
+		t.Errorf("got %v, %v", s, err)
+	}
+}
