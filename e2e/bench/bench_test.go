@@ -103,7 +103,8 @@ func BenchmarkShapes(b *testing.B) {
 
 // BenchmarkScriptedRoute times the best that can be scripted without tfsync: the
 // provider's own export of all compartments at once, then import blocks. It gets
-// tfsync's blocks and code for the second step, since its own code does not plan.
+// tfsync's blocks and code for the second step, since its own code does not plan,
+// and does not retry the lists that the simulator lacks.
 func BenchmarkScriptedRoute(b *testing.B) {
 	eachSize(b, ocisim.Mixed, func(m *meter, size int) {
 		if size > min(*peers, 1000) {
@@ -114,7 +115,7 @@ func BenchmarkScriptedRoute(b *testing.B) {
 		m.bed.Tfsync("export", "--no-verify", "--no-import").Want(0)
 
 		script := `for id; do mkdir "found/$id"; "$provider" -command=export -compartment_id="$id" -output_path="found/$id" ` +
-			`-services=core,identity,object_storage,file_storage,database,dns,containerengine >"found/$id.log" 2>&1 & done; wait`
+			`-retry_timeout=0s -services=core,identity,object_storage,file_storage,database,dns,containerengine >"found/$id.log" 2>&1 & done; wait`
 		args := []string{"-c", `provider=$(find -L .terraform -name 'terraform-provider-oci*' -type f); mkdir found; ` + script, "sh", m.bed.Sim.TenancyID()}
 		for _, c := range ocisim.Where[identity.Compartment](m.bed.Console) {
 			args = append(args, *c.Id)
