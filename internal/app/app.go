@@ -18,6 +18,9 @@ type Options struct {
 	// Patch is the file for the fixes of any findings, or "".
 	Patch    string
 	Progress Progress
+
+	// readOnly keeps even init from writing in Dir.
+	readOnly bool
 }
 
 // Progress hears how a run is going. It is safe for concurrent use.

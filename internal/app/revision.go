@@ -87,8 +87,9 @@ func (r *revision) files() (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Git may have given a generated file CRLF line ends, which is no reason to write it.
-		if bytes.Equal(old, data) || name != project.WorkbookFile && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data) {
+		// The line ends and byte-order mark that git or an editor gave a file are no reason to write it.
+		plain := bytes.ReplaceAll(bytes.TrimPrefix(old, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+		if bytes.Equal(old, data) || name != project.WorkbookFile && bytes.Equal(plain, data) {
 			delete(files, name)
 		}
 	}

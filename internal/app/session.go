@@ -32,6 +32,7 @@ type session struct {
 	api         *cloud.API
 	tool        *terraform.Tool
 	toolOptions terraform.Options
+	standIn     *terraform.StandIn
 	reader      *export.Reader
 	// provider returns the installed provider, after running init if need be.
 	// It is first called when something must be read.
@@ -66,7 +67,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (*s
 		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: %w",
 			remembered.Tenancy, credentials.Tenancy, errOtherTenancy)
 	}
-	s.toolOptions = terraform.Options{Path: opts.Terraform, Prefer: remembered.Tool}
+	s.toolOptions = terraform.Options{Path: opts.Terraform, Prefer: remembered.Tool, NoInit: opts.readOnly}
 	signIn := credentials.Env()
 	for _, name := range slices.Sorted(maps.Keys(signIn)) {
 		s.toolOptions.Env = append(s.toolOptions.Env, name+"="+signIn[name])
@@ -75,11 +76,16 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (*s
 		credentials.Close()
 		return nil, err
 	}
+	installer, err := s.installer()
+	if err != nil {
+		credentials.Close()
+		return nil, err
+	}
 	s.provider = func() (terraform.Provider, error) {
-		if err := s.tool.Init(ctx); err != nil {
+		if err := installer.Init(ctx); err != nil {
 			return terraform.Provider{}, err
 		}
-		return s.tool.Provider()
+		return installer.Provider()
 	}
 	// The provider takes each credential from TF_VAR_ first, so a stray one would mix two identities.
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "TF_VAR_") })
@@ -90,8 +96,31 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (*s
 	return s, nil
 }
 
+// installer returns the tool that may run init. Where that would write in a
+// folder that must stay as it is, a stand-in fetches the provider and a remote state.
+func (s *session) installer() (*terraform.Tool, error) {
+	if !s.readOnly {
+		return s.tool, nil
+	}
+	if _, err := s.tool.Provider(); err == nil {
+		return s.tool, nil
+	}
+	backend, err := s.tool.Backend()
+	if err != nil {
+		return nil, err
+	}
+	if s.standIn, err = s.tool.StandIn(); err != nil {
+		return nil, err
+	}
+	if backend.Remote() {
+		s.tool = s.standIn.Tool
+	}
+	return s.standIn.Tool, nil
+}
+
 func (s *session) close() {
 	s.reader.Close()
+	s.standIn.Close()
 	s.credentials.Close()
 }
 

@@ -52,6 +52,7 @@ func Status(ctx context.Context, opts Options) (*Compared, error) {
 	if err != nil {
 		return nil, err
 	}
+	opts.readOnly = true
 	w, err := openWorkspace(ctx, opts, folder)
 	if err != nil {
 		return nil, err

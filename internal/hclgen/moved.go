@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/tflang"
@@ -48,9 +49,14 @@ func (c *Code) followMoves(known *model.Estate) (map[model.Address]model.Address
 	return c.Follow(addresses)
 }
 
-// Follow takes each address that a moved block names to the end of its chain of moves.
+// Follow takes each address that a moved block names to the end of its chain
+// of moves, and makes the moves that Terraform implies.
 func (c *Code) Follow(addresses []model.Address) (map[model.Address]model.Address, error) {
 	blocks, moves := c.movedBlocks(), map[model.Address]model.Address{}
+	named := map[model.Address]bool{}
+	for _, m := range blocks {
+		named[m.from.Block()], named[m.to.Block()] = true, true
+	}
 	for _, start := range addresses {
 		addr := start
 		for steps := 0; ; steps++ {
@@ -67,11 +73,48 @@ func (c *Code) Follow(addresses []model.Address) (map[model.Address]model.Addres
 			}
 			addr = m.to
 		}
+		if addr == start && !named[start.Block()] {
+			addr = c.impliedMove(start)
+		}
 		if addr != start {
 			moves[start] = addr
 		}
 	}
 	return moves, nil
+}
+
+// impliedMove is what Terraform does unasked when a block gains or loses count.
+func (c *Code) impliedMove(addr model.Address) model.Address {
+	if addr.Key != nil && addr.Key != 0 {
+		return addr
+	}
+	block := c.module.Resources[addr.Block().String()]
+	if block == nil || block.Body.Attributes["for_each"] != nil {
+		return addr
+	}
+	if addr.Key = nil; block.Body.Attributes["count"] != nil {
+		addr.Key = 0
+	}
+	return addr
+}
+
+// Released returns the resource blocks that a removed block takes out of state
+// and leaves in the cloud.
+func (c *Code) Released() map[model.Address]bool {
+	released := map[model.Address]bool{}
+	for _, block := range c.module.Others {
+		from, ok := addressIn(block.Body.Attributes["from"])
+		if block.Type != "removed" || !ok {
+			continue
+		}
+		for _, lifecycle := range block.Body.Blocks {
+			if destroy := lifecycle.Body.Attributes["destroy"]; destroy != nil {
+				value, _ := destroy.Expr.Value(nil) // Terraform takes only a literal here
+				released[from] = value.RawEquals(cty.False)
+			}
+		}
+	}
+	return released
 }
 
 func movedText(from, to model.Address) string {

@@ -37,7 +37,8 @@ func Script(e *model.Estate, stateIDs map[model.Address]string, tool string) []b
 
 // IsScript reports whether a file is one that ScriptOf wrote.
 func IsScript(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("#!/bin/sh\n# Written by tfsync."))
+	_, afterShebang, _ := bytes.Cut(data, []byte("\n"))
+	return bytes.HasPrefix(afterShebang, []byte("# Written by tfsync."))
 }
 
 // Setting is where and how a script runs Terraform. Only Tool is required.

@@ -152,7 +152,10 @@ func (a Address) Compare(b Address) int {
 	if xok && yok {
 		return cmp.Compare(x, y)
 	}
-	return cmp.Compare(a.Label(), b.Label())
+	if c := cmp.Compare(a.Label(), b.Label()); c != 0 || a == b {
+		return c
+	}
+	return cmp.Compare(a.String(), b.String())
 }
 
 // MarshalText lets an address be a JSON string or object key.

@@ -132,6 +132,10 @@ func (m *merger) value(f *schema.Field, at model.Path, base, theirs, ours any) (
 	} else {
 		merged, agreed = m.leaf(f, at, base, theirs, ours)
 	}
+	// The next merge finds theirs unchanged and takes it whole, so another form of it would not last.
+	if f.Equal(agreed, theirs) {
+		agreed = theirs
+	}
 	return emptied(f, merged, ours), agreed
 }
 

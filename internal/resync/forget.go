@@ -72,6 +72,8 @@ func (r *Run) unmanagedOf(addr model.Address, code *model.Resource) project.Unma
 	}
 	if code != nil {
 		u.Region = code.Region
+	} else if entry := r.Lock.Entries[addr]; entry != nil {
+		u.Region = entry.Region
 	}
 	if entry := r.Lock.Entries[addr]; entry != nil && (u.ID == "" || r.byAddress[addr] != nil && r.byAddress[addr].agrees()) {
 		u.ID, u.Region = entry.ID, entry.Region

@@ -118,8 +118,16 @@ func New(f Folder) (*Run, error) {
 	base, code := f.Lock.Cloud().ByAddress(), f.Code.Estate.ByAddress()
 	all := maps.Clone(code)
 	maps.Copy(all, base)
+	released := f.Code.Released()
 	for _, addr := range slices.SortedFunc(maps.Keys(all), model.Address.Compare) {
-		r.admit(addr, base[addr], code[addr])
+		switch {
+		case addr.Module != "":
+			// Its code is out of sight from now on, and its state entry keeps it from being offered.
+		case released[addr.Block()] && code[addr] == nil:
+			f.Lock.Unmanaged = append(f.Lock.Unmanaged, r.unmanagedOf(addr, nil))
+		default:
+			r.admit(addr, base[addr], code[addr])
+		}
 	}
 	for addr, at := range r.inState {
 		if r.byAddress[addr] == nil && state.IsOCI(addr) {

@@ -1,12 +1,14 @@
 package schema
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
@@ -31,8 +33,9 @@ func (f *Field) IsDefault(v any) bool {
 
 // Key returns text that is the same for values that mean the same: sets have no
 // order; null, "" and empty collections are alike, except as the value of a map
-// key; 5 is "5"; and an Input stands for its value once it has one. All secrets
-// are alike, because no stored copy of a configuration holds them.
+// key; 5 is "5"; the field's Spelling is free; and an Input stands for its value
+// once it has one. All secrets are alike, because no stored copy of a
+// configuration holds them.
 func (f *Field) Key(v any) string {
 	switch v := v.(type) {
 	case model.Object:
@@ -51,9 +54,31 @@ func (f *Field) Key(v any) string {
 		return "[" + strings.Join(keys, ",") + "]"
 	}
 	if text := leafKey(v); text != "" {
-		return strconv.Quote(text)
+		return strconv.Quote(f.respell(text))
 	}
 	return ""
+}
+
+// respell gives all the spellings that the provider takes for the same value one form.
+func (f *Field) respell(text string) string {
+	if f == nil {
+		return text
+	}
+	switch f.Spelling {
+	case AnyCase:
+		return strings.ToLower(text)
+	case AnyJSON:
+		var document any
+		if json.Unmarshal([]byte(text), &document) == nil {
+			sorted, _ := json.Marshal(document) // what was decoded can be encoded
+			return string(sorted)
+		}
+	case AnyTime:
+		if instant, err := time.Parse(time.RFC3339Nano, text); err == nil {
+			return instant.UTC().Format(time.RFC3339Nano)
+		}
+	}
+	return text
 }
 
 func (f *Field) objectKey(v model.Object) string {

@@ -58,7 +58,20 @@ type Field struct {
 	// Default is, as text, what the provider plans for an omitted argument.
 	// Only the embedded copy has it.
 	Default string `json:"default,omitempty"`
+	// Spelling is how two texts may differ while the provider plans nothing.
+	// Only the embedded copy has it.
+	Spelling Spelling `json:"spelling,omitempty"`
 }
+
+// Spelling names a freedom in how a text is written.
+type Spelling string
+
+// The spellings.
+const (
+	AnyCase Spelling = "case"
+	AnyJSON Spelling = "json"
+	AnyTime Spelling = "time"
+)
 
 // Settable reports whether a configuration may set the field.
 func (f *Field) Settable() bool { return f.Required || f.Optional }

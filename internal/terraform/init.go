@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +55,7 @@ func (t *Tool) runInit(ctx context.Context) error {
 	case strings.Contains(text, "backend"):
 		fix = "give the backend its credentials and any -backend-config"
 	}
-	return fmt.Errorf("%w\nRun `%s init` in %s (%s), then try again", err, t.Name(), t.Dir, fix)
+	return fmt.Errorf("%w\nRun `%s init` in %s (%s), then try again", err, t.Name(), cmp.Or(t.standsFor, t.Dir), fix)
 }
 
 // Provider returns the folder's oracle/oci, or else its hashicorp/oci.

@@ -53,6 +53,8 @@ type Tool struct {
 	path   string
 	env    []string
 	noInit bool
+	// standsFor is the user's folder, where Dir is a stand-in for it.
+	standsFor string
 
 	probe    sync.Once
 	probeErr error

@@ -49,6 +49,9 @@ func run(ctx context.Context, binary, output string) error {
 		if err := markOmissions(ctx, client, name, block); err != nil {
 			fmt.Fprintf(os.Stderr, "%s has no defaults: %v\n", name, err)
 		}
+		if err := markSpellings(ctx, client, name, block); err != nil {
+			fmt.Fprintf(os.Stderr, "%s has no spellings: %v\n", name, err)
+		}
 		entry, err := archive.Create(name)
 		if err != nil {
 			return err
