@@ -16,6 +16,9 @@ func autonomousTypes() []*Type {
 			"usedDataStorageSizeInGBs", "usedDataStorageSizeInTBs", "actualUsedDataStorageSizeInTBs", "allocatedStorageSizeInTBs",
 			"totalBackupStorageSizeInGBs", "nextLongTermBackupTimeStamp", "timeMaintenanceBegin", "timeMaintenanceEnd",
 			"timeOfLastRefresh", "timeOfLastRefreshPoint", "timeOfNextRefresh", "standbyDb", "localStandbyDb", "apexDetails",
+			"lifecycleState", "lifecycleDetails", "availableUpgradeVersions", "timeEarliestAvailableDbVersionUpgrade",
+			"timeLatestAvailableDbVersionUpgrade", "timeEarliestAvailableAdUpdate", "timeLatestAvailableAdUpdate",
+			"timeReclamationOfFreeAutonomousDatabase", "timeDeletionOfFreeAutonomousDatabase",
 		},
 		// Besides the power state, two orders that are carried out once.
 		Drop: []string{"state", "time_maintenance_pause_until", "time_scheduled_db_version_upgrade"},

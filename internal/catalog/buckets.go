@@ -34,6 +34,15 @@ func bucketTypes() []*Type {
 			}),
 		ImportID: "n/{namespace}/b/{^name}/l", Title: "{^name}",
 		ByName: toBucket,
+		Mend: func(d *Draft) {
+			// A filter that lets all through cannot be left out, and an empty block crashes the provider.
+			for i, rule := range model.List(d.State, "rules") {
+				at := model.Path{"rules", i, "object_name_filter"}
+				if len(model.List(rule, "object_name_filter")) > 0 && model.IsEmpty(at.With(0).Get(d.Config)) {
+					d.Config = at.Set(d.Config, []any{model.Object{"inclusion_patterns": []any{}}})
+				}
+			}
+		},
 	}, {
 		Name: "oci_objectstorage_replication_policy",
 		// The destination of a replication is read-only, and lists no policy of its own.

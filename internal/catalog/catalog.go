@@ -48,6 +48,10 @@ type Type struct {
 	KnownBy []string
 	// Owner says what owns an object that is not the user's to manage, or "".
 	Owner func(Scan, *Object) string
+	// Beyond says why the provider cannot manage an object of a supported type, or "".
+	Beyond func(*Object) string
+	// Unready are the lifecycle states in which the provider reads only a part of an object.
+	Unready []string
 	// Covers returns what else the provider reads for an object, for its
 	// fingerprint. It may also note Facts and Exposes.
 	Covers func(Scan, *Object) []any
@@ -66,7 +70,7 @@ type Type struct {
 	FindBy map[string]string
 	// Recall gets the API's reply for an object that was not listed, for the types
 	// whose FindBy or Mend cannot do without. It returns the call, and the path
-	// of the object in the answer.
+	// of the object in the answer. The default is its list's Get.
 	Recall func(importID string) (Call, model.Path)
 	// SeedsFromList is set where Mend takes values that the provider never reads
 	// from the listed object, so that an ID alone gives an incomplete state.
@@ -149,6 +153,9 @@ func New() *Catalog {
 func (c *Catalog) add(service string, types []*Type) {
 	for _, t := range types {
 		t.Service, t.ImportID = cmp.Or(t.Service, service), cmp.Or(t.ImportID, "{id}")
+		if t.Recall == nil && t.Mend != nil && t.ImportID == "{id}" && t.List.Get.Op != nil {
+			t.Recall = t.List.recall
+		}
 		c.Types, c.byName[t.Name] = append(c.Types, t), t
 	}
 }

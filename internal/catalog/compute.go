@@ -3,6 +3,8 @@ package catalog
 import (
 	"cmp"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
@@ -32,18 +34,25 @@ func computeTypes(l *shared) []*Type {
 	c.privateIPs = under(c.attachments, call(vn, client.ListPrivateIps, "SubnetId={subnetId}")).by("vnicId", "vnicId").
 		when(func(_ Scan, attachment *Item) bool { return attachment.Text("subnetId") != "" }).
 		also(under(l.vlans, call(vn, client.ListPrivateIps, "VlanId={id}")))
+	// A reserved address can wait in a subnet that has no server.
+	unassigned := under(l.subnets, call(vn, client.ListPrivateIps, "SubnetId={id}")).shape(func(_ *Item, ips []cloud.Doc) []cloud.Doc {
+		return slices.DeleteFunc(slices.Clone(ips), func(ip cloud.Doc) bool { return model.Text(ip, "vnicId") != "" })
+	})
 
 	return []*Type{{
 		Name: "oci_core_instance", List: l.instances,
-		Owner:  func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
-		Covers: c.instanceParts,
-		Whole:  wholeInstance,
+		Unready: []string{"PROVISIONING"},
+		// These are the boot volume's.
+		Volatile: tuning(),
+		Owner:    func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
+		Covers:   c.instanceParts,
+		Whole:    wholeInstance,
 		// The API takes OCPUs or vCPUs, not both.
 		Drop:    []string{"state", "shape_config.vcpus"},
 		Exposes: []string{"boot_volume_id"},
-		Mend:    mendVNIC,
+		Mend:    mendInstance,
 	}, {
-		Name: "oci_core_vnic_attachment", List: c.attachments,
+		Name: "oci_core_vnic_attachment", List: c.attachments, Unready: []string{"ATTACHING"},
 		KnownBy: []string{"instance_id", "create_vnic_details.0.subnet_id|create_vnic_details.0.vlan_id"},
 		Within:  "{instanceId}",
 		Describe: func(s Scan, o *Object) string {
@@ -52,6 +61,9 @@ func computeTypes(l *shared) []*Type {
 		Owner: func(s Scan, o *Object) string {
 			if owner := l.partOwner(s, o.Within); owner != "" {
 				return owner
+			}
+			if o.Text("vnicId") == "" {
+				return ownedIf(o.Parent.Text("lifecycleState") == "PROVISIONING", "its instance")
 			}
 			return ownedIf(s.Get(c.getVNIC, o.Item)["isPrimary"] == true, "its instance")
 		},
@@ -62,7 +74,7 @@ func computeTypes(l *shared) []*Type {
 		Exposes: []string{"vnic_id"},
 		Mend:    mendVNIC,
 	}, {
-		Name: "oci_core_private_ip", List: c.privateIPs,
+		Name: "oci_core_private_ip", List: unassigned.also(c.privateIPs),
 		KnownBy: []string{"vnic_id|vlan_id", "ip_address"},
 		Within:  "{vnicId}",
 		Owner: func(s Scan, o *Object) string {
@@ -86,6 +98,8 @@ func computeTypes(l *shared) []*Type {
 	}, {
 		Name: "oci_core_public_ip",
 		List: inCompartments(call(vn, client.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED")),
+		// The provider takes this step on the way to AVAILABLE for a deletion.
+		Unready: []string{"UNASSIGNED"},
 		Owner: func(_ Scan, o *Object) string {
 			return ownedIf(o.Text("lifetime") == "EPHEMERAL", "what it is assigned to")
 		},
@@ -97,6 +111,7 @@ func computeTypes(l *shared) []*Type {
 // reads as part of an instance.
 func (c servers) instanceParts(s Scan, o *Object) []any {
 	var parts []any
+	s.Want(c.bootAttachments, o.Compartment)
 	for _, attachment := range s.Where(c.attachments, "instanceId", o.ID) {
 		if vnic := s.Try(c.getVNIC, attachment); vnic["isPrimary"] == true {
 			parts = append(parts, vnic)
@@ -110,7 +125,8 @@ func (c servers) instanceParts(s Scan, o *Object) []any {
 	}
 	if attachment := first(s.Where(c.bootAttachments, "instanceId", o.ID)); attachment != nil {
 		id := attachment.Text("bootVolumeId")
-		o.Exposes["boot_volume_id"], o.Facts["has boot volume"] = id, true
+		// The provider takes the first attachment listed, even that of a volume that was replaced and is gone.
+		o.Exposes["boot_volume_id"], o.Facts["has boot volume"] = id, len(s.History(c.bootAttachments, "instanceId", o.ID)) == 1
 		if volume := first(s.Where(c.bootVolumes, "id", id)); volume != nil {
 			parts = append(parts, volume.Doc)
 		} else {
@@ -137,6 +153,21 @@ func wholeInstance(o *Object, state model.Object) error {
 		missing(o.Facts["has boot volume"] == true && (model.Text(state, "boot_volume_id") == "" ||
 			fromImage && model.Text(state, "source_details.0.boot_volume_size_in_gbs") == ""), "its boot volume"),
 	)
+}
+
+func mendInstance(d *Draft) {
+	mendVNIC(d)
+	d.OmitZeros("shape_config.nvmes", "platform_config.percentage_of_cores_enabled")
+	// State holds the switches of bare metal as false for a virtual machine.
+	if strings.HasSuffix(model.Text(d.State, "platform_config.0.type"), "_VM") {
+		for _, name := range []string{"are_virtual_instructions_enabled", "is_access_control_service_enabled", "is_input_output_memory_management_unit_enabled"} {
+			d.Omit("platform_config."+name, false)
+		}
+	}
+	// Where it saw no boot volume, the provider makes the performance up.
+	if model.Text(d.State, "source_details.0.boot_volume_size_in_gbs") == "" && d.Config["source_details"] != nil {
+		d.Set("source_details.0.boot_volume_vpus_per_gb", nil)
+	}
 }
 
 // mendVNIC leaves out the switches that only count at launch: the provider

@@ -26,21 +26,24 @@ func databaseTypes() []*Type {
 		also(under(clusters, call(db, client.ListDbHomes, "CompartmentId={compartmentId}", "VmClusterId={id}")))
 	l.databases = under(l.homes, call(db, client.ListDatabases, "CompartmentId={compartmentId}", "DbHomeId={id}")).
 		get(call(db, client.GetDatabase, "DatabaseId={id}"))
-	backups := []string{"lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
+	// Each night's backup passes through a state of its own.
+	backups := []string{"lifecycleState", "lifecycleDetails", "lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
 
 	return append(exadataTypes(racks, clusters), []*Type{{
-		Name: "oci_database_db_system", List: l.systems,
+		Name: "oci_database_db_system", List: l.systems, Unready: []string{"PROVISIONING"},
 		Covers: func(s Scan, o *Object) []any {
+			s.Need(l.databases, o.Item)
 			home, first := l.firstParts(s, o.Item)
 			if o.Facts["has database"] = first != nil; first == nil {
 				return nil
 			}
 			return []any{home.Doc, first.Doc}
 		},
-		Volatile: backups,
+		Volatile: append([]string{"lastMaintenanceRunId", "nextMaintenanceRunId"}, backups...),
 		Whole: func(o *Object, state model.Object) error {
 			return missing(o.Facts["has database"] != false && model.Text(state, "db_home.0.database.0.id") == "", "its database")
 		},
+		Mend:    func(d *Draft) { mendDatabase(d, "db_home.database.") },
 		Exposes: []string{"db_home.0.id", "db_home.0.database.0.id"},
 	}, {
 		Name: "oci_database_db_home", List: l.homes,
@@ -67,6 +70,7 @@ func databaseTypes() []*Type {
 		},
 		Volatile: backups,
 		Mend: func(d *Draft) {
+			mendDatabase(d, "database.")
 			d.Seed("source", "NONE")
 			d.Keep(model.P("source"), NotReadBack)
 		},
@@ -78,8 +82,15 @@ func databaseTypes() []*Type {
 		Owner: func(_ Scan, o *Object) string {
 			return ownedIf(strings.EqualFold(o.Text("pdbName"), o.Parent.Text("pdbName")), "its container database")
 		},
-		Volatile: []string{"openMode", "pdbNodeLevelDetails", "isRestricted"},
+		Volatile: []string{"lifecycleState", "lifecycleDetails", "openMode", "pdbNodeLevelDetails", "isRestricted"},
 	}}...)
+}
+
+// mendDatabase leaves out what the provider fills in for "not set". OCI refuses a recovery window of no days.
+func mendDatabase(d *Draft, block string) {
+	d.OmitZeros(block + "db_backup_config.recovery_window_in_days")
+	d.Omit(block+"db_backup_config.run_immediate_full_backup", false)
+	d.Omit(block+"is_active_data_guard_enabled", false)
 }
 
 func exadataTypes(racks, clusters *List) []*Type {
@@ -105,13 +116,17 @@ func exadataTypes(racks, clusters *List) []*Type {
 }
 
 // firstParts picks as the provider does: the oldest home, unless it came more
-// than a day after the system, and that home's oldest database.
+// than a day after the system, and that home's oldest database. If either is
+// terminated and still listed, it takes none.
 func (l dbSystems) firstParts(s Scan, system *Item) (home, database *Item) {
-	home = oldest(s.Where(l.homes, "dbSystemId", system.Text("id")))
-	if home == nil || created(home).Sub(created(system)) > 24*time.Hour {
+	home = oldest(s.History(l.homes, "dbSystemId", system.Text("id")))
+	if home == nil || home.Ended || created(home).Sub(created(system)) > 24*time.Hour {
 		return nil, nil
 	}
-	return home, oldest(s.Where(l.databases, "dbHomeId", home.Text("id")))
+	if database = oldest(s.History(l.databases, "dbHomeId", home.Text("id"))); database != nil && database.Ended {
+		return nil, nil
+	}
+	return home, database
 }
 
 func oldest(items []*Item) *Item {

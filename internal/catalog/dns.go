@@ -35,13 +35,19 @@ func dnsTypes() []*Type {
 	}, {
 		Name: "oci_dns_zone", List: zones,
 		Within: "{viewId}", Owner: protected,
-		Volatile: []string{"serial", "version"},
+		Volatile: []string{"serial", "version", "dnssecConfig"},
 	}, {
 		Name: "oci_dns_rrset", List: records,
 		ImportID: "zoneNameOrId/{^id}/domain/{domain}/rtype/{rtype}", Title: "{domain} {rtype}",
 		Owner: func(_ Scan, o *Object) string {
 			apex := strings.EqualFold(strings.TrimSuffix(o.Text("domain"), "."), strings.TrimSuffix(o.Field("^name"), "."))
 			return ownedIf(o.True("items.0.isProtected") || o.Text("rtype") == "SOA" || o.Text("rtype") == "NS" && apex, "its zone")
+		},
+		Beyond: func(o *Object) string {
+			if strings.Contains(o.Text("domain"), "/") {
+				return "the provider cannot address a record whose name has a slash"
+			}
+			return ""
 		},
 		Whole: func(o *Object, state model.Object) error {
 			// The provider reads one page, and an apply would delete the rest.
@@ -53,7 +59,7 @@ func dnsTypes() []*Type {
 		Within:  "{attachedVcnId}",
 		Owner: func(s Scan, o *Object) string {
 			used := !model.IsEmpty(o.Doc["rules"]) || !model.IsEmpty(o.Doc["attachedViews"]) || tagged(o.Doc) ||
-				len(s.Where(endpoints, "^id", o.ID)) > 0
+				!model.IsEmpty(o.Doc["endpoints"]) || len(s.Where(endpoints, "^id", o.ID)) > 0
 			return ownedIf(!used, "its VCN")
 		},
 		Exposes: []string{"default_view_id"},

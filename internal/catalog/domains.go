@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"github.com/oracle/oci-go-sdk/v65/common"
 	"github.com/oracle/oci-go-sdk/v65/identity"
 	"github.com/oracle/oci-go-sdk/v65/identitydomains"
@@ -22,7 +24,14 @@ func domainTypes() []*Type {
 	domains := inCompartments(call(identity.NewIdentityClientWithConfigurationProvider, identity.IdentityClient.ListDomains)).global().elective()
 	list := func(c Call) *List {
 		c.Args = append(c.Args, "Host={url}", "Count=1000")
-		return under(domains, c).when(func(_ Scan, domain *Item) bool { return domain.Text("lifecycleState") != "INACTIVE" })
+		in := func(isDefault bool) *List {
+			return under(domains, c).when(func(_ Scan, domain *Item) bool {
+				serving := !slices.Contains([]string{"INACTIVE", "CREATING"}, domain.Text("lifecycleState"))
+				return serving && isDefault == (domain.Text("type") == "DEFAULT")
+			})
+		}
+		// Nothing is lost if the Default domain refuses: the classic lists have it all.
+		return in(false).also(in(true).elective())
 	}
 	// Members and matching rules are returned only on request.
 	const all = "AttributeSets=all"

@@ -62,6 +62,9 @@ func drgTypes(l *shared) []*Type {
 		Name: "oci_core_drg_route_table", List: tables,
 		Owner: func(s Scan, o *Object) string {
 			kind, stock := strings.CutPrefix(o.Name, stockTable)
+			if stock {
+				s.Need(distributions, o.Parent)
+			}
 			imports := stockDistribution + "VCN Routes"
 			if strings.HasPrefix(kind, "VCN") {
 				imports = stockDistribution + "ALL routes"

@@ -35,10 +35,11 @@ func fleetTypes(l *shared) []*Type {
 	}, {
 		Name: "oci_core_instance_pool", List: l.instancePools,
 		Covers: func(s Scan, o *Object) []any {
+			s.Want(autoscalers, o.Compartment)
 			o.Facts["autoscaled"] = slices.ContainsFunc(s.Where(autoscalers, "resource.id", o.ID), func(a *Item) bool { return a.Doc["isEnabled"] != false })
 			return []any{s.Get(getPool, o.Item), o.Facts["autoscaled"]}
 		},
-		Volatile: []string{"currentSize"},
+		Volatile: []string{"currentSize", "lifecycleState"},
 		Drop:     []string{"state"},
 		ByName:   map[string]string{"load_balancers.backend_set_name": "loadBalancers/{load_balancer_id}/backendSets/{}"},
 		Mend:     mendPool,

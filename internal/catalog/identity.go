@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"github.com/oracle/oci-go-sdk/v65/identity"
+
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // CompartmentType is the type that holds all others.
@@ -20,6 +22,9 @@ func identityTypes() []*Type {
 		get(call(iam, client.GetTag, "TagNamespaceId={^id}", "TagName={name}"))
 	getNamespace := call(iam, client.GetTagNamespace, "TagNamespaceId={tagNamespaceId}")
 	logins := []string{"lastSuccessfulLoginTime", "previousSuccessfulLoginTime"}
+	federated := func(_ Scan, o *Object) string {
+		return ownedIf(o.Text("identityProviderId") != "", "an identity provider")
+	}
 
 	return []*Type{{
 		Name:  CompartmentType,
@@ -27,10 +32,10 @@ func identityTypes() []*Type {
 		Owner: builtIn("name", PaaSCompartment),
 	}, {
 		Name: "oci_identity_user", List: users,
-		Volatile: logins,
+		Owner: federated, Volatile: logins,
 	}, {
 		Name: "oci_identity_user_capabilities_management", List: users,
-		ImportID: "capabilities/{id}", Within: "{id}", Volatile: logins,
+		ImportID: "capabilities/{id}", Within: "{id}", Owner: federated, Volatile: logins,
 	}, {
 		Name: "oci_identity_network_source", List: inTenancy(call(iam, client.ListNetworkSources)),
 	}, {
@@ -55,8 +60,15 @@ func identityTypes() []*Type {
 		Owner: builtIn("name", "Oracle-Tags"),
 	}, {
 		Name: "oci_identity_tag", List: tags,
-		ImportID: "tagNamespaces/{^id}/tags/{name}", Title: "{^name} {name}",
+		// This is the one importer that does not unescape the name.
+		ImportID: "tagNamespaces/{^id}/tags/{=name}", Title: "{^name} {name}",
 		Owner: builtIn("^name", "Oracle-Tags"),
+		Mend: func(d *Draft) {
+			if model.Text(d.State, "validator.0.validator_type") == "DEFAULT" {
+				d.Set("validator", nil)
+				d.Keep(model.P("validator"), "OCI reports the validator DEFAULT, which the provider refuses as input")
+			}
+		},
 	}, {
 		Name:  "oci_identity_tag_default",
 		List:  inCompartments(call(iam, client.ListTagDefaults)).global(),

@@ -56,11 +56,12 @@ func (i *Item) Expand(template string) string {
 }
 
 // ExpandID is Expand for an import ID, whose segments are escaped. Endpoints
-// and IDs of one segment go in as they are.
+// and IDs of one segment go in as they are, and so does a {=name}.
 func ExpandID(template string, field func(name string) string) string {
 	return placeholder.ReplaceAllStringFunc(template, func(p string) string {
-		text := field(p[1 : len(p)-1])
-		if p == template || strings.HasPrefix(text, "https://") {
+		name, raw := strings.CutPrefix(p[1:len(p)-1], "=")
+		text := field(name)
+		if raw || p == template || strings.HasPrefix(text, "https://") {
 			return text
 		}
 		return url.PathEscape(text)

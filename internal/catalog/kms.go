@@ -21,7 +21,8 @@ func kmsTypes() []*Type {
 	vaults := inCompartments(call(kms, client.ListVaults)).everywhere().ended("SCHEDULING_DELETION").
 		get(call(kms, client.GetVault, "VaultId={id}"))
 	keys := inCompartments(call(management, keymanagement.KmsManagementClient.ListKeys, host)).under(vaults).ended("SCHEDULING_DELETION").
-		when(func(_ Scan, vault *Item) bool { return !isReplica(vault) }).
+		// A vault's endpoint answers only once the vault is ready.
+		when(func(_ Scan, vault *Item) bool { return !isReplica(vault) && vault.Text("lifecycleState") != "CREATING" }).
 		get(call(management, keymanagement.KmsManagementClient.GetKey, host, "KeyId={id}"))
 	replicas := under(vaults, call(kms, client.ListVaultReplicas, "VaultId={id}")).
 		when(func(_ Scan, vault *Item) bool { return vault.Doc["replicaDetails"] != nil && !isReplica(vault) }).

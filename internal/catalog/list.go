@@ -8,6 +8,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/common"
 
 	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // Per says how often a list is called.
@@ -84,9 +85,13 @@ type List struct {
 	Global bool
 	// Optional means that 404 is how the API says "none".
 	Optional bool
-	// Elective lists belong to a service that a tenancy may lack. Their 404 is no
-	// failure, but unlike that of an Optional list it does not prove absence.
+	// Elective lists belong to a service that a tenancy may lack, or only help
+	// another list. Their refusal is no failure, but unlike the 404 of an
+	// Optional list it does not prove absence.
 	Elective bool
+	// Lacking is part of the message by which OCI refuses the list in a tenancy
+	// that cannot have such items.
+	Lacking string
 	// Subtree are the arguments with which one call at the root covers every compartment.
 	Subtree []string
 	// Everywhere lists ignore --compartment, because they find owners, which may
@@ -94,6 +99,11 @@ type List struct {
 	Everywhere bool
 	// Ended are lifecycle states that mean gone, besides the usual ones.
 	Ended []string
+}
+
+// recall is the Get for one OCID.
+func (l *List) recall(id string) (Call, model.Path) {
+	return Call{Op: l.Get.Op, Fixed: l.Get.ArgsFor(&Item{Doc: cloud.Doc{"id": id}})}, nil
 }
 
 func inCompartments(c Call) *List { return &List{Call: c, Per: PerCompartment} }
@@ -125,6 +135,8 @@ func (l *List) optional() *List { l.Optional = true; return l }
 
 func (l *List) elective() *List { l.Elective = true; return l }
 
+func (l *List) lacking(message string) *List { l.Lacking = message; return l }
+
 func (l *List) subtree(args ...string) *List { l.Subtree = args; return l }
 
 func (l *List) under(parent *List) *List { l.Under = parent; return l }
@@ -139,8 +151,17 @@ type Scan interface {
 	// Where returns the live items of a list whose field has a value. The field
 	// is a dotted path, and "*" in it stands for any index.
 	Where(l *List, field, value string) []*Item
+	// History is Where with the ended items too, which the provider does not skip.
+	History(l *List, field, value string) []*Item
+	// Need is for a hook that would go wrong on a list with gaps: it fails if
+	// the list failed under the parent.
+	Need(l *List, parent *Item)
+	// Want fails if an outage hit the list in a compartment. A refusal is an answer.
+	Want(l *List, compartment string)
 	// Get makes a call for an item, once per scan. It returns nil if the call failed.
 	Get(c Call, item *Item) cloud.Doc
+	// Ask is Get for something that may not exist: a refusal is an answer, an outage is not.
+	Ask(c Call, item *Item) cloud.Doc
 	// Try is Get for an answer that the hook can do without.
 	Try(c Call, item *Item) cloud.Doc
 	// Name records what an OCID outside the folder is called, for its variable.

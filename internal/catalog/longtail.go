@@ -46,7 +46,7 @@ func searchOwner(name string) string {
 func searchList() *List {
 	everything := call(resourcesearch.NewResourceSearchClientWithConfigurationProvider, resourcesearch.ResourceSearchClient.SearchResources)
 	everything.Fixed = cloud.Args{"SearchDetails": resourcesearch.StructuredSearchDetails{Query: new("query all resources")}}
-	return &List{Call: everything, Shape: groupResults}
+	return &List{Call: everything, Shape: groupResults, Elective: true}
 }
 
 func resultsIn(group *Item) []cloud.Doc {

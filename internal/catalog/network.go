@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -26,7 +27,7 @@ func networkTypes(l *shared) []*Type {
 			}
 		},
 	}, {
-		Name: "oci_core_subnet", List: inCompartments(call(vn, client.ListSubnets)),
+		Name: "oci_core_subnet", List: l.subnets,
 		Mend: func(d *Draft) {
 			oneOrMany(d, "cidr_block", "ipv4cidr_blocks")
 			oneOrMany(d, "ipv6cidr_block", "ipv6cidr_blocks")
@@ -52,12 +53,13 @@ func networkTypes(l *shared) []*Type {
 		Name: "oci_core_local_peering_gateway", List: inCompartments(call(vn, client.ListLocalPeeringGateways)),
 		Mutual: []string{"peer_id"}, Weak: []string{"route_table_id"},
 	}, {
-		Name: "oci_core_network_security_group", List: nsgs,
+		Name: "oci_core_network_security_group", List: nsgs, Owner: ownedByOKE,
 	}, {
 		Name:     "oci_core_network_security_group_security_rule",
 		KnownBy:  []string{"network_security_group_id", "direction", "protocol", "source|destination", "tcp_options", "udp_options", "icmp_options"},
 		List:     under(nsgs, call(vn, client.ListNetworkSecurityGroupSecurityRules, "NetworkSecurityGroupId={id}")),
 		ImportID: "networkSecurityGroups/{^id}/securityRules/{id}", ReadLists: true,
+		Owner: partOfOKE,
 		Describe: func(s Scan, o *Object) string {
 			peer := cmp.Or(o.Text("source"), o.Text("destination"))
 			if strings.HasPrefix(peer, "ocid1.") {
@@ -104,10 +106,16 @@ func oneOrMany(d *Draft, one, many string) {
 
 // omitAnyPort drops the zeros and the -1 by which state says "any".
 func omitAnyPort(d *Draft) {
-	for _, rules := range []string{"ingress_security_rules.", "egress_security_rules."} {
-		d.Omit(rules+"icmp_options.code", model.Number("-1"))
-		for _, port := range []string{"tcp_options.min", "tcp_options.max", "udp_options.min", "udp_options.max"} {
-			d.Omit(rules+port, model.Number("0"))
+	for _, rules := range []string{"ingress_security_rules", "egress_security_rules"} {
+		d.Omit(rules+".icmp_options.code", model.Number("-1"))
+		for _, options := range []string{"tcp_options", "udp_options"} {
+			d.OmitZeros(rules+"."+options+".min", rules+"."+options+".max")
+			// Options with no port at all match the provider's hash only with the zeros spelled out.
+			for i, rule := range model.List(d.State, rules) {
+				if len(model.List(rule, options)) > 0 && model.IsEmpty(model.Get(d.Config, fmt.Sprintf("%s.%d.%s.0", rules, i, options))) {
+					d.Config = model.Path{rules, i, options}.Set(d.Config, []any{model.Object{"min": model.Number("0"), "max": model.Number("0")}})
+				}
+			}
 		}
 	}
 }

@@ -18,14 +18,14 @@ func okeTypes(l *shared) []*Type {
 	getAutoscaler := call(oke, client.GetAddon, "ClusterId={clusterId}", "AddonName=ClusterAutoscaler")
 
 	return []*Type{{
-		Name: "oci_containerengine_cluster", List: clusters,
+		Name: "oci_containerengine_cluster", List: clusters, Volatile: []string{"availableKubernetesUpgrades"},
 		Drop: []string{"options.open_id_connect_token_authentication_config.configuration_file"},
 	}, {
 		Name: "oci_containerengine_node_pool", List: l.nodePools,
 		Within: "{clusterId}",
 		Covers: func(s Scan, o *Object) []any {
 			nameImage(s, o.Text("nodeSourceDetails.imageId"))
-			o.Facts["autoscaled"] = autoscales(s.Try(getAutoscaler, o.Item), o)
+			o.Facts["autoscaled"] = autoscales(s.Ask(getAutoscaler, o.Item), o)
 			return []any{o.Facts["autoscaled"]}
 		},
 		Volatile: []string{"nodes"},

@@ -16,8 +16,8 @@ type shared struct {
 	vlans, instances, bootAttachments *List
 	instancePools, poolMembers        *List
 	vmware
-	drgs      *List
-	nodePools *List
+	drgs, subnets *List
+	nodePools     *List
 }
 
 func newShared() *shared {
@@ -27,7 +27,8 @@ func newShared() *shared {
 		search:        searchList(),
 		vmware:        newVMware(),
 		drgs:          inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListDrgs)),
-		vlans:         inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListVlans)),
+		subnets:       inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListSubnets)),
+		vlans:         inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListVlans)).lacking(noVMware),
 		instances:     inCompartments(call(compute, core.ComputeClient.ListInstances)),
 		instancePools: inCompartments(call(pools, core.ComputeManagementClient.ListInstancePools)).everywhere(),
 		nodePools: inCompartments(call(oke, containerengine.ContainerEngineClient.ListNodePools)).everywhere().

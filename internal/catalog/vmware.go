@@ -12,9 +12,13 @@ import (
 // vmware holds the lists of the VMware Solution, which also owns servers and addresses.
 type vmware struct{ sddcs, esxiHosts *List }
 
+// noVMware is how OCI refuses to list VLANs in a tenancy without the VMware Solution.
+const noVMware = "not whitelisted"
+
 func newVMware() vmware {
 	connect := ocvp.NewSddcClientWithConfigurationProvider
-	sddcs := inCompartments(call(connect, ocvp.SddcClient.ListSddcs)).everywhere().get(call(connect, ocvp.SddcClient.GetSddc, "SddcId={id}"))
+	sddcs := inCompartments(call(connect, ocvp.SddcClient.ListSddcs)).everywhere().lacking(noVMware).
+		get(call(connect, ocvp.SddcClient.GetSddc, "SddcId={id}"))
 	return vmware{sddcs, under(sddcs, call(ocvp.NewEsxiHostClientWithConfigurationProvider, ocvp.EsxiHostClient.ListEsxiHosts, "SddcId={id}"))}
 }
 

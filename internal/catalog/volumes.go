@@ -8,6 +8,9 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
+// tuning are the fields of a volume that follow its load, or its restoring.
+func tuning() []string { return []string{"autoTunedVpusPerGB", "isHydrated"} }
+
 func volumeTypes(l *shared) []*Type {
 	type client = core.BlockstorageClient
 	block := core.NewBlockstorageClientWithConfigurationProvider
@@ -21,7 +24,13 @@ func volumeTypes(l *shared) []*Type {
 
 	return []*Type{{
 		Name: "oci_core_volume", List: volumes,
-		Owner: ownedByOKE,
+		Owner: ownedByOKE, Volatile: tuning(),
+		Mend: func(d *Draft) {
+			// The policies have replaced this switch, which would contradict an edit to them.
+			if d.Config["autotune_policies"] != nil || d.Config["is_auto_tune_enabled"] == false {
+				d.Set("is_auto_tune_enabled", nil)
+			}
+		},
 	}, {
 		Name:    "oci_core_volume_attachment",
 		KnownBy: []string{"instance_id", "volume_id"},
@@ -32,7 +41,7 @@ func volumeTypes(l *shared) []*Type {
 			return nameOf(s, l.instances, o.Within) + " " + nameOf(s, volumes, o.Text("volumeId"))
 		},
 		Owner:   func(s Scan, o *Object) string { return l.partOwner(s, o.Within) },
-		Secrets: []string{"chap_secret"},
+		Secrets: []string{"chap_secret"}, Volatile: []string{"iscsiLoginState"},
 	}, {
 		Name: "oci_core_volume_backup_policy", List: policies,
 		Owner: func(_ Scan, o *Object) string { return ownedIf(o.Text("compartmentId") == "", "OCI") },

@@ -175,7 +175,7 @@ func (r *reply) docs(op *Op) (docs []Doc, total int, err error) {
 		case op.Takes("StartIndex"):
 			items = model.List(body, "Resources")
 			total, _ = strconv.Atoi(fmt.Sprint(body["totalResults"]))
-		case op.Takes("Page"):
+		case op.lists():
 			items = model.List(body, "items")
 		default:
 			items = []any{body}

@@ -23,9 +23,12 @@ type Op struct {
 	// Service is the SDK package, which is also the provider's name for it.
 	Service string
 
-	client, request reflect.Type
-	connect         func(common.ConfigurationProvider) (any, error)
-	send            func(ctx context.Context, client any, through common.HTTPRequestDispatcher, args Args) error
+	// Request and Response are the SDK's structs.
+	Request, Response reflect.Type
+
+	client  reflect.Type
+	connect func(common.ConfigurationProvider) (any, error)
+	send    func(ctx context.Context, client any, through common.HTTPRequestDispatcher, args Args) error
 }
 
 // NewOp describes an operation by its client's constructor and its method.
@@ -35,11 +38,12 @@ func NewOp[Client, Request, Response any](
 ) *Op {
 	request := reflect.TypeFor[Request]()
 	return &Op{
-		Name:    strings.TrimSuffix(request.Name(), "Request"),
-		Service: path.Base(request.PkgPath()),
-		client:  reflect.TypeFor[Client](),
-		request: request,
-		connect: func(p common.ConfigurationProvider) (any, error) { return connect(p) },
+		Name:     strings.TrimSuffix(request.Name(), "Request"),
+		Service:  path.Base(request.PkgPath()),
+		client:   reflect.TypeFor[Client](),
+		Request:  request,
+		Response: reflect.TypeFor[Response](),
+		connect:  func(p common.ConfigurationProvider) (any, error) { return connect(p) },
 		send: func(ctx context.Context, shared any, through common.HTTPRequestDispatcher, args Args) error {
 			client, _ := shared.(Client)
 			base, _ := reflect.ValueOf(&client).Elem().FieldByName("BaseClient").Addr().Interface().(*common.BaseClient)
@@ -62,8 +66,15 @@ func NewOp[Client, Request, Response any](
 
 // Takes reports whether the operation's request has a field.
 func (op *Op) Takes(field string) bool {
-	_, ok := op.request.FieldByName(field)
+	_, ok := op.Request.FieldByName(field)
 	return ok
+}
+
+// lists reports whether the reply is a page of items. A Page field alone does
+// not tell: some calls that get one object have it too.
+func (op *Op) lists() bool {
+	_, ok := op.Response.FieldByName("Items")
+	return ok && op.Takes("Page")
 }
 
 func assign(field reflect.Value, v any) (err error) {

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func (l *listing) absorb(other *listing) {
 }
 
 func (l *listing) failed(at *catalog.Item, err error) {
-	l.failures = append(l.failures, Failure{Compartment: at.Field("compartmentId"), Err: err})
+	l.failures = append(l.failures, Failure{Compartment: at.Field("compartmentId"), Err: err, under: at})
 }
 
 // site is one call to make.
@@ -75,9 +76,11 @@ func (r *region) run(l *catalog.List) *listing {
 	})
 	for i, s := range sites {
 		docs, err := answers[i].docs, answers[i].err
-		if l.Elective && cloud.Denied(err) {
+		switch {
+		case err == nil || l.Optional && cloud.Denied(err) || lacks(l, err):
+		case l.Elective && refused(err):
 			out.narrowed = true
-		} else if err != nil && (!l.Optional || !cloud.Denied(err)) {
+		default:
 			out.failed(s.parent, err)
 			continue
 		}
@@ -97,6 +100,11 @@ func (r *region) run(l *catalog.List) *listing {
 	}
 	slices.SortStableFunc(out.items, func(a, b *catalog.Item) int { return cmp.Compare(keys[a], keys[b]) })
 	return out
+}
+
+func lacks(l *catalog.List, err error) bool {
+	refusal, ok := errors.AsType[*cloud.Error](err)
+	return ok && l.Lacking != "" && strings.Contains(strings.ToLower(refusal.Message), l.Lacking)
 }
 
 // needless reports whether another list has shown that this one is empty.
@@ -226,8 +234,10 @@ func (r *region) adopt(l *catalog.List, items []*catalog.Item) {
 		if l.By[0] == "" {
 			return
 		}
-		if parents := (&hookView{region: r}).Where(l.Under, l.By[1], item.Text(l.By[0])); len(parents) > 0 {
-			item.Parent = parents[0]
+		if parents := r.index(indexKey{l.Under, l.By[1], true})[item.Text(l.By[0])]; len(parents) > 0 {
+			// What hangs on a terminating server is still listed as attached.
+			live := slices.IndexFunc(parents, func(p *catalog.Item) bool { return !p.Ended })
+			item.Parent, item.Ended = parents[max(live, 0)], item.Ended || live < 0 && l.By[1] == "id"
 			continue
 		}
 		for item.Parent.Parent != nil {

@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -32,6 +33,7 @@ type answer struct {
 type indexKey struct {
 	list  *catalog.List
 	field string
+	ended bool
 }
 
 func (s *scan) region(name string) *region {
@@ -109,21 +111,51 @@ type hookView struct {
 }
 
 func (v *hookView) Where(l *catalog.List, field, value string) []*catalog.Item {
-	r := v.region
-	if l.Global {
-		r = r.scan.region(r.tenancy.HomeRegion)
+	return v.home(l).index(indexKey{l, field, false})[value]
+}
+
+func (v *hookView) History(l *catalog.List, field, value string) []*catalog.Item {
+	return v.home(l).index(indexKey{l, field, true})[value]
+}
+
+func (v *hookView) Need(l *catalog.List, parent *catalog.Item) {
+	for _, f := range v.home(l).list(l).failures {
+		for at := f.under; at != nil; at = at.Parent {
+			if at == parent {
+				v.err = cmp.Or(v.err, f.Err)
+			}
+		}
 	}
-	return r.indexes.get(indexKey{l, field}, func() map[string][]*catalog.Item {
+}
+
+func (v *hookView) Want(l *catalog.List, compartment string) {
+	for _, f := range v.home(l).list(l).failures {
+		if f.Compartment == compartment && !refused(f.Err) {
+			v.err = cmp.Or(v.err, f.Err)
+		}
+	}
+}
+
+// home is the region in which a list runs.
+func (r *region) home(l *catalog.List) *region {
+	if l.Global {
+		return r.scan.region(r.tenancy.HomeRegion)
+	}
+	return r
+}
+
+func (r *region) index(by indexKey) map[string][]*catalog.Item {
+	return r.indexes.get(by, func() map[string][]*catalog.Item {
 		index := map[string][]*catalog.Item{}
-		for _, item := range r.list(l).items {
-			for _, key := range keysOf(item, field) {
-				if key != "" && !item.Ended {
+		for _, item := range r.list(by.list).items {
+			for _, key := range keysOf(item, by.field) {
+				if key != "" && (by.ended || !item.Ended) {
 					index[key] = append(index[key], item)
 				}
 			}
 		}
 		return index
-	})[value]
+	})
 }
 
 func keysOf(item *catalog.Item, field string) (keys []string) {
@@ -144,6 +176,20 @@ func (v *hookView) Get(c catalog.Call, item *catalog.Item) cloud.Doc {
 	doc, err := v.one(c, item)
 	v.err = cmp.Or(v.err, err)
 	return doc
+}
+
+func (v *hookView) Ask(c catalog.Call, item *catalog.Item) cloud.Doc {
+	doc, err := v.one(c, item)
+	if !refused(err) {
+		v.err = cmp.Or(v.err, err)
+	}
+	return doc
+}
+
+// refused tells an answer that a second try would not change from an outage.
+func refused(err error) bool {
+	status := cloud.Status(err)
+	return status/100 == 4 && status != http.StatusTooManyRequests || status == http.StatusNotImplemented
 }
 
 func (v *hookView) Try(c catalog.Call, item *catalog.Item) cloud.Doc {

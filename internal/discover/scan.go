@@ -41,6 +41,8 @@ type typeIn struct{ name, region string }
 type Failure struct {
 	Type, Region, Compartment string
 	Err                       error
+	// under is the item whose children could not be listed.
+	under *catalog.Item
 }
 
 // Complete reports whether a type was listed without error in every compartment
@@ -153,7 +155,7 @@ func (r *region) scanType(t *catalog.Type) {
 		inv.whole[typeIn{t.Name, r.name}] = listed.ran && !t.Searched && !listed.narrowed && len(listed.failures) == 0
 		for _, f := range listed.failures {
 			if f.Compartment = cmp.Or(f.Compartment, r.anyPlace()); r.filter.covers(f.Compartment) {
-				inv.Failures = append(inv.Failures, Failure{t.Name, r.name, f.Compartment, f.Err})
+				inv.Failures = append(inv.Failures, Failure{Type: t.Name, Region: r.name, Compartment: f.Compartment, Err: f.Err})
 			}
 		}
 	})
@@ -181,10 +183,13 @@ func (r *region) settle(o *catalog.Object) {
 		}
 	}
 	if o.Fate == catalog.Wanted && t.Unsupported != "" {
-		o.Fate, o.Why = catalog.Unsupported, t.Unsupported
-	}
-	if o.Fate == catalog.Wanted && t.Unsupported != "" {
 		o.Fate, o.Why = catalog.Unsupported, o.Expand(t.Unsupported)
+	}
+	if o.Fate == catalog.Wanted && t.Beyond != nil && t.Beyond(o) != "" {
+		o.Fate, o.Why = catalog.Unsupported, t.Beyond(o)
+	}
+	if state := o.Text("lifecycleState"); o.Fate == catalog.Wanted && slices.Contains(t.Unready, state) {
+		o.Fate, o.Why = catalog.Unreadable, "it is still "+state+": run `tfsync sync` once it is ready"
 	}
 	if o.Fate == catalog.Wanted && !t.Searched {
 		parts := []any{o.Doc}

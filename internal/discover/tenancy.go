@@ -69,7 +69,10 @@ func (t *Tenancy) readRegions(ctx context.Context, region string) error {
 	// subscriptions can still export from the one in the profile.
 	t.HomeRegion = region
 	for _, doc := range docs {
-		t.Subscribed = append(t.Subscribed, model.Text(doc, "regionName"))
+		// A region refuses the credentials until its subscription is complete.
+		if doc["status"] != "IN_PROGRESS" {
+			t.Subscribed = append(t.Subscribed, model.Text(doc, "regionName"))
+		}
 		if doc["isHomeRegion"] == true {
 			t.HomeRegion = model.Text(doc, "regionName")
 		}

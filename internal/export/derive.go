@@ -93,7 +93,7 @@ func (l *Live) hideSecrets() {
 	}
 	l.Config, _ = model.Map(l.Config, func(at model.Path, leaf any) any {
 		text, ok := leaf.(string)
-		if !ok || !l.Schema.Any(at, isSensitive) && !t.IsSecret(at) {
+		if !ok || !l.Schema.Any(at, isSensitive) && !t.IsSecret(at) && !catalog.NestsSecret(at, text) {
 			return leaf
 		}
 		reason := "a secret, which only state and the git-ignored secrets file hold"

@@ -3,6 +3,7 @@ package importer
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -32,11 +33,39 @@ func Blocks(e *model.Estate) []byte {
 			continue
 		}
 		if out == nil {
-			out = []byte(blocksHeader)
+			out = []byte(blocksHeader + caveats(e))
 		}
 		out = fmt.Appendf(out, "\nimport {\n  to = %s\n  id = %s\n}\n", r.Address, model.Quote(r.ID))
 	}
 	return out
+}
+
+// caveats is a comment on what an estate still plans after Terraform's own
+// import, which stores only what the provider reads. It is "" if nothing.
+func caveats(e *model.Estate) string {
+	var lines []string
+	for _, r := range e.Resources {
+		var plans string
+		switch t := r.Address.Type; {
+		case r.ID == "":
+		case !importable(r):
+			plans = "a create, which takes over the live attachment"
+		case t == "oci_load_balancer_listener" && r.Config["routing_policy_name"] != nil:
+			plans = "an update to the routing policy that it has"
+		case t == "oci_identity_domains_group" || t == "oci_identity_domains_dynamic_resource_group":
+			plans = "an update to the members or rule that it has"
+		case t == "oci_file_storage_mount_target" && r.Config["security_attributes"] == nil:
+			plans = "an empty update, if OCI omits its security attributes"
+		}
+		if plans != "" {
+			lines = append(lines, fmt.Sprintf("#   %s: %s\n", r.Address.Type, plans))
+		}
+	}
+	if lines == nil {
+		return ""
+	}
+	slices.Sort(lines)
+	return "#\n# Imported this way, and not by \"tfsync import\", these plan one harmless change:\n" + strings.Join(slices.Compact(lines), "")
 }
 
 // importable is false for the one type whose import fails in the provider, which

@@ -1,12 +1,26 @@
 package importer
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
+
+func TestFilesNameWhatStillPlans(t *testing.T) {
+	listener := &model.Resource{Address: model.Address{Type: "oci_load_balancer_listener", Name: "https"}, ID: "1"}
+	e := &model.Estate{Resources: []*model.Resource{listener}}
+	for _, config := range []model.Object{nil, {"routing_policy_name": "paths"}} {
+		listener.Config = config
+		for _, file := range [][]byte{Blocks(e), Script(e, nil, "terraform")} {
+			if named := strings.Contains(string(file), "#   oci_load_balancer_listener: an update"); named != (config != nil) {
+				t.Errorf("with %v:\n%s", config, file)
+			}
+		}
+	}
+}
 
 func TestWithoutBlocksKeepsTheRest(t *testing.T) {
 	a := &model.Resource{Address: model.Address{Type: "t", Name: "this", Key: "a"}, ID: "1"}

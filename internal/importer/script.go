@@ -32,7 +32,8 @@ func Script(e *model.Estate, stateIDs map[model.Address]string, tool string) []b
 			steps = append(steps, Step{Address: r.Address, ID: r.ID, StateID: stateIDs[r.Address]})
 		}
 	}
-	return ScriptOf(steps, Setting{Tool: tool})
+	const before = "#\n# It finds the code"
+	return bytes.Replace(ScriptOf(steps, Setting{Tool: tool}), []byte(before), []byte(caveats(e)+before), 1)
 }
 
 // IsScript reports whether a file is one that ScriptOf wrote.

@@ -12,7 +12,7 @@ func blockStorageService() Service {
 		Kind{Model: core.Volume{}, Path: "/volumes", OCID: "volume", Need: []string{"compartmentId|volumeGroupId"}, Search: "Volume"},
 		Kind{Model: core.BootVolume{}, Path: "/bootVolumes", OCID: "bootvolume", Need: []string{"compartmentId|volumeGroupId"}, Search: "BootVolume"},
 		Kind{Model: core.BootVolumeAttachment{}, Path: "/bootVolumeAttachments", OCID: "bootvolumeattachment", Live: "ATTACHED", Gone: "DETACHED", Need: []string{compartmentField, "availabilityDomain"}},
-		Kind{Model: core.ParavirtualizedVolumeAttachment{}, Variants: []any{core.IScsiVolumeAttachment{}}, Name: "VolumeAttachment", Path: "/volumeAttachments", OCID: "volumeattachment", Live: "ATTACHED", Gone: "DETACHED"},
+		Kind{Model: core.ParavirtualizedVolumeAttachment{}, Variants: []any{core.IScsiVolumeAttachment{}, core.EmulatedVolumeAttachment{}}, Name: "VolumeAttachment", Path: "/volumeAttachments", OCID: "volumeattachment", Live: "ATTACHED", Gone: "DETACHED"},
 		Kind{Model: core.VolumeBackupPolicy{}, Path: "/volumeBackupPolicies", OCID: "volumebackuppolicy", Need: []string{}, Match: matchPolicyOwner, Search: "VolumeBackupPolicy"},
 		Kind{Model: core.VolumeBackupPolicyAssignment{}, Path: "/volumeBackupPolicyAssignments", OCID: "volumebackuppolicyassign", Need: []string{"assetId"}},
 	)

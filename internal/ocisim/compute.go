@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
+	"net/http"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -41,8 +42,30 @@ func computeService() Service {
 			})
 		}
 	}
+	s.Routes = []Route{{Op: "ListShapes", Path: "/shapes", Handle: listShapes}}
 	s.Acme = acmeCompute
 	return s
+}
+
+// listShapes offers the same few shapes for every image, in every domain.
+func listShapes(r *Request) Reply {
+	if !r.Query.Has(compartmentField) {
+		return Failure(http.StatusBadRequest, "MissingParameter", "Missing "+compartmentField)
+	} else if !r.mayList() {
+		return NotFound()
+	}
+	shapes := []core.Shape{}
+	for _, name := range []string{"VM.Standard.E4.Flex", "VM.Standard.E5.Flex", "VM.Standard3.Flex", "VM.Standard.A1.Flex", "VM.Standard2.1"} {
+		shape := core.Shape{Shape: &name, Ocpus: new(float32(1)), MemoryInGBs: new(float32(16)), IsFlexible: new(strings.HasSuffix(name, ".Flex"))}
+		if *shape.IsFlexible {
+			shape.OcpuOptions = &core.ShapeOcpuOptions{Min: new(float32(1)), Max: new(float32(64))}
+			shape.MemoryOptions = &core.ShapeMemoryOptions{MinInGBs: new(float32(1)), MaxInGBs: new(float32(1024))}
+		}
+		if wanted := r.Query.Get("shape"); wanted == "" || wanted == name {
+			shapes = append(shapes, shape)
+		}
+	}
+	return JSON(shapes)
 }
 
 // PlatformImage returns the Oracle Linux image of the current region.

@@ -131,6 +131,8 @@ func (s *Sim) handle(service Service, route Route) {
 			resetConnection(w)
 		case fault == Hang:
 			<-r.Context().Done()
+		case fault == NoVMware:
+			Failure(http.StatusNotFound, "NotAuthorizedOrNotFound", "Tenancy is NOT whitelisted for VMware SKU").write(w)
 		case fault != Pass:
 			statusReply(int(fault)).write(w)
 		default:

@@ -22,6 +22,8 @@ const (
 	Reset
 	// Hang never answers.
 	Hang
+	// NoVMware refuses as OCI does where a tenancy lacks the VMware Solution.
+	NoVMware
 )
 
 // Faults describe the network and the service's health. Rates are shares of all calls.

@@ -77,6 +77,9 @@ func unpack(d *msgpack.Decoder, f *schema.Field) (any, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case code == msgpcode.Nil && f != nil && f.IsBlock && f.Kind != schema.Object:
+		// The provider may send null for "no blocks", which Terraform stores as an empty list.
+		return []any{}, d.Skip()
 	case code == msgpcode.Nil:
 		return nil, d.Skip()
 	case msgpcode.IsExt(code):

@@ -58,7 +58,28 @@ func leadsTo(block *schema.Block, config model.Object, prior any) bool {
 			return false
 		}
 	}
-	return len(differences(block.AsField(), nil, old, propose(block, old, config))) == 0
+	return sameInnerSets(block, config, old) && len(differences(block.AsField(), nil, old, propose(block, old, config))) == 0
+}
+
+// sameInnerSets is Terraform's further condition: it cannot look into a set, so
+// one inside the element must be equal as written, even if it is computed.
+func sameInnerSets(block *schema.Block, config, prior model.Object) bool {
+	for name, f := range block.Fields {
+		wanted, _ := config[name].([]any)
+		olds, _ := prior[name].([]any)
+		switch {
+		case f.Kind == schema.Set && !f.IsBlock && len(differences(f, nil, prior[name], config[name])) > 0:
+			return false
+		case f.Kind == schema.List && f.IsBlock:
+			for i := range min(len(wanted), len(olds)) {
+				want, _ := wanted[i].(model.Object)
+				if old, _ := olds[i].(model.Object); !sameInnerSets(f.Elem.Block, want, old) {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // differences lists where two states differ as Terraform sees it, which tells
