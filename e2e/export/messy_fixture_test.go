@@ -6,11 +6,16 @@ import (
 	"time"
 
 	"github.com/oracle/oci-go-sdk/v65/common"
+	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
 	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/database"
 	"github.com/oracle/oci-go-sdk/v65/dns"
+	"github.com/oracle/oci-go-sdk/v65/events"
+	"github.com/oracle/oci-go-sdk/v65/filestorage"
 	"github.com/oracle/oci-go-sdk/v65/identity"
 	lb "github.com/oracle/oci-go-sdk/v65/loadbalancer"
+	"github.com/oracle/oci-go-sdk/v65/logging"
+	"github.com/oracle/oci-go-sdk/v65/monitoring"
 	fw "github.com/oracle/oci-go-sdk/v65/networkfirewall"
 	"github.com/oracle/oci-go-sdk/v65/objectstorage"
 
@@ -31,6 +36,8 @@ func messy(s *ocisim.Sim) {
 	messyDNS(c)
 	messyBuckets(c)
 	messyEdge(c, subnet)
+	messyFleet(c, subnet)
+	messyServices(c, subnet)
 }
 
 func messyIdentity(root ocisim.Console) {
@@ -72,6 +79,10 @@ func messyNetwork(c ocisim.Console) *core.Subnet {
 	made := ocisim.Add(c, &core.NetworkSecurityGroup{VcnId: vcn.Id, DisplayName: new("frontend"), DefinedTags: ocisim.Tags("Oracle-Tags", "CreatedBy", c.OCID("cluster"))})
 	c.AllowTCP(made, ocisim.Anywhere, 443, "")
 
+	ocisim.Add(c, &core.DhcpOptions{VcnId: vcn.Id, DisplayName: new("custom"), Options: []core.DhcpOption{
+		core.DhcpDnsOption{ServerType: "CustomDnsServer", CustomDnsServers: []string{"192.0.2.54", "192.0.2.53"}},
+	}})
+	ocisim.Add(c, &core.NatGateway{VcnId: vcn.Id, DisplayName: new("counted"), DefinedTags: map[string]map[string]any{"Old": {"Any": 42, "A": "a", "B": true, "C": "c"}}})
 	ocisim.Add(c, &core.Drg{DisplayName: new("first generation")})
 	empty := c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("empty"), CidrBlock: new("10.0.2.0/24"), AvailabilityDomain: new(c.AD(2)), LifecycleState: "UPDATING"})
 	ocisim.Add(c, &core.PrivateIp{
@@ -193,8 +204,79 @@ func messyEdge(c ocisim.Console, subnet *core.Subnet) {
 	set.Backends = append(set.Backends, lb.Backend{Name: new("[2001:db8::5]:22"), IpAddress: new("2001:db8::5"), Port: new(22), Weight: new(1), Offline: new(true)})
 	balancer := c.CreateLoadBalancer("fixed", subnet, set)
 	balancer.ShapeName, balancer.ShapeDetails, balancer.LifecycleState = new("100Mbps"), nil, "FAILED"
+	balancer.RuleSets = map[string]lb.RuleSet{"origin": {Name: new("origin"), Items: []lb.Rule{
+		lb.AddHttpRequestHeaderRule{Header: new("X-Api-Key"), Value: new(ocisim.SecretMarker)},
+		lb.AddHttpRequestHeaderRule{Header: new("Authorization"), Value: new("Bearer " + ocisim.SecretMarker)},
+		lb.AddHttpResponseHeaderRule{Header: new("X-Frame-Options"), Value: new("DENY")},
+	}}}
 	c.Save(balancer)
 
 	policy := ocisim.Add(c, &fw.NetworkFirewallPolicy{DisplayName: new("edge"), SystemTags: map[string]map[string]any{}})
 	ocisim.AddUnder(c, policy, &fw.TcpService{Name: new("https"), PortRanges: []fw.PortRange{{MinimumPort: new(443), MaximumPort: new(443)}}})
+}
+
+func messyFleet(c ocisim.Console, subnet *core.Subnet) {
+	cluster := c.CreateCluster("basic", subnet, subnet)
+	cluster.Type, cluster.EndpointConfig = "BASIC_CLUSTER", nil
+	cluster.Options.OpenIdConnectTokenAuthenticationConfig = &oke.OpenIdConnectTokenAuthenticationConfig{IsOpenIdConnectAuthEnabled: new(false)}
+	cluster.ImagePolicyConfig = &oke.ImagePolicyConfig{IsPolicyEnabled: new(false)}
+	pool := c.CreateNodePool(cluster, "spot", subnet, 0)
+	pool.LifecycleState, pool.NodeShape, pool.NodeShapeConfig = "NEEDS_ATTENTION", new("VM.Standard2.1"), nil
+	pool.NodePoolCyclingDetails = &oke.NodePoolCyclingDetails{}
+	pool.NodeConfigDetails.NodePoolPodNetworkOptionDetails = oke.OciVcnIpNativeNodePoolPodNetworkOptionDetails{PodSubnetIds: []string{*subnet.Id}}
+	pool.NodeConfigDetails.PlacementConfigs = []oke.NodePoolPlacementConfigDetails{
+		{AvailabilityDomain: new(c.AD(1)), SubnetId: subnet.Id},
+		{AvailabilityDomain: new(c.AD(2)), SubnetId: subnet.Id, PreemptibleNodeConfig: &oke.PreemptibleNodeConfigDetails{PreemptionAction: oke.TerminatePreemptionAction{}}},
+	}
+	c.Save(cluster, pool)
+
+	ocisim.Add(c, &core.InstanceConfiguration{DisplayName: new("sparse"), InstanceDetails: core.ComputeInstanceDetails{
+		LaunchDetails: &core.InstanceConfigurationLaunchInstanceDetails{
+			Shape: new("VM.Standard2.1"), CreateVnicDetails: &core.InstanceConfigurationCreateVnicDetails{}, AgentConfig: &core.InstanceConfigurationLaunchInstanceAgentConfigDetails{},
+			LaunchOptions: &core.InstanceConfigurationLaunchOptions{}, PlatformConfig: core.InstanceConfigurationAmdVmLaunchInstancePlatformConfig{},
+			SourceDetails: core.InstanceConfigurationInstanceSourceViaImageDetails{ImageId: c.PlatformImage().Id},
+		},
+		BlockVolumes: []core.InstanceConfigurationBlockVolumeDetails{{
+			AttachDetails: core.InstanceConfigurationIscsiAttachVolumeDetails{}, CreateDetails: &core.InstanceConfigurationCreateVolumeDetails{SizeInGBs: new(int64(50))},
+		}},
+		SecondaryVnics: []core.InstanceConfigurationAttachVnicDetails{{CreateVnicDetails: &core.InstanceConfigurationCreateVnicDetails{SubnetId: subnet.Id}}},
+	}})
+}
+
+func messyServices(c ocisim.Console, subnet *core.Subnet) {
+	then, none := &common.SDKTime{Time: time.Date(2021, time.June, 1, 0, 0, 0, 0, time.UTC)}, map[string]map[string]any{}
+	topic := c.CreateTopic("alerts", "")
+	unconfirmed := c.Subscribe(topic, "EMAIL", "ops@example.com")
+	unconfirmed.LifecycleState = "PENDING"
+	c.Save(unconfirmed)
+	ocisim.Add(c, &events.Rule{
+		DisplayName: new("off"), IsEnabled: new(false), LifecycleState: "INACTIVE", Condition: new(`{"data": {"compartmentId": ["` + c.CompartmentID() + `"]}}`),
+		Actions: &events.ActionList{Actions: []events.Action{
+			events.NotificationServiceAction{Id: new(c.OCID("eventaction")), LifecycleState: "DELETED", TopicId: new(c.OCID("onstopic"))},
+			events.NotificationServiceAction{Id: new(c.OCID("eventaction")), LifecycleState: "INACTIVE", IsEnabled: new(false), TopicId: topic.TopicId},
+			events.FaaSAction{Id: new(c.OCID("eventaction")), LifecycleState: "FAILED", IsEnabled: new(true), FunctionId: new(c.OCID("fnfunc"))},
+		}},
+	})
+	ocisim.Add(c, &monitoring.Alarm{
+		DisplayName: new("muted"), MetricCompartmentId: new(c.CompartmentID()), IsEnabled: new(false), Namespace: new("oci_vcn"), Severity: "INFO",
+		Query: new(`VnicEgressDropsSecurityList[1m]{resourceId = "` + *subnet.Id + `"}.sum() > 0`), Destinations: []string{*topic.TopicId},
+		Suppression: &monitoring.Suppression{TimeSuppressFrom: then, TimeSuppressUntil: then}, Overrides: []monitoring.AlarmOverride{{Severity: "ERROR", RuleName: new("worse")}},
+	})
+	ocisim.AddUnder(c, ocisim.Add(c, &logging.LogGroup{DisplayName: new("Default_Group"), SystemTags: none}), &logging.Log{
+		DisplayName: new("custom"), LogType: "CUSTOM", IsEnabled: new(false), LifecycleState: "INACTIVE", SystemTags: none,
+	})
+	key := c.CreateKey(c.CreateVault("old", "DEFAULT"), "retired", "AES", 32)
+	key.LifecycleState = "DISABLED"
+	c.Save(key)
+
+	ocisim.Add(c, &database.AutonomousDatabase{
+		DisplayName: new("free"), DbName: new("FREE"), DbWorkload: "APEX", IsFreeTier: new(true), LifecycleState: "STOPPED", SystemTags: none, SecurityAttributes: none,
+		CpuCoreCount: new(1), DataStorageSizeInTBs: new(1), DataStorageSizeInGBs: new(20), BackupConfig: &database.AutonomousDatabaseBackupConfig{},
+		LongTermBackupSchedule: &database.LongTermBackUpScheduleDetails{IsDisabled: new(true)}, ResourcePoolSummary: &database.ResourcePoolSummary{},
+		ScheduledOperations: []database.ScheduledOperationDetails{{DayOfWeek: &database.DayOfWeek{Name: "MONDAY"}, ScheduledStopTime: new("19:00")}, {DayOfWeek: &database.DayOfWeek{Name: "SUNDAY"}}},
+	})
+	shared := c.CreateFileSystem("locked")
+	shared.Locks = []filestorage.ResourceLock{{Type: "DELETE", TimeCreated: then}}
+	c.Save(shared)
+	ocisim.Add(c, &filestorage.Export{ExportSetId: c.CreateMountTarget(subnet, "nfs").ExportSetId, FileSystemId: shared.Id, Path: new("/")})
 }

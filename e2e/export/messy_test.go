@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/app"
 	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )
@@ -19,7 +20,16 @@ func TestMessyTenancy(t *testing.T) {
 	each(t, oneHalf, messy, nil, func(bed *testbed.Bed, s setting) {
 		t, c := bed.T, bed.Console
 		wantCleanCode(bed)
-		bed.WantEmptyPlan()
+		if strings.Contains(bed.Read(map[string]string{"hcl": "network.tf", "tfvars": "network.auto.tfvars"}[s.layout]), "Old.") {
+			t.Error("the code has some of the tags that the provider cannot read")
+		}
+		clone := bed.In(t.TempDir())
+		for name, text := range bed.Files() {
+			if name != hclgen.SecretsFile || s.layout == "hcl" {
+				clone.Write(name, text)
+			}
+		}
+		clone.WantEmptyPlan()
 		lock, _ := read(bed)
 		count := map[string]int{}
 		for addr := range lock.Entries {

@@ -56,6 +56,16 @@ func (d *Draft) OmitZeros(patterns ...string) {
 	}
 }
 
+// OmitTornTags leaves out the defined tags if one of them is no string. The
+// provider then reads a part of them, and another part each time.
+func (d *Draft) OmitTornTags() {
+	model.Walk(d.Object.Doc["definedTags"], func(at model.Path, leaf any) {
+		if _, text := leaf.(string); !text && len(at) == 2 && leaf != nil {
+			d.Set("defined_tags", nil)
+		}
+	})
+}
+
 // Free-form maps hold whatever people put there, so their keys are judged by name.
 var (
 	freeFormMap = regexp.MustCompile(`(metadata|^config|variables)$`)

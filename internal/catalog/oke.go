@@ -31,6 +31,7 @@ func okeTypes(l *shared) []*Type {
 		Volatile: []string{"nodes"},
 		Drop:     []string{"subnet_ids", "quantity_per_subnet", "node_image_id", "node_image_name"},
 		Mend: func(d *Draft) {
+			d.OmitZeros("node_config_details.node_pool_pod_network_option_details.max_pods_per_node")
 			if d.Object.Facts["autoscaled"] == true {
 				d.Keep(model.P("node_config_details.0.size"), "the cluster autoscaler owns it")
 			}

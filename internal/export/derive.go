@@ -18,6 +18,7 @@ func draft(o *catalog.Object, in provider.Instance) *Live {
 	live.Config = deriveBlock(in.Schema, nil, in.State, func(at model.Path, f *schema.Field, v any) bool {
 		return f.Required || !f.Deprecated && !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern())
 	})
+	live.OmitTornTags()
 	if o.Type.Mend != nil {
 		o.Type.Mend(&live.Draft)
 	}
