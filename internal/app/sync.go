@@ -30,6 +30,8 @@ type Synced struct {
 	Declined bool `json:"declined"`
 	// Backend is where state is to be pushed, or "" if it needs no change.
 	Backend string `json:"-"`
+	// Prefer is the side that conflicts were to be settled for.
+	Prefer reconcile.Side `json:"-"`
 }
 
 // Written is what a command changed in an existing folder.
@@ -75,7 +77,10 @@ func Sync(ctx context.Context, opts SyncOptions) (result *Synced, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.apply(ctx, opts.Confirm)
+	if result, err = c.apply(ctx, opts.Confirm); result != nil {
+		result.Prefer = opts.Merge.Prefer
+	}
+	return result, err
 }
 
 func (c *comparison) apply(ctx context.Context, confirm func(*Synced) (bool, error)) (*Synced, error) {

@@ -97,7 +97,9 @@ func printSynced(w io.Writer, r *app.Synced) {
 	if has(reconcile.Ambiguous) {
 		fmt.Fprintln(w, "Next: do not apply yet; run sync again with one of the --bind flags above for each ambiguous resource.")
 	}
-	if has(reconcile.Conflict) {
+	if has(reconcile.Conflict) && r.Prefer != reconcile.Neither {
+		fmt.Fprintln(w, "Next: do not apply yet; --prefer cannot settle the conflicts above, so edit the code as each says, and run sync again.")
+	} else if has(reconcile.Conflict) {
 		fmt.Fprintln(w, "Next: do not apply yet; settle each conflict in the code, or run sync again with --prefer cloud or --prefer local.")
 	}
 }

@@ -21,13 +21,17 @@ func (c *command) ask(ctx context.Context, question string) (bool, error) {
 	fmt.Fprintf(c.stderr, "%s [y/N] ", question)
 	answer := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(c.stdin).ReadString('\n')
+		line, err := bufio.NewReader(c.stdin).ReadString('\n')
+		if err != nil {
+			fmt.Fprintln(c.stderr) // Ctrl-D leaves the cursor after the question
+		}
 		answer <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {
 	case line := <-answer:
 		return line == "y" || line == "yes", nil
 	case <-ctx.Done():
+		fmt.Fprintln(c.stderr)
 		return false, ctx.Err()
 	}
 }

@@ -117,6 +117,14 @@ func (c *Code) Released() map[model.Address]bool {
 	return released
 }
 
+// Lacks reports whether the code is sure to have no OCI resource at an address.
+func (c *Code) Lacks(addr model.Address) bool {
+	if block := c.blocks[addr.Block()]; block != nil {
+		return !block.unexpanded && c.instances[addr] == nil
+	}
+	return addr.Module == "" && len(c.module.Unread) == 0
+}
+
 func movedText(from, to model.Address) string {
 	var out lines
 	out.attr("from", from.String())

@@ -49,6 +49,8 @@ type declaration struct {
 	region    string
 	ignore    []model.Ignore
 	instances []*instance
+	// unexpanded means that its count or for_each is not known.
+	unexpanded bool
 	// table is nil unless the block has the form of the tfvars layout.
 	table *table
 }
@@ -59,6 +61,7 @@ type instance struct {
 	scope *eval.Scope
 	state progress
 	err   error
+	own   []OwnSecret
 }
 
 type progress int
@@ -259,7 +262,7 @@ func (c *Code) declare(block *hclsyntax.Block) error {
 	if err != nil {
 		return err
 	}
-	if !expands {
+	if d.unexpanded = !expands; d.unexpanded {
 		// Without its keys the block would seem to have lost its resources.
 		for _, r := range c.known.blocks[addr] {
 			instances = append(instances, eval.Instance{Key: r.Address.Key})

@@ -262,22 +262,22 @@ func (c *Code) finish(in *instance) error {
 // reach neither the lock file nor the terminal.
 func (c *Code) conceal(in *instance) {
 	b := c.opts.Schema(in.Address.Type)
-	var places []model.Path
 	model.Walk(in.Config, func(at model.Path, leaf any) {
 		switch leaf := leaf.(type) {
 		case model.Ref, model.Input:
 		case model.Secret:
 			if leaf.Name == "" {
-				places = append(places, at)
+				in.own = append(in.own, OwnSecret{Path: at, Value: leaf.Value, Marked: true})
 			}
 		default:
 			if !model.IsEmpty(leaf) && c.holdsSecret(in.Address.Type, b, at) && !c.known.inClear(in.Address, at) {
-				places = append(places, at)
+				text, _ := leaf.(string)
+				in.own = append(in.own, OwnSecret{Path: at, Value: text})
 			}
 		}
 	})
-	for _, at := range places {
-		in.Config = at.Set(in.Config, model.Secret{Name: ownSecret})
+	for _, secret := range in.own {
+		in.Config = secret.Path.Set(in.Config, model.Secret{Name: ownSecret})
 	}
 }
 

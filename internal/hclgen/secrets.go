@@ -38,6 +38,28 @@ func isSecret(v any) bool {
 	return ok
 }
 
+// OwnSecret is a secret that the user's own expression gives, and not the
+// secrets file. The estate holds only a blank in its place.
+type OwnSecret struct {
+	Path model.Path
+	// Value is "" where it is not known.
+	Value string
+	// Marked reports whether Terraform takes the value for sensitive.
+	Marked bool
+}
+
+// OwnSecret returns the user's own secret at a place, if there is one.
+func (c *Code) OwnSecret(addr model.Address, at model.Path) (OwnSecret, bool) {
+	if in := c.instances[addr]; in != nil {
+		for _, secret := range in.own {
+			if slices.Equal(secret.Path, at) {
+				return secret, true
+			}
+		}
+	}
+	return OwnSecret{}, false
+}
+
 type placedSecret struct {
 	at model.Path
 	model.Secret

@@ -12,6 +12,7 @@ import (
 const (
 	NoteNotImported = "it exists, but is not in the state yet"
 	NoteKept        = "kept by --keep-deleted, so the next apply creates it"
+	noteOrphan      = "it is in the state but not in this code, so the next apply destroys it; if another branch has its code, merge that first"
 )
 
 // ledger holds at most one change of each kind for an address.
@@ -49,6 +50,18 @@ func (p *proposal) changes(hazards map[model.Address]hazard) ledger {
 		}
 		into := l.at(c.Address, c.Kind)
 		into.ID, into.Note, into.Attributes = c.ID, cmp.Or(into.Note, c.Note), append(into.Attributes, c.Attributes...)
+	}
+	for _, r := range p.merged.Estate.Resources {
+		if m := p.byAddress[r.Address]; m == nil || m.presence != present && p.found[m.addr] == nil {
+			continue
+		}
+		if edits, _ := p.secretEdits(r); len(edits) > 0 {
+			c := l.at(r.Address, reconcile.Pending)
+			c.ID, c.Attributes = r.ID, append(c.Attributes, edits...)
+		}
+	}
+	for _, addr := range p.orphans {
+		l.only(addr, reconcile.Pending, noteOrphan).ID = p.State.ID(p.inState[addr])
 	}
 	for _, m := range p.members {
 		if h, withheld := hazards[m.addr]; withheld {

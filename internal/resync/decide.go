@@ -151,6 +151,11 @@ func (w *stateWriter) write(addr model.Address) error {
 			entry.Attributes = path.Set(entry.Attributes, path.Get(old.Attributes))
 		}
 	}
+	// Terraform plans an update where state marks a value that the code does not.
+	entry.Sensitive = slices.DeleteFunc(entry.Sensitive, func(path model.Path) bool {
+		own, ok := w.Code.OwnSecret(addr, path)
+		return ok && !own.Marked && !block.At(path).Sensitive
+	})
 	for _, path := range old.Sensitive {
 		if path.Get(entry.Attributes) != nil && !slices.ContainsFunc(entry.Sensitive, path.HasPrefix) {
 			entry.Sensitive = append(entry.Sensitive, path)

@@ -28,16 +28,23 @@ func (p *proposal) hazards() map[model.Address]hazard {
 		if !p.binds(m.addr) || code[m.addr] == nil {
 			continue
 		}
+		_, doubts := p.secretEdits(code[m.addr])
 		if edits := p.replacing(code[m.addr]); len(edits) > 0 {
-			var paths []string
-			for _, a := range edits {
-				paths = append(paths, a.Path.String())
-			}
-			why := "not bound, because the code's " + strings.Join(slices.Compact(paths), " and ") + " would replace the live object; make the code agree with it"
-			found[m.addr] = hazard{why, edits}
+			found[m.addr] = hazard{"not bound, because the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it", edits}
+		} else if doubts = p.onlyReplacing(m.addr.Type, doubts); len(doubts) > 0 {
+			why := "not bound, because only a plan can tell whether the code's " + pathsOf(doubts) + " would replace the live object; run `tfsync import`"
+			found[m.addr] = hazard{why: why}
 		}
 	}
 	return found
+}
+
+func pathsOf(edits []reconcile.Attribute) string {
+	var paths []string
+	for _, a := range edits {
+		paths = append(paths, a.Path.String())
+	}
+	return strings.Join(slices.Compact(paths), " and ")
 }
 
 // replacing lists the arguments by which code would replace the object at its address.
@@ -56,11 +63,17 @@ func (p *proposal) replacing(code *model.Resource) []reconcile.Attribute {
 			}
 		}
 	}
+	secrets, _ := p.secretEdits(code)
+	return p.onlyReplacing(code.Address.Type, append(edits, secrets...))
+}
+
+func (p *proposal) onlyReplacing(resourceType string, edits []reconcile.Attribute) []reconcile.Attribute {
+	block := p.Schemas(resourceType)
 	return slices.DeleteFunc(edits, func(a reconcile.Attribute) bool {
 		replaces := false
 		for _, v := range []any{a.Old, a.New} {
 			model.Walk(v, func(at model.Path, _ any) {
-				replaces = replaces || reconcile.Replaces(block, code.Address.Type, a.Path.With(at...))
+				replaces = replaces || reconcile.Replaces(block, resourceType, a.Path.With(at...))
 			})
 		}
 		return !replaces

@@ -74,7 +74,8 @@ func (p *proposal) describe(m *member) reconcile.Item {
 		case model.Secret:
 			secret, _ := at.Get(m.code.Config).(model.Secret)
 			stored, _ := at.Get(p.attributes(m.addr)).(string)
-			return cmp.Or(stored, secret.Value)
+			own, _ := p.Code.OwnSecret(m.addr, at)
+			return cmp.Or(stored, secret.Value, own.Value)
 		case model.Ref:
 			to := p.byAddress[leaf.To]
 			if to == nil || !to.wantsObject() {

@@ -205,33 +205,3 @@ func (p *proposal) followOldIDs() *model.Estate {
 	}
 	return &ours
 }
-
-// mergeSecrets compares secrets with state, since the lock file holds none. A
-// new value goes to the secrets file, unless the user has put another there.
-func (p *proposal) mergeSecrets() {
-	for i, r := range p.merged.Estate.Resources {
-		live, stored := p.lives[r.Address], p.base[r.Address]
-		if live == nil || stored == nil {
-			continue
-		}
-		var changed []reconcile.Attribute
-		model.Walk(live.Config, func(at model.Path, leaf any) {
-			now, _ := leaf.(model.Secret)
-			ours, inCode := at.Get(r.Config).(model.Secret)
-			was, _ := at.Get(p.attributes(r.Address)).(string)
-			if now.Value == "" || !inCode || was == "" || was == now.Value || inSet(live.Schema, at) {
-				return
-			}
-			changed = append(changed, reconcile.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}})
-			if ours.Value == "" || ours.Value == was || p.opts.Prefer == reconcile.Theirs {
-				updated := *p.merged.Estate.Resources[i]
-				updated.Config = at.Set(updated.Config, model.Secret{Name: ours.Name, Value: now.Value})
-				p.merged.Estate.Resources[i] = &updated
-			}
-		})
-		if len(changed) > 0 {
-			slices.SortFunc(changed, func(a, b reconcile.Attribute) int { return cmp.Compare(a.Path.String(), b.Path.String()) })
-			p.merged.Changes = append(p.merged.Changes, reconcile.Change{Kind: reconcile.Changed, Address: r.Address, ID: r.ID, Attributes: changed})
-		}
-	}
-}

@@ -48,6 +48,8 @@ type Run struct {
 	// leftAlone holds the objects that are not offered: see Lock.Unmanaged, and heldBy.
 	leftAlone map[catalog.Key]bool
 	heldBy    map[string]model.Address
+	// orphans are in state alone, as after a sync on another branch.
+	orphans []model.Address
 
 	inv *discover.Inventory
 	// unmanaged are the live objects that no address holds.
@@ -132,7 +134,9 @@ func New(f Folder) (*Run, error) {
 	for addr, at := range r.inState {
 		if r.byAddress[addr] == nil && state.IsOCI(addr) {
 			entry, _ := f.State.Get(at)
-			r.heldBy[entry.Object()] = addr
+			if r.heldBy[entry.Object()] = addr; f.Code.Lacks(addr) && !released[addr.Block()] {
+				r.orphans = append(r.orphans, addr)
+			}
 		}
 	}
 	for _, u := range slices.Concat(f.Lock.Unmanaged, f.Elsewhere) {

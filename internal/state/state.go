@@ -20,6 +20,10 @@ import (
 
 const formatVersion = 4
 
+// oldestWriter stands in a new state for the release that wrote it. Without
+// one, OpenTofu refuses to encrypt the file.
+const oldestWriter = "1.9.0"
+
 // ErrEncrypted is OpenTofu's encrypted state.
 var ErrEncrypted = errors.New("the state is encrypted by OpenTofu, and tfsync cannot read that: " +
 	"decrypt it with an `unencrypted` method for this run, or use import.sh or imports.tf")
@@ -220,9 +224,11 @@ func (s *State) Bytes() ([]byte, error) {
 	for _, at := range slices.SortedFunc(maps.Keys(instances), model.Address.Compare) {
 		resources = append(resources, s.blocks[at].with(map[string]any{"instances": instances[at]}))
 	}
-	return json.Marshal(s.rest.with(map[string]any{
-		"version": formatVersion, "serial": s.Serial, "lineage": s.Lineage, "resources": resources,
-	}))
+	header := map[string]any{"version": formatVersion, "serial": s.Serial, "lineage": s.Lineage, "resources": resources}
+	if s.rest["terraform_version"] == nil {
+		header["terraform_version"] = oldestWriter
+	}
+	return json.Marshal(s.rest.with(header))
 }
 
 // Clone returns a copy that can be edited by itself.

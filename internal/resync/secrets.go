@@ -1,0 +1,72 @@
+package resync
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/reconcile"
+)
+
+// mergeSecrets compares secrets with state, since the lock file holds none. A
+// new value goes to the secrets file, unless the user has put another there.
+func (p *proposal) mergeSecrets() {
+	for i, r := range p.merged.Estate.Resources {
+		live, stored := p.lives[r.Address], p.base[r.Address]
+		if live == nil || stored == nil {
+			continue
+		}
+		var changed []reconcile.Attribute
+		model.Walk(live.Config, func(at model.Path, leaf any) {
+			now, _ := leaf.(model.Secret)
+			ours, inCode := at.Get(r.Config).(model.Secret)
+			was, _ := at.Get(p.attributes(r.Address)).(string)
+			if now.Value == "" || !inCode || was == "" || was == now.Value || inSet(live.Schema, at) {
+				return
+			}
+			changed = append(changed, reconcile.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}})
+			if ours.Value == "" || ours.Value == was || p.opts.Prefer == reconcile.Theirs {
+				updated := *p.merged.Estate.Resources[i]
+				updated.Config = at.Set(updated.Config, model.Secret{Name: ours.Name, Value: now.Value})
+				p.merged.Estate.Resources[i] = &updated
+			}
+		})
+		if len(changed) > 0 {
+			slices.SortFunc(changed, byPath)
+			p.merged.Changes = append(p.merged.Changes, reconcile.Change{Kind: reconcile.Changed, Address: r.Address, ID: r.ID, Attributes: changed})
+		}
+	}
+}
+
+func byPath(a, b reconcile.Attribute) int { return cmp.Compare(a.Path.String(), b.Path.String()) }
+
+// secretEdits lists the secrets that applying a resource's code would change,
+// and those of which only a plan can tell. To the merge all secrets are alike.
+func (p *proposal) secretEdits(code *model.Resource) (edits, doubts []reconcile.Attribute) {
+	addr, block := code.Address, p.Schemas(code.Address.Type)
+	model.Walk(code.Config, func(at model.Path, leaf any) {
+		secret, ok := leaf.(model.Secret)
+		if !ok || code.Ignores(at) || inSet(block, at) {
+			return
+		}
+		stored, _ := at.Get(p.attributes(addr)).(string)
+		actual, wanted := stored, secret.Value
+		if live := p.lives[addr]; live != nil {
+			actual, _ = at.Get(live.State).(string)
+		}
+		// An expression of unknown value still gives what state holds.
+		if own, ok := p.Code.OwnSecret(addr, at); ok {
+			wanted = cmp.Or(own.Value, stored)
+		}
+		switch a := (reconcile.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}}); {
+		case actual == "" || actual == wanted:
+		case wanted == "":
+			doubts = append(doubts, a)
+		default:
+			edits = append(edits, a)
+		}
+	})
+	slices.SortFunc(edits, byPath)
+	slices.SortFunc(doubts, byPath)
+	return edits, doubts
+}
