@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/state"
 	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tflang"
 )
 
 // Source is one old state.
@@ -88,7 +89,7 @@ func (f *Found) under(ctx context.Context, top string, opts terraform.Options) e
 }
 
 func (f *Found) inFolder(ctx context.Context, dir string, opts terraform.Options) error {
-	if lock, _ := os.ReadFile(filepath.Join(dir, ".terraform.lock.hcl")); strings.Contains(string(lock), "tofu init") {
+	if lock, _ := os.ReadFile(filepath.Join(dir, tflang.LockFile)); strings.Contains(string(lock), "tofu init") {
 		opts.Prefer = "tofu"
 	}
 	tool, err := terraform.Find(dir, opts)

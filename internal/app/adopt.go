@@ -63,7 +63,7 @@ func (r *Adopted) Outcome() Outcome {
 
 // Adopt makes a tfsync folder of exactly what other states manage.
 func Adopt(ctx context.Context, opts AdoptOptions) (result *Adopted, err error) {
-	layout, err := hclgen.ParseLayout(cmp.Or(opts.Layout, string(hclgen.HCL)))
+	layout, err := hclgen.ParseLayout(opts.Layout)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,8 @@
 package app
 
 import (
+	"sync"
+
 	"github.com/tfsync/tfsync/internal/cloud"
 )
 
@@ -54,4 +56,11 @@ const (
 func during[T any](p Progress, name string, step func() (T, error)) (T, error) {
 	defer p.Start(name).End()
 	return step()
+}
+
+// inBackground starts a step, and returns what waits for its result.
+func inBackground[T any](step func() (T, error)) func() (T, error) {
+	wait := sync.OnceValues(step)
+	go func() { _, _ = wait() }()
+	return wait
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -204,15 +203,14 @@ func (b *binding) describeFailure() error {
 }
 
 // commit pushes the state, then has a tfsync folder remember the new IDs.
-func (b *binding) commit(ctx context.Context) error {
-	receipt := importer.Receipt{Backend: b.tx.Backend}
+func (b *binding) commit(ctx context.Context) (err error) {
+	b.result.State = &importer.Receipt{Backend: b.tx.Backend}
 	if len(b.decided.Bindings) > 0 {
-		var err error
-		if receipt, err = during(b.Progress, "Writing state to "+b.tx.Backend.String(), func() (importer.Receipt, error) { return b.tx.Commit(ctx) }); err != nil {
+		if b.result.State, err = b.push(ctx, b.tx); err != nil {
 			return err
 		}
 	}
-	if b.result.State = &receipt; b.lock == nil {
+	if b.lock == nil {
 		return nil
 	}
 	files, changed := map[string][]byte{}, false
@@ -253,28 +251,4 @@ func (b *binding) trimImports(files map[string][]byte, done func(model.Address) 
 	}
 	_, err = b.folder.Write(files)
 	return err
-}
-
-// ParseBinds reads the values of --bind.
-func ParseBinds(flags []string) (map[model.Address]string, error) {
-	binds := map[model.Address]string{}
-flags:
-	for _, flag := range flags {
-		// A key in the address may hold "=" too.
-		for i, r := range flag {
-			if r != '=' {
-				continue
-			}
-			addr, err := model.ParseAddress(strings.TrimSpace(flag[:i]))
-			if id := strings.TrimSpace(flag[i+1:]); err == nil && id != "" {
-				if other, twice := binds[addr]; twice && other != id {
-					return nil, fmt.Errorf("--bind names %s twice: keep one", addr)
-				}
-				binds[addr] = id
-				continue flags
-			}
-		}
-		return nil, fmt.Errorf(`--bind %s: write it as ADDRESS=ID, in single quotes if the address has a key: 'module.web["a"].oci_core_instance.this=ocid1...'`, flag)
-	}
-	return binds, nil
 }

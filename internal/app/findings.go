@@ -44,7 +44,7 @@ func (e *Explanation) Outcome() Outcome {
 // analyze runs the analysis with what the catalog knows.
 func analyze(cat *catalog.Catalog, in explain.Input) *explain.Report {
 	in.Schema = schema.Embedded()
-	in.Secret = func(resourceType string, at model.Path) bool { return cat.Type(resourceType).IsSecret(at) }
+	in.Secret = cat.IsSecret
 	return explain.Analyze(in)
 }
 

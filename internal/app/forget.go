@@ -53,7 +53,7 @@ func Forget(ctx context.Context, opts Options, addresses []model.Address) (resul
 		result.Warnings = append(result.Warnings, "the state is shared: merge this change soon, since a checkout with the old code would create what was forgotten again")
 	}
 	// State goes first. The other way round, a failure in between would leave a plan that destroys them.
-	if result.State, err = rev.push(ctx); err != nil {
+	if result.State, err = rev.push(ctx, rev.tx); err != nil {
 		return nil, err
 	}
 	if result.Files, err = folder.Write(files); err != nil {

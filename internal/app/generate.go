@@ -79,7 +79,7 @@ type generation struct {
 // Generate turns a workbook's edits into code, or starts a folder from a
 // workbook. It needs neither the cloud nor Terraform.
 func Generate(opts GenerateOptions) (result *Generated, err error) {
-	if _, err := hclgen.ParseLayout(cmp.Or(opts.Layout, string(hclgen.HCL))); err != nil {
+	if _, err := hclgen.ParseLayout(opts.Layout); err != nil {
 		return nil, err
 	}
 	folder, err := project.Acquire(opts.Dir)
@@ -276,16 +276,4 @@ func (g *generation) write(files map[string][]byte, lock *project.Lock) error {
 	}
 	g.Files, err = g.folder.Write(files)
 	return err
-}
-
-// readFolderCode evaluates a folder's code with the given schemas, which must know every type.
-func readFolderCode(folder *project.Folder, cat *catalog.Catalog, known *model.Estate, settings project.Settings, schemas schema.Source) (*hclgen.Code, error) {
-	files, err := folder.Code()
-	if err != nil {
-		return nil, err
-	}
-	opts := codeOptions(cat, settings, nil)
-	opts.Schema = schemas
-	opts.IsSecret = func(resourceType string, at model.Path) bool { return cat.Type(resourceType).IsSecret(at) }
-	return hclgen.Read(files, known, opts)
 }

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tflang"
 )
 
 // installation gets the provider for a folder that has no code yet. It runs init
@@ -27,7 +27,7 @@ type installation struct {
 func (s *session) install(ctx context.Context) *installation {
 	in := &installation{scratch: filepath.Join(s.tool.Dir, project.PrivateDir, "init")}
 	ctx, in.cancel = context.WithCancel(ctx)
-	in.wait = sync.OnceValues(func() (terraform.Provider, error) {
+	in.wait = inBackground(func() (terraform.Provider, error) {
 		if installed, err := s.tool.Provider(); err == nil {
 			return installed, nil
 		}
@@ -44,20 +44,18 @@ func (s *session) install(ctx context.Context) *installation {
 		return tool.Provider()
 	})
 	s.provider = in.wait
-	go func() { _, _ = in.wait() }()
 	return in
 }
 
 // handOver gives a folder that has its code the provider that was installed,
 // which saves a second init. A folder with providers of its own is left to Terraform.
 func (in *installation) handOver(ctx context.Context, tool *terraform.Tool) error {
-	const lockFile = ".terraform.lock.hcl"
-	if _, err := os.Lstat(filepath.Join(tool.Dir, lockFile)); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Lstat(filepath.Join(tool.Dir, tflang.LockFile)); errors.Is(err, fs.ErrNotExist) {
 		providers := filepath.Join(".terraform", "providers")
-		lock, err := os.ReadFile(filepath.Join(in.scratch, lockFile))
+		lock, err := os.ReadFile(filepath.Join(in.scratch, tflang.LockFile))
 		if err == nil && linkTree(filepath.Join(in.scratch, providers), filepath.Join(tool.Dir, providers)) == nil {
 			// If this fails, init does the work.
-			_ = os.WriteFile(filepath.Join(tool.Dir, lockFile), lock, 0o644)
+			_ = os.WriteFile(filepath.Join(tool.Dir, tflang.LockFile), lock, 0o644)
 		}
 	}
 	return tool.Init(ctx)

@@ -16,11 +16,8 @@ import (
 	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/export"
-	"github.com/tfsync/tfsync/internal/hclgen"
-	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/state"
 	"github.com/tfsync/tfsync/internal/terraform"
 )
 
@@ -47,7 +44,7 @@ var errOtherTenancy = errors.New("choose the right ones with --profile or --conf
 
 // connect loads the credentials and finds Terraform, as the flags say or else as
 // the folder remembers. It makes no call and starts nothing.
-func connect(ctx context.Context, opts Options, remembered project.Settings) (*session, error) {
+func connect(ctx context.Context, opts Options, remembered project.Settings) (_ *session, err error) {
 	// Another profile says for itself how it signs in.
 	if opts.SignIn.Profile = cmp.Or(opts.SignIn.Profile, remembered.Profile); opts.SignIn.Profile == remembered.Profile {
 		opts.SignIn.Auth = cmp.Or(opts.SignIn.Auth, remembered.Auth)
@@ -57,13 +54,16 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (*s
 	if err != nil {
 		return nil, err
 	}
+	defer func() {
+		if err != nil {
+			credentials.Close()
+		}
+	}()
 	s := &session{Options: opts, catalog: catalog.New(), credentials: credentials}
 	if s.api, err = cloud.New(credentials, opts.Parallelism); err != nil {
-		credentials.Close()
 		return nil, err
 	}
 	if remembered.Tenancy != "" && remembered.Tenancy != credentials.Tenancy {
-		credentials.Close()
 		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: %w",
 			remembered.Tenancy, credentials.Tenancy, errOtherTenancy)
 	}
@@ -73,7 +73,6 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (*s
 		s.toolOptions.Env = append(s.toolOptions.Env, name+"="+signIn[name])
 	}
 	if s.tool, err = terraform.Find(opts.Dir, s.toolOptions); err != nil {
-		credentials.Close()
 		return nil, err
 	}
 	installer, err := s.installer()
@@ -157,29 +156,8 @@ func (s *session) batchIn(ctx context.Context, phase Phase, read func(context.Co
 // planArgs let Terraform's plan go as wide as tfsync does.
 func (o Options) planArgs() []string { return []string{"-parallelism=" + strconv.Itoa(o.Parallelism)} }
 
-// codeOptions say how a folder's code is written. Types that were just read
-// have the installed provider's schema, and all others the embedded one.
-func codeOptions(cat *catalog.Catalog, settings project.Settings, lives []*export.Live) hclgen.Options {
-	embedded, read := schema.Embedded(), map[string]*schema.Block{}
-	for _, l := range lives {
-		read[l.Object.Type.Name] = l.Schema
-	}
-	return hclgen.Options{
-		Layout: hclgen.Layout(settings.Layout), Service: cat.ServiceOf, IgnoredTags: catalog.IgnoredTags(),
-		ProviderVersion: settings.ProviderVersion, Auth: cloud.ProviderAuth(settings.Auth), Profile: settings.Profile,
-		IsSecret: func(resourceType string, at model.Path) bool { return cat.Type(resourceType).IsSecret(at) },
-		Schema: func(resourceType string) *schema.Block {
-			if block := read[resourceType]; block != nil {
-				return block
-			}
-			return embedded(resourceType)
-		},
-	}
-}
-
-// entryOf is the state entry of a resource in a tfsync folder.
-func entryOf(l *export.Live, r *model.Resource, e *model.Estate, installed terraform.Provider) state.Entry {
-	entry := l.Entry(r.Address, state.ProviderConfig(installed.Source, hclgen.Alias(e, r.Region)))
-	entry.Dependencies = state.DependenciesOf(r)
-	return entry
+// push ends a state transaction, as a phase.
+func (s *session) push(ctx context.Context, tx *importer.Transaction) (*importer.Receipt, error) {
+	receipt, err := during(s.Progress, "Writing state to "+tx.Backend.String(), func() (importer.Receipt, error) { return tx.Commit(ctx) })
+	return &receipt, err
 }

@@ -120,7 +120,7 @@ func (r *revision) writeWithState(ctx context.Context, files map[string][]byte) 
 	if _, err := r.folder.Write(interim); err != nil {
 		return nil, err
 	}
-	receipt, err := r.push(ctx)
+	receipt, err := r.push(ctx, r.tx)
 	if err != nil {
 		return nil, fmt.Errorf("the code is written, but the state is not: %w\nrun `tfsync sync` in %s again to finish, and do not apply before that", err, r.Dir)
 	}
@@ -132,9 +132,4 @@ func (r *revision) writeWithState(ctx context.Context, files map[string][]byte) 
 		_, err = r.folder.Write(final)
 	}
 	return receipt, err
-}
-
-func (r *revision) push(ctx context.Context) (*importer.Receipt, error) {
-	receipt, err := during(r.Progress, "Writing state to "+r.tx.Backend.String(), func() (importer.Receipt, error) { return r.tx.Commit(ctx) })
-	return &receipt, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
@@ -78,12 +77,6 @@ func openWorkspace(ctx context.Context, opts Options, folder *project.Folder, sk
 		return resync.New(f)
 	})
 	return w, nil
-}
-
-func inBackground[T any](step func() (T, error)) func() (T, error) {
-	wait := sync.OnceValues(step)
-	go func() { _, _ = wait() }()
-	return wait
 }
 
 func (w *workspace) close() {

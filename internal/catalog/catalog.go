@@ -163,6 +163,9 @@ func (c *Catalog) add(service string, types []*Type) {
 // Type returns the entry for a Terraform type, or nil.
 func (c *Catalog) Type(name string) *Type { return c.byName[name] }
 
+// IsSecret is Type.IsSecret for a type's name, which the catalog need not have.
+func (c *Catalog) IsSecret(name string, at model.Path) bool { return c.Type(name).IsSecret(at) }
+
 // ServiceOf names the file that holds a type's resources.
 func (c *Catalog) ServiceOf(name string) string {
 	if t := c.byName[name]; t != nil {

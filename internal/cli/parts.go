@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 )
 
@@ -21,7 +20,7 @@ import (
 func (c *command) inParts(cmd *cobra.Command) *cobra.Command {
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		dir := c.options(args).Dir
+		dir := c.options(beforeDash(cmd, args)).Dir
 		parts, finished, err := app.Parts(dir)
 		switch {
 		case err != nil:
@@ -31,7 +30,10 @@ func (c *command) inParts(cmd *cobra.Command) *cobra.Command {
 		case !finished:
 			return fmt.Errorf("the split export in %s is not finished: run the same `tfsync export --split` again", dir)
 		}
-		return c.runParts(cmd, parts, func(part project.Part) error { return run(cmd, []string{part.Dir}) })
+		return c.runParts(cmd, parts, func(part project.Part) error {
+			c.part = part.Dir
+			return run(cmd, args)
+		})
 	}
 	return cmd
 }
@@ -102,9 +104,8 @@ func aimFlags(flags *pflag.FlagSet, parts []project.Part) (func(project.Part) bo
 
 // holds reports whether a part has the address in "ADDRESS" or "ADDRESS=ID".
 func holds(part project.Part, text string) bool {
-	text, _, _ = strings.Cut(text, "=")
-	addr, err := model.ParseAddress(strings.TrimSpace(text))
-	return err == nil && part.Lock.Entries[addr] != nil
+	addr, _ := app.SplitBind(text)
+	return part.Lock.Entries[addr] != nil
 }
 
 // mergeJSON adds a part's result so that the whole has the shape of one folder's:

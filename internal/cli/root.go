@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,6 +44,8 @@ type command struct {
 	shared   app.Options
 	progress progress
 	outcome  app.Outcome
+	// part is the folder of a split export that is being worked on, or "".
+	part string
 	// collect takes the JSON result of each part of a split folder.
 	collect func(result any) error
 }
@@ -123,6 +126,7 @@ func (c *command) options(args []string) app.Options {
 	if opts.Dir = "."; len(args) > 0 {
 		opts.Dir = args[0]
 	}
+	opts.Dir = cmp.Or(c.part, opts.Dir)
 	if c.progress == nil {
 		c.progress = newProgress(c.stderr)
 	}

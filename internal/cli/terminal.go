@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-
-	"github.com/spf13/cobra"
 )
 
 // colour reports whether results may use ANSI styles.
@@ -34,15 +32,4 @@ func (c *command) ask(ctx context.Context, question string) (bool, error) {
 		fmt.Fprintln(c.stderr)
 		return false, ctx.Err()
 	}
-}
-
-// splitPlanArgs parts [DIR] from the flags after "--", which are for the plan.
-func splitPlanArgs(cmd *cobra.Command, args []string) (dir, plan []string, err error) {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, plan = args[:dash], args[dash:]
-	}
-	if len(args) > 1 {
-		return nil, nil, fmt.Errorf("%s takes one folder; put flags for the plan after --", cmd.Name())
-	}
-	return args, plan, nil
 }

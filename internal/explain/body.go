@@ -31,19 +31,15 @@ func (a *analysis) fieldOf(r *resource) *schema.Field {
 	return nil
 }
 
-func blocksOf(body *hclsyntax.Body, name string) []*hclsyntax.Block {
-	return slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return tflang.BlockType(b) != name })
-}
-
 // nested returns the blocks of one type, with dynamic ones expanded. It also
 // returns the for_each of any that cannot be.
 func (s site) nested(name string) (sites []site, stuck []*hclsyntax.Attribute) {
-	for _, block := range blocksOf(s.block.Body, name) {
+	for _, block := range tflang.Blocks(s.block.Body, name) {
 		if block.Type != "dynamic" {
 			sites = append(sites, site{s.env, block})
 			continue
 		}
-		forEach, content := block.Body.Attributes["for_each"], blocksOf(block.Body, "content")
+		forEach, content := block.Body.Attributes["for_each"], tflang.Blocks(block.Body, "content")
 		if forEach == nil || len(content) != 1 {
 			continue
 		}
@@ -118,7 +114,7 @@ func (s site) arguments(f *schema.Field, at model.Path) (args []argument) {
 	}
 	f, at = f.Step(name), at[1:]
 	if attr := s.block.Body.Attributes[name]; attr != nil {
-		if isSet(f) {
+		if f.Is(schema.Set) {
 			at = nil
 		}
 		return []argument{{s.env, attr, at}}
@@ -129,7 +125,7 @@ func (s site) arguments(f *schema.Field, at model.Path) (args []argument) {
 	}
 	if len(at) > 0 && textOf(at, 0) == "" {
 		// State keeps a set in an order of its own.
-		if i, ok := at[0].(int); ok && i < len(sites) && !isSet(f) {
+		if i, ok := at[0].(int); ok && i < len(sites) && !f.Is(schema.Set) {
 			sites = sites[i : i+1]
 		}
 		at = at[1:]
@@ -152,7 +148,7 @@ func (s site) names() []string {
 // within returns the one static block that a path of blocks leads to.
 func (s site) within(at model.Path) (site, bool) {
 	for ; len(at) >= 2; at = at[2:] {
-		blocks := blocksOf(s.block.Body, textOf(at, 0))
+		blocks := tflang.Blocks(s.block.Body, textOf(at, 0))
 		if len(blocks) != 1 || blocks[0].Type == "dynamic" {
 			return site{}, false
 		}
@@ -162,7 +158,7 @@ func (s site) within(at model.Path) (site, bool) {
 }
 
 func lifecycleArgument(block *hclsyntax.Block, name string) *hclsyntax.Attribute {
-	for _, lifecycle := range blocksOf(block.Body, "lifecycle") {
+	for _, lifecycle := range tflang.Blocks(block.Body, "lifecycle") {
 		return lifecycle.Body.Attributes[name]
 	}
 	return nil
@@ -207,9 +203,6 @@ func eachArgument(body *hclsyntax.Body, visit func(*hclsyntax.Attribute)) {
 		eachArgument(block.Body, visit)
 	}
 }
-
-func isSet(f *schema.Field) bool { return f != nil && f.Kind == schema.Set }
-func isMap(f *schema.Field) bool { return f != nil && f.Kind == schema.Map }
 
 // plain is the value that the argument gives.
 func (arg argument) plain() any {

@@ -182,16 +182,9 @@ func (l *loader) loadCalls(m *module, dir string, names []string) error {
 // providerVersion only adds detail to a finding, so a missing or broken lock
 // file is no error.
 func (l *loader) providerVersion() string {
-	source, _ := os.ReadFile(l.locate(".terraform.lock.hcl"))
-	file, err := tflang.ParseFile("", source)
-	if err != nil {
-		return ""
-	}
-	for _, block := range file.Body.Blocks {
-		version := tflang.Constant(block.Body.Attributes["version"])
-		if path.Base(strings.Join(block.Labels, "")) == "oci" && version.Type() == cty.String {
-			return version.AsString()
-		}
+	source, _ := os.ReadFile(l.locate(tflang.LockFile))
+	if locked := tflang.LockedOCI(source); len(locked) > 0 {
+		return locked[0].Version
 	}
 	return ""
 }

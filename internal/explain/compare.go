@@ -31,7 +31,7 @@ func fits(f *schema.Field, actual, want any, same func(actual, want any) bool) b
 		return true
 	case []any:
 		list, _ := actual.([]any)
-		if isSet(f) && len(want) > 0 {
+		if f.Is(schema.Set) && len(want) > 0 {
 			return !slices.ContainsFunc(want, func(w any) bool { return !fitsAny(f.Elem, list, w, same) })
 		}
 		return slices.EqualFunc(list, want, func(a, w any) bool { return fits(f.Step(0), a, w, same) })

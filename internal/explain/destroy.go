@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/schema"
 )
 
 // reason is a root cause, with the chain from it to some effect.
@@ -128,7 +129,7 @@ func (a *analysis) diff(r *resource, after model.Object) (diffs []reconcile.Attr
 func (a *analysis) planned(r *resource) model.Object {
 	after, root := r.after, a.fieldOf(r)
 	model.Walk(r.after, func(at model.Path, leaf any) {
-		if !isOpaque(leaf) || root != nil && !isMap(root.Block.At(at)) {
+		if !isOpaque(leaf) || root != nil && !root.Block.At(at).Is(schema.Map) {
 			return
 		}
 		if args := a.argumentsOf(r, at); len(args) == 1 {

@@ -74,7 +74,7 @@ func (f *folder) ignoreChanges(block *hclsyntax.Block, entries []string) []edit 
 		return f.extendList(attr, entries)
 	}
 	line := "ignore_changes = [" + strings.Join(entries, ", ") + "]"
-	for _, lifecycle := range blocksOf(block.Body, "lifecycle") {
+	for _, lifecycle := range tflang.Blocks(block.Body, "lifecycle") {
 		return f.appendTo(lifecycle, line)
 	}
 	return f.appendTo(block, "\nlifecycle {\n  "+line+"\n}")
@@ -264,7 +264,7 @@ func pathText(f *schema.Field, at model.Path) string {
 	for i, step := range at {
 		name, ok := step.(string)
 		switch {
-		case !ok || isMap(f) || f == nil && i > 0 || !hclsyntax.ValidIdentifier(name):
+		case !ok || f.Is(schema.Map) || f == nil && i > 0 || !hclsyntax.ValidIdentifier(name):
 			b.WriteString(keyText(step))
 		case i > 0:
 			b.WriteString("." + name)
@@ -281,7 +281,7 @@ func pathText(f *schema.Field, at model.Path) string {
 func ignorable(root *schema.Field, at model.Path) string {
 	f := root
 	for i, step := range at {
-		if isSet(f) {
+		if f.Is(schema.Set) {
 			return pathText(root, at[:i])
 		}
 		f = f.Step(step)

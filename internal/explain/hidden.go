@@ -56,7 +56,7 @@ func mismatches(f *schema.Field, at model.Path, actual, want any) (found []recon
 	for i, block := range blocks {
 		nearest := mismatches(f.Elem, at.With(i), have[i], block)
 		// The provider also takes an add-on's configurations in any order.
-		if isSet(f) || at[0] == "configurations" {
+		if f.Is(schema.Set) || at[0] == "configurations" {
 			for _, other := range have {
 				if differences := mismatches(f.Elem, at.With(i), other, block); len(differences) < len(nearest) {
 					nearest = differences
@@ -75,7 +75,7 @@ func (a *analysis) isTolerated(r *resource, d reconcile.Attribute) bool {
 	}
 	// Outside a set, that is an argument which only counts at creation, and which
 	// an import left empty.
-	neverRead := model.IsEmpty(d.Old) && !a.schemaOf(r).Any(d.Path, isSet)
+	neverRead := model.IsEmpty(d.Old) && !a.schemaOf(r).Any(d.Path, func(f *schema.Field) bool { return f.Is(schema.Set) })
 	return neverRead || sameStem(d.Path, d.Old, d.New)
 }
 
@@ -92,7 +92,7 @@ func (a *analysis) reportHidden(r *resource, d reconcile.Attribute) {
 		f.Cause = fmt.Sprintf("The code changes %s of %s, but the provider does not see it, so no apply will send it.", field, a.static(r))
 		f.Fix = a.upgradeAdvice(r.typ, field)
 		for n := len(d.Path) - 1; n > 0; n-- {
-			if set := a.schemaOf(r).At(d.Path[:n]); isSet(set) && set.IsBlock {
+			if set := a.schemaOf(r).At(d.Path[:n]); set.Is(schema.Set) && set.IsBlock {
 				f.Fix += fmt.Sprintf(" To force it, change another argument of the same %s block in the same edit: the whole block is then sent.", d.Path[n-1])
 				break
 			}

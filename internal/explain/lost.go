@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tflang"
 )
 
 // loss is what an update takes from one argument or nested block type.
@@ -239,7 +240,7 @@ func (l loss) keep(r *resource, code site) []edit {
 	name := textOf(l.at, len(l.at)-1)
 	attr := s.block.Body.Attributes[name]
 	switch {
-	case l.field.IsBlock && !isSet(l.field):
+	case l.field.IsBlock && !l.field.Is(schema.Set):
 		return l.keepInOrder(r, s, name)
 	case l.field.IsBlock:
 		return s.appendTo(s.block, "\n"+l.lines(l.elements))
@@ -267,7 +268,7 @@ func (l loss) keep(r *resource, code site) []edit {
 func (l loss) keepInOrder(r *resource, s site, name string) (edits []edit) {
 	before, _ := l.at.Get(r.before).([]any)
 	after, _ := l.at.Get(r.after).([]any)
-	blocks := blocksOf(s.block.Body, name)
+	blocks := tflang.Blocks(s.block.Body, name)
 	if len(blocks) != len(after) || slices.ContainsFunc(blocks, func(b *hclsyntax.Block) bool { return b.Type == "dynamic" }) {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tflang"
 )
 
@@ -126,7 +127,7 @@ func (a *analysis) ignoreOracleTags() {
 func (a *analysis) findRewrittenSets(r *resource, reported []loss) {
 	for _, name := range sortedKeys(r.after) {
 		at, field := model.Path{name}, a.fieldOf(r).Step(name)
-		if !isSet(field) || !field.IsBlock || slices.ContainsFunc(reported, func(l loss) bool { return l.at[0] == name }) {
+		if !field.Is(schema.Set) || !field.IsBlock || slices.ContainsFunc(reported, func(l loss) bool { return l.at[0] == name }) {
 			continue
 		}
 		removed, added, rewritten := pairUp(field, model.List(r.before, name), model.List(r.after, name))

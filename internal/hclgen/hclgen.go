@@ -4,6 +4,7 @@
 package hclgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,9 +23,9 @@ const (
 	TFVars Layout = "tfvars"
 )
 
-// ParseLayout reads a layout's name.
+// ParseLayout reads a layout's name. No name is the default, HCL.
 func ParseLayout(name string) (Layout, error) {
-	if layout := Layout(name); layout == HCL || layout == TFVars {
+	if layout := cmp.Or(Layout(name), HCL); layout == HCL || layout == TFVars {
 		return layout, nil
 	}
 	return "", fmt.Errorf("there is no layout %q: use %s or %s", name, HCL, TFVars)

@@ -108,7 +108,7 @@ func (ed *editor) patchBody(s spot, block *hclsyntax.Block, before, after model.
 // patchBlocks changes the nested blocks of one type.
 func (ed *editor) patchBlocks(s spot, parent *hclsyntax.Block, b *schema.Block, before any, after []any) {
 	name := fmt.Sprint(s.at[len(s.at)-1])
-	blocks := blocksOf(parent.Body, name)
+	blocks := tflang.Blocks(parent.Body, name)
 	if i := slices.IndexFunc(blocks, func(block *hclsyntax.Block) bool { return block.Type == "dynamic" }); i >= 0 {
 		ed.refuse(s, blocks[i].TypeRange, "a dynamic block makes these: change its values by hand")
 		return

@@ -31,7 +31,7 @@ func (c *Code) Locate(addr model.Address, at model.Path) string {
 		if expr, at = exprOf(body.Attributes[name]), at[1:]; expr != nil {
 			break
 		}
-		blocks, i := blocksOf(body, name), 0
+		blocks, i := tflang.Blocks(body, name), 0
 		if len(at) > 0 {
 			if index, ok := at[0].(int); ok {
 				i, at = index, at[1:]
@@ -78,11 +78,6 @@ func pathOf(expr hclsyntax.Expression) model.Path {
 		return eval.Steps(e.Traversal)
 	}
 	return nil
-}
-
-// blocksOf returns the nested and dynamic blocks of one type.
-func blocksOf(body *hclsyntax.Body, name string) []*hclsyntax.Block {
-	return slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return tflang.BlockType(b) != name })
 }
 
 func firstBlock(body *hclsyntax.Body, name string) *hclsyntax.Block {

@@ -49,7 +49,7 @@ func Align(f *schema.Field, before, after []any) []int {
 
 // align pairs the elements that stayed, and those that were edited.
 func (c comparer) align(f *schema.Field, at model.Path, a, b []any) pairing {
-	if !isSet(f) {
+	if !f.Is(schema.Set) {
 		return c.alignOrdered(f, at, a, b)
 	}
 	pairs := c.alignSame(f, at, a, b)

@@ -80,7 +80,7 @@ func (c comparer) diff(f *schema.Field, at model.Path, a, b any) []Attribute {
 
 func (c comparer) diffObjects(f *schema.Field, at model.Path, a, b model.Object) (out []Attribute) {
 	for _, name := range names(a, b) {
-		if isMap(f) && (a[name] == nil) != (b[name] == nil) && !c.ignores(at.With(name)) {
+		if f.Is(schema.Map) && (a[name] == nil) != (b[name] == nil) && !c.ignores(at.With(name)) {
 			out = append(out, Attribute{Path: at.With(name), Old: a[name], New: b[name]})
 			continue
 		}
@@ -125,14 +125,11 @@ func omissible(f *schema.Field, actual any) bool {
 }
 
 func elementPath(f *schema.Field, at model.Path, i int) model.Path {
-	if isSet(f) {
+	if f.Is(schema.Set) {
 		return at
 	}
 	return at.With(i)
 }
-
-func isSet(f *schema.Field) bool { return f != nil && f.Kind == schema.Set }
-func isMap(f *schema.Field) bool { return f != nil && f.Kind == schema.Map }
 
 func isOpaque(v any) bool {
 	if t, ok := v.(model.Template); ok {

@@ -125,7 +125,7 @@ func (m *merger) value(f *schema.Field, at model.Path, base, theirs, ours any) (
 	}
 	if objects, ok := all[model.Object](base, theirs, ours); ok {
 		merged, agreed = m.object(f, at, objects[0], objects[1], objects[2])
-	} else if lists, ok := all[[]any](base, theirs, ours); ok && isSet(f) {
+	} else if lists, ok := all[[]any](base, theirs, ours); ok && f.Is(schema.Set) {
 		merged, agreed = m.set(f, at, lists[0], lists[1], lists[2])
 	} else if ok {
 		merged, agreed = m.list(f, at, lists[0], lists[1], lists[2])
@@ -149,7 +149,7 @@ func emptied(f *schema.Field, v, ours any) any {
 		return ours
 	case !f.Computed || f.IsBlock:
 		return nil
-	case isMap(f):
+	case f.Is(schema.Map):
 		return model.Object{}
 	case f.Elem != nil:
 		return []any{}
@@ -161,7 +161,7 @@ func (m *merger) object(f *schema.Field, at model.Path, base, theirs, ours model
 	out, next := model.Object{}, model.Object{}
 	for _, name := range names(base, theirs, ours) {
 		merge := m.value
-		if isMap(f) && (base[name] == nil || theirs[name] == nil || ours[name] == nil) {
+		if f.Is(schema.Map) && (base[name] == nil || theirs[name] == nil || ours[name] == nil) {
 			merge = m.whole
 		}
 		v, b := merge(f.Step(name), at.With(name), base[name], theirs[name], ours[name])

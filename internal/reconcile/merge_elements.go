@@ -47,7 +47,7 @@ func (m *merger) element(f *schema.Field, list model.Path, j int, base, theirs, 
 	}
 	// A set's elements have no identity, so two edits of one are not blended:
 	// that could make a security rule that nobody wrote.
-	if isSet(f) && !m.exact.same(elem, at, base, theirs) && !m.local.same(elem, at, base, ours) {
+	if f.Is(schema.Set) && !m.exact.same(elem, at, base, theirs) && !m.local.same(elem, at, base, ours) {
 		return m.whole(elem, list, base, theirs, ours)
 	}
 	return m.value(elem, at, base, theirs, ours)

@@ -79,6 +79,9 @@ func (f *Field) Settable() bool { return f.Required || f.Optional }
 // AsField wraps the block, so that it can be handled like any other value.
 func (b *Block) AsField() *Field { return &Field{Kind: Object, Block: b} }
 
+// Is reports whether a field, which may be nil, is of a kind.
+func (f *Field) Is(kind Kind) bool { return f != nil && f.Kind == kind }
+
 // Step returns the field that one step of a path leads to, or nil.
 func (f *Field) Step(step any) *Field {
 	if f == nil {

@@ -10,9 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/tfsync/tfsync/internal/tflang"
 )
 
 // ErrNoProvider means that the folder has no OCI provider installed.
@@ -40,8 +38,8 @@ func (t *Tool) Init(ctx context.Context) error {
 func (t *Tool) runInit(ctx context.Context) error {
 	t.ranInit.Store(true)
 	_, err := t.run(ctx, nil, "init", "-input=false", "-no-color")
-	var failed *Error
-	if !errors.As(err, &failed) {
+	failed, ok := errors.AsType[*Error](err)
+	if !ok {
 		return err
 	}
 	fix := "put that right"
@@ -60,44 +58,13 @@ func (t *Tool) runInit(ctx context.Context) error {
 
 // Provider returns the folder's oracle/oci, or else its hashicorp/oci.
 func (t *Tool) Provider() (Provider, error) {
-	all, err := t.Providers()
-	if err != nil {
-		return Provider{}, err
-	}
-	return all[0], nil
-}
-
-// Providers returns each OCI provider that the folder has installed, oracle/oci
-// first.
-func (t *Tool) Providers() ([]Provider, error) {
-	var lock struct {
-		Providers []struct {
-			Source  string   `hcl:"source,label"`
-			Version string   `hcl:"version"`
-			Rest    hcl.Body `hcl:",remain"`
-		} `hcl:"provider,block"`
-		Rest hcl.Body `hcl:",remain"`
-	}
-	// A dependency lock file that is missing or broken is for init to report.
-	src, _ := os.ReadFile(filepath.Join(t.Dir, ".terraform.lock.hcl"))
-	file, _ := hclsyntax.ParseConfig(src, "", hcl.InitialPos)
-	_ = gohcl.DecodeBody(file.Body, nil, &lock)
-
-	var found []Provider
-	for _, suffix := range []string{"/oracle/oci", "/hashicorp/oci"} {
-		for _, p := range lock.Providers {
-			if !strings.HasSuffix(p.Source, suffix) {
-				continue
-			}
-			if path := binaryIn(filepath.Join(t.dataDir(), "providers", p.Source, p.Version)); path != "" {
-				found = append(found, Provider{Source: p.Source, Version: p.Version, Path: path})
-			}
+	lock, _ := os.ReadFile(filepath.Join(t.Dir, tflang.LockFile)) // init writes one that is missing
+	for _, p := range tflang.LockedOCI(lock) {
+		if path := binaryIn(filepath.Join(t.dataDir(), "providers", p.Source, p.Version)); path != "" {
+			return Provider{Source: p.Source, Version: p.Version, Path: path}, nil
 		}
 	}
-	if len(found) == 0 {
-		return nil, fmt.Errorf("%w in %s: name oracle/oci in required_providers and run `%s init`", ErrNoProvider, t.Dir, t.Name())
-	}
-	return found, nil
+	return Provider{}, fmt.Errorf("%w in %s: name oracle/oci in required_providers and run `%s init`", ErrNoProvider, t.Dir, t.Name())
 }
 
 func binaryIn(release string) string {

@@ -163,8 +163,8 @@ func brief(text string) string {
 
 // wantsInit reports whether Terraform itself says that init is the cure.
 func wantsInit(err error) bool {
-	var failed *Error
-	if !errors.As(err, &failed) {
+	failed, ok := errors.AsType[*Error](err)
+	if !ok {
 		return false
 	}
 	text := failed.stderr

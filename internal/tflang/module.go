@@ -172,3 +172,8 @@ func (m *Module) Functions() map[string]function.Function {
 	}
 	return Functions(code...)
 }
+
+// Blocks returns a body's nested and dynamic blocks of one type.
+func Blocks(body *hclsyntax.Body, name string) []*hclsyntax.Block {
+	return slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return BlockType(b) != name })
+}

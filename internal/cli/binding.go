@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfsync/tfsync/internal/app"
+	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/report"
+)
+
+func (c *command) bindFlags(cmd *cobra.Command, opts *app.BindOptions) {
+	cmd.Flags().StringArrayVar(&opts.Binds, "bind", nil, "choose the object for an address, as `ADDRESS=ID`")
+	cmd.Flags().BoolVar(&opts.AllowReplace, "allow-replace", false, "bind even where Terraform would then replace the live object")
+	c.patchFlag(cmd)
+}
+
+func (c *command) bindOptions(cmd *cobra.Command, args []string, opts *app.BindOptions) (err error) {
+	if args, opts.PlanArgs, err = splitPlanArgs(cmd, args); err != nil {
+		return err
+	}
+	for _, arg := range opts.PlanArgs {
+		// Any other flag could hide a replacement from the plan that guards against it.
+		if name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); strings.HasPrefix(arg, "-") && name != "var" && name != "var-file" {
+			return fmt.Errorf("%s takes only -var and -var-file after --, not %s", cmd.Name(), arg)
+		}
+	}
+	opts.Options = c.options(args)
+	return nil
+}
+
+// printBindings shows each change, but only the first few plain imports.
+func (c *command) printBindings(w io.Writer, r *app.Bound) {
+	plain := 0
+	shown := slices.DeleteFunc(slices.Clone(r.Changes), func(change reconcile.Change) bool {
+		if change.Kind != reconcile.New || change.Note != "" {
+			return false
+		}
+		plain++
+		return plain > mostListed
+	})
+	_ = report.Diff(w, shown, c.colour())
+	if plain > mostListed {
+		fmt.Fprintf(w, "And %d more imports; --json lists them all.\n\n", plain-mostListed)
+	}
+	printFindings(w, r.Explanation)
+}
+
+func printBound(w io.Writer, r *app.Bound) {
+	verb := "bound"
+	if r.State == nil && len(r.Addresses) > 0 {
+		verb = "to bind"
+	}
+	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), len(r.Changes)-len(r.Addresses)-len(r.Withheld)-r.Pending)
+	if r.Held > 0 {
+		fmt.Fprintf(w, ", %d already in the state", r.Held)
+	}
+	fmt.Fprintln(w, ".")
+	printReceipt(w, r.State)
+	if r.State == nil && len(r.Addresses) > 0 {
+		fmt.Fprintln(w, "The plan below assumes these bindings.")
+	}
+	if r.Plan == nil {
+		fmt.Fprintln(w, "Plan:", r.PlanError)
+	} else {
+		printVerdict(w, r.Plan)
+	}
+	switch {
+	case len(r.Withheld) > 0 && r.Plan != nil:
+		fmt.Fprintln(w, "Next: do not apply, since the plan creates twins of what was withheld. Fix the code and run this again, or add --allow-replace.")
+	case r.Script != "" && r.State == nil:
+		fmt.Fprintf(w, "Next: read %s, then run it with sh.\n", r.Script)
+	case r.State == nil && len(r.Addresses) > 0:
+		fmt.Fprintf(w, "Next: add --yes to write these bindings to %s.\n", r.Backend)
+	}
+}
