@@ -11,65 +11,170 @@ linters:
       - std-error-handling
   settings:
     depguard:
+      # One rule for each layer in docs/architecture.md, from the bottom. A layer
+      # may import itself and what lies below it, and nothing else of the product.
       rules:
-        cli-is-the-top:
-          files:
-            - "**/internal/**"
-            - "!**/internal/cli/**"
-          deny:
-            - { pkg: github.com/tfsync/tfsync/internal/cli, desc: only cmd and cli know the command line }
-            - { pkg: github.com/spf13/cobra, desc: only cmd and cli know the command line }
-        app-is-below-it:
-          files:
-            - "**/internal/**"
-            - "!**/internal/cli/**"
-            - "!**/internal/app/**"
-          deny:
-            - { pkg: github.com/tfsync/tfsync/internal/app, desc: workflows use packages and not the reverse }
-        test-bed:
-          files:
-            - "!$test"
-            - "!**/e2e/**"
-          deny:
-            - { pkg: github.com/tfsync/tfsync/internal/testbed, desc: the test bed is for tests }
-        simulator:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/ocisim/**"
-            - "!**/internal/testbed/**"
-            - "!**/internal/app/**"
-            - "!**/internal/cli/**"
-            - "!**/internal/demo/**"
-          deny:
-            - { pkg: github.com/tfsync/tfsync/internal/ocisim, desc: only the demo embeds the simulator }
-        offline:
-          files:
-            - "**/internal/model/*.go"
-            - "**/internal/schema/*.go"
-            - "**/internal/tflang/*.go"
-            - "**/internal/hclgen/*.go"
-            - "**/internal/reconcile/*.go"
-            - "**/internal/report/*.go"
-            - "**/internal/state/*.go"
-            - "**/internal/workbook/*.go"
-            - "!$test"
-          deny:
-            - { pkg: github.com/tfsync/tfsync/internal/cloud, desc: works without the cloud and without Terraform }
-            - { pkg: github.com/tfsync/tfsync/internal/provider, desc: works without the cloud and without Terraform }
-            - { pkg: github.com/tfsync/tfsync/internal/terraform, desc: works without the cloud and without Terraform }
-            - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud and without Terraform }
-        foundation:
+        data:
           list-mode: lax
-          files:
-            - "**/internal/model/*.go"
-            - "**/internal/schema/*.go"
-            - "**/internal/ocisim/*.go"
-            - "!$test"
+          files: ["**/internal/{model,schema,didyoumean}/**", "!$test"]
           allow:
             - github.com/tfsync/tfsync/internal/model
+            - github.com/tfsync/tfsync/internal/schema
+            - github.com/tfsync/tfsync/internal/didyoumean
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: depends on no other part of the product }
+            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
+            - { pkg: github.com/spf13, desc: only the command line knows flags }
+            - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
+        offline-decisions:
+          list-mode: lax
+          files: ["**/internal/{hclgen,workbook,generate,reconcile,explain,report,state,tflang}/**", "!$test"]
+          allow:
+            - github.com/tfsync/tfsync/internal/model
+            - github.com/tfsync/tfsync/internal/schema
+            - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/hclgen
+            - github.com/tfsync/tfsync/internal/workbook
+            - github.com/tfsync/tfsync/internal/generate
+            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/explain
+            - github.com/tfsync/tfsync/internal/report
+            - github.com/tfsync/tfsync/internal/state
+            - github.com/tfsync/tfsync/internal/tflang
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
+            - { pkg: github.com/spf13, desc: only the command line knows flags }
+            - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
+        the-folder:
+          list-mode: lax
+          files: ["**/internal/{importer,terraform,project}/**", "!$test"]
+          allow:
+            - github.com/tfsync/tfsync/internal/model
+            - github.com/tfsync/tfsync/internal/schema
+            - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/hclgen
+            - github.com/tfsync/tfsync/internal/workbook
+            - github.com/tfsync/tfsync/internal/generate
+            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/explain
+            - github.com/tfsync/tfsync/internal/report
+            - github.com/tfsync/tfsync/internal/state
+            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/importer
+            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/project
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
+            - { pkg: github.com/spf13, desc: only the command line knows flags }
+            - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
+        the-cloud:
+          list-mode: lax
+          files: ["**/internal/{catalog,discover,cloud,provider}/**", "!$test"]
+          allow:
+            - github.com/tfsync/tfsync/internal/model
+            - github.com/tfsync/tfsync/internal/schema
+            - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/hclgen
+            - github.com/tfsync/tfsync/internal/workbook
+            - github.com/tfsync/tfsync/internal/generate
+            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/explain
+            - github.com/tfsync/tfsync/internal/report
+            - github.com/tfsync/tfsync/internal/state
+            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/importer
+            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/project
+            - github.com/tfsync/tfsync/internal/catalog
+            - github.com/tfsync/tfsync/internal/discover
+            - github.com/tfsync/tfsync/internal/cloud
+            - github.com/tfsync/tfsync/internal/provider
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
+            - { pkg: github.com/spf13, desc: only the command line knows flags }
+        tenancy-decisions:
+          list-mode: lax
+          files: ["**/internal/{export,resync,bind,adopt,split}/**", "!$test"]
+          allow:
+            - github.com/tfsync/tfsync/internal/model
+            - github.com/tfsync/tfsync/internal/schema
+            - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/hclgen
+            - github.com/tfsync/tfsync/internal/workbook
+            - github.com/tfsync/tfsync/internal/generate
+            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/explain
+            - github.com/tfsync/tfsync/internal/report
+            - github.com/tfsync/tfsync/internal/state
+            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/importer
+            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/project
+            - github.com/tfsync/tfsync/internal/catalog
+            - github.com/tfsync/tfsync/internal/discover
+            - github.com/tfsync/tfsync/internal/cloud
+            - github.com/tfsync/tfsync/internal/provider
+            - github.com/tfsync/tfsync/internal/export
+            - github.com/tfsync/tfsync/internal/resync
+            - github.com/tfsync/tfsync/internal/bind
+            - github.com/tfsync/tfsync/internal/adopt
+            - github.com/tfsync/tfsync/internal/split
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
+            - { pkg: github.com/spf13, desc: only the command line knows flags }
+        workflows:
+          list-mode: lax
+          files: ["**/internal/app/**", "!$test"]
+          allow:
+            - github.com/tfsync/tfsync/internal/model
+            - github.com/tfsync/tfsync/internal/schema
+            - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/hclgen
+            - github.com/tfsync/tfsync/internal/workbook
+            - github.com/tfsync/tfsync/internal/generate
+            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/explain
+            - github.com/tfsync/tfsync/internal/report
+            - github.com/tfsync/tfsync/internal/state
+            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/importer
+            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/project
+            - github.com/tfsync/tfsync/internal/catalog
+            - github.com/tfsync/tfsync/internal/discover
+            - github.com/tfsync/tfsync/internal/cloud
+            - github.com/tfsync/tfsync/internal/provider
+            - github.com/tfsync/tfsync/internal/export
+            - github.com/tfsync/tfsync/internal/resync
+            - github.com/tfsync/tfsync/internal/bind
+            - github.com/tfsync/tfsync/internal/adopt
+            - github.com/tfsync/tfsync/internal/split
+            - github.com/tfsync/tfsync/internal/app
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
+            - { pkg: github.com/spf13, desc: only the command line knows flags }
+        command-line:
+          list-mode: lax
+          files: ["**/internal/cli/**", "!$test"]
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal/ocisim, desc: only the demo embeds the simulator }
+        demo:
+          list-mode: lax
+          files: ["**/internal/demo/**", "!$test"]
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal/cli, desc: the command line runs the demo and not the reverse }
+        simulator:
+          list-mode: lax
+          files: ["**/internal/ocisim/**", "!$test"]
+          allow:
+            - github.com/tfsync/tfsync/internal/ocisim
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal, desc: the judge shares no code with the product }
+        test-bed:
+          list-mode: lax
+          files: ["!$test", "!**/e2e/**"]
+          deny:
+            - { pkg: github.com/tfsync/tfsync/internal/testbed, desc: the test bed is for tests }
+            - { pkg: github.com/tfsync/tfsync/internal/workbook/booktest, desc: it is for tests }
 
 issues:
   max-issues-per-linter: 0

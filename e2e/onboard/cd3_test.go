@@ -97,13 +97,13 @@ func TestImportOfCD3Scripts(t *testing.T) {
 
 	t.Log("depends_on would have the server replaced")
 	o.root.Tfsync("import", "--script", ".", "--patch", "fix.patch").Want(2).
-		WantOutput("5 bound, 2 withheld", "over create_vnic_details[0].subnet_id", "depends_on", "instance.tf:2")
+		WantOutput("5 bound, 2 withheld", "over create_vnic_details[0].subnet_id", "depends_on", "instance.tf:2", "lost-setting")
 	o.root.Run(o.root.Command("git", "apply", "fix.patch")).Want(0)
 	o.root.Tfsync("import", "--script", "import_commands_network.sh", "tf_import_commands_instances_nonGF.sh").Want(0).WantOutput("2 bound", "5 already")
 	if diff := cmp.Diff(bindings(byScripts), bindings(o.root)); diff != "" {
 		t.Errorf("the scripts bind otherwise: %s", diff)
 	}
-	o.root.WantPlan("update " + subnetAt)
+	o.root.WantEmptyPlan()
 
 	files := o.root.Files()
 	o.root.Tfsync("import", "--script", ".", "--no-verify").Want(0).WantOutput("0 bound", "7 already")

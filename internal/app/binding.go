@@ -39,7 +39,7 @@ type Bound struct {
 	Pending int `json:"-"`
 	// Held counts the imports that the state had already.
 	Held int `json:"already_held"`
-	// Explanation gives the causes of what was withheld.
+	// Explanation gives the causes of what was withheld, and of changes to what was bound beside it.
 	*Explanation
 	// Backend is where the state is kept.
 	Backend terraform.Backend `json:"backend"`
@@ -168,7 +168,9 @@ func (b *binding) describe() (err error) {
 		b.result.Addresses = append(b.result.Addresses, binding.Address)
 	}
 	if d.Evidence != nil {
-		if b.result.Explanation, err = b.explain(d.Evidence, slices.Concat(b.result.Addresses, d.Withheld), d.Withheld...); err != nil {
+		// Only this run can tell that a setting of a bound object was made outside the code.
+		tried := slices.Concat(b.result.Addresses, d.Withheld)
+		if b.result.Explanation, err = b.explain(d.Evidence, tried, tried...); err != nil {
 			return err
 		}
 	}
