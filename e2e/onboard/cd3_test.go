@@ -103,7 +103,7 @@ func TestImportOfCD3Scripts(t *testing.T) {
 	if diff := cmp.Diff(bindings(byScripts), bindings(o.root)); diff != "" {
 		t.Errorf("the scripts bind otherwise: %s", diff)
 	}
-	o.root.WantEmptyPlan()
+	o.root.WantPlan("update " + subnetAt)
 
 	files := o.root.Files()
 	o.root.Tfsync("import", "--script", ".", "--no-verify").Want(0).WantOutput("0 bound", "7 already")

@@ -168,9 +168,7 @@ func (b *binding) describe() (err error) {
 		b.result.Addresses = append(b.result.Addresses, binding.Address)
 	}
 	if d.Evidence != nil {
-		// Only this run can tell that a setting of a bound object was made outside the code.
-		tried := slices.Concat(b.result.Addresses, d.Withheld)
-		if b.result.Explanation, err = b.explain(d.Evidence, tried, tried...); err != nil {
+		if b.result.Explanation, err = b.explain(d.Evidence, slices.Concat(b.result.Addresses, d.Withheld), d.Withheld...); err != nil {
 			return err
 		}
 	}

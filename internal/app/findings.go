@@ -50,8 +50,8 @@ func analyze(cat *catalog.Catalog, in explain.Input) *explain.Report {
 
 // explain gives the causes of a plan that a command ran for itself, and adds
 // their edits to the patch. Bound are the addresses that the command put into
-// state. With about, only the findings that affect those addresses are kept.
-func (s *session) explain(plan *tfjson.Plan, bound []model.Address, about ...model.Address) (*Explanation, error) {
+// state. If some of them were withheld, the patch is kept to the cure for those.
+func (s *session) explain(plan *tfjson.Plan, bound []model.Address, withheld ...model.Address) (*Explanation, error) {
 	code, err := explain.Load(s.Dir)
 	if err != nil {
 		return nil, err
@@ -61,16 +61,25 @@ func (s *session) explain(plan *tfjson.Plan, bound []model.Address, about ...mod
 		in.Bound[address.String()] = true
 	}
 	report := analyze(s.catalog, in)
-	if len(about) > 0 {
-		names := make([]string, len(about))
-		for i, address := range about {
-			names[i] = address.String()
+	cures := report.Findings
+	if len(withheld) > 0 {
+		cures = report.About(names(withheld)...)
+		// Only this run can tell that a setting of a bound object was made outside the code.
+		if report.Findings = report.About(names(bound)...); len(report.Findings) > len(cures) {
+			report.Notes = append(report.Notes, "A patch holds only the cure for what was withheld. Make the other edits yourself before you apply.")
 		}
-		report = &explain.Report{Findings: report.About(names...), Skipped: report.Skipped}
 	}
-	s.findings = append(s.findings, report.Findings...)
+	s.findings = append(s.findings, cures...)
 	patch, err := s.writePatch(s.findings)
 	return &Explanation{Report: report, Patch: patch}, err
+}
+
+func names(addresses []model.Address) []string {
+	texts := make([]string, len(addresses))
+	for i, address := range addresses {
+		texts[i] = address.String()
+	}
+	return texts
 }
 
 // CheckPatch refuses a --patch that would overwrite anything but an earlier patch.
