@@ -84,3 +84,18 @@ func TestRepairUnderTheFoldersOwnSettings(t *testing.T) {
 		"resource": {"oci_core_vcn": {"v": {"compartment_id": %q, "display_name": "main"}}}}`, west.CompartmentID()))
 	other.Tfsync("explain").Want(2).WantOutput("1. recreated", "JSON syntax")
 }
+
+func TestSyncExplainsWhatItWithholds(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, ocisim.Small)
+	bed.Tfsync("export", "--service", "compute", "--no-verify").Want(0)
+	server := ocisim.Find[core.Instance](bed.Console, "web-1")
+	bed.Replace("compute.tf", "  display_name ", "  ipxe_script = \"x\"\n  display_name ")
+	now := bed.Console.Beside(server).Recreate(server, nil)
+	bed.Tfsync("sync", "--yes", "--patch", "fix.patch").Want(2).WantOutput("forced at compute.tf")
+	bed.Run(bed.Command("git", "apply", "fix.patch")).Want(0)
+	bed.Tfsync("sync", "--yes", "--no-verify")
+	if got := entryAt(bed, "oci_core_instance.web_1").Attributes["id"]; got != *now.Id {
+		t.Errorf("after the patch the state holds %v", got)
+	}
+}

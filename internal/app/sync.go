@@ -106,8 +106,10 @@ func (c *comparison) apply(ctx context.Context, confirm func(*Synced) (bool, err
 	if err != nil {
 		return nil, err
 	}
-	result.Plan, err = c.verify(ctx, c.decision.Bound...)
-	return result, err
+	if result.Plan, err = c.verify(ctx, c.decision.Bound...); err != nil {
+		return result, err
+	}
+	return result, c.explainWithheld(ctx, result.Plan)
 }
 
 // writeWithState writes the code first. The other way round, a failure in

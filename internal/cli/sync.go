@@ -91,15 +91,13 @@ func printSynced(w io.Writer, r *app.Synced) {
 		return
 	}
 	printWritten(w, r.Written)
-	has := func(kind reconcile.Kind) bool {
-		return slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return c.Kind == kind })
-	}
-	if has(reconcile.Ambiguous) {
+	if slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return len(c.Candidates) > 0 }) {
 		fmt.Fprintln(w, "Next: do not apply yet; run sync again with one of the --bind flags above for each ambiguous resource.")
 	}
-	if has(reconcile.Conflict) && r.Prefer != reconcile.Neither {
+	conflicts := slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return c.Kind == reconcile.Conflict })
+	if conflicts && r.Prefer != reconcile.Neither {
 		fmt.Fprintln(w, "Next: do not apply yet; --prefer cannot settle the conflicts above, so edit the code as each says, and run sync again.")
-	} else if has(reconcile.Conflict) {
+	} else if conflicts {
 		fmt.Fprintln(w, "Next: do not apply yet; settle each conflict in the code, or run sync again with --prefer cloud or --prefer local.")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
@@ -24,6 +25,8 @@ type Decision struct {
 	// Bound are the addresses that get an object in state now, and Waiting those
 	// that get it from an import block.
 	Bound, Waiting []model.Address
+	// Withheld are the objects that the code keeps from their addresses.
+	Withheld map[model.Address]*export.Live
 	// Unfinished holds the entries that the lock file must have, in place of its
 	// own, until state is written. With them the next run does what is left.
 	Unfinished map[model.Address]*project.Entry
@@ -32,7 +35,7 @@ type Decision struct {
 // Decide merges the cloud's changes into the code. providerSource is asked for
 // the provider's source address only if something was read.
 func (r *Run) Decide(opts Options, providerSource func() (string, error)) (*Decision, error) {
-	hazards := map[model.Address]hazard{}
+	hazards, withheld := map[model.Address]hazard{}, map[model.Address]*export.Live{}
 	for {
 		p, err := r.propose(opts, hazards)
 		if err != nil {
@@ -41,13 +44,17 @@ func (r *Run) Decide(opts Options, providerSource func() (string, error)) (*Deci
 		// A binding that the lock file has already is not the matcher's to withhold.
 		found, again := p.hazards(), false
 		for addr, h := range found {
-			if p.found[addr] != nil {
+			if withheld[p.placed(addr)] = p.lives[addr]; p.found[addr] != nil {
 				hazards[addr], again = h, true
 			}
 		}
 		if !again {
 			maps.Copy(hazards, found)
-			return p.decide(hazards, providerSource)
+			d, err := p.decide(hazards, providerSource)
+			if err == nil {
+				d.Withheld = withheld
+			}
+			return d, err
 		}
 	}
 }
