@@ -93,7 +93,7 @@ var regionLabel = regexp.MustCompile(`^[a-z]{2}(-[a-z]+)+-\d+$`)
 // splitHost finds the service and region in a host name of any realm. An
 // identity domain's host has no region: its service is the second label.
 func (s *Sim) splitHost(host string) (service, region string) {
-	labels := strings.Split(host, ".")
+	labels := strings.Split(strings.ToLower(host), ".")
 	if i := slices.IndexFunc(labels, regionLabel.MatchString); i > 0 {
 		return labels[i-1], labels[i]
 	}
