@@ -139,7 +139,7 @@ func (v *hookView) Want(l *catalog.List, compartment string) {
 // home is the region in which a list runs.
 func (r *region) home(l *catalog.List) *region {
 	if l.Global {
-		return r.scan.region(r.tenancy.HomeRegion)
+		return r.region(r.tenancy.HomeRegion)
 	}
 	return r
 }
