@@ -8,6 +8,7 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/dns"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/tfsync/tfsync/internal/ocisim"
 )
@@ -108,4 +109,32 @@ func TestWindowsFilesAndAListThatEmpties(t *testing.T) {
 	must(t, os.Remove(f.Path("terraform.tfstate")))
 	f.run(0, "sync", "--yes").get(t, "changed dns_resolver.main")
 	f.settled()
+}
+
+func TestImportBlockAndEditsOnThreeSides(t *testing.T) {
+	f := exported(t, ocisim.Tiny, "terraform")
+	vcn := ocisim.Find[core.Vcn](f.Console, "main")
+	gateway := f.Console.Beside(vcn).CreateNATGateway(vcn, "made by hand")
+	f.Write("mine.tf", `import {
+  to = oci_core_nat_gateway.out
+  id = "`+*gateway.Id+`"
+}
+resource "oci_core_nat_gateway" "out" {
+  compartment_id = oci_core_vcn.main.compartment_id
+  vcn_id         = oci_core_vcn.main.id
+  display_name   = "out"
+}
+`)
+	cidr := f.cell("SubnetsVLANs", "10.0.1.0/24")
+	f.editWorkbook(func(book *excelize.File) error { return book.SetCellStr("SubnetsVLANs", cidr, "10.0.1.0/25") })
+	f.set("network.tf", "display_name", `"web"`, `"front"`)
+	ocisim.Edit(f.Console, "web", func(s *core.Subnet) { s.FreeformTags = map[string]string{"tier": "web"} })
+
+	// The subnet is pending once in the code and once in the workbook.
+	pending := []string{"pending nat_gateway.out", "pending subnet.web", "pending subnet.web"}
+	f.expect("sync --yes", 2, append(pending, "changed subnet.web")...)
+	f.unchangedBy(func() { f.expect("sync --yes", 2, pending...) })
+	f.Tfsync("generate").Want(0)
+	f.wantCode(`"front"`, `"10.0.1.0/25"`, `tier = "web"`, `!"made by hand"`)
+	f.WantPlan("update oci_core_nat_gateway.out", "update oci_core_subnet.web")
 }

@@ -127,8 +127,12 @@ func (r *revision) ownsImports() bool { return r.imports == nil || importer.IsBl
 
 func (r *revision) blocks(addresses []model.Address) []byte {
 	importable, part := r.decision.Importable.ByAddress(), &model.Estate{}
+	written := r.decision.Code.Code.Imports()
 	for _, addr := range addresses {
-		part.Resources = append(part.Resources, importable[addr])
+		// Terraform refuses a second block beside the user's own.
+		if block, ok := written[addr]; !ok || block.File == project.ImportsFile && r.ownsImports() {
+			part.Resources = append(part.Resources, importable[addr])
+		}
 	}
 	part.Sort()
 	return importer.Blocks(part)

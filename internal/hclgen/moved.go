@@ -117,6 +117,34 @@ func (c *Code) Released() map[model.Address]bool {
 	return released
 }
 
+// Import is an import block.
+type Import struct {
+	File string
+	// ID is "" where it is not known.
+	ID string
+}
+
+// Imports returns the import blocks by their target.
+func (c *Code) Imports() map[model.Address]Import {
+	imports := map[model.Address]Import{}
+	for _, block := range c.module.Others {
+		to, ok := addressIn(block.Body.Attributes["to"])
+		id := block.Body.Attributes["id"]
+		if block.Type != "import" || !ok || id == nil {
+			continue
+		}
+		found := Import{File: block.TypeRange.Filename}
+		switch v, _ := c.eval.Value(id.Expr, nil); v := v.(type) {
+		case string:
+			found.ID = v
+		case model.Input:
+			found.ID = v.Value
+		}
+		imports[to] = found
+	}
+	return imports
+}
+
 // Lacks reports whether the code is sure to have no OCI resource at an address.
 func (c *Code) Lacks(addr model.Address) bool {
 	if block := c.blocks[addr.Block()]; block != nil {

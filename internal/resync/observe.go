@@ -127,6 +127,9 @@ func (r *Run) candidates(m *member) (objects []*catalog.Object) {
 	if m.entry.ID != "" {
 		ids = append(ids, m.entry.ID)
 	}
+	if len(ids) == 0 && m.importID != "" {
+		ids = append(ids, m.importID)
+	}
 	for _, id := range slices.Compact(ids) {
 		objects = append(objects, cmp.Or(r.inv.Find(m.addr.Type, m.region, id), m.typ.Unlisted(m.region, id)))
 	}

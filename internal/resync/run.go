@@ -80,6 +80,8 @@ type member struct {
 	entry      project.Entry
 	// stateID is the id that state holds, or "".
 	stateID string
+	// importID is the id that an import block gives it, or "".
+	importID string
 
 	presence presence
 	// why explains unknown.
@@ -129,6 +131,11 @@ func New(f Folder) (*Run, error) {
 			f.Lock.Unmanaged = append(f.Lock.Unmanaged, r.unmanagedOf(addr, nil))
 		default:
 			r.admit(addr, base[addr], code[addr])
+		}
+	}
+	for addr, block := range f.Code.Imports() {
+		if m := r.byAddress[addr]; m != nil {
+			m.importID = block.ID
 		}
 	}
 	for addr, at := range r.inState {
