@@ -140,8 +140,10 @@ func (g *generation) start() error {
 		return err
 	}
 	if len(book.Estate.Resources) == 0 {
-		g.Stopped = "the workbook describes no resource; rows below <END> do not count"
-		return nil
+		g.Problems = append(g.Problems, workbook.Problem{
+			Warning: true, Sheet: filepath.Base(g.source), Cause: "the workbook describes no resource; rows below <END> do not count",
+			Fix: "fill in " + filepath.Join(g.Dir, project.WorkbookFile) + ", and run generate again",
+		})
 	}
 	lock := project.NewLock(project.Settings{
 		Layout: cmp.Or(g.Layout, string(hclgen.HCL)), ProviderVersion: schema.EmbeddedVersion,
@@ -203,12 +205,22 @@ func (g *generation) update(lock *project.Lock) error {
 	}
 	lock.Rename(plan.Moves)
 	lock.SetWorkbook(plan.Base)
+	widenRegions(&lock.Settings.Scope, base.Regions, plan.Base.Regions)
 	if len(g.Removed)+len(plan.Moves) > 0 {
 		if err := g.refreshImports(files, lock, plan.Code.Code.Estate); err != nil {
 			return err
 		}
 	}
 	return g.write(files, lock)
+}
+
+// widenRegions makes status and sync look in the regions that new rows name.
+func widenRegions(scope *project.Scope, before, after []string) {
+	for _, region := range after {
+		if !slices.Contains(before, region) && !slices.Contains(scope.Regions, region) && !slices.Contains(scope.Regions, "all") {
+			scope.Regions = append(scope.Regions, region)
+		}
+	}
 }
 
 // checkOther decides about --workbook in a folder that has its own. A copy of

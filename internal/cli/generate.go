@@ -51,6 +51,9 @@ func printGenerated(w io.Writer, r *app.Generated) {
 	case r.Stopped != "":
 		printList(w, "These would be destroyed:", r.Removed)
 		return
+	case r.IsNew && len(r.Changes) == 0:
+		fmt.Fprintln(w, "Wrote a folder with no resources.")
+		return
 	case r.IsNew:
 		fmt.Fprintf(w, "Wrote the code of %d resources.\n", len(r.Changes))
 	case len(r.Files) == 0 && r.Outcome() == app.Done:

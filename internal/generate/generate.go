@@ -46,7 +46,12 @@ func Alike(schemas schema.Source, base, book *model.Estate) bool {
 
 // Start returns the estate of a new folder, at its final addresses.
 func Start(book *model.Estate, opts hclgen.Options) *model.Estate {
-	e := book.Renamed(hclgen.Place(opts.Layout, book))
+	return withRegions(book.Renamed(hclgen.Place(opts.Layout, book)))
+}
+
+// withRegions gives each region's variable its value.
+func withRegions(estate *model.Estate) *model.Estate {
+	e := new(*estate)
 	e.Variables = maps.Clone(e.Variables)
 	for _, region := range e.Regions {
 		e.Variables[hclgen.RegionInput(e, region)] = model.Variable{Description: "Identifier of a region", Value: region, Kind: model.KindRegion}
@@ -82,6 +87,9 @@ func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) 
 
 	merged := reconcile.MergeEstates(schemas, base, book, code.Estate, reconcile.Options{})
 	after := withSecrets(merged.Estate, book)
+	if len(code.Estate.Regions) == 0 {
+		after = withRegions(after)
+	}
 	placed := code.Place(after)
 	edited, err := code.Edit(after.Renamed(placed), placed)
 	if err != nil {

@@ -92,11 +92,11 @@ func (c *Ctx) Input(kind, title, what string) model.Input {
 	switch kind {
 	case model.KindAD, model.KindNamespace, model.KindServiceLabel, model.KindSSHKey:
 		v.Description, wish.Name = strings.ToUpper(what[:1])+what[1:], title
-	case model.KindDomainURL:
-		v.Description, wish.Name = "URL of "+what, title+" domain url"
 		if kind == model.KindSSHKey && !strings.Contains(strings.ToLower(title), "key") {
 			wish.Name += " ssh key"
 		}
+	case model.KindDomainURL:
+		v.Description, wish.Name = "URL of "+what, title+" domain url"
 	}
 	if kind != "compartment" && kind != model.KindNamespace && kind != model.KindSSHKey && kind != model.KindDomainURL && !w.homed["oci_identity_"+kind] {
 		v.Region = c.Region

@@ -17,7 +17,7 @@ type World struct {
 	regions   []string
 	home      string
 	variables map[string]model.Variable
-	// foreign says that there is no base: every row is new.
+	// foreign says that there is no base, or only that of a blank template: every row is new.
 	foreign bool
 
 	nodes     []*Node
@@ -89,7 +89,7 @@ type Node struct {
 
 func newWorld(estate *model.Estate, schemas schema.Source, sheets []*Sheet) *World {
 	w := &World{
-		schemas: schemas, foreign: estate == nil,
+		schemas: schemas, foreign: estate == nil || len(estate.Resources)+len(estate.Regions) == 0,
 		variables: map[string]model.Variable{}, byAddress: map[model.Address]*Node{}, byType: map[string][]*Node{},
 		homed: map[string]bool{}, settings: map[string]string{}, reported: map[Problem]bool{},
 	}
