@@ -93,37 +93,60 @@ func TestEditsBecomePlans(t *testing.T) {
 	}
 }
 
-func TestCD3TemplatesGiveValidCode(t *testing.T) {
-	for i, name := range []string{
-		"CD3-CIS-template.xlsx", "CD3-SingleVCN-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx", "older/CD3-CIS-template-v9.2.1.xlsx", "export/acme.xlsx",
+func TestCD3WorkbooksGiveValidCode(t *testing.T) {
+	services := testbed.WithProviderServices("budget", "limits", "ocvp", "dns", "filestorage", "containerengine", "database", "objectstorage",
+		"events", "ons", "monitoring", "sch")
+	for _, name := range []string{
+		"CD3-Blank-template.xlsx", "CD3-CIS-ManagementServices-template.xlsx", "CD3-CIS-template.xlsx", "CD3-Firewall-template.xlsx", "CD3-SingleVCN-template.xlsx",
+		"older/CD3-CIS-template-v12.1.xlsx", "older/CD3-CIS-template-v9.2.1.xlsx", "export/acme.xlsx",
 	} {
-		t.Run(filepath.Base(name), func(t *testing.T) {
-			path := realWorkbook(t, name)
-			bed := testbed.New(t, nil, testbed.WithProviderServices("budget", "limits", "ocvp", "dns", "filestorage", "containerengine", "database", "objectstorage"))
-			bed.Tfsync("generate", "--workbook", path, "--layout", []string{"hcl", "tfvars"}[i%2]).Want(0).WantOutput("need a value in terraform.tfvars")
-			bed.Init()
-			bed.Terraform("validate", "-no-color").Want(0)
-			before := bed.Files()
-			if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
-				t.Errorf("a second run changed %v", changedFiles(bed, before))
-			}
-		})
+		for _, layout := range []string{"hcl", "tfvars"} {
+			t.Run(filepath.Base(name)+"/"+layout, func(t *testing.T) {
+				path, bed := realWorkbook(t, name), testbed.New(t, nil, services)
+				if out := bed.Tfsync("generate", "--workbook", path, "--layout", layout).Want(0).Stdout; strings.Contains(out, "does not read this sheet") {
+					t.Errorf("a sheet was skipped:\n%s", out)
+				}
+				bed.Init()
+				bed.Terraform("validate", "-no-color").Want(0)
+				before := bed.Files()
+				if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
+					t.Errorf("a second run changed %v", changedFiles(bed, before))
+				}
+			})
+		}
 	}
+}
+
+func TestBlankWorkbookIsFilledInLater(t *testing.T) {
+	bed := testbed.New(t, ocisim.Tiny)
+	bed.Write("tenancy.xlsx", string(booktest.Edit(t, nil, func(b *booktest.Book) { b.Fill("NSGs", "Region|Compartment Name|VCN Name|NSG Name") })))
+	bed.Tfsync("generate").Want(0).WantOutput("describes no resource")
+	edit(bed, func(b *booktest.Book) {
+		b.Append("NSGs", "Region", "Ashburn", "Compartment Name", "app", "VCN Name", "main", "NSG Name", "web")
+	})
+	bed.Tfsync("generate").Want(0).WantOutput("becomes the variable app_compartment_id")
+	bed.Tfsync("import")
+	bed.WantPlan("create oci_core_network_security_group.web")
 }
 
 // The workbook is what an export writes, less everything that ties it to that export.
 func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	bed := testbed.New(t, ocisim.Acme)
+	bed.TrimProvider()
 	source := bed.In("source")
-	source.Tfsync("export", "--no-verify", "--no-import", "--service", "identity,network,compute,storage,dns,oke", "--type", "oci_database_db_system").Want(0)
+	source.Tfsync("export", "--no-verify", "--no-import").Want(0)
 	edit(source, func(b *booktest.Book) {
 		b.Anonymize()
 		b.Must(b.DeleteSheet("Other Resources"))
 		b.Set("Instances", b.Row("Instances", "web-1"), "Freeform Tags", "role=shop")
+		const backends = "LB-BackendSet-BackendServer"
+		b.Set(backends, b.Row(backends, "web"), "Backend ServerComp@ServerName:Port", "prod@web-1:8080,web-2:8080")
 	})
 
 	design := bed.In("design")
 	design.Tfsync("generate", "--workbook", source.Path("tenancy.xlsx")).Want(0)
+	// A subscription is known by its endpoint, and that of a webhook is a secret.
+	design.Write("secrets.auto.tfvars", source.Read("secrets.auto.tfvars"))
 	var result struct {
 		Changes []struct {
 			Kind, Address, Note string
@@ -139,10 +162,12 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 			t.Log(change)
 		}
 	}
-	if imported.Code != 0 || !slices.Equal(pending, []string{"pending oci_core_instance.web_1"}) {
+	// The service has a single port, which CD3's grammar writes as a range.
+	const server, service = "oci_core_instance.web_1", "oci_network_firewall_network_firewall_policy_service.https"
+	if imported.Code != 0 || !slices.Equal(pending, []string{"pending " + server, "pending " + service}) {
 		t.Errorf("exit code %d with %v\n%s", imported.Code, pending, imported.Stderr)
 	}
-	design.WantPlan("update oci_core_instance.web_1")
+	design.WantPlan("update "+server, "update "+service)
 
 	before := design.Files()
 	if design.Tfsync("generate").Want(0); !maps.Equal(before, design.Files()) {

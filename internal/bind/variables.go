@@ -108,6 +108,9 @@ func newAnswers(inv *discover.Inventory) *answers {
 			a.add(o.OCID, names[vcn], o.Region)
 		}
 	}
+	for id, title := range inv.Titles {
+		a.add(id, title, "")
+	}
 	return a
 }
 
@@ -152,7 +155,7 @@ func (a *answers) byTitle(v model.Variable) (found []string) {
 		found = []string{id}
 	default:
 		for _, t := range a.titled[[2]string{v.Kind, model.Slug(v.Title)}] {
-			if v.Region == "" || t.region == v.Region {
+			if v.Region == "" || t.region == v.Region || t.region == "" && len(a.inv.Regions) == 1 {
 				found = append(found, t.id)
 			}
 		}

@@ -53,7 +53,12 @@ func Start(book *model.Estate, opts hclgen.Options) *model.Estate {
 func withRegions(estate *model.Estate) *model.Estate {
 	e := new(*estate)
 	e.Variables = maps.Clone(e.Variables)
-	for _, region := range e.Regions {
+	regions := e.Regions
+	if len(regions) == 0 {
+		// The first row will name it.
+		regions = []string{""}
+	}
+	for _, region := range regions {
 		e.Variables[hclgen.RegionInput(e, region)] = model.Variable{Description: "Identifier of a region", Value: region, Kind: model.KindRegion}
 	}
 	return e

@@ -40,6 +40,7 @@ func TestEdits(t *testing.T) {
 			`create_vnic_details[0].freeform_tags.role: "shop" -> "back"`, "memory_in_gbs: 8 -> 16",
 			`core_internet_gateway.app0_igw.defined_tags["Ops.Team"]: "web" -> "net"`, `core_local_peering_gateway.app0_b.defined_tags...-> "far"`,
 		},
+		problems: []string{`"net" is not a value of the tag`, `"far" is not a value of the tag`},
 	}, {
 		name: "a rename needs no other cell to follow",
 		edit: func(b *book) {

@@ -188,6 +188,10 @@ func (u *sheetUpdate) run() {
 	if shift {
 		last += u.shift(inserts, removed)
 	}
+	if u.editor.Changed() {
+		// No more rows than these can be in use, whatever lies below <END>.
+		u.editor.Resize(len(u.loc.Grid.Rows)-1+len(u.Rows)-len(slices.DeleteFunc(a.At, func(r int) bool { return r < 0 })), u.width-1)
+	}
 	if len(appended)+len(inserts) > 0 {
 		u.editor.Refilter(last, u.width-1)
 	}

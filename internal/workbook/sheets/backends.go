@@ -131,6 +131,9 @@ func namesBackend(c *t.Ctx, text string, backend *t.Node) bool {
 	_, given := cell.CutLast(text, "@")
 	_, name := cell.CutLast(serverOf(c.Inside(","), backend), "@")
 	given = strings.TrimSuffix(given, ":"+backend.Text("port"))
+	if server := backend.Follow("ip_address"); server != nil && given != "" && given == server.Text(vnic+"private_ip") {
+		return true
+	}
 	return strings.EqualFold(given, name) || variableFor(cell.Unescape(given)+" ip") == name
 }
 

@@ -21,7 +21,7 @@ func bucketsSheet() *t.Sheet {
 		Help: "Object Storage buckets, with one row for each lifecycle rule. A blank Visibility is private.",
 		Parts: []*t.Part{{
 			Noun: "bucket", Type: "oci_objectstorage_bucket", Key: []string{"Bucket Name"}, Unique: true, Derive: inNamespace,
-			Columns: t.Tagged("", t.CompartmentName(), name("Bucket Name"),
+			Columns: t.Tagged("", t.CompartmentName(), plainName("Bucket Name"),
 				t.Col("Storage Tier", "storage_tier", t.Enum("Standard", "Archive")),
 				t.Col("Auto Tiering", "auto_tiering", t.Enum("Enabled=InfrequentAccess", "Disabled")),
 				t.Col("Object Versioning", "versioning", t.Enum("Enabled", "Disabled", "Suspended")),

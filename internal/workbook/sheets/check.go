@@ -12,6 +12,16 @@ import (
 // adds or edits: what the tenancy already has is not the workbook's fault.
 func Check(c *t.Ctx) {
 	checkRuleOrder(c)
+	checkNesting(c)
+	checkVolumes(c)
+	checkTags(c)
+	checkTaken(c.All(subnetType), "vcn_id", "dns_label", "DNS label")
+	checkTaken(c.All(instanceType), vnic+"subnet_id", vnic+"private_ip", "address")
+	checkTaken(c.All(instanceType), vnic+"subnet_id", vnic+"hostname_label", "hostname")
+	checkRanges(c)
+}
+
+func checkRanges(c *t.Ctx) {
 	var ranges []block
 	for _, vcn := range c.All(vcnType) {
 		own := blocksOf(vcn, "cidr_blocks", "cidr_block")

@@ -195,8 +195,15 @@ func plugins() *t.More {
 			return names
 		},
 		Column: func(name string) t.Column {
-			return element("", list, "name", name, "desired_state", t.Enum("Enabled=ENABLED", "Disabled=DISABLED", "true=ENABLED", "false=DISABLED")).
-				Note("Any `Plugin <name>` column works. Blank leaves the plugin out of the code.")
+			col := element("", list, "name", name, "desired_state", t.Enum("Enabled=ENABLED", "Disabled=DISABLED", "true=ENABLED", "false=DISABLED"))
+			set := col.Set
+			col.Set = func(c *t.Ctx, text string) error {
+				if text == "" && !c.IsNew() {
+					c.Warn("with this cell blank, OCI leaves the plugin as it is", "write Disabled to turn it off")
+				}
+				return set(c, text)
+			}
+			return col.Note("Any `Plugin <name>` column works. Blank leaves the plugin out of the code.")
 		},
 	}
 }

@@ -24,6 +24,9 @@ func password(header, path string) t.Column {
 
 func dbSystemsSheet() *t.Sheet {
 	const database = "db_home.0.database.0."
+	adminPassword := password("DB Admin Password", database+"admin_password")
+	// CD3 refuses a blank here.
+	adminPassword.Get = func(*t.Ctx) string { return t.NoPassword }
 	editions := t.Enum("STANDARD_EDITION", "ENTERPRISE_EDITION", "ENTERPRISE_EDITION_HIGH_PERFORMANCE", "ENTERPRISE_EDITION_EXTREME_PERFORMANCE").Open()
 	retention := t.Col("Back up Retention Period", database+"db_backup_config.0.recovery_window_in_days", t.Number())
 	return &t.Sheet{
@@ -37,7 +40,7 @@ func dbSystemsSheet() *t.Sheet {
 				t.Col("Data Storage Percentage", "data_storage_percentage", t.Number()), t.Col("Disk Redundancy", "disk_redundancy", t.Enum("HIGH", "NORMAL")),
 				t.Col("License Model", "license_model", licenseModel()), t.Col("Hostname Prefix", "hostname", t.Text()).Must(),
 				t.Col("DB Name", database+"db_name", t.Text()).Must(), t.Col("DB Version", "db_home.0.db_version", t.Text()),
-				t.Col("PDB Name", database+"pdb_name", t.Text()), password("DB Admin Password", database+"admin_password"),
+				t.Col("PDB Name", database+"pdb_name", t.Text()), adminPassword,
 				t.Col("DB Workload", database+"db_workload", t.Enum("OLTP", "DSS")),
 				t.Col("Enable Automatic Backups", database+"db_backup_config.0.auto_backup_enabled", t.Bool()),
 				t.Col("SSH Key Var Name", "ssh_public_keys", t.List("\n", t.SSHKey())).Must().Or("ssh_public_key"),

@@ -24,10 +24,10 @@ func eventsSheet() *t.Sheet {
 			Columns: t.Tagged("", t.CompartmentName(), displayName("Event Name"), t.Col("Event Description", "description", t.Text()),
 				t.Col("Event is Enabled", "is_enabled", t.Bool()).Must().Or("true"), eventData()),
 			Parts: []*t.Part{{
-				Noun: "event type", Block: "condition", Key: []string{"Service Name", "Resource"}, View: eventTypes(),
+				Noun: "event type", Block: "condition", Key: []string{"Service Name", "Resource"}, View: eventTypes(), Repeats: true,
 				Columns: []t.Column{eventTypePart("Service Name", 0), eventTypePart("Resource", 1)},
 			}, {
-				Noun: "action", Block: "actions.0.actions", Key: []string{"Action Type", "Topic"},
+				Noun: "action", Block: "actions.0.actions", Key: []string{"Action Type", "Topic"}, Repeats: true,
 				Columns: []t.Column{
 					t.Col("Action Type", "action_type", t.Enum("ONS", "FAAS", "OSS")).Must().Or("ONS"), actionTarget(),
 					t.Col("Action is Enabled", "is_enabled", t.Bool()).Must().Or("true"), t.Col("Action Description", "description", t.Text()),

@@ -200,7 +200,7 @@ func databasePassword(header, path string) t.Column {
 	col.Set = func(c *t.Ctx, text string) error {
 		if t.IsOCID(text) {
 			c.Warn("this database cannot take its password from a vault", "put the password into the secrets file")
-			text = "nullval"
+			text = t.NoPassword
 		}
 		return set(c, text)
 	}

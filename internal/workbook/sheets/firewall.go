@@ -103,6 +103,14 @@ func applications() grouped {
 
 func services() grouped {
 	ports := t.Record("-", t.F("minimum_port", t.Port()), t.Opt("maximum_port", t.Port()))
+	show := ports.Show
+	// CD3 reads a single port only as a range.
+	ports.Show = func(c *t.Ctx, v any) string {
+		if model.Get(v, "maximum_port") == nil {
+			return show(c, v) + "-" + show(c, v)
+		}
+		return show(c, v)
+	}
 	return grouped{
 		noun: "service", suffix: "service", header: "Services", listSuffix: "service_list", listHeader: "Service List", listAttr: "services",
 		definition: t.Record("::", t.F("name", t.Text()), t.F("type", t.Enum("TCP_SERVICE", "UDP_SERVICE", "TCP=TCP_SERVICE", "UDP=UDP_SERVICE")),
@@ -182,7 +190,13 @@ func mappedSecretsSheet() *t.Sheet {
 	secrets := t.Target{Noun: "vault secret", Types: []string{"oci_vault_secret"}, Kind: "vaultsecret", Outside: true}
 	secret := t.Ref(secrets)
 	secret.Syntax = "`[vault::]secret`, or an OCID"
-	secret.Show = func(c *t.Ctx, v any) string { return secrets.Show(c.Inside("::"), v) }
+	secret.Show = func(c *t.Ctx, v any) string {
+		c = c.Inside("::")
+		if vault := secrets.Named(c, v).Follow("vault_id"); vault != nil {
+			return c.Show(vault.Name()) + "::" + secrets.Show(c, v)
+		}
+		return secrets.Show(c, v)
+	}
 	secret.Parse = func(c *t.Ctx, text string, _ any) (any, error) {
 		_, name := cell.CutLast(text, "::")
 		return secrets.FindIn(c, c.Cell("Vault Compartment Name"), name)

@@ -22,7 +22,7 @@ func compartmentsSheet() *t.Sheet {
 		Help: "Compartments, one a row, in any order. The parent is root, another row's name, or a path such as Apps::Prod.",
 		Parts: []*t.Part{{
 			Noun: "compartment", Type: "oci_identity_compartment", Key: []string{"Parent Compartment", "Name"}, Unique: true,
-			Columns: t.Tagged("", name("Name"), description().OrCell("Name"),
+			Columns: t.Tagged("", plainName("Name"), description().OrCell("Name"),
 				t.Col("Parent Compartment", "compartment_id", t.Compartment()).Must().Or("root")),
 		}},
 	}

@@ -119,10 +119,14 @@ func (r *reader) applySeat(s *seat, stage Stage) {
 
 func (r *reader) checkRegion(s *seat) {
 	for _, ln := range s.lines {
-		if region, _ := regionID(ln.text[0]); s.part.parent == nil && ln.base != nil && !s.node.isNew && ln.edited(0) && region != "" && region != s.node.Region {
-			s.ctx(ln, RegionHeader).Fail(Bad("a resource cannot move from "+s.node.Region+" to another region",
-				"undo the edit; to create it there, clear the row's "+IDHeader))
+		if s.part.parent != nil || ln.base == nil || s.node.isNew || !ln.edited(0) || ln.text[0] == "" {
+			continue
 		}
+		region, err := parseRegion(ln.text[0])
+		if err == nil && region != s.node.Region {
+			err = Bad("a resource cannot move from "+s.node.Region+" to another region", "undo the edit; to create it there, clear the row's "+IDHeader)
+		}
+		s.ctx(ln, RegionHeader).Fail(err)
 	}
 }
 
@@ -156,7 +160,7 @@ func (s *seat) changes(ln *line, col bound) bool {
 	case s.node.isNew:
 		return text != ""
 	case ln.base != nil && (p.Packed != "" || ln.base.nodes[p.n] == s.node):
-		continues := text == "" && p.name() >= 0 && ln.text[p.name()] == "" && p.below(ln.Cells)
+		continues := text == "" && p.name() >= 0 && ln.text[p.name()] == "" && p.continues(ln.Cells)
 		return ln.edited(col.at) && !continues && !ln.base.muted[[2]int{p.n, col.at}]
 	}
 	// The line joins a thing that other rows describe, and probably repeats their cells.
@@ -286,6 +290,10 @@ func (n *Node) assemble(p *part, members []*Node) {
 		}
 	}
 	if p.Ordered && len(order) == len(members) && adjacent(members) {
+		if !slices.Equal(order, members) {
+			n.world.report(members[0].line.place(p.columns[0].Header), true, "the order of these rows has changed, and OCI tries each "+p.Noun+" in turn",
+				"put them back unless that is what you want")
+		}
 		order = members
 	}
 	if len(order) == 0 && len(n.lists[p]) == 0 {

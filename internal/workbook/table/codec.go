@@ -179,12 +179,16 @@ func Number() Codec {
 // Between is a whole number in a range. What names it in a message: "a port".
 func Between(what string, low, high int) Codec {
 	limits := fmt.Sprintf("%d to %d", low, high)
-	return Number().Where("number, "+limits, func(text string) error {
-		if n, err := strconv.Atoi(text); err != nil || n < low || n > high {
-			return Bad(text+" is not "+what, "write a whole number from "+limits)
+	k := Number()
+	k.Syntax = "number, " + limits
+	k.Parse = func(c *Ctx, text string, old any) (any, error) {
+		digits, _ := cell.Number(text)
+		if n, err := strconv.Atoi(digits); !isSymbol(text) && (err != nil || n < low || n > high) {
+			return nil, Bad(text+" is not "+what, "write a whole number from "+limits)
 		}
-		return nil
-	})
+		return Number().Parse(c, text, old)
+	}
+	return k
 }
 
 // Port is a TCP or UDP port.
@@ -291,14 +295,16 @@ func IP() Codec {
 	})
 }
 
+// NoPassword is what CD3 exports for a password that it does not know.
+const NoPassword = "nullval"
+
 // Password is never written. One that is typed moves to the secrets file.
 func Password() Codec {
 	return Codec{
 		Show: func(*Ctx, any) string { return "" },
 		Parse: func(_ *Ctx, text string, old any) (any, error) {
 			secret, _ := old.(model.Secret)
-			// CD3 exports a password that it does not know as "nullval".
-			if text != "nullval" {
+			if text != NoPassword {
 				secret.Value = cell.Unescape(text)
 			}
 			return secret, nil

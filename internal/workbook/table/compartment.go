@@ -156,7 +156,7 @@ func parseCompartment(c *Ctx, text string, _ any) (any, error) {
 	}
 	title := strings.Join(names, "::")
 	if len(names) > 1 && len(c.titled("compartment", title)) == 0 {
-		if nearest, slip := cell.Nearest(title, c.compartmentPaths()); slip {
+		if nearest, slip := cell.Nearest(title, c.compartmentPaths()); slip || nearest != "" && !c.world.foreign {
 			return nil, Bad("there is no compartment "+quote(title), "the nearest name is "+quote(nearest))
 		}
 	}

@@ -72,6 +72,12 @@ func (p *part) below(row Cells) bool {
 	return slices.ContainsFunc(p.children, func(q *part) bool { return q.own(row) || q.below(row) })
 }
 
+// continues reports whether a row with no name may add to the thing above. That
+// takes a child which needs a row of its own; any other is just a row that lacks its name.
+func (p *part) continues(row Cells) bool {
+	return slices.ContainsFunc(p.children, func(q *part) bool { return !q.One && q.Packed == "" && q.own(row) || q.continues(row) })
+}
+
 // touched reports whether a cell of the part or its descendants is edited.
 func (p *part) touched(ln *line, deep bool) bool {
 	return slices.ContainsFunc(p.columns, func(col bound) bool { return ln.edited(col.at) }) ||
@@ -231,7 +237,7 @@ func (r *reader) identifyLine(s *sheetReader, ln, above *line) (added bool) {
 		case root == p && !slices.ContainsFunc(p.key, func(i int) bool { return ln.text[i] != head.Cells[i] }):
 			// A copy of a child's row stays with its parent, even one that has a namesake.
 			ln.nodes[p.n] = head.nodes[p.n]
-		case !own && !p.below(ln.Cells):
+		case !own && (!p.below(ln.Cells) || p.name() >= 0 && !p.continues(ln.Cells)):
 		case !own && p.name() >= 0:
 			ln.nodes[p.n] = p.continued(ln, above)
 		case p.name() < 0 && !p.One:

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,9 +61,9 @@ type sheetReader struct {
 // read collects the lines and ties each to its row in the base.
 func (s *sheetReader) read() {
 	byID := rowsByID(s.Table)
-	claimed := map[*Row]*line{}
+	claimed, slipped := map[*Row]*line{}, s.slipped(byID)
 	for r := s.loc.Header + 1; r < s.loc.End; r++ {
-		ln := &line{Cells: Cells{s.Layout, s.loc.Row(r)}, loc: s.loc, row: r, id: s.loc.At(r, s.loc.ID)}
+		ln := &line{Cells: Cells{s.Layout, s.loc.Row(r)}, loc: s.loc, row: r, id: cmp.Or(slipped[r], s.loc.At(r, s.loc.ID))}
 		s.checkFormulas(ln)
 		if cell.Blank(ln.text) || s.outdated(ln, byID[ln.id]) {
 			continue
@@ -95,6 +96,43 @@ func (s *sheetReader) read() {
 			s.lines = append(s.lines, &line{Cells: Cells{s.Layout, base.Cells}, loc: s.loc, row: -1, base: base})
 		}
 	}
+}
+
+// slipped finds the rows that a sort has parted from their IDs, and returns the
+// IDs that they had. Taken as edits, they would turn each resource into another.
+func (s *sheetReader) slipped(byID map[string]*Row) map[int]string {
+	content := func(cells []string) string {
+		var b strings.Builder
+		for i, text := range cells {
+			if s.has(i) {
+				b.WriteString(text + "\x00")
+			}
+		}
+		return b.String()
+	}
+	var changed []int
+	left := map[string]*Row{}
+	for r := s.loc.Header + 1; r < s.loc.End; r++ {
+		if base := byID[s.loc.At(r, s.loc.ID)]; base != nil && distance(s.loc.Row(r), base.Cells, s.has) > 0 {
+			changed, left[content(base.Cells)] = append(changed, r), base
+		}
+	}
+	ids, first := map[int]string{}, -1
+	for _, r := range changed {
+		cells, id := s.loc.Row(r), s.loc.At(r, s.loc.ID)
+		if was := left[content(cells)]; was != nil && Group(was.ID) != Group(id) {
+			// Rows that differ in one cell may have swapped it on purpose.
+			if ids[r] = was.ID; first < 0 && distance(cells, byID[id].Cells, s.has) > 1 {
+				first = r
+			}
+		}
+	}
+	if first < 0 || len(ids) < 2 {
+		return nil
+	}
+	s.world.report(place{s.loc.Grid.Name, first, s.loc.ID}, false, "the rows were sorted or moved without this column: this row describes "+Group(ids[first]),
+		"undo that and include this column, or clear the column's cells")
+	return ids
 }
 
 func (s *sheetReader) checkFormulas(ln *line) {
@@ -248,9 +286,7 @@ func (s *sheetReader) overlay(ln *line) {
 		case ln.base != nil && (c < 0 || text == ln.base.Cells[i] || written != nil && digest(text) == written[i]):
 			ln.text[i] = ln.base.Cells[i]
 		case c >= 0 && s.Columns[i].Free && text == s.loc.At(ln.row, c):
-			if _, isNumber := cell.Number(text); isNumber {
-				ln.text[i] = s.loc.Grid.Shown(ln.row, c)
-			}
+			ln.text[i] = s.displayed(ln, i)
 		}
 		if written != nil && ln.edited(i) && digest(ln.base.Cells[i]) != written[i] {
 			s.world.report(ln.place(s.Columns[i].Header), true,
@@ -258,4 +294,29 @@ func (s *sheetReader) overlay(ln *line) {
 				"check that the newer value is not needed")
 		}
 	}
+}
+
+// displayed returns what a cell of free text shows. It warns where the editor
+// has converted the text, so that what was typed is lost.
+func (s *sheetReader) displayed(ln *line, column int) string {
+	digits, isNumber := cell.Number(ln.text[column])
+	if !isNumber {
+		return ln.text[column]
+	}
+	shown := s.loc.Grid.Shown(ln.row, s.loc.Columns[column])
+	_, isFlag := cell.Bool(shown)
+	_, isPlain := cell.Number(shown)
+	scientific := strings.Contains(shown, "E+")
+	if shown == ln.text[column] || isFlag || isPlain && !scientific {
+		return shown
+	}
+	if scientific {
+		shown = digits
+	}
+	cause := "the editor has turned this text into a number or date"
+	if !s.Columns[column].Secret {
+		cause += ", which is read as " + quote(shown)
+	}
+	s.world.report(ln.place(s.Columns[column].Header), true, cause, "if that is not what you typed, format the cell as text and type it again")
+	return shown
 }

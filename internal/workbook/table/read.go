@@ -192,7 +192,7 @@ func (n *Node) noun() string {
 // Differs reports whether the workbook adds the resource, or changes a value at one of some dotted paths.
 func (n *Node) Differs(paths ...string) bool {
 	return n.base == nil || slices.ContainsFunc(paths, func(path string) bool {
-		return !reflect.DeepEqual(model.Get(n.base.Config, path), n.Get(path))
+		return !reflect.DeepEqual(n.Was(path), n.Get(path))
 	})
 }
 

@@ -175,8 +175,13 @@ func (r *renderer) rows(p *part, n *Node) []*Row {
 	if len(rows) == 0 {
 		rows = []*Row{{nodes: make([]*Node, len(r.parts))}}
 	}
-	for _, row := range rows {
+	for i, row := range rows {
 		r.seat(row, p, n)
+		for _, child := range p.children {
+			if child.Repeats && i > 0 && row.nodes[child.n] == nil {
+				row.nodes[child.n] = rows[i-1].nodes[child.n]
+			}
+		}
 	}
 	return rows
 }
@@ -239,7 +244,7 @@ func (r *renderer) fill(row *Row) {
 				if root = n; first || !p.Continues {
 					row.Cells[0] = r.Columns[0].Get(&Ctx{Node: n})
 				}
-			} else if !p.One && p.user == nil && (leaf == nil || n.Parent == leaf) || leaf == nil && first && root.head != nil && root.head != row {
+			} else if !p.One && p.user == nil && (first || !p.Repeats) && (leaf == nil || n.Parent == leaf) || leaf == nil && first && root.head != nil && root.head != row {
 				leaf = n
 			}
 			r.write(row, p, n, first)

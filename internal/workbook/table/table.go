@@ -72,6 +72,9 @@ type Part struct {
 	// Continues leaves the part's cells blank on all its rows but the first.
 	// Reading accepts that form for every part.
 	Continues bool
+	// Repeats puts the last of these children on its parent's further rows too,
+	// where CD3 allows no blank.
+	Repeats bool
 
 	// Key lists the headers that tell one thing from its siblings, the name
 	// last. A row has the part if that last cell is filled; without a Key, if

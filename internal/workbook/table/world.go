@@ -237,6 +237,19 @@ func (n *Node) Linked(resourceType, path string) []*Node {
 	return slices.Clone(index[n.Address])
 }
 
+// Resources returns the resources of all types.
+func (n *Node) Resources() []*Node {
+	return slices.DeleteFunc(slices.Clone(n.world.nodes), func(o *Node) bool { return !o.exists() })
+}
+
+// Was returns the value that the base has at a dotted path, or nil for a new resource.
+func (n *Node) Was(path string) any {
+	if n.base == nil {
+		return nil
+	}
+	return model.Get(n.base.Config, path)
+}
+
 // All returns the resources of a type.
 func (n *Node) All(resourceType string) []*Node {
 	return slices.DeleteFunc(slices.Clone(n.world.byType[resourceType]), func(o *Node) bool { return !o.exists() })

@@ -106,6 +106,13 @@ func (e *Editor) HasComments() bool {
 	return err != nil || len(comments) > 0
 }
 
+// Resize declares the sheet's last cell. Libraries that stream a sheet read no further.
+func (e *Editor) Resize(row, column int) {
+	e.do(func(f *excelize.File, sheet string) error {
+		return f.SetSheetDimension(sheet, "A1:"+cell.Name(row, column))
+	})
+}
+
 // Refilter makes the sheet's filter, if it has one, cover the given last cell.
 func (e *Editor) Refilter(row, column int) {
 	for _, name := range e.book.file.GetDefinedName() {

@@ -149,6 +149,12 @@ func (b *Book) preparePage(p Page) error {
 	if _, err := f.NewSheet(p.Name); err != nil {
 		return err
 	}
+	// Libraries that stream a sheet read only the range that it declares.
+	if len(p.Columns) > 0 {
+		if err := f.SetSheetDimension(p.Name, "A1:"+cell.Name(len(p.Rows)+1, len(p.Columns)-1)); err != nil {
+			return err
+		}
+	}
 	if p.Hidden {
 		return f.SetSheetVisible(p.Name, false)
 	}
