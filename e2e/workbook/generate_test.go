@@ -132,7 +132,6 @@ func TestBlankWorkbookIsFilledInLater(t *testing.T) {
 // The workbook is what an export writes, less everything that ties it to that export.
 func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	bed := testbed.New(t, ocisim.Acme)
-	bed.TrimProvider()
 	source := bed.In("source")
 	source.Tfsync("export", "--no-verify", "--no-import").Want(0)
 	edit(source, func(b *booktest.Book) {
@@ -144,6 +143,7 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	})
 
 	design := bed.In("design")
+	design.TrimProvider()
 	design.Tfsync("generate", "--workbook", source.Path("tenancy.xlsx")).Want(0)
 	// A subscription is known by its endpoint, and that of a webhook is a secret.
 	design.Write("secrets.auto.tfvars", source.Read("secrets.auto.tfvars"))

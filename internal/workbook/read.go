@@ -32,16 +32,12 @@ type (
 // The error is for a file that cannot be opened. What is wrong inside one is in
 // the result's Problems.
 func Read(data []byte, base *model.Estate, schemas schema.Source) (*Result, error) {
-	book, err := xlsx.Open(data)
+	all := sheets.All()
+	book, grids, others, err := load(data, all)
 	if err != nil {
 		return nil, err
 	}
 	defer book.Close()
-	all := sheets.All()
-	grids, others, err := load(book, all)
-	if err != nil {
-		return nil, err
-	}
 	if len(grids) == 0 {
 		return nil, fmt.Errorf("the workbook has none of CD3's sheets, such as Compartments or VCNs: check that it is the right file")
 	}
@@ -62,8 +58,11 @@ func Read(data []byte, base *model.Estate, schemas schema.Source) (*Result, erro
 	return result, nil
 }
 
-// load reads the sheets that tfsync knows, and names the other visible ones.
-func load(book *xlsx.Book, all []*table.Sheet) (grids []*cell.Grid, others []string, err error) {
+// load opens a workbook, reads the sheets that tfsync knows, and names the other visible ones.
+func load(data []byte, all []*table.Sheet) (book *xlsx.Book, grids []*cell.Grid, others []string, err error) {
+	if book, err = xlsx.Open(data); err != nil {
+		return nil, nil, nil, err
+	}
 	for _, name := range book.Names() {
 		if !slices.ContainsFunc(all, func(s *table.Sheet) bool { return s.Named(name) }) {
 			if !book.Hidden(name) && name != table.LedgerSheet {
@@ -73,11 +72,12 @@ func load(book *xlsx.Book, all []*table.Sheet) (grids []*cell.Grid, others []str
 		}
 		grid, err := book.Grid(name)
 		if err != nil {
-			return nil, nil, fmt.Errorf("sheet %s: %w", name, err)
+			book.Close()
+			return nil, nil, nil, fmt.Errorf("sheet %s: %w", name, err)
 		}
 		grids = append(grids, grid)
 	}
-	return grids, others, nil
+	return book, grids, others, nil
 }
 
 func readLedger(book *xlsx.Book) (*table.Ledger, [][]string, error) {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,15 +25,33 @@ func hostile() *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(pieces, 1, 3), func(parts []string) string { return strings.Join(parts, "") })
 }
 
+// thin varies the shape of estates that have the same addresses: it drops from
+// all of them some resources that nothing refers to.
+func thin(t *rapid.T, estates ...*model.Estate) {
+	for range 3 {
+		stays := map[model.Address]bool{}
+		for _, r := range estates[0].Resources {
+			stays[r.Address] = stays[r.Address] || rapid.IntRange(0, 3).Draw(t, r.Address.String()) < 3
+			for _, to := range r.References() {
+				stays[to] = true
+			}
+		}
+		for _, e := range estates {
+			e.Resources = slices.DeleteFunc(e.Resources, func(r *model.Resource) bool { return !stays[r.Address] })
+		}
+	}
+}
+
 func TestRoundTripIsExact(t *testing.T) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value)
 		}
 	}
-	plain := sample(2, nil)
 	rapid.Check(t, func(t *rapid.T) {
-		estate := sample(2, func(plain string) string { return hostile().Draw(t, plain) })
+		apps := rapid.IntRange(1, 3).Draw(t, "apps")
+		plain, estate := sample(apps, nil), sample(apps, func(plain string) string { return hostile().Draw(t, plain) })
+		thin(t, plain, estate)
 		data := write(t, estate, nil)
 		wantSame(t, estate, wantNoErrors(t, read(t, data, estate)))
 

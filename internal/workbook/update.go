@@ -16,16 +16,12 @@ import (
 
 // update writes an estate into an existing workbook, cell by cell.
 func update(estate *model.Estate, opts Options) ([]byte, error) {
-	book, err := xlsx.Open(opts.Into)
+	all := sheets.All()
+	book, grids, _, err := load(opts.Into, all)
 	if err != nil {
 		return nil, err
 	}
 	defer book.Close()
-	all := sheets.All()
-	grids, _, err := load(book, all)
-	if err != nil {
-		return nil, err
-	}
 	written, oldLedger, err := readLedger(book)
 	if err != nil {
 		return nil, err
@@ -58,16 +54,12 @@ func update(estate *model.Estate, opts Options) ([]byte, error) {
 
 // CheckTemplate returns the error that writing into a workbook would give.
 func CheckTemplate(data []byte, schemas schema.Source) error {
-	book, err := xlsx.Open(data)
+	all := sheets.All()
+	book, grids, _, err := load(data, all)
 	if err != nil {
 		return err
 	}
 	defer book.Close()
-	all := sheets.All()
-	grids, _, err := load(book, all)
-	if err != nil {
-		return err
-	}
 	for _, t := range table.Render(all, &model.Estate{}, schemas, grids) {
 		if grid := table.GridOf(t.Sheet, grids); grid != nil && len(grid.Rows) > 0 && t.Locate(grid) == nil {
 			return noHeaders(grid)
