@@ -162,12 +162,10 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 			t.Log(change)
 		}
 	}
-	// The service has a single port, which CD3's grammar writes as a range.
-	const server, service = "oci_core_instance.web_1", "oci_network_firewall_network_firewall_policy_service.https"
-	if imported.Code != 0 || !slices.Equal(pending, []string{"pending " + server, "pending " + service}) {
+	if imported.Code != 0 || !slices.Equal(pending, []string{"pending oci_core_instance.web_1"}) {
 		t.Errorf("exit code %d with %v\n%s", imported.Code, pending, imported.Stderr)
 	}
-	design.WantPlan("update "+server, "update "+service)
+	design.WantPlan("update oci_core_instance.web_1")
 
 	before := design.Files()
 	if design.Tfsync("generate").Want(0); !maps.Equal(before, design.Files()) {

@@ -140,7 +140,7 @@ func TestTrafficSheetsReadEdits(t *testing.T) {
 		{"LB-BackendSet-BackendServer", "root@web-1:80", "10.0.0.9"},
 		{"LB-BackendSet-BackendServer", "LB", "Backend Server"},
 		{"LB-Listener", "y", "n"},
-		{"Firewall-Policy-ServiceList", "ntp::UDP_SERVICE::123-123", "ntp::UDP_SERVICE::124\ndns::UDP_SERVICE::53"},
+		{"Firewall-Policy-ServiceList", "ntp::UDP_SERVICE::123", "ntp::UDP_SERVICE::124\ndns::UDP_SERVICE::53"},
 		{"Firewall-Policy-SecRule", "admin", ""},
 		{"Firewall-Policy-SecRule", "INSPECT::INTRUSION_DETECTION", "REJECT"},
 	})

@@ -103,14 +103,6 @@ func applications() grouped {
 
 func services() grouped {
 	ports := t.Record("-", t.F("minimum_port", t.Port()), t.Opt("maximum_port", t.Port()))
-	show := ports.Show
-	// CD3 reads a single port only as a range.
-	ports.Show = func(c *t.Ctx, v any) string {
-		if model.Get(v, "maximum_port") == nil {
-			return show(c, v) + "-" + show(c, v)
-		}
-		return show(c, v)
-	}
 	return grouped{
 		noun: "service", suffix: "service", header: "Services", listSuffix: "service_list", listHeader: "Service List", listAttr: "services",
 		definition: t.Record("::", t.F("name", t.Text()), t.F("type", t.Enum("TCP_SERVICE", "UDP_SERVICE", "TCP=TCP_SERVICE", "UDP=UDP_SERVICE")),
