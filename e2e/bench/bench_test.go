@@ -24,6 +24,8 @@ var (
 	peers = flag.Int("peers", 10000, "the largest size at which to run Terraform beside tfsync")
 )
 
+const plansUpTo = 1000
+
 // eachSize runs a benchmark on a fresh tenancy of each size.
 func eachSize(b *testing.B, shape ocisim.Shape, run func(m *meter, size int)) {
 	for text := range strings.SplitSeq(*sizes, ",") {
@@ -52,6 +54,9 @@ func BenchmarkCommands(b *testing.B) {
 				if size <= *peers {
 					m.terraform("plan", 0, "plan", "-detailed-exitcode")
 					m.ratio("export", "plan")
+				}
+				// These are each a run of Terraform's plan, and little else.
+				if size <= plansUpTo {
 					m.tfsync("explain", 0, "explain")
 					m.tfsync("repair", 0, "repair", "--yes")
 				}
@@ -69,8 +74,8 @@ func BenchmarkCommands(b *testing.B) {
 				m.tfsync("sync", 0, "sync", "--yes", "--no-verify")
 				m.ratio("sync", "refresh")
 
-				m.bed.Terraform("state", "rm", "oci_core_subnet"+firstSubnet(m.bed)).Want(0)
-				if size <= *peers {
+				if size <= plansUpTo {
+					m.bed.Terraform("state", "rm", "oci_core_subnet"+firstSubnet(m.bed)).Want(0)
 					m.tfsync("import", 0, "import", "--no-verify")
 				}
 			})
@@ -107,7 +112,7 @@ func BenchmarkShapes(b *testing.B) {
 // and does not retry the lists that the simulator lacks.
 func BenchmarkScriptedRoute(b *testing.B) {
 	eachSize(b, ocisim.Mixed, func(m *meter, size int) {
-		if size > min(*peers, 1000) {
+		if size > plansUpTo {
 			m.b.Skip("too slow at this size")
 		}
 		m.tfsync("export", 0, "export", "--no-verify")
@@ -127,6 +132,18 @@ func BenchmarkScriptedRoute(b *testing.B) {
 		m.terraform("blocks", 0, "apply", "-auto-approve", "-parallelism=64")
 		m.seconds["scripted"] = m.seconds["discovery"] + m.seconds["blocks"]
 		m.ratio("scripted", "export")
+	})
+}
+
+// BenchmarkUnusedServices shows what it costs to look for all that a tenancy does not have.
+func BenchmarkUnusedServices(b *testing.B) {
+	eachSize(b, ocisim.Mixed, func(m *meter, size int) {
+		if size > plansUpTo {
+			m.b.Skip("one size is enough")
+		}
+		m.tfsync("all", 0, "export", "all", "--no-verify")
+		m.tfsync("used", 0, "export", "used", "--no-verify", "--service", "identity,network,compute,storage")
+		m.ratio("all", "used")
 	})
 }
 

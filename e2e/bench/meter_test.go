@@ -42,7 +42,9 @@ func (m *meter) tfsync(name string, code int, args ...string) {
 	m.run(name, code, m.bed.Command("tfsync", args...))
 }
 
-func (m *meter) terraform(name string, code int, args ...string) { m.peer(name, code, m.bed.Tool, args...) }
+func (m *meter) terraform(name string, code int, args ...string) {
+	m.peer(name, code, m.bed.Tool, args...)
+}
 
 // peer runs a program as its users would, without the test bed's trimmed provider.
 func (m *meter) peer(name string, code int, program string, args ...string) {

@@ -129,7 +129,9 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 	run(e.Bed, 0, map[string]string{serverAt: "recreated", attachmentAt: "recreated", assignmentAt: "recreated", groupAt: "recreated", ruleAt: "recreated"}, "repair", "--yes")
 	e.WantPlan()
 	now := e.Files()
-	maps.DeleteFunc(now, func(name, text string) bool { return files[name] == text || strings.HasPrefix(name, "terraform.tfstate") })
+	maps.DeleteFunc(now, func(name, text string) bool {
+		return files[name] == text || strings.HasPrefix(name, "terraform.tfstate")
+	})
 	if diff := cmp.Diff(other, entryAt(e.Bed, "null_resource.other")); diff != "" || len(now) > 0 {
 		t.Errorf("repair changed more than it bound: %s %v", diff, slices.Collect(maps.Keys(now)))
 	}

@@ -131,7 +131,7 @@ func New() *Catalog {
 	c.add("database", databaseTypes())
 	c.add("database", autonomousTypes())
 	c.add("mysql", mysqlTypes())
-	c.add("kms", kmsTypes())
+	c.add("kms", kmsTypes(l))
 	c.add("governance", governanceTypes())
 	c.add("monitoring", monitoringTypes(l))
 	c.add("logging", loggingTypes())

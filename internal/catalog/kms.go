@@ -10,7 +10,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-func kmsTypes() []*Type {
+func kmsTypes(l *shared) []*Type {
 	type client = keymanagement.KmsVaultClient
 	kms := keymanagement.NewKmsVaultClientWithConfigurationProvider
 	management := func(p common.ConfigurationProvider) (keymanagement.KmsManagementClient, error) {
@@ -29,6 +29,7 @@ func kmsTypes() []*Type {
 		shape(func(_ *Item, docs []cloud.Doc) []cloud.Doc {
 			return slices.DeleteFunc(slices.Clone(docs), func(d cloud.Doc) bool { return d["status"] == "DELETED" || d["status"] == "DELETING" })
 		})
+	vaults.Likely, keys.Likely = l.sighted("vault"), l.sighted("vault", "key")
 	needs := []string{"kms"}
 
 	return []*Type{{

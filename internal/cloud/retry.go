@@ -52,7 +52,8 @@ const (
 
 // send gets one page, trying again while the failure may pass.
 func (a *API) send(ctx context.Context, region string, op *Op, client any, args Args) (*reply, error) {
-	g := a.gate(region, op.Service)
+	// One SDK package can hold several services, as core does: compute, networking and volumes.
+	g := a.gate(region, op.client.String())
 	for attempt := 1; ; attempt++ {
 		if err := a.Pace(ctx, region, op.Service, op.Name); err != nil {
 			return nil, err

@@ -38,7 +38,9 @@ func TestSetChangesOnlyItsCopy(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
-	wish := func(name string, context ...string) model.Wish { return model.Wish{Name: name, Noun: "subnet", Context: context} }
+	wish := func(name string, context ...string) model.Wish {
+		return model.Wish{Name: name, Noun: "subnet", Context: context}
+	}
 	for name, c := range map[string]struct {
 		wishes []model.Wish
 		want   string
