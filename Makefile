@@ -5,7 +5,7 @@ WITH_TOOLS = PATH="$(TFSYNC_TOOLS)/bin:$$PATH" TF_CLI_CONFIG_FILE="$(TFSYNC_TOOL
 # Symbols of the OCI SDK make up much of each link.
 LDFLAGS = -ldflags='-s -w'
 
-.PHONY: build demo test lint bench tools
+.PHONY: build demo test race lint bench tools
 
 build:
 	go build $(LDFLAGS) -o bin/tfsync ./cmd/tfsync
@@ -15,6 +15,10 @@ demo: tools build
 
 test: tools
 	$(WITH_TOOLS) go test $(LDFLAGS) -timeout 40m ./...
+
+# It compiles the SDK a second time, which would take CI past its time limit.
+race: tools
+	$(WITH_TOOLS) go test $(LDFLAGS) -race -timeout 60m ./...
 
 lint: tools
 	@unformatted=$$(gofmt -l cmd e2e internal); test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted"; exit 1; }

@@ -24,10 +24,10 @@ func (s *session) survey(ctx context.Context, filters project.Scope, skipped map
 	if err != nil {
 		return nil, nil, err
 	}
-	// If this fails, so does the first read, which reports it.
-	go func() { _ = s.reader.Warm(ctx, scope.Regions[0]) }()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	// If this fails, so does the first read, which reports it.
+	go func() { _ = s.reader.Warm(ctx, scope.Regions[0]) }()
 	batch, reading := s.newBatch(ctx, s.reader.Read)
 	defer reading.End()
 	inv, err := tenancy.Scan(batch.Context, s.catalog, scope, func(o *catalog.Object) {
