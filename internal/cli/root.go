@@ -28,8 +28,7 @@ func Main() int {
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
 	if os.Getenv("GOGC") == "" {
-		// A run is short and bound by CPU. More would take 10,000 resources past 2 GiB.
-		debug.SetGCPercent(150)
+		go paceCollector(ctx)
 	}
 	c := &command{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return c.run(ctx, os.Args[1:])

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -179,6 +180,8 @@ func (t *Tool) Push(ctx context.Context, data []byte) error {
 	if b.File != "" && missing != nil && createState(b.File, data) == nil {
 		return nil
 	}
+	// Terraform needs about a gigabyte to push 10,000 entries.
+	debug.FreeOSMemory()
 	err = inPrivateDir(func(dir string) error {
 		path := filepath.Join(dir, stateFile)
 		if err := os.WriteFile(path, data, 0o600); err != nil {
