@@ -16,51 +16,58 @@ linters:
       rules:
         data:
           list-mode: lax
-          files: ["**/internal/{model,schema,didyoumean}/**", "!$test"]
+          files: ["**/internal/{model,schema,didyoumean,secret}/**", "!$test"]
           allow:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
             - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/secret
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
             - { pkg: github.com/spf13, desc: only the command line knows flags }
             - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
         offline-decisions:
           list-mode: lax
-          files: ["**/internal/{hclgen,workbook,generate,reconcile,explain,report,state,tflang}/**", "!$test"]
+          files: ["**/internal/{hclgen,workbook,generate,merge,explain,report,tf/state,tf/lang,tf/splice,tf/plan}/**", "!$test"]
           allow:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
             - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/secret
             - github.com/tfsync/tfsync/internal/hclgen
             - github.com/tfsync/tfsync/internal/workbook
             - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/merge
             - github.com/tfsync/tfsync/internal/explain
             - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/state
-            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/tf/state
+            - github.com/tfsync/tfsync/internal/tf/lang
+            - github.com/tfsync/tfsync/internal/tf/splice
+            - github.com/tfsync/tfsync/internal/tf/plan
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
             - { pkg: github.com/spf13, desc: only the command line knows flags }
             - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
         the-folder:
           list-mode: lax
-          files: ["**/internal/{importer,terraform,project}/**", "!$test"]
+          files: ["**/internal/{importer,tf/exec,project}/**", "!$test"]
           allow:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
             - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/secret
             - github.com/tfsync/tfsync/internal/hclgen
             - github.com/tfsync/tfsync/internal/workbook
             - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/merge
             - github.com/tfsync/tfsync/internal/explain
             - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/state
-            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/tf/state
+            - github.com/tfsync/tfsync/internal/tf/lang
+            - github.com/tfsync/tfsync/internal/tf/splice
+            - github.com/tfsync/tfsync/internal/tf/plan
             - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/tf/exec
             - github.com/tfsync/tfsync/internal/project
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
@@ -68,56 +75,56 @@ linters:
             - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
         the-cloud:
           list-mode: lax
-          files: ["**/internal/{catalog,discover,cloud,provider}/**", "!$test"]
+          files: ["**/internal/oci/**", "!$test"]
           allow:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
             - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/secret
             - github.com/tfsync/tfsync/internal/hclgen
             - github.com/tfsync/tfsync/internal/workbook
             - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/merge
             - github.com/tfsync/tfsync/internal/explain
             - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/state
-            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/tf/state
+            - github.com/tfsync/tfsync/internal/tf/lang
+            - github.com/tfsync/tfsync/internal/tf/splice
+            - github.com/tfsync/tfsync/internal/tf/plan
             - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/tf/exec
             - github.com/tfsync/tfsync/internal/project
-            - github.com/tfsync/tfsync/internal/catalog
-            - github.com/tfsync/tfsync/internal/discover
-            - github.com/tfsync/tfsync/internal/cloud
-            - github.com/tfsync/tfsync/internal/provider
+            - github.com/tfsync/tfsync/internal/oci
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
             - { pkg: github.com/spf13, desc: only the command line knows flags }
         tenancy-decisions:
           list-mode: lax
-          files: ["**/internal/{export,resync,bind,adopt,split}/**", "!$test"]
+          files: ["**/internal/{live,export,resync,bind,adopt}/**", "!$test"]
           allow:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
             - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/secret
             - github.com/tfsync/tfsync/internal/hclgen
             - github.com/tfsync/tfsync/internal/workbook
             - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/merge
             - github.com/tfsync/tfsync/internal/explain
             - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/state
-            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/tf/state
+            - github.com/tfsync/tfsync/internal/tf/lang
+            - github.com/tfsync/tfsync/internal/tf/splice
+            - github.com/tfsync/tfsync/internal/tf/plan
             - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/tf/exec
             - github.com/tfsync/tfsync/internal/project
-            - github.com/tfsync/tfsync/internal/catalog
-            - github.com/tfsync/tfsync/internal/discover
-            - github.com/tfsync/tfsync/internal/cloud
-            - github.com/tfsync/tfsync/internal/provider
+            - github.com/tfsync/tfsync/internal/oci
+            - github.com/tfsync/tfsync/internal/live
             - github.com/tfsync/tfsync/internal/export
             - github.com/tfsync/tfsync/internal/resync
             - github.com/tfsync/tfsync/internal/bind
             - github.com/tfsync/tfsync/internal/adopt
-            - github.com/tfsync/tfsync/internal/split
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
             - { pkg: github.com/spf13, desc: only the command line knows flags }
@@ -128,26 +135,26 @@ linters:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
             - github.com/tfsync/tfsync/internal/didyoumean
+            - github.com/tfsync/tfsync/internal/secret
             - github.com/tfsync/tfsync/internal/hclgen
             - github.com/tfsync/tfsync/internal/workbook
             - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/reconcile
+            - github.com/tfsync/tfsync/internal/merge
             - github.com/tfsync/tfsync/internal/explain
             - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/state
-            - github.com/tfsync/tfsync/internal/tflang
+            - github.com/tfsync/tfsync/internal/tf/state
+            - github.com/tfsync/tfsync/internal/tf/lang
+            - github.com/tfsync/tfsync/internal/tf/splice
+            - github.com/tfsync/tfsync/internal/tf/plan
             - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/terraform
+            - github.com/tfsync/tfsync/internal/tf/exec
             - github.com/tfsync/tfsync/internal/project
-            - github.com/tfsync/tfsync/internal/catalog
-            - github.com/tfsync/tfsync/internal/discover
-            - github.com/tfsync/tfsync/internal/cloud
-            - github.com/tfsync/tfsync/internal/provider
+            - github.com/tfsync/tfsync/internal/oci
+            - github.com/tfsync/tfsync/internal/live
             - github.com/tfsync/tfsync/internal/export
             - github.com/tfsync/tfsync/internal/resync
             - github.com/tfsync/tfsync/internal/bind
             - github.com/tfsync/tfsync/internal/adopt
-            - github.com/tfsync/tfsync/internal/split
             - github.com/tfsync/tfsync/internal/app
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }

@@ -10,8 +10,8 @@ import (
 	fw "github.com/oracle/oci-go-sdk/v65/networkfirewall"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )

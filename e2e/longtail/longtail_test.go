@@ -13,13 +13,13 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/queue"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/cli"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/ocisim"
-	"github.com/tfsync/tfsync/internal/provider"
-	"github.com/tfsync/tfsync/internal/terraform"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }
@@ -103,7 +103,7 @@ func TestEachRowImportsByOCID(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	bed.Tfsync("export", "--no-verify", "--type", "oci_core_vcn").Want(0)
-	tool, err := terraform.Find(bed.Dir, terraform.Options{Path: testbed.Tool(t, "terraform")})
+	tool, err := exec.Find(bed.Dir, exec.Options{Path: testbed.Tool(t, "terraform")})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,9 +16,9 @@ import (
 
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/state"
-	"github.com/tfsync/tfsync/internal/terraform"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // These tests use terraform_data, which is built in: the transaction is the
@@ -102,8 +102,8 @@ func useHTTP(bed *testbed.Bed) *stateServer {
 	return server
 }
 
-func find(bed *testbed.Bed) *terraform.Tool {
-	tool, err := terraform.Find(bed.Dir, terraform.Options{Path: testbed.Tool(bed.T, bed.Tool), Env: bed.Env})
+func find(bed *testbed.Bed) *exec.Tool {
+	tool, err := exec.Find(bed.Dir, exec.Options{Path: testbed.Tool(bed.T, bed.Tool), Env: bed.Env})
 	must(bed.T, err)
 	return tool
 }
@@ -150,7 +150,7 @@ func TestTransaction(t *testing.T) {
 
 			tx, files := adding(bed, "b"), bed.Files()
 			tx.State.Remove(tx.Before.Addresses()[0])
-			plan, err := tx.Plan(t.Context(), terraform.PlanOptions{})
+			plan, err := tx.Plan(t.Context(), exec.PlanOptions{})
 			must(t, err)
 			if diff := cmp.Diff([]string{`create terraform_data.d["a"]`}, testbed.Actions(plan)) + cmp.Diff(files, bed.Files()); diff != "" {
 				t.Errorf("the plan did not use the copy, or wrote: %s", diff)
@@ -232,18 +232,18 @@ func TestOneObjectNeverGetsTwoAddresses(t *testing.T) {
 func TestTerraformFailuresNameTheFix(t *testing.T) {
 	bed, _ := dataBed(t, "terraform", "local")
 	bed.Unsetenv("TF_VAR_keys")
-	_, err := find(bed).Plan(t.Context(), terraform.PlanOptions{})
+	_, err := find(bed).Plan(t.Context(), exec.PlanOptions{})
 	wantError(t, err, "main.tf:2: No value for required variable")
 
 	bed.Write("main.tf", "terraform {\n required_providers {\n oci = { source = \"oracle/oci\", version = \"0.0.1\" }\n }\n}\n")
 	wantError(t, find(bed).Init(t.Context()), "Run `terraform init` in "+bed.Dir)
 
-	_, err = terraform.Find(bed.Dir, terraform.Options{Path: bed.Path("none")})
+	_, err = exec.Find(bed.Dir, exec.Options{Path: bed.Path("none")})
 	wantError(t, err, "pass --terraform")
 
-	standIn := func(script string) *terraform.Tool {
+	standIn := func(script string) *exec.Tool {
 		must(t, os.WriteFile(bed.Path("tool"), []byte("#!/bin/sh\n"+script), 0o700))
-		tool, err := terraform.Find(bed.Dir, terraform.Options{Path: bed.Path("tool")})
+		tool, err := exec.Find(bed.Dir, exec.Options{Path: bed.Path("tool")})
 		must(t, err)
 		return tool
 	}

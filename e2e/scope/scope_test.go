@@ -15,8 +15,8 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/ons"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/cli"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )

@@ -15,8 +15,8 @@ import (
 	"github.com/tfsync/tfsync/internal/cli"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/ocisim"
-	"github.com/tfsync/tfsync/internal/state"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }

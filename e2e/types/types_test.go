@@ -16,8 +16,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/cli"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/testbed"

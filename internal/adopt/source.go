@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/state"
-	"github.com/tfsync/tfsync/internal/terraform"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Source is one old state.
@@ -23,7 +23,7 @@ type Source struct {
 	Path  string
 	State *state.State
 	// Tool runs in its folder, and is nil for a file.
-	Tool *terraform.Tool
+	Tool *exec.Tool
 	// File is the state's own file, or "" if a backend holds it.
 	File string
 	// Workspace is the one that its folder had selected.
@@ -40,7 +40,7 @@ type Found struct {
 
 // Find reads the states at or below each path: one for a plain Terraform folder,
 // one for each region or service of a CD3 outdir.
-func Find(ctx context.Context, paths []string, opts terraform.Options) (*Found, error) {
+func Find(ctx context.Context, paths []string, opts exec.Options) (*Found, error) {
 	found := &Found{}
 	opts.NoInit = true
 	for _, top := range paths {
@@ -55,7 +55,7 @@ func Find(ctx context.Context, paths []string, opts terraform.Options) (*Found, 
 	return found, nil
 }
 
-func (f *Found) under(ctx context.Context, top string, opts terraform.Options) error {
+func (f *Found) under(ctx context.Context, top string, opts exec.Options) error {
 	info, err := os.Stat(top)
 	if err != nil {
 		return err
@@ -88,11 +88,11 @@ func (f *Found) under(ctx context.Context, top string, opts terraform.Options) e
 	})
 }
 
-func (f *Found) inFolder(ctx context.Context, dir string, opts terraform.Options) error {
-	if lock, _ := os.ReadFile(filepath.Join(dir, tflang.LockFile)); strings.Contains(string(lock), "tofu init") {
+func (f *Found) inFolder(ctx context.Context, dir string, opts exec.Options) error {
+	if lock, _ := os.ReadFile(filepath.Join(dir, lang.LockFile)); strings.Contains(string(lock), "tofu init") {
 		opts.Prefer = "tofu"
 	}
-	tool, err := terraform.Find(dir, opts)
+	tool, err := exec.Find(dir, opts)
 	if err != nil {
 		return err
 	}

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/bind"
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/discover"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Fate is what becomes of an old entry.

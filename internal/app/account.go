@@ -3,10 +3,10 @@ package app
 import (
 	"slices"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 )
 
 // Account says what became of everything that a run saw.
@@ -67,7 +67,7 @@ func unlisted(inv *discover.Inventory) []Unlisted {
 	all, index := []Unlisted{}, map[[3]string]int{}
 	for _, f := range inv.Failures {
 		cause := f.Err.Error()
-		if cloud.Denied(f.Err) {
+		if client.Denied(f.Err) {
 			cause = "not authorised (404 NotAuthorizedOrNotFound): allow this user to read it, or leave it out with --exclude"
 		}
 		key := [3]string{f.Compartment, f.Region, cause}

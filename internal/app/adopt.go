@@ -13,12 +13,12 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/adopt"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // The files that adopt adds to an export.
@@ -200,7 +200,7 @@ func (r *Adopted) findUnapplied(ctx context.Context, s *session, source *adopt.S
 		if err != nil {
 			return nil, err
 		}
-		return source.Tool.Plan(ctx, terraform.PlanOptions{Args: s.planArgs(), State: copied, OnlyChanges: true})
+		return source.Tool.Plan(ctx, exec.PlanOptions{Args: s.planArgs(), State: copied, OnlyChanges: true})
 	})
 	if err != nil {
 		unchecked(err.Error())

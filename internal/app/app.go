@@ -5,13 +5,13 @@ package app
 import (
 	"sync"
 
-	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
 // Options are the flags that commands share.
 type Options struct {
 	Dir    string
-	SignIn cloud.SignIn
+	SignIn client.SignIn
 	// Terraform is the binary to use, or "" for the folder's own or the default.
 	Terraform   string
 	Parallelism int

@@ -13,10 +13,10 @@ import (
 	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // BindOptions are the flags that import and repair share.
@@ -31,7 +31,7 @@ type BindOptions struct {
 
 // Bound is the result of import and of repair.
 type Bound struct {
-	Changes []reconcile.Change `json:"changes"`
+	Changes []merge.Change `json:"changes"`
 	// Addresses are those that get an object, and Withheld those that the code keeps from it.
 	Addresses []model.Address `json:"bound"`
 	Withheld  []model.Address `json:"withheld"`
@@ -42,7 +42,7 @@ type Bound struct {
 	// Explanation gives the causes of what was withheld, and of changes to what was bound beside it.
 	*Explanation
 	// Backend is where the state is kept.
-	Backend terraform.Backend `json:"backend"`
+	Backend exec.Backend `json:"backend"`
 	// State is nil unless the run went as far as pushing.
 	State *importer.Receipt `json:"state"`
 	// Plan is the plan under the bindings, or nil if it fails with PlanError.
@@ -55,7 +55,7 @@ type Bound struct {
 // Outcome is Done once every address is settled and the plan destroys nothing.
 // Other changes in the plan are the user's own business.
 func (r *Bound) Outcome() Outcome {
-	if slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return c.Kind == reconcile.Unknown }) {
+	if slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Kind == merge.Unknown }) {
 		return Partial
 	}
 	if r.Plan == nil || len(r.Changes) > len(r.Addresses)+r.Pending || r.State == nil && len(r.Addresses) > 0 ||
@@ -148,7 +148,7 @@ func (b *binding) plan(ctx context.Context) (*tfjson.Plan, error) {
 	return during(b.Progress, "Running "+b.tool.Name()+" plan against a copy of the state", func() (*tfjson.Plan, error) {
 		// A plan's details say where a new entry belongs, so only a run without one can skip them.
 		unchanged := len(b.tx.State.Changes(b.tx.Before)) == 0
-		return b.tx.Plan(ctx, terraform.PlanOptions{Args: append(b.planArgs(), b.opts.PlanArgs...), OnlyChanges: unchanged})
+		return b.tx.Plan(ctx, exec.PlanOptions{Args: append(b.planArgs(), b.opts.PlanArgs...), OnlyChanges: unchanged})
 	})
 }
 

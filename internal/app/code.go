@@ -1,15 +1,15 @@
 package app
 
 import (
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/state"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // codeOptions say how a folder's code is written. Types that were just read
@@ -21,7 +21,7 @@ func codeOptions(cat *catalog.Catalog, settings project.Settings, lives []*expor
 	}
 	return hclgen.Options{
 		Layout: hclgen.Layout(settings.Layout), Service: cat.ServiceOf, IgnoredTags: catalog.IgnoredTags(),
-		ProviderVersion: settings.ProviderVersion, Auth: cloud.ProviderAuth(settings.Auth), Profile: settings.Profile,
+		ProviderVersion: settings.ProviderVersion, Auth: client.ProviderAuth(settings.Auth), Profile: settings.Profile,
 		IsSecret: cat.IsSecret,
 		Schema: func(resourceType string) *schema.Block {
 			if block := read[resourceType]; block != nil {
@@ -44,7 +44,7 @@ func readFolderCode(folder *project.Folder, cat *catalog.Catalog, known *model.E
 }
 
 // entryOf is the state entry of a resource in a tfsync folder.
-func entryOf(l *export.Live, r *model.Resource, e *model.Estate, installed terraform.Provider) state.Entry {
+func entryOf(l *export.Live, r *model.Resource, e *model.Estate, installed exec.Provider) state.Entry {
 	entry := l.Entry(r.Address, state.ProviderConfig(installed.Source, hclgen.Alias(e, r.Region)))
 	entry.Dependencies = state.DependenciesOf(r)
 	return entry

@@ -12,9 +12,9 @@ import (
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/generate"
 	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -88,14 +88,14 @@ func (b *binding) listPending() {
 		}
 		before, _ := rc.Change.Before.(model.Object)
 		after, _ := rc.Change.After.(model.Object)
-		change := reconcile.Change{Kind: reconcile.Pending, Address: addr, Type: addr.Type, ID: live.Object.ID, Note: "the workbook differs from the tenancy"}
-		for _, a := range reconcile.Edits(schema.Embedded()(addr.Type), before, &model.Resource{Address: addr, Config: after}, nil) {
+		change := merge.Change{Kind: merge.Pending, Address: addr, Type: addr.Type, ID: live.Object.ID, Note: "the workbook differs from the tenancy"}
+		for _, a := range merge.Edits(schema.Embedded()(addr.Type), before, &model.Resource{Address: addr, Config: after}, nil) {
 			change.Attributes = append(change.Attributes, a.Masked(live.Object.Type.IsSecret))
 		}
 		b.result.Changes = append(b.result.Changes, change)
 		b.result.Pending++
 	}
-	reconcile.Sort(b.result.Changes)
+	merge.Sort(b.result.Changes)
 }
 
 // namedResolvers are requests for the resolvers that a workbook describes. OCI

@@ -14,11 +14,11 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tfsync/tfsync/internal/bind"
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/explain"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // ExplainOptions are the flags of explain.
@@ -97,18 +97,18 @@ func (x *explaining) signIn(ctx context.Context) error {
 		return err
 	}
 	x.session, x.offline = connect(ctx, x.Options, x.settings)
-	if x.SignIn != (cloud.SignIn{}) || errors.Is(x.offline, errOtherTenancy) {
+	if x.SignIn != (client.SignIn{}) || errors.Is(x.offline, errOtherTenancy) {
 		return x.offline
 	}
 	return nil
 }
 
 // findTool does without tfsync's credentials if need be: the code may have its own.
-func (x *explaining) findTool() (*terraform.Tool, error) {
+func (x *explaining) findTool() (*exec.Tool, error) {
 	if x.session != nil {
 		return x.session.tool, nil
 	}
-	return terraform.Find(x.Dir, terraform.Options{Path: x.Terraform, Prefer: x.settings.Tool})
+	return exec.Find(x.Dir, exec.Options{Path: x.Terraform, Prefer: x.settings.Tool})
 }
 
 func (x *explaining) getPlan(ctx context.Context) error {
@@ -124,9 +124,9 @@ func (x *explaining) getPlan(ctx context.Context) error {
 	}
 	x.in.Tool = tool.Name()
 	x.in.Plan, err = during(x.Progress, "Running "+tool.Name()+" plan", func() (*tfjson.Plan, error) {
-		return tool.Plan(ctx, terraform.PlanOptions{Args: append(x.planArgs(), x.PlanArgs...)})
+		return tool.Plan(ctx, exec.PlanOptions{Args: append(x.planArgs(), x.PlanArgs...)})
 	})
-	failed, ok := errors.AsType[*terraform.Error](err)
+	failed, ok := errors.AsType[*exec.Error](err)
 	if !ok {
 		return err
 	}
@@ -158,15 +158,15 @@ func (x *explaining) readPlan(ctx context.Context) error {
 	// A saved plan is a zip archive.
 	saved := bytes.HasPrefix(data, []byte("PK"))
 	if saved {
-		var tool *terraform.Tool
+		var tool *exec.Tool
 		if tool, err = x.findTool(); err != nil {
 			return err
 		}
 		x.in.Plan, err = tool.Show(ctx, x.PlanFile)
 	} else if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil { // PowerShell's > writes UTF-16.
-		x.in.Plan, err = terraform.ParsePlan(data)
+		x.in.Plan, err = exec.ParsePlan(data)
 	}
-	if x.in.Failed = errors.Is(err, terraform.ErrPartialPlan); x.in.Failed || err == nil {
+	if x.in.Failed = errors.Is(err, exec.ErrPartialPlan); x.in.Failed || err == nil {
 		err = explain.Check(x.in.Plan)
 	}
 	switch {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/merge"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // ExportOptions are the flags of export.
@@ -39,8 +39,8 @@ type Exported struct {
 	Plan *Verdict `json:"plan"`
 	Tool string   `json:"-"`
 	// Again and Changes are set if the folder had been exported before.
-	Again   *Synced            `json:"-"`
-	Changes []reconcile.Change `json:"changes,omitempty"`
+	Again   *Synced        `json:"-"`
+	Changes []merge.Change `json:"changes,omitempty"`
 	// Parts are the folders of a split export, each with its own files, state and plan.
 	Parts []*Exported `json:"parts,omitempty"`
 }

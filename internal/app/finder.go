@@ -7,9 +7,9 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/bind"
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
 )
 

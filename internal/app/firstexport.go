@@ -11,14 +11,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 	"github.com/tfsync/tfsync/internal/workbook"
 )
 
@@ -38,7 +38,7 @@ type firstExport struct {
 	tenants    tenants
 	tx         *importer.Transaction
 	installing *installation
-	installed  terraform.Provider
+	installed  exec.Provider
 }
 
 func (s *session) firstExport(folder *project.Folder, layout hclgen.Layout, scope project.Scope) *firstExport {

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // Forgotten is the result of forget.
@@ -40,7 +40,7 @@ func Forget(ctx context.Context, opts Options, addresses []model.Address) (resul
 	if w.imports == nil {
 		decision.Waiting = nil
 	}
-	rev, err := w.revise(decision, reconcile.Neither)
+	rev, err := w.revise(decision, merge.Neither)
 	if err != nil {
 		return nil, err
 	}

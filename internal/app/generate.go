@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/generate"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/workbook"
 )
@@ -37,8 +37,8 @@ type Generated struct {
 	// Stopped says why nothing was written, or is "".
 	Stopped string `json:"stopped,omitempty"`
 	// Removed names what the removed rows stood for.
-	Removed []string           `json:"removed"`
-	Changes []reconcile.Change `json:"changes"`
+	Removed []string       `json:"removed"`
+	Changes []merge.Change `json:"changes"`
 	// Refused are the edits that only the user can make in the code.
 	Refused []string `json:"refused"`
 	// Unset are the variables that still need a value, with their descriptions.
@@ -56,7 +56,7 @@ func (r *Generated) Outcome() Outcome {
 	switch {
 	case r.Stopped != "":
 		return failed
-	case len(r.Refused) > 0 || slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return c.Kind == reconcile.Conflict }):
+	case len(r.Refused) > 0 || slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Kind == merge.Conflict }):
 		return Differences
 	}
 	return Done
@@ -89,7 +89,7 @@ func Generate(opts GenerateOptions) (result *Generated, err error) {
 	defer func() { err = errors.Join(err, folder.Close()) }()
 	g := &generation{
 		GenerateOptions: opts, folder: folder, catalog: catalog.New(), schemas: schema.Embedded(),
-		Generated: &Generated{Dir: opts.Dir, Problems: []workbook.Problem{}, Changes: []reconcile.Change{}},
+		Generated: &Generated{Dir: opts.Dir, Problems: []workbook.Problem{}, Changes: []merge.Change{}},
 	}
 	if err := g.load(); err != nil {
 		return nil, err
@@ -161,7 +161,7 @@ func (g *generation) start() error {
 	}
 	lock.Files = slices.Sorted(maps.Keys(files))
 	for _, r := range estate.Resources {
-		g.Changes = append(g.Changes, reconcile.Change{Kind: reconcile.New, Address: r.Address, Type: r.Address.Type})
+		g.Changes = append(g.Changes, merge.Change{Kind: merge.New, Address: r.Address, Type: r.Address.Type})
 	}
 	g.IsNew, g.Unset = true, generate.Unset(estate)
 	return g.write(files, lock)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/terraform"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // installation gets the provider for a folder that has no code yet. It runs init
@@ -20,26 +20,26 @@ import (
 type installation struct {
 	scratch string
 	cancel  context.CancelFunc
-	wait    func() (terraform.Provider, error)
+	wait    func() (exec.Provider, error)
 }
 
 // install starts at once, and becomes the session's source of the provider.
 func (s *session) install(ctx context.Context) *installation {
 	in := &installation{scratch: filepath.Join(s.tool.Dir, project.PrivateDir, "init")}
 	ctx, in.cancel = context.WithCancel(ctx)
-	in.wait = inBackground(func() (terraform.Provider, error) {
+	in.wait = inBackground(func() (exec.Provider, error) {
 		if installed, err := s.tool.Provider(); err == nil {
 			return installed, nil
 		}
 		defer s.Progress.Start("Installing the provider").End()
-		tool, err := terraform.Find(in.scratch, s.toolOptions)
+		tool, err := exec.Find(in.scratch, s.toolOptions)
 		err = errors.Join(err, os.RemoveAll(in.scratch), os.MkdirAll(in.scratch, 0o700),
 			os.WriteFile(filepath.Join(in.scratch, hclgen.ProvidersFile), hclgen.Providers(hclgen.Options{}), 0o600))
 		if err == nil {
 			err = tool.Init(ctx)
 		}
 		if err != nil {
-			return terraform.Provider{}, err
+			return exec.Provider{}, err
 		}
 		return tool.Provider()
 	})
@@ -49,13 +49,13 @@ func (s *session) install(ctx context.Context) *installation {
 
 // handOver gives a folder that has its code the provider that was installed,
 // which saves a second init. A folder with providers of its own is left to Terraform.
-func (in *installation) handOver(ctx context.Context, tool *terraform.Tool) error {
-	if _, err := os.Lstat(filepath.Join(tool.Dir, tflang.LockFile)); errors.Is(err, fs.ErrNotExist) {
+func (in *installation) handOver(ctx context.Context, tool *exec.Tool) error {
+	if _, err := os.Lstat(filepath.Join(tool.Dir, lang.LockFile)); errors.Is(err, fs.ErrNotExist) {
 		providers := filepath.Join(".terraform", "providers")
-		lock, err := os.ReadFile(filepath.Join(in.scratch, tflang.LockFile))
+		lock, err := os.ReadFile(filepath.Join(in.scratch, lang.LockFile))
 		if err == nil && linkTree(filepath.Join(in.scratch, providers), filepath.Join(tool.Dir, providers)) == nil {
 			// If this fails, init does the work.
-			_ = os.WriteFile(filepath.Join(tool.Dir, tflang.LockFile), lock, 0o644)
+			_ = os.WriteFile(filepath.Join(tool.Dir, lang.LockFile), lock, 0o644)
 		}
 	}
 	return tool.Init(ctx)

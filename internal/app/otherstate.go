@@ -12,10 +12,10 @@ import (
 
 	"github.com/tfsync/tfsync/internal/adopt"
 	"github.com/tfsync/tfsync/internal/bind"
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // readSkipped reads the states that --skip-state names. It returns them with

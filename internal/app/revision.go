@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/resync"
 	"github.com/tfsync/tfsync/internal/workbook"
 )
@@ -30,7 +30,7 @@ type revision struct {
 	warnings []string
 }
 
-func (w *workspace) revise(d *resync.Decision, prefer reconcile.Side) (*revision, error) {
+func (w *workspace) revise(d *resync.Decision, prefer merge.Side) (*revision, error) {
 	run, _ := w.run()
 	book, err := w.book()
 	if err != nil {

@@ -11,29 +11,29 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // session is a run's connection to the tenancy, to Terraform and to the provider.
 type session struct {
 	Options
 	catalog     *catalog.Catalog
-	credentials *cloud.Credentials
-	api         *cloud.API
-	tool        *terraform.Tool
-	toolOptions terraform.Options
-	standIn     *terraform.StandIn
+	credentials *client.Credentials
+	api         *client.API
+	tool        *exec.Tool
+	toolOptions exec.Options
+	standIn     *exec.StandIn
 	reader      *export.Reader
 	// provider returns the installed provider, after running init if need be.
 	// It is first called when something must be read.
-	provider func() (terraform.Provider, error)
+	provider func() (exec.Provider, error)
 	// planFlags are the user's own flags for each plan.
 	planFlags explain.Flags
 	// findings are those of every plan so far, since they share one patch.
@@ -50,7 +50,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 		opts.SignIn.Auth = cmp.Or(opts.SignIn.Auth, remembered.Auth)
 	}
 	opts.SignIn.ProfileInCode = remembered.Profile
-	credentials, err := cloud.Load(opts.SignIn)
+	credentials, err := client.Load(opts.SignIn)
 	if err != nil {
 		return nil, err
 	}
@@ -60,19 +60,19 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 		}
 	}()
 	s := &session{Options: opts, catalog: catalog.New(), credentials: credentials}
-	if s.api, err = cloud.New(credentials, opts.Parallelism); err != nil {
+	if s.api, err = client.New(credentials, opts.Parallelism); err != nil {
 		return nil, err
 	}
 	if remembered.Tenancy != "" && remembered.Tenancy != credentials.Tenancy {
 		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: %w",
 			remembered.Tenancy, credentials.Tenancy, errOtherTenancy)
 	}
-	s.toolOptions = terraform.Options{Path: opts.Terraform, Prefer: remembered.Tool, NoInit: opts.readOnly}
+	s.toolOptions = exec.Options{Path: opts.Terraform, Prefer: remembered.Tool, NoInit: opts.readOnly}
 	signIn := credentials.Env()
 	for _, name := range slices.Sorted(maps.Keys(signIn)) {
 		s.toolOptions.Env = append(s.toolOptions.Env, name+"="+signIn[name])
 	}
-	if s.tool, err = terraform.Find(opts.Dir, s.toolOptions); err != nil {
+	if s.tool, err = exec.Find(opts.Dir, s.toolOptions); err != nil {
 		return nil, err
 	}
 	installer, err := s.installer()
@@ -80,9 +80,9 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 		credentials.Close()
 		return nil, err
 	}
-	s.provider = func() (terraform.Provider, error) {
+	s.provider = func() (exec.Provider, error) {
 		if err := installer.Init(ctx); err != nil {
-			return terraform.Provider{}, err
+			return exec.Provider{}, err
 		}
 		return installer.Provider()
 	}
@@ -97,7 +97,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 
 // installer returns the tool that may run init. Where that would write in a
 // folder that must stay as it is, a stand-in fetches the provider and a remote state.
-func (s *session) installer() (*terraform.Tool, error) {
+func (s *session) installer() (*exec.Tool, error) {
 	if !s.readOnly {
 		return s.tool, nil
 	}

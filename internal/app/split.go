@@ -7,18 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/split"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // split reads the tenancy once, and fills a folder for each part.
 func (x *firstExport) split(ctx context.Context, by string) (*Exported, error) {
-	if err := split.Check(by); err != nil {
+	if err := export.CheckSplit(by); err != nil {
 		return nil, err
 	}
 	if backend, err := x.tool.Backend(); err == nil && backend.File == "" {
@@ -34,7 +33,7 @@ func (x *firstExport) split(ctx context.Context, by string) (*Exported, error) {
 			objects[i] = l.Object
 		}
 		result := &Exported{Dir: x.Dir, Tool: x.tool.Name()}
-		for _, part := range split.Plan(by, x.catalog, inv.Tenancy, inv.Tenancy.Pin(x.catalog, discover.Scope(x.settings.Scope)), objects) {
+		for _, part := range export.Split(by, x.catalog, inv.Tenancy, inv.Tenancy.Pin(x.catalog, discover.Scope(x.settings.Scope)), objects) {
 			filled, err := x.fillPart(ctx, part, inv, slices.DeleteFunc(slices.Clone(lives), func(l *export.Live) bool { return !part.Holds(l.Object) }))
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", part.Name, err)
@@ -52,7 +51,7 @@ func (x *firstExport) split(ctx context.Context, by string) (*Exported, error) {
 }
 
 // fillPart returns nil for a part that a stopped run has written already.
-func (x *firstExport) fillPart(ctx context.Context, part split.Part, inv *discover.Inventory, lives []*export.Live) (result *Exported, err error) {
+func (x *firstExport) fillPart(ctx context.Context, part export.Part, inv *discover.Inventory, lives []*export.Live) (result *Exported, err error) {
 	s, sub := *x.session, *x
 	s.Dir, sub.session = filepath.Join(x.Dir, part.Name), &s
 	s.NoVerify = s.NoVerify || len(lives) == 0
@@ -68,7 +67,7 @@ func (x *firstExport) fillPart(ctx context.Context, part split.Part, inv *discov
 	if _, err := sub.folder.Lock(); !errors.Is(err, project.ErrNoLock) {
 		return nil, err
 	}
-	if s.tool, err = terraform.Find(s.Dir, s.toolOptions); err != nil {
+	if s.tool, err = exec.Find(s.Dir, s.toolOptions); err != nil {
 		return nil, err
 	}
 	if err := sub.begin(ctx); err != nil {
@@ -85,7 +84,7 @@ func (x *firstExport) fillPart(ctx context.Context, part split.Part, inv *discov
 // on, and none for any other folder. An export is finished once its last part is there.
 func Parts(dir string) (parts []project.Part, finished bool, err error) {
 	parts, err = project.Parts(dir)
-	return parts, slices.ContainsFunc(parts, func(p project.Part) bool { return filepath.Base(p.Dir) == split.Rest(p.Lock.Settings.Split) }), err
+	return parts, slices.ContainsFunc(parts, func(p project.Part) bool { return filepath.Base(p.Dir) == export.LastPart(p.Lock.Settings.Split) }), err
 }
 
 // heldBySiblings returns what the other parts of a split export manage. An

@@ -11,18 +11,18 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/discover"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/report"
 	"github.com/tfsync/tfsync/internal/resync"
 )
 
 // Compared is what differs between tenancy, code, workbook and state.
 type Compared struct {
-	Changes []reconcile.Change `json:"changes"`
+	Changes []merge.Change `json:"changes"`
 	// Unlisted and Unreadable could hide something new.
 	Unlisted   []Unlisted `json:"unlisted"`
 	Unreadable []Seen     `json:"unreadable"`
@@ -34,11 +34,11 @@ type Compared struct {
 }
 
 // Outcome is the worst that the comparison found.
-func (c *Compared) Outcome() Outcome { return c.outcome(func(reconcile.Change) bool { return true }) }
+func (c *Compared) Outcome() Outcome { return c.outcome(func(merge.Change) bool { return true }) }
 
-func (c *Compared) outcome(counts func(reconcile.Change) bool) Outcome {
+func (c *Compared) outcome(counts func(merge.Change) bool) Outcome {
 	switch {
-	case len(c.Unlisted)+len(c.Unreadable) > 0 || slices.ContainsFunc(c.Changes, func(c reconcile.Change) bool { return c.Kind == reconcile.Unknown }):
+	case len(c.Unlisted)+len(c.Unreadable) > 0 || slices.ContainsFunc(c.Changes, func(c merge.Change) bool { return c.Kind == merge.Unknown }):
 		return Partial
 	case c.workbookInvalid || slices.ContainsFunc(c.Changes, counts):
 		return Differences
@@ -119,7 +119,7 @@ func (w *workspace) compare(ctx context.Context, opts resync.Options) (*comparis
 		Warnings: slices.Concat(run.Code.Warnings, rev.warnings), workbookInvalid: len(rev.warnings) > 0,
 		Estate: union(decision.Code.Code.Estate, rev.before, rev.sheets.Estate, decision.Importable),
 	}
-	reconcile.Sort(c.Changes)
+	merge.Sort(c.Changes)
 	if len(c.Changes) > 0 {
 		compartments := report.Compartments(c.Estate)
 		for i, change := range c.Changes {

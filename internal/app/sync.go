@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/resync"
 )
 
@@ -31,7 +31,7 @@ type Synced struct {
 	// Backend is where state is to be pushed, or "" if it needs no change.
 	Backend string `json:"-"`
 	// Prefer is the side that conflicts were to be settled for.
-	Prefer reconcile.Side `json:"-"`
+	Prefer merge.Side `json:"-"`
 }
 
 // Written is what a command changed in an existing folder.
@@ -50,11 +50,11 @@ func (s *Synced) Outcome() Outcome {
 	if s.Declined {
 		return s.Compared.Outcome()
 	}
-	return max(s.Plan.Outcome(), s.outcome(func(c reconcile.Change) bool {
+	return max(s.Plan.Outcome(), s.outcome(func(c merge.Change) bool {
 		switch c.Kind {
-		case reconcile.Recreated, reconcile.Changed, reconcile.New:
+		case merge.Recreated, merge.Changed, merge.New:
 			return false
-		case reconcile.Deleted:
+		case merge.Deleted:
 			return c.Note == resync.NoteKept
 		}
 		return c.Note != resync.NoteNotImported

@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/state"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // tenants are the resource blocks that a folder has before its first export.
@@ -37,7 +37,7 @@ func readTenants(cat *catalog.Catalog, folder *project.Folder) (tenants, error) 
 	if err != nil {
 		return nil, err
 	}
-	module, err := tflang.ParseModule(files)
+	module, err := lang.ParseModule(files)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,7 @@
 package app
 
 import (
-	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 )
 
 // Types lists the catalog.

@@ -7,7 +7,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // Verdict is what the closing plan said.
@@ -43,7 +43,7 @@ func (s *session) verify(ctx context.Context, bound ...model.Address) (*Verdict,
 		return nil, nil
 	}
 	plan, err := during(s.Progress, "Proving it with "+s.tool.Name()+" plan", func() (*tfjson.Plan, error) {
-		return s.tool.Plan(ctx, terraform.PlanOptions{Args: s.planArgs(), OnlyChanges: true})
+		return s.tool.Plan(ctx, exec.PlanOptions{Args: s.planArgs(), OnlyChanges: true})
 	})
 	if err != nil {
 		return nil, fmt.Errorf("everything was written, but the closing plan failed: %w", s.credentials.Explain(err))

@@ -6,7 +6,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // explainWithheld adds to a sync's closing plan the causes of what it withheld.
@@ -33,7 +33,7 @@ func (r *revision) explainWithheld(ctx context.Context, v *Verdict) error {
 		if err != nil {
 			return nil, err
 		}
-		return r.tool.Plan(ctx, terraform.PlanOptions{Args: r.planArgs(), State: copied})
+		return r.tool.Plan(ctx, exec.PlanOptions{Args: r.planArgs(), State: copied})
 	})
 	if plan == nil {
 		v.Skipped = append(v.Skipped, "The causes of what was withheld: "+err.Error())

@@ -13,13 +13,13 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
-	"github.com/tfsync/tfsync/internal/state"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Options say what to bind.
@@ -60,7 +60,7 @@ type Result struct {
 	// Bindings are in an order in which they could be made one by one.
 	Bindings []Binding
 	// Changes describe the bindings, and each address that could not be settled.
-	Changes []reconcile.Change
+	Changes []merge.Change
 	// Withheld are the bindings that were taken back because of the code, and
 	// Evidence is the first plan that showed why.
 	Withheld []model.Address
@@ -70,7 +70,7 @@ type Result struct {
 	// Plan is the plan against the copy as it is now. If Failure is set it is
 	// partial, and the bindings that it did not reach were withheld.
 	Plan    *tfjson.Plan
-	Failure *terraform.Error
+	Failure *exec.Error
 }
 
 type binder struct {
@@ -88,7 +88,7 @@ type binder struct {
 	bound   map[model.Address]Binding
 	order   []model.Address
 	// changes has the last word on each address. Only Deleted may yet be matched.
-	changes map[model.Address]reconcile.Change
+	changes map[model.Address]merge.Change
 	// lost are the requests whose objects are gone.
 	lost    map[model.Address]Request
 	checked bool
@@ -99,7 +99,7 @@ func Run(ctx context.Context, finder *Finder, tx *importer.Transaction, opts Opt
 	b := &binder{
 		Options: opts, finder: finder, tx: tx, Locator: NewLocator(finder.Catalog, tx.Before, finder.Tenancy.HomeRegion, opts.Region),
 		objects: map[model.Address]*catalog.Object{}, holders: map[catalog.Key]model.Address{}, bound: map[model.Address]Binding{},
-		changes: map[model.Address]reconcile.Change{}, lost: map[model.Address]Request{}, deposed: map[catalog.Key]model.Address{},
+		changes: map[model.Address]merge.Change{}, lost: map[model.Address]Request{}, deposed: map[catalog.Key]model.Address{},
 	}
 	b.RegionInCode = finder.RegionInCode
 	for _, addr := range tx.Before.Addresses() {
@@ -135,7 +135,7 @@ func Run(ctx context.Context, finder *Finder, tx *importer.Transaction, opts Opt
 func (b *binder) settle(ctx context.Context) error {
 	for {
 		plan, err := b.Plan(ctx)
-		failure, failed := errors.AsType[*terraform.Error](err)
+		failure, failed := errors.AsType[*exec.Error](err)
 		if err != nil && !failed {
 			return err
 		}
@@ -165,7 +165,7 @@ func (b *binder) settle(ctx context.Context) error {
 // the one in the code; finish records that.
 func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, optional bool) error {
 	if holder, doomed := b.deposed[live.Object.Key()]; doomed {
-		b.report(reconcile.Conflict, addr, live.Object.ID, fmt.Sprintf(
+		b.report(merge.Conflict, addr, live.Object.ID, fmt.Sprintf(
 			"%s is a deposed object of %s, so the next apply destroys it: to keep it, `state rm` that address and run this again", live.Object.ID, holder))
 		return nil
 	}
@@ -186,21 +186,21 @@ func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, 
 	}
 	entry.Dependencies = old.Dependencies
 	binding := Binding{Address: addr, Live: live, OldID: model.Text(old.Attributes, "id"), optional: optional}
-	change := b.change(reconcile.New, addr, live.Object.ID, "")
+	change := b.change(merge.New, addr, live.Object.ID, "")
 	change.Compartment, change.Evidence = b.finder.Tenancy.Path(cmp.Or(model.Text(live.State, "compartment_id"), live.Object.Compartment)), evidence
 	if lost, ok := b.lost[addr]; held {
-		change.Kind, change.OldID, change.Attributes = reconcile.Recreated, b.objects[addr].ID, differences(old, live)
+		change.Kind, change.OldID, change.Attributes = merge.Recreated, b.objects[addr].ID, differences(old, live)
 	} else if ok {
-		change.Kind, change.OldID = reconcile.Recreated, lost.ID
+		change.Kind, change.OldID = merge.Recreated, lost.ID
 	} else if len(evidence) > 0 && !b.Generated {
-		change.Kind = reconcile.Recreated
+		change.Kind = merge.Recreated
 	}
 	b.bound[addr], b.changes[addr], b.holders[live.Object.Key()], b.order = binding, change, addr, append(b.order, addr)
 	return b.tx.State.Put(entry)
 }
 
-func (b *binder) change(kind reconcile.Kind, addr model.Address, id, note string) reconcile.Change {
-	c := reconcile.Change{Kind: kind, Address: addr, Type: addr.Type, ID: id, Note: note}
+func (b *binder) change(kind merge.Kind, addr model.Address, id, note string) merge.Change {
+	c := merge.Change{Kind: kind, Address: addr, Type: addr.Type, ID: id, Note: note}
 	if o := b.objects[addr]; o != nil {
 		if c.Compartment = b.finder.Tenancy.Path(o.Compartment); id == "" {
 			c.ID = o.ID
@@ -209,7 +209,7 @@ func (b *binder) change(kind reconcile.Kind, addr model.Address, id, note string
 	return c
 }
 
-func (b *binder) report(kind reconcile.Kind, addr model.Address, id, note string) {
+func (b *binder) report(kind merge.Kind, addr model.Address, id, note string) {
 	b.changes[addr] = b.change(kind, addr, id, note)
 }
 
@@ -237,8 +237,8 @@ func (b *binder) finish() (*Result, error) {
 	if b.result.Failure == nil {
 		b.dropHarmless()
 	}
-	b.result.Changes = slices.AppendSeq([]reconcile.Change{}, maps.Values(b.changes))
-	reconcile.Sort(b.result.Changes)
+	b.result.Changes = slices.AppendSeq([]merge.Change{}, maps.Values(b.changes))
+	merge.Sort(b.result.Changes)
 	slices.SortFunc(b.result.Withheld, model.Address.Compare)
 	return &b.result, nil
 }
@@ -253,8 +253,8 @@ func (b *binder) dropHarmless() {
 			}
 		}
 	}
-	maps.DeleteFunc(b.changes, func(addr model.Address, c reconcile.Change) bool {
+	maps.DeleteFunc(b.changes, func(addr model.Address, c merge.Change) bool {
 		request, asked := b.lost[addr]
-		return c.Kind == reconcile.Deleted && !created[addr] && (!asked || request.Optional)
+		return c.Kind == merge.Deleted && !created[addr] && (!asked || request.Optional)
 	})
 }

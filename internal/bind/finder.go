@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 )
 
 // Finder answers questions about a tenancy. It lists only the types that it is

@@ -7,12 +7,12 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 const noteGone = "it is gone and no live object takes its place, so the next apply creates it"
@@ -42,9 +42,9 @@ func (b *binder) followStale(ctx context.Context) (progress bool, err error) {
 	for i, addr := range addresses {
 		switch p := presence[objects[i]]; {
 		case p.Doubt != "":
-			b.report(reconcile.Unknown, addr, "", p.Doubt)
+			b.report(merge.Unknown, addr, "", p.Doubt)
 		case p.Gone:
-			b.report(reconcile.Deleted, addr, "", noteGone)
+			b.report(merge.Deleted, addr, "", noteGone)
 			entry, _ := b.tx.Before.Get(addr)
 			attrs, _ := model.Map(entry.Attributes, func(_ model.Path, leaf any) any {
 				if now, ok := successors[leaf]; ok {
@@ -71,11 +71,11 @@ func (b *binder) bindTwins(ctx context.Context, plan *tfjson.Plan, creates []cre
 	for _, c := range creates {
 		change, known := b.changes[c.address]
 		switch held := b.objects[c.address]; {
-		case known && change.Kind != reconcile.Deleted:
+		case known && change.Kind != merge.Deleted:
 		case !known && held != nil && held.Type.List == nil:
-			b.report(reconcile.Unknown, c.address, "", "Terraform does not find it, and tfsync cannot list its type: if it was recreated, name the new object with --bind")
+			b.report(merge.Unknown, c.address, "", "Terraform does not find it, and tfsync cannot list its type: if it was recreated, name the new object with --bind")
 		case !known && held != nil:
-			b.report(reconcile.Unknown, c.address, "", noteUnseen)
+			b.report(merge.Unknown, c.address, "", noteUnseen)
 		case known || b.Twins:
 			wants[c.address] = b.want(c, providers)
 		}
@@ -101,25 +101,25 @@ func (b *binder) match(ctx context.Context, wants map[model.Address]Want) (progr
 			}
 			progress = progress || b.bound[addr].Live != nil
 		case f.Ambiguous != nil:
-			c := b.change(reconcile.Ambiguous, addr, "", f.Ambiguous.Reason)
+			c := b.change(merge.Ambiguous, addr, "", f.Ambiguous.Reason)
 			c.ID, c.OldID, c.Candidates = "", c.ID, f.Ambiguous.Candidates
 			if len(c.Candidates) > 0 {
 				c.Note += ": choose with --bind ADDRESS=ID"
 			}
 			b.changes[addr] = c
 		case f.Doubt != "":
-			b.report(reconcile.Unknown, addr, "", f.Doubt)
+			b.report(merge.Unknown, addr, "", f.Doubt)
 		}
 	}
 	return progress, nil
 }
 
 // differences lists the arguments in which a new object differs from a stale entry.
-func differences(old state.Entry, live *export.Live) (found []reconcile.Attribute) {
+func differences(old state.Entry, live *export.Live) (found []merge.Attribute) {
 	secret := func(at model.Path) bool {
 		return live.Object.Type.IsSecret(at) || slices.ContainsFunc(old.Sensitive, at.HasPrefix)
 	}
-	for _, d := range reconcile.Diff(live.Schema, old.Attributes, live.State) {
+	for _, d := range merge.Diff(live.Schema, old.Attributes, live.State) {
 		unsettable := live.Schema.Any(d.Path[:1], func(f *schema.Field) bool { return !f.Settable() })
 		// What the new object's configuration lacks is computed, a twin, or never read.
 		if !unsettable && d.Path.Get(live.Config) != nil {

@@ -9,10 +9,10 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Locator works out the region and import ID of the entries in one state, which
@@ -56,7 +56,7 @@ func regionIn(id string) (region string, hasOCID bool) {
 	if len(parts) < 4 || parts[2] == "" {
 		return "", len(parts) == 4
 	}
-	return cloud.RegionID(parts[2]), true
+	return client.RegionID(parts[2]), true
 }
 
 // typeOf also has an entry, with no list, for a type that the catalog lacks.
@@ -115,7 +115,7 @@ func (l *Locator) providersIn(plan *tfjson.Plan) map[string]string {
 			region = l.RegionInCode(plan, p.Alias)
 		}
 		if region != "" {
-			l.byProvider[names[key]] = cloud.RegionID(region)
+			l.byProvider[names[key]] = client.RegionID(region)
 		}
 	}
 	var visit func(prefix string, m *tfjson.ConfigModule)

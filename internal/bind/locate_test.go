@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 func TestBlockOfDropsEveryKey(t *testing.T) {

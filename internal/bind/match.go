@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -30,7 +30,7 @@ type Found struct {
 	Live     *export.Live
 	Evidence []string
 	// Ambiguous is set where the choice is the user's.
-	Ambiguous *reconcile.Doubt
+	Ambiguous *merge.Doubt
 	// Doubt is why its object may exist unseen.
 	Doubt string
 }
@@ -40,7 +40,7 @@ type Found struct {
 func (f *Finder) Match(ctx context.Context, wants []Want, taken func(catalog.Key) bool) (map[string]Found, error) {
 	schemas := schema.Embedded()
 	wants = slices.DeleteFunc(slices.Clone(wants), func(w Want) bool { return w.Object.Type.List == nil || schemas(w.Object.Type.Name) == nil })
-	objects, wanted, byPlace := make([]*catalog.Object, len(wants)), make([]reconcile.Item, len(wants)), map[place][]reconcile.Item{}
+	objects, wanted, byPlace := make([]*catalog.Object, len(wants)), make([]merge.Item, len(wants)), map[place][]merge.Item{}
 	for i, w := range wants {
 		o := w.Object
 		objects[i], wanted[i] = o, export.Describe(o.Type, schemas(o.Type.Name), w.Key, o.Region, w.Attributes)
@@ -57,7 +57,7 @@ func (f *Finder) Match(ctx context.Context, wants []Want, taken func(catalog.Key
 		return nil, err
 	}
 	lives, unread := map[string]*export.Live{}, map[place]string{}
-	var live []reconcile.Item
+	var live []merge.Item
 	for _, o := range candidates {
 		r := f.reading(o)
 		if r.err != nil {
@@ -70,7 +70,7 @@ func (f *Finder) Match(ctx context.Context, wants []Want, taken func(catalog.Key
 		}
 		live, lives[item.Key] = append(live, item), r.live
 	}
-	matches, err := reconcile.Match(wanted, live, nil)
+	matches, err := merge.Match(wanted, live, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (f *Finder) Match(ctx context.Context, wants []Want, taken func(catalog.Key
 
 // candidatesFor picks the objects that are worth a read. A type that is known by
 // name needs only its namesakes, and only those may be something that OCI owns.
-func candidatesFor(inv *discover.Inventory, at place, items []reconcile.Item, taken func(catalog.Key) bool) (candidates []*catalog.Object) {
+func candidatesFor(inv *discover.Inventory, at place, items []merge.Item, taken func(catalog.Key) bool) (candidates []*catalog.Object) {
 	signs := map[string]bool{}
 	for _, item := range items {
 		signs[item.Name] = true
@@ -120,7 +120,7 @@ func candidatesFor(inv *discover.Inventory, at place, items []reconcile.Item, ta
 func hidden(inv *discover.Inventory, w Want) string {
 	for _, failure := range inv.Failures {
 		if (place{failure.Type, failure.Region}) == placeOf(w.Object) &&
-			(!cloud.Denied(failure.Err) || failure.Compartment == model.Text(w.Attributes, "compartment_id")) {
+			(!client.Denied(failure.Err) || failure.Compartment == model.Text(w.Attributes, "compartment_id")) {
 			return fmt.Sprintf("its object could be in %s, which could not be listed: %v", inv.Tenancy.Path(failure.Compartment), failure.Err)
 		}
 	}

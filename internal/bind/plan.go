@@ -7,10 +7,10 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/explain"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
-	"github.com/tfsync/tfsync/internal/state"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 const noteUnseen = "it exists, but Terraform does not find it: check the credentials and region in the code's provider block"
@@ -58,7 +58,7 @@ func priorResources(plan *tfjson.Plan) (resources []*tfjson.StateResource) {
 
 // withholdUnsafe takes back the bindings that a plan speaks against, and reports
 // whether there were any.
-func (b *binder) withholdUnsafe(plan *tfjson.Plan, failure *terraform.Error) bool {
+func (b *binder) withholdUnsafe(plan *tfjson.Plan, failure *exec.Error) bool {
 	was, withheld := len(b.bound), len(b.result.Withheld)
 	judged := map[model.Address]bool{}
 	for _, rc := range plan.ResourceChanges {
@@ -99,11 +99,11 @@ func (b *binder) judge(addr model.Address, rc *tfjson.ResourceChange) {
 	case actions.Delete() || actions.Forget():
 		b.unbind(addr)
 		if delete(b.changes, addr); !binding.optional {
-			b.report(reconcile.Conflict, addr, binding.Live.Object.ID, "the code has no such address, so an apply would destroy the object: add it to the code, or drop the import")
+			b.report(merge.Conflict, addr, binding.Live.Object.ID, "the code has no such address, so an apply would destroy the object: add it to the code, or drop the import")
 		}
 	case actions.Create():
 		b.unbind(addr)
-		b.report(reconcile.Unknown, addr, binding.Live.Object.ID, noteUnseen)
+		b.report(merge.Unknown, addr, binding.Live.Object.ID, noteUnseen)
 	case b.AllowReplace:
 	default:
 		paths, destroys := explain.Destroys(rc)
@@ -132,8 +132,8 @@ func (b *binder) withhold(addr model.Address, why string) {
 	}
 	b.unbind(addr)
 	c := b.changes[addr]
-	if c.Note = "withheld: " + why; c.Kind == reconcile.New {
-		c.Kind = reconcile.Conflict
+	if c.Note = "withheld: " + why; c.Kind == merge.New {
+		c.Kind = merge.Conflict
 	}
 	b.changes[addr], b.result.Withheld = c, append(b.result.Withheld, addr)
 }

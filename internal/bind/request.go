@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Request asks for one object at one address.
@@ -94,11 +94,11 @@ func (b *binder) distinct() (requests []Request) {
 		case !state.IsOCI(r.Address) && b.tx.Before.Has(r.Address):
 			b.result.Held++
 		case !state.IsOCI(r.Address):
-			b.report(reconcile.Conflict, r.Address, r.ID, r.From+" imports another provider's resource: run that line yourself")
+			b.report(merge.Conflict, r.Address, r.ID, r.From+" imports another provider's resource: run that line yourself")
 		case !seen:
 			first[r.Address] = r
 		case earlier.ID != r.ID && !earlier.Chosen && !r.Optional:
-			c := b.change(reconcile.Ambiguous, r.Address, "", fmt.Sprintf("%s and %s give it different IDs: keep one of them", earlier.From, r.From))
+			c := b.change(merge.Ambiguous, r.Address, "", fmt.Sprintf("%s and %s give it different IDs: keep one of them", earlier.From, r.From))
 			c.Candidates = []string{earlier.ID, r.ID}
 			b.changes[r.Address] = c
 		}
@@ -121,13 +121,13 @@ func (b *binder) meet(r Request, asked *catalog.Object, presence map[*catalog.Ob
 		return nil
 	case presence[asked].Gone:
 		b.lost[r.Address] = r
-		b.report(reconcile.Deleted, r.Address, r.ID, "the object that "+r.From+" names is gone, or is another tenancy's")
+		b.report(merge.Deleted, r.Address, r.ID, "the object that "+r.From+" names is gone, or is another tenancy's")
 		return nil
 	case presence[asked].Doubt != "":
-		b.report(reconcile.Unknown, r.Address, r.ID, presence[asked].Doubt)
+		b.report(merge.Unknown, r.Address, r.ID, presence[asked].Doubt)
 		return nil
 	case read.err != nil:
-		b.report(reconcile.Unknown, r.Address, r.ID, read.err.Error())
+		b.report(merge.Unknown, r.Address, r.ID, read.err.Error())
 		return nil
 	}
 	// An import ID can have a longer form than the one that lists and state give.
@@ -141,7 +141,7 @@ func (b *binder) meet(r Request, asked *catalog.Object, presence map[*catalog.Ob
 	case taken && holder == r.Address:
 		b.result.Held++
 	case taken:
-		b.report(reconcile.Conflict, r.Address, r.ID, fmt.Sprintf("%s holds %s already, and one object can have only one address", holder, r.ID))
+		b.report(merge.Conflict, r.Address, r.ID, fmt.Sprintf("%s holds %s already, and one object can have only one address", holder, r.ID))
 	case held == nil || presence[held].Gone || r.Chosen && presence[held].Doubt != "":
 		var evidence []string
 		if r.Chosen || held != nil {
@@ -151,9 +151,9 @@ func (b *binder) meet(r Request, asked *catalog.Object, presence map[*catalog.Ob
 	case r.Optional:
 		b.result.Held++
 	case presence[held].Doubt != "":
-		b.report(reconcile.Unknown, r.Address, "", "it holds an object other than the one that "+r.From+" names; "+presence[held].Doubt)
+		b.report(merge.Unknown, r.Address, "", "it holds an object other than the one that "+r.From+" names; "+presence[held].Doubt)
 	default:
-		b.report(reconcile.Conflict, r.Address, "", fmt.Sprintf("it holds %s, which exists, while %s names %s: `state rm` it first if that is meant", held.ID, r.From, r.ID))
+		b.report(merge.Conflict, r.Address, "", fmt.Sprintf("it holds %s, which exists, while %s names %s: `state rm` it first if that is meant", held.ID, r.From, r.ID))
 	}
 	return nil
 }

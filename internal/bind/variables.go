@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 )
 
 // use is a place where a variable is used.
@@ -130,7 +130,7 @@ func (a *answers) addStock(ctx context.Context, v model.Variable) error {
 	for id, title := range titles {
 		a.add(id, title, v.Region)
 	}
-	if cloud.Denied(err) {
+	if client.Denied(err) {
 		return nil
 	}
 	return err

@@ -9,7 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 )
 
 // mostListed is how many lines a list gets in the terminal; --json has them all.

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/report"
 )
 
@@ -36,8 +36,8 @@ func (c *command) bindOptions(cmd *cobra.Command, args []string, opts *app.BindO
 // printBindings shows each change, but only the first few plain imports.
 func (c *command) printBindings(w io.Writer, r *app.Bound) {
 	plain := 0
-	shown := slices.DeleteFunc(slices.Clone(r.Changes), func(change reconcile.Change) bool {
-		if change.Kind != reconcile.New || change.Note != "" {
+	shown := slices.DeleteFunc(slices.Clone(r.Changes), func(change merge.Change) bool {
+		if change.Kind != merge.New || change.Note != "" {
 			return false
 		}
 		plain++

@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
 // Main runs the command line of this process, and returns its exit code.
@@ -98,7 +98,7 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	flags.StringVar(&c.shared.SignIn.Profile, "profile", "", "`NAME` of the profile in the OCI config file (default: the folder's, else DEFAULT)")
 	flags.StringVar(&c.shared.SignIn.ConfigFile, "config-file", "", "OCI config `FILE` (default: $OCI_CONFIG_FILE, else ~/.oci/config)")
-	flags.StringVar(&c.shared.SignIn.Auth, "auth", "", "`MODE` of signing in: "+strings.Join(cloud.AuthModes(), ", ")+" (default: the folder's, else the profile's)")
+	flags.StringVar(&c.shared.SignIn.Auth, "auth", "", "`MODE` of signing in: "+strings.Join(client.AuthModes(), ", ")+" (default: the folder's, else the profile's)")
 	flags.StringVar(&c.shared.Terraform, "terraform", "", "`PATH` of Terraform or OpenTofu (default: terraform, else tofu)")
 	flags.IntVar(&c.shared.Parallelism, "parallelism", 64, "most calls in flight to each OCI service")
 	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/merge"
 )
 
 type syncFlags struct {
@@ -46,7 +46,7 @@ Exit codes: 0 all agree now; 2 conflicts or pending edits remain; 3 something co
 
 func (c *command) runSync(cmd *cobra.Command, args []string, f syncFlags) (err error) {
 	var known bool
-	sides := map[string]reconcile.Side{"": reconcile.Neither, "cloud": reconcile.Theirs, "local": reconcile.Ours}
+	sides := map[string]merge.Side{"": merge.Neither, "cloud": merge.Theirs, "local": merge.Ours}
 	if f.Merge.Prefer, known = sides[strings.ToLower(f.prefer)]; !known {
 		return fmt.Errorf("--prefer takes cloud or local, not %q", f.prefer)
 	}
@@ -91,11 +91,11 @@ func printSynced(w io.Writer, r *app.Synced) {
 		return
 	}
 	printWritten(w, r.Written)
-	if slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return len(c.Candidates) > 0 }) {
+	if slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return len(c.Candidates) > 0 }) {
 		fmt.Fprintln(w, "Next: do not apply yet; run sync again with one of the --bind flags above for each ambiguous resource.")
 	}
-	conflicts := slices.ContainsFunc(r.Changes, func(c reconcile.Change) bool { return c.Kind == reconcile.Conflict })
-	if conflicts && r.Prefer != reconcile.Neither {
+	conflicts := slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Kind == merge.Conflict })
+	if conflicts && r.Prefer != merge.Neither {
 		fmt.Fprintln(w, "Next: do not apply yet; --prefer cannot settle the conflicts above, so edit the code as each says, and run sync again.")
 	} else if conflicts {
 		fmt.Fprintln(w, "Next: do not apply yet; settle each conflict in the code, or run sync again with --prefer cloud or --prefer local.")

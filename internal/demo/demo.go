@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/tfsync/tfsync/internal/ocisim"
-	"github.com/tfsync/tfsync/internal/terraform"
+	tfexec "github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // Options say where the demo runs and where it speaks.
@@ -41,7 +41,7 @@ type stage struct {
 
 // Run plays the story, and fails if a command does not end as it should.
 func Run(ctx context.Context, opts Options) ([]Step, error) {
-	tool, err := terraform.Find(opts.Dir, terraform.Options{Path: opts.Terraform})
+	tool, err := tfexec.Find(opts.Dir, tfexec.Options{Path: opts.Terraform})
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // marker is the file by which a demo knows its own folder, the only kind that it clears.
@@ -24,7 +24,7 @@ func Usable(dir string) bool {
 
 // prepare leaves an empty folder with the provider installed. That has to come
 // first, since the simulator answers for every host once it is the proxy.
-func prepare(ctx context.Context, tool *terraform.Tool) error {
+func prepare(ctx context.Context, tool *exec.Tool) error {
 	if !Usable(tool.Dir) {
 		return fmt.Errorf("%s is not empty: give the demo a new folder", tool.Dir)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // isMeta reports whether Terraform itself reads an argument or block of a resource.
@@ -34,12 +34,12 @@ func (a *analysis) fieldOf(r *resource) *schema.Field {
 // nested returns the blocks of one type, with dynamic ones expanded. It also
 // returns the for_each of any that cannot be.
 func (s site) nested(name string) (sites []site, stuck []*hclsyntax.Attribute) {
-	for _, block := range tflang.Blocks(s.block.Body, name) {
+	for _, block := range lang.Blocks(s.block.Body, name) {
 		if block.Type != "dynamic" {
 			sites = append(sites, site{s.env, block})
 			continue
 		}
-		forEach, content := block.Body.Attributes["for_each"], tflang.Blocks(block.Body, "content")
+		forEach, content := block.Body.Attributes["for_each"], lang.Blocks(block.Body, "content")
 		if forEach == nil || len(content) != 1 {
 			continue
 		}
@@ -63,11 +63,11 @@ func (s site) config() model.Object {
 	object := model.Object{}
 	for name, attr := range s.block.Body.Attributes {
 		if !isMeta(name) {
-			object[name] = tflang.Plain(s.value(attr.Expr), nil)
+			object[name] = lang.Plain(s.value(attr.Expr), nil)
 		}
 	}
 	for _, block := range s.block.Body.Blocks {
-		name := tflang.BlockType(block)
+		name := lang.BlockType(block)
 		if _, done := object[name]; done || isMeta(name) {
 			continue
 		}
@@ -140,7 +140,7 @@ func (s site) arguments(f *schema.Field, at model.Path) (args []argument) {
 func (s site) names() []string {
 	names := sortedKeys(s.block.Body.Attributes)
 	for _, block := range s.block.Body.Blocks {
-		names = append(names, tflang.BlockType(block))
+		names = append(names, lang.BlockType(block))
 	}
 	return slices.DeleteFunc(sortedSet(names), isMeta)
 }
@@ -148,7 +148,7 @@ func (s site) names() []string {
 // within returns the one static block that a path of blocks leads to.
 func (s site) within(at model.Path) (site, bool) {
 	for ; len(at) >= 2; at = at[2:] {
-		blocks := tflang.Blocks(s.block.Body, textOf(at, 0))
+		blocks := lang.Blocks(s.block.Body, textOf(at, 0))
 		if len(blocks) != 1 || blocks[0].Type == "dynamic" {
 			return site{}, false
 		}
@@ -158,7 +158,7 @@ func (s site) within(at model.Path) (site, bool) {
 }
 
 func lifecycleArgument(block *hclsyntax.Block, name string) *hclsyntax.Attribute {
-	for _, lifecycle := range tflang.Blocks(block.Body, "lifecycle") {
+	for _, lifecycle := range lang.Blocks(block.Body, "lifecycle") {
 		return lifecycle.Body.Attributes[name]
 	}
 	return nil
@@ -196,7 +196,7 @@ func entries(attr *hclsyntax.Attribute) []hclsyntax.Expression {
 
 // eachArgument visits the arguments of a body and of all blocks inside it.
 func eachArgument(body *hclsyntax.Body, visit func(*hclsyntax.Attribute)) {
-	for _, attr := range tflang.Attributes(body) {
+	for _, attr := range lang.Attributes(body) {
 		visit(attr)
 	}
 	for _, block := range body.Blocks {
@@ -206,7 +206,7 @@ func eachArgument(body *hclsyntax.Body, visit func(*hclsyntax.Attribute)) {
 
 // plain is the value that the argument gives.
 func (arg argument) plain() any {
-	return tflang.Plain(orUnknown(arg.valueAt(arg.attr.Expr, arg.inside)), nil)
+	return lang.Plain(orUnknown(arg.valueAt(arg.attr.Expr, arg.inside)), nil)
 }
 
 // line is the argument, or the item in it if the path names a key that is written out.

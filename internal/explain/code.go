@@ -18,7 +18,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // maxModuleDepth stops a module that calls itself.
@@ -38,7 +38,7 @@ type Code struct {
 
 // folder is the code in one directory. Several calls can share it.
 type folder struct {
-	*tflang.Module
+	*lang.Module
 	functions map[string]function.Function
 	// readOnly is set for what init installed, which it would overwrite.
 	readOnly bool
@@ -133,7 +133,7 @@ func (l *loader) folder(dir string, readOnly bool) (*folder, error) {
 	}
 	sources := map[string][]byte{}
 	for _, entry := range entries {
-		if name := path.Join(dir, entry.Name()); tflang.IsCode(name) && !entry.IsDir() {
+		if name := path.Join(dir, entry.Name()); lang.IsCode(name) && !entry.IsDir() {
 			if sources[name], err = os.ReadFile(l.locate(name)); err != nil {
 				return nil, err
 			}
@@ -142,7 +142,7 @@ func (l *loader) folder(dir string, readOnly bool) (*folder, error) {
 			}
 		}
 	}
-	m, err := tflang.ParseModule(sources)
+	m, err := lang.ParseModule(sources)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +160,7 @@ func (l *loader) loadCalls(m *module, dir string, names []string) error {
 			return fmt.Errorf("%s: modules nest more than %d deep; does one call itself?", location(m.Calls[name].TypeRange), maxModuleDepth)
 		}
 		childDir, readOnly := l.installed[strings.Join(names, ".")], true
-		source := tflang.Constant(m.Calls[name].Body.Attributes["source"])
+		source := lang.Constant(m.Calls[name].Body.Attributes["source"])
 		if source.Type() == cty.String && (strings.HasPrefix(source.AsString(), "./") || strings.HasPrefix(source.AsString(), "../")) {
 			childDir, readOnly = path.Join(dir, source.AsString()), m.readOnly
 		}
@@ -182,8 +182,8 @@ func (l *loader) loadCalls(m *module, dir string, names []string) error {
 // providerVersion only adds detail to a finding, so a missing or broken lock
 // file is no error.
 func (l *loader) providerVersion() string {
-	source, _ := os.ReadFile(l.locate(tflang.LockFile))
-	if locked := tflang.LockedOCI(source); len(locked) > 0 {
+	source, _ := os.ReadFile(l.locate(lang.LockFile))
+	if locked := lang.LockedOCI(source); len(locked) > 0 {
 		return locked[0].Version
 	}
 	return ""

@@ -6,8 +6,8 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -108,17 +108,17 @@ func (a *analysis) findNeedlessUpdate(r *resource) {
 }
 
 // differences lists what a change does to values that the code sets.
-func (a *analysis) differences(r *resource) []reconcile.Attribute {
-	return slices.DeleteFunc(a.diff(r, a.planned(r)), func(d reconcile.Attribute) bool {
+func (a *analysis) differences(r *resource) []merge.Attribute {
+	return slices.DeleteFunc(a.diff(r, a.planned(r)), func(d merge.Attribute) bool {
 		return isOpaque(d.New) && len(a.argumentsOf(r, d.Path)) == 0
 	})
 }
 
 // diff compares only the arguments that differ, which are few.
-func (a *analysis) diff(r *resource, after model.Object) (diffs []reconcile.Attribute) {
+func (a *analysis) diff(r *resource, after model.Object) (diffs []merge.Attribute) {
 	for _, name := range sortedKeys(after) {
 		if old := r.before[name]; old != nil || !isOpaque(after[name]) || len(a.argumentsOf(r, model.Path{name})) > 0 {
-			diffs = append(diffs, reconcile.Diff(a.schemaOf(r), model.Object{name: old}, model.Object{name: after[name]})...)
+			diffs = append(diffs, merge.Diff(a.schemaOf(r), model.Object{name: old}, model.Object{name: after[name]})...)
 		}
 	}
 	return diffs
@@ -186,16 +186,16 @@ func (r *resource) forcingPaths() []model.Path {
 }
 
 // forcing returns the differences that force a replacement, each at its narrowest.
-func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
+func (a *analysis) forcing(r *resource) (forcing []merge.Attribute) {
 	planned := a.planned(r)
 	for _, at := range r.forcingPaths() {
 		name := textOf(at, 0)
-		found := slices.DeleteFunc(a.diff(r, model.Object{name: planned[name]}), func(d reconcile.Attribute) bool {
+		found := slices.DeleteFunc(a.diff(r, model.Object{name: planned[name]}), func(d merge.Attribute) bool {
 			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || a.isFreeMetadata(r, d.Path) ||
 				isOpaque(d.New) && len(d.Path) > len(at) && len(a.argumentsOf(r, d.Path)) == 0
 		})
 		if len(found) == 0 && name != "" {
-			found = []reconcile.Attribute{{Path: at, Old: at.Get(r.before), New: at.Get(planned)}}
+			found = []merge.Attribute{{Path: at, Old: at.Get(r.before), New: at.Get(planned)}}
 		}
 		forcing = append(forcing, found...)
 	}
@@ -205,11 +205,11 @@ func (a *analysis) forcing(r *resource) (forcing []reconcile.Attribute) {
 // isFreeMetadata reports whether a path is one of the keys that an instance
 // changes in place. The plan blames the whole map.
 func (a *analysis) isFreeMetadata(r *resource, at model.Path) bool {
-	return r.typ == "oci_core_instance" && len(at) == 2 && at[0] == "metadata" && !reconcile.Replaces(a.schemaOf(r), r.typ, at)
+	return r.typ == "oci_core_instance" && len(at) == 2 && at[0] == "metadata" && !merge.Replaces(a.schemaOf(r), r.typ, at)
 }
 
 // effect is the last step of a chain.
-func (a *analysis) effect(r *resource, d reconcile.Attribute) Step {
+func (a *analysis) effect(r *resource, d merge.Attribute) Step {
 	what := "becomes unknown"
 	if isMasked(a.masked(r, d.Path, d.Old)) && !model.IsEmpty(d.New) && !isOpaque(d.New) {
 		what = "changes"
@@ -219,7 +219,7 @@ func (a *analysis) effect(r *resource, d reconcile.Attribute) Step {
 	return stepAt(a.rangeOf(r, d.Path), fmt.Sprintf("%s %s, so %s %s", pathText(a.fieldOf(r), d.Path), what, r.address, r.fate()))
 }
 
-func (a *analysis) whyForced(r *resource, d reconcile.Attribute) []reason {
+func (a *analysis) whyForced(r *resource, d merge.Attribute) []reason {
 	var reasons []reason
 	if unknownAt(d.New, nil) {
 		if reasons = a.whyUnknown(r, d.Path); len(reasons) == 0 {

@@ -11,12 +11,12 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // edit replaces bytes of a file. Its text has Unix line ends.
 type edit struct {
-	file       *tflang.File
+	file       *lang.File
 	start, end int
 	text       string
 }
@@ -74,7 +74,7 @@ func (f *folder) ignoreChanges(block *hclsyntax.Block, entries []string) []edit 
 		return f.extendList(attr, entries)
 	}
 	line := "ignore_changes = [" + strings.Join(entries, ", ") + "]"
-	for _, lifecycle := range tflang.Blocks(block.Body, "lifecycle") {
+	for _, lifecycle := range lang.Blocks(block.Body, "lifecycle") {
 		return f.appendTo(lifecycle, line)
 	}
 	return f.appendTo(block, "\nlifecycle {\n  "+line+"\n}")
@@ -236,7 +236,7 @@ func literal(v any) string {
 	case string:
 		return model.Quote(v)
 	}
-	return string(hclwrite.TokensForValue(tflang.Value(v)).Bytes())
+	return string(hclwrite.TokensForValue(lang.Value(v)).Bytes())
 }
 
 // blockText is the code for one element of a nested block.

@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // The evaluator gives the values that Terraform had at plan time. It takes
@@ -135,7 +135,7 @@ func (e env) variables(expr hclsyntax.Expression) map[string]cty.Value {
 			tree = at.Set(tree, orUnknown(e.resolve(at)))
 		}
 	}
-	return tflang.Value(tree).AsValueMap()
+	return lang.Value(tree).AsValueMap()
 }
 
 // holdsValue reports whether a tree already has a value at or above a path.
@@ -221,11 +221,11 @@ func (s *scope) variable(name string) cty.Value {
 		if v == nil {
 			return cty.DynamicVal
 		}
-		given = tflang.Value(v.Value)
+		given = lang.Value(v.Value)
 	} else if arg := s.call().Body.Attributes[name]; arg != nil {
 		given = s.caller.value(arg.Expr)
 	}
-	return tflang.VariableValue(s.Variables[name], given)
+	return lang.VariableValue(s.Variables[name], given)
 }
 
 // instances is the value at a path into a resource or module call: one instance,
@@ -252,9 +252,9 @@ func (s *scope) instances(name string, x *expansion, keys []any, known bool, at 
 			}
 		}
 		if x.by.Name == "count" {
-			return tflang.Value(list)
+			return lang.Value(list)
 		}
-		return tflang.Value(object)
+		return lang.Value(object)
 	}), at)
 }
 
@@ -289,7 +289,7 @@ func (s *scope) attribute(r *resource, at model.Path) cty.Value {
 			plain, exists = r.after, true
 		}
 		if v = cty.DynamicVal; exists {
-			v = tflang.Value(plain)
+			v = lang.Value(plain)
 		}
 		if r.values == nil {
 			r.values = map[string]cty.Value{}
@@ -305,7 +305,7 @@ func descend(v cty.Value, at model.Path) cty.Value {
 			break
 		}
 		var diags hcl.Diagnostics
-		if v, diags = hcl.Index(v, tflang.Value(step), nil); diags.HasErrors() {
+		if v, diags = hcl.Index(v, lang.Value(step), nil); diags.HasErrors() {
 			return cty.NilVal
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // Input is what is known about a plan. Only Plan, Code and Schema are required.
@@ -251,5 +251,5 @@ func location(r hcl.Range) string {
 	if r.Filename == "" || r.Filename == outlineFile {
 		return ""
 	}
-	return tflang.Location(r)
+	return lang.Location(r)
 }

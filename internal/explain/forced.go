@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // whyChanged explains a replacement over a value that the code itself gives.
-func (a *analysis) whyChanged(r *resource, d reconcile.Attribute) reason {
+func (a *analysis) whyChanged(r *resource, d merge.Attribute) reason {
 	name, at := pathText(a.fieldOf(r), d.Path), a.rangeOf(r, d.Path)
 	entry := ignorable(a.fieldOf(r), d.Path)
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -37,8 +37,8 @@ func (a *analysis) codeIsNewer() bool {
 }
 
 // mismatches lists what code asks for and an object lacks. It differs from
-// reconcile.Edits in taking each spelling that the provider accepts as the same.
-func mismatches(f *schema.Field, at model.Path, actual, want any) (found []reconcile.Attribute) {
+// merge.Edits in taking each spelling that the provider accepts as the same.
+func mismatches(f *schema.Field, at model.Path, actual, want any) (found []merge.Attribute) {
 	if f == nil || f.Sensitive || model.IsEmpty(want) || isOpaque(actual) || fits(f, actual, want, sameMeaning) {
 		return nil
 	}
@@ -51,7 +51,7 @@ func mismatches(f *schema.Field, at model.Path, actual, want any) (found []recon
 	have, _ := actual.([]any)
 	blocks, _ := want.([]any)
 	if !f.IsBlock || len(have) != len(blocks) {
-		return []reconcile.Attribute{{Path: at, Old: actual, New: want}}
+		return []merge.Attribute{{Path: at, Old: actual, New: want}}
 	}
 	for i, block := range blocks {
 		nearest := mismatches(f.Elem, at.With(i), have[i], block)
@@ -69,7 +69,7 @@ func mismatches(f *schema.Field, at model.Path, actual, want any) (found []recon
 }
 
 // isTolerated reports whether the provider passes over a difference on purpose.
-func (a *analysis) isTolerated(r *resource, d reconcile.Attribute) bool {
+func (a *analysis) isTolerated(r *resource, d merge.Attribute) bool {
 	if last := len(d.Path) - 1; isDefinedTag(d.Path) {
 		return a.isIgnoredTag(d.Path) || hasKeyFold(d.Path[:last].Get(r.after), textOf(d.Path, last), d.New)
 	}
@@ -85,7 +85,7 @@ func hasKeyFold(tags any, key string, value any) bool {
 	return slices.ContainsFunc(sortedKeys(object), func(k string) bool { return strings.EqualFold(k, key) && sameValue(object[k], value) })
 }
 
-func (a *analysis) reportHidden(r *resource, d reconcile.Attribute) {
+func (a *analysis) reportHidden(r *resource, d merge.Attribute) {
 	field, at := d.Path.Pattern(), a.rangeOf(r, d.Path)
 	f := a.finding(HiddenChange, a.static(r)+" "+field, func(f *Finding) {
 		f.Location = location(at)

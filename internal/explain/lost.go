@@ -9,7 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // loss is what an update takes from one argument or nested block type.
@@ -268,7 +268,7 @@ func (l loss) keep(r *resource, code site) []edit {
 func (l loss) keepInOrder(r *resource, s site, name string) (edits []edit) {
 	before, _ := l.at.Get(r.before).([]any)
 	after, _ := l.at.Get(r.after).([]any)
-	blocks := tflang.Blocks(s.block.Body, name)
+	blocks := lang.Blocks(s.block.Body, name)
 	if len(blocks) != len(after) || slices.ContainsFunc(blocks, func(b *hclsyntax.Block) bool { return b.Type == "dynamic" }) {
 		return nil
 	}

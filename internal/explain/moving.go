@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // movingType matches the data sources that list releases, or fetch something
@@ -19,7 +19,7 @@ func (s source) moves() bool {
 }
 
 // moving finds the moving values behind a known difference.
-func (a *analysis) moving(r *resource, d reconcile.Attribute) (reasons []reason) {
+func (a *analysis) moving(r *resource, d merge.Attribute) (reasons []reason) {
 	if model.IsEmpty(d.Old) || d.New == nil {
 		return nil
 	}

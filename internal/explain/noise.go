@@ -7,10 +7,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // findDriftNoise finds the "changes outside Terraform" that are none.
@@ -25,8 +25,8 @@ func (a *analysis) findDriftNoise() {
 		}
 		before, _ := change.Before.(model.Object)
 		after, _ := change.After.(model.Object)
-		diffs := reconcile.Diff(a.schemaOf(r), before, after)
-		if len(diffs) > 0 && !a.removesOracleTags[r] && !slices.ContainsFunc(diffs, func(d reconcile.Attribute) bool { return !isOracleTag(d.Path) }) {
+		diffs := merge.Diff(a.schemaOf(r), before, after)
+		if len(diffs) > 0 && !a.removesOracleTags[r] && !slices.ContainsFunc(diffs, func(d merge.Attribute) bool { return !isOracleTag(d.Path) }) {
 			a.reportDrift(r, "tag drift", "tags that OCI sets itself (Oracle-Tags)")
 		}
 	}
@@ -79,7 +79,7 @@ func tagEntry(at model.Path) string {
 // ignoresTag reports whether a provider block ignores a tag, or might.
 func (a *analysis) ignoresTag(provider *hclsyntax.Block, entry string) bool {
 	attr := provider.Body.Attributes["ignore_defined_tags"]
-	return attr != nil && holdsAt(tflang.Plain(env{scope: a.root}.value(attr.Expr), nil), nil, func(leaf any) bool {
+	return attr != nil && holdsAt(lang.Plain(env{scope: a.root}.value(attr.Expr), nil), nil, func(leaf any) bool {
 		return isOpaque(leaf) || strings.EqualFold(fmt.Sprint(leaf), entry)
 	})
 }

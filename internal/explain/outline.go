@@ -9,7 +9,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // For returns the code through which a plan can be traced: c, or else an outline.
@@ -115,7 +115,7 @@ func outlineFolder(config *tfjson.ConfigModule, path string, repeated map[string
 			block(kind+" "+model.Quote(r.Type)+" "+model.Quote(r.Name), body)
 		}
 	}
-	m, err := tflang.ParseModule(map[string][]byte{outlineFile: []byte(b.String())})
+	m, err := lang.ParseModule(map[string][]byte{outlineFile: []byte(b.String())})
 	if err != nil {
 		return nil, fmt.Errorf("the plan's configuration is malformed: %s", strings.ReplaceAll(err.Error(), outlineFile, "line"))
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // Patch returns the edits of the findings as one patch, which is empty if they
@@ -105,9 +105,9 @@ func apply(edits []edit, from, to int) string {
 }
 
 // screen draws diffs for reading. They have no context, and no secret.
-type screen struct{ secret map[*tflang.File]map[int]bool }
+type screen struct{ secret map[*lang.File]map[int]bool }
 
-func newScreen() screen { return screen{map[*tflang.File]map[int]bool{}} }
+func newScreen() screen { return screen{map[*lang.File]map[int]bool{}} }
 
 func (s screen) diff(c cure) string {
 	var b strings.Builder

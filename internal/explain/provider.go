@@ -7,7 +7,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // ProviderArguments evaluates a root OCI provider block under a plan's variables
@@ -17,7 +17,7 @@ func (c *Code) ProviderArguments(plan *tfjson.Plan, alias string) map[string]str
 	for _, block := range a.providerBlocks() {
 		args := map[string]string{}
 		for name, attr := range block.Body.Attributes {
-			if text, ok := tflang.Plain(env{scope: a.root}.value(attr.Expr), nil).(string); ok {
+			if text, ok := lang.Plain(env{scope: a.root}.value(attr.Expr), nil).(string); ok {
 				args[name] = text
 			}
 		}

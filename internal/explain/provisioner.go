@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // findStaleProvisioner finds a step that sets up a host, and that does not run
@@ -55,12 +55,12 @@ func (a *analysis) findStaleProvisioner(step *resource) {
 // on the way, and a script may name other servers, so a connection's host decides.
 func (a *analysis) hostsOf(step *resource, s site) (hosts []source) {
 	var hostArgs, otherArgs []*hclsyntax.Attribute
-	for _, provisioner := range tflang.Blocks(s.block.Body, "provisioner") {
+	for _, provisioner := range lang.Blocks(s.block.Body, "provisioner") {
 		if when := provisioner.Body.Attributes["when"]; when != nil && hcl.ExprAsKeyword(when.Expr) == "destroy" {
 			continue
 		}
-		otherArgs = append(otherArgs, tflang.Attributes(provisioner.Body)...)
-		for _, connection := range append(tflang.Blocks(provisioner.Body, "connection"), tflang.Blocks(s.block.Body, "connection")...) {
+		otherArgs = append(otherArgs, lang.Attributes(provisioner.Body)...)
+		for _, connection := range append(lang.Blocks(provisioner.Body, "connection"), lang.Blocks(s.block.Body, "connection")...) {
 			if attr := connection.Body.Attributes["host"]; attr != nil {
 				hostArgs = append(hostArgs, attr)
 			}

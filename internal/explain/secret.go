@@ -10,7 +10,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // secretName errs on the side of hiding, since foreign code has no catalog.
@@ -68,7 +68,7 @@ func (a *analysis) show(r *resource, at model.Path, v any) string {
 }
 
 // secretLines finds the lines of a file that spell out a secret.
-func secretLines(file *tflang.File) map[int]bool {
+func secretLines(file *lang.File) map[int]bool {
 	lines := map[int]bool{}
 	mark := func(node hclsyntax.Node) {
 		_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
@@ -97,7 +97,7 @@ func secretLines(file *tflang.File) map[int]bool {
 				mark(node)
 			}
 		case *hclsyntax.Block:
-			if node.Type == "variable" && (secretName.MatchString(strings.Join(node.Labels, "")) || tflang.Constant(node.Body.Attributes["sensitive"]).RawEquals(cty.True)) {
+			if node.Type == "variable" && (secretName.MatchString(strings.Join(node.Labels, "")) || lang.Constant(node.Body.Attributes["sensitive"]).RawEquals(cty.True)) {
 				mark(node.Body)
 			}
 		}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
-	"github.com/tfsync/tfsync/internal/provider"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/provider"
 )
 
 // Batch reads objects in the background as they are found.
@@ -52,7 +52,7 @@ func (b *Batch) Add(o *catalog.Object) {
 // fatal reports whether every other read would fail in the same way.
 func fatal(err error) bool {
 	_, notStarted := errors.AsType[provider.StartError](err)
-	return notStarted || cloud.Rejected(err)
+	return notStarted || client.Rejected(err)
 }
 
 // Wait ends the batch. It returns what was read, sorted as an inventory is, and

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/provider"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -21,10 +21,10 @@ var errUnfit = errors.New("no configuration plans empty")
 
 // check asks the provider to validate and plan a configuration, and mends it
 // until the plan is a no-op.
-func check(ctx context.Context, client *provider.Client, l *Live) error {
+func check(ctx context.Context, plugin *provider.Client, l *Live) error {
 	for round := 0; ; round++ {
 		config := l.withoutSecrets()
-		err := client.Validate(ctx, l.instance(), config)
+		err := plugin.Validate(ctx, l.instance(), config)
 		if refusal, refused := errors.AsType[provider.Diagnostics](err); refused {
 			if round < mostMends && l.mendRefusal(refusal) {
 				continue
@@ -34,7 +34,7 @@ func check(ctx context.Context, client *provider.Client, l *Live) error {
 		} else if err != nil {
 			return err
 		}
-		plan, err := client.Plan(ctx, l.instance(), config, l.Ignore)
+		plan, err := plugin.Plan(ctx, l.instance(), config, l.Ignore)
 		if err != nil || len(plan.Changed) == 0 {
 			return err
 		}

@@ -3,8 +3,8 @@ package export
 import (
 	"slices"
 
-	"github.com/tfsync/tfsync/internal/catalog"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 )
 
 // breakCycles replaces one link of each cycle with what unlink returns for it.

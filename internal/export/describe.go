@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/catalog"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -20,19 +20,19 @@ const (
 	holderOfAlias = "holder of "
 )
 
-// Item describes a live object for reconcile.Match. The block is the embedded one.
-func (l *Live) Item(block *schema.Block) reconcile.Item {
+// Item describes a live object for merge.Match. The block is the embedded one.
+func (l *Live) Item(block *schema.Block) merge.Item {
 	item := Describe(l.Object.Type, block, l.Object.ID, l.Object.Region, l.State)
 	item.Aliases = slices.AppendSeq(append(item.Aliases, l.Object.OCID), maps.Values(l.Object.Exposes))
 	return item
 }
 
-// Describe makes the item by which reconcile.Match knows a resource, from plain
+// Describe makes the item by which merge.Match knows a resource, from plain
 // attributes: those in state, or planned ones. An attribute that refers to
 // another wanted resource may hold that one's key in place of its ID. The block
 // is the embedded one.
-func Describe(t *catalog.Type, block *schema.Block, key, region string, attrs model.Object) reconcile.Item {
-	item := reconcile.Item{Key: key, Type: t.Name, Region: region}
+func Describe(t *catalog.Type, block *schema.Block, key, region string, attrs model.Object) merge.Item {
+	item := merge.Item{Key: key, Type: t.Name, Region: region}
 	// A child's ID is unique only under its parent.
 	if id := model.Text(attrs, "id"); strings.HasPrefix(id, "ocid1.") {
 		item.Aliases = []string{id}

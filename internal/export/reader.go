@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/provider"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/provider"
 )
 
 // ErrNotFound is the provider's answer for an object that is gone, and also for
@@ -22,7 +22,7 @@ var ErrNotFound = errors.New("the provider finds nothing there: it is gone, or t
 
 // Reader reads objects through the provider. It is safe for concurrent use.
 type Reader struct {
-	api      *cloud.API
+	api      *client.API
 	binary   func() (string, error)
 	env      []string
 	services []string
@@ -46,7 +46,7 @@ type clientKey struct {
 // NewReader starts nothing yet. binary is called when the first provider is
 // needed, and may wait for it to be installed. env is the provider's whole
 // environment. Close the reader when done.
-func NewReader(cat *catalog.Catalog, api *cloud.API, binary func() (string, error), env []string, parallelism int) *Reader {
+func NewReader(cat *catalog.Catalog, api *client.API, binary func() (string, error), env []string, parallelism int) *Reader {
 	var services []string
 	for _, t := range cat.Types {
 		services = append(services, t.ProviderServices()...)
@@ -64,8 +64,8 @@ func NewReader(cat *catalog.Catalog, api *cloud.API, binary func() (string, erro
 func (r *Reader) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, client := range r.clients {
-		client.Close()
+	for _, plugin := range r.clients {
+		plugin.Close()
 	}
 	if r.clients = nil; r.replay != nil {
 		_ = r.replay.server.Close()
@@ -74,9 +74,9 @@ func (r *Reader) Close() {
 
 // Warm starts a region's provider ahead of the first read.
 func (r *Reader) Warm(ctx context.Context, region string) error {
-	client, err := r.client(clientKey{region: region})
+	plugin, err := r.client(clientKey{region: region})
 	if err == nil {
-		_, err = client.Types(ctx)
+		_, err = plugin.Types(ctx)
 	}
 	return err
 }
@@ -122,7 +122,7 @@ func (r *Reader) client(key clientKey) (*provider.Client, error) {
 
 // Read returns an object with a configuration that the provider plans as a no-op.
 func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*Live, error) {
-	return r.with(ctx, o, func(client *provider.Client, live *Live) error { return check(ctx, client, live) })
+	return r.with(ctx, o, func(plugin *provider.Client, live *Live) error { return check(ctx, plugin, live) })
 }
 
 // Fetch is Read for code that tfsync does not write. The result has its state,
@@ -132,9 +132,9 @@ func (r *Reader) Fetch(ctx context.Context, o *catalog.Object) (*Live, error) {
 }
 
 func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provider.Client, *Live) error) (*Live, error) {
-	client, err := r.Client(o.Type, o.Region)
+	plugin, err := r.Client(o.Type, o.Region)
 	if crowded(o) {
-		client, err = r.client(clientKey{region: o.Region, replayed: true})
+		plugin, err = r.client(clientKey{region: o.Region, replayed: true})
 	}
 	if err != nil {
 		return nil, err
@@ -159,8 +159,8 @@ func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provide
 	}
 	instance, kept := r.journal.recall(o)
 	if kept {
-		instance.Schema, err = client.Schema(ctx, o.Type.Name)
-	} else if instance, err = readWhole(ctx, client, answered); err == nil {
+		instance.Schema, err = plugin.Schema(ctx, o.Type.Name)
+	} else if instance, err = readWhole(ctx, plugin, answered); err == nil {
 		r.journal.keep(o, instance)
 	}
 	if err != nil {
@@ -168,7 +168,7 @@ func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provide
 	}
 	live := draft(answered, instance)
 	live.Object = o
-	return live, then(client, live)
+	return live, then(plugin, live)
 }
 
 // withReply returns an object with the API's reply for it, if its type needs one.
@@ -178,11 +178,11 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 	}
 	call, at := o.Type.Recall(o.ID)
 	docs, err := r.api.Call(ctx, o.Region, call.Op, call.ArgsFor(o.Item))
-	if err != nil && !cloud.Denied(err) {
+	if err != nil && !client.Denied(err) {
 		return nil, err
 	}
 	for _, reply := range docs {
-		if doc, _ := at.Get(reply).(cloud.Doc); doc != nil && doc["lifecycleState"] != "DETACHED" {
+		if doc, _ := at.Get(reply).(client.Doc); doc != nil && doc["lifecycleState"] != "DETACHED" {
 			answered := *o
 			answered.Item = &catalog.Item{Doc: doc}
 			return &answered, nil
@@ -195,8 +195,8 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 // all calls throttled, this many tries miss one resource in a million.
 const wholeAttempts = 9
 
-func readWhole(ctx context.Context, client *provider.Client, o *catalog.Object) (provider.Instance, error) {
-	stub, err := client.Import(ctx, o.Type.Name, o.ID)
+func readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) (provider.Instance, error) {
+	stub, err := plugin.Import(ctx, o.Type.Name, o.ID)
 	if err != nil {
 		return stub, err
 	}
@@ -207,7 +207,7 @@ func readWhole(ctx context.Context, client *provider.Client, o *catalog.Object) 
 		stub.State[name] = o.Expand(template)
 	}
 	for attempt := 1; ; attempt++ {
-		instance, err := client.Read(ctx, stub)
+		instance, err := plugin.Read(ctx, stub)
 		switch {
 		case err != nil:
 			return instance, err

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/cloud"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
 // The provider reads a rule by listing all the rules of its parent, so n rules
@@ -56,7 +56,7 @@ func (r *replay) offer(o *catalog.Object) (withdraw func()) {
 }
 
 func (r *replay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	docs := []cloud.Doc{}
+	docs := []client.Doc{}
 	for key, value := range r.reading.Range {
 		item, _ := key.(*catalog.Item)
 		if parent, _ := value.(string); strings.Contains(request.URL.Path, "/"+parent+"/") {

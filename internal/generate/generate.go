@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -23,7 +23,7 @@ type Plan struct {
 	// Moves gives the new address of each known resource that has one.
 	Moves map[model.Address]model.Address
 	// Changes are the edits that were taken, and the conflicts.
-	Changes []reconcile.Change
+	Changes []merge.Change
 }
 
 // Same reports whether reading a workbook left its base as it was.
@@ -90,7 +90,7 @@ func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) 
 	base = WithValues(base.Renamed(code.Moves), code.Estate.Variables)
 	book = WithValues(book.Renamed(moves), code.Estate.Variables)
 
-	merged := reconcile.MergeEstates(schemas, base, book, code.Estate, reconcile.Options{})
+	merged := merge.MergeEstates(schemas, base, book, code.Estate, merge.Options{})
 	after := withSecrets(merged.Estate, book)
 	if len(code.Estate.Regions) == 0 {
 		after = withRegions(after)
@@ -113,7 +113,7 @@ func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) 
 		plan.Moves[from] = cmp.Or(placed[to], to)
 	}
 	for _, c := range merged.Changes {
-		if c.Address = cmp.Or(placed[c.Address], c.Address); c.Kind != reconcile.Pending {
+		if c.Address = cmp.Or(placed[c.Address], c.Address); c.Kind != merge.Pending {
 			plan.Changes = append(plan.Changes, c)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsync/tfsync/internal/hclgen/splice"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // Edited is the result of Edit.
@@ -234,7 +234,7 @@ func (ed *editor) mentionsOf(path model.Path) []mention {
 }
 
 // keepMentioned holds back the removals that would leave a reference dangling.
-func (ed *editor) keepMentioned(edited *tflang.Module) {
+func (ed *editor) keepMentioned(edited *lang.Module) {
 	if len(ed.dropped) == 0 {
 		return
 	}
@@ -254,7 +254,7 @@ func (ed *editor) keepMentioned(edited *tflang.Module) {
 					at = old
 				}
 			}
-			ed.held.keepResource(Refusal{Address: *d.resource, Location: tflang.Location(at.SourceRange()), Why: stillReferredTo})
+			ed.held.keepResource(Refusal{Address: *d.resource, Location: lang.Location(at.SourceRange()), Why: stillReferredTo})
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -211,7 +211,7 @@ func settleObject(f *schema.Field, before, after model.Object) model.Object {
 
 func settleList(f *schema.Field, before, after []any) []any {
 	out, kept, paired := slices.Clone(after), []any{}, map[int]bool{}
-	for i, j := range reconcile.Align(f, before, after) {
+	for i, j := range merge.Align(f, before, after) {
 		if j >= 0 {
 			out[j], paired[j] = settle(f.Step(j), before[i], after[j]), true
 			kept = append(kept, out[j])

@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsync/tfsync/internal/hclgen/splice"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 func (ed *editor) editResources() error {
@@ -69,7 +69,7 @@ func (ed *editor) editBlock(d *declaration, resources []*model.Resource) error {
 	for _, r := range resources {
 		in := ed.was(r.Address)
 		if in == nil || in.block != d {
-			return fmt.Errorf("%s: %s cannot be added, because this block has its name: rename the block with a moved block", tflang.Location(d.TypeRange), r.Address)
+			return fmt.Errorf("%s: %s cannot be added, because this block has its name: rename the block with a moved block", lang.Location(d.TypeRange), r.Address)
 		}
 		if ed.changed[r.Address] {
 			at := spot{out: ed.out, in: in, f: ed.opts.Schema(r.Address.Type).AsField(), shared: len(d.instances) > 1}
@@ -138,7 +138,7 @@ func (ed *editor) remove(in *instance) {
 		}
 	}
 	if item.KeyExpr == nil {
-		ed.held.keepResource(Refusal{Address: in.Address, Location: tflang.Location(in.block.TypeRange), Why: "it comes from the block's own for_each or count: remove it by hand"})
+		ed.held.keepResource(Refusal{Address: in.Address, Location: lang.Location(in.block.TypeRange), Why: "it comes from the block's own for_each or count: remove it by hand"})
 		return
 	}
 	ed.out.Object(values).Remove(itemRange(item))

@@ -9,10 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsync/tfsync/internal/hclgen/splice"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // editProviders gives each new region a provider like the default one, and
@@ -58,7 +58,7 @@ func (ed *editor) sharedSettings() (settings lines) {
 	if len(ed.providers) == 0 {
 		return nil
 	}
-	for _, attr := range tflang.Attributes(ed.providers[0].block.Body) {
+	for _, attr := range lang.Attributes(ed.providers[0].block.Body) {
 		if attr.Name != "alias" && attr.Name != "region" {
 			settings.attr(attr.Name, splice.New(ed.files).Text(attr.Expr.Range()))
 		}
@@ -148,7 +148,7 @@ func (ed *editor) editSecrets(values map[string]string) error {
 	}
 	object, ok := given.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok || given.Range.Filename != SecretsFile {
-		return fmt.Errorf("%s: secrets are only written to %s, which git ignores: move var.%s there, as a plain map", tflang.Location(given.Range), SecretsFile, secretsVariable)
+		return fmt.Errorf("%s: secrets are only written to %s, which git ignores: move var.%s there, as a plain map", lang.Location(given.Range), SecretsFile, secretsVariable)
 	}
 	ed.patch(spot{out: ed.out, in: &instance{Resource: &model.Resource{}}, f: &schema.Field{Kind: schema.Map}, literal: true}, object, stored, want)
 	return nil

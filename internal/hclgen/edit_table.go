@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsync/tfsync/internal/hclgen/splice"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // editTable changes a table's entries, and grows its variable, block and links
@@ -77,7 +77,7 @@ func (ed *editor) addEntries(t *table, added []*model.Resource) error {
 		ed.addValues(t.block.Type, ed.writer.values(t, added))
 		return nil
 	case values == nil:
-		return fmt.Errorf("%s: %s cannot be added here: write var.%s as a plain map in a .tfvars file", tflang.Location(given.Range), added[0].Address, t.variable)
+		return fmt.Errorf("%s: %s cannot be added here: write var.%s as a plain map in a .tfvars file", lang.Location(given.Range), added[0].Address, t.variable)
 	}
 	items := ed.items(values, nil)
 	keys := sortedKeys(items)

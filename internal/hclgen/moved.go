@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // move is a moved block.
@@ -69,7 +69,7 @@ func (c *Code) Follow(addresses []model.Address) (map[model.Address]model.Addres
 				m.to.Key = addr.Key
 			}
 			if steps > len(blocks) {
-				return nil, fmt.Errorf("%s: the moved blocks take %s round in a circle: remove one", tflang.Location(m.block.TypeRange), start)
+				return nil, fmt.Errorf("%s: the moved blocks take %s round in a circle: remove one", lang.Location(m.block.TypeRange), start)
 			}
 			addr = m.to
 		}

@@ -9,11 +9,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfsync/tfsync/internal/hclgen/splice"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // spot is a place in a resource's values, and what may be written there.
@@ -46,11 +46,11 @@ func (ed *editor) refuse(s spot, at hcl.Range, why string) {
 		return
 	}
 	addr := ed.now(s.in.Address)
-	ed.refused = append(ed.refused, Refusal{addr, s.at, tflang.Location(at), why})
+	ed.refused = append(ed.refused, Refusal{addr, s.at, lang.Location(at), why})
 	// The value that stays may refer to something that was to go.
 	for _, to := range (&model.Resource{Config: model.Object{"": s.at[:1].Get(ed.before[addr].Config)}}).References() {
 		if ed.wanted[to] == nil && ed.before[to] != nil {
-			ed.held.keepResource(Refusal{Address: to, Location: tflang.Location(at), Why: stillReferredTo})
+			ed.held.keepResource(Refusal{Address: to, Location: lang.Location(at), Why: stillReferredTo})
 		}
 	}
 }
@@ -108,7 +108,7 @@ func (ed *editor) patchBody(s spot, block *hclsyntax.Block, before, after model.
 // patchBlocks changes the nested blocks of one type.
 func (ed *editor) patchBlocks(s spot, parent *hclsyntax.Block, b *schema.Block, before any, after []any) {
 	name := fmt.Sprint(s.at[len(s.at)-1])
-	blocks := tflang.Blocks(parent.Body, name)
+	blocks := lang.Blocks(parent.Body, name)
 	if i := slices.IndexFunc(blocks, func(block *hclsyntax.Block) bool { return block.Type == "dynamic" }); i >= 0 {
 		ed.refuse(s, blocks[i].TypeRange, "a dynamic block makes these: change its values by hand")
 		return
@@ -140,7 +140,7 @@ type change struct {
 
 func alignment(f *schema.Field, before, after []any) (changes []change) {
 	source := slices.Repeat([]int{-1}, len(after))
-	for from, to := range reconcile.Align(f, before, after) {
+	for from, to := range merge.Align(f, before, after) {
 		if to < 0 {
 			changes = append(changes, change{from: from, to: -1})
 		} else {
@@ -169,7 +169,7 @@ func (ed *editor) insertArgument(out *splice.Set, block *hclsyntax.Block, b *sch
 		consider(other, attr.SrcRange)
 	}
 	for _, nested := range block.Body.Blocks {
-		consider(tflang.BlockType(nested), nested.Range())
+		consider(lang.BlockType(nested), nested.Range())
 	}
 	own, other := rank(name, b.Fields[name]), rank(neighbour, b.Fields[neighbour])
 	apart := own == rankBlock || own == rankTags && other != rankTags || neighbour != "" && (b.Fields[neighbour] == nil || other == rankBlock)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/hclgen/eval"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // Code is a folder's code as Terraform would understand it.
@@ -31,7 +31,7 @@ type Code struct {
 
 	opts   Options
 	files  map[string][]byte
-	module *tflang.Module
+	module *lang.Module
 	values hcl.Attributes
 	eval   *eval.Evaluator
 
@@ -101,8 +101,8 @@ func parse(files map[string][]byte, opts Options) (*Code, error) {
 	}
 	var moduleErr, valuesErr error
 	var group errgroup.Group
-	group.Go(func() error { c.module, moduleErr = tflang.ParseModule(files); return nil })
-	c.values, valuesErr = tflang.ParseVars(tflang.VarFiles(files), files)
+	group.Go(func() error { c.module, moduleErr = lang.ParseModule(files); return nil })
+	c.values, valuesErr = lang.ParseVars(lang.VarFiles(files), files)
 	if err := cmp.Or(group.Wait(), moduleErr, valuesErr); err != nil {
 		return nil, cmp.Or(conflictMarkers(files), withoutSecrets(err))
 	}
@@ -111,7 +111,7 @@ func parse(files map[string][]byte, opts Options) (*Code, error) {
 
 // sourceNames picks the files that Terraform reads.
 func sourceNames(files map[string][]byte) []string {
-	return append(slices.DeleteFunc(sortedKeys(files), func(name string) bool { return !tflang.IsCode(name) }), tflang.VarFiles(files)...)
+	return append(slices.DeleteFunc(sortedKeys(files), func(name string) bool { return !lang.IsCode(name) }), lang.VarFiles(files)...)
 }
 
 func conflictMarkers(files map[string][]byte) error {

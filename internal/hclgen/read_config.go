@@ -12,7 +12,7 @@ import (
 	"github.com/tfsync/tfsync/internal/hclgen/eval"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // ownSecret is the name of a secret that the user supplies in a way of their
@@ -168,7 +168,7 @@ func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Fiel
 		}
 	}
 	for _, block := range body.Blocks {
-		if name := tflang.BlockType(block); failure == nil && !slices.Contains(skip, name) {
+		if name := lang.BlockType(block); failure == nil && !slices.Contains(skip, name) {
 			failure = c.nested(block, scope, f.Step(name).Step(0), config)
 		}
 	}
@@ -177,14 +177,14 @@ func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Fiel
 
 // nested adds to a configuration what a nested or dynamic block makes.
 func (c *Code) nested(block *hclsyntax.Block, scope *eval.Scope, f *schema.Field, config model.Object) error {
-	name, body, scopes := tflang.BlockType(block), block.Body, []*eval.Scope{scope}
+	name, body, scopes := lang.BlockType(block), block.Body, []*eval.Scope{scope}
 	if _, unknown := config[name].(model.Opaque); unknown {
 		return nil
 	}
 	if block.Type == "dynamic" {
 		over, content := exprOf(body.Attributes["for_each"]), firstBlock(body, "content")
 		if over == nil || content == nil {
-			return fmt.Errorf("%s: a dynamic block needs for_each and content", tflang.Location(block.TypeRange))
+			return fmt.Errorf("%s: a dynamic block needs for_each and content", lang.Location(block.TypeRange))
 		}
 		members, known, err := c.eval.Elements(over, scope)
 		if !known {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // tableOf recognises a block of the tfvars layout, however it has been edited.
@@ -68,7 +68,7 @@ func (c *Code) shapeOf(t *table, body *hclsyntax.Body, b *schema.Block, object s
 		s.fields[name] = field
 	}
 	for _, block := range body.Blocks {
-		name := tflang.BlockType(block)
+		name := lang.BlockType(block)
 		switch f, content := b.Fields[name], firstBlock(block.Body, "content"); {
 		case f == nil || !f.IsBlock || slices.Contains(metaArguments, name) && object == "each.value":
 		case block.Type == "dynamic" && content != nil && s.fields[name] == nil:
@@ -125,7 +125,7 @@ func (c *Code) checkEntry(in *instance) error {
 		return fmt.Errorf("%s: %q names nothing in this folder: correct it, or restore what it names", c.Locate(in.Address, first), link)
 	}
 	return fmt.Errorf("%s: the block at %s cannot resolve %q: local.%s must hold %s, and %s must be looked up in it",
-		c.Locate(in.Address, first), tflang.Location(in.block.TypeRange), link, t.links, linkSource(leaf), first.Pattern())
+		c.Locate(in.Address, first), lang.Location(in.block.TypeRange), link, t.links, linkSource(leaf), first.Pattern())
 }
 
 // unknownLink returns the text at a path of an entry that the table's links lack.
@@ -172,7 +172,7 @@ func (c *Code) checkDeclared(t *table, value hclsyntax.Expression, types *hclsyn
 			name, _ := c.eval.Key(item.KeyExpr, nil)
 			if declared := c.child(types, name, nil); declared == nil {
 				c.Warnings = append(c.Warnings, fmt.Sprintf("%s: Terraform drops %s, which the type of var.%s lacks: add it at %s, and to the block below",
-					tflang.Location(item.KeyExpr.Range()), name, t.variable, tflang.Location(types.Range())))
+					lang.Location(item.KeyExpr.Range()), name, t.variable, lang.Location(types.Range())))
 			} else if inner := attributeTypes(declared); inner != nil && !isMapType(declared) {
 				c.checkDeclared(t, item.ValueExpr, inner)
 			}

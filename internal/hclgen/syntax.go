@@ -11,7 +11,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/hclgen/eval"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // Locate returns the place, as "file:line", that is nearest to where a
@@ -31,7 +31,7 @@ func (c *Code) Locate(addr model.Address, at model.Path) string {
 		if expr, at = exprOf(body.Attributes[name]), at[1:]; expr != nil {
 			break
 		}
-		blocks, i := tflang.Blocks(body, name), 0
+		blocks, i := lang.Blocks(body, name), 0
 		if len(at) > 0 {
 			if index, ok := at[0].(int); ok {
 				i, at = index, at[1:]
@@ -46,7 +46,7 @@ func (c *Code) Locate(addr model.Address, at model.Path) string {
 	if expr != nil {
 		place = c.nearest(expr, at, in.scope).Range()
 	}
-	return tflang.Location(place)
+	return lang.Location(place)
 }
 
 // nearest follows a path into literal objects and lists as far as it can.
@@ -81,7 +81,7 @@ func pathOf(expr hclsyntax.Expression) model.Path {
 }
 
 func firstBlock(body *hclsyntax.Body, name string) *hclsyntax.Block {
-	if i := slices.IndexFunc(body.Blocks, func(b *hclsyntax.Block) bool { return tflang.BlockType(b) == name }); i >= 0 {
+	if i := slices.IndexFunc(body.Blocks, func(b *hclsyntax.Block) bool { return lang.BlockType(b) == name }); i >= 0 {
 		return body.Blocks[i]
 	}
 	return nil
@@ -132,7 +132,7 @@ type mention struct {
 
 // mentions returns the references in a module, by their first two steps, apart
 // from those of the blocks that only speak of addresses.
-func mentions(module *tflang.Module) map[[2]any][]mention {
+func mentions(module *lang.Module) map[[2]any][]mention {
 	found := map[[2]any][]mention{}
 	for _, name := range sortedKeys(module.Files) {
 		for _, block := range module.Files[name].Body.Blocks {

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 const blocksHeader = `# Objects that exist in OCI and are not in the state yet. "tfsync import" brings
@@ -77,7 +77,7 @@ func importable(r *model.Resource) bool {
 // WithoutBlocks returns an imports.tf less the blocks whose addresses are done,
 // or nil once nothing is left. Whatever the user added to it stays.
 func WithoutBlocks(src []byte, done func(model.Address) bool) ([]byte, error) {
-	file, err := tflang.ParseFile("imports.tf", src)
+	file, err := lang.ParseFile("imports.tf", src)
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/state"
-	"github.com/tfsync/tfsync/internal/terraform"
+	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // ErrRaced means that someone else wrote the state during a transaction.
@@ -24,19 +24,19 @@ var ErrRaced = errors.New("the state changed while tfsync was working, so nothin
 // lock is held, until Commit.
 type Transaction struct {
 	// Backend is where Commit will push. Tell the user before it does.
-	Backend terraform.Backend
+	Backend exec.Backend
 	// Before is the state as it was pulled. It must not be edited.
 	Before *state.State
 	// State is the copy to edit.
 	State *state.State
 
-	tool   *terraform.Tool
+	tool   *exec.Tool
 	pulled []byte
 }
 
 // Receipt says what a transaction did.
 type Receipt struct {
-	Backend terraform.Backend `json:"backend"`
+	Backend exec.Backend `json:"backend"`
 	// Changed counts the addresses. With none, nothing was pushed.
 	Changed int `json:"changed"`
 	// Backup is the path of the old state, or "" if there was none.
@@ -44,7 +44,7 @@ type Receipt struct {
 }
 
 // Begin pulls the state.
-func Begin(ctx context.Context, tool *terraform.Tool) (*Transaction, error) {
+func Begin(ctx context.Context, tool *exec.Tool) (*Transaction, error) {
 	tx := &Transaction{tool: tool}
 	var err error
 	if tx.Backend, err = tool.Backend(); err != nil {
@@ -61,7 +61,7 @@ func Begin(ctx context.Context, tool *terraform.Tool) (*Transaction, error) {
 }
 
 // Plan plans against the edited copy.
-func (tx *Transaction) Plan(ctx context.Context, opts terraform.PlanOptions) (plan *tfjson.Plan, err error) {
+func (tx *Transaction) Plan(ctx context.Context, opts exec.PlanOptions) (plan *tfjson.Plan, err error) {
 	if opts.State, err = tx.State.Bytes(); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // The files that have the same name in every folder.
@@ -168,7 +168,7 @@ func (f *Folder) Code() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, name := range names {
 		isVars := strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
-		if !isVars && !tflang.IsCode(name) || strings.Contains(name, "/") {
+		if !isVars && !lang.IsCode(name) || strings.Contains(name, "/") {
 			continue
 		}
 		data, err := f.Read(name)

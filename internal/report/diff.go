@@ -12,8 +12,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // ANSI styles.
@@ -28,26 +28,26 @@ const (
 )
 
 // look returns the sign and the colour of a kind.
-func look(kind reconcile.Kind) (sign, style string) {
+func look(kind merge.Kind) (sign, style string) {
 	switch kind {
-	case reconcile.Recreated:
+	case merge.Recreated:
 		return "*", magenta
-	case reconcile.Deleted:
+	case merge.Deleted:
 		return "-", red
-	case reconcile.Changed:
+	case merge.Changed:
 		return "~", yellow
-	case reconcile.New:
+	case merge.New:
 		return "+", green
-	case reconcile.Pending:
+	case merge.Pending:
 		return ">", cyan
-	case reconcile.Conflict:
+	case merge.Conflict:
 		return "!", red
 	}
 	return "?", yellow
 }
 
 // Diff writes the changes grouped by compartment, in the order given within each.
-func Diff(w io.Writer, changes []reconcile.Change, colour bool) error {
+func Diff(w io.Writer, changes []merge.Change, colour bool) error {
 	var b strings.Builder
 	line := func(indent int, style, text string) {
 		if text = printable(text); colour && style != "" {
@@ -77,7 +77,7 @@ func Diff(w io.Writer, changes []reconcile.Change, colour bool) error {
 }
 
 // Summary counts the changes by kind: "1 recreated, 2 changed".
-func Summary(changes []reconcile.Change) string {
+func Summary(changes []merge.Change) string {
 	var parts []string
 	for _, t := range tally(changes) {
 		parts = append(parts, fmt.Sprintf("%d %s", t.Count, t.Kind))
@@ -86,16 +86,16 @@ func Summary(changes []reconcile.Change) string {
 }
 
 type count struct {
-	Kind  reconcile.Kind
+	Kind  merge.Kind
 	Count int
 }
 
-func tally(changes []reconcile.Change) (out []count) {
-	counts := map[reconcile.Kind]int{}
+func tally(changes []merge.Change) (out []count) {
+	counts := map[merge.Kind]int{}
 	for _, c := range changes {
 		counts[c.Kind]++
 	}
-	for _, kind := range reconcile.Kinds() {
+	for _, kind := range merge.Kinds() {
 		if counts[kind] > 0 {
 			out = append(out, count{kind, counts[kind]})
 		}
@@ -105,11 +105,11 @@ func tally(changes []reconcile.Change) (out []count) {
 
 type group struct {
 	Compartment string
-	Changes     []reconcile.Change
+	Changes     []merge.Change
 }
 
-func byCompartment(changes []reconcile.Change) (groups []group) {
-	in := map[string][]reconcile.Change{}
+func byCompartment(changes []merge.Change) (groups []group) {
+	in := map[string][]merge.Change{}
 	for _, c := range changes {
 		in[c.Compartment] = append(in[c.Compartment], c)
 	}
@@ -120,13 +120,13 @@ func byCompartment(changes []reconcile.Change) (groups []group) {
 }
 
 // remarks returns what is said of a change besides its attributes.
-func remarks(c reconcile.Change) (out []string) {
+func remarks(c merge.Change) (out []string) {
 	switch {
 	case c.OldID != "" && c.ID != "" && c.OldID != c.ID:
 		out = append(out, "was "+c.OldID, "now "+c.ID)
-	case c.Kind == reconcile.Recreated && c.OldID == "" && c.ID != "":
+	case c.Kind == merge.Recreated && c.OldID == "" && c.ID != "":
 		out = append(out, "now "+c.ID)
-	case c.Kind == reconcile.New || c.Kind == reconcile.Deleted || c.Kind == reconcile.Unknown:
+	case c.Kind == merge.New || c.Kind == merge.Deleted || c.Kind == merge.Unknown:
 		out = append(out, cmp.Or(c.ID, c.OldID))
 	}
 	if len(c.Evidence) > 0 {
@@ -139,7 +139,7 @@ func remarks(c reconcile.Change) (out []string) {
 	return slices.DeleteFunc(out, func(text string) bool { return text == "" })
 }
 
-func attribute(a reconcile.Attribute) (style, text string) {
+func attribute(a merge.Attribute) (style, text string) {
 	path := a.Path.String()
 	switch {
 	case a.Conflict:
@@ -169,13 +169,13 @@ func Value(v any) string {
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	case string, model.Template:
-		return fmt.Sprintf("%q", reconcile.Plain(v))
+		return fmt.Sprintf("%q", merge.Plain(v))
 	case model.Input:
 		if v.Value != "" {
 			return strconv.Quote(v.Value)
 		}
 	}
-	return fmt.Sprint(reconcile.Plain(v))
+	return fmt.Sprint(merge.Plain(v))
 }
 
 // printable keeps names from the tenancy from steering the terminal.

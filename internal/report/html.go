@@ -7,8 +7,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 //go:embed page.html
@@ -21,7 +21,7 @@ type Page struct {
 	Time  time.Time
 	// Estate holds every resource to draw, the new and the deleted too.
 	Estate  *model.Estate
-	Changes []reconcile.Change
+	Changes []merge.Change
 	// Unread says what could not be read, and why.
 	Unread []string
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 const (
@@ -58,7 +58,7 @@ func name(r *model.Resource) string {
 // resource of another type, drawn inside the nearest of those.
 type box struct {
 	Shape, Name, Detail, Address string
-	Kinds                        []reconcile.Kind
+	Kinds                        []merge.Kind
 	Inside                       []*box
 	// Open is set where the box has a difference in it, or the estate is small.
 	Open bool
@@ -90,8 +90,8 @@ type picture struct {
 	outside map[string]*box
 }
 
-func draw(e *model.Estate, changes []reconcile.Change) *box {
-	kinds := map[model.Address][]reconcile.Kind{}
+func draw(e *model.Estate, changes []merge.Change) *box {
+	kinds := map[model.Address][]merge.Kind{}
 	for _, c := range changes {
 		kinds[c.Address] = append(kinds[c.Address], c.Kind)
 	}

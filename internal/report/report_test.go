@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 const hostile = `</b><script>document.title="broken"</script>`
@@ -35,17 +35,17 @@ func sample() Page {
 	odd := add("core_instance", "odd", model.Object{"compartment_id": prod, "display_name": hostile, "create_vnic_details": vnic})
 	e.Sort()
 
-	changes := []reconcile.Change{
-		{Kind: reconcile.Conflict, Address: odd.To, Attributes: []reconcile.Attribute{
+	changes := []merge.Change{
+		{Kind: merge.Conflict, Address: odd.To, Attributes: []merge.Attribute{
 			{Path: model.P("display_name"), Old: "odd", New: hostile, Ours: "even\x1b[2J", Conflict: true},
 		}},
-		{Kind: reconcile.Recreated, Address: web.To, OldID: "old", ID: "new", Evidence: []string{"same boot volume"}, Attributes: []reconcile.Attribute{
+		{Kind: merge.Recreated, Address: web.To, OldID: "old", ID: "new", Evidence: []string{"same boot volume"}, Attributes: []merge.Attribute{
 			{Path: model.P("shape"), Old: "E4", New: "E5"},
 			{Path: model.P("metadata.user_data"), Old: model.Secret{Value: "hunter2"}, New: model.Secret{Value: "hunter3"}},
 			{Path: model.Path{"defined_tags", "Ops.Team"}, Old: "blue"},
 			{Path: model.P("create_vnic_details.0.nsg_ids"), New: nsg},
 		}},
-		{Kind: reconcile.New, Address: rule.To, ID: "rule"},
+		{Kind: merge.New, Address: rule.To, ID: "rule"},
 	}
 	paths := Compartments(e)
 	for i, c := range changes {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -19,7 +19,7 @@ func (p *proposal) agreed(cloud, ours *model.Estate) *model.Estate {
 	for _, m := range p.members {
 		block := p.Schemas(m.addr.Type)
 		if m.presence == present && m.inState && m.code != nil &&
-			(m.base == nil || len(reconcile.Edits(block, m.base.Config, code[m.addr], p.resolve)) > 0) {
+			(m.base == nil || len(merge.Edits(block, m.base.Config, code[m.addr], p.resolve)) > 0) {
 			stored = append(stored, export.Stored(m.object, block, p.attributes(m.addr)))
 		}
 	}
@@ -44,7 +44,7 @@ func (p *proposal) agreed(cloud, ours *model.Estate) *model.Estate {
 				config = at.Set(config, nil)
 			}
 			if m.base != nil {
-				config = reconcile.Applied(block, r.Config, config, code[m.addr], p.resolve)
+				config = merge.Applied(block, r.Config, config, code[m.addr], p.resolve)
 			}
 			r.Config = config
 		}
@@ -88,12 +88,12 @@ func (p *proposal) seeds(addr model.Address) []model.Path {
 	paths := neverRead(block.AsField(), nil, m.code.Config, cloud.Config, p.base[addr].Config)
 	return slices.DeleteFunc(paths, func(at model.Path) bool {
 		only := &model.Resource{Config: at.Set(nil, at.Get(m.code.Config)), Ignore: m.code.Ignore}
-		return at.Get(stored) == nil || slices.ContainsFunc(reconcile.Edits(block, stored, only, p.resolve), within(at))
+		return at.Get(stored) == nil || slices.ContainsFunc(merge.Edits(block, stored, only, p.resolve), within(at))
 	})
 }
 
-func within(paths ...model.Path) func(reconcile.Attribute) bool {
-	return func(a reconcile.Attribute) bool { return slices.ContainsFunc(paths, a.Path.HasPrefix) }
+func within(paths ...model.Path) func(merge.Attribute) bool {
+	return func(a merge.Attribute) bool { return slices.ContainsFunc(paths, a.Path.HasPrefix) }
 }
 
 func inSet(block *schema.Block, at model.Path) bool {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // Notes that tell a change from others of its kind.
@@ -16,20 +16,20 @@ const (
 )
 
 // ledger holds at most one change of each kind for an address.
-type ledger map[model.Address]map[reconcile.Kind]*reconcile.Change
+type ledger map[model.Address]map[merge.Kind]*merge.Change
 
-func (l ledger) at(addr model.Address, kind reconcile.Kind) *reconcile.Change {
+func (l ledger) at(addr model.Address, kind merge.Kind) *merge.Change {
 	if l[addr] == nil {
-		l[addr] = map[reconcile.Kind]*reconcile.Change{}
+		l[addr] = map[merge.Kind]*merge.Change{}
 	}
 	if l[addr][kind] == nil {
-		l[addr][kind] = &reconcile.Change{Kind: kind, Address: addr, Type: addr.Type}
+		l[addr][kind] = &merge.Change{Kind: kind, Address: addr, Type: addr.Type}
 	}
 	return l[addr][kind]
 }
 
 // only replaces all that is said of an address.
-func (l ledger) only(addr model.Address, kind reconcile.Kind, note string) *reconcile.Change {
+func (l ledger) only(addr model.Address, kind merge.Kind, note string) *merge.Change {
 	delete(l, addr)
 	l.at(addr, kind).Note = note
 	return l[addr][kind]
@@ -43,7 +43,7 @@ func (p *proposal) changes(hazards map[model.Address]hazard) ledger {
 		if _, applied := p.inState[c.Address]; applied && p.byAddress[c.Address] == nil {
 			continue
 		}
-		if c.Kind == reconcile.Pending && len(c.Attributes) > 0 {
+		if c.Kind == merge.Pending && len(c.Attributes) > 0 {
 			if c.Attributes = slices.DeleteFunc(c.Attributes, within(p.seeds(c.Address)...)); len(c.Attributes) == 0 {
 				continue
 			}
@@ -56,16 +56,16 @@ func (p *proposal) changes(hazards map[model.Address]hazard) ledger {
 			continue
 		}
 		if edits, _ := p.secretEdits(r); len(edits) > 0 {
-			c := l.at(r.Address, reconcile.Pending)
+			c := l.at(r.Address, merge.Pending)
 			c.ID, c.Attributes = r.ID, append(c.Attributes, edits...)
 		}
 	}
 	for _, addr := range p.orphans {
-		l.only(addr, reconcile.Pending, noteOrphan).ID = p.State.ID(p.inState[addr])
+		l.only(addr, merge.Pending, noteOrphan).ID = p.State.ID(p.inState[addr])
 	}
 	for _, m := range p.members {
 		if h, withheld := hazards[m.addr]; withheld {
-			c := l.only(m.addr, reconcile.Conflict, h.why)
+			c := l.only(m.addr, merge.Conflict, h.why)
 			c.ID, c.OldID, c.Attributes = m.id(), m.stateID, h.attributes
 			if candidates := p.doubts[m.addr].Candidates; len(candidates) > 0 {
 				c.ID = candidates[0]
@@ -90,19 +90,19 @@ func (p *proposal) noteBinding(l ledger, m *member) {
 	id, found := p.lives[m.addr].Object.ID, p.found[m.addr] != nil
 	switch {
 	case found && m.presence == unbound:
-		c := l.at(m.addr, reconcile.New)
+		c := l.at(m.addr, merge.New)
 		c.ID, c.Evidence, c.Note = id, p.evidence[m.addr], "the code describes it already"
 	case found || m.stateID != "":
-		c := l.at(m.addr, reconcile.Recreated)
+		c := l.at(m.addr, merge.Recreated)
 		if c.ID, c.OldID, c.Evidence = id, m.id(), p.evidence[m.addr]; !found {
 			c.OldID, c.Evidence = m.stateID, []string{"the lock file names it, and the state is behind"}
 		}
-		if changed := l[m.addr][reconcile.Changed]; changed != nil {
+		if changed := l[m.addr][merge.Changed]; changed != nil {
 			c.Attributes = changed.Attributes
-			delete(l[m.addr], reconcile.Changed)
+			delete(l[m.addr], merge.Changed)
 		}
-	case l[m.addr][reconcile.Pending] == nil:
-		c := l.at(m.addr, reconcile.Pending)
+	case l[m.addr][merge.Pending] == nil:
+		c := l.at(m.addr, merge.Pending)
 		c.ID, c.Note = id, NoteNotImported
 	}
 }
@@ -111,21 +111,21 @@ func (p *proposal) noteAbsence(l ledger, m *member) {
 	doubt, doubted := p.doubts[m.addr]
 	switch {
 	case doubted:
-		c := l.only(m.addr, reconcile.Ambiguous, doubt.Reason)
+		c := l.only(m.addr, merge.Ambiguous, doubt.Reason)
 		c.OldID, c.Candidates = m.id(), doubt.Candidates
 	case m.presence == unknown:
 		if m.base == nil {
 			delete(l, m.addr)
 		}
-		c := l.at(m.addr, reconcile.Unknown)
+		c := l.at(m.addr, merge.Unknown)
 		c.ID, c.Note = m.id(), m.why
 	case m.presence != gone:
 	case m.code == nil:
-		l.only(m.addr, reconcile.Deleted, "").ID = m.id()
+		l.only(m.addr, merge.Deleted, "").ID = m.id()
 	case p.blind(m):
-		l.only(m.addr, reconcile.Unknown, "it is gone, but an object that could not be read may have taken its place").ID = m.id()
+		l.only(m.addr, merge.Unknown, "it is gone, but an object that could not be read may have taken its place").ID = m.id()
 	case p.opts.KeepDeleted:
-		l.only(m.addr, reconcile.Deleted, NoteKept).ID = m.id()
+		l.only(m.addr, merge.Deleted, NoteKept).ID = m.id()
 	}
 }
 
@@ -137,27 +137,27 @@ func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource
 		addr := cmp.Or(back[refusal.Address], refusal.Address)
 		note, base := refusal.Location+": "+refusal.Why, p.base[addr]
 		if len(refusal.Path) == 0 {
-			l.only(addr, reconcile.Conflict, "deleted in the cloud; "+note).ID = p.byAddress[addr].id()
+			l.only(addr, merge.Conflict, "deleted in the cloud; "+note).ID = p.byAddress[addr].id()
 			next[addr] = base
 			continue
 		}
 		argument := refusal.Path[:1]
-		var refused []reconcile.Attribute
-		for _, kind := range []reconcile.Kind{reconcile.Changed, reconcile.Recreated} {
+		var refused []merge.Attribute
+		for _, kind := range []merge.Kind{merge.Changed, merge.Recreated} {
 			if c := l[addr][kind]; c != nil {
-				refused = append(refused, slices.DeleteFunc(slices.Clone(c.Attributes), func(a reconcile.Attribute) bool { return !refuses(refusal.Path, a) })...)
-				c.Attributes = slices.DeleteFunc(c.Attributes, func(a reconcile.Attribute) bool { return refuses(refusal.Path, a) })
-				if kind == reconcile.Changed && len(c.Attributes) == 0 {
+				refused = append(refused, slices.DeleteFunc(slices.Clone(c.Attributes), func(a merge.Attribute) bool { return !refuses(refusal.Path, a) })...)
+				c.Attributes = slices.DeleteFunc(c.Attributes, func(a merge.Attribute) bool { return refuses(refusal.Path, a) })
+				if kind == merge.Changed && len(c.Attributes) == 0 {
 					delete(l[addr], kind)
 				}
 			}
 		}
-		if base == nil || next[addr] == nil || len(refused) == 0 && l[addr][reconcile.Conflict] == nil {
+		if base == nil || next[addr] == nil || len(refused) == 0 && l[addr][merge.Conflict] == nil {
 			continue
 		}
-		kind := reconcile.Conflict
-		if p.opts.Prefer == reconcile.Ours {
-			kind = reconcile.Pending
+		kind := merge.Conflict
+		if p.opts.Prefer == merge.Ours {
+			kind = merge.Pending
 			for i, a := range refused {
 				refused[i].Old, refused[i].New = a.New, a.Old
 			}
@@ -171,13 +171,13 @@ func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource
 	}
 }
 
-func refuses(at model.Path, a reconcile.Attribute) bool {
+func refuses(at model.Path, a merge.Attribute) bool {
 	return a.Path.HasPrefix(at) || at.HasPrefix(a.Path)
 }
 
 // list returns the changes under their final addresses, with no secret in them.
-func (p *proposal) list(l ledger) []reconcile.Change {
-	changes := []reconcile.Change{}
+func (p *proposal) list(l ledger) []merge.Change {
+	changes := []merge.Change{}
 	for addr, kinds := range l {
 		for _, c := range kinds {
 			c.Address = p.placed(addr)
@@ -188,7 +188,7 @@ func (p *proposal) list(l ledger) []reconcile.Change {
 			changes = append(changes, *c)
 		}
 	}
-	reconcile.Sort(changes)
+	merge.Sort(changes)
 	return changes
 }
 

@@ -7,15 +7,15 @@ import (
 
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/reconcile"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Decision is what a sync would do. The folder's Lock and State are edited to match.
 type Decision struct {
-	Changes []reconcile.Change
+	Changes []merge.Change
 	// Code holds the files that change, and the code as it then reads.
 	Code *hclgen.Edited
 	// Moves are the addresses that the edit changes.
@@ -100,7 +100,7 @@ func (p *proposal) record(agreed *model.Estate, l ledger) {
 	for addr, live := range p.lives {
 		if entry := p.Lock.Entries[addr]; entry != nil && entry.ID == live.Object.ID {
 			// What is in conflict is not in the base, so it must be read again next time.
-			if entry.Fingerprint, entry.StateID = live.Object.Fingerprint, live.StateID(); l[addr][reconcile.Conflict] != nil {
+			if entry.Fingerprint, entry.StateID = live.Object.Fingerprint, live.StateID(); l[addr][merge.Conflict] != nil {
 				entry.Fingerprint = ""
 			}
 		}
@@ -175,7 +175,7 @@ func (w *stateWriter) write(addr model.Address) error {
 // isStale spares the entries that an apply has written, and that only differ in form.
 func (w *stateWriter) isStale(m *member, old, fresh state.Entry) bool {
 	interrupted := m.base != nil && m.entry.Fingerprint == "" && m.object.Fingerprint != ""
-	return interrupted || w.ledger[m.addr][reconcile.Changed] != nil || w.ledger[m.addr][reconcile.Conflict] != nil ||
+	return interrupted || w.ledger[m.addr][merge.Changed] != nil || w.ledger[m.addr][merge.Conflict] != nil ||
 		m.base != nil && slices.ContainsFunc(fresh.Dependencies, func(block string) bool { return !slices.Contains(old.Dependencies, block) })
 }
 

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // hazard is why an object must not be bound to an address.
 type hazard struct {
 	why        string
-	attributes []reconcile.Attribute
+	attributes []merge.Attribute
 }
 
 // binds reports whether an address has an object that state does not hold.
@@ -39,7 +39,7 @@ func (p *proposal) hazards() map[model.Address]hazard {
 	return found
 }
 
-func pathsOf(edits []reconcile.Attribute) string {
+func pathsOf(edits []merge.Attribute) string {
 	var paths []string
 	for _, a := range edits {
 		paths = append(paths, a.Path.String())
@@ -48,18 +48,18 @@ func pathsOf(edits []reconcile.Attribute) string {
 }
 
 // replacing lists the arguments by which code would replace the object at its address.
-func (p *proposal) replacing(code *model.Resource) []reconcile.Attribute {
+func (p *proposal) replacing(code *model.Resource) []merge.Attribute {
 	block, actual := p.Schemas(code.Address.Type), p.cloud[code.Address].Config
-	edits := reconcile.Edits(block, actual, code, p.resolve)
+	edits := merge.Edits(block, actual, code, p.resolve)
 	// An import block cannot seed, and a shared state may have to wait for one.
 	if !p.Shared && !p.opts.NoImport {
 		edits = slices.DeleteFunc(edits, within(p.seeds(code.Address)...))
 	}
 	// An expression gave the old object's value, so it is unlikely to give the new one's.
-	for _, a := range reconcile.Diff(block, p.base[code.Address].Config, actual) {
+	for _, a := range merge.Diff(block, p.base[code.Address].Config, actual) {
 		for n := range len(a.Path) {
 			if expr, ok := a.Path[:n+1].Get(code.Config).(model.Opaque); ok && !code.Ignores(a.Path) {
-				edits = append(edits, reconcile.Attribute{Path: a.Path, Old: a.New, New: expr})
+				edits = append(edits, merge.Attribute{Path: a.Path, Old: a.New, New: expr})
 			}
 		}
 	}
@@ -67,13 +67,13 @@ func (p *proposal) replacing(code *model.Resource) []reconcile.Attribute {
 	return p.onlyReplacing(code.Address.Type, append(edits, secrets...))
 }
 
-func (p *proposal) onlyReplacing(resourceType string, edits []reconcile.Attribute) []reconcile.Attribute {
+func (p *proposal) onlyReplacing(resourceType string, edits []merge.Attribute) []merge.Attribute {
 	block := p.Schemas(resourceType)
-	return slices.DeleteFunc(edits, func(a reconcile.Attribute) bool {
+	return slices.DeleteFunc(edits, func(a merge.Attribute) bool {
 		replaces := false
 		for _, v := range []any{a.Old, a.New} {
 			model.Walk(v, func(at model.Path, _ any) {
-				replaces = replaces || reconcile.Replaces(block, resourceType, a.Path.With(at...))
+				replaces = replaces || merge.Replaces(block, resourceType, a.Path.With(at...))
 			})
 		}
 		return !replaces

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // wantsObject reports whether a member is in the code and has no object.
@@ -17,7 +17,7 @@ func (m *member) wantsObject() bool {
 // match finds live objects for the members that have none, and returns the
 // objects that are left over as new.
 func (p *proposal) match(binds map[model.Address]string, withheld map[model.Address]hazard) (fresh []*export.Live, err error) {
-	var wanted, live []reconcile.Item
+	var wanted, live []merge.Item
 	for _, m := range p.members {
 		if m.wantsObject() {
 			item := p.describe(m)
@@ -34,7 +34,7 @@ func (p *proposal) match(binds map[model.Address]string, withheld map[model.Addr
 		}
 		live, lives[item.Key] = append(live, item), l
 	}
-	matches, err := reconcile.Match(wanted, live, p.openBinds(binds))
+	matches, err := merge.Match(wanted, live, p.openBinds(binds))
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (p *proposal) openBinds(binds map[model.Address]string) map[string]string {
 }
 
 // describe goes by the object that the member had, or else by its code.
-func (p *proposal) describe(m *member) reconcile.Item {
+func (p *proposal) describe(m *member) merge.Item {
 	attrs, _ := model.MapParts(cmp.Or(m.base, m.code).Config, func(at model.Path, leaf any) any {
 		switch leaf := leaf.(type) {
 		case model.Input:

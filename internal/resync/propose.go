@@ -8,14 +8,14 @@ import (
 
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // Options are the user's choices.
 type Options struct {
 	// Prefer settles conflicts: Theirs is the cloud.
-	Prefer      reconcile.Side
+	Prefer      merge.Side
 	KeepDeleted bool
 	// Binds names the object for an address whose own is gone.
 	Binds map[model.Address]string
@@ -33,14 +33,14 @@ type proposal struct {
 	// found, evidence and doubts are about the members that wanted an object.
 	found    map[model.Address]*export.Live
 	evidence map[model.Address][]string
-	doubts   map[model.Address]reconcile.Doubt
+	doubts   map[model.Address]merge.Doubt
 	// unreadable holds, by type, the names of the unmanaged objects that could not be read.
 	unreadable map[string][]string
 	// lives holds what was read for each address, the new ones too.
 	lives map[model.Address]*export.Live
 
 	base, cloud map[model.Address]*model.Resource
-	merged      reconcile.MergedEstate
+	merged      merge.MergedEstate
 	moves       map[model.Address]model.Address
 	edited      *hclgen.Edited
 }
@@ -48,7 +48,7 @@ type proposal struct {
 func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposal, error) {
 	p := &proposal{
 		Run: r, opts: opts, found: map[model.Address]*export.Live{}, evidence: map[model.Address][]string{},
-		doubts: map[model.Address]reconcile.Doubt{}, unreadable: map[string][]string{}, lives: map[model.Address]*export.Live{},
+		doubts: map[model.Address]merge.Doubt{}, unreadable: map[string][]string{}, lives: map[model.Address]*export.Live{},
 	}
 	for _, o := range r.Unreadable() {
 		p.unreadable[o.Type.Name] = append(p.unreadable[o.Type.Name], o.Name)
@@ -63,7 +63,7 @@ func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposa
 	base := p.agreed(cloud, ours)
 	p.base = base.ByAddress()
 
-	p.merged = reconcile.MergeEstates(r.Schemas, base, cloud, ours, reconcile.Options{Prefer: opts.Prefer, Resolve: p.resolve})
+	p.merged = merge.MergeEstates(r.Schemas, base, cloud, ours, merge.Options{Prefer: opts.Prefer, Resolve: p.resolve})
 	// The cloud's estate declares the availability domains even while nothing uses them.
 	for name, v := range cloud.Variables {
 		if _, merged := p.merged.Estate.Variables[name]; merged {

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/catalog"
-	"github.com/tfsync/tfsync/internal/discover"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/state"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Folder is a tfsync folder as it was read. A run edits its Lock and State.

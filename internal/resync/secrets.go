@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 )
 
 // mergeSecrets compares secrets with state, since the lock file holds none. A
@@ -16,7 +16,7 @@ func (p *proposal) mergeSecrets() {
 		if live == nil || stored == nil {
 			continue
 		}
-		var changed []reconcile.Attribute
+		var changed []merge.Attribute
 		model.Walk(live.Config, func(at model.Path, leaf any) {
 			now, _ := leaf.(model.Secret)
 			ours, inCode := at.Get(r.Config).(model.Secret)
@@ -24,8 +24,8 @@ func (p *proposal) mergeSecrets() {
 			if now.Value == "" || !inCode || was == "" || was == now.Value || inSet(live.Schema, at) {
 				return
 			}
-			changed = append(changed, reconcile.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}})
-			if ours.Value == "" || ours.Value == was || p.opts.Prefer == reconcile.Theirs {
+			changed = append(changed, merge.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}})
+			if ours.Value == "" || ours.Value == was || p.opts.Prefer == merge.Theirs {
 				updated := *p.merged.Estate.Resources[i]
 				updated.Config = at.Set(updated.Config, model.Secret{Name: ours.Name, Value: now.Value})
 				p.merged.Estate.Resources[i] = &updated
@@ -33,16 +33,16 @@ func (p *proposal) mergeSecrets() {
 		})
 		if len(changed) > 0 {
 			slices.SortFunc(changed, byPath)
-			p.merged.Changes = append(p.merged.Changes, reconcile.Change{Kind: reconcile.Changed, Address: r.Address, ID: r.ID, Attributes: changed})
+			p.merged.Changes = append(p.merged.Changes, merge.Change{Kind: merge.Changed, Address: r.Address, ID: r.ID, Attributes: changed})
 		}
 	}
 }
 
-func byPath(a, b reconcile.Attribute) int { return cmp.Compare(a.Path.String(), b.Path.String()) }
+func byPath(a, b merge.Attribute) int { return cmp.Compare(a.Path.String(), b.Path.String()) }
 
 // secretEdits lists the secrets that applying a resource's code would change,
 // and those of which only a plan can tell. To the merge all secrets are alike.
-func (p *proposal) secretEdits(code *model.Resource) (edits, doubts []reconcile.Attribute) {
+func (p *proposal) secretEdits(code *model.Resource) (edits, doubts []merge.Attribute) {
 	addr, block := code.Address, p.Schemas(code.Address.Type)
 	model.Walk(code.Config, func(at model.Path, leaf any) {
 		secret, ok := leaf.(model.Secret)
@@ -58,7 +58,7 @@ func (p *proposal) secretEdits(code *model.Resource) (edits, doubts []reconcile.
 		if own, ok := p.Code.OwnSecret(addr, at); ok {
 			wanted = cmp.Or(own.Value, stored)
 		}
-		switch a := (reconcile.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}}); {
+		switch a := (merge.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}}); {
 		case actual == "" || actual == wanted:
 		case wanted == "":
 			doubts = append(doubts, a)

@@ -3,8 +3,8 @@ package resync
 import (
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -13,14 +13,14 @@ type Sheets struct {
 	// Estate is the code with the workbook's own edits, and Base is it without them.
 	Estate, Base *model.Estate
 	// Changes are those edits: pending, or in conflict with the code.
-	Changes []reconcile.Change
+	Changes []merge.Change
 	// Moved reports whether the workbook has anything to take from the code.
 	Moved bool
 }
 
 // MergeWorkbook brings the code, as it will be, into a workbook that says edited
 // and was last agreed as base. The workbook's edits stay for generate to apply.
-func MergeWorkbook(schemas schema.Source, base, edited, code *model.Estate, prefer reconcile.Side) Sheets {
+func MergeWorkbook(schemas schema.Source, base, edited, code *model.Estate, prefer merge.Side) Sheets {
 	agreed := base.ByAddress()
 	// A new row has a label but no place in the code, where its object may have arrived already.
 	arrived, places := map[model.Address]model.Address{}, map[model.Address]model.Address{}
@@ -34,31 +34,31 @@ func MergeWorkbook(schemas schema.Source, base, edited, code *model.Estate, pref
 			arrived[r.Address] = to
 		}
 	}
-	merged := reconcile.MergeEstates(schemas, base, code, renamed(edited, arrived), reconcile.Options{Prefer: prefer, Literal: true})
+	merged := merge.MergeEstates(schemas, base, code, renamed(edited, arrived), merge.Options{Prefer: prefer, Literal: true})
 
 	s := Sheets{Estate: merged.Estate, Base: merged.Base, Moved: len(merged.Base.Resources) != len(agreed)}
 	for i, r := range s.Base.Resources {
 		// Another spelling of the same values is not worth a change to the lock file.
-		if old := agreed[r.Address]; old != nil && len(reconcile.Diff(schemas(r.Address.Type), old.Config, r.Config)) == 0 {
+		if old := agreed[r.Address]; old != nil && len(merge.Diff(schemas(r.Address.Type), old.Config, r.Config)) == 0 {
 			s.Base.Resources[i] = old
 		} else {
 			s.Moved = true
 		}
 	}
-	s.Changes = slices.DeleteFunc(merged.Changes, func(c reconcile.Change) bool {
-		return c.Kind != reconcile.Pending && c.Kind != reconcile.Conflict
+	s.Changes = slices.DeleteFunc(merged.Changes, func(c merge.Change) bool {
+		return c.Kind != merge.Pending && c.Kind != merge.Conflict
 	})
 	for i, c := range s.Changes {
 		note := "edited in the workbook: `tfsync generate` brings that into the code"
 		switch {
-		case c.Kind == reconcile.Conflict:
+		case c.Kind == merge.Conflict:
 			note = "the workbook has an edit of its own"
-		case c.Note == reconcile.NoteAdded:
+		case c.Note == merge.NoteAdded:
 			note = "added in the workbook: `tfsync generate` adds it to the code"
-		case c.Note == reconcile.NoteRemoved:
+		case c.Note == merge.NoteRemoved:
 			note = "removed from the workbook: `tfsync generate --allow-remove` removes it from the code"
 		}
-		if s.Changes[i].Note = note; c.Kind == reconcile.Conflict && c.Note != "" {
+		if s.Changes[i].Note = note; c.Kind == merge.Conflict && c.Note != "" {
 			s.Changes[i].Note += ": " + c.Note
 		}
 	}

@@ -12,7 +12,7 @@ import (
 const EmbeddedVersion = "8.3.0"
 
 // One JSON entry per type, so that a run decodes only what it uses.
-// internal/provider/genschema writes it.
+// internal/oci/provider/genschema writes it.
 //
 //go:embed embedded.zip
 var embedded string

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/report"
 	"github.com/tfsync/tfsync/internal/schema"
 )
@@ -63,7 +63,7 @@ func edits(before, after *model.Estate) (lines []string) {
 			lines = append(lines, "+ "+short(r.Address))
 			continue
 		}
-		for _, a := range reconcile.Diff(schemas(r.Address.Type), old[r.Address].Config, r.Config) {
+		for _, a := range merge.Diff(schemas(r.Address.Type), old[r.Address].Config, r.Config) {
 			lines = append(lines, fmt.Sprintf("%s.%s: %s -> %s", short(r.Address), a.Path, report.Value(a.Old), report.Value(a.New)))
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // arranging are the functions that move strings about without looking inside
@@ -144,17 +144,17 @@ func (ev *Evaluator) compute(expr hclsyntax.Expression, held placeholders, err e
 }
 
 func literal(v any) hclsyntax.Expression {
-	return &hclsyntax.LiteralValueExpr{Val: tflang.Value(withSets(v))}
+	return &hclsyntax.LiteralValueExpr{Val: lang.Value(withSets(v))}
 }
 
-// withSets makes the sets in a value ones that tflang.Value knows.
+// withSets makes the sets in a value ones that lang.Value knows.
 func withSets(v any) any {
 	return model.Map(v, func(_ model.Path, leaf any) any {
 		members, ok := leaf.(set)
 		if !ok {
 			return leaf
 		}
-		values := tflang.Value(withSets([]any(members))).AsValueSlice()
+		values := lang.Value(withSets([]any(members))).AsValueSlice()
 		if len(values) == 0 || !cty.CanSetVal(values) {
 			return cty.TupleVal(values)
 		}
@@ -234,7 +234,7 @@ func (p *placeholders) hide(leaf any) any {
 }
 
 func (p placeholders) restore(v cty.Value) any {
-	return tflang.Plain(v, func(v cty.Value) (any, bool) {
+	return lang.Plain(v, func(v cty.Value) (any, bool) {
 		switch {
 		case !v.IsKnown() || v.IsNull() || v.IsMarked():
 		case v.Type() == cty.String && len(p) > 0:

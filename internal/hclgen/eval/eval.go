@@ -18,7 +18,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // Hooks supply what the language alone does not say.
@@ -36,7 +36,7 @@ type Hooks struct {
 // Evaluator remembers the variables, locals and blocks that it has evaluated.
 // It is not safe for concurrent use.
 type Evaluator struct {
-	module    *tflang.Module
+	module    *lang.Module
 	values    hcl.Attributes
 	hooks     Hooks
 	functions *hcl.EvalContext
@@ -50,10 +50,10 @@ type result struct {
 }
 
 // New makes an evaluator for a module and the assignments of its tfvars files.
-func New(module *tflang.Module, values hcl.Attributes, hooks Hooks) *Evaluator {
+func New(module *lang.Module, values hcl.Attributes, hooks Hooks) *Evaluator {
 	return &Evaluator{
 		module: module, values: values, hooks: hooks,
-		functions: &hcl.EvalContext{Functions: tflang.Functions()},
+		functions: &hcl.EvalContext{Functions: lang.Functions()},
 		memo:      map[[2]string]result{}, instances: map[*hclsyntax.Block]expansion{},
 	}
 }
@@ -91,7 +91,7 @@ type UndeclaredError struct {
 }
 
 func (e *UndeclaredError) Error() string {
-	return fmt.Sprintf("%s: %s is not declared: declare it, or change what refers to it", tflang.Location(e.At), e.What)
+	return fmt.Sprintf("%s: %s is not declared: declare it, or change what refers to it", lang.Location(e.At), e.What)
 }
 
 // errInvalid is any other failure. Terraform explains those better, and try
@@ -164,7 +164,7 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression, scope *Scope) (any, error) 
 func (ev *Evaluator) dispatch(expr hclsyntax.Expression, scope *Scope) (any, error) {
 	switch e := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return tflang.Plain(e.Val, nil), nil
+		return lang.Plain(e.Val, nil), nil
 	case *hclsyntax.ParenthesesExpr:
 		return ev.eval(e.Expression, scope)
 	case *hclsyntax.TemplateWrapExpr:

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // splatItem binds the element that a splat expression is at.
@@ -32,7 +32,7 @@ func stepOf(step hcl.Traverser) any {
 	case hcl.TraverseAttr:
 		return step.Name
 	case hcl.TraverseIndex:
-		return indexOf(tflang.Plain(step.Key, nil))
+		return indexOf(lang.Plain(step.Key, nil))
 	}
 	return nil
 }

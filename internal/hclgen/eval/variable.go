@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tflang"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // secretStore is the secrets variable. Any name may be looked up in it, since
@@ -34,9 +34,9 @@ func (ev *Evaluator) Given(name string) (any, error) {
 				return nil, err
 			}
 		} else if value, diags := given.Expr.Value(nil); !diags.HasErrors() {
-			v = tflang.Plain(value, nil)
+			v = lang.Plain(value, nil)
 		}
-		if v != nil || !tflang.Constant(attrs["nullable"]).RawEquals(cty.False) {
+		if v != nil || !lang.Constant(attrs["nullable"]).RawEquals(cty.False) {
 			return v, nil
 		}
 	}
@@ -62,7 +62,7 @@ func (ev *Evaluator) variable(name string) (any, error) {
 	case name == ev.hooks.Secrets:
 		values, _ := v.(model.Object)
 		return secretStore{values}, nil
-	case tflang.Constant(attrs["sensitive"]).RawEquals(cty.True):
+	case lang.Constant(attrs["sensitive"]).RawEquals(cty.True):
 		return conceal(v), nil
 	case ev.hooks.IsInput(name) && (isText || v == nil || isOpaque(v)):
 		return model.Input{Name: name, Value: text}, nil
@@ -98,7 +98,7 @@ func conform(v any, t cty.Type, defaults *typeexpr.Defaults) any {
 			e := object[name]
 			if e == nil && defaults != nil {
 				if fallback, ok := defaults.DefaultValues[name]; ok {
-					e = tflang.Plain(fallback, nil)
+					e = lang.Plain(fallback, nil)
 				}
 			}
 			out[name] = conform(e, attrType, child(name))
@@ -144,8 +144,8 @@ func Convert(v any, t cty.Type) any {
 		return v
 	}
 	if from != t && t.IsPrimitiveType() {
-		if converted, err := convert.Convert(tflang.Value(v), t); err == nil {
-			return tflang.Plain(converted, nil)
+		if converted, err := convert.Convert(lang.Value(v), t); err == nil {
+			return lang.Plain(converted, nil)
 		}
 	}
 	return v

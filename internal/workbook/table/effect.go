@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/reconcile"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -57,7 +57,7 @@ func (c *Ctx) warnOfEffect(before model.Object) {
 		switch {
 		case c.Node == owner && owner.base.Ignores(at):
 			c.Warn(owner.Address.String()+" ignores changes to "+at.String()+", so this edit plans nothing", "make the change in the console")
-		case c.Node != owner && f.ForceNew || c.Node == owner && reconcile.Replaces(c.field.Block, owner.Address.Type, at):
+		case c.Node != owner && f.ForceNew || c.Node == owner && merge.Replaces(c.field.Block, owner.Address.Type, at):
 			c.Warn("this edit forces replacement: Terraform will destroy "+owner.Address.String()+" and create it again ("+at.Pattern()+")",
 				"undo the edit unless that is what you want")
 		}

@@ -1,0 +1,142 @@
+// Package merge decides how differing views of an estate come to agree:
+// what differs, how two sides' edits merge, and which live object stands for a
+// resource that has lost its own. It does no I/O.
+package merge
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// Kind says how a resource differs.
+type Kind string
+
+// The kinds of difference.
+const (
+	Recreated Kind = "recreated" // its object is gone, and another has taken its place
+	Deleted   Kind = "deleted"   // its object is gone
+	Changed   Kind = "changed"   // its object was edited
+	New       Kind = "new"       // nothing manages the object yet
+	Unknown   Kind = "unknown"   // its object could not be read
+	Ambiguous Kind = "ambiguous" // more than one binding is possible
+	Pending   Kind = "pending"   // a local edit is not applied yet
+	Conflict  Kind = "conflict"  // two sides changed it differently
+)
+
+// Kinds lists every kind, in the order of reports.
+func Kinds() []Kind {
+	return []Kind{Recreated, Deleted, Changed, New, Unknown, Ambiguous, Pending, Conflict}
+}
+
+// Change is one kind of difference in one resource. A resource can have
+// several: one attribute changed in the cloud, and another pending.
+type Change struct {
+	Kind       Kind          `json:"kind"`
+	Address    model.Address `json:"address"`
+	Type       string        `json:"type"`
+	ID         string        `json:"id"`
+	OldID      string        `json:"old_id"`
+	Attributes []Attribute   `json:"attributes"`
+
+	// Compartment is the path of the compartment that holds the resource.
+	Compartment string `json:"compartment,omitempty"`
+	// Note says what the kind alone does not: the cause, or what to do next.
+	Note string `json:"note,omitempty"`
+	// Evidence is why the object with ID stands for the one with OldID.
+	Evidence []string `json:"evidence,omitempty"`
+	// Candidates are the IDs that an ambiguous resource could be bound to.
+	Candidates []string `json:"candidates,omitempty"`
+}
+
+// MarshalJSON keeps "attributes" a list, so that scripts need not test for null.
+func (c Change) MarshalJSON() ([]byte, error) {
+	type plain Change
+	if c.Attributes == nil {
+		c.Attributes = []Attribute{}
+	}
+	return json.Marshal(plain(c))
+}
+
+// Sort puts changes in address order, and those of one resource by kind.
+func Sort(changes []Change) {
+	kinds := Kinds()
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(a.Address.Compare(b.Address), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))
+	})
+}
+
+// Attribute is one value that differs. Old is nil where it was added, and New
+// where it was removed. An element that joins or leaves a set has the set's path.
+type Attribute struct {
+	Path     model.Path
+	Old, New any
+	// Conflict is set where our side changed Old as well, to Ours.
+	Conflict bool
+	Ours     any
+}
+
+// MarshalJSON writes the path and any reference as they read in HCL.
+func (a Attribute) MarshalJSON() ([]byte, error) {
+	out := struct {
+		Path  string `json:"path"`
+		Old   any    `json:"old"`
+		New   any    `json:"new"`
+		Local *any   `json:"local,omitempty"`
+	}{Path: a.Path.String(), Old: Plain(a.Old), New: Plain(a.New)}
+	if a.Conflict {
+		out.Local = new(Plain(a.Ours))
+	}
+	return json.Marshal(out)
+}
+
+// Masked returns a copy without the values at the paths that secret names, nor
+// those that are compared with a Secret.
+func (a Attribute) Masked(secret func(model.Path) bool) Attribute {
+	whole := isSecret(a.Old) || isSecret(a.New) || isSecret(a.Ours)
+	mask := func(v any) any {
+		return model.Map(v, func(at model.Path, leaf any) any {
+			if !model.IsEmpty(leaf) && (whole || isSecret(leaf) || secret(a.Path.With(at...))) {
+				return model.Secret{}
+			}
+			return leaf
+		})
+	}
+	a.Old, a.New, a.Ours = mask(a.Old), mask(a.New), mask(a.Ours)
+	return a
+}
+
+func isSecret(v any) bool {
+	_, ok := v.(model.Secret)
+	return ok
+}
+
+// Plain returns v with each symbolic value as the text that stands for it.
+func Plain(v any) any {
+	return model.Map(v, func(_ model.Path, leaf any) any {
+		switch leaf := leaf.(type) {
+		case model.Ref:
+			return leaf.To.String() + "." + leaf.Attr
+		case model.Input:
+			return cmp.Or(leaf.Value, "var."+leaf.Name)
+		case model.Secret:
+			return leaf.String()
+		case model.Opaque:
+			return leaf.Source
+		case model.Template:
+			var b strings.Builder
+			for _, part := range leaf {
+				text, _ := Plain(part).(string)
+				if _, ok := part.(model.Ref); ok {
+					text = "${" + text + "}"
+				}
+				b.WriteString(text)
+			}
+			return b.String()
+		}
+		return leaf
+	})
+}

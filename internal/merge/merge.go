@@ -1,0 +1,238 @@
+package merge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// Side is one of the two that are merged. Theirs is where edits come from (the
+// tenancy for sync, the workbook for generate), and ours is what takes them.
+type Side int
+
+// The sides.
+const (
+	Neither Side = iota
+	Theirs
+	Ours
+)
+
+// Options steer a merge.
+type Options struct {
+	// Prefer settles conflicts. With Neither, ours stays and they are reported.
+	Prefer Side
+	// Resolve may be nil.
+	Resolve Resolver
+	// Literal says that ours is not code: what it omits it has removed, and it
+	// ignores nothing.
+	Literal bool
+}
+
+// Merged is the outcome for one resource.
+type Merged struct {
+	// Resource is ours with their edits.
+	Resource *model.Resource
+	// Base is the base for the next merge: theirs, except that a value in
+	// conflict stays as it was, so that the conflict is found again.
+	Base *model.Resource
+	// Taken are their edits that ours lacked, and Pending are ours that they lack.
+	Taken, Pending, Conflicts []Attribute
+}
+
+// Merge brings into ours what theirs changed since base: maps by key, sets by
+// element, lists by position. What ours ignores stays as it is. An expression
+// of unknown value is never overwritten unless Prefer says so. Base is nil
+// where the two have no common past.
+func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options) Merged {
+	if base == nil {
+		base = &model.Resource{}
+	}
+	kept, added := mergeIgnores(base.Ignore, theirs.Ignore, ours.Ignore)
+	m := newMerger(opts, kept)
+	config, agreed := m.value(fieldOf(block), nil, base.Config, theirs.Config, ours.Config)
+
+	resource, next := *ours, *theirs
+	resource.ID, resource.Ignore = cmp.Or(theirs.ID, ours.ID), slices.Concat(kept, added)
+	resource.Config, _ = config.(model.Object)
+	next.Config, _ = agreed.(model.Object)
+	return Merged{&resource, &next, masked(block, m.taken), masked(block, m.pending), masked(block, m.conflicts)}
+}
+
+// Applied returns base with those edits of ours that state holds too. They
+// reached the tenancy, so a later change there does not conflict with them.
+func Applied(block *schema.Block, base, state model.Object, ours *model.Resource, resolve Resolver) model.Object {
+	m := newMerger(Options{Resolve: resolve}, nil)
+	m.observe = true
+	_, agreed := m.value(fieldOf(block), nil, base, state, ours.Config)
+	config, _ := agreed.(model.Object)
+	return config
+}
+
+// mergeIgnores returns the entries of ours that theirs has not dropped, and
+// those that theirs has gained.
+func mergeIgnores(base, theirs, ours []model.Ignore) (kept, added []model.Ignore) {
+	has := func(list []model.Ignore, entry model.Ignore) bool {
+		return slices.ContainsFunc(list, func(i model.Ignore) bool { return slices.Equal(i.Path, entry.Path) })
+	}
+	for _, entry := range ours {
+		if !has(base, entry) || has(theirs, entry) {
+			kept = append(kept, entry)
+		}
+	}
+	for _, entry := range theirs {
+		if !has(base, entry) && !(comparer{ignore: kept}).ignores(entry.Path) {
+			added = append(added, entry)
+		}
+	}
+	return kept, added
+}
+
+type merger struct {
+	prefer Side
+	// exact compares base with theirs, and local either of them with ours.
+	exact, local comparer
+	// observe takes nothing from theirs, so the base moves only where ours has moved with it.
+	observe bool
+
+	taken, pending, conflicts []Attribute
+}
+
+func newMerger(opts Options, ignore []model.Ignore) *merger {
+	if opts.Literal {
+		ignore = nil
+	}
+	return &merger{
+		prefer: opts.Prefer,
+		exact:  comparer{resolve: opts.Resolve, ignore: ignore},
+		local:  comparer{resolve: opts.Resolve, ignore: ignore, code: !opts.Literal},
+	}
+}
+
+// value returns what ours becomes, and what the base becomes.
+func (m *merger) value(f *schema.Field, at model.Path, base, theirs, ours any) (merged, agreed any) {
+	switch {
+	case f.Equal(base, theirs) || m.exact.ignores(at):
+		m.pending = append(m.pending, m.local.diff(f, at, theirs, ours)...)
+		return ours, theirs
+	case ours == nil && m.local.code && (model.IsEmpty(base) || omissible(f, base)):
+		// Half a map would plan the removal of the rest, so all of theirs is written.
+		if edits := m.exact.diff(f, at, base, theirs); len(edits) > 0 {
+			return m.take(edits, base, emptied(f, theirs, ours), theirs, ours)
+		}
+		return nil, theirs
+	}
+	if objects, ok := all[model.Object](base, theirs, ours); ok {
+		merged, agreed = m.object(f, at, objects[0], objects[1], objects[2])
+	} else if lists, ok := all[[]any](base, theirs, ours); ok && f.Is(schema.Set) {
+		merged, agreed = m.set(f, at, lists[0], lists[1], lists[2])
+	} else if ok {
+		merged, agreed = m.list(f, at, lists[0], lists[1], lists[2])
+	} else {
+		merged, agreed = m.leaf(f, at, base, theirs, ours)
+	}
+	// The next merge finds theirs unchanged and takes it whole, so another form of it would not last.
+	if f.Equal(agreed, theirs) {
+		agreed = theirs
+	}
+	return emptied(f, merged, ours), agreed
+}
+
+// emptied gives an empty value the form that plans its removal: nothing at all,
+// or {} or [] where the provider would take an omission to mean "leave it".
+func emptied(f *schema.Field, v, ours any) any {
+	switch {
+	case f == nil || !f.Optional || !model.IsEmpty(v):
+		return v
+	case model.IsEmpty(ours):
+		return ours
+	case !f.Computed || f.IsBlock:
+		return nil
+	case f.Is(schema.Map):
+		return model.Object{}
+	case f.Elem != nil:
+		return []any{}
+	}
+	return nil
+}
+
+func (m *merger) object(f *schema.Field, at model.Path, base, theirs, ours model.Object) (merged, agreed any) {
+	out, next := model.Object{}, model.Object{}
+	for _, name := range names(base, theirs, ours) {
+		merge := m.value
+		if f.Is(schema.Map) && (base[name] == nil || theirs[name] == nil || ours[name] == nil) {
+			merge = m.whole
+		}
+		v, b := merge(f.Step(name), at.With(name), base[name], theirs[name], ours[name])
+		if v != nil {
+			out[name] = v
+		}
+		if b != nil {
+			next[name] = b
+		}
+	}
+	return out, next
+}
+
+func (m *merger) leaf(f *schema.Field, at model.Path, base, theirs, ours any) (merged, agreed any) {
+	edits, opaque := m.exact.diff(f, at, base, theirs), m.local.code && isOpaque(ours)
+	switch {
+	case opaque && (len(edits) == 0 || m.observe):
+		return ours, base
+	case opaque:
+		return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
+	case len(edits) == 0 && f.Equal(base, ours):
+		// The value is the same, and theirs has found a better way to name it.
+		return theirs, theirs
+	case m.exact.same(f, at, theirs, ours):
+		return ours, theirs
+	case len(edits) == 0:
+		m.pending = append(m.pending, m.local.diff(f, at, theirs, ours)...)
+		return ours, theirs
+	case m.exact.same(f, at, base, ours):
+		return m.take(edits, base, theirs, theirs, ours)
+	}
+	return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
+}
+
+// whole merges a map key or an element that some side lacks. Here nil means
+// absent, which is not the same as empty.
+func (m *merger) whole(f *schema.Field, at model.Path, base, theirs, ours any) (merged, agreed any) {
+	same := func(c comparer, a, b any) bool { return (a == nil) == (b == nil) && c.same(f, at, a, b) }
+	switch {
+	case m.exact.ignores(at) || same(m.local, theirs, ours):
+		return ours, theirs
+	case same(m.exact, base, theirs):
+		m.pending = append(m.pending, Attribute{Path: at, Old: theirs, New: ours})
+		return ours, theirs
+	case same(m.local, base, ours):
+		return m.take([]Attribute{{Path: at, Old: base, New: theirs}}, base, theirs, theirs, ours)
+	}
+	return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
+}
+
+// take accepts their edits, which turn ours into merged.
+func (m *merger) take(edits []Attribute, base, merged, theirs, ours any) (any, any) {
+	if m.observe {
+		return ours, base
+	}
+	m.taken = append(m.taken, edits...)
+	return merged, theirs
+}
+
+func (m *merger) conflict(a Attribute) (merged, agreed any) {
+	switch m.prefer {
+	case Theirs:
+		m.taken = append(m.taken, Attribute{Path: a.Path, Old: a.Ours, New: a.New})
+		return a.New, a.New
+	case Ours:
+		if !isOpaque(a.Ours) {
+			m.pending = append(m.pending, Attribute{Path: a.Path, Old: a.New, New: a.Ours})
+		}
+		return a.Ours, a.New
+	}
+	a.Conflict = true
+	m.conflicts = append(m.conflicts, a)
+	return a.Ours, a.Old
+}

@@ -1,0 +1,55 @@
+package catalog
+
+import (
+	"github.com/oracle/oci-go-sdk/v65/objectstorage"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+func bucketTypes() []*Type {
+	type sdk = objectstorage.ObjectStorageClient
+	oss := objectstorage.NewObjectStorageClientWithConfigurationProvider
+	bucket := []string{"NamespaceName={namespace}", "BucketName={name}"}
+	buckets := inCompartments(call(oss, sdk.ListBuckets, "NamespaceName={namespace}")).
+		get(call(oss, sdk.GetBucket, append(bucket, "Fields=autoTiering")...))
+	retention := under(buckets, call(oss, sdk.ListRetentionRules, bucket...))
+	toBucket := map[string]string{"bucket": "n/{namespace}/b/{}"}
+
+	return []*Type{{
+		Name: "oci_objectstorage_bucket", List: buckets,
+		ImportID: "n/{namespace}/b/{name}",
+		Covers:   func(s Scan, o *Object) []any { return docs(s.Where(retention, "^id", o.OCID)) },
+		Volatile: []string{"approximateCount", "approximateSize"},
+		Exposes:  []string{"bucket_id"},
+	}, {
+		Name: "oci_objectstorage_object_lifecycle_policy",
+		List: under(buckets, call(oss, sdk.GetObjectLifecyclePolicy, bucket...)).optional().
+			shape(func(_ *Item, policies []client.Doc) []client.Doc {
+				// A bucket that never had a policy may answer with an empty one.
+				if len(policies) == 0 || len(model.List(policies[0], "items")) == 0 {
+					return nil
+				}
+				return policies
+			}),
+		ImportID: "n/{namespace}/b/{^name}/l", Title: "{^name}",
+		ByName: toBucket,
+		Mend: func(d *Draft) {
+			// A filter that lets all through cannot be left out, and an empty block crashes the provider.
+			for i, rule := range model.List(d.State, "rules") {
+				at := model.Path{"rules", i, "object_name_filter"}
+				if len(model.List(rule, "object_name_filter")) > 0 && model.IsEmpty(at.With(0).Get(d.Config)) {
+					d.Config = at.Set(d.Config, []any{model.Object{"inclusion_patterns": []any{}}})
+				}
+			}
+		},
+	}, {
+		Name: "oci_objectstorage_replication_policy",
+		// The destination of a replication is read-only, and lists no policy of its own.
+		List: under(buckets, call(oss, sdk.ListReplicationPolicies, bucket...)).optional().
+			when(func(_ Scan, b *Item) bool { return !b.True("isReadOnly") && b.Doc["replicationEnabled"] != false }),
+		ImportID: "n/{namespace}/b/{^name}/replicationPolicies/{id}",
+		Volatile: []string{"timeLastSync"},
+		ByName:   map[string]string{"bucket": toBucket["bucket"], "destination_bucket_name": toBucket["bucket"] + "@destination_region_name"},
+	}}
+}

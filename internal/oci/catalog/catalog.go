@@ -1,0 +1,208 @@
+// Package catalog says, for each resource type, how to list it, what its import
+// ID is, who may own it, and where the provider needs help. It has one file per
+// service. What a resource looks like is the provider's business.
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+// Type is one Terraform resource type.
+//
+// Templates are expanded by Item.Expand. Patterns are dotted paths without
+// indexes, such as "create_vnic_details.subnet_id".
+type Type struct {
+	Name string
+	// Service names the type's .tf file, and is what --service matches.
+	Service string
+
+	// List finds the objects.
+	List *List
+	// Unsupported says why the type is not exported. If it has a List, its objects
+	// are still accounted for.
+	Unsupported string
+	// Searched types are found by the Search service, which lags and hides
+	// things. They have no fingerprint, and their absence proves nothing.
+	Searched bool
+	// Untested types are in no end-to-end test.
+	Untested bool
+	// Is tells this type's objects from others in a shared list.
+	Is func(Scan, *Object) bool
+	// ImportID is a template; the default is "{id}".
+	ImportID string
+	// Title is a template for the object's name; the default is its display name.
+	Title string
+	// Describe works out the name where a template cannot.
+	Describe func(Scan, *Object) string
+	// Within is a template for the OCID of the thing that holds the object. The
+	// default is its VCN, else the item that it was listed under.
+	Within string
+	// KnownBy are the attributes by which a recreated object is recognised, where
+	// its name and parent will not do. They are dotted paths with indexes, and
+	// "a|b" is the first of the two that is set.
+	KnownBy []string
+	// Owner says what owns an object that is not the user's to manage, or "".
+	Owner func(Scan, *Object) string
+	// Beyond says why the provider cannot manage an object of a supported type, or "".
+	Beyond func(*Object) string
+	// Unready are the lifecycle states in which the provider reads only a part of an object.
+	Unready []string
+	// Covers returns what else the provider reads for an object, for its
+	// fingerprint. It may also note Facts and Exposes.
+	Covers func(Scan, *Object) []any
+	// Volatile are fields of the API's reply that change by themselves and reach no argument.
+	Volatile []string
+
+	// Needs are further services that the provider must load to read the type.
+	Needs []string
+	// ReadLists means that the provider reads an object by listing its parent's,
+	// through the networking client.
+	ReadLists bool
+	// Prime is put into state before the read, for types that read more when asked.
+	Prime model.Object
+	// FindBy maps arguments to templates, for a type that the provider looks up by
+	// its arguments and not by its ID.
+	FindBy map[string]string
+	// Recall gets the API's reply for an object that was not listed, for the types
+	// whose FindBy or Mend cannot do without. It returns the call, and the path
+	// of the object in the answer. The default is its list's Get.
+	Recall func(importID string) (Call, model.Path)
+	// SeedsFromList is set where Mend takes values that the provider never reads
+	// from the listed object, so that an ID alone gives an incomplete state.
+	SeedsFromList bool
+	// Whole checks a state for the gaps that the provider leaves when it swallows an error.
+	Whole func(o *Object, state model.Object) error
+	// Drop are patterns that the code leaves out: twins of another argument,
+	// and the power state.
+	Drop []string
+	// Secrets are patterns that hold secrets although the schema does not say so.
+	Secrets []string
+	// Public tells the objects in which Secrets hold no secret after all.
+	Public func(state model.Object) bool
+	// Mend adjusts the derived configuration before the provider checks it.
+	Mend func(*Draft)
+
+	// Exposes are attributes, besides id, that other resources refer to, as
+	// dotted paths with indexes.
+	Exposes []string
+	// ByName links arguments that hold another resource's name. It maps a
+	// pattern to that resource's import ID, as a template over the enclosing
+	// block and the state, in which {} is the name. For a resource in another
+	// region, "@" and the attribute that holds the region follow.
+	ByName map[string]string
+	// NamedBy is the attribute that such links refer to; the default is "name".
+	NamedBy string
+	// OnlyLinked are patterns that are left out unless they refer to a resource
+	// in the folder, because otherwise OCI chose the value.
+	OnlyLinked []string
+	// Mutual are the arguments by which two resources name each other, the link
+	// first. Only one of the two keeps them.
+	Mutual []string
+	// Weak are the patterns whose links give way to a variable in a cycle.
+	Weak []string
+}
+
+// Catalog holds every type.
+type Catalog struct {
+	// Types are sorted by name.
+	Types []*Type
+	// Leftovers stands for what Search finds and no type covers.
+	Leftovers *Type
+	byName    map[string]*Type
+}
+
+// New builds the catalog. Types share lists, so use one catalog for a run.
+func New() *Catalog {
+	l := newShared()
+	c := &Catalog{byName: map[string]*Type{}}
+	c.add("identity", identityTypes())
+	c.add("identity", domainTypes())
+	c.add("network", networkTypes(l))
+	c.add("network", drgTypes(l))
+	c.add("compute", computeTypes(l))
+	c.add("storage", volumeTypes(l))
+	c.add("storage", fileStorageTypes())
+	c.add("storage", bucketTypes())
+	c.add("database", databaseTypes())
+	c.add("database", autonomousTypes())
+	c.add("mysql", mysqlTypes())
+	c.add("kms", kmsTypes(l))
+	c.add("governance", governanceTypes())
+	c.add("monitoring", monitoringTypes(l))
+	c.add("logging", loggingTypes())
+	c.add("cloudguard", cloudGuardTypes())
+	c.add("dns", dnsTypes())
+	c.add("oke", okeTypes(l))
+	c.add("network", connectivityTypes(l))
+	c.add("compute", fleetTypes(l))
+	c.add("compute", marketplaceTypes())
+	c.add("loadbalancer", loadBalancerTypes(l))
+	c.add("loadbalancer", networkLoadBalancerTypes(l))
+	c.add("firewall", firewallTypes())
+	c.add("vmware", vmwareTypes(l))
+	c.addLongTail(l.search)
+	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
+	return c
+}
+
+func (c *Catalog) add(service string, types []*Type) {
+	for _, t := range types {
+		t.Service, t.ImportID = cmp.Or(t.Service, service), cmp.Or(t.ImportID, "{id}")
+		if t.Recall == nil && t.Mend != nil && t.ImportID == "{id}" && t.List.Get.Op != nil {
+			t.Recall = t.List.recall
+		}
+		c.Types, c.byName[t.Name] = append(c.Types, t), t
+	}
+}
+
+// Type returns the entry for a Terraform type, or nil.
+func (c *Catalog) Type(name string) *Type { return c.byName[name] }
+
+// IsSecret is Type.IsSecret for a type's name, which the catalog need not have.
+func (c *Catalog) IsSecret(name string, at model.Path) bool { return c.Type(name).IsSecret(at) }
+
+// ServiceOf names the file that holds a type's resources.
+func (c *Catalog) ServiceOf(name string) string {
+	if t := c.byName[name]; t != nil {
+		return t.Service
+	}
+	return "other"
+}
+
+// listOp is the call that finds the type's objects, or nil.
+func (t *Type) listOp() *client.Op {
+	for l := t.List; l != nil; l = l.Under {
+		if l.Op != nil {
+			return l.Op
+		}
+	}
+	return nil
+}
+
+// FoundBy names that call, or is "".
+func (t *Type) FoundBy() string {
+	if op := t.listOp(); op != nil {
+		return op.Name
+	}
+	return ""
+}
+
+// ProviderServices are the services that the provider must load to read a type,
+// or nil if that is not known.
+func (t *Type) ProviderServices() []string {
+	if op := t.listOp(); op != nil && !t.Searched {
+		return append(slices.Clip(t.Needs), op.Service)
+	}
+	return nil
+}
+
+// Noun is a word for the type, for where a name will not do: "subnet".
+func (t *Type) Noun() string {
+	_, noun, _ := strings.Cut(strings.TrimPrefix(t.Name, "oci_"), "_")
+	return noun
+}

@@ -1,0 +1,185 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+// servers finds instances and what hangs on them.
+type servers struct {
+	*shared
+	attachments, privateIPs, bootVolumes *List
+	getVNIC, getBootVolume               Call
+}
+
+func computeTypes(l *shared) []*Type {
+	type sdk = core.VirtualNetworkClient
+	vn, compute := core.NewVirtualNetworkClientWithConfigurationProvider, core.NewComputeClientWithConfigurationProvider
+	block := core.NewBlockstorageClientWithConfigurationProvider
+	c := servers{
+		shared:        l,
+		attachments:   under(l.instances, call(compute, core.ComputeClient.ListVnicAttachments, "CompartmentId={compartmentId}")).by("instanceId", "id"),
+		bootVolumes:   under(l.instances, call(block, core.BlockstorageClient.ListBootVolumes, "CompartmentId={compartmentId}", "AvailabilityDomain={availabilityDomain}")),
+		getVNIC:       call(vn, sdk.GetVnic, "VnicId={vnicId}"),
+		getBootVolume: call(block, core.BlockstorageClient.GetBootVolume, "BootVolumeId={bootVolumeId}"),
+	}
+	// By way of the attachments, since the subnets may lie outside the scope.
+	c.privateIPs = under(c.attachments, call(vn, sdk.ListPrivateIps, "SubnetId={subnetId}")).by("vnicId", "vnicId").
+		when(func(_ Scan, attachment *Item) bool { return attachment.Text("subnetId") != "" }).
+		also(under(l.vlans, call(vn, sdk.ListPrivateIps, "VlanId={id}")))
+	// A reserved address can wait in a subnet that has no server.
+	unassigned := under(l.subnets, call(vn, sdk.ListPrivateIps, "SubnetId={id}")).shape(func(_ *Item, ips []client.Doc) []client.Doc {
+		return slices.DeleteFunc(slices.Clone(ips), func(ip client.Doc) bool { return model.Text(ip, "vnicId") != "" })
+	})
+
+	return []*Type{{
+		Name: "oci_core_instance", List: l.instances,
+		Unready: []string{"PROVISIONING"},
+		// These are the boot volume's.
+		Volatile: tuning(),
+		Owner:    func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
+		Covers:   c.instanceParts,
+		Whole:    wholeInstance,
+		// The API takes OCPUs or vCPUs, not both.
+		Drop:    []string{"state", "shape_config.vcpus"},
+		Exposes: []string{"boot_volume_id"},
+		Mend:    mendInstance,
+	}, {
+		Name: "oci_core_vnic_attachment", List: c.attachments, Unready: []string{"ATTACHING"},
+		KnownBy: []string{"instance_id", "create_vnic_details.0.subnet_id|create_vnic_details.0.vlan_id"},
+		Within:  "{instanceId}",
+		Describe: func(s Scan, o *Object) string {
+			return nameOf(s, l.instances, o.Within) + " " + cmp.Or(model.Text(s.Try(c.getVNIC, o.Item), "displayName"), o.Name)
+		},
+		Owner: func(s Scan, o *Object) string {
+			if owner := l.partOwner(s, o.Within); owner != "" {
+				return owner
+			}
+			if o.Text("vnicId") == "" {
+				return ownedIf(o.Parent.Text("lifecycleState") == "PROVISIONING", "its instance")
+			}
+			return ownedIf(s.Get(c.getVNIC, o.Item)["isPrimary"] == true, "its instance")
+		},
+		Covers: func(s Scan, o *Object) []any { return []any{s.Get(c.getVNIC, o.Item)} },
+		Whole: func(_ *Object, state model.Object) error {
+			return missing(len(model.List(state, "create_vnic_details")) == 0, "its VNIC")
+		},
+		Exposes: []string{"vnic_id"},
+		Mend:    mendVNIC,
+	}, {
+		Name: "oci_core_private_ip", List: unassigned.also(c.privateIPs),
+		KnownBy: []string{"vnic_id|vlan_id", "ip_address"},
+		Within:  "{vnicId}",
+		Owner: func(s Scan, o *Object) string {
+			attachment := first(s.Where(c.attachments, "vnicId", o.Text("vnicId")))
+			switch {
+			case o.True("isPrimary"):
+				return "its VNIC"
+			case o.Text("vnicId") == "":
+				return ownedIf(l.isApplianceIP(s, o.ID), "a VMware SDDC")
+			case attachment == nil:
+				return "the service whose VNIC it is on"
+			}
+			return l.partOwner(s, attachment.Text("instanceId"))
+		},
+		Mend: func(d *Draft) {
+			// The subnet is the VNIC's; the API takes only one of them.
+			if d.Config["vnic_id"] != nil || d.Config["vlan_id"] != nil {
+				d.Set("subnet_id", nil)
+			}
+		},
+	}, {
+		Name: "oci_core_public_ip",
+		List: inCompartments(call(vn, sdk.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED")),
+		// The provider takes this step on the way to AVAILABLE for a deletion.
+		Unready: []string{"UNASSIGNED"},
+		Owner: func(_ Scan, o *Object) string {
+			return ownedIf(o.Text("lifetime") == "EPHEMERAL", "what it is assigned to")
+		},
+		Weak: []string{"private_ip_id"},
+	}}
+}
+
+// instanceParts finds the primary VNIC and the boot volume, which the provider
+// reads as part of an instance.
+func (c servers) instanceParts(s Scan, o *Object) []any {
+	var parts []any
+	s.Want(c.bootAttachments, o.Compartment)
+	for _, attachment := range s.Where(c.attachments, "instanceId", o.ID) {
+		if vnic := s.Try(c.getVNIC, attachment); vnic["isPrimary"] == true {
+			parts = append(parts, vnic)
+			o.Exposes[model.PrimaryVNIC] = attachment.Text("vnicId")
+		}
+	}
+	for _, ip := range s.Where(c.privateIPs, "vnicId", o.Exposes[model.PrimaryVNIC]) {
+		if ip.True("isPrimary") {
+			o.Exposes[model.PrimaryIP] = ip.Text("id")
+		}
+	}
+	if attachment := first(s.Where(c.bootAttachments, "instanceId", o.ID)); attachment != nil {
+		id := attachment.Text("bootVolumeId")
+		// The provider takes the first attachment listed, even that of a volume that was replaced and is gone.
+		o.Exposes["boot_volume_id"], o.Facts["has boot volume"] = id, len(s.History(c.bootAttachments, "instanceId", o.ID)) == 1
+		if volume := first(s.Where(c.bootVolumes, "id", id)); volume != nil {
+			parts = append(parts, volume.Doc)
+		} else {
+			parts = append(parts, s.Try(c.getBootVolume, attachment))
+		}
+	}
+	nameImage(s, o.Text("sourceDetails.imageId"))
+	return parts
+}
+
+// nameImage lets an image's variable be named after it. Images get deleted, and
+// then the variable is named after its user.
+func nameImage(s Scan, id string) {
+	if id != "" {
+		get := call(core.NewComputeClientWithConfigurationProvider, core.ComputeClient.GetImage, "ImageId={id}")
+		s.Name(id, model.Text(s.Try(get, &Item{Doc: client.Doc{"id": id}}), "displayName"))
+	}
+}
+
+func wholeInstance(o *Object, state model.Object) error {
+	fromImage := model.Text(state, "source_details.0.source_type") == "image"
+	return errors.Join(
+		missing(len(model.List(state, "create_vnic_details")) == 0, "its primary VNIC"),
+		missing(o.Facts["has boot volume"] == true && (model.Text(state, "boot_volume_id") == "" ||
+			fromImage && model.Text(state, "source_details.0.boot_volume_size_in_gbs") == ""), "its boot volume"),
+	)
+}
+
+func mendInstance(d *Draft) {
+	mendVNIC(d)
+	d.OmitZeros("shape_config.nvmes", "platform_config.percentage_of_cores_enabled")
+	// State holds the switches of bare metal as false for a virtual machine.
+	if strings.HasSuffix(model.Text(d.State, "platform_config.0.type"), "_VM") {
+		for _, name := range []string{"are_virtual_instructions_enabled", "is_access_control_service_enabled", "is_input_output_memory_management_unit_enabled"} {
+			d.Omit("platform_config."+name, false)
+		}
+	}
+	// Where it saw no boot volume, the provider makes the performance up.
+	if model.Text(d.State, "source_details.0.boot_volume_size_in_gbs") == "" && d.Config["source_details"] != nil {
+		d.Set("source_details.0.boot_volume_vpus_per_gb", nil)
+	}
+}
+
+// mendVNIC leaves out the switches that only count at launch: the provider
+// reads them as false whatever they were, and a change replaces the server.
+func mendVNIC(d *Draft) {
+	d.Omit("create_vnic_details.assign_ipv6ip", false)
+	d.Omit("create_vnic_details.assign_private_dns_record", false)
+}
+
+func missing(gap bool, part string) error {
+	if gap {
+		return errors.New("the provider could not read " + part)
+	}
+	return nil
+}

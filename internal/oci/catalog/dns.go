@@ -1,0 +1,87 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/dns"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+func dnsTypes() []*Type {
+	type sdk = dns.DnsClient
+	api := dns.NewDnsClientWithConfigurationProvider
+	getZone := call(api, sdk.GetZone, "ZoneNameOrId={id}", "Scope={scope}")
+	private := inCompartments(call(api, sdk.ListZones, "Scope=PRIVATE"))
+	// The summary of a public zone lacks its external masters and downstreams.
+	public := inCompartments(call(api, sdk.ListZones, "Scope=GLOBAL")).global().get(getZone)
+	zones := private.also(public)
+	records := under(zones, call(api, sdk.GetZoneRecords, "ZoneNameOrId={id}", "Scope={scope}")).shape(recordSets).
+		when(func(_ Scan, zone *Item) bool {
+			return !zone.True("isProtected") && zone.Text("zoneType") != "SECONDARY"
+		})
+	resolvers := inCompartments(call(api, sdk.ListResolvers, "Scope=PRIVATE")).
+		get(call(api, sdk.GetResolver, "ResolverId={id}", "Scope=PRIVATE"))
+	endpoints := under(resolvers, call(api, sdk.ListResolverEndpoints, "ResolverId={id}", "Scope=PRIVATE")).
+		get(call(api, sdk.GetResolverEndpoint, "ResolverId={^id}", "ResolverEndpointName={name}", "Scope=PRIVATE"))
+	protected := func(_ Scan, o *Object) string { return ownedIf(o.True("isProtected"), "its VCN") }
+
+	return []*Type{{
+		Name: "oci_dns_view", List: inCompartments(call(api, sdk.ListViews, "Scope=PRIVATE")),
+		Owner: protected,
+	}, {
+		Name: "oci_dns_zone", List: zones,
+		Within: "{viewId}", Owner: protected,
+		Volatile: []string{"serial", "version", "dnssecConfig"},
+	}, {
+		Name: "oci_dns_rrset", List: records,
+		ImportID: "zoneNameOrId/{^id}/domain/{domain}/rtype/{rtype}", Title: "{domain} {rtype}",
+		Owner: func(_ Scan, o *Object) string {
+			apex := strings.EqualFold(strings.TrimSuffix(o.Text("domain"), "."), strings.TrimSuffix(o.Field("^name"), "."))
+			return ownedIf(o.True("items.0.isProtected") || o.Text("rtype") == "SOA" || o.Text("rtype") == "NS" && apex, "its zone")
+		},
+		Beyond: func(o *Object) string {
+			if strings.Contains(o.Text("domain"), "/") {
+				return "the provider cannot address a record whose name has a slash"
+			}
+			return ""
+		},
+		Whole: func(o *Object, state model.Object) error {
+			// The provider reads one page, and an apply would delete the rest.
+			return missing(len(model.List(state, "items")) < len(model.List(o.Doc, "items")), "all its records")
+		},
+	}, {
+		Name: "oci_dns_resolver", List: resolvers,
+		KnownBy: []string{"attached_vcn_id"},
+		Within:  "{attachedVcnId}",
+		Owner: func(s Scan, o *Object) string {
+			used := !model.IsEmpty(o.Doc["rules"]) || !model.IsEmpty(o.Doc["attachedViews"]) || tagged(o.Doc) ||
+				!model.IsEmpty(o.Doc["endpoints"]) || len(s.Where(endpoints, "^id", o.ID)) > 0
+			return ownedIf(!used, "its VCN")
+		},
+		Exposes: []string{"default_view_id"},
+	}, {
+		Name: "oci_dns_resolver_endpoint", List: endpoints,
+		ImportID: "resolverId/{^id}/name/{name}",
+	}}
+}
+
+// recordSets groups a zone's records by domain and type.
+func recordSets(_ *Item, records []client.Doc) []client.Doc {
+	key := func(r client.Doc) string { return model.Text(r, "domain") + " " + model.Text(r, "rtype") }
+	records = slices.SortedFunc(slices.Values(records), func(a, b client.Doc) int {
+		return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(model.Text(a, "rdata"), model.Text(b, "rdata")))
+	})
+	var sets []client.Doc
+	for i, r := range records {
+		if i == 0 || key(r) != key(records[i-1]) {
+			sets = append(sets, client.Doc{"domain": r["domain"], "rtype": r["rtype"]})
+		}
+		set := sets[len(sets)-1]
+		set["items"] = append(model.List(set, "items"), r)
+	}
+	return sets
+}

@@ -1,0 +1,152 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+func networkTypes(l *shared) []*Type {
+	type sdk = core.VirtualNetworkClient
+	vn := core.NewVirtualNetworkClientWithConfigurationProvider
+	vcns := inCompartments(call(vn, sdk.ListVcns))
+	nsgs := inCompartments(call(vn, sdk.ListNetworkSecurityGroups))
+
+	types := []*Type{{
+		Name: "oci_core_vcn", List: vcns,
+		Drop:    []string{"cidr_block"},
+		Exposes: []string{"default_route_table_id", "default_security_list_id", "default_dhcp_options_id"},
+		Mend: func(d *Draft) {
+			if len(model.List(d.State, "cidr_blocks")) == 0 {
+				d.Set("cidr_block", d.State["cidr_block"])
+			}
+		},
+	}, {
+		Name: "oci_core_subnet", List: l.subnets,
+		Mend: func(d *Draft) {
+			oneOrMany(d, "cidr_block", "ipv4cidr_blocks")
+			oneOrMany(d, "ipv6cidr_block", "ipv6cidr_blocks")
+		},
+	}, {
+		Name: "oci_core_vlan", List: l.vlans,
+	}, {
+		Name: "oci_core_internet_gateway", List: inCompartments(call(vn, sdk.ListInternetGateways)),
+		Weak: []string{"route_table_id"},
+	}, {
+		Name: "oci_core_nat_gateway", List: inCompartments(call(vn, sdk.ListNatGateways)),
+		OnlyLinked: []string{"public_ip_id"}, Weak: []string{"route_table_id"},
+	}, {
+		Name: "oci_core_service_gateway", List: inCompartments(call(vn, sdk.ListServiceGateways)),
+		Weak: []string{"route_table_id"},
+		Covers: func(s Scan, o *Object) []any {
+			for _, service := range model.List(o.Doc, "services") {
+				s.Name(model.Text(service, "serviceId"), ServiceTitle(model.Text(service, "serviceName")))
+			}
+			return nil
+		},
+	}, {
+		Name: "oci_core_local_peering_gateway", List: inCompartments(call(vn, sdk.ListLocalPeeringGateways)),
+		Mutual: []string{"peer_id"}, Weak: []string{"route_table_id"},
+	}, {
+		Name: "oci_core_network_security_group", List: nsgs, Owner: ownedByOKE,
+	}, {
+		Name:     "oci_core_network_security_group_security_rule",
+		KnownBy:  []string{"network_security_group_id", "direction", "protocol", "source|destination", "tcp_options", "udp_options", "icmp_options"},
+		List:     under(nsgs, call(vn, sdk.ListNetworkSecurityGroupSecurityRules, "NetworkSecurityGroupId={id}")),
+		ImportID: "networkSecurityGroups/{^id}/securityRules/{id}", ReadLists: true,
+		Owner: partOfOKE,
+		Describe: func(s Scan, o *Object) string {
+			peer := cmp.Or(o.Text("source"), o.Text("destination"))
+			if strings.HasPrefix(peer, "ocid1.") {
+				peer = nameOf(s, nsgs, peer)
+			}
+			return ruleName(o.Item, ServiceTitle(peer))
+		},
+	}}
+
+	getVCN := call(vn, sdk.GetVcn, "VcnId={vcnId}")
+	withDefault := func(t Type, field string) {
+		isDefault := func(s Scan, o *Object) bool {
+			if vcn := first(s.Where(vcns, "id", o.Text("vcnId"))); vcn != nil {
+				return vcn.Text(field) == o.ID
+			}
+			return o.Ended && strings.HasPrefix(o.Name, "Default ") || !o.Ended && s.Get(getVCN, o.Item)[field] == o.ID
+		}
+		custom, stock := t, t
+		custom.Is = func(s Scan, o *Object) bool { return !isDefault(s, o) }
+		stock.Name, stock.Is = strings.Replace(t.Name, "oci_core_", "oci_core_default_", 1), isDefault
+		types = append(types, &custom, &stock)
+	}
+	withDefault(Type{
+		Name: "oci_core_route_table", List: inCompartments(call(vn, sdk.ListRouteTables)),
+		Mend: func(d *Draft) { d.Omit("route_rules.route_type", "STATIC") },
+		Weak: []string{"route_rules.network_entity_id"},
+	}, "defaultRouteTableId")
+	withDefault(Type{
+		Name: "oci_core_security_list", List: inCompartments(call(vn, sdk.ListSecurityLists)),
+		Mend: omitAnyPort,
+	}, "defaultSecurityListId")
+	withDefault(Type{Name: "oci_core_dhcp_options", List: inCompartments(call(vn, sdk.ListDhcpOptions))}, "defaultDhcpOptionsId")
+	return types
+}
+
+// oneOrMany keeps one of two arguments that the provider fills with the same thing.
+func oneOrMany(d *Draft, one, many string) {
+	if len(model.List(d.Config, many)) > 1 || d.Config[one] == nil {
+		d.Set(one, nil)
+	} else {
+		d.Set(many, nil)
+	}
+}
+
+// omitAnyPort drops the zeros and the -1 by which state says "any".
+func omitAnyPort(d *Draft) {
+	for _, rules := range []string{"ingress_security_rules", "egress_security_rules"} {
+		d.Omit(rules+".icmp_options.code", model.Number("-1"))
+		for _, options := range []string{"tcp_options", "udp_options"} {
+			d.OmitZeros(rules+"."+options+".min", rules+"."+options+".max")
+			// Options with no port at all match the provider's hash only with the zeros spelled out.
+			for i, rule := range model.List(d.State, rules) {
+				if len(model.List(rule, options)) > 0 && model.IsEmpty(model.Get(d.Config, fmt.Sprintf("%s.%d.%s.0", rules, i, options))) {
+					d.Config = model.Path{rules, i, options}.Set(d.Config, []any{model.Object{"min": model.Number("0"), "max": model.Number("0")}})
+				}
+			}
+		}
+	}
+}
+
+// ruleName names a rule for what it does, so that its address does not depend
+// on its place among the others: "web ingress tcp 443 10.0.0.0/16".
+func ruleName(rule *Item, peer string) string {
+	protocols := map[string]string{"1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
+	port := cmp.Or(rule.Text("tcpOptions.destinationPortRange.min"), rule.Text("udpOptions.destinationPortRange.min"), rule.Text("icmpOptions.type"))
+	if peer == "0.0.0.0/0" {
+		peer = "any"
+	}
+	protocol := rule.Text("protocol")
+	words := []string{rule.Field("^displayName"), strings.ToLower(rule.Text("direction")), cmp.Or(protocols[protocol], protocol), port, peer}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+// ServiceTitle names one of Oracle's regional services, given its name or its
+// CIDR label, without the region. Other text comes back as it is.
+func ServiceTitle(name string) string {
+	switch slug := model.Slug(name); {
+	case strings.HasSuffix(slug, "_services_in_oracle_services_network"):
+		return "all services"
+	case strings.HasPrefix(slug, "oci_") && (strings.HasSuffix(slug, "_objectstorage") || strings.HasSuffix(slug, "_object_storage")):
+		return "object storage"
+	}
+	return name
+}
+
+// tagged reports whether the user has put a tag on something.
+func tagged(doc client.Doc) bool {
+	defined, _ := doc["definedTags"].(client.Doc)
+	return !model.IsEmpty(doc["freeformTags"]) || len(defined) > 1 || len(defined) == 1 && defined["Oracle-Tags"] == nil
+}

@@ -1,0 +1,163 @@
+package client
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/common"
+)
+
+// SignIn is what the user says about credentials. Empty fields take defaults.
+type SignIn struct {
+	// Auth is one of AuthModes, or the provider's name for one.
+	Auth       string
+	Profile    string
+	ConfigFile string
+	// ProfileInCode is the profile that the folder's provider blocks name. It
+	// leads to these credentials too, since code outranks the environment.
+	ProfileInCode string
+}
+
+// The ways to sign in. All but the last are spelled as the OCI CLI spells them.
+const (
+	apiKey              = "api_key"
+	securityToken       = "security_token"
+	instancePrincipal   = "instance_principal"
+	resourcePrincipal   = "resource_principal"
+	okeWorkloadIdentity = "oke_workload_identity"
+	cloudShell          = "cloud_shell"
+)
+
+// AuthModes lists the values of SignIn.Auth.
+func AuthModes() []string {
+	return []string{apiKey, securityToken, instancePrincipal, resourcePrincipal, okeWorkloadIdentity, cloudShell}
+}
+
+// parseMode ignores case and separators, so it also takes the provider's names.
+func parseMode(name string) (mode string, ok bool) {
+	bare := strings.NewReplacer("_", "", "-", "", " ", "").Replace
+	name = bare(strings.ToLower(name))
+	for _, mode := range AuthModes() {
+		if name == bare(mode) {
+			return mode, true
+		}
+	}
+	mode, ok = map[string]string{"": "", "sessiontoken": securityToken, "instanceobouser": cloudShell}[name]
+	return mode, ok
+}
+
+// Credentials sign tfsync's own calls, and tell the provider how to sign as the
+// same identity. Close them when done.
+type Credentials struct {
+	// SignIn has its defaults filled in. A principal has no Profile.
+	SignIn          SignIn
+	Tenancy, Region string
+
+	source  common.ConfigurationProvider
+	profile profile
+	// profiles are all those in the config file.
+	profiles map[string]profile
+	// home is the provider's home folder.
+	home string
+}
+
+// Load finds the credentials. It cannot tell whether OCI accepts them: only a
+// principal makes calls here, to get its token.
+func Load(in SignIn) (*Credentials, error) {
+	c := &Credentials{SignIn: in}
+	asked := cmp.Or(in.Auth, os.Getenv("OCI_CLI_AUTH"))
+	var known bool
+	if c.SignIn.Auth, known = parseMode(asked); !known {
+		return nil, fmt.Errorf("%q is not a way to sign in: give --auth one of %s", asked, strings.Join(AuthModes(), ", "))
+	}
+	config, err := c.findProfile()
+	if err != nil {
+		return nil, err
+	}
+	if c.usesKeyFile() {
+		c.source, err = c.keySource()
+	} else {
+		c.source, err = c.principalSource()
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Both kinds of source have been checked for these.
+	c.Tenancy, _ = c.source.TenancyOCID()
+	region, _ := c.source.Region()
+	c.Region = RegionID(cmp.Or(c.profile["region"], region))
+	if !c.usesKeyFile() {
+		c.SignIn.Profile = ""
+	}
+	if err := c.checkEnvironment(); err != nil {
+		return nil, err
+	}
+	if err := c.writeHome(config); err != nil {
+		c.Close()
+		return nil, fmt.Errorf("passing the credentials to the provider: %w", err)
+	}
+	return c, nil
+}
+
+func (c *Credentials) usesKeyFile() bool {
+	return c.SignIn.Auth == apiKey || c.SignIn.Auth == securityToken
+}
+
+// signInError is a failure that already says what to do.
+type signInError struct{ error }
+
+func (e signInError) Unwrap() error { return e.error }
+
+// Rejected reports whether OCI refused the credentials themselves, in a call of
+// tfsync's or of the provider's. No other call can succeed after that.
+func Rejected(err error) bool {
+	return Status(err) == http.StatusUnauthorized || err != nil && strings.Contains(err.Error(), "401-NotAuthenticated")
+}
+
+// Explain adds the fix to an error that comes from signing in or connecting.
+func (c *Credentials) Explain(err error) error {
+	if _, explained := errors.AsType[signInError](err); explained {
+		return err
+	}
+	if Rejected(err) {
+		return signInError{rejection{c.whyRejected(), err}}
+	}
+	if _, ok := errors.AsType[*url.Error](err); ok {
+		return signInError{fmt.Errorf("cannot reach OCI (%w): check the region's name, the network and HTTPS_PROXY", err)}
+	}
+	return err
+}
+
+// rejection replaces the text of a 401, which is long and never names the cause.
+type rejection struct {
+	why   string
+	cause error
+}
+
+func (r rejection) Error() string { return r.why }
+func (r rejection) Unwrap() error { return r.cause }
+
+func (c *Credentials) whyRejected() string {
+	const alsoCheck = "that the tenancy is subscribed to the region, and this machine's clock"
+	switch c.SignIn.Auth {
+	case apiKey:
+		return fmt.Sprintf("OCI did not accept %s (401 NotAuthenticated): check its user, fingerprint and key, %s", c.where(), alsoCheck)
+	case securityToken:
+		if err := c.checkSession(); err != nil {
+			return err.Error()
+		}
+		return fmt.Sprintf("OCI did not accept the session token of %s (401 NotAuthenticated): %s; if it fails again, check %s", c.where(), c.renewSession(), alsoCheck)
+	case cloudShell:
+		return "OCI did not accept Cloud Shell's token (401 NotAuthenticated), which may have expired: restart Cloud Shell, then run the command again"
+	}
+	return fmt.Sprintf("OCI did not accept the token for --auth %s (401 NotAuthenticated), which may have expired: run the command again; if it fails again, check %s",
+		c.SignIn.Auth, alsoCheck)
+}
+
+// RegionID turns a region's short code, such as "iad", into its identifier.
+func RegionID(name string) string { return string(common.StringToRegion(name)) }

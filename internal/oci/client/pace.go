@@ -1,0 +1,114 @@
+package client
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// pageSize is the largest page of the services whose default is far smaller, or
+// 0 for the default. Asking for too much is an error.
+func pageSize(service string) int {
+	switch service {
+	case "core", "identity", "objectstorage", "resourcesearch":
+		return 1000
+	case "dns":
+		return 100
+	}
+	return 0
+}
+
+// quota gives the published limit that a call counts against: so many calls in
+// a period. It has no name where there is none.
+func quota(service, op string) (name string, calls int, per time.Duration) {
+	switch {
+	case service == "keymanagement" || service == "monitoring":
+		return service, 10, time.Second
+	case service == "ons" && op == "ListTopics":
+		return op, 120, time.Minute
+	case service == "ons":
+		return service + op, 60, time.Minute
+	}
+	return "", 0, 0
+}
+
+// Pace waits until a service's published limit allows another call. The
+// provider's reads count against the same limits, so they wait here too.
+func (a *API) Pace(ctx context.Context, region, service, op string) error {
+	name, calls, per := quota(service, op)
+	if name == "" {
+		return nil
+	}
+	g := a.gate(region, service)
+	g.mu.Lock()
+	if g.quotas[name] == nil {
+		g.quotas[name] = rate.NewLimiter(rate.Every(per/time.Duration(calls)), calls)
+	}
+	limiter := g.quotas[name]
+	g.mu.Unlock()
+	return limiter.Wait(ctx)
+}
+
+type gateKey struct{ region, service string }
+
+// gate limits the calls in flight to one service. The limit halves when the
+// service throttles, and grows by one with each round of good answers.
+type gate struct {
+	// slots holds a token for each call in flight, and for each slot withheld.
+	slots chan struct{}
+
+	mu       sync.Mutex
+	quotas   map[string]*rate.Limiter
+	withheld int // tokens in slots that belong to no call
+	owed     int // slots to withhold as calls end
+	good     int
+	lastCut  time.Time
+}
+
+const fewestSlots = 4
+
+func (a *API) gate(region, service string) *gate {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	key := gateKey{region, service}
+	if a.gates[key] == nil {
+		a.gates[key] = &gate{slots: make(chan struct{}, a.parallelism), quotas: map[string]*rate.Limiter{}}
+	}
+	return a.gates[key]
+}
+
+func (g *gate) enter(ctx context.Context) error {
+	select {
+	case g.slots <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (g *gate) limit() int { return cap(g.slots) - g.withheld - g.owed }
+
+func (g *gate) leave(throttled bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	switch {
+	case throttled && time.Since(g.lastCut) > time.Second:
+		// The calls already in flight will be throttled too; they are one signal.
+		g.owed += max(0, g.limit()-max(g.limit()/2, fewestSlots))
+		g.lastCut, g.good = time.Now(), 0
+	case !throttled:
+		if g.good++; g.good >= g.limit() && g.owed == 0 && g.withheld > 0 {
+			g.good = 0
+			g.withheld--
+			<-g.slots
+		}
+	}
+	if g.owed > 0 {
+		g.owed--
+		g.withheld++
+		return
+	}
+	<-g.slots
+}

@@ -1,0 +1,68 @@
+package client
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func testAPI() *API { return &API{parallelism: 64, gates: map[gateKey]*gate{}} }
+
+// round fills the gate, and then ends every call in the same way. It returns how many fitted.
+func round(t *testing.T, g *gate, throttled bool) int {
+	calls := cap(g.slots) - len(g.slots)
+	for range calls {
+		if err := g.enter(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range calls {
+		g.leave(throttled)
+	}
+	return calls
+}
+
+func TestGateHalvesOnThrottlingAndRecovers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		api := testAPI()
+		g := api.gate("r", "core")
+		for _, want := range []int{64, 32, 16, 8, 4, 4} {
+			if got := round(t, g, true); got != want {
+				t.Fatalf("%d calls fitted, want %d", got, want)
+			}
+			time.Sleep(2 * time.Second)
+		}
+		if got := round(t, api.gate("r", "dns"), false); got != 64 {
+			t.Errorf("another service was slowed to %d", got)
+		}
+		for range 60 {
+			round(t, g, false)
+		}
+		if got := round(t, g, false); got != 64 {
+			t.Errorf("it recovered to %d, want 64", got)
+		}
+	})
+}
+
+func TestPublishedLimitsHold(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		api, start := testAPI(), time.Now()
+		for range 30 {
+			if err := api.Pace(t.Context(), "r", "keymanagement", "GetKey"); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if took := time.Since(start).Round(time.Millisecond); took != 2*time.Second {
+			t.Errorf("30 calls at 10 a second took %v of simulated time", took)
+		}
+	})
+}
+
+func TestWaitHonoursRetryAfter(t *testing.T) {
+	if wait := waitAfter(1, "7"); wait != 7*time.Second {
+		t.Errorf("waited %v", wait)
+	}
+	if wait := waitAfter(throttledAttempts, ""); wait < longestWait/2 || wait > longestWait {
+		t.Errorf("the last wait is %v", wait)
+	}
+}

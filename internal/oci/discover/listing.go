@@ -1,0 +1,290 @@
+package discover
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+// listing is the outcome of one catalog.List in one region.
+type listing struct {
+	items []*catalog.Item
+	// failures include those of the lists above this one.
+	failures []Failure
+	// ran is false where the list does not belong in this region.
+	ran bool
+	// narrowed means that some compartments were not looked at.
+	narrowed bool
+}
+
+func (l *listing) absorb(other *listing) {
+	l.failures = append(l.failures, other.failures...)
+	l.ran, l.narrowed = l.ran || other.ran, l.narrowed || other.narrowed
+}
+
+func (l *listing) failed(at *catalog.Item, err error) {
+	l.failures = append(l.failures, Failure{Compartment: at.Field("compartmentId"), Err: err, under: at})
+}
+
+// site is one call to make.
+type site struct {
+	parent *catalog.Item
+	args   client.Args
+}
+
+func (r *region) list(l *catalog.List) *listing {
+	return r.lists.get(l, func() *listing {
+		lists := append([]*catalog.List{l}, l.Also...)
+		parts := make([]*listing, len(lists))
+		each(lists, func(i int, part *catalog.List) {
+			if i == 0 {
+				parts[i] = r.run(part)
+			} else {
+				parts[i] = r.list(part)
+			}
+		})
+		all := &listing{}
+		for _, part := range parts {
+			all.absorb(part)
+			all.items = append(all.items, part.items...)
+		}
+		return all
+	})
+}
+
+func (r *region) run(l *catalog.List) *listing {
+	out := &listing{}
+	if l.Per == catalog.Compartments {
+		return r.compartments()
+	}
+	if r.needless(l) {
+		out.ran = true
+		return out
+	}
+	sites := r.sites(l, out)
+	answers := make([]answer, len(sites))
+	each(sites, func(i int, s site) {
+		if l.Op != nil {
+			answers[i].docs, answers[i].err = r.call(l.Op, s.args)
+		}
+	})
+	for i, s := range sites {
+		docs, err := answers[i].docs, answers[i].err
+		switch {
+		case err == nil || l.Optional && client.Denied(err) || lacks(l, err):
+		case l.Elective && refused(err):
+			out.narrowed = true
+		default:
+			out.failed(s.parent, err)
+			continue
+		}
+		if l.Shape != nil {
+			docs = l.Shape(s.parent, docs)
+		}
+		for _, doc := range docs {
+			out.items = append(out.items, &catalog.Item{Doc: doc, Parent: s.parent, Ended: ended(doc, l.Ended)})
+		}
+	}
+	r.adopt(l, out.items)
+	r.complete(l, out.items)
+	// Nothing that follows may depend on the order that the API answered in.
+	keys := make(map[*catalog.Item]string, len(out.items))
+	for _, item := range out.items {
+		keys[item] = item.Text("id") + " " + item.Text("name")
+	}
+	slices.SortStableFunc(out.items, func(a, b *catalog.Item) int { return cmp.Compare(keys[a], keys[b]) })
+	return out
+}
+
+func lacks(l *catalog.List, err error) bool {
+	refusal, ok := errors.AsType[*client.Error](err)
+	return ok && l.Lacking != "" && strings.Contains(strings.ToLower(refusal.Message), l.Lacking)
+}
+
+// needless reports whether another list has shown that this one is empty.
+func (r *region) needless(l *catalog.List) bool {
+	if l.IfAny == nil {
+		return false
+	}
+	other := r.list(l.IfAny)
+	return other.ran && !other.narrowed && len(other.failures) == 0 &&
+		!slices.ContainsFunc(other.items, func(item *catalog.Item) bool { return l.AnyOf == nil || item.Err != nil || l.AnyOf(item) })
+}
+
+// sites lists the distinct calls that a list needs.
+func (r *region) sites(l *catalog.List, out *listing) []site {
+	var sites []site
+	seen := map[string]bool{}
+	parents := r.parents(l, out)
+	if whole := r.subtreeSite(l, parents); whole != nil {
+		out.narrowed = true
+		return whole
+	}
+	for _, parent := range r.spread(l, parents, out) {
+		s := site{parent: parent}
+		if l.Op != nil {
+			s.args = l.ArgsFor(parent)
+			if l.Per != 0 && s.args["CompartmentId"] == nil && l.Op.Takes("CompartmentId") {
+				s.args["CompartmentId"] = parent.Field("compartmentId")
+			}
+			if l.Per == catalog.PerAD {
+				s.args["AvailabilityDomain"] = parent.Field("availabilityDomain")
+			}
+			key := callKey(l.Op, s.args)
+			if seen[key] {
+				continue
+			}
+			seen[key] = true
+		}
+		sites = append(sites, s)
+	}
+	return sites
+}
+
+// subtreeSite is the one call that stands for a call in each compartment, or nil
+// if this user may not make it. Such a call leaves out without notice what the
+// user may not see, so a scan for named types, which must prove absence, does without.
+func (r *region) subtreeSite(l *catalog.List, parents []*catalog.Item) []site {
+	if l.Subtree == nil || len(parents) != 1 || !r.filter.broad || !r.filter.covers(r.tenancy.ID) {
+		return nil
+	}
+	args := catalog.Call{Args: slices.Concat(l.Args, l.Subtree, []string{"CompartmentId={tenancy}"})}.ArgsFor(parents[0])
+	if _, err := r.call(l.Op, args); err != nil && (!l.Elective || !client.Denied(err)) {
+		return nil
+	}
+	return []site{{parents[0], args}}
+}
+
+func (r *region) parents(l *catalog.List, out *listing) []*catalog.Item {
+	if l.Under == nil {
+		if out.ran = l.Global && r.name == r.tenancy.HomeRegion || !l.Global && slices.Contains(r.filter.regions, r.name); !out.ran {
+			return nil
+		}
+		root, err := r.root(l)
+		if err != nil {
+			out.failures = append(out.failures, Failure{Compartment: r.anyPlace(), Err: err})
+			return nil
+		}
+		return []*catalog.Item{root}
+	}
+	above := r.list(l.Under)
+	out.absorb(above)
+	var parents []*catalog.Item
+	for _, item := range above.items {
+		switch {
+		case item.Err != nil:
+			out.failed(item, item.Err)
+		case !item.Ended && (l.When == nil || l.When(&hookView{region: r}, item)):
+			parents = append(parents, item)
+		}
+	}
+	return parents
+}
+
+// manyCompartments is where the lowest rate limit, 60 calls a minute, starts to make a scan wait.
+const manyCompartments = 60
+
+// spread multiplies the parents by the compartments and domains to look in.
+func (r *region) spread(l *catalog.List, parents []*catalog.Item, out *listing) []*catalog.Item {
+	if l.Per == 0 || len(parents) == 0 {
+		return parents
+	}
+	domains := []string{""}
+	if l.Per == catalog.PerAD {
+		var err error
+		if domains, err = r.domains(); err != nil {
+			out.failures = append(out.failures, Failure{Compartment: r.anyPlace(), Err: err})
+		}
+	}
+	out.narrowed = out.narrowed || r.tenancy.Partial != nil
+	var spread []*catalog.Item
+	places := r.tenancy.places()
+	var likely map[string]bool
+	if l.Likely != nil && len(places) > manyCompartments && !r.filter.byType {
+		likely = l.Likely(&hookView{region: r})
+	}
+	for _, c := range places {
+		switch {
+		case l.Per == catalog.PerTenancy && c.ID != r.tenancy.ID:
+		case !l.Everywhere && !r.filter.covers(c.ID) || likely != nil && !likely[c.ID]:
+			out.narrowed = true
+		default:
+			for _, parent := range parents {
+				for _, domain := range domains {
+					// The parent's own fields stay one "^" away from its children.
+					doc := maps.Clone(parent.Doc)
+					doc["compartmentId"], doc["availabilityDomain"] = c.ID, domain
+					spread = append(spread, &catalog.Item{Doc: doc, Parent: parent.Parent})
+				}
+			}
+		}
+	}
+	return spread
+}
+
+// adopt gives the items of a shared call their true parents.
+func (r *region) adopt(l *catalog.List, items []*catalog.Item) {
+	for _, item := range items {
+		if l.By[0] == "" {
+			return
+		}
+		if parents := r.index(indexKey{l.Under, l.By[1], true})[item.Text(l.By[0])]; len(parents) > 0 {
+			// What hangs on a terminating server is still listed as attached.
+			live := slices.IndexFunc(parents, func(p *catalog.Item) bool { return !p.Ended })
+			item.Parent, item.Ended = parents[max(live, 0)], item.Ended || live < 0 && l.By[1] == "id"
+			continue
+		}
+		for item.Parent.Parent != nil {
+			item.Parent = item.Parent.Parent
+		}
+	}
+}
+
+// complete replaces summaries with whole objects.
+func (r *region) complete(l *catalog.List, items []*catalog.Item) {
+	if l.Get.Op == nil {
+		return
+	}
+	each(items, func(_ int, item *catalog.Item) {
+		if item.Ended {
+			return
+		}
+		var doc client.Doc
+		if doc, item.Err = r.one(l.Get, item); doc != nil {
+			item.Doc, item.Ended = doc, ended(doc, l.Ended)
+		}
+	})
+}
+
+func (r *region) compartments() *listing {
+	t := r.tenancy
+	out := &listing{ran: r.name == t.HomeRegion, narrowed: t.Partial != nil}
+	if t.Partial != nil {
+		out.failures = []Failure{{Compartment: t.ID, Err: t.Partial}}
+	}
+	for _, id := range slices.Sorted(maps.Keys(t.Compartments)) {
+		if c := t.Compartments[id]; out.ran && c.doc["name"] != nil {
+			out.items = append(out.items, &catalog.Item{Doc: c.doc, Ended: c.Ended})
+		}
+	}
+	if !out.ran {
+		out.failures = nil
+	}
+	return out
+}
+
+// ended reports whether an item is gone or going. OCI lists those for a while.
+func ended(doc client.Doc, more []string) bool {
+	switch state := strings.ToUpper(model.Text(doc, "lifecycleState")); state {
+	case "TERMINATED", "TERMINATING", "DELETED", "DELETING", "DETACHED", "DETACHING", "PENDING_DELETION":
+		return true
+	default:
+		return slices.Contains(more, state)
+	}
+}

@@ -1,0 +1,219 @@
+package discover
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+// Inventory is what a scan saw.
+type Inventory struct {
+	Tenancy *Tenancy
+	// Regions are those of the scope.
+	Regions []string
+	// Objects are sorted by type, region and ID.
+	Objects []*catalog.Object
+	// Failures are the lists that could not be read, sorted.
+	Failures []Failure
+	// Unmatched are the --tag and --exclude filters that matched nothing.
+	Unmatched []string
+
+	// Domains holds each region's availability domains, in OCI's order.
+	Domains map[string][]string
+	// Namespace is the tenancy's Object Storage namespace, if anything needed it.
+	Namespace string
+	// Titles names OCIDs that are no object of the scan, such as images.
+	Titles map[string]string
+	// Glimpsed names all else that a reply mentioned, in or out of scope.
+	Glimpsed map[string]string
+
+	whole map[typeIn]bool
+}
+
+type typeIn struct{ name, region string }
+
+// Failure is a list of one type that could not be read in one compartment.
+type Failure struct {
+	Type, Region, Compartment string
+	Err                       error
+	// under is the item whose children could not be listed.
+	under *catalog.Item
+}
+
+// Complete reports whether a type was listed without error in every compartment
+// of the tenancy. Only then does an object's absence say anything. With a
+// narrower scope it is false: scan again for just that type.
+func (inv *Inventory) Complete(resourceType, region string) bool {
+	return inv.whole[typeIn{resourceType, region}]
+}
+
+// scan is one run over all regions.
+type scan struct {
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	tenancy *Tenancy
+	filter  *filter
+	found   func(*catalog.Object)
+	regions memo[string, *region]
+
+	mu        sync.Mutex
+	inventory *Inventory
+}
+
+// Scan lists everything in scope. It calls found, from many goroutines, for
+// each wanted object as soon as that has its fingerprint, so that reading can
+// overlap listing. The fingerprint is then never newer than what is read.
+func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, found func(*catalog.Object)) (*Inventory, error) {
+	f, err := newFilter(t, cat, scope)
+	if err != nil {
+		return nil, err
+	}
+	s := &scan{tenancy: t, filter: f, found: found, inventory: &Inventory{
+		Tenancy: t, Regions: scope.Regions,
+		Domains: map[string][]string{}, Titles: map[string]string{}, Glimpsed: map[string]string{}, whole: map[typeIn]bool{},
+	}}
+	s.ctx, s.fail = context.WithCancelCause(ctx)
+	defer s.fail(nil)
+
+	var wait sync.WaitGroup
+	for _, name := range scope.Regions {
+		// Any type may hold a domain's name, and the code takes those from variables.
+		wait.Go(func() { _, _ = s.region(name).domains() })
+		if !f.byType {
+			wait.Go(func() { s.region(name).scanType(cat.Leftovers) })
+		}
+	}
+	for _, typ := range cat.Types {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(append([]string{t.HomeRegion}, scope.Regions...)))) {
+			if f.types[typ] {
+				wait.Go(func() { s.region(name).scanType(typ) })
+			}
+		}
+	}
+	wait.Wait()
+	if err := context.Cause(s.ctx); err != nil {
+		return nil, t.api.Credentials().Explain(err)
+	}
+	inv := s.inventory
+	inv.Unmatched = f.unmatched()
+	inv.dropCounted(cat.Leftovers)
+	slices.SortFunc(inv.Objects, func(a, b *catalog.Object) int {
+		return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
+	})
+	slices.SortFunc(inv.Failures, func(a, b Failure) int {
+		return cmp.Or(cmp.Compare(t.Path(a.Compartment), t.Path(b.Compartment)), cmp.Compare(a.Region, b.Region),
+			cmp.Compare(a.Type, b.Type), cmp.Compare(a.Err.Error(), b.Err.Error()))
+	})
+	return inv, nil
+}
+
+// dropCounted removes the leftovers that a list has accounted for after all.
+func (inv *Inventory) dropCounted(leftovers *catalog.Type) {
+	counted := map[string]bool{}
+	for _, o := range inv.Objects {
+		counted[o.OCID] = counted[o.OCID] || o.Type != leftovers
+	}
+	inv.Objects = slices.DeleteFunc(inv.Objects, func(o *catalog.Object) bool { return o.Type == leftovers && counted[o.OCID] })
+}
+
+func (s *scan) record(change func(*Inventory)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(s.inventory)
+}
+
+// check ends the scan on an error that every other call would meet too.
+func (s *scan) check(err error) {
+	if client.Status(err) == http.StatusUnauthorized {
+		s.fail(err)
+	}
+}
+
+func (r *region) scanType(t *catalog.Type) {
+	listed := r.list(t.List)
+	var wait sync.WaitGroup
+	seen, siblings := map[string]bool{}, map[*catalog.Item]int{}
+	for _, item := range listed.items {
+		siblings[item.Parent]++
+	}
+	for _, item := range listed.items {
+		o := t.Listed(r.name, item)
+		o.Siblings = siblings[item.Parent]
+		// An item can come twice when a list changes between its pages.
+		if !seen[o.ID] {
+			seen[o.ID] = true
+			wait.Go(func() { r.settle(o) })
+		}
+	}
+	wait.Wait()
+	r.record(func(inv *Inventory) {
+		inv.whole[typeIn{t.Name, r.name}] = listed.ran && !t.Searched && !listed.narrowed && len(listed.failures) == 0
+		for _, f := range listed.failures {
+			if f.Compartment = cmp.Or(f.Compartment, r.anyPlace()); r.filter.covers(f.Compartment) {
+				inv.Failures = append(inv.Failures, Failure{Type: t.Name, Region: r.name, Compartment: f.Compartment, Err: f.Err})
+			}
+		}
+	})
+}
+
+// settle gives an object its fate.
+func (r *region) settle(o *catalog.Object) {
+	t, view := o.Type, &hookView{region: r, err: o.Err}
+	if t.Is != nil && !t.Is(view, o) {
+		return
+	}
+	if o.Ended {
+		o.Fate, o.Why = catalog.Terminated, o.Text("lifecycleState")
+	} else if t.Describe != nil {
+		o.Name = t.Describe(view, o)
+	}
+	if o.Fate == catalog.Wanted && t.Owner != nil {
+		if owner := t.Owner(view, o); owner != "" {
+			o.Fate, o.Why = catalog.Owned, owner
+		}
+	}
+	if o.Fate == catalog.Wanted {
+		if why := r.filter.rejects(o); why != "" {
+			o.Fate, o.Why = catalog.Filtered, why
+		}
+	}
+	if o.Fate == catalog.Wanted && t.Unsupported != "" {
+		o.Fate, o.Why = catalog.Unsupported, o.Expand(t.Unsupported)
+	}
+	if o.Fate == catalog.Wanted && t.Beyond != nil && t.Beyond(o) != "" {
+		o.Fate, o.Why = catalog.Unsupported, t.Beyond(o)
+	}
+	if state := o.Text("lifecycleState"); o.Fate == catalog.Wanted && slices.Contains(t.Unready, state) {
+		o.Fate, o.Why = catalog.Unreadable, "it is still "+state+": run `tfsync sync` once it is ready"
+	}
+	if o.Fate == catalog.Wanted && !t.Searched {
+		parts := []any{o.Doc}
+		if t.Covers != nil {
+			parts = append(parts, t.Covers(view, o)...)
+		}
+		if o.Fingerprint = fingerprint(parts, t.Volatile); view.err != nil {
+			o.Fate, o.Why, o.Fingerprint = catalog.Unreadable, view.err.Error(), ""
+		}
+	}
+	r.record(func(inv *Inventory) { inv.Objects = append(inv.Objects, o) })
+	if o.Fate == catalog.Wanted && r.found != nil {
+		r.found(o)
+	}
+}
+
+// memo computes each key's value once, while other callers wait for it.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	stored, ok := m.values.Load(key)
+	if !ok {
+		stored, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	value, _ := stored.(func() V)
+	return value()
+}

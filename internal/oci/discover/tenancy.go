@@ -1,0 +1,207 @@
+// Package discover lists a tenancy by the catalog. It gives every object that it
+// sees a fate and a fingerprint, and says what it could not list.
+package discover
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/identity"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+// Tenancy is the frame that a scan works in.
+type Tenancy struct {
+	ID         string
+	HomeRegion string
+	// Subscribed are all its regions, sorted.
+	Subscribed []string
+	// Compartments holds, by OCID, the root and each compartment that was seen.
+	Compartments map[string]*Compartment
+	// Partial is the error that kept the compartment tree from being listed whole.
+	Partial error
+
+	api *client.API
+}
+
+// Compartment is a place in the tree.
+type Compartment struct {
+	ID, Parent string
+	// Path is "root", or the names below the root: "Apps::Prod".
+	Path  string
+	Ended bool
+	doc   client.Doc
+}
+
+// Open reads a tenancy's regions and compartments. As the first call of a run,
+// it is also what finds out whether OCI accepts the credentials. The known
+// compartment OCIDs let a user in who may not list the tree.
+func Open(ctx context.Context, api *client.API, known []string) (*Tenancy, error) {
+	credentials := api.Credentials()
+	t := &Tenancy{ID: credentials.Tenancy, api: api}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return t.readRegions(ctx, credentials.Region) })
+	group.Go(func() error { return t.readCompartments(ctx, credentials.Region, known) })
+	if err := group.Wait(); err != nil {
+		return nil, credentials.Explain(err)
+	}
+	return t, nil
+}
+
+func iam[Request, Response any](method func(identity.IdentityClient, context.Context, Request) (Response, error)) *client.Op {
+	return client.NewOp(identity.NewIdentityClientWithConfigurationProvider, method)
+}
+
+func (t *Tenancy) readRegions(ctx context.Context, region string) error {
+	docs, err := t.api.Call(ctx, region, iam(identity.IdentityClient.ListRegionSubscriptions), client.Args{"TenancyId": t.ID})
+	if err != nil && !client.Denied(err) {
+		return err
+	}
+	// Identity can be read in any region, so a user who may not see the
+	// subscriptions can still export from the one in the profile.
+	t.HomeRegion = region
+	for _, doc := range docs {
+		// A region refuses the credentials until its subscription is complete.
+		if doc["status"] != "IN_PROGRESS" {
+			t.Subscribed = append(t.Subscribed, model.Text(doc, "regionName"))
+		}
+		if doc["isHomeRegion"] == true {
+			t.HomeRegion = model.Text(doc, "regionName")
+		}
+	}
+	slices.Sort(t.Subscribed)
+	return nil
+}
+
+func (t *Tenancy) readCompartments(ctx context.Context, region string, known []string) error {
+	list := iam(identity.IdentityClient.ListCompartments)
+	docs, err := t.api.Call(ctx, region, list, client.Args{"CompartmentId": t.ID, "CompartmentIdInSubtree": "true", "AccessLevel": "ANY"})
+	if client.Denied(err) {
+		t.Partial = err
+		docs, err = t.api.Call(ctx, region, list, client.Args{"CompartmentId": t.ID, "CompartmentIdInSubtree": "true", "AccessLevel": "ACCESSIBLE"})
+	}
+	if client.Denied(err) {
+		docs, err = t.walkDown(ctx, region, known)
+	}
+	t.Compartments = tree(t.ID, docs)
+	return err
+}
+
+// walkDown lists the subtrees of the given compartments one level at a time.
+func (t *Tenancy) walkDown(ctx context.Context, region string, tops []string) ([]client.Doc, error) {
+	var docs []client.Doc
+	for _, id := range tops {
+		if strings.HasPrefix(id, "ocid1.compartment.") {
+			top, err := t.api.Call(ctx, region, iam(identity.IdentityClient.GetCompartment), client.Args{"CompartmentId": id})
+			if client.Denied(err) {
+				// Its contents may be readable all the same.
+				top, err = []client.Doc{{"id": id}}, nil
+			}
+			if err != nil {
+				return nil, err
+			}
+			docs = append(docs, top...)
+		}
+	}
+	if len(docs) == 0 {
+		return nil, fmt.Errorf("this user may not list compartments (%w): allow `inspect compartments in tenancy`, or name one by OCID with --compartment", t.Partial)
+	}
+	for i := 0; i < len(docs); i++ {
+		children, err := t.api.Call(ctx, region, iam(identity.IdentityClient.ListCompartments), client.Args{"CompartmentId": model.Text(docs[i], "id")})
+		if err != nil && !client.Denied(err) {
+			return nil, err
+		}
+		docs = append(docs, children...)
+	}
+	return docs, nil
+}
+
+func tree(root string, docs []client.Doc) map[string]*Compartment {
+	all := map[string]*Compartment{}
+	for _, doc := range docs {
+		id := model.Text(doc, "id")
+		all[id] = &Compartment{ID: id, Parent: model.Text(doc, "compartmentId"), Ended: ended(doc, nil), doc: doc}
+	}
+	all[root] = &Compartment{ID: root, Path: "root"}
+	for _, c := range all {
+		var names []string
+		for at := c; at != nil && at.ID != root && len(names) < len(all); at = all[at.Parent] {
+			names = append(names, cmp.Or(model.Text(at.doc, "name"), "compartment"))
+		}
+		slices.Reverse(names)
+		c.Path = cmp.Or(c.Path, strings.Join(names, "::"))
+	}
+	return all
+}
+
+// Path names a compartment for people.
+func (t *Tenancy) Path(id string) string {
+	if c := t.Compartments[id]; c != nil {
+		return c.Path
+	}
+	return id
+}
+
+// inside reports whether a compartment is one of tops, or lies below one.
+func (t *Tenancy) inside(id string, tops map[string]bool) bool {
+	for range len(t.Compartments) {
+		c := t.Compartments[id]
+		if tops[id] || tops[t.ID] {
+			return true
+		} else if c == nil {
+			break
+		}
+		id = c.Parent
+	}
+	return false
+}
+
+// places are the compartments that can hold something of the user's, by OCID.
+func (t *Tenancy) places() []*Compartment {
+	var places []*Compartment
+	for _, id := range slices.Sorted(maps.Keys(t.Compartments)) {
+		if c := t.Compartments[id]; !c.Ended && !strings.HasPrefix(c.Path+"::", catalog.PaaSCompartment+"::") {
+			places = append(places, c)
+		}
+	}
+	return places
+}
+
+// Regions resolves what the user asked for: identifiers, city names or "all".
+// The first of the result gets the default provider.
+func (t *Tenancy) Regions(asked []string) ([]string, error) {
+	own := t.api.Credentials().Region
+	if len(asked) == 0 {
+		return []string{own}, nil
+	}
+	var regions []string
+	for _, name := range asked {
+		name = strings.ToLower(strings.TrimSpace(name))
+		matches := slices.DeleteFunc(slices.Clone(t.Subscribed), func(region string) bool {
+			return name != "all" && region != client.RegionID(name) && !strings.Contains(region+"-", "-"+name+"-")
+		})
+		switch {
+		case name == "all" && len(matches) > 0:
+			matches = append([]string{t.HomeRegion}, matches...)
+		case len(t.Subscribed) == 0 && name != "all":
+			matches = []string{client.RegionID(name)}
+		case len(matches) != 1:
+			return nil, fmt.Errorf("--region %s does not name one of this tenancy's regions: choose from %s",
+				name, cmp.Or(strings.Join(t.Subscribed, ", "), "those that this user may see (allow `inspect tenancies in tenancy`)"))
+		}
+		for _, region := range matches {
+			if !slices.Contains(regions, region) {
+				regions = append(regions, region)
+			}
+		}
+	}
+	return regions, nil
+}

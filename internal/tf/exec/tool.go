@@ -1,0 +1,236 @@
+// Package exec runs Terraform or OpenTofu in one folder. It never applies,
+// never prompts, and never relays the text of a plan, which can hold secrets.
+//
+// It starts the binary itself because terraform-exec drops TF_WORKSPACE, which
+// would send a push to the wrong workspace, and refuses TF_VAR_ variables
+// beside any added environment.
+package exec
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-version"
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// MinVersion is the oldest supported release of both tools.
+const MinVersion = "1.9.0"
+
+// killDelay is how long an interrupted command may take to stop by itself.
+const killDelay = 20 * time.Second
+
+// Options say which binary to run, and how.
+type Options struct {
+	// Path is the user's choice of binary: a path, or a name on PATH.
+	Path string
+	// Prefer is the Name of the tool that the folder was made with. It is tried
+	// first when Path is empty.
+	Prefer string
+	// Env holds NAME=value pairs that are added to this process's environment.
+	Env []string
+	// NoInit is for a folder that must stay as it is.
+	NoInit bool
+}
+
+// Tool is a binary and the folder that it runs in.
+type Tool struct {
+	// Dir is the folder, as an absolute path.
+	Dir string
+
+	path   string
+	env    []string
+	noInit bool
+	// standsFor is the user's folder, where Dir is a stand-in for it.
+	standsFor string
+
+	probe    sync.Once
+	probeErr error
+	ranInit  atomic.Bool
+}
+
+// Find locates the binary without running it.
+func Find(dir string, opts Options) (*Tool, error) {
+	path, err := lookPath(opts)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tool{env: slices.Concat(os.Environ(), opts.Env), noInit: opts.NoInit}
+	if t.path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	t.Dir, err = filepath.Abs(dir)
+	return t, err
+}
+
+func lookPath(opts Options) (string, error) {
+	if opts.Path != "" {
+		path, err := exec.LookPath(opts.Path)
+		if err != nil {
+			return "", fmt.Errorf("cannot run %s: pass --terraform the path of a terraform or tofu binary", opts.Path)
+		}
+		return path, nil
+	}
+	names := []string{"terraform", "tofu"}
+	if opts.Prefer == "tofu" {
+		slices.Reverse(names)
+	}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("neither terraform nor tofu is on PATH: install Terraform or OpenTofu %s or later, or pass --terraform PATH", MinVersion)
+}
+
+// Name is "terraform" or "tofu".
+func (t *Tool) Name() string {
+	if strings.Contains(strings.ToLower(filepath.Base(t.path)), "tofu") {
+		return "tofu"
+	}
+	return "terraform"
+}
+
+func (t *Tool) getenv(name string) string {
+	for _, pair := range slices.Backward(t.env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// dataDir is where init keeps providers, modules and the backend's settings.
+func (t *Tool) dataDir() string {
+	return t.resolve(cmp.Or(t.getenv("TF_DATA_DIR"), ".terraform"))
+}
+
+func (t *Tool) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(t.Dir, path)
+}
+
+// Error is a command that failed.
+type Error struct {
+	// Command is the tool and its subcommand: "terraform plan".
+	Command string
+	// Diagnostics are the errors of a plan. Their snippets can hold secrets.
+	Diagnostics []tfjson.Diagnostic
+
+	stderr string
+	exit   *exec.ExitError
+}
+
+func (e *Error) Error() string {
+	const maxShown = 5
+	var lines []string
+	for _, d := range e.Diagnostics[:min(len(e.Diagnostics), maxShown)] {
+		line := d.Summary
+		if d.Range != nil {
+			line = fmt.Sprintf("%s:%d: %s", d.Range.Filename, d.Range.Start.Line, line)
+		}
+		lines = append(lines, strings.TrimSuffix(line+": "+brief(d.Detail), ": "))
+	}
+	if more := len(e.Diagnostics) - maxShown; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more errors", more))
+	}
+	return e.Command + " failed: " + cmp.Or(strings.Join(lines, "\n  "), brief(e.stderr), e.exit.Error())
+}
+
+// brief puts the start of a message on one line.
+func brief(text string) string {
+	const maxWords = 90
+	words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(text), "Error: "))
+	if len(words) > maxWords {
+		words = append(words[:maxWords], "...")
+	}
+	return strings.Join(words, " ")
+}
+
+// wantsInit reports whether Terraform itself says that init is the cure.
+func wantsInit(err error) bool {
+	failed, ok := errors.AsType[*Error](err)
+	if !ok {
+		return false
+	}
+	text := failed.stderr
+	for _, d := range failed.Diagnostics {
+		text += " " + d.Summary + " " + d.Detail
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	return strings.Contains(text, "terraform init") || strings.Contains(text, "tofu init")
+}
+
+// initOnDemand runs do, and once more after init if Terraform asks for that.
+func (t *Tool) initOnDemand(ctx context.Context, do func() error) error {
+	err := do()
+	if !wantsInit(err) || t.noInit || t.ranInit.Load() {
+		return err
+	}
+	if err := t.runInit(ctx); err != nil {
+		return err
+	}
+	return do()
+}
+
+// run returns a subcommand's standard output, also when it fails.
+func (t *Tool) run(ctx context.Context, env []string, subcommand string, args ...string) ([]byte, error) {
+	t.probe.Do(func() { t.probeErr = t.checkVersion(ctx) })
+	if t.probeErr != nil {
+		return nil, t.probeErr
+	}
+	return t.exec(ctx, env, subcommand, args...)
+}
+
+func (t *Tool) exec(ctx context.Context, env []string, subcommand string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, t.path, append(strings.Fields(subcommand), args...)...)
+	cmd.Dir = t.Dir
+	// Logs go to standard error, which messages quote, and they hold secrets.
+	cmd.Env = slices.Concat(t.env, env, []string{
+		"TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1", "TF_LOG=", "TF_LOG_CORE=", "TF_LOG_PROVIDER=",
+	})
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.WaitDelay = killDelay
+	err := runToEnd(ctx, cmd)
+
+	var exit *exec.ExitError
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.As(err, &exit):
+		return stdout.Bytes(), &Error{Command: t.Name() + " " + subcommand, stderr: stderr.String(), exit: exit}
+	}
+	return stdout.Bytes(), err
+}
+
+func (t *Tool) checkVersion(ctx context.Context) error {
+	out, err := t.exec(ctx, nil, "version", "-json")
+	if err != nil {
+		return err
+	}
+	var reply tfjson.VersionOutput
+	_ = json.Unmarshal(out, &reply) // any other output leaves the version empty
+	found, err := version.NewVersion(reply.Version)
+	if err != nil {
+		return fmt.Errorf("%s is not Terraform or OpenTofu %s or later: install one, or pass --terraform PATH", t.path, MinVersion)
+	}
+	if found.Core().LessThan(version.Must(version.NewVersion(MinVersion))) {
+		return fmt.Errorf("%s is version %s, and tfsync needs %s or later: upgrade it, or pass --terraform PATH", t.path, found, MinVersion)
+	}
+	return nil
+}

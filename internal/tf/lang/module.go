@@ -1,0 +1,179 @@
+package lang
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// Module is the code in one folder, with override files merged in.
+type Module struct {
+	Files     map[string]*File
+	Variables map[string]*hclsyntax.Block
+	Locals    map[string]*hclsyntax.Attribute
+	Outputs   map[string]*hclsyntax.Block
+	// Calls holds the module blocks.
+	Calls map[string]*hclsyntax.Block
+	// Resources holds the blocks of "type.name" and "data.type.name".
+	Resources map[string]*hclsyntax.Block
+	// Others holds the remaining blocks, such as provider, moved and import,
+	// in the order of the files.
+	Others []*hclsyntax.Block
+	// Unread names the files in JSON syntax, which are not parsed.
+	Unread []string
+}
+
+// IsCode reports whether Terraform or OpenTofu reads a file as configuration.
+func IsCode(name string) bool {
+	ext := path.Ext(strings.TrimSuffix(name, ".json"))
+	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(path.Base(name), ".")
+}
+
+// ParseModule parses the code among one folder's files, and passes over the
+// rest. Names use forward slashes, and are kept as given in each range. As in
+// OpenTofu, x.tofu takes the place of x.tf.
+func ParseModule(sources map[string][]byte) (*Module, error) {
+	m := &Module{
+		Files:     map[string]*File{},
+		Variables: map[string]*hclsyntax.Block{},
+		Locals:    map[string]*hclsyntax.Attribute{},
+		Outputs:   map[string]*hclsyntax.Block{},
+		Calls:     map[string]*hclsyntax.Block{},
+		Resources: map[string]*hclsyntax.Block{},
+	}
+	var names, overrides []string
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		_, shadowed := sources[strings.TrimSuffix(name, ".tf")+".tofu"]
+		switch {
+		case !IsCode(name) || shadowed:
+		case path.Ext(name) == ".json":
+			m.Unread = append(m.Unread, name)
+		case isOverride(name):
+			overrides = append(overrides, name)
+		default:
+			names = append(names, name)
+		}
+	}
+	files, err := parseAll(append(names, overrides...), sources)
+	if err != nil {
+		return nil, err
+	}
+	var errs []error
+	for _, file := range files {
+		m.Files[file.Name] = file
+		for _, block := range file.Body.Blocks {
+			errs = append(errs, m.add(block, isOverride(file.Name)))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func isOverride(name string) bool {
+	return strings.HasSuffix("_"+strings.TrimSuffix(path.Base(name), path.Ext(name)), "_override")
+}
+
+func (m *Module) add(block *hclsyntax.Block, override bool) error {
+	var into map[string]*hclsyntax.Block
+	key, labels := strings.Join(block.Labels, "."), 1
+	switch block.Type {
+	case "variable":
+		into = m.Variables
+	case "output":
+		into = m.Outputs
+	case "module":
+		into = m.Calls
+	case "resource":
+		into, labels = m.Resources, 2
+	case "data":
+		into, labels, key = m.Resources, 2, "data."+key
+	case "locals":
+		return m.addLocals(block, override)
+	default:
+		m.Others = append(m.Others, block)
+		return nil
+	}
+	switch first := into[key]; {
+	case len(block.Labels) != labels:
+		return fmt.Errorf("%s: a %s block takes %d quoted names, and this has %d", Location(block.TypeRange), block.Type, labels, len(block.Labels))
+	case first == nil:
+		into[key] = block
+	case override:
+		into[key] = overridden(first, block)
+	default:
+		return duplicate(block.Type+" "+key, block.TypeRange, first.TypeRange)
+	}
+	return nil
+}
+
+func (m *Module) addLocals(block *hclsyntax.Block, override bool) error {
+	for _, attr := range Attributes(block.Body) {
+		if first := m.Locals[attr.Name]; first != nil && !override {
+			return duplicate("local."+attr.Name, attr.SrcRange, first.SrcRange)
+		}
+		m.Locals[attr.Name] = attr
+	}
+	return nil
+}
+
+func duplicate(what string, at, first hcl.Range) error {
+	return fmt.Errorf("%s: %s is already declared at %s: rename or remove one", Location(at), what, Location(first))
+}
+
+// overridden returns a copy of base with the other block's arguments. Nested
+// blocks replace all those of their type, except lifecycle, which is merged.
+func overridden(base, with *hclsyntax.Block) *hclsyntax.Block {
+	block, body := *base, *base.Body
+	block.Body, body.Attributes, body.Blocks = &body, maps.Clone(body.Attributes), slices.Clone(with.Body.Blocks)
+	maps.Copy(body.Attributes, with.Body.Attributes)
+	for _, old := range base.Body.Blocks {
+		i := slices.IndexFunc(with.Body.Blocks, func(b *hclsyntax.Block) bool { return BlockType(b) == BlockType(old) })
+		if i < 0 {
+			body.Blocks = append(body.Blocks, old)
+		} else if old.Type == "lifecycle" {
+			body.Blocks[i] = overridden(old, body.Blocks[i])
+		}
+	}
+	return &block
+}
+
+// BlockType is the type of a nested block, or of those that a dynamic block makes.
+func BlockType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) == 1 {
+		return block.Labels[0]
+	}
+	return block.Type
+}
+
+// Attributes returns a body's arguments in the order in which they are written.
+func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
+	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int {
+		return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte
+	})
+}
+
+// Text returns the source of a range in one of the module's files.
+func (m *Module) Text(r hcl.Range) string { return m.Files[r.Filename].Text(r) }
+
+// Functions returns the functions with which to evaluate the module's code.
+func (m *Module) Functions() map[string]function.Function {
+	var code []hclsyntax.Node
+	for _, file := range m.Files {
+		code = append(code, file.Body)
+	}
+	return Functions(code...)
+}
+
+// Blocks returns a body's nested and dynamic blocks of one type.
+func Blocks(body *hclsyntax.Body, name string) []*hclsyntax.Block {
+	return slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return BlockType(b) != name })
+}
