@@ -18,9 +18,9 @@ func kmsTypes(l *shared) []*Type {
 	}
 	const host = "Host={managementEndpoint}"
 	// Teams often keep their keys in a vault that another compartment holds.
-	vaults := inCompartments(call(kms, sdk.ListVaults)).everywhere().ended("SCHEDULING_DELETION").
+	vaults := inCompartments(call(kms, sdk.ListVaults)).everywhere().
 		get(call(kms, sdk.GetVault, "VaultId={id}"))
-	keys := inCompartments(call(management, keymanagement.KmsManagementClient.ListKeys, host)).under(vaults).ended("SCHEDULING_DELETION").
+	keys := inCompartments(call(management, keymanagement.KmsManagementClient.ListKeys, host)).under(vaults).
 		// A vault's endpoint answers only once the vault is ready.
 		when(func(_ Scan, vault *Item) bool { return !isReplica(vault) && vault.Text("lifecycleState") != "CREATING" }).
 		get(call(management, keymanagement.KmsManagementClient.GetKey, host, "KeyId={id}"))

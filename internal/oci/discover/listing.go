@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
@@ -252,6 +251,12 @@ func (r *region) complete(l *catalog.List, items []*catalog.Item) {
 		return
 	}
 	each(items, func(_ int, item *catalog.Item) {
+		if item.AwaitsDeletion() {
+			// Only the whole object has the date, and the fate can do without it.
+			if doc, _ := r.one(l.Get, item); doc != nil {
+				item.Doc = doc
+			}
+		}
 		if item.Ended {
 			return
 		}
@@ -281,10 +286,11 @@ func (r *region) compartments() *listing {
 
 // ended reports whether an item is gone or going. OCI lists those for a while.
 func ended(doc client.Doc, more []string) bool {
-	switch state := strings.ToUpper(model.Text(doc, "lifecycleState")); state {
-	case "TERMINATED", "TERMINATING", "DELETED", "DELETING", "DETACHED", "DETACHING", "PENDING_DELETION":
+	item := catalog.Item{Doc: doc}
+	switch state := item.State(); state {
+	case "TERMINATED", "TERMINATING", "DELETED", "DELETING", "DETACHED", "DETACHING":
 		return true
 	default:
-		return slices.Contains(more, state)
+		return item.AwaitsDeletion() || slices.Contains(more, state)
 	}
 }

@@ -168,7 +168,7 @@ func (r *region) settle(o *catalog.Object) {
 		return
 	}
 	if o.Ended {
-		o.Fate, o.Why = catalog.Terminated, o.Text("lifecycleState")
+		o.Fate, o.Why = catalog.Terminated, cmp.Or(o.ScheduledForDeletion(), o.Text("lifecycleState"))
 	} else if t.Describe != nil {
 		o.Name = t.Describe(view, o)
 	}

@@ -1,0 +1,30 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// State is the item's lifecycle state. Search spells some in lower case.
+func (i *Item) State() string { return strings.ToUpper(i.Text("lifecycleState")) }
+
+// AwaitsDeletion reports whether the item is in the waiting period that vaults, keys, secrets, certificates,
+// protected databases and MySQL backups have before OCI deletes them.
+func (i *Item) AwaitsDeletion() bool {
+	return slices.Contains([]string{"SCHEDULING_DELETION", "PENDING_DELETION", "DELETE_SCHEDULED"}, i.State())
+}
+
+// ScheduledForDeletion says that an object is waiting to be deleted, and what follows from that. It is "" for any
+// other object.
+func (o *Object) ScheduledForDeletion() string {
+	if o.Item == nil || !o.AwaitsDeletion() {
+		return ""
+	}
+	when := ""
+	if at, err := time.Parse(time.RFC3339, o.Text("timeOfDeletion")); err == nil {
+		when = " on " + at.UTC().Format(time.DateOnly)
+	}
+	return "it is scheduled for deletion" + when +
+		", and its name is still taken until then: cancel the deletion to get it back"
+}
