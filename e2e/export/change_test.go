@@ -104,7 +104,8 @@ func TestMovedEntryPlansOnlyItsUpdate(t *testing.T) {
 			r := find(e, "oci_identity_compartment", "app")
 			r.Config = model.P("compartment_id").Set(r.Config, model.Ref{To: find(e, "oci_identity_compartment", "parent").Address, Attr: "id"})
 		})
-		bed.WantPlan(`update oci_identity_compartment.this_2["app"]`)
+		const from, to = `oci_identity_compartment.this["app"]`, `oci_identity_compartment.this_2["app"]`
+		bed.WantPlan("update "+to, "move "+from+" to "+to)
 	})
 }
 

@@ -127,7 +127,7 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 		t.Errorf("without --yes it wrote, or printed a secret: %s\n%s", diff, shown)
 	}
 	run(e.Bed, 0, map[string]string{serverAt: "recreated", attachmentAt: "recreated", assignmentAt: "recreated", groupAt: "recreated", ruleAt: "recreated"}, "repair", "--yes")
-	e.WantPlan()
+	e.WantPlan("change output.kept")
 	now := e.Files()
 	maps.DeleteFunc(now, func(name, text string) bool {
 		return files[name] == text || strings.HasPrefix(name, "terraform.tfstate")
@@ -196,7 +196,7 @@ func TestRepairLeavesDoubtsToTheUser(t *testing.T) {
 	e.Run(e.Command("shellcheck", "../steps.sh")).Want(0)
 	e.Sh("../steps.sh").Want(0).WantOutput("3 imported")
 	e.Sh("../steps.sh").Want(0).WantOutput("3 already")
-	e.WantPlan()
+	e.WantPlan("change output.kept")
 
 	t.Log("what cannot be read is unknown")
 	e.Sim.Deny(e.app.CompartmentID())

@@ -128,7 +128,8 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 		"recreated instance.web_1", "recreated volume_attachment.web_1_data", "new volume.logs", "deleted volume_backup_policy_assignment.data")
 	// The new attachment has another name, for which the old code would replace it.
 	f.wantCode("to = oci_core_volume.logs", "to = oci_core_volume_attachment.web_1_data", "!to = oci_core_instance.web_1")
-	f.WantPlan()
+	waiting := []string{"import oci_core_volume.logs", "import oci_core_volume_attachment.web_1_data"}
+	f.WantPlan(waiting...)
 	old.WantPlan("update oci_core_instance.web_1", "create oci_core_volume_attachment.web_1_data", "create oci_core_volume_backup_policy_assignment.data")
 	f.unchangedBy(func() { f.expect("sync --yes", 0, "pending volume.logs", "pending volume_attachment.web_1_data") })
 
@@ -140,7 +141,7 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 	remote.refuseWrites(false)
 	f.run(0, "sync", "--yes")
 	f.wantCode("to = oci_core_instance.web_1", "to = oci_core_volume_attachment.web_1_data")
-	f.WantPlan()
+	f.WantPlan(append(waiting, "import oci_core_instance.web_1")...)
 	for _, action := range testbed.Actions(old.Plan()) {
 		if !strings.HasPrefix(action, "create ") {
 			t.Errorf("the old code would %s", action)

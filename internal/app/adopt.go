@@ -19,6 +19,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // The files that adopt adds to an export.
@@ -50,7 +51,7 @@ type Adopted struct {
 // Unapplied is one change in an old folder's plan.
 type Unapplied struct {
 	From string `json:"from"`
-	PlannedChange
+	plan.Change
 }
 
 // Outcome adds the entries that the user has to decide on.
@@ -195,7 +196,7 @@ func (r *Adopted) findUnapplied(ctx context.Context, s *session, source *adopt.S
 		unchecked("--no-verify")
 		return
 	}
-	plan, err := during(s.Progress, "Looking for unapplied edits in "+source.Path, func() (*tfjson.Plan, error) {
+	planned, err := during(s.Progress, "Looking for unapplied edits in "+source.Path, func() (*tfjson.Plan, error) {
 		copied, err := source.State.Bytes()
 		if err != nil {
 			return nil, err
@@ -210,7 +211,7 @@ func (r *Adopted) findUnapplied(ctx context.Context, s *session, source *adopt.S
 	for _, e := range r.Entries {
 		stale[e.Old.String()] = stale[e.Old.String()] || e.From == source.Path && e.Fate != adopt.Taken
 	}
-	for _, change := range verdictOf("", plan).Changes {
+	for _, change := range plan.Summarize(planned).Changes {
 		if !stale[change.Address] {
 			r.Unapplied = append(r.Unapplied, Unapplied{source.Path, change})
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // BindOptions are the flags that import and repair share.
@@ -59,7 +60,7 @@ func (r *Bound) Outcome() Outcome {
 		return Partial
 	}
 	if r.Plan == nil || len(r.Changes) > len(r.Addresses)+r.Pending || r.State == nil && len(r.Addresses) > 0 ||
-		slices.ContainsFunc(r.Plan.Changes, func(c PlannedChange) bool { return c.Action == "replace" || c.Action == "delete" }) {
+		slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool { return c.Action.Destroys() }) {
 		return Differences
 	}
 	return Done
@@ -175,8 +176,8 @@ func (b *binding) describe() (err error) {
 	if d.Failure != nil {
 		return b.describeFailure()
 	}
-	b.result.Plan = verdictOf(b.tool.Name(), d.Plan)
-	if d.Evidence == nil && !b.result.Plan.Empty && (!b.NoVerify || b.Patch != "") {
+	b.result.Plan = b.verdictOf(d.Plan)
+	if d.Evidence == nil && len(b.result.Plan.Changes) > 0 && (!b.NoVerify || b.Patch != "") {
 		b.result.Plan.Explanation, err = b.explain(d.Plan, b.result.Addresses)
 	}
 	return err

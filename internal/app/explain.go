@@ -19,6 +19,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // ExplainOptions are the flags of explain.
@@ -164,9 +165,9 @@ func (x *explaining) readPlan(ctx context.Context) error {
 		}
 		x.in.Plan, err = tool.Show(ctx, x.PlanFile)
 	} else if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil { // PowerShell's > writes UTF-16.
-		x.in.Plan, err = exec.ParsePlan(data)
+		x.in.Plan, err = plan.Parse(data)
 	}
-	if x.in.Failed = errors.Is(err, exec.ErrPartialPlan); x.in.Failed || err == nil {
+	if x.in.Failed = errors.Is(err, plan.ErrPartial); x.in.Failed || err == nil {
 		err = explain.Check(x.in.Plan)
 	}
 	switch {

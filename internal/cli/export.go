@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -76,7 +77,7 @@ func printExport(w io.Writer, r *app.Exported) {
 		fmt.Fprintf(w, "Next: in %s, import with one of `tfsync import`, `sh import.sh` or `%s apply`.\n", r.Dir, r.Tool)
 	case r.Outcome() == app.Partial:
 		fmt.Fprintf(w, "Next: clear the causes above, then run `tfsync sync %s` to add the rest.\n", r.Dir)
-	case r.Outcome() == app.Differences:
+	case slices.ContainsFunc(folders, func(f *app.Exported) bool { return f.Plan != nil && len(f.Plan.Changes) > 0 }):
 		fmt.Fprintf(w, "Next: do not apply yet; fix the causes above, then check with `tfsync explain %s`.\n", r.Dir)
 	default:
 		fmt.Fprintf(w, "Next: commit %s to git, and run `tfsync status %s` after console changes.\n", r.Dir, r.Dir)

@@ -28,11 +28,10 @@ func printVerdict(w io.Writer, v *app.Verdict) {
 	case v.Empty:
 		fmt.Fprintf(w, "Plan: %s plan says \"No changes\".\n", v.Tool)
 	default:
-		lines := make([]string, len(v.Changes))
-		for i, change := range v.Changes {
-			lines[i] = change.Action + " " + change.Address
+		printList(w, fmt.Sprintf("Plan: %s plan is not empty:", v.Tool), v.Pending)
+		if len(v.Changes) == 0 {
+			fmt.Fprintf(w, "`%s apply` records this in the state, and changes nothing in the tenancy.\n", v.Tool)
 		}
-		printList(w, fmt.Sprintf("Plan: %s plan is not empty:", v.Tool), lines)
 		printFindings(w, v.Explanation)
 	}
 }

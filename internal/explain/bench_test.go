@@ -10,7 +10,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
-	"github.com/tfsync/tfsync/internal/tf/exec"
+	tfplan "github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // largeCode has the shapes that cost most: a module instance for each
@@ -125,7 +125,7 @@ func BenchmarkExplain10000(b *testing.B) {
 	}
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
-		plan, err := exec.ParsePlan(data)
+		plan, err := tfplan.Parse(data)
 		if err != nil {
 			b.Fatal(err)
 		}

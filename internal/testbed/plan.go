@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // Init runs init, unless the folder has its providers already.
@@ -26,26 +28,29 @@ func (b *Bed) Plan(args ...string) *tfjson.Plan {
 	return b.show(file)
 }
 
+// savePlan takes a plan for empty only if the exit code and the log both say so.
+// A wrapper can hide the first, and the second is read as tfsync reads it.
 func (b *Bed) savePlan(args []string) (file string, empty bool) {
 	b.T.Helper()
 	b.Init()
 	file = filepath.Join(b.T.TempDir(), "plan")
-	result := b.Terraform(append([]string{"plan", "-no-color", "-detailed-exitcode", "-parallelism=32", "-out=" + file}, args...)...)
+	flags := []string{"plan", "-json", "-detailed-exitcode", "-parallelism=32", "-out=" + file}
+	result := b.Terraform(append(flags, args...)...)
 	if result.Code != 0 && result.Code != 2 {
 		b.T.Fatalf("the plan failed:\n%s", result)
 	}
-	return file, result.Code == 0
+	return file, result.Code == 0 && plan.ReadLog([]byte(result.Stdout)).Empty
 }
 
 func (b *Bed) show(file string) *tfjson.Plan {
 	b.T.Helper()
-	var plan tfjson.Plan
-	b.Terraform("show", "-json", file).Want(0).JSON(&plan)
-	return &plan
+	var shown tfjson.Plan
+	b.Terraform("show", "-json", file).Want(0).JSON(&shown)
+	return &shown
 }
 
 // WantEmptyPlan fails the test unless a real plan says "No changes". A pending
-// import or move is a change.
+// import, move or output is a change.
 func (b *Bed) WantEmptyPlan(args ...string) {
 	b.T.Helper()
 	if file, empty := b.savePlan(args); !empty {
@@ -53,59 +58,38 @@ func (b *Bed) WantEmptyPlan(args ...string) {
 	}
 }
 
-// WantPlan fails the test unless a real plan holds exactly these actions, in
-// any order and in the form that Actions gives. It returns the plan.
-func (b *Bed) WantPlan(actions ...string) *tfjson.Plan {
+// WantPlan fails the test unless just this is pending in a real plan, in any
+// order and in the words of plan.Summary: "update oci_core_vcn.hub", "import
+// oci_core_vcn.hub", "move A to B", "change output.ip". It returns the plan.
+func (b *Bed) WantPlan(pending ...string) *tfjson.Plan {
 	b.T.Helper()
-	plan := b.Plan()
-	if want := slices.Sorted(slices.Values(actions)); !slices.Equal(Actions(plan), want) {
-		b.T.Fatalf("want the plan:\n%s\ngot:\n%s", strings.Join(want, "\n"), describe(plan))
+	planned := b.Plan()
+	want := slices.Sorted(slices.Values(pending))
+	got := slices.Sorted(slices.Values(plan.Summarize(planned).Lines()))
+	if !slices.Equal(got, want) {
+		b.T.Fatalf("want the plan:\n%s\ngot:\n%s", strings.Join(want, "\n"), describe(planned))
 	}
-	return plan
+	return planned
 }
 
-// Actions lists what a plan does to the cloud, sorted, as "update oci_core_vcn.hub".
-// The verbs are create, update, replace, delete and forget. An import or a move
-// that changes nothing is left out.
-func Actions(plan *tfjson.Plan) []string {
-	var actions []string
-	for _, change := range plan.ResourceChanges {
-		if verb := verb(change); verb != "" {
-			actions = append(actions, verb+" "+change.Address)
-		}
-	}
-	slices.Sort(actions)
-	return actions
+// Actions lists what a plan does to resources, sorted, as "update oci_core_vcn.hub".
+// The verbs are create, update, replace, delete and forget. Imports, moves and
+// outputs are left out.
+func Actions(planned *tfjson.Plan) []string {
+	changes := plan.Summary{Changes: plan.Summarize(planned).Changes}
+	return slices.Sorted(slices.Values(changes.Lines()))
 }
 
-func verb(change *tfjson.ResourceChange) string {
-	switch actions := change.Change.Actions; {
-	case actions.NoOp() || actions.Read():
-		return ""
-	case actions.Replace():
-		return "replace"
-	default:
-		return string(actions[0])
-	}
-}
-
-// describe says what a plan does and, for updates, to which attributes.
-func describe(plan *tfjson.Plan) string {
+// describe says what a plan does, and then to which attributes.
+func describe(planned *tfjson.Plan) string {
 	var out strings.Builder
-	for _, change := range plan.ResourceChanges {
-		switch verb := verb(change); {
-		case verb != "":
-			fmt.Fprintln(&out, verb, change.Address)
-		case change.Change.Importing != nil:
-			fmt.Fprintln(&out, "(import)", change.Address)
-		case change.PreviousAddress != "":
-			fmt.Fprintln(&out, "(move)", change.PreviousAddress, "to", change.Address)
-		}
+	fmt.Fprintln(&out, strings.Join(plan.Summarize(planned).Lines(), "\n"))
+	for _, change := range planned.ResourceChanges {
 		before, _ := change.Change.Before.(map[string]any)
 		after, _ := change.Change.After.(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(before)) {
 			if after != nil && !reflect.DeepEqual(before[name], after[name]) {
-				fmt.Fprintf(&out, "    %s: %v -> %v\n", name, before[name], after[name])
+				fmt.Fprintf(&out, "    %s.%s: %v -> %v\n", change.Address, name, before[name], after[name])
 			}
 		}
 	}

@@ -1,21 +1,21 @@
 package exec
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
-// exitChanges is the status of a plan that succeeded and is not empty.
+// exitChanges is the status of a plan that succeeded and is not empty, if the
+// user has added -detailed-exitcode.
 const exitChanges = 2
 
 // PlanOptions shape one plan.
@@ -32,19 +32,19 @@ type PlanOptions struct {
 // Plan plans without taking the state's lock. When it fails the error is an
 // *Error with the diagnostics, and the plan holds as much as Terraform had
 // worked out, or is nil.
-func (t *Tool) Plan(ctx context.Context, opts PlanOptions) (plan *tfjson.Plan, err error) {
+func (t *Tool) Plan(ctx context.Context, opts PlanOptions) (planned *tfjson.Plan, err error) {
 	err = t.initOnDemand(ctx, func() error {
 		return inPrivateDir(func(dir string) (err error) {
-			plan, err = t.planIn(ctx, dir, opts)
+			planned, err = t.planIn(ctx, dir, opts)
 			return err
 		})
 	})
-	return plan, err
+	return planned, err
 }
 
 func (t *Tool) planIn(ctx context.Context, dir string, opts PlanOptions) (*tfjson.Plan, error) {
 	saved := filepath.Join(dir, "plan")
-	args := slices.Concat([]string{"-json", "-no-color", "-input=false", "-lock=false", "-detailed-exitcode", "-out=" + saved}, opts.Args)
+	args := slices.Concat([]string{"-json", "-no-color", "-input=false", "-lock=false", "-out=" + saved}, opts.Args)
 	var env []string
 	if opts.State != nil {
 		path := filepath.Join(dir, stateFile)
@@ -58,17 +58,18 @@ func (t *Tool) planIn(ctx context.Context, dir string, opts PlanOptions) (*tfjso
 		args = append(args, "-state="+path)
 	}
 
-	log, err := t.run(ctx, env, "plan", args...)
-	var failed *Error
+	output, err := t.run(ctx, env, "plan", args...)
+	log := plan.ReadLog(output)
+	failed, exited := errors.AsType[*Error](err)
 	switch {
-	case err == nil && opts.OnlyChanges:
+	case err == nil && log.Empty && opts.OnlyChanges:
 		return &tfjson.Plan{}, nil
-	case err == nil, errors.As(err, &failed) && failed.exit.ExitCode() == exitChanges:
+	case err == nil, exited && failed.exit.ExitCode() == exitChanges:
 		return t.show(ctx, env, saved)
-	case failed == nil:
+	case !exited:
 		return nil, err
 	}
-	failed.Diagnostics = errorsIn(log)
+	failed.Diagnostics = log.Errors
 	if _, err := os.Stat(saved); err != nil {
 		return nil, failed
 	}
@@ -112,27 +113,16 @@ func (t *Tool) detachBackend(dir string) ([]string, error) {
 	return []string{"TF_DATA_DIR=" + data, "TF_WORKSPACE=" + b.Workspace}, os.WriteFile(filepath.Join(data, stateFile), text, 0o600)
 }
 
-// errorsIn picks the errors from the lines that `plan -json` prints.
-func errorsIn(log []byte) (found []tfjson.Diagnostic) {
-	for line := range bytes.Lines(log) {
-		var message struct{ Diagnostic tfjson.Diagnostic }
-		if json.Unmarshal(line, &message) == nil && message.Diagnostic.Severity == tfjson.DiagnosticSeverityError {
-			found = append(found, message.Diagnostic)
-		}
-	}
-	return found
-}
-
 // Show reads a plan that was saved in this folder.
-func (t *Tool) Show(ctx context.Context, planFile string) (plan *tfjson.Plan, err error) {
+func (t *Tool) Show(ctx context.Context, planFile string) (shown *tfjson.Plan, err error) {
 	if planFile, err = filepath.Abs(planFile); err != nil {
 		return nil, err
 	}
 	err = t.initOnDemand(ctx, func() (err error) {
-		plan, err = t.show(ctx, nil, planFile)
+		shown, err = t.show(ctx, nil, planFile)
 		return err
 	})
-	return plan, err
+	return shown, err
 }
 
 func (t *Tool) show(ctx context.Context, env []string, planFile string) (*tfjson.Plan, error) {
@@ -140,29 +130,5 @@ func (t *Tool) show(ctx context.Context, env []string, planFile string) (*tfjson
 	if err != nil {
 		return nil, err
 	}
-	return ParsePlan(out)
-}
-
-// ErrPartialPlan comes with a plan that was saved by a run which failed.
-var ErrPartialPlan = errors.New("the plan is of a run that failed")
-
-// ParsePlan reads the output of `terraform show -json`, with numbers as
-// json.Number.
-func ParsePlan(data []byte) (*tfjson.Plan, error) {
-	type fields tfjson.Plan // without its UnmarshalJSON, which drops "errored"
-	var read struct {
-		fields
-		Errored bool `json:"errored"`
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err := decoder.Decode(&read)
-	plan := tfjson.Plan(read.fields)
-	if err := cmp.Or(err, plan.Validate()); err != nil {
-		return nil, fmt.Errorf("cannot read the plan: %w", err)
-	}
-	if read.Errored {
-		return &plan, ErrPartialPlan
-	}
-	return &plan, nil
+	return plan.Parse(out)
 }

@@ -202,20 +202,24 @@ func (t *Tool) exec(ctx context.Context, env []string, subcommand string, args .
 	// Logs go to standard error, which messages quote, and they hold secrets.
 	cmd.Env = slices.Concat(t.env, env, []string{
 		"TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1", "TF_LOG=", "TF_LOG_CORE=", "TF_LOG_PROVIDER=",
+		wrapperEnv,
+		// The provider waits and tries again when it is throttled, but not once the SDK's breaker has opened.
+		"OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false",
 	})
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = killDelay
 	err := runToEnd(ctx, cmd)
+	out, messages := unwrap(stdout.Bytes(), stderr.String())
 
 	var exit *exec.ExitError
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.As(err, &exit):
-		return stdout.Bytes(), &Error{Command: t.Name() + " " + subcommand, stderr: stderr.String(), exit: exit}
+		return out, &Error{Command: t.Name() + " " + subcommand, stderr: messages, exit: exit}
 	}
-	return stdout.Bytes(), err
+	return out, err
 }
 
 func (t *Tool) checkVersion(ctx context.Context) error {
