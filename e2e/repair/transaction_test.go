@@ -247,7 +247,7 @@ func TestTerraformFailuresNameTheFix(t *testing.T) {
 		must(t, err)
 		return tool
 	}
-	wantError(t, standIn(`echo '{"terraform_version": "1.5.7"}'`).Init(t.Context()), "is version 1.5.7, and tfsync needs 1.9.0")
+	wantError(t, standIn(`echo '{"terraform_version": "1.5.6"}'`).Init(t.Context()), "is version 1.5.6, and tfsync needs 1.5.7")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {

@@ -89,7 +89,7 @@ func settingsText(opts Options) string {
 	}
 	required.attr("oci", oci.braces())
 	settings.add("# Terraform 1.16.0 skips all but the first import block of a for_each resource.")
-	settings.attr("required_version", `">= 1.9.0, != 1.16.0"`)
+	settings.attr("required_version", `">= 1.5.7, != 1.16.0"`)
 	settings.paragraph("required_providers " + required.braces())
 	return "terraform " + settings.braces()
 }

@@ -55,14 +55,7 @@ func (c *Code) shapeOf(t *table, body *hclsyntax.Body, b *schema.Block, object s
 			continue
 		}
 		text, field := squeeze(c.module.Text(attr.Expr.Range())), newShape()
-		for spelled, sign := range map[spelling]string{
-			spellLinks: "local." + t.links + "[", spellText: "try(local." + t.links + "[",
-			spellSecrets: "var." + secretsVariable + ",regex(", spellTemplates: "templatestring(",
-		} {
-			if strings.Contains(text, sign) {
-				field.spelled |= spelled
-			}
-		}
+		field.spelled = t.spelledBy(text)
 		field.custom = text != squeeze(t.resolver(f, field.spelled, object+"."+name))
 		field.detached = !strings.Contains(text, object+"."+name)
 		s.fields[name] = field

@@ -18,11 +18,14 @@ const (
 	spellLinks spelling = 1 << iota
 	// "secret.NAME", a key of the secrets variable.
 	spellSecrets
-	// "text ${link["vcn.hub"]}", for templatestring.
+	// "text ${link["vcn.hub"]}".
 	spellTemplates
 	// Any text beside links. Without this, what is no OCID must be a link, so
 	// that a slip fails the plan and does not replace the resource.
 	spellText
+	// The templates are filled in by templatestring, as earlier releases wrote
+	// it. Such a block stays as it is, since its texts may use any expression.
+	spellTemplateString
 )
 
 const ocidPrefix = "ocid"
@@ -205,16 +208,16 @@ func (s *shape) spellLeaf(leaf any, source schema.Source) any {
 	switch v := leaf.(type) {
 	case model.Ref, model.Input:
 		if s.spelled&spellLinks == 0 {
-			return spellTemplate(model.Template{v})
+			return s.spellTemplate(model.Template{v})
 		}
 		return linkKey(v)
 	case model.Secret:
 		return secretPrefix + v.Name
 	case model.Template:
-		return s.shield(spellTemplate(v), source)
+		return s.shield(s.spellTemplate(v), source)
 	case string:
 		if s.spelled&spellTemplates != 0 {
-			return s.shield(spellTemplate(model.Template{v}), source)
+			return s.shield(s.spellTemplate(model.Template{v}), source)
 		}
 	}
 	return leaf
@@ -224,29 +227,9 @@ func (s *shape) spellLeaf(leaf any, source schema.Source) any {
 // starts with a byte-order mark, which the parser would drop.
 func (s *shape) shield(template string, source schema.Source) string {
 	if s.misreads(template, source) || strings.HasPrefix(template, "\ufeff") {
-		return `${""}` + template
+		return emptySequence + template
 	}
 	return template
-}
-
-var templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
-
-func spellTemplate(t model.Template) string {
-	var b strings.Builder
-	for i, part := range t {
-		text, ok := part.(string)
-		if !ok {
-			b.WriteString("${link[" + model.Quote(linkKey(part)) + "]}")
-			continue
-		}
-		// A template cannot hold a carriage return on its own.
-		rows := strings.Split(templateEscapes.Replace(text), "\r")
-		for n := range rows {
-			rows[n] = beforeSequence(rows[n], n < len(rows)-1 || i < len(t)-1)
-		}
-		b.WriteString(strings.Join(rows, `${"\r"}`))
-	}
-	return b.String()
 }
 
 // spelledText writes a value that spell returned, or a part of one.

@@ -1,6 +1,7 @@
 package hclgen
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -8,29 +9,45 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // HCL itself is the judge here, so that a fault shared by Render and Read shows.
 func TestHostileTextStaysTextInTemplates(t *testing.T) {
 	x := cty.ObjectVal(map[string]cty.Value{"x": cty.StringVal("X"), "var.x": cty.StringVal("X")})
-	ctx := &hcl.EvalContext{Variables: map[string]cty.Value{"var": x, "link": x}}
-	field := &shape{spelled: spellLinks | spellTemplates}
-	for _, a := range append(hostile, "\r") {
-		for _, b := range append(hostile, "\r") {
-			template, want := model.Join(a+b, model.Input{Name: "x"}, b+a), cty.StringVal(a+b+"X"+b+a)
-			quoted := valueText(nil, template)
-			if expr, diags := hclsyntax.ParseExpression([]byte(quoted), "", hcl.InitialPos); !gives(expr, diags, ctx, want) {
-				t.Errorf("%s does not give %#v", quoted, want)
+	ctx := &hcl.EvalContext{
+		Variables: map[string]cty.Value{"var": x, "local": cty.ObjectVal(map[string]cty.Value{"links": x})},
+		Functions: lang.Functions(),
+	}
+	texts := slices.Concat(hostile, []string{"\r", `${""}`, `${link["var.x"]}`, `{link["var.x"]}`, `{""}`})
+	for _, a := range texts {
+		for _, b := range texts {
+			template := model.Join(a+b, model.Input{Name: "x"}, b+a)
+			sources := []string{valueText(nil, template)}
+			for _, spelled := range []spelling{spellTemplates, spellTemplates | spellTemplateString} {
+				text, _ := (&shape{spelled: spelled}).spellLeaf(template, embedded).(string)
+				sources = append(sources, (&table{links: "links"}).templateResolver(spelled, model.Quote(text)))
 			}
-			spelled, ok := field.spellLeaf(template, embedded).(string)
-			if expr, diags := hclsyntax.ParseTemplate([]byte(spelled), "", hcl.InitialPos); !ok || a+b != "" && !gives(expr, diags, ctx, want) {
-				t.Errorf("the template %q does not give %#v", spelled, want)
+			want := cty.StringVal(a + b + "X" + b + a)
+			for _, source := range sources {
+				expr, diags := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
+				if got, more := expr.Value(ctx); diags.HasErrors() || more.HasErrors() || !got.RawEquals(want) {
+					t.Errorf("%s does not give %#v", source, want)
+				}
 			}
 		}
 	}
 }
 
-func gives(expr hclsyntax.Expression, diags hcl.Diagnostics, ctx *hcl.EvalContext, want cty.Value) bool {
-	got, more := expr.Value(ctx)
-	return !diags.HasErrors() && !more.HasErrors() && got.RawEquals(want)
+func TestResolversReadBack(t *testing.T) {
+	rules, field := &table{links: "rules_links"}, &schema.Field{Kind: schema.String}
+	for _, others := range []spelling{0, spellSecrets, spellLinks | spellText} {
+		for _, spelled := range []spelling{others | spellTemplates, others | spellTemplates | spellTemplateString} {
+			resolver := rules.resolver(field, spelled, "each.value.text")
+			if got := rules.spelledBy(squeeze(resolver)); got != spelled {
+				t.Errorf("%s is read as %b, not %b", resolver, got, spelled)
+			}
+		}
+	}
 }

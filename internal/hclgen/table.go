@@ -194,7 +194,7 @@ func (t *table) resolver(f *schema.Field, spelled spelling, value string) string
 	}
 	last := value
 	if spelled&spellTemplates != 0 {
-		last = unlessNull("templatestring(" + value + ", { link = local." + t.links + " })")
+		last = unlessNull(t.templateResolver(spelled, value))
 	}
 	if len(tries) == 0 {
 		return last

@@ -26,8 +26,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// MinVersion is the oldest supported release of both tools.
-const MinVersion = "1.9.0"
+// MinVersion is the oldest supported Terraform. Every OpenTofu is later.
+const MinVersion = "1.5.7"
 
 // killDelay is how long an interrupted command may take to stop by itself.
 const killDelay = 20 * time.Second

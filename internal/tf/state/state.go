@@ -22,7 +22,7 @@ const formatVersion = 4
 
 // oldestWriter stands in a new state for the release that wrote it. Without
 // one, OpenTofu refuses to encrypt the file.
-const oldestWriter = "1.9.0"
+const oldestWriter = "1.5.7"
 
 // ErrEncrypted is OpenTofu's encrypted state.
 var ErrEncrypted = errors.New("the state is encrypted by OpenTofu, and tfsync cannot read that: " +
