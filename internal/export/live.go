@@ -44,28 +44,14 @@ func (l *Live) Entry(addr model.Address, providerConfig string) state.Entry {
 	}
 }
 
-// sensitivePaths lists every path that the schema marks, set or not, since
-// Terraform plans an update where its own list differs, and then the secrets
-// that only the catalog knows.
+// sensitivePaths lists the secrets in the code, and not all that the schema
+// marks. Terraform plans an update where the state's marks differ from its own,
+// and in 1.5 its own are only the code's. Later releases add the schema's marks
+// to both sides when they refresh.
 func (l *Live) sensitivePaths() []model.Path {
 	paths := map[string]model.Path{}
-	var visit func(block *schema.Block, at model.Path, v model.Object)
-	visit = func(block *schema.Block, at model.Path, v model.Object) {
-		for name, f := range block.Fields {
-			if f.Sensitive {
-				paths[at.With(name).String()] = at.With(name)
-			}
-			if list, _ := v[name].([]any); f.IsBlock && f.Kind == schema.List {
-				for i, e := range list {
-					object, _ := e.(model.Object)
-					visit(f.Elem.Block, at.With(name, i), object)
-				}
-			}
-		}
-	}
-	visit(l.Schema, nil, l.State)
 	model.Walk(l.Config, func(at model.Path, leaf any) {
-		if _, secret := leaf.(model.Secret); secret && !l.Schema.Any(at, isSensitive) {
+		if _, secret := leaf.(model.Secret); secret {
 			at = addressable(l.Schema, at)
 			paths[at.String()] = at
 		}
