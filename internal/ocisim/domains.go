@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/oracle/oci-go-sdk/v65/identity"
 	scim "github.com/oracle/oci-go-sdk/v65/identitydomains"
@@ -32,24 +34,33 @@ func domainService() Service {
 			stored(scim.User{}, "Users"), stored(scim.Group{}, "Groups"), stored(scim.DynamicResourceGroup{}, "DynamicResourceGroups"),
 		},
 		Routes: slices.Concat(
-			scimRoutes("User", func(u *identity.User) scim.User { return scimUser(*u.Id, *u.Name) }, func(*scim.User) {}),
+			scimRoutes("User", func(u *identity.User) scim.User { return scimUser(*u.Id, *u.Name) }, func(url.Values, *scim.User) {}),
 			scimRoutes("Group", func(g *identity.Group) scim.Group { return scimGroup(*g.Id, *g.Name, g.Description) },
-				func(g *scim.Group) { g.Members = nil }),
+				askedMembers),
 			scimRoutes("DynamicResourceGroup", func(g *identity.DynamicGroup) scim.DynamicResourceGroup {
 				return scimDynamicGroup(*g.Id, *g.Name, g.Description, g.MatchingRule)
-			}, func(g *scim.DynamicResourceGroup) { g.MatchingRule = nil }),
+			}, askedRule),
 		),
 		Acme: acmeDomains,
 	}
 }
 
-// scimRoutes serves one collection. withhold clears what is returned only on request.
-func scimRoutes[Classic, T any](name string, twin func(*Classic) T, withhold func(*T)) []Route {
+func askedRule(query url.Values, group *scim.DynamicResourceGroup) {
+	if !asksForAll(query) {
+		group.MatchingRule = nil
+	}
+}
+
+// scimRoutes serves one collection. withhold clears what a query does not ask for.
+func scimRoutes[Classic, T any](name string, twin func(*Classic) T, withhold func(url.Values, *T)) []Route {
 	serve := func(answer func(*Request, []T) Reply) func(*Request) Reply {
 		return func(r *Request) Reply {
 			domains := Select[identity.Domain](r, nil, "url", "https://"+r.Host+":443")
 			if len(domains) == 0 {
 				return statusReply(http.StatusUnauthorized)
+			}
+			if !r.sim.domainCalls.admits(r.Host, domains[0].Fields["licenseType"], time.Now()) {
+				return statusReply(http.StatusTooManyRequests)
 			}
 			var all []T
 			for _, o := range Select[T](r, nil) {
@@ -61,9 +72,7 @@ func scimRoutes[Classic, T any](name string, twin func(*Classic) T, withhold fun
 				}
 			}
 			for i := range all {
-				if sets := r.Query["attributeSets"]; !slices.Contains(sets, "all") && !slices.Contains(sets, "request") {
-					withhold(&all[i])
-				}
+				withhold(r.Query, &all[i])
 			}
 			return answer(r, all)
 		}
@@ -74,7 +83,7 @@ func scimRoutes[Classic, T any](name string, twin func(*Classic) T, withhold fun
 		{Op: "GetDomain" + name, Path: path + "/{key}", Handle: serve(func(r *Request, all []T) Reply {
 			for i := range all {
 				if text(field(&all[i], "id")) == r.HTTP.PathValue("key") {
-					return JSON(all[i])
+					return scimReply(all[i], all[i:i+1])
 				}
 			}
 			return NotFound()
@@ -87,10 +96,10 @@ func scimPage[T any](r *Request, all []T) Reply {
 	count, _ := strconv.Atoi(r.Query.Get("count"))
 	start, count = max(start, 1), min(cmp.Or(count, scimPageLimit), cmp.Or(r.sim.paging.Size, maxLimit))
 	page := all[min(start-1, len(all)):min(start-1+count, len(all))]
-	return JSON(map[string]any{
+	return scimReply(map[string]any{
 		"schemas":      []string{"urn:ietf:params:scim:api:messages:2.0:ListResponse"},
 		"totalResults": len(all), "startIndex": start, "itemsPerPage": count, "Resources": append([]T{}, page...),
-	})
+	}, page)
 }
 
 func scimID(ocid string) *string { return new(fmt.Sprintf("%x", sha256.Sum256([]byte(ocid)))[:32]) }
@@ -114,9 +123,9 @@ func scimDynamicGroup(ocid, name string, description, rule *string) scim.Dynamic
 
 // CreateDomain creates an identity domain and returns a console at its endpoint.
 func (c Console) CreateDomain(name string, kind identity.DomainTypeEnum) Console {
-	url := "https://idcs-" + *scimID(c.OCID("domain")) + ".identity.oraclecloud.com:443"
-	Add(c, &identity.Domain{DisplayName: &name, Description: &name, Type: kind, Url: &url, HomeRegionUrl: &url, HomeRegion: &c.region, LicenseType: new("free")})
-	return c.At(url)
+	address := "https://idcs-" + *scimID(c.OCID("domain")) + ".identity.oraclecloud.com:443"
+	Add(c, &identity.Domain{DisplayName: &name, Description: &name, Type: kind, Url: &address, HomeRegionUrl: &address, HomeRegion: &c.region, LicenseType: new("free")})
+	return c.At(address)
 }
 
 // CreateDomainUser adds a user, whose name is an e-mail address, to the console's domain.

@@ -15,6 +15,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/oracle/oci-go-sdk/v65/common"
 )
@@ -53,6 +54,7 @@ type Sim struct {
 	paging Paging
 
 	traffic
+	domainCalls domainCalls
 }
 
 // New starts a simulator whose tenancy holds only what Oracle provides.
@@ -64,6 +66,8 @@ func New(o Options) (*Sim, error) {
 		mux:      http.NewServeMux(),
 		store:    newStore(),
 		access:   map[string]bool{},
+
+		domainCalls: domainCalls{byHost: map[string][]time.Time{}},
 	}
 	if len(s.regions) == 0 {
 		s.regions = []string{Ashburn, Phoenix}
