@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/common"
 	"github.com/oracle/oci-go-sdk/v65/identity"
@@ -12,6 +13,19 @@ import (
 
 // domainExtension starts the names of the blocks that extend a domain's users and groups.
 const domainExtension = "urnietfparamsscimschemasoracleidcsextension"
+
+// onRequest asks for members and matching rules, which a reply otherwise lacks.
+const onRequest = "AttributeSets=all"
+
+// DomainURL returns the identity domain that an import ID is in, or "".
+func DomainURL(importID string) string {
+	rest, found := strings.CutPrefix(importID, "idcsEndpoint/https://")
+	if !found {
+		return ""
+	}
+	host, _, _ := strings.Cut(rest, "/")
+	return "https://" + host
+}
 
 // The classic API serves the Default domain too. Its users and groups are
 // exported as classic resources, which every tenancy has and every import route
@@ -33,8 +47,7 @@ func domainTypes() []*Type {
 		// Nothing is lost if the Default domain refuses: the classic lists have it all.
 		return in(false).also(in(true).elective())
 	}
-	// Members and matching rules are returned only on request.
-	const all = "AttributeSets=all"
+	members := groupMembers{all: list(call(scim, sdk.ListGroups, onRequest)), get: call(scim, sdk.GetGroup)}
 	entry := func(t Type, collection string, builtIns ...string) *Type {
 		t.ImportID, t.Exposes = "idcsEndpoint/{^url}/"+collection+"/{id}", []string{"id", "ocid"}
 		t.Volatile, t.Drop = append(t.Volatile, "meta", "idcsLastModifiedBy", "idcsLastUpgradedInRelease"), append(t.Drop, "ocid")
@@ -59,12 +72,12 @@ func domainTypes() []*Type {
 				"self_registration", "social_account", "terms_of_use"),
 			Mend: (*Draft).OmitUnanswered,
 		}, "users"),
-		entry(Type{
-			Name: "oci_identity_domains_group", List: list(call(scim, sdk.ListGroups, all)), Prime: asked,
+		members.extend(entry(Type{
+			Name: "oci_identity_domains_group", List: list(call(scim, sdk.ListGroups)), Prime: asked,
 			KnownBy: []string{"idcs_endpoint", "display_name"},
-		}, "groups", "Domain_Administrators", "All Domain Users"),
+		}, "groups", "Domain_Administrators", "All Domain Users")),
 		entry(Type{
-			Name: "oci_identity_domains_dynamic_resource_group", List: list(call(scim, sdk.ListDynamicResourceGroups, all)), Prime: asked,
+			Name: "oci_identity_domains_dynamic_resource_group", List: list(call(scim, sdk.ListDynamicResourceGroups, onRequest)), Prime: asked,
 			KnownBy: []string{"idcs_endpoint", "display_name"},
 		}, "dynamicResourceGroups"),
 	}
