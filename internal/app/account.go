@@ -68,7 +68,7 @@ func unlisted(inv *discover.Inventory) []Unlisted {
 	for _, f := range inv.Failures {
 		cause := f.Err.Error()
 		if client.Denied(f.Err) {
-			cause = "not authorised (404 NotAuthorizedOrNotFound): allow this user to read it, or leave it out with --exclude"
+			cause = "not authorised (404 NotAuthorizedOrNotFound): leave it out with --exclude, or " + client.CallNeeds(f.Err)
 		}
 		key := [3]string{f.Compartment, f.Region, cause}
 		if _, ok := index[key]; !ok {

@@ -145,9 +145,10 @@ func (g *generation) start() error {
 			Fix: "fill in " + filepath.Join(g.Dir, project.WorkbookFile) + ", and run generate again",
 		})
 	}
+	signIn := g.SignIn.Named()
 	lock := project.NewLock(project.Settings{
 		Layout: cmp.Or(g.Layout, string(hclgen.HCL)), ProviderVersion: schema.EmbeddedVersion,
-		Auth: g.SignIn.Auth, Profile: g.SignIn.Profile, Scope: project.Scope{Regions: book.Estate.Regions},
+		Auth: signIn.Auth, Profile: signIn.Profile, Scope: project.Scope{Regions: book.Estate.Regions},
 	}, &model.Estate{})
 	opts := codeOptions(g.catalog, lock.Settings, nil)
 	estate := generate.Start(book.Estate, opts)

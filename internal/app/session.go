@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,11 +44,10 @@ var errOtherTenancy = errors.New("choose the right ones with --profile or --conf
 // connect loads the credentials and finds Terraform, as the flags say or else as
 // the folder remembers. It makes no call and starts nothing.
 func connect(ctx context.Context, opts Options, remembered project.Settings) (_ *session, err error) {
-	// Another profile says for itself how it signs in.
-	if opts.SignIn.Profile = cmp.Or(opts.SignIn.Profile, remembered.Profile); opts.SignIn.Profile == remembered.Profile {
-		opts.SignIn.Auth = cmp.Or(opts.SignIn.Auth, remembered.Auth)
+	opts.SignIn.Folder = client.Remembered{
+		Choice:  client.Choice{Auth: remembered.Auth, Profile: remembered.Profile},
+		Tenancy: remembered.Tenancy,
 	}
-	opts.SignIn.ProfileInCode = remembered.Profile
 	credentials, err := client.Load(opts.SignIn)
 	if err != nil {
 		return nil, err
@@ -59,6 +57,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 			credentials.Close()
 		}
 	}()
+	opts.Progress.Say("Signing in to " + credentials.String())
 	s := &session{Options: opts, catalog: catalog.New(), credentials: credentials}
 	if s.api, err = client.New(credentials, opts.Parallelism); err != nil {
 		return nil, err
@@ -68,6 +67,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 			remembered.Tenancy, credentials.Tenancy, errOtherTenancy)
 	}
 	s.toolOptions = exec.Options{Path: opts.Terraform, Prefer: remembered.Tool, NoInit: opts.readOnly}
+	s.toolOptions.RetryPlan = credentials.Retry401
 	signIn := credentials.Env()
 	for _, name := range slices.Sorted(maps.Keys(signIn)) {
 		s.toolOptions.Env = append(s.toolOptions.Env, name+"="+signIn[name])
@@ -131,6 +131,9 @@ func (s *session) open(ctx context.Context, scope project.Scope) (*discover.Tena
 	}
 	resolved := discover.Scope(scope)
 	resolved.Regions, err = tenancy.Regions(scope.Regions)
+	if err == nil && !slices.Equal(resolved.Regions, []string{s.credentials.StartRegion}) {
+		s.Progress.Say("Regions to read: " + strings.Join(resolved.Regions, ", "))
+	}
 	return tenancy, resolved, err
 }
 

@@ -96,9 +96,12 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 	})
 	flags := root.PersistentFlags()
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
-	flags.StringVar(&c.shared.SignIn.Profile, "profile", "", "`NAME` of the profile in the OCI config file (default: the folder's, else DEFAULT)")
-	flags.StringVar(&c.shared.SignIn.ConfigFile, "config-file", "", "OCI config `FILE` (default: $OCI_CONFIG_FILE, else ~/.oci/config)")
-	flags.StringVar(&c.shared.SignIn.Auth, "auth", "", "`MODE` of signing in: "+strings.Join(client.AuthModes(), ", ")+" (default: the folder's, else the profile's)")
+	flags.StringVar(&c.shared.SignIn.Profile, "profile", "",
+		"`NAME` of the profile in the OCI config file (default: the folder's, else $OCI_CLI_PROFILE, else DEFAULT)")
+	flags.StringVar(&c.shared.SignIn.ConfigFile, "config-file", "",
+		"OCI config `FILE` (default: $OCI_CLI_CONFIG_FILE, else $OCI_CONFIG_FILE, else ~/.oci/config)")
+	flags.StringVar(&c.shared.SignIn.Auth, "auth", "", "`MODE` of signing in: "+strings.Join(client.AuthModes(), ", ")+
+		" (default: the folder's, else $OCI_CLI_AUTH, else the profile's)")
 	flags.StringVar(&c.shared.Terraform, "terraform", "", "`PATH` of Terraform or OpenTofu (default: terraform, else tofu)")
 	flags.IntVar(&c.shared.Parallelism, "parallelism", 64, "most calls in flight to each OCI service")
 	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")

@@ -28,6 +28,8 @@ type Reader struct {
 	services []string
 	slots    chan struct{}
 	journal  *Journal
+	// domainSlots are the slots of reads from identity domains.
+	domainSlots chan struct{}
 
 	mu      sync.Mutex
 	clients map[clientKey]*provider.Client
@@ -57,6 +59,7 @@ func NewReader(cat *catalog.Catalog, api *client.API, binary func() (string, err
 		// An open breaker would fail reads that only had to wait their turn.
 		env:   append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
 		slots: make(chan struct{}, parallelism), clients: map[clientKey]*provider.Client{},
+		domainSlots: make(chan struct{}, parallelism),
 	}
 }
 
@@ -147,9 +150,10 @@ func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provide
 			return nil, err
 		}
 	}
+	slots := r.slotsFor(o)
 	select {
-	case r.slots <- struct{}{}:
-		defer func() { <-r.slots }()
+	case slots <- struct{}{}:
+		defer func() { <-slots }()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -160,7 +164,7 @@ func (r *Reader) with(ctx context.Context, o *catalog.Object, then func(*provide
 	instance, kept := r.journal.recall(o)
 	if kept {
 		instance.Schema, err = plugin.Schema(ctx, o.Type.Name)
-	} else if instance, err = readWhole(ctx, plugin, answered); err == nil {
+	} else if instance, err = r.readWhole(ctx, plugin, answered); err == nil {
 		r.journal.keep(o, instance)
 	}
 	if err != nil {
@@ -195,7 +199,7 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 // all calls throttled, this many tries miss one resource in a million.
 const wholeAttempts = 9
 
-func readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) (provider.Instance, error) {
+func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) (provider.Instance, error) {
 	stub, err := plugin.Import(ctx, o.Type.Name, o.ID)
 	if err != nil {
 		return stub, err
@@ -207,12 +211,10 @@ func readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) 
 		stub.State[name] = o.Expand(template)
 	}
 	for attempt := 1; ; attempt++ {
-		instance, err := plugin.Read(ctx, stub)
+		instance, err := r.refresh(ctx, plugin, o, stub)
 		switch {
 		case err != nil:
 			return instance, err
-		case instance.State == nil:
-			return instance, ErrNotFound
 		case o.Type.Whole == nil:
 			return instance, nil
 		}

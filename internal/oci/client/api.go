@@ -39,6 +39,7 @@ type API struct {
 	credentials *Credentials
 	http        *http.Client
 	parallelism int
+	domains     *domainPace
 
 	mu      sync.Mutex
 	clients map[clientKey]any
@@ -65,7 +66,7 @@ func New(credentials *Credentials, parallelism int) (*API, error) {
 		TLSHandshakeTimeout: 20 * time.Second,
 	}
 	return &API{
-		credentials: credentials, parallelism: parallelism,
+		credentials: credentials, parallelism: parallelism, domains: newDomainPace(),
 		http:    &http.Client{Transport: transport, Timeout: callTimeout()},
 		clients: map[clientKey]any{}, gates: map[gateKey]*gate{},
 	}, nil
@@ -95,6 +96,7 @@ func (a *API) Call(ctx context.Context, region string, op *Op, args Args) ([]Doc
 		if err != nil {
 			return nil, fmt.Errorf("%s: the reply is not JSON: %w", op.Name, err)
 		}
+		a.domains.learn(op, docs)
 		all = append(all, docs...)
 		// A page may be short or empty and still not be the last.
 		switch next := reply.header.Get("opc-next-page"); {

@@ -18,9 +18,9 @@ type SignIn struct {
 	Auth       string
 	Profile    string
 	ConfigFile string
-	// ProfileInCode is the profile that the folder's provider blocks name. It
-	// leads to these credentials too, since code outranks the environment.
-	ProfileInCode string
+	// Folder is empty for a folder without a lock file. Its provider blocks name
+	// its profile, so that name is made to lead to the chosen credentials too.
+	Folder Remembered
 }
 
 // The ways to sign in. All but the last are spelled as the OCI CLI spells them.
@@ -55,8 +55,13 @@ func parseMode(name string) (mode string, ok bool) {
 // same identity. Close them when done.
 type Credentials struct {
 	// SignIn has its defaults filled in. A principal has no Profile.
-	SignIn          SignIn
-	Tenancy, Region string
+	SignIn  SignIn
+	Tenancy string
+	// Region is that of a provider block which names none.
+	Region string
+	// StartRegion takes the first calls, and is the default of --region. It differs
+	// from Region under OCI_CLI_REGION, which the user's own Terraform does not read.
+	StartRegion string
 
 	source  common.ConfigurationProvider
 	profile profile
@@ -64,17 +69,16 @@ type Credentials struct {
 	profiles map[string]profile
 	// home is the provider's home folder.
 	home string
+	// variables are the OCI CLI's variables that replace settings of the profile.
+	variables []string
+
+	acceptance
 }
 
 // Load finds the credentials. It cannot tell whether OCI accepts them: only a
 // principal makes calls here, to get its token.
 func Load(in SignIn) (*Credentials, error) {
 	c := &Credentials{SignIn: in}
-	asked := cmp.Or(in.Auth, os.Getenv("OCI_CLI_AUTH"))
-	var known bool
-	if c.SignIn.Auth, known = parseMode(asked); !known {
-		return nil, fmt.Errorf("%q is not a way to sign in: give --auth one of %s", asked, strings.Join(AuthModes(), ", "))
-	}
 	config, err := c.findProfile()
 	if err != nil {
 		return nil, err
@@ -91,6 +95,7 @@ func Load(in SignIn) (*Credentials, error) {
 	c.Tenancy, _ = c.source.TenancyOCID()
 	region, _ := c.source.Region()
 	c.Region = RegionID(cmp.Or(c.profile["region"], region))
+	c.StartRegion = RegionID(cmp.Or(os.Getenv("OCI_CLI_REGION"), c.Region))
 	if !c.usesKeyFile() {
 		c.SignIn.Profile = ""
 	}
@@ -102,6 +107,15 @@ func Load(in SignIn) (*Credentials, error) {
 		return nil, fmt.Errorf("passing the credentials to the provider: %w", err)
 	}
 	return c, nil
+}
+
+// String says who signs in, and where.
+func (c *Credentials) String() string {
+	how := "--auth " + c.SignIn.Auth
+	if c.usesKeyFile() {
+		how = c.where()
+	}
+	return fmt.Sprintf("tenancy %s, region %s, with %s", c.Tenancy, c.StartRegion, how)
 }
 
 func (c *Credentials) usesKeyFile() bool {

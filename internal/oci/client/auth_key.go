@@ -17,18 +17,25 @@ import (
 // keySource signs with a profile's key: an API key, or a session's.
 func (c *Credentials) keySource() (common.ConfigurationProvider, error) {
 	p := c.profile
-	p["region"] = cmp.Or(p["region"], providerSetting("region"))
+	p["region"] = cmp.Or(p["region"], providerSetting("region"), os.Getenv("OCI_CLI_REGION"))
 	p["pass_phrase"] = cmp.Or(p["pass_phrase"], providerSetting("private_key_password"))
-	identity := "user"
-	if c.SignIn.Auth == securityToken {
-		identity = "security_token_file"
+	needed := []string{"tenancy", "fingerprint", "region"}
+	switch {
+	case c.SignIn.Auth == securityToken:
+		needed = append(needed, "security_token_file", "key_file")
+		// The provider takes a session's key only from its file.
+		delete(p, keyContent)
+	case p[keyContent] != "":
+		needed = append(needed, "user")
+	default:
+		needed = append(needed, "user", "key_file")
 	}
-	for _, setting := range []string{"tenancy", identity, "fingerprint", "key_file", "region"} {
+	for _, setting := range needed {
 		if p[setting] == "" {
 			return nil, fmt.Errorf("%s has no %s, which --auth %s needs; add it, or choose another profile with --profile", c.where(), setting, c.SignIn.Auth)
 		}
 	}
-	key, err := readKey(p["key_file"], p["pass_phrase"])
+	key, err := p.key()
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be used: %w", c.where(), err)
 	}
@@ -39,21 +46,29 @@ func (c *Credentials) keySource() (common.ConfigurationProvider, error) {
 	return session{source, p["security_token_file"]}, c.checkSession()
 }
 
-func readKey(path, passphrase string) (*rsa.PrivateKey, error) {
-	text, err := os.ReadFile(path)
+func (p profile) key() (*rsa.PrivateKey, error) {
+	if p[keyContent] != "" {
+		return parseKey([]byte(p[keyContent]), p["pass_phrase"], "OCI_CLI_KEY_CONTENT")
+	}
+	text, err := os.ReadFile(p["key_file"])
 	if err != nil {
 		return nil, fmt.Errorf("%w; correct its key_file", err)
 	}
+	return parseKey(text, p["pass_phrase"], p["key_file"])
+}
+
+// parseKey names the key's source, a path or a variable, in its errors.
+func parseKey(text []byte, passphrase, source string) (*rsa.PrivateKey, error) {
 	key, err := common.PrivateKeyFromBytes(text, &passphrase)
 	switch encrypted := bytes.Contains(text, []byte("ENCRYPTED")); {
 	case err == nil:
 		return key, nil
 	case encrypted && passphrase == "":
-		return nil, fmt.Errorf("the key %s is encrypted; add its pass_phrase to the profile, or set OCI_PRIVATE_KEY_PASSWORD", path)
+		return nil, fmt.Errorf("the key %s is encrypted; add its pass_phrase to the profile, or set OCI_PRIVATE_KEY_PASSWORD", source)
 	case encrypted:
-		return nil, fmt.Errorf("the passphrase does not open the key %s; correct it", path)
+		return nil, fmt.Errorf("the passphrase does not open the key %s; correct it", source)
 	}
-	return nil, fmt.Errorf("%s is not a private RSA key in PEM format; correct its key_file", path)
+	return nil, fmt.Errorf("%s is not a private RSA key in PEM format; give the private key, not the public one", source)
 }
 
 // parsedKey saves the SDK from parsing the key again for every request.

@@ -17,6 +17,9 @@ import (
 
 const defaultProfile = "DEFAULT"
 
+// keyContent is the setting for a key's own text, which only a variable can give.
+const keyContent = "key_content"
+
 // profile holds the settings of one section of an OCI config file.
 type profile map[string]string
 
@@ -46,39 +49,57 @@ func parseProfiles(text string) map[string]profile {
 	return profiles
 }
 
-// findProfile settles the config file, the profile and, if none was asked for,
-// the mode. It returns the file's text.
+// findProfile settles the config file, the mode and the profile. It returns the file's text.
 func (c *Credentials) findProfile() (string, error) {
 	in := &c.SignIn
-	switch in.Auth {
-	case instancePrincipal, resourcePrincipal, okeWorkloadIdentity:
+	namedFile := cmp.Or(in.ConfigFile, os.Getenv("OCI_CLI_CONFIG_FILE"), os.Getenv("OCI_CONFIG_FILE"))
+	in.ConfigFile = absolute(cmp.Or(namedFile, "~/.oci/config"))
+	text, readErr := readConfig(in.ConfigFile)
+	profiles := parseProfiles(text)
+	choice := choose(Choice{in.Auth, in.Profile}, in.Folder, shellChoice(), profiles)
+	mode, known := parseMode(choice.Auth)
+	if !known {
+		return "", fmt.Errorf("%q is not a way to sign in: give --auth or OCI_CLI_AUTH one of %s",
+			choice.Auth, strings.Join(AuthModes(), ", "))
+	}
+	in.Auth = mode
+	in.Profile = choice.Profile
+	if !usesProfile(mode) {
 		return "", nil
-	case cloudShell:
-		in.ConfigFile, in.Profile = cmp.Or(in.ConfigFile, os.Getenv("OCI_CLI_CONFIG_FILE")), cmp.Or(in.Profile, os.Getenv("OCI_CLI_PROFILE"))
 	}
-	in.ConfigFile, in.Profile = cmp.Or(in.ConfigFile, os.Getenv("OCI_CONFIG_FILE")), cmp.Or(in.Profile, defaultProfile)
-	named := in.ConfigFile != "" || in.Profile != defaultProfile
-	in.ConfigFile = absolute(cmp.Or(in.ConfigFile, "~/.oci/config"))
-	raw, err := os.ReadFile(in.ConfigFile)
-	if errors.Is(err, fs.ErrNotExist) && !named && providerSetting("user_ocid") != "" {
-		in.ConfigFile, in.Auth, c.profile = "", cmp.Or(in.Auth, apiKey), profileFromEnvironment()
-		return "", nil
-	}
-	if err == nil {
-		raw, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	}
-	if err != nil {
-		return "", fmt.Errorf("no OCI credentials: %w; run `oci setup config`, name the file with --config-file, or choose another way with --auth", err)
-	}
-	profiles := parseProfiles(string(raw))
+
+	settings, variables := shellSettings()
 	own, found := profiles[in.Profile]
-	if !found {
-		return "", fmt.Errorf("%s has no profile %s (it has: %s); choose one with --profile",
+	noFile := errors.Is(readErr, fs.ErrNotExist) && namedFile == ""
+	switch {
+	case found:
+		c.profiles = profiles
+	case noFile && settings["tenancy"] != "":
+		in.ConfigFile = ""
+	case noFile && in.Profile == defaultProfile && providerSetting("user_ocid") != "":
+		in.ConfigFile = ""
+		own = profileFromEnvironment()
+	case readErr != nil:
+		return "", fmt.Errorf("no OCI credentials: %w; run `oci setup config`, "+
+			"name the file with --config-file, or choose another way with --auth", readErr)
+	default:
+		return "", fmt.Errorf("%s has no profile %s (it has: %s); choose one with --profile or OCI_CLI_PROFILE",
 			in.ConfigFile, in.Profile, cmp.Or(strings.Join(slices.Sorted(maps.Keys(profiles)), ", "), "none"))
 	}
-	c.profile, c.profiles = inherit(own, profiles[defaultProfile]), profiles
+	c.profile = inherit(settings, inherit(own, profiles[defaultProfile]))
+	c.variables = variables
 	in.Auth = cmp.Or(in.Auth, c.profile.mode())
-	return string(raw), nil
+	return text, nil
+}
+
+// readConfig reads a file that Windows may have saved as UTF-16.
+func readConfig(path string) (string, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return string(text), err
 }
 
 // RegionOf returns the region that a profile names, or "".
@@ -88,7 +109,7 @@ func (c *Credentials) RegionOf(profile string) string { return c.profiles[profil
 func inherit(own, defaults profile) profile {
 	p := profile{}
 	maps.Copy(p, defaults)
-	if own["key_file"] != "" {
+	if own["key_file"] != "" || own[keyContent] != "" {
 		// These belong to DEFAULT's key, not to this one.
 		delete(p, "security_token_file")
 		delete(p, "authentication_type")
@@ -126,8 +147,12 @@ func absolute(path string) string {
 
 // where names the profile in a message.
 func (c *Credentials) where() string {
-	if c.SignIn.ConfigFile == "" {
-		return "the API key in the provider's environment variables"
+	variables := strings.Join(c.variables, ", ")
+	switch {
+	case c.SignIn.ConfigFile == "":
+		return "the API key in " + cmp.Or(variables, "the provider's environment variables")
+	case variables != "":
+		return fmt.Sprintf("profile %s of %s (changed by %s)", c.SignIn.Profile, c.SignIn.ConfigFile, variables)
 	}
 	return fmt.Sprintf("profile %s of %s", c.SignIn.Profile, c.SignIn.ConfigFile)
 }

@@ -35,11 +35,10 @@ func providerSetting(argument string) string {
 }
 
 // identityArguments maps the provider's arguments to the profile's settings.
-// The profile has no setting for a key's own text.
 func identityArguments() map[string]string {
 	return map[string]string{
 		"tenancy_ocid": "tenancy", "user_ocid": "user", "fingerprint": "fingerprint",
-		"private_key_path": "key_file", "private_key_password": "pass_phrase", "private_key": "",
+		"private_key_path": "key_file", "private_key_password": "pass_phrase", "private_key": keyContent,
 	}
 }
 
@@ -47,7 +46,7 @@ func identityArguments() map[string]string {
 func profileFromEnvironment() profile {
 	p := profile{}
 	for argument, setting := range identityArguments() {
-		if setting != "" {
+		if setting != keyContent {
 			p[setting] = providerSetting(argument)
 		}
 	}
@@ -76,10 +75,10 @@ func (c *Credentials) writeHome(config string) (err error) {
 		return err
 	}
 	var text []byte
-	for _, name := range slices.Compact([]string{c.providerProfile(), cmp.Or(c.SignIn.ProfileInCode, c.providerProfile())}) {
+	for _, name := range slices.Compact([]string{c.providerProfile(), cmp.Or(c.SignIn.Folder.Profile, c.providerProfile())}) {
 		text = fmt.Appendf(text, "[%s]\n", name)
 		for _, key := range slices.Sorted(maps.Keys(c.profile)) {
-			if c.usesKeyFile() && c.profile[key] != "" {
+			if c.usesKeyFile() && c.profile[key] != "" && key != keyContent {
 				text = fmt.Appendf(text, "%s=%s\n", key, c.profile[key])
 			}
 		}
@@ -117,6 +116,11 @@ func (c *Credentials) Env() map[string]string {
 	if c.usesKeyFile() {
 		for argument, setting := range identityArguments() {
 			correct(c.profile[setting], settingNames(argument)...)
+		}
+		// A key that came in a variable is passed on in one, and so never reaches the disk.
+		if c.profile[keyContent] != "" {
+			set("private_key", c.profile[keyContent])
+			set("private_key_password", c.profile["pass_phrase"])
 		}
 		// The provider would cut such a passphrase when it reads the profile.
 		if passphrase := c.profile["pass_phrase"]; strings.Contains(passphrase, "=") {

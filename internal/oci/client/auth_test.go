@@ -163,3 +163,45 @@ func TestExplainSeesASessionEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestTheVariablesOfTheCLI(t *testing.T) {
+	sim, write, clean := home(t)
+	t.Setenv("OCI_CONFIG_FILE", write("config", "[DEFAULT]\n"))
+	t.Setenv("OCI_CLI_CONFIG_FILE", write("cli", clean+"[west]\nregion=us-phoenix-1\n[east]\n"))
+	write("oci_cli_rc", "[OCI_CLI_SETTINGS]\ndefault_profile=west\n")
+	if c := load(t, client.SignIn{}); c.SignIn.Profile != "west" || c.StartRegion != ocisim.Phoenix {
+		t.Errorf("with a default profile in the rc file: %s", c)
+	}
+
+	t.Setenv("OCI_CLI_PROFILE", "east")
+	t.Setenv("OCI_CLI_REGION", "phx")
+	t.Setenv("OCI_CLI_SECURITY_TOKEN_FILE", write("token", sim.Token("user", time.Hour)))
+	c := load(t, client.SignIn{})
+	if c.SignIn.Profile != "east" || c.SignIn.Auth != "security_token" || c.StartRegion != ocisim.Phoenix {
+		t.Errorf("got %s by %s", c, c.SignIn.Auth)
+	}
+	if c.Region != ocisim.Ashburn {
+		t.Errorf("a provider block without a region was moved to %s", c.Region)
+	}
+	if named := (client.SignIn{}).Named(); named != (client.Choice{Profile: "east"}) {
+		t.Errorf("new code would name %v", named)
+	}
+
+	t.Setenv("OCI_CLI_PROFILE", "eats")
+	if _, err := client.Load(client.SignIn{}); err == nil || !strings.Contains(err.Error(), "has no profile eats") {
+		t.Errorf("with a misspelt profile: %v", err)
+	}
+}
+
+func TestTheREADMEHasThePolicy(t *testing.T) {
+	readme, err := os.ReadFile("../../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.Join(strings.Fields(string(readme)), " ")
+	for _, statement := range client.Policy() {
+		if !strings.Contains(text, statement) {
+			t.Errorf("the README lacks: %s", statement)
+		}
+	}
+}

@@ -58,6 +58,9 @@ func (a *API) send(ctx context.Context, region string, op *Op, client any, args 
 		if err := a.Pace(ctx, region, op.Service, op.Name); err != nil {
 			return nil, err
 		}
+		if err := a.paceHost(ctx, op, args); err != nil {
+			return nil, err
+		}
 		if err := g.enter(ctx); err != nil {
 			return nil, err
 		}
@@ -67,14 +70,19 @@ func (a *API) send(ctx context.Context, region string, op *Op, client any, args 
 			err = &Error{op.Name, refusal.GetHTTPStatusCode(), refusal.GetCode(), refusal.GetMessage()}
 		}
 		g.leave(Status(err) == http.StatusTooManyRequests)
+		attempts := attemptsFor(err)
+		if Status(err) == http.StatusUnauthorized {
+			attempts = a.credentials.attemptsOn401(op.Service)
+		}
 		switch {
 		case errors.Is(err, errAnswered):
+			a.credentials.accepted.Store(true)
 			return r, nil
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
-		case attempt >= attemptsFor(err) && Status(err) != 0:
+		case attempt >= attempts && Status(err) != 0:
 			return nil, err
-		case attempt >= attemptsFor(err):
+		case attempt >= attempts:
 			return nil, fmt.Errorf("%s: %w", op.Name, err)
 		}
 		select {

@@ -71,7 +71,7 @@ func (inv *Inventory) doubt(o *catalog.Object, parents map[string]*catalog.Objec
 		if listed.Fate == catalog.Terminated {
 			return ""
 		}
-		return "OCI lists it, but this user may not read it"
+		return "OCI lists it, but this user may not read it; " + client.ReadNeeds(o.Type.Name)
 	}
 	if inv.Complete(o.Type.Name, o.Region) {
 		return ""
@@ -89,7 +89,7 @@ func (inv *Inventory) doubt(o *catalog.Object, parents map[string]*catalog.Objec
 	}
 	cause := f.Err.Error()
 	if client.Denied(f.Err) {
-		cause = "not authorised"
+		cause = "not authorised; " + client.CallNeeds(f.Err)
 	}
 	return fmt.Sprintf("it was not found, but could be in %s, which could not be listed: %s", inv.Tenancy.Path(f.Compartment), cause)
 }

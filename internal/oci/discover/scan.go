@@ -197,7 +197,7 @@ func (r *region) settle(o *catalog.Object) {
 			parts = append(parts, t.Covers(view, o)...)
 		}
 		if o.Fingerprint = fingerprint(parts, t.Volatile); view.err != nil {
-			o.Fate, o.Why, o.Fingerprint = catalog.Unreadable, view.err.Error(), ""
+			o.Fate, o.Why, o.Fingerprint = catalog.Unreadable, client.Describe(view.err), ""
 		}
 	}
 	r.record(func(inv *Inventory) { inv.Objects = append(inv.Objects, o) })

@@ -48,8 +48,8 @@ func Open(ctx context.Context, api *client.API, known []string) (*Tenancy, error
 	credentials := api.Credentials()
 	t := &Tenancy{ID: credentials.Tenancy, api: api}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return t.readRegions(ctx, credentials.Region) })
-	group.Go(func() error { return t.readCompartments(ctx, credentials.Region, known) })
+	group.Go(func() error { return t.readRegions(ctx, credentials.StartRegion) })
+	group.Go(func() error { return t.readCompartments(ctx, credentials.StartRegion, known) })
 	if err := group.Wait(); err != nil {
 		return nil, credentials.Explain(err)
 	}
@@ -178,7 +178,7 @@ func (t *Tenancy) places() []*Compartment {
 // Regions resolves what the user asked for: identifiers, city names or "all".
 // The first of the result gets the default provider.
 func (t *Tenancy) Regions(asked []string) ([]string, error) {
-	own := t.api.Credentials().Region
+	own := t.api.Credentials().StartRegion
 	if len(asked) == 0 {
 		return []string{own}, nil
 	}

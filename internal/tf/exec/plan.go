@@ -33,11 +33,17 @@ type PlanOptions struct {
 // *Error with the diagnostics, and the plan holds as much as Terraform had
 // worked out, or is nil.
 func (t *Tool) Plan(ctx context.Context, opts PlanOptions) (planned *tfjson.Plan, err error) {
-	err = t.initOnDemand(ctx, func() error {
+	once := func() error {
 		return inPrivateDir(func(dir string) (err error) {
 			planned, err = t.planIn(ctx, dir, opts)
 			return err
 		})
+	}
+	err = t.initOnDemand(ctx, func() error {
+		if t.retryPlan == nil {
+			return once()
+		}
+		return t.retryPlan(ctx, once)
 	})
 	return planned, err
 }

@@ -43,6 +43,8 @@ type Options struct {
 	Env []string
 	// NoInit is for a folder that must stay as it is.
 	NoInit bool
+	// RetryPlan, if set, runs each plan, and may run it again after a failure.
+	RetryPlan func(ctx context.Context, plan func() error) error
 }
 
 // Tool is a binary and the folder that it runs in.
@@ -50,9 +52,10 @@ type Tool struct {
 	// Dir is the folder, as an absolute path.
 	Dir string
 
-	path   string
-	env    []string
-	noInit bool
+	path      string
+	env       []string
+	noInit    bool
+	retryPlan func(context.Context, func() error) error
 	// standsFor is the user's folder, where Dir is a stand-in for it.
 	standsFor string
 
@@ -67,7 +70,7 @@ func Find(dir string, opts Options) (*Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tool{env: slices.Concat(os.Environ(), opts.Env), noInit: opts.NoInit}
+	t := &Tool{env: slices.Concat(os.Environ(), opts.Env), noInit: opts.NoInit, retryPlan: opts.RetryPlan}
 	if t.path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
