@@ -91,7 +91,7 @@ func (l *Live) mendPlan(plan provider.Plan) (mended bool) {
 			l.Keep(at, catalog.NotReadBack)
 			mended = true
 		default:
-			if whole := inFull(f, at, prior); !reflect.DeepEqual(whole, written) {
+			if whole := l.inFull(f, at, prior); !reflect.DeepEqual(whole, written) {
 				l.Config, mended = at.Set(l.Config, whole), true
 			}
 		}
@@ -107,11 +107,12 @@ func emptyOf(f *schema.Field) any {
 }
 
 // inFull derives an argument with nothing left out for the sake of neatness.
-func inFull(f *schema.Field, at model.Path, v any) any {
+func (l *Live) inFull(f *schema.Field, at model.Path, v any) any {
 	if !f.IsBlock {
 		return v
 	}
-	return derive(f, at, v, func(_ model.Path, f *schema.Field, v any) bool {
-		return !f.Deprecated && (!model.IsEmpty(v) || !f.Computed && (!f.IsBlock || v == nil))
+	isOutdated := outdated(l.Schema, l.State)
+	return derive(f, at, v, func(at model.Path, f *schema.Field, v any) bool {
+		return !isOutdated(at, f) && (!model.IsEmpty(v) || !f.Computed && (!f.IsBlock || v == nil))
 	})
 }

@@ -14,9 +14,10 @@ import (
 // less what the catalog drops.
 func draft(o *catalog.Object, in provider.Instance) *Live {
 	live := &Live{Draft: catalog.Draft{Object: o, State: in.State}, Schema: in.Schema, Private: in.Private}
-	drop := append([]string{"id", "timeouts"}, o.Type.Drop...)
+	drop := slices.Concat([]string{"id", "timeouts"}, o.Type.Drop, carriedElsewhere(o.Type.Name))
+	isOutdated := outdated(in.Schema, in.State)
 	live.Config = deriveBlock(in.Schema, nil, in.State, func(at model.Path, f *schema.Field, v any) bool {
-		return f.Required || !f.Deprecated && !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern())
+		return f.Required || !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern()) && !isOutdated(at, f)
 	})
 	live.OmitTornTags()
 	if o.Type.Mend != nil {
