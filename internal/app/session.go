@@ -62,6 +62,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 	if s.api, err = client.New(credentials, opts.Parallelism); err != nil {
 		return nil, err
 	}
+	s.api.OnWait(newWaits(opts.Progress).begin)
 	if remembered.Tenancy != "" && remembered.Tenancy != credentials.Tenancy {
 		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: %w",
 			remembered.Tenancy, credentials.Tenancy, errOtherTenancy)

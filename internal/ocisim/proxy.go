@@ -11,6 +11,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 )
@@ -22,6 +23,8 @@ type proxy struct {
 	ca      *x509.Certificate
 	key     *ecdsa.PrivateKey
 	certs   sync.Map
+	// unresolved holds the first labels of the host names that DNS does not know.
+	unresolved sync.Map
 
 	outer, inner *http.Server
 	tunnels      chan net.Conn
@@ -101,6 +104,12 @@ func (p *proxy) connect(api http.Handler) http.HandlerFunc {
 			api.ServeHTTP(w, r)
 			return
 		}
+		label, _, _ := strings.Cut(r.Host, ".")
+		if _, unknown := p.unresolved.Load(label); unknown {
+			w.Header().Set("Proxy-Status", `simulator; error=dns_error; rcode="NXDOMAIN"`)
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
 		conn, _, err := http.NewResponseController(w).Hijack()
 		if err != nil {
 			return
@@ -114,6 +123,9 @@ func (p *proxy) connect(api http.Handler) http.HandlerFunc {
 		}
 	}
 }
+
+// RemoveHost takes a service, such as "ocvps", out of DNS. The proxy says so in the way of RFC 9209.
+func (s *Sim) RemoveHost(service string) { s.proxy.unresolved.Store(service, true) }
 
 type tunnelListener struct {
 	proxy *proxy

@@ -38,8 +38,10 @@ func callTimeout() time.Duration {
 type API struct {
 	credentials *Credentials
 	http        *http.Client
+	hosts       *hosts
 	parallelism int
 	domains     *domainPace
+	onWait      func(limit string) (end func())
 
 	mu      sync.Mutex
 	clients map[clientKey]any
@@ -67,6 +69,7 @@ func New(credentials *Credentials, parallelism int) (*API, error) {
 	}
 	return &API{
 		credentials: credentials, parallelism: parallelism, domains: newDomainPace(),
+		hosts:   watchHosts(transport),
 		http:    &http.Client{Transport: transport, Timeout: callTimeout()},
 		clients: map[clientKey]any{}, gates: map[gateKey]*gate{},
 	}, nil
@@ -90,7 +93,7 @@ func (a *API) Call(ctx context.Context, region string, op *Op, args Args) ([]Doc
 	for seen := map[string]bool{}; ; {
 		reply, err := a.send(ctx, region, op, client, paged)
 		if err != nil {
-			return nil, err
+			return nil, a.hosts.explain(ctx, region, op, args, err)
 		}
 		docs, total, err := reply.docs(op)
 		if err != nil {

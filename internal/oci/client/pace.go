@@ -2,10 +2,9 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
 // pageSize is the largest page of the services whose default is far smaller, or
@@ -29,10 +28,16 @@ func quota(service, op string) (name string, calls int, per time.Duration) {
 	case service == "ons" && op == "ListTopics":
 		return op, 120, time.Minute
 	case service == "ons":
-		return service + op, 60, time.Minute
+		return service + " " + op, 60, time.Minute
 	}
 	return "", 0, 0
 }
+
+// OnWait has begin called for each call that a published limit holds back for a noticeable time. It is given the
+// limit in words, and returns what to call when the wait is over. Set it before the first call.
+func (a *API) OnWait(begin func(limit string) (end func())) { a.onWait = begin }
+
+const noticeableWait = 2 * time.Second
 
 // Pace waits until a service's published limit allows another call. The
 // provider's reads count against the same limits, so they wait here too.
@@ -41,14 +46,35 @@ func (a *API) Pace(ctx context.Context, region, service, op string) error {
 	if name == "" {
 		return nil
 	}
-	g := a.gate(region, service)
-	g.mu.Lock()
-	if g.quotas[name] == nil {
-		g.quotas[name] = rate.NewLimiter(rate.Every(per/time.Duration(calls)), calls)
+	wait := time.Until(a.gate(region, service).reserve(name, calls, per))
+	if wait >= noticeableWait && a.onWait != nil {
+		period := map[time.Duration]string{time.Second: "second", time.Minute: "minute"}[per]
+		end := a.onWait(fmt.Sprintf("%d %s calls a %s in %s", calls, name, period, region))
+		defer end()
 	}
-	limiter := g.quotas[name]
-	g.mu.Unlock()
-	return limiter.Wait(ctx)
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// reserve returns the first moment at which one more call leaves no period with more than its share. A token bucket
+// would let twice as many through in the first period.
+func (g *gate) reserve(name string, calls int, per time.Duration) time.Time {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	turn := time.Now()
+	recent := g.quotas[name]
+	if len(recent) == calls {
+		if free := recent[0].Add(per); free.After(turn) {
+			turn = free
+		}
+		recent = recent[1:]
+	}
+	g.quotas[name] = append(recent, turn)
+	return turn
 }
 
 type gateKey struct{ region, service string }
@@ -60,9 +86,9 @@ type gate struct {
 	slots chan struct{}
 
 	mu       sync.Mutex
-	quotas   map[string]*rate.Limiter
-	withheld int // tokens in slots that belong to no call
-	owed     int // slots to withhold as calls end
+	quotas   map[string][]time.Time // when the latest calls under each limit start
+	withheld int                    // tokens in slots that belong to no call
+	owed     int                    // slots to withhold as calls end
 	good     int
 	lastCut  time.Time
 }
@@ -74,7 +100,7 @@ func (a *API) gate(region, service string) *gate {
 	defer a.mu.Unlock()
 	key := gateKey{region, service}
 	if a.gates[key] == nil {
-		a.gates[key] = &gate{slots: make(chan struct{}, a.parallelism), quotas: map[string]*rate.Limiter{}}
+		a.gates[key] = &gate{slots: make(chan struct{}, a.parallelism), quotas: map[string][]time.Time{}}
 	}
 	return a.gates[key]
 }

@@ -58,6 +58,32 @@ func TestPublishedLimitsHold(t *testing.T) {
 	})
 }
 
+func TestNoPeriodHasMoreThanItsShare(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		api := testAPI()
+		var waits []string
+		api.OnWait(func(limit string) func() {
+			waits = append(waits, limit)
+			return func() {}
+		})
+		var starts []time.Time
+		for range 300 {
+			if err := api.Pace(t.Context(), "r", "ons", "ListTopics"); err != nil {
+				t.Fatal(err)
+			}
+			starts = append(starts, time.Now())
+		}
+		for i, start := range starts[120:] {
+			if gap := start.Sub(starts[i]); gap != time.Minute {
+				t.Fatalf("calls %d and %d are %v apart", i, i+120, gap)
+			}
+		}
+		if len(waits) != 2 || waits[0] != "120 ListTopics calls a minute in r" {
+			t.Errorf("the waits were announced as %q", waits)
+		}
+	})
+}
+
 func TestWaitHonoursRetryAfter(t *testing.T) {
 	if wait := waitAfter(1, "7"); wait != 7*time.Second {
 		t.Errorf("waited %v", wait)
