@@ -35,6 +35,9 @@ func check(ctx context.Context, plugin *provider.Client, l *Live) error {
 			return err
 		}
 		plan, err := plugin.Plan(ctx, l.instance(), config, l.Ignore)
+		if refusal, refused := errors.AsType[provider.Diagnostics](err); refused {
+			return fmt.Errorf("%w: the provider refuses to plan what it read: %s", errUnfit, summary(refusal[0]))
+		}
 		if err != nil || len(plan.Changed) == 0 {
 			return err
 		}

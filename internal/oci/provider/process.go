@@ -25,6 +25,9 @@ import (
 // errDied marks a call that ended because the process did.
 var errDied = errors.New("the provider process died")
 
+// ErrPanic marks a call that the provider answered with a panic, when it had the process to itself.
+var ErrPanic = errors.New("panic")
+
 // process is one running, configured provider.
 type process struct {
 	plugin *plugin.Client
@@ -166,6 +169,9 @@ func (l *crashLog) explain(err error) error {
 	defer l.mu.Unlock()
 	if l.line == "" {
 		return err
+	}
+	if cause, panicked := strings.CutPrefix(l.line, "panic: "); panicked {
+		return fmt.Errorf("%w (%w: %s)", err, ErrPanic, cause)
 	}
 	return fmt.Errorf("%w (%s)", err, l.line)
 }
