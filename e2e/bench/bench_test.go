@@ -94,7 +94,12 @@ func BenchmarkShapes(b *testing.B) {
 	for _, shape := range ocisim.Shapes()[1:] {
 		b.Run(string(shape), func(b *testing.B) {
 			eachSize(b, shape, func(m *meter, size int) {
-				m.tfsync("export", 0, "export", "--no-verify")
+				export := []string{"export", "--no-verify"}
+				// With so many compartments, OCI's rate limits would be all that is measured.
+				if shape == ocisim.ManyCompartments {
+					export = append(export, "--exclude", "oci_ons_*", "--exclude", "kms")
+				}
+				m.tfsync("export", 0, export...)
 				m.tfsync("status", 0, "status")
 				if size <= *peers {
 					m.terraform("plan", 0, "plan", "-detailed-exitcode")

@@ -86,7 +86,7 @@ func TestSideCallsThatFail(t *testing.T) {
 	c.LaunchDBSystem(subnet, "orders", "VM.Standard2.1", "ORDERS")
 
 	bed.Sim.Fail("ListVlans", ocisim.NoVMware)
-	for _, op := range []string{"SearchResources", "GetImage", "ListBootVolumes", "ListDomains", "GetVolumeBackupPolicy"} {
+	for _, op := range []string{"GetImage", "GetVolumeBackupPolicy"} {
 		bed.Sim.Fail(op, 404)
 	}
 	unreadable(bed, 0)

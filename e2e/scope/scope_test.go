@@ -5,14 +5,12 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/identity"
-	"github.com/oracle/oci-go-sdk/v65/ons"
 
 	"github.com/tfsync/tfsync/internal/app"
 	"github.com/tfsync/tfsync/internal/cli"
@@ -165,17 +163,4 @@ func TestEditedVariableIsNotGivenToANewResource(t *testing.T) {
 	bed.Console.Beside(server).Launch(ocisim.Server{Name: "web-2", Subnet: ocisim.Find[core.Subnet](bed.Console, "web")})
 	bed.Tfsync("sync", "--yes", "--no-verify").Want(2)
 	bed.WantPlan("update oci_core_instance.web_1")
-}
-
-func TestRateLimitedListsGoOnlyWhereSearchPoints(t *testing.T) {
-	t.Parallel()
-	bed := testbed.New(t, ocisim.Tiny)
-	for i := range 60 {
-		bed.Console.Compartment("team-"+strconv.Itoa(i), "Empty")
-	}
-	ocisim.Add(bed.Console.Compartment("alerts", "Paging"), &ons.NotificationTopic{Name: new("pager")})
-	got := exported(bed, "--no-verify", "--exclude", "identity", "--exclude", "storage", "--exclude", "database")
-	if calls := bed.Sim.Calls(); !slices.Contains(got, "oci_ons_notification_topic.pager") || calls["ListTopics"]+calls["ListSubscriptions"] != 2 {
-		t.Errorf("exported %v with the calls %v", got, calls)
-	}
 }

@@ -57,7 +57,7 @@ func TestEachUserIsExportedOnce(t *testing.T) {
 	wantExported(t, export(bed.In(t.TempDir()), 3, types...), "oci_identity_", "ci-deployer", "platform-admin")
 
 	refuse(bed, 404, func(call ocisim.Call) bool { return call.Op == "ListDomains" })
-	wantExported(t, export(bed.In(t.TempDir()), 0, types...), "oci_identity_", "ci-deployer", "platform-admin")
+	wantExported(t, export(bed.In(t.TempDir()), 3, types...), "oci_identity_", "ci-deployer", "platform-admin")
 }
 
 func TestCloudGuardMayBeOff(t *testing.T) {
@@ -72,7 +72,6 @@ func TestCloudGuardMayBeOff(t *testing.T) {
 
 	// A 404 may also be a lost permission, so what was exported stays.
 	refuse(bed, 404, func(call ocisim.Call) bool { return call.Service == "cloudguard-cp-api" })
-	wantExported(t, export(bed.In(t.TempDir()), 0, scope...), "oci_cloud_guard_")
 	bed.Tfsync("sync", "--yes", "--no-verify").Want(3)
 	wantInCode(bed, []string{"acme-responses"})
 }

@@ -186,6 +186,7 @@ func follow(ctx context.Context, finder *bind.Finder, entries []*Entry) error {
 func settle(inv *discover.Inventory, listed map[catalog.Key]*catalog.Object, entries []*Entry) {
 	// A list that failed matters only through the entries that it left in doubt.
 	inv.Failures = nil
+	inv.Sighted = nil
 	inv.Objects = slices.DeleteFunc(inv.Objects, func(o *catalog.Object) bool { return o.Fate != catalog.Wanted })
 	kept := map[*catalog.Object]bool{}
 	for _, o := range inv.Objects {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -15,6 +16,17 @@ type Account struct {
 	Resources []Seen               `json:"resources"`
 	// Unlisted are the places that could not be looked into.
 	Unlisted []Unlisted `json:"unlisted"`
+	// Absent are the services that a region seems to lack.
+	Absent []Absent `json:"absent"`
+	// OtherRegions are subscribed, but outside the filters.
+	OtherRegions []string `json:"other_regions"`
+}
+
+// Absent are the types that a region cannot list, for one reason that no user can cure.
+type Absent struct {
+	Region string   `json:"region"`
+	Types  []string `json:"types"`
+	Reason string   `json:"reason"`
 }
 
 // Seen is one object and its fate.
@@ -52,7 +64,9 @@ func accountOf(inv *discover.Inventory, e *model.Estate) Account {
 		addresses[[3]string{r.Address.Type, r.Region, r.ID}] = r.Address.String()
 	}
 	a := Account{Counts: map[catalog.Fate]int{}, Resources: []Seen{}, Unlisted: unlisted(inv)}
-	for _, o := range inv.Objects {
+	a.Absent = absent(inv)
+	a.OtherRegions = otherRegions(inv)
+	for _, o := range slices.Concat(inv.Objects, inv.Sighted) {
 		a.Counts[o.Fate]++
 		a.Resources = append(a.Resources, Seen{
 			Fate: o.Fate, Reason: o.Why, Address: addresses[[3]string{o.Type.Name, o.Region, o.ID}], Type: o.Type.Name, Service: o.Type.Service,
@@ -70,6 +84,10 @@ func unlisted(inv *discover.Inventory) []Unlisted {
 		if client.Denied(f.Err) {
 			cause = "not authorised (404 NotAuthorizedOrNotFound): leave it out with --exclude, or " + client.CallNeeds(f.Err)
 		}
+		if refusal, ok := errors.AsType[*client.Error](f.Err); ok && refusal.Op == "SearchResources" {
+			cause = "the Search service, which alone finds them, refused (" + refusal.Error() +
+				"): try again, or use --type to choose only types that have a list of their own"
+		}
 		key := [3]string{f.Compartment, f.Region, cause}
 		if _, ok := index[key]; !ok {
 			index[key] = len(all)
@@ -80,4 +98,27 @@ func unlisted(inv *discover.Inventory) []Unlisted {
 		}
 	}
 	return all
+}
+
+func absent(inv *discover.Inventory) []Absent {
+	all := []Absent{}
+	for _, absence := range inv.Absences {
+		i := slices.IndexFunc(all, func(a Absent) bool { return a.Region == absence.Region && a.Reason == absence.Why })
+		if i < 0 {
+			i = len(all)
+			all = append(all, Absent{Region: absence.Region, Reason: absence.Why})
+		}
+		all[i].Types = append(all[i].Types, absence.Type)
+	}
+	return all
+}
+
+func otherRegions(inv *discover.Inventory) []string {
+	others := []string{}
+	for _, region := range inv.Tenancy.Subscribed {
+		if !slices.Contains(inv.Regions, region) {
+			others = append(others, region)
+		}
+	}
+	return others
 }

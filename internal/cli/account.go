@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -46,27 +47,78 @@ func printAccount(w io.Writer, a app.Account) {
 
 	printList(w, "Left out:", leftOut(a))
 	printList(w, "Could not be read:", unreadable(a))
+	printNotListed(w, a)
 }
 
+// printNotListed names the services and regions that the account does not cover.
+func printNotListed(w io.Writer, a app.Account) {
+	var lines []string
+	for _, absent := range a.Absent {
+		lines = append(lines, fmt.Sprintf("%s in %s: %s", typeList(absent.Types), absent.Region, absent.Reason))
+	}
+	if len(a.OtherRegions) > 0 {
+		lines = append(lines, "other subscribed regions: "+strings.Join(a.OtherRegions, ", ")+
+			"; export with --region all to add them")
+	}
+	printList(w, "Not listed:", lines)
+}
+
+// leftOut counts the objects by reason. Where a user may want to act on them, it also names some.
 func leftOut(a app.Account) []string {
 	counts := map[string]int{}
+	names := map[string][]string{}
 	for _, seen := range a.Resources {
-		switch seen.Fate {
-		case catalog.Owned:
-			counts["owned by "+seen.Reason]++
-		case catalog.Terminated:
-			counts["terminated"]++
-		case catalog.Filtered:
-			counts["filtered: "+seen.Reason]++
-		case catalog.Unsupported:
-			counts["unsupported: "+seen.Reason]++
+		reason, named := reasonLeftOut(seen)
+		if reason != "" {
+			counts[reason]++
+		}
+		if named && seen.Name != "" {
+			names[reason] = append(names[reason], strconv.Quote(seen.Name))
 		}
 	}
 	var lines []string
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		lines = append(lines, fmt.Sprintf("%4d %s", counts[reason], reason))
+		lines = append(lines, fmt.Sprintf("%4d %s%s", counts[reason], reason, someOf(names[reason])))
 	}
 	return lines
+}
+
+func reasonLeftOut(seen app.Seen) (reason string, named bool) {
+	switch seen.Fate {
+	case catalog.Owned:
+		return "owned by " + seen.Reason, false
+	case catalog.Terminated:
+		// A bare lifecycle state adds nothing.
+		if seen.Reason == strings.ToUpper(seen.Reason) {
+			return "terminated", false
+		}
+		return "terminated: " + seen.Reason, true
+	case catalog.Filtered:
+		return "filtered: " + seen.Reason, false
+	case catalog.Unsupported:
+		return "unsupported: " + seen.Reason, true
+	}
+	return "", false
+}
+
+// mostNamed is how many names fit in one line.
+const mostNamed = 3
+
+func someOf(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed:mostNamed], "...")
+	}
+	return " (" + strings.Join(names, ", ") + ")"
+}
+
+func typeList(types []string) string {
+	if len(types) > mostNamed {
+		return fmt.Sprintf("%d types", len(types))
+	}
+	return strings.Join(types, ", ")
 }
 
 func unreadable(a app.Account) []string {
@@ -81,11 +133,7 @@ func unreadable(a app.Account) []string {
 
 func unlistedLines(all []app.Unlisted) (lines []string) {
 	for _, u := range all {
-		types := strings.Join(u.Types, ", ")
-		if len(u.Types) > 3 {
-			types = fmt.Sprintf("%d types", len(u.Types))
-		}
-		lines = append(lines, fmt.Sprintf("%s in compartment %s (%s): %s", types, u.Compartment, u.Region, u.Cause))
+		lines = append(lines, fmt.Sprintf("%s in compartment %s (%s): %s", typeList(u.Types), u.Compartment, u.Region, u.Cause))
 	}
 	return lines
 }

@@ -36,6 +36,7 @@ Filters may be repeated. A reference to something outside them becomes a variabl
 					return
 				}
 				c.printCompared(w, result.Again.Compared)
+				printNotListed(w, result.Account)
 				printSynced(w, result.Again)
 			})
 		},

@@ -64,13 +64,35 @@ func (b *Batch) Wait() ([]*Live, map[*catalog.Object]error, error) {
 		return nil, nil, err
 	}
 	for o, err := range b.failed {
-		if o.Fate, o.Why = catalog.Unreadable, err.Error(); errors.Is(err, provider.ErrNoSuchType) || o.Type.Searched && errors.Is(err, errUnfit) {
-			o.Fate = catalog.Unsupported
-		}
+		b.failed[o] = settle(o, err)
 	}
 	slices.SortFunc(b.lives, func(x, y *Live) int {
 		a, b := x.Object, y.Object
 		return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
 	})
 	return b.lives, b.failed, nil
+}
+
+// settle gives an object that could not be read its fate, and returns the cause.
+func settle(o *catalog.Object, err error) error {
+	// The catalog knew better than the provider, which reads some objects that exist as missing.
+	if o.Fate == catalog.Unsupported && errors.Is(err, ErrNotFound) {
+		return errors.New(o.Why)
+	}
+	o.Fate = catalog.Unreadable
+	if incurable(o, err) {
+		o.Fate = catalog.Unsupported
+	}
+	o.Why = err.Error()
+	return err
+}
+
+// incurable reports whether neither a second try nor a wider policy would get an object read.
+func incurable(o *catalog.Object, err error) bool {
+	if errors.Is(err, provider.ErrNoSuchType) || errors.Is(err, catalog.ErrBeyondProvider) {
+		return true
+	}
+	// An object that OCI is still working on may lack values that it will have.
+	busy := slices.Contains([]string{"CREATING", "PROVISIONING", "UPDATING", "ATTACHING", "RESTORING"}, o.State())
+	return !busy && (errors.Is(err, errUnfit) || errors.Is(err, provider.ErrPanic))
 }

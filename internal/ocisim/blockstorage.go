@@ -50,6 +50,15 @@ func (c Console) CreateVolume(name string, ad int, gigabytes int64) *core.Volume
 	})
 }
 
+// CloneBootVolume copies a boot volume. The copy has no server.
+func (c Console) CloneBootVolume(source *core.BootVolume, name string) *core.BootVolume {
+	return Add(c, &core.BootVolume{
+		DisplayName: &name, AvailabilityDomain: source.AvailabilityDomain, ImageId: source.ImageId,
+		SizeInGBs: source.SizeInGBs, SizeInMBs: source.SizeInMBs, VpusPerGB: source.VpusPerGB, IsHydrated: new(true),
+		SourceDetails: core.BootVolumeSourceFromBootVolumeDetails{Id: source.Id}, SystemTags: map[string]map[string]any{},
+	})
+}
+
 // DeleteVolume deletes a volume or boot volume, and its backup assignment.
 func (c Console) DeleteVolume(volume any) {
 	deleteAll(c, Where[core.VolumeBackupPolicyAssignment](c, "assetId", text(field(volume, "id"))))
@@ -98,5 +107,6 @@ func acmeBlockStorage(a *AcmeTenancy) {
 	c.AttachVolumeISCSI(app, data)
 	c.AssignBackupPolicy(data, c.OracleBackupPolicy("gold"))
 	c.AssignBackupPolicy(c.BootVolumeOf(app), c.OracleBackupPolicy("bronze"))
+	c.CloneBootVolume(c.BootVolumeOf(app), "app-before-upgrade")
 	c.DeleteVolume(c.CreateVolume("scratch", 1, 50))
 }

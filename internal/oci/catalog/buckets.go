@@ -24,7 +24,7 @@ func bucketTypes() []*Type {
 		Exposes:  []string{"bucket_id"},
 	}, {
 		Name: "oci_objectstorage_object_lifecycle_policy",
-		List: under(buckets, call(oss, sdk.GetObjectLifecyclePolicy, bucket...)).optional().
+		List: under(buckets, call(oss, sdk.GetObjectLifecyclePolicy, bucket...)).none(noLifecyclePolicy).
 			shape(func(_ *Item, policies []client.Doc) []client.Doc {
 				// A bucket that never had a policy may answer with an empty one.
 				if len(policies) == 0 || len(model.List(policies[0], "items")) == 0 {
@@ -46,10 +46,20 @@ func bucketTypes() []*Type {
 	}, {
 		Name: "oci_objectstorage_replication_policy",
 		// The destination of a replication is read-only, and lists no policy of its own.
-		List: under(buckets, call(oss, sdk.ListReplicationPolicies, bucket...)).optional().
+		List: under(buckets, call(oss, sdk.ListReplicationPolicies, bucket...)).none(noReplication).
 			when(func(_ Scan, b *Item) bool { return !b.True("isReadOnly") && b.Doc["replicationEnabled"] != false }),
 		ImportID: "n/{namespace}/b/{^name}/replicationPolicies/{id}",
 		Volatile: []string{"timeLastSync"},
 		ByName:   map[string]string{"bucket": toBucket["bucket"], "destination_bucket_name": toBucket["bucket"] + "@destination_region_name"},
 	}}
+}
+
+// noLifecyclePolicy tells a bucket that has no policy from one whose policy the user may not read.
+func noLifecyclePolicy(bucket *Item, refusal *client.Error) bool {
+	return refusal.Code == "LifecyclePolicyNotFound" ||
+		client.Denied(refusal) && bucket.Text("objectLifecyclePolicyEtag") == ""
+}
+
+func noReplication(bucket *Item, refusal *client.Error) bool {
+	return client.Denied(refusal) && !bucket.True("replicationEnabled")
 }

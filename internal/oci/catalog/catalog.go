@@ -5,6 +5,7 @@ package catalog
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -107,12 +108,17 @@ type Type struct {
 	Weak []string
 }
 
+// ErrBeyondProvider is what Whole wraps for a gap that no second read can close.
+var ErrBeyondProvider = errors.New("the provider cannot manage it")
+
 // Catalog holds every type.
 type Catalog struct {
 	// Types are sorted by name.
 	Types []*Type
 	// Leftovers stands for what Search finds and no type covers.
 	Leftovers *Type
+	// Sightings stand for what Search finds of the types that have lists.
+	Sightings []*Sighting
 	byName    map[string]*Type
 }
 
@@ -131,9 +137,9 @@ func New() *Catalog {
 	c.add("database", databaseTypes())
 	c.add("database", autonomousTypes())
 	c.add("mysql", mysqlTypes())
-	c.add("kms", kmsTypes(l))
+	c.add("kms", kmsTypes())
 	c.add("governance", governanceTypes())
-	c.add("monitoring", monitoringTypes(l))
+	c.add("monitoring", monitoringTypes())
 	c.add("logging", loggingTypes())
 	c.add("cloudguard", cloudGuardTypes())
 	c.add("dns", dnsTypes())
@@ -145,7 +151,7 @@ func New() *Catalog {
 	c.add("loadbalancer", networkLoadBalancerTypes(l))
 	c.add("firewall", firewallTypes())
 	c.add("vmware", vmwareTypes(l))
-	c.addLongTail(l.search)
+	c.addLongTail()
 	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
 	return c
 }

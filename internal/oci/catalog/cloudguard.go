@@ -15,14 +15,16 @@ func cloudGuardTypes() []*Type {
 				return docs
 			}
 			// A user who may not read the settings may still own targets.
-			return []client.Doc{{"status": "ENABLED", "reportingRegion": root.Text("homeRegion")}}
+			return []client.Doc{{"status": "ENABLED", "reportingRegion": root.Text("homeRegion"), "assumed": true}}
 		})
 	// Every region lists the same objects, but only the reporting region can change them.
 	list := func(c Call) *List {
-		return inCompartments(c).under(settings).elective().subtree("CompartmentIdInSubtree=true", "AccessLevel=ACCESSIBLE").
+		l := inCompartments(c).under(settings).subtree("CompartmentIdInSubtree=true", "AccessLevel=RESTRICTED").
 			when(func(_ Scan, s *Item) bool {
 				return s.Text("status") == "ENABLED" && s.Text("reportingRegion") == s.Field("region")
 			})
+		l.Unsure = unsureOfCloudGuard
+		return l
 	}
 	// Oracle's own recipes are large, so only the others are fetched whole.
 	whole := func(c Call) func(Scan, *Object) []any {
@@ -49,4 +51,11 @@ func cloudGuardTypes() []*Type {
 		Owner:  builtIn("owner", "ORACLE"),
 		Covers: whole(call(guard, sdk.GetResponderRecipe, "ResponderRecipeId={id}")), Volatile: effective,
 	}}
+}
+
+func unsureOfCloudGuard(settings *Item) string {
+	if settings.True("assumed") {
+		return "Cloud Guard refuses every call, as it does where it was never turned on"
+	}
+	return ""
 }

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -15,8 +14,8 @@ import (
 // servers finds instances and what hangs on them.
 type servers struct {
 	*shared
-	attachments, privateIPs, bootVolumes *List
-	getVNIC, getBootVolume               Call
+	attachments, privateIPs *List
+	getVNIC, getBootVolume  Call
 }
 
 func computeTypes(l *shared) []*Type {
@@ -26,18 +25,18 @@ func computeTypes(l *shared) []*Type {
 	c := servers{
 		shared:        l,
 		attachments:   under(l.instances, call(compute, core.ComputeClient.ListVnicAttachments, "CompartmentId={compartmentId}")).by("instanceId", "id"),
-		bootVolumes:   under(l.instances, call(block, core.BlockstorageClient.ListBootVolumes, "CompartmentId={compartmentId}", "AvailabilityDomain={availabilityDomain}")),
 		getVNIC:       call(vn, sdk.GetVnic, "VnicId={vnicId}"),
 		getBootVolume: call(block, core.BlockstorageClient.GetBootVolume, "BootVolumeId={bootVolumeId}"),
 	}
 	// By way of the attachments, since the subnets may lie outside the scope.
-	c.privateIPs = under(c.attachments, call(vn, sdk.ListPrivateIps, "SubnetId={subnetId}")).by("vnicId", "vnicId").
-		when(func(_ Scan, attachment *Item) bool { return attachment.Text("subnetId") != "" }).
-		also(under(l.vlans, call(vn, sdk.ListPrivateIps, "VlanId={id}")))
-	// A reserved address can wait in a subnet that has no server.
-	unassigned := under(l.subnets, call(vn, sdk.ListPrivateIps, "SubnetId={id}")).shape(func(_ *Item, ips []client.Doc) []client.Doc {
-		return slices.DeleteFunc(slices.Clone(ips), func(ip client.Doc) bool { return model.Text(ip, "vnicId") != "" })
-	})
+	onServers := func() *List {
+		return under(c.attachments, call(vn, sdk.ListPrivateIps, "SubnetId={subnetId}")).by("vnicId", "vnicId").
+			when(func(_ Scan, attachment *Item) bool { return attachment.Text("subnetId") != "" })
+	}
+	c.privateIPs = onServers()
+	// A subnet also has the addresses of services, and reserved ones that wait for a VNIC.
+	inSubnets := under(l.subnets, call(vn, sdk.ListPrivateIps, "SubnetId={id}"))
+	inVLANs := under(l.vlans, call(vn, sdk.ListPrivateIps, "VlanId={id}"))
 
 	return []*Type{{
 		Name: "oci_core_instance", List: l.instances,
@@ -74,7 +73,7 @@ func computeTypes(l *shared) []*Type {
 		Exposes: []string{"vnic_id"},
 		Mend:    mendVNIC,
 	}, {
-		Name: "oci_core_private_ip", List: unassigned.also(c.privateIPs),
+		Name: "oci_core_private_ip", List: onServers().also(inSubnets, inVLANs),
 		KnownBy: []string{"vnic_id|vlan_id", "ip_address"},
 		Within:  "{vnicId}",
 		Owner: func(s Scan, o *Object) string {
@@ -85,7 +84,7 @@ func computeTypes(l *shared) []*Type {
 			case o.Text("vnicId") == "":
 				return ownedIf(l.isApplianceIP(s, o.ID), "a VMware SDDC")
 			case attachment == nil:
-				return "the service whose VNIC it is on"
+				return "the service or unlisted server whose VNIC it is on"
 			}
 			return l.partOwner(s, attachment.Text("instanceId"))
 		},
@@ -97,14 +96,30 @@ func computeTypes(l *shared) []*Type {
 		},
 	}, {
 		Name: "oci_core_public_ip",
-		List: inCompartments(call(vn, sdk.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED")),
+		List: publicIPs(l.natGateways, inSubnets),
 		// The provider takes this step on the way to AVAILABLE for a deletion.
 		Unready: []string{"UNASSIGNED"},
 		Owner: func(_ Scan, o *Object) string {
-			return ownedIf(o.Text("lifetime") == "EPHEMERAL", "what it is assigned to")
+			return ownedIf(o.Text("lifetime") == "EPHEMERAL", ephemeralOwner)
 		},
 		Weak: []string{"private_ip_id"},
 	}}
+}
+
+const ephemeralOwner = "what it is assigned to"
+
+// publicIPs lists the reserved addresses, and the ephemeral ones. Those lie in the compartment of their NAT gateway
+// or private IP, so only such places get a call.
+func publicIPs(natGateways, privateIPs *List) *List {
+	list := func(args ...string) Call {
+		return call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListPublicIps, args...)
+	}
+	const beside, ephemeral = "CompartmentId={compartmentId}", "Lifetime=EPHEMERAL"
+	onGateways := under(natGateways, list(beside, ephemeral, "Scope=REGION")).by("assignedEntityId", "id")
+	onVNICs := under(privateIPs, list(beside, ephemeral, "Scope=AVAILABILITY_DOMAIN", "AvailabilityDomain={availabilityDomain}")).
+		by("assignedEntityId", "id").
+		when(func(_ Scan, ip *Item) bool { return ip.True("isPrimary") && ip.Text("availabilityDomain") != "" })
+	return inCompartments(list("Scope=REGION", "Lifetime=RESERVED")).also(onGateways, onVNICs)
 }
 
 // instanceParts finds the primary VNIC and the boot volume, which the provider

@@ -22,8 +22,13 @@ func databaseTypes() []*Type {
 		get(call(db, sdk.GetCloudExadataInfrastructure, "CloudExadataInfrastructureId={id}"))
 	clusters := inCompartments(call(db, sdk.ListCloudVmClusters)).ifAny(racks, nil).get(call(db, sdk.GetCloudVmCluster, "CloudVmClusterId={id}"))
 	l.systems = inCompartments(call(db, sdk.ListDbSystems)).get(call(db, sdk.GetDbSystem, "DbSystemId={id}")).ended("MIGRATED")
+	homesOn := func(clusters *List) *List {
+		return under(clusters, call(db, sdk.ListDbHomes, "CompartmentId={compartmentId}", "VmClusterId={id}"))
+	}
+	atCustomer := inCompartments(call(db, sdk.ListVmClusters))
+	exascale := inCompartments(call(db, sdk.ListExadbVmClusters))
 	l.homes = under(l.systems, call(db, sdk.ListDbHomes, "CompartmentId={compartmentId}", "DbSystemId={id}")).
-		also(under(clusters, call(db, sdk.ListDbHomes, "CompartmentId={compartmentId}", "VmClusterId={id}")))
+		also(homesOn(clusters), homesOn(atCustomer), homesOn(exascale))
 	l.databases = under(l.homes, call(db, sdk.ListDatabases, "CompartmentId={compartmentId}", "DbHomeId={id}")).
 		get(call(db, sdk.GetDatabase, "DatabaseId={id}"))
 	// Each night's backup passes through a state of its own.
@@ -74,6 +79,10 @@ func databaseTypes() []*Type {
 			d.Seed("source", "NONE")
 			d.Keep(model.P("source"), NotReadBack)
 		},
+	}, {
+		Name: "oci_database_data_guard_association", Title: "{^dbName} {role}",
+		List:        under(l.databases, call(db, sdk.ListDataGuardAssociations, "DatabaseId={id}")),
+		Unsupported: "the provider cannot import a Data Guard association, so the code has two separate databases",
 	}, {
 		Name: "oci_database_pluggable_database",
 		List: under(l.databases, call(db, sdk.ListPluggableDatabases, "DatabaseId={id}")).

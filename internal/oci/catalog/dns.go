@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +37,7 @@ func dnsTypes() []*Type {
 	}, {
 		Name: "oci_dns_zone", List: zones,
 		Within: "{viewId}", Owner: protected,
+		Beyond:   func(o *Object) string { return refusedZone(o.Text("name")) },
 		Volatile: []string{"serial", "version", "dnssecConfig"},
 	}, {
 		Name: "oci_dns_rrset", List: records,
@@ -47,11 +50,15 @@ func dnsTypes() []*Type {
 			if strings.Contains(o.Text("domain"), "/") {
 				return "the provider cannot address a record whose name has a slash"
 			}
-			return ""
+			return refusedZone(o.Field("^name"))
 		},
 		Whole: func(o *Object, state model.Object) error {
 			// The provider reads one page, and an apply would delete the rest.
-			return missing(len(model.List(state, "items")) < len(model.List(o.Doc, "items")), "all its records")
+			read := len(model.List(state, "items"))
+			if read >= smallestRecordPage && read < len(model.List(o.Doc, "items")) {
+				return fmt.Errorf("%w: it reads only the first %d records of a set", ErrBeyondProvider, read)
+			}
+			return missing(read < len(model.List(o.Doc, "items")), "all its records")
 		},
 	}, {
 		Name: "oci_dns_resolver", List: resolvers,
@@ -67,6 +74,20 @@ func dnsTypes() []*Type {
 		Name: "oci_dns_resolver_endpoint", List: endpoints,
 		ImportID: "resolverId/{^id}/name/{name}",
 	}}
+}
+
+// smallestRecordPage tells a set that was cut at the end of a page from one that lost a record during the run.
+const smallestRecordPage = 50
+
+// zoneName is a host name, which is all that the provider takes as the name of a zone.
+var zoneName = regexp.MustCompile(`(?i)^([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\.)+$`)
+
+// refusedZone says why a zone and its records cannot be written, or "".
+func refusedZone(name string) string {
+	if zoneName.MatchString(strings.TrimSuffix(name, ".") + ".") {
+		return ""
+	}
+	return "the provider refuses the zone name " + name + ": it takes only letters, digits and hyphens"
 }
 
 // recordSets groups a zone's records by domain and type.

@@ -35,7 +35,7 @@ func domainTypes() []*Type {
 	scim := func(p common.ConfigurationProvider) (sdk, error) {
 		return identitydomains.NewIdentityDomainsClientWithConfigurationProvider(p, "")
 	}
-	domains := inCompartments(call(identity.NewIdentityClientWithConfigurationProvider, identity.IdentityClient.ListDomains)).global().elective()
+	domains := inCompartments(call(identity.NewIdentityClientWithConfigurationProvider, identity.IdentityClient.ListDomains)).global()
 	list := func(c Call) *List {
 		c.Args = append(c.Args, "Host={url}", "Count=1000")
 		in := func(isDefault bool) *List {

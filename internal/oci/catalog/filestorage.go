@@ -19,8 +19,14 @@ func fileStorageTypes() []*Type {
 		Owner: ownedByOKE, Volatile: []string{"meteredBytes"},
 	}, {
 		Name:  "oci_file_storage_mount_target",
-		List:  inADs(call(fss, sdk.ListMountTargets)).get(call(fss, sdk.GetMountTarget, "MountTargetId={id}")).ended("FAILED"),
+		List:  inADs(call(fss, sdk.ListMountTargets)).get(call(fss, sdk.GetMountTarget, "MountTargetId={id}")),
 		Owner: ownedByOKE,
+		Beyond: func(o *Object) string {
+			if o.State() == "FAILED" {
+				return "it exists in the state FAILED, which the provider cannot read: delete it, and make it again"
+			}
+			return ""
+		},
 		Covers: func(s Scan, o *Object) (ips []any) {
 			for _, id := range model.List(o.Doc, "privateIpIds") {
 				ips = append(ips, s.Try(getIP, &Item{Doc: client.Doc{"id": id}}))

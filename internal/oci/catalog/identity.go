@@ -75,7 +75,7 @@ func identityTypes() []*Type {
 		Title: "{tagDefinitionName}",
 		Owner: func(s Scan, o *Object) string {
 			name := nameOf(s, namespaces, o.Text("tagNamespaceId"))
-			return ownedIf(name == "Oracle-Tags" || name == "" && s.Try(getNamespace, o.Item)["name"] == "Oracle-Tags", "OCI")
+			return ownedIf(name == "Oracle-Tags" || name == "" && s.Ask(getNamespace, o.Item)["name"] == "Oracle-Tags", "OCI")
 		},
 	}}
 }

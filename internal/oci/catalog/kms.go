@@ -10,7 +10,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
-func kmsTypes(l *shared) []*Type {
+func kmsTypes() []*Type {
 	type sdk = keymanagement.KmsVaultClient
 	kms := keymanagement.NewKmsVaultClientWithConfigurationProvider
 	management := func(p common.ConfigurationProvider) (keymanagement.KmsManagementClient, error) {
@@ -29,7 +29,6 @@ func kmsTypes(l *shared) []*Type {
 		shape(func(_ *Item, docs []client.Doc) []client.Doc {
 			return slices.DeleteFunc(slices.Clone(docs), func(d client.Doc) bool { return d["status"] == "DELETED" || d["status"] == "DELETING" })
 		})
-	vaults.Likely, keys.Likely = l.sighted("vault"), l.sighted("vault", "key")
 	needs := []string{"kms"}
 
 	return []*Type{{

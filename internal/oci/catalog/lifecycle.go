@@ -10,19 +10,23 @@ import (
 func (i *Item) State() string { return strings.ToUpper(i.Text("lifecycleState")) }
 
 // AwaitsDeletion reports whether the item is in the waiting period that vaults, keys, secrets, certificates,
-// protected databases and MySQL backups have before OCI deletes them.
+// protected databases and MySQL backups have before OCI deletes them. A key waits with its vault.
 func (i *Item) AwaitsDeletion() bool {
-	return slices.Contains([]string{"SCHEDULING_DELETION", "PENDING_DELETION", "DELETE_SCHEDULED"}, i.State())
+	if i == nil {
+		return false
+	}
+	waiting := []string{"SCHEDULING_DELETION", "PENDING_DELETION", "DELETE_SCHEDULED"}
+	return slices.Contains(waiting, i.State()) || i.State() != "DELETED" && i.Parent.AwaitsDeletion()
 }
 
 // ScheduledForDeletion says that an object is waiting to be deleted, and what follows from that. It is "" for any
 // other object.
 func (o *Object) ScheduledForDeletion() string {
-	if o.Item == nil || !o.AwaitsDeletion() {
+	if !o.AwaitsDeletion() {
 		return ""
 	}
 	when := ""
-	if at, err := time.Parse(time.RFC3339, o.Text("timeOfDeletion")); err == nil {
+	if at, err := time.Parse(time.RFC3339, o.Field("timeOfDeletion")); err == nil {
 		when = " on " + at.UTC().Format(time.DateOnly)
 	}
 	return "it is scheduled for deletion" + when +

@@ -63,13 +63,10 @@ type List struct {
 	// When picks the parents that are worth a call.
 	When func(Scan, *Item) bool
 	// IfAny names a list without whose items this one can have none, such as DRGs
-	// for peerings. Where that list is complete and empty, no call is made.
-	// AnyOf, if set, picks the items that count.
+	// for peerings. Where that list is complete and empty, and Search shows none
+	// either, no call is made. AnyOf, if set, picks the items that count.
 	IfAny *List
 	AnyOf func(*Item) bool
-	// Likely is for a list whose rate limit would cost minutes in a tenancy of
-	// many compartments. It returns those worth a call there, or nil for all.
-	Likely func(Scan) map[string]bool
 	// By is for parents that share one call, as the servers of a compartment do.
 	// It names a field of the item and one of its true parent that are equal.
 	By [2]string
@@ -83,16 +80,17 @@ type List struct {
 
 	// Global lists run in the home region only.
 	Global bool
-	// Optional means that 404 is how the API says "none".
-	Optional bool
-	// Elective lists belong to a service that a tenancy may lack, or only help
-	// another list. Their refusal is no failure, but unlike the 404 of an
-	// Optional list it does not prove absence.
+	// None recognises the refusal by which the API says that a parent has no such items.
+	None func(parent *Item, refusal *client.Error) bool
+	// Elective lists hide nothing when they are refused, because another list has
+	// the same items or can do without them.
 	Elective bool
-	// Lacking is part of the message by which OCI refuses the list in a tenancy
-	// that cannot have such items.
-	Lacking string
+	// Unsure is for a service that refuses a tenancy that never turned it on as it
+	// does a user without the right. It says so for a parent that leaves that open,
+	// and is "" otherwise. If every call is then refused, the service counts as absent.
+	Unsure func(parent *Item) string
 	// Subtree are the arguments with which one call at the root covers every compartment.
+	// OCI must refuse that call to a user who may not see them all.
 	Subtree []string
 	// Everywhere lists ignore --compartment, because they find owners, which may
 	// sit outside the scope. A failure out there is not reported.
@@ -131,11 +129,9 @@ func (l *List) also(more ...*List) *List { l.Also = more; return l }
 
 func (l *List) global() *List { l.Global = true; return l }
 
-func (l *List) optional() *List { l.Optional = true; return l }
+func (l *List) none(f func(*Item, *client.Error) bool) *List { l.None = f; return l }
 
 func (l *List) elective() *List { l.Elective = true; return l }
-
-func (l *List) lacking(message string) *List { l.Lacking = message; return l }
 
 func (l *List) subtree(args ...string) *List { l.Subtree = args; return l }
 

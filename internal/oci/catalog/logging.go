@@ -7,7 +7,8 @@ import (
 
 func loggingTypes() []*Type {
 	logs, hub := logging.NewLoggingManagementClientWithConfigurationProvider, sch.NewServiceConnectorClientWithConfigurationProvider
-	groups := inCompartments(call(logs, logging.LoggingManagementClient.ListLogGroups)).subtree("IsCompartmentIdInSubtree=true")
+	// One call can cover a subtree, but OCI does not promise to refuse it to a user who may see only a part.
+	groups := inCompartments(call(logs, logging.LoggingManagementClient.ListLogGroups))
 
 	return []*Type{{
 		Name: "oci_logging_log_group", List: groups,

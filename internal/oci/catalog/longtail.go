@@ -15,25 +15,18 @@ import (
 //go:embed longtail.tsv
 var longTail string
 
-// Search's names for what the lists find. Search's copy may be stale, so it is not counted.
-const listedInSearch = `alarm autonomousdatabase bastion bucket budget cloudexadatainfrastructure cloudguarddetectorrecipe
-	cloudguardresponderrecipe cloudguardtarget cloudvmcluster clusterscluster clustersvirtualnodepool compartment cpe
-	customerdnszone database dbhome dbsystem dedicatedvmhost dhcpoptions dnsresolver dnsview drg drgattachment
-	drgroutedistribution drgroutetable dynamicresourcegroup eventrule export filesystem fssreplication group instance
-	instanceconfiguration instancepool internetgateway ipsecconnection key loadbalancer localpeeringgateway log loggroup
-	mounttarget mysqlconfiguration mysqldbsystem natgateway networkfirewall networkfirewallpolicy networksecuritygroup
-	onssubscription onstopic pluggabledatabase policy privateip publicip publicippool quota remotepeeringconnection
-	routetable securitylist serviceconnector servicegateway subnet tagdefault tagnamespace user vault vcn vlan vmwarecluster
-	vmwaresddc vnic volume volumebackuppolicy`
-
 // searchOwner says who owns the things in Search that are parts, copies or
 // records of a run, and so are no configuration.
 func searchOwner(name string) string {
 	switch {
 	case strings.HasSuffix(name, "backup") || strings.HasSuffix(name, "replica") || name == "fssreplicationtarget":
 		return "a backup or replication"
-	case name == "bootvolume" || name == "consolehistory":
+	case name == "consolehistory":
 		return "its instance"
+	case name == "vnic":
+		return "the server or service that it connects"
+	case strings.HasSuffix(name, "dataguardassociation"):
+		return ""
 	case strings.HasSuffix(name, "association") || slices.Contains(strings.Fields(
 		"clustersvirtualnode container containerimage dbnode dbserver devopsbuildrun devopsdeployment datasciencejobrun "+
 			"datasciencepipelinerun dataflowrun drplanexecution managementagent ormjob vmwareesxihost"), name):
@@ -46,52 +39,30 @@ func searchOwner(name string) string {
 func searchList() *List {
 	everything := call(resourcesearch.NewResourceSearchClientWithConfigurationProvider, resourcesearch.ResourceSearchClient.SearchResources)
 	everything.Fixed = client.Args{"SearchDetails": resourcesearch.StructuredSearchDetails{Query: new("query all resources")}}
-	return &List{Call: everything, Shape: groupResults, Elective: true}
+	return &List{Call: everything, Shape: groupResults}
 }
 
-func resultsIn(group *Item) []client.Doc {
-	docs, _ := group.Doc["results"].([]client.Doc)
-	return docs
+// searchResults lists the results of the types that wanted picks, by Search's name in lower case.
+func searchResults(search *List, wanted func(name string) bool) *List {
+	return under(search, Call{}).
+		when(func(_ Scan, group *Item) bool { return wanted(group.Text("type")) }).
+		shape(func(group *Item, _ []client.Doc) []client.Doc {
+			docs, _ := group.Doc["results"].([]client.Doc)
+			return docs
+		})
 }
 
-// sighted is a List.Likely: the compartments in which Search shows one of the
-// named types. A search that shows no network at all is not to be trusted.
-func (l *shared) sighted(names ...string) func(Scan) map[string]bool {
-	return func(s Scan) map[string]bool {
-		if len(s.Where(l.search, "type", "vcn")) == 0 {
-			return nil
-		}
-		places := map[string]bool{}
-		for _, name := range names {
-			for _, group := range s.Where(l.search, "type", name) {
-				for _, result := range resultsIn(group) {
-					places[model.Text(result, "compartmentId")] = true
-				}
-			}
-		}
-		return places
-	}
-}
-
-// addLongTail adds the types of the table.
-func (c *Catalog) addLongTail(search *List) {
-	results := func(wanted func(name string) bool) *List {
-		return under(search, Call{}).
-			when(func(_ Scan, group *Item) bool { return wanted(group.Text("type")) }).
-			shape(func(group *Item, _ []client.Doc) []client.Doc {
-				docs, _ := group.Doc["results"].([]client.Doc)
-				return docs
-			})
-	}
-
-	covered := strings.Fields(listedInSearch)
+// addLongTail adds the types of the table, and stands in for all else that Search finds.
+func (c *Catalog) addLongTail() {
+	search := searchList()
+	covered := c.addSightings(search)
 	for line := range strings.Lines(longTail) {
 		if row := strings.Fields(line); row[0] != "#" {
 			names := strings.Split(row[2], ",")
 			covered = append(covered, names...)
 			c.add(row[0], []*Type{{
 				Name: row[1], Searched: true, Untested: row[3] != "tested",
-				List: results(func(name string) bool { return slices.Contains(names, name) }),
+				List: searchResults(search, func(name string) bool { return slices.Contains(names, name) }),
 				// Where it can be set, it starts and stops the resource.
 				Drop: []string{"state"},
 			}})
@@ -99,7 +70,7 @@ func (c *Catalog) addLongTail(search *List) {
 	}
 	c.Leftovers = &Type{
 		Name: "other", Service: "other", ImportID: "{id}", Searched: true, Unsupported: "the type {resourceType}",
-		List:  results(func(name string) bool { return !slices.Contains(covered, name) }),
+		List:  searchResults(search, func(name string) bool { return !slices.Contains(covered, name) }),
 		Owner: func(_ Scan, o *Object) string { return searchOwner(o.Field("^type")) },
 	}
 }

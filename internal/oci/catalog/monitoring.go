@@ -11,14 +11,13 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-func monitoringTypes(l *shared) []*Type {
+func monitoringTypes() []*Type {
 	rules, alarms := events.NewEventsClientWithConfigurationProvider, monitoring.NewMonitoringClientWithConfigurationProvider
 	topics := inCompartments(call(ons.NewNotificationControlPlaneClientWithConfigurationProvider, ons.NotificationControlPlaneClient.ListTopics))
 	// A subscription can be moved away from its topic. The service allows 60 of
 	// these calls a minute, so they are made only where there is a topic at all.
 	subscriptions := inCompartments(call(ons.NewNotificationDataPlaneClientWithConfigurationProvider, ons.NotificationDataPlaneClient.ListSubscriptions)).
 		ifAny(topics, nil)
-	topics.Likely, subscriptions.Likely = l.sighted("onstopic"), l.sighted("onstopic", "onssubscription")
 
 	return []*Type{{
 		Name: "oci_ons_notification_topic", List: topics, ImportID: "{topicId}",

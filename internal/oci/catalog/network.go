@@ -38,7 +38,7 @@ func networkTypes(l *shared) []*Type {
 		Name: "oci_core_internet_gateway", List: inCompartments(call(vn, sdk.ListInternetGateways)),
 		Weak: []string{"route_table_id"},
 	}, {
-		Name: "oci_core_nat_gateway", List: inCompartments(call(vn, sdk.ListNatGateways)),
+		Name: "oci_core_nat_gateway", List: l.natGateways,
 		OnlyLinked: []string{"public_ip_id"}, Weak: []string{"route_table_id"},
 	}, {
 		Name: "oci_core_service_gateway", List: inCompartments(call(vn, sdk.ListServiceGateways)),

@@ -12,28 +12,31 @@ import (
 
 // shared holds the lists that more than one service's types use.
 type shared struct {
-	search                            *List
 	vlans, instances, bootAttachments *List
 	instancePools, poolMembers        *List
 	vmware
-	drgs, subnets *List
-	nodePools     *List
+	drgs, subnets            *List
+	natGateways, bootVolumes *List
+	nodePools                *List
 }
 
 func newShared() *shared {
 	compute, pools := core.NewComputeClientWithConfigurationProvider, core.NewComputeManagementClientWithConfigurationProvider
 	oke := containerengine.NewContainerEngineClientWithConfigurationProvider
 	l := &shared{
-		search:        searchList(),
 		vmware:        newVMware(),
 		drgs:          inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListDrgs)),
 		subnets:       inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListSubnets)),
-		vlans:         inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListVlans)).lacking(noVMware),
+		vlans:         inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListVlans)).none(noVMware),
 		instances:     inCompartments(call(compute, core.ComputeClient.ListInstances)),
 		instancePools: inCompartments(call(pools, core.ComputeManagementClient.ListInstancePools)).everywhere(),
 		nodePools: inCompartments(call(oke, containerengine.ContainerEngineClient.ListNodePools)).everywhere().
 			get(call(oke, containerengine.ContainerEngineClient.GetNodePool, "NodePoolId={id}")),
 	}
+	l.natGateways = inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider,
+		core.VirtualNetworkClient.ListNatGateways))
+	l.bootVolumes = inCompartments(call(core.NewBlockstorageClientWithConfigurationProvider,
+		core.BlockstorageClient.ListBootVolumes))
 	l.poolMembers = under(l.instancePools, call(pools, core.ComputeManagementClient.ListInstancePoolInstances,
 		"CompartmentId={compartmentId}", "InstancePoolId={id}"))
 	// Equal calls are made once, so this is one call for each compartment and domain that has a server.

@@ -7,17 +7,20 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/ocvp"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
 // vmware holds the lists of the VMware Solution, which also owns servers and addresses.
 type vmware struct{ sddcs, esxiHosts *List }
 
-// noVMware is how OCI refuses to list VLANs in a tenancy without the VMware Solution.
-const noVMware = "not whitelisted"
+// noVMware recognises how OCI refuses VLANs and SDDCs to a tenancy without the VMware Solution.
+func noVMware(_ *Item, refusal *client.Error) bool {
+	return strings.Contains(strings.ToLower(refusal.Message), "not whitelisted")
+}
 
 func newVMware() vmware {
 	connect := ocvp.NewSddcClientWithConfigurationProvider
-	sddcs := inCompartments(call(connect, ocvp.SddcClient.ListSddcs)).everywhere().lacking(noVMware).
+	sddcs := inCompartments(call(connect, ocvp.SddcClient.ListSddcs)).everywhere().none(noVMware).
 		get(call(connect, ocvp.SddcClient.GetSddc, "SddcId={id}"))
 	return vmware{sddcs, under(sddcs, call(ocvp.NewEsxiHostClientWithConfigurationProvider, ocvp.EsxiHostClient.ListEsxiHosts, "SddcId={id}"))}
 }

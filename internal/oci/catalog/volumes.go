@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"cmp"
-
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -17,20 +15,32 @@ func volumeTypes(l *shared) []*Type {
 	volumes := inCompartments(call(block, sdk.ListVolumes))
 	policies := inCompartments(call(block, sdk.ListVolumeBackupPolicies))
 	getPolicy := call(block, sdk.GetVolumeBackupPolicy, "PolicyId={policyId}")
-	assignments := under(volumes, call(block, sdk.GetVolumeBackupPolicyAssetAssignment, "AssetId={id}")).
+	assigned := func(id string) Call { return call(block, sdk.GetVolumeBackupPolicyAssetAssignment, "AssetId="+id) }
+	onServers := under(l.bootAttachments, assigned("{bootVolumeId}")).
+		when(func(s Scan, attachment *Item) bool { return l.partOwner(s, attachment.Text("instanceId")) == "" })
+	onSpareBootVolumes := under(l.bootVolumes, assigned("{id}")).
+		when(func(s Scan, volume *Item) bool { return l.bootVolumeOwner(s, volume) == "" })
+	assignments := under(volumes, assigned("{id}")).
 		when(func(_ Scan, volume *Item) bool { return !madeByOKE(volume) }).
-		also(under(l.bootAttachments, call(block, sdk.GetVolumeBackupPolicyAssetAssignment, "AssetId={bootVolumeId}")).
-			when(func(s Scan, attachment *Item) bool { return l.partOwner(s, attachment.Text("instanceId")) == "" }))
+		also(onServers, onSpareBootVolumes)
 
 	return []*Type{{
 		Name: "oci_core_volume", List: volumes,
 		Owner: ownedByOKE, Volatile: tuning(),
-		Mend: func(d *Draft) {
-			// The policies have replaced this switch, which would contradict an edit to them.
-			if d.Config["autotune_policies"] != nil || d.Config["is_auto_tune_enabled"] == false {
-				d.Set("is_auto_tune_enabled", nil)
-			}
+		Mend: mendVolume,
+	}, {
+		Name: "oci_core_boot_volume", List: l.bootVolumes,
+		Owner: func(s Scan, o *Object) string {
+			s.Want(l.bootAttachments, o.Compartment)
+			return l.bootVolumeOwner(s, o.Item)
 		},
+		Beyond: func(o *Object) string {
+			if o.Doc["sourceDetails"] == nil {
+				return "a boot volume that no listed server uses; the provider manages only one that is cloned or restored"
+			}
+			return ""
+		},
+		Volatile: tuning(), Mend: mendVolume,
 	}, {
 		Name:    "oci_core_volume_attachment",
 		KnownBy: []string{"instance_id", "volume_id"},
@@ -50,11 +60,25 @@ func volumeTypes(l *shared) []*Type {
 		KnownBy: []string{"asset_id"},
 		Within:  "{assetId}",
 		Describe: func(s Scan, o *Object) string {
-			return cmp.Or(nameOf(s, volumes, o.Within), nameOf(s, l.instances, o.Field("^instanceId"))+" boot")
+			if server := o.Field("^instanceId"); server != "" {
+				return nameOf(s, l.instances, server) + " boot"
+			}
+			return o.Field("^displayName")
 		},
 		Covers: func(s Scan, o *Object) []any {
 			s.Name(o.Text("policyId"), model.Text(s.Try(getPolicy, o.Item), "displayName"))
 			return nil
 		},
 	}}
+}
+
+func (l *shared) bootVolumeOwner(s Scan, volume *Item) string {
+	return ownedIf(len(s.Where(l.bootAttachments, "bootVolumeId", volume.Text("id"))) > 0, "its instance")
+}
+
+func mendVolume(d *Draft) {
+	// The policies have replaced this switch, which would contradict an edit to them.
+	if d.Config["autotune_policies"] != nil || d.Config["is_auto_tune_enabled"] == false {
+		d.Set("is_auto_tune_enabled", nil)
+	}
 }

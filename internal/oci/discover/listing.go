@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
@@ -20,11 +19,22 @@ type listing struct {
 	ran bool
 	// narrowed means that some compartments were not looked at.
 	narrowed bool
+	// absent says why the region seems to lack the service. That is no failure, and no proof that a known object is gone.
+	absent error
+	// excused is a refusal of this list that was taken to mean "none".
+	excused error
 }
 
 func (l *listing) absorb(other *listing) {
 	l.failures = append(l.failures, other.failures...)
-	l.ran, l.narrowed = l.ran || other.ran, l.narrowed || other.narrowed
+	l.ran = l.ran || other.ran
+	l.narrowed = l.narrowed || other.narrowed
+	l.absent = cmp.Or(l.absent, other.absent)
+}
+
+// whole reports whether the list has every item that there is.
+func (l *listing) whole() bool {
+	return l.ran && !l.narrowed && l.absent == nil && len(l.failures) == 0
 }
 
 func (l *listing) failed(at *catalog.Item, err error) {
@@ -48,7 +58,7 @@ func (r *region) list(l *catalog.List) *listing {
 				parts[i] = r.list(part)
 			}
 		})
-		all := &listing{}
+		all := &listing{excused: parts[0].excused}
 		for _, part := range parts {
 			all.absorb(part)
 			all.items = append(all.items, part.items...)
@@ -73,10 +83,20 @@ func (r *region) run(l *catalog.List) *listing {
 			answers[i].docs, answers[i].err = r.call(l.Op, s.args)
 		}
 	})
+	if why := unsure(l, sites, answers); why != "" {
+		out.absent = errors.New(why)
+		return out
+	}
 	for i, s := range sites {
 		docs, err := answers[i].docs, answers[i].err
 		switch {
-		case err == nil || l.Optional && client.Denied(err) || lacks(l, err):
+		case err == nil:
+		case s.parent.AwaitsDeletion():
+			// Its children go with it, so a failure hides nothing that stays.
+		case meansNone(l, s.parent, err):
+			out.excused = err
+		case errors.Is(err, client.ErrNoHost):
+			out.absent = err
 		case l.Elective && refused(err):
 			out.narrowed = true
 		default:
@@ -87,7 +107,8 @@ func (r *region) run(l *catalog.List) *listing {
 			docs = l.Shape(s.parent, docs)
 		}
 		for _, doc := range docs {
-			out.items = append(out.items, &catalog.Item{Doc: doc, Parent: s.parent, Ended: ended(doc, l.Ended)})
+			gone := ended(doc, l.Ended) || s.parent.AwaitsDeletion()
+			out.items = append(out.items, &catalog.Item{Doc: doc, Parent: s.parent, Ended: gone})
 		}
 	}
 	r.adopt(l, out.items)
@@ -101,9 +122,18 @@ func (r *region) run(l *catalog.List) *listing {
 	return out
 }
 
-func lacks(l *catalog.List, err error) bool {
+func meansNone(l *catalog.List, parent *catalog.Item, err error) bool {
 	refusal, ok := errors.AsType[*client.Error](err)
-	return ok && l.Lacking != "" && strings.Contains(strings.ToLower(refusal.Message), l.Lacking)
+	return ok && l.None != nil && l.None(parent, refusal)
+}
+
+// unsure says why a list counts as absent when its every call was denied, or "". One answer shows that the service is on.
+func unsure(l *catalog.List, sites []site, answers []answer) string {
+	answered := slices.ContainsFunc(answers, func(a answer) bool { return !client.Denied(a.err) })
+	if l.Unsure == nil || len(sites) == 0 || answered {
+		return ""
+	}
+	return l.Unsure(sites[0].parent)
 }
 
 // needless reports whether another list has shown that this one is empty.
@@ -112,8 +142,8 @@ func (r *region) needless(l *catalog.List) bool {
 		return false
 	}
 	other := r.list(l.IfAny)
-	return other.ran && !other.narrowed && len(other.failures) == 0 &&
-		!slices.ContainsFunc(other.items, func(item *catalog.Item) bool { return l.AnyOf == nil || item.Err != nil || l.AnyOf(item) })
+	counts := func(item *catalog.Item) bool { return l.AnyOf == nil || item.Err != nil || l.AnyOf(item) }
+	return other.whole() && !slices.ContainsFunc(other.items, counts) && !r.searchShows(l)
 }
 
 // sites lists the distinct calls that a list needs.
@@ -147,14 +177,14 @@ func (r *region) sites(l *catalog.List, out *listing) []site {
 }
 
 // subtreeSite is the one call that stands for a call in each compartment, or nil
-// if this user may not make it. Such a call leaves out without notice what the
-// user may not see, so a scan for named types, which must prove absence, does without.
+// if this user may not make it. A scan for named types, which must prove
+// absence, asks each compartment all the same.
 func (r *region) subtreeSite(l *catalog.List, parents []*catalog.Item) []site {
 	if l.Subtree == nil || len(parents) != 1 || !r.filter.broad || !r.filter.covers(r.tenancy.ID) {
 		return nil
 	}
 	args := catalog.Call{Args: slices.Concat(l.Args, l.Subtree, []string{"CompartmentId={tenancy}"})}.ArgsFor(parents[0])
-	if _, err := r.call(l.Op, args); err != nil && (!l.Elective || !client.Denied(err)) {
+	if _, err := r.call(l.Op, args); err != nil {
 		return nil
 	}
 	return []site{{parents[0], args}}
@@ -179,15 +209,13 @@ func (r *region) parents(l *catalog.List, out *listing) []*catalog.Item {
 		switch {
 		case item.Err != nil:
 			out.failed(item, item.Err)
-		case !item.Ended && (l.When == nil || l.When(&hookView{region: r}, item)):
+		case item.Ended && !item.AwaitsDeletion():
+		case l.When == nil || l.When(&hookView{region: r}, item):
 			parents = append(parents, item)
 		}
 	}
 	return parents
 }
-
-// manyCompartments is where the lowest rate limit, 60 calls a minute, starts to make a scan wait.
-const manyCompartments = 60
 
 // spread multiplies the parents by the compartments and domains to look in.
 func (r *region) spread(l *catalog.List, parents []*catalog.Item, out *listing) []*catalog.Item {
@@ -203,15 +231,10 @@ func (r *region) spread(l *catalog.List, parents []*catalog.Item, out *listing) 
 	}
 	out.narrowed = out.narrowed || r.tenancy.Partial != nil
 	var spread []*catalog.Item
-	places := r.tenancy.places()
-	var likely map[string]bool
-	if l.Likely != nil && len(places) > manyCompartments && !r.filter.byType {
-		likely = l.Likely(&hookView{region: r})
-	}
-	for _, c := range places {
+	for _, c := range r.tenancy.places() {
 		switch {
 		case l.Per == catalog.PerTenancy && c.ID != r.tenancy.ID:
-		case !l.Everywhere && !r.filter.covers(c.ID) || likely != nil && !likely[c.ID]:
+		case !l.Everywhere && !r.filter.covers(c.ID):
 			out.narrowed = true
 		default:
 			for _, parent := range parents {
@@ -270,16 +293,10 @@ func (r *region) complete(l *catalog.List, items []*catalog.Item) {
 func (r *region) compartments() *listing {
 	t := r.tenancy
 	out := &listing{ran: r.name == t.HomeRegion, narrowed: t.Partial != nil}
-	if t.Partial != nil {
-		out.failures = []Failure{{Compartment: t.ID, Err: t.Partial}}
-	}
 	for _, id := range slices.Sorted(maps.Keys(t.Compartments)) {
 		if c := t.Compartments[id]; out.ran && c.doc["name"] != nil {
 			out.items = append(out.items, &catalog.Item{Doc: c.doc, Ended: c.Ended})
 		}
-	}
-	if !out.ran {
-		out.failures = nil
 	}
 	return out
 }

@@ -18,6 +18,11 @@ type Inventory struct {
 	Regions []string
 	// Objects are sorted by type, region and ID.
 	Objects []*catalog.Object
+	// Sighted are the objects of listed types that only Search shows. Search lags, so they
+	// are for the account alone, and prove nothing about a resource. They are sorted too.
+	Sighted []*catalog.Object
+	// Absences are the types whose service a region seems to lack, sorted.
+	Absences []Absence
 	// Failures are the lists that could not be read, sorted.
 	Failures []Failure
 	// Unmatched are the --tag and --exclude filters that matched nothing.
@@ -45,6 +50,9 @@ type Failure struct {
 	under *catalog.Item
 }
 
+// Absence is a type that was not listed, for a cause that no user can cure.
+type Absence struct{ Type, Region, Why string }
+
 // Complete reports whether a type was listed without error in every compartment
 // of the tenancy. Only then does an object's absence say anything. With a
 // narrower scope it is false: scan again for just that type.
@@ -57,6 +65,7 @@ type scan struct {
 	ctx     context.Context
 	fail    context.CancelCauseFunc
 	tenancy *Tenancy
+	catalog *catalog.Catalog
 	filter  *filter
 	found   func(*catalog.Object)
 	regions memo[string, *region]
@@ -73,7 +82,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	if err != nil {
 		return nil, err
 	}
-	s := &scan{tenancy: t, filter: f, found: found, inventory: &Inventory{
+	s := &scan{tenancy: t, catalog: cat, filter: f, found: found, inventory: &Inventory{
 		Tenancy: t, Regions: scope.Regions,
 		Domains: map[string][]string{}, Titles: map[string]string{}, Glimpsed: map[string]string{}, whole: map[typeIn]bool{},
 	}}
@@ -84,7 +93,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	for _, name := range scope.Regions {
 		// Any type may hold a domain's name, and the code takes those from variables.
 		wait.Go(func() { _, _ = s.region(name).domains() })
-		if !f.byType {
+		if f.broad {
 			wait.Go(func() { s.region(name).scanType(cat.Leftovers) })
 		}
 	}
@@ -96,20 +105,43 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 		}
 	}
 	wait.Wait()
+	s.noteHiddenCompartments()
+	s.accountForSighted()
 	if err := context.Cause(s.ctx); err != nil {
 		return nil, t.api.Credentials().Explain(err)
 	}
 	inv := s.inventory
 	inv.Unmatched = f.unmatched()
 	inv.dropCounted(cat.Leftovers)
-	slices.SortFunc(inv.Objects, func(a, b *catalog.Object) int {
+	inv.sort()
+	return inv, nil
+}
+
+func (inv *Inventory) sort() {
+	byID := func(a, b *catalog.Object) int {
 		return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
+	}
+	slices.SortFunc(inv.Objects, byID)
+	slices.SortFunc(inv.Sighted, byID)
+	slices.SortFunc(inv.Absences, func(a, b Absence) int {
+		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.Type, b.Type))
 	})
+	path := inv.Tenancy.Path
 	slices.SortFunc(inv.Failures, func(a, b Failure) int {
-		return cmp.Or(cmp.Compare(t.Path(a.Compartment), t.Path(b.Compartment)), cmp.Compare(a.Region, b.Region),
+		return cmp.Or(cmp.Compare(path(a.Compartment), path(b.Compartment)), cmp.Compare(a.Region, b.Region),
 			cmp.Compare(a.Type, b.Type), cmp.Compare(a.Err.Error(), b.Err.Error()))
 	})
-	return inv, nil
+}
+
+// noteHiddenCompartments reports the compartments in scope whose children could not be listed. Those could hold any
+// type, so it does not matter whether compartments were asked for.
+func (s *scan) noteHiddenCompartments() {
+	for _, c := range s.tenancy.places() {
+		if c.unlisted != nil && s.filter.covers(c.ID) {
+			failure := Failure{Type: catalog.CompartmentType, Region: s.tenancy.HomeRegion, Compartment: c.ID, Err: c.unlisted}
+			s.record(func(inv *Inventory) { inv.Failures = append(inv.Failures, failure) })
+		}
+	}
 }
 
 // dropCounted removes the leftovers that a list has accounted for after all.
@@ -152,7 +184,14 @@ func (r *region) scanType(t *catalog.Type) {
 	}
 	wait.Wait()
 	r.record(func(inv *Inventory) {
-		inv.whole[typeIn{t.Name, r.name}] = listed.ran && !t.Searched && !listed.narrowed && len(listed.failures) == 0
+		inv.whole[typeIn{t.Name, r.name}] = listed.whole() && !t.Searched
+		if listed.absent != nil {
+			inv.Absences = append(inv.Absences, Absence{Type: t.Name, Region: r.name, Why: listed.absent.Error()})
+		}
+		// If Search failed, the long-tail types say so, or else the filters ask for none of them.
+		if t == r.catalog.Leftovers {
+			return
+		}
 		for _, f := range listed.failures {
 			if f.Compartment = cmp.Or(f.Compartment, r.anyPlace()); r.filter.covers(f.Compartment) {
 				inv.Failures = append(inv.Failures, Failure{Type: t.Name, Region: r.name, Compartment: f.Compartment, Err: f.Err})
@@ -168,7 +207,7 @@ func (r *region) settle(o *catalog.Object) {
 		return
 	}
 	if o.Ended {
-		o.Fate, o.Why = catalog.Terminated, cmp.Or(o.ScheduledForDeletion(), o.Text("lifecycleState"))
+		o.Fate, o.Why = catalog.Terminated, whyEnded(o)
 	} else if t.Describe != nil {
 		o.Name = t.Describe(view, o)
 	}
@@ -205,6 +244,8 @@ func (r *region) settle(o *catalog.Object) {
 		r.found(o)
 	}
 }
+
+func whyEnded(o *catalog.Object) string { return cmp.Or(o.ScheduledForDeletion(), o.State()) }
 
 // memo computes each key's value once, while other callers wait for it.
 type memo[K comparable, V any] struct{ values sync.Map }

@@ -36,15 +36,15 @@ func (s Scope) Selects(t *catalog.Type) bool {
 
 // filter is a scope made ready to judge objects.
 type filter struct {
-	tenancy *Tenancy
-	regions []string
-	types   map[*catalog.Type]bool
-	// byType means that the user named the types, and so wants every list of them.
-	byType            bool
+	tenancy           *Tenancy
+	regions           []string
+	types             map[*catalog.Type]bool
 	included, left    map[string]bool // tops of subtrees
 	tags, objectNames []string
 	// broad is set where no type or service was asked for by name.
 	broad bool
+	// searches is set where the scan calls the Search service in any case.
+	searches bool
 
 	mu      sync.Mutex
 	matched map[string]bool
@@ -56,7 +56,6 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 		included: map[string]bool{}, left: map[string]bool{}, matched: map[string]bool{},
 	}
 	f.broad = len(scope.Services)+len(scope.Types) == 0
-	f.byType = len(scope.Services)+len(scope.Types) > 0
 	f.included[t.ID] = len(scope.Compartments) == 0
 	for _, name := range scope.Compartments {
 		id, err := t.Find(name)
@@ -74,6 +73,7 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 	for _, name := range scope.Excludes {
 		f.exclude(cat, name)
 	}
+	f.searches = f.broad || slices.ContainsFunc(cat.Types, func(typ *catalog.Type) bool { return typ.Searched && f.types[typ] })
 	return f, nil
 }
 

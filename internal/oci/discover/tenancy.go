@@ -36,9 +36,12 @@ type Tenancy struct {
 type Compartment struct {
 	ID, Parent string
 	// Path is "root", or the names below the root: "Apps::Prod".
-	Path  string
+	Path string
+	// Ended is set only once it is DELETED: OCI returns a compartment that is not empty from DELETING to ACTIVE.
 	Ended bool
 	doc   client.Doc
+	// unlisted is the refusal that may hide compartments below it.
+	unlisted error
 }
 
 // Open reads a tenancy's regions and compartments. As the first call of a run,
@@ -88,15 +91,20 @@ func (t *Tenancy) readCompartments(ctx context.Context, region string, known []s
 		t.Partial = err
 		docs, err = t.api.Call(ctx, region, list, client.Args{"CompartmentId": t.ID, "CompartmentIdInSubtree": "true", "AccessLevel": "ACCESSIBLE"})
 	}
+	unlisted := map[string]error{t.ID: t.Partial}
 	if client.Denied(err) {
-		docs, err = t.walkDown(ctx, region, known)
+		docs, err = t.walkDown(ctx, region, known, unlisted)
 	}
 	t.Compartments = tree(t.ID, docs)
+	for id, c := range t.Compartments {
+		c.unlisted = unlisted[id]
+	}
 	return err
 }
 
 // walkDown lists the subtrees of the given compartments one level at a time.
-func (t *Tenancy) walkDown(ctx context.Context, region string, tops []string) ([]client.Doc, error) {
+// It notes in unlisted, by OCID, where that was refused.
+func (t *Tenancy) walkDown(ctx context.Context, region string, tops []string, unlisted map[string]error) ([]client.Doc, error) {
 	var docs []client.Doc
 	for _, id := range tops {
 		if strings.HasPrefix(id, "ocid1.compartment.") {
@@ -119,6 +127,7 @@ func (t *Tenancy) walkDown(ctx context.Context, region string, tops []string) ([
 		if err != nil && !client.Denied(err) {
 			return nil, err
 		}
+		unlisted[model.Text(docs[i], "id")] = err
 		docs = append(docs, children...)
 	}
 	return docs, nil
@@ -128,7 +137,7 @@ func tree(root string, docs []client.Doc) map[string]*Compartment {
 	all := map[string]*Compartment{}
 	for _, doc := range docs {
 		id := model.Text(doc, "id")
-		all[id] = &Compartment{ID: id, Parent: model.Text(doc, "compartmentId"), Ended: ended(doc, nil), doc: doc}
+		all[id] = &Compartment{ID: id, Parent: model.Text(doc, "compartmentId"), Ended: doc["lifecycleState"] == "DELETED", doc: doc}
 	}
 	all[root] = &Compartment{ID: root, Path: "root"}
 	for _, c := range all {

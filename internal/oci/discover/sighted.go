@@ -1,0 +1,136 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+)
+
+// searchShows reports whether Search shows a live item of a list. It is false where the scan has no use for Search.
+func (r *region) searchShows(l *catalog.List) bool {
+	if !r.filter.searches {
+		return false
+	}
+	for _, sighting := range r.catalog.Sightings {
+		if sighting.Types[0].List == l {
+			return slices.ContainsFunc(r.list(sighting.Results).items, func(item *catalog.Item) bool { return !item.Ended })
+		}
+	}
+	return false
+}
+
+// objectName stands in for the OCID that the summary of a bucket lacks.
+type objectName struct {
+	typ          *catalog.Type
+	region, name string
+}
+
+// accountForSighted gives a fate to what Search shows of the listed types, and no list did.
+func (s *scan) accountForSighted() {
+	// Search is also what can show that a service is not absent after all.
+	if !s.filter.searches && len(s.inventory.Absences) == 0 {
+		return
+	}
+	counted := map[string]bool{s.tenancy.ID: true}
+	named := map[objectName]bool{}
+	for _, o := range s.inventory.Objects {
+		counted[o.OCID] = true
+		if o.OCID == "" {
+			named[objectName{o.Type, o.Region, o.Name}] = true
+		}
+	}
+	each(s.filter.regions, func(_ int, name string) {
+		r := s.region(name)
+		each(s.catalog.Sightings, func(_ int, sighting *catalog.Sighting) {
+			if !s.filter.broad && !s.filter.types[sighting.Types[0]] {
+				return
+			}
+			each(r.list(sighting.Results).items, func(_ int, item *catalog.Item) {
+				o := s.catalog.Leftovers.Listed(name, item)
+				o.Type = sighting.Types[0]
+				if !counted[o.ID] && !named[objectName{o.Type, name, o.Name}] {
+					r.settleSighted(sighting, o)
+				}
+			})
+		})
+	})
+}
+
+func (r *region) settleSighted(sighting *catalog.Sighting, o *catalog.Object) {
+	var err error
+	if o.Fate, o.Why, err = r.fateOfSighted(sighting, o); err != nil {
+		o.Fate = catalog.Unreadable
+		o.Why = "Search shows it, but it could not be listed: " + err.Error()
+	}
+	r.record(func(inv *Inventory) {
+		inv.Sighted = append(inv.Sighted, o)
+		if err == nil {
+			return
+		}
+		inv.Absences = slices.DeleteFunc(inv.Absences, func(a Absence) bool { return a.Region == o.Region && a.Why == err.Error() })
+		// The failure is what tells status and sync that something is hidden.
+		known := slices.ContainsFunc(inv.Failures, func(f Failure) bool {
+			return f.Type == o.Type.Name && f.Region == o.Region && f.Compartment == o.Compartment
+		})
+		if !known {
+			inv.Failures = append(inv.Failures, Failure{Type: o.Type.Name, Region: o.Region, Compartment: o.Compartment, Err: err})
+		}
+	})
+}
+
+// fateOfSighted says why no list had an object, or returns the error that hid it.
+func (r *region) fateOfSighted(sighting *catalog.Sighting, o *catalog.Object) (catalog.Fate, string, error) {
+	if why := r.filter.rejects(o); why != "" {
+		return catalog.Filtered, why, nil
+	}
+	if slices.ContainsFunc(sighting.Types, func(t *catalog.Type) bool { return !r.filter.types[t] }) {
+		return catalog.Filtered, "outside the chosen types", nil
+	}
+	if o.Ended {
+		return catalog.Terminated, whyEnded(o), nil
+	}
+	if err := r.hiding(sighting, o); err != nil {
+		return "", "", err
+	}
+	gone := sighting.Fate == ""
+	if sighting.Get.Op != nil {
+		doc, err := r.one(sighting.Get, o.Item)
+		if err != nil && !client.Denied(err) {
+			return "", "", err
+		}
+		gone = doc == nil || ended(doc, nil)
+	}
+	if gone {
+		return catalog.Terminated, "Search still shows it, but OCI no longer lists it", nil
+	}
+	return sighting.Fate, sighting.Why, nil
+}
+
+// hiding returns the error of a list that could have held an object, or nil.
+func (r *region) hiding(sighting *catalog.Sighting, o *catalog.Object) error {
+	regions := []*region{r}
+	if parts := strings.Split(o.ID, "."); len(parts) > 3 && parts[3] == "" {
+		regions = append(regions, r.region(r.tenancy.HomeRegion))
+	}
+	for _, t := range sighting.Types {
+		for _, in := range regions {
+			listed := in.list(t.List)
+			if err := cmp.Or(listed.absent, listed.excused); err != nil {
+				return err
+			}
+			for _, f := range listed.failures {
+				// A child can lie in another compartment than its parent.
+				if f.Compartment == o.Compartment || f.under == nil || t.List.Under != nil {
+					return f.Err
+				}
+			}
+		}
+	}
+	if r.tenancy.Compartments[o.Compartment] == nil {
+		return r.tenancy.Partial
+	}
+	return nil
+}
