@@ -46,10 +46,16 @@ func (a *API) Pace(ctx context.Context, region, service, op string) error {
 	if name == "" {
 		return nil
 	}
-	wait := time.Until(a.gate(region, service).reserve(name, calls, per))
+	turn := a.gate(region, service).reserve(name, calls, per)
+	period := map[time.Duration]string{time.Second: "second", time.Minute: "minute"}[per]
+	return a.waitUntil(ctx, turn, fmt.Sprintf("%d %s calls a %s in %s", calls, name, period, region))
+}
+
+// waitUntil waits for a call's turn under a limit, and says so if that takes long.
+func (a *API) waitUntil(ctx context.Context, turn time.Time, limit string) error {
+	wait := time.Until(turn)
 	if wait >= noticeableWait && a.onWait != nil {
-		period := map[time.Duration]string{time.Second: "second", time.Minute: "minute"}[per]
-		end := a.onWait(fmt.Sprintf("%d %s calls a %s in %s", calls, name, period, region))
+		end := a.onWait(limit)
 		defer end()
 	}
 	select {

@@ -81,12 +81,7 @@ func (p *domainPace) reserve(url string, now time.Time) time.Time {
 
 // PaceDomain waits until the identity domain at a URL allows another call.
 func (a *API) PaceDomain(ctx context.Context, url string) error {
-	select {
-	case <-time.After(time.Until(a.domains.reserve(url, time.Now()))):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return a.waitUntil(ctx, a.domains.reserve(url, time.Now()), "calls to the identity domain "+url)
 }
 
 // paceHost is PaceDomain for one of tfsync's own calls, which may be to any service.

@@ -63,7 +63,7 @@ func (r *region) settleSighted(sighting *catalog.Sighting, o *catalog.Object) {
 	var err error
 	if o.Fate, o.Why, err = r.fateOfSighted(sighting, o); err != nil {
 		o.Fate = catalog.Unreadable
-		o.Why = "Search shows it, but it could not be listed: " + err.Error()
+		o.Why = "Search shows it, but it could not be listed: " + client.Describe(err)
 	}
 	r.record(func(inv *Inventory) {
 		inv.Sighted = append(inv.Sighted, o)
