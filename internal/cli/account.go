@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -72,15 +73,21 @@ func leftOut(a app.Account) []string {
 		if reason != "" {
 			counts[reason]++
 		}
-		if named && seen.Name != "" {
-			names[reason] = append(names[reason], strconv.Quote(seen.Name))
+		if named {
+			names[reason] = append(names[reason], strconv.Quote(cmp.Or(seen.Name, seen.ID)))
 		}
 	}
-	var lines []string
+	// A long list is cut short, so what is named comes first.
+	var first, rest []string
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		lines = append(lines, fmt.Sprintf("%4d %s%s", counts[reason], reason, someOf(names[reason])))
+		line := fmt.Sprintf("%4d %s", counts[reason], reason)
+		if len(names[reason]) > 0 {
+			first = append(first, line+" ("+someOf(names[reason])+")")
+		} else {
+			rest = append(rest, line)
+		}
 	}
-	return lines
+	return append(first, rest...)
 }
 
 func reasonLeftOut(seen app.Seen) (reason string, named bool) {
@@ -105,13 +112,10 @@ func reasonLeftOut(seen app.Seen) (reason string, named bool) {
 const mostNamed = 3
 
 func someOf(names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed:mostNamed], "...")
 	}
-	return " (" + strings.Join(names, ", ") + ")"
+	return strings.Join(names, ", ")
 }
 
 func typeList(types []string) string {
