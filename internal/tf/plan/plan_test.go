@@ -15,6 +15,8 @@ func TestSummaryNamesAllThatIsPending(t *testing.T) {
 		{"address": "a.same", "change": {"actions": ["no-op"]}},
 		{"address": "data.a.read", "change": {"actions": ["read"]}},
 		{"address": "a.new", "change": {"actions": ["create"]}},
+		{"address": "a.marked", "change": {"actions": ["update"], "before": {"a": 1}, "after": {"a": 1}}},
+		{"address": "a.unknown", "change": {"actions": ["update"], "before": {}, "after": {}, "after_unknown": {"a": true}}},
 		{"address": "a.swapped", "change": {"actions": ["create", "delete"]}},
 		{"address": "a.released", "change": {"actions": ["forget"]}},
 		{"address": "a.imported", "change": {"actions": ["no-op"], "importing": {"id": "1"}}},
@@ -25,7 +27,8 @@ func TestSummaryNamesAllThatIsPending(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := []string{
-		"create a.new", "replace a.swapped", "forget a.released",
+		"create a.new", "update a.marked (only its sensitive marks in the state; no value changes)", "update a.unknown",
+		"replace a.swapped", "forget a.released",
 		"import a.imported", "move a.from to a.to", "change output.ip",
 	}
 	if diff := cmp.Diff(want, plan.Summarize(parsed).Lines()); diff != "" {

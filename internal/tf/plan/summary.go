@@ -1,9 +1,12 @@
 package plan
 
 import (
+	"reflect"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // Summary is all that an apply of a plan would do. It holds no values, and so no secrets.
@@ -20,6 +23,9 @@ type Summary struct {
 type Change struct {
 	Address string `json:"address"`
 	Action  Action `json:"action"`
+	// MarksOnly is set for an update of nothing but the state's sensitive marks,
+	// on which the releases of Terraform differ. Applying it calls no API.
+	MarksOnly bool `json:"marks_only,omitempty"`
 }
 
 // Move is an entry of the state that an apply would give another address.
@@ -34,7 +40,7 @@ func Summarize(p *tfjson.Plan) Summary {
 	var s Summary
 	for _, rc := range p.ResourceChanges {
 		if action := ActionOf(rc); action != NoOp && action != Read {
-			s.Changes = append(s.Changes, Change{Address: rc.Address, Action: action})
+			s.Changes = append(s.Changes, Change{Address: rc.Address, Action: action, MarksOnly: marksOnly(rc)})
 		}
 		if rc.Change != nil && rc.Change.Importing != nil {
 			s.Imports = append(s.Imports, rc.Address)
@@ -52,6 +58,15 @@ func Summarize(p *tfjson.Plan) Summary {
 	return s
 }
 
+func marksOnly(rc *tfjson.ResourceChange) bool {
+	if ActionOf(rc) != Update || rc.Change.Before == nil || !reflect.DeepEqual(rc.Change.Before, rc.Change.After) {
+		return false
+	}
+	unknown := false
+	model.Walk(rc.Change.AfterUnknown, func(_ model.Path, leaf any) { unknown = unknown || leaf == true })
+	return !unknown
+}
+
 // Empty reports whether Terraform would say "No changes".
 func (s Summary) Empty() bool {
 	return len(s.Changes)+len(s.Imports)+len(s.Moves)+len(s.Outputs) == 0
@@ -61,7 +76,11 @@ func (s Summary) Empty() bool {
 func (s Summary) Lines() []string {
 	var lines []string
 	for _, change := range s.Changes {
-		lines = append(lines, string(change.Action)+" "+change.Address)
+		line := string(change.Action) + " " + change.Address
+		if change.MarksOnly {
+			line += " (only its sensitive marks in the state; no value changes)"
+		}
+		lines = append(lines, line)
 	}
 	for _, address := range s.Imports {
 		lines = append(lines, "import "+address)
