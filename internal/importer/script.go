@@ -77,7 +77,7 @@ func ScriptOf(steps []Step, in Setting) []byte {
 	for _, file := range in.VarFiles {
 		flags += ShellQuote("-var-file="+file) + " "
 	}
-	script = strings.Replace(script, `"$1" "$2" >`, flags+`"$1" "$2" >`, 1)
+	script = strings.Replace(script, `"$1" "$2";`, flags+`"$1" "$2";`, 1)
 	if cmp.Or(in.Dir, ".") != "." {
 		script = strings.Replace(script, `"$0")" ||`, `"$0")" && cd -- `+ShellQuote(in.Dir)+" ||", 1)
 	}

@@ -15,12 +15,30 @@ fail() {
   exit 1
 }
 
+# Some CI wrappers print Terraform's errors on standard output.
+quiet() {
+  said=$("$tf" "$@") && return
+  case $said in '[command]'*) printf '%s\n' "$said" | sed -e 1d -e '/^::/d' >&2 ;; esac
+  return 1
+}
+
+# Runs Terraform without the lines that a CI wrapper adds to its output.
+plain() {
+  said=$("$tf" "$@") || return
+  printf '%s\n' "$said" | sed -e '1{/^\[command\]/d;}' -e 's/::debug::[A-Za-z]* exited with code [0-9]*\.$//' -e '/^::/d'
+}
+
+cd -- "$(dirname -- "$0")" || exit 1
+for file in *.tofu *.tofu.json; do
+  [ ! -e "$file" ] || TERRAFORM=${TERRAFORM:-tofu}
+done
 tf=${TERRAFORM:-$(command -v terraform || command -v tofu)}
 [ -n "$tf" ] || fail 'Neither terraform nor tofu is on PATH: install one, or set TERRAFORM.'
-cd -- "$(dirname -- "$0")" || exit 1
-[ -d "${TF_DATA_DIR:-.terraform}/providers" ] || "$tf" init -input=false >/dev/null ||
+# A wrapper would store the state as an output of the job's step.
+export GITHUB_OUTPUT=/dev/null
+[ -d "${TF_DATA_DIR:-.terraform}/providers" ] || quiet init -input=false ||
   fail 'init failed, so nothing was imported.'
-state=$("$tf" show -no-color) || fail 'The state cannot be read, so nothing was imported.'
+state=$(plain show -no-color) || fail 'The state cannot be read, so nothing was imported.'
 
 # One line for each object: its address, a tab, and its id.
 tab=$(printf '\t')
@@ -45,7 +63,7 @@ conflict() {
 
 back_up() {
   backup=.tfsync/backups/$(date -u +%Y%m%dT%H%M%SZ).tfstate
-  (umask 077 && mkdir -p .tfsync/backups && echo '*' >.tfsync/.gitignore && "$tf" state pull >"$backup") ||
+  (umask 077 && mkdir -p .tfsync/backups && echo '*' >.tfsync/.gitignore && plain state pull >"$backup") ||
     fail 'The state cannot be backed up, so no entry was replaced.'
 }
 
@@ -62,12 +80,12 @@ adopt() {
   fi
   if [ $# -eq 4 ] && holds "$nl$1$tab$4$nl"; then
     [ -n "$backup" ] || back_up
-    "$tf" state rm "$1" >/dev/null || fail "The stale entry of $1 cannot be removed."
+    quiet state rm "$1" || fail "The stale entry of $1 cannot be removed."
   elif holds "$nl$1$tab"; then
     conflict "$1 is bound to another ID, not to $id"
     return
   fi
-  if "$tf" import -input=false "$1" "$2" >/dev/null; then
+  if quiet import -input=false "$1" "$2"; then
     printf 'Imported %s\n' "$1"
     imported=$((imported + 1))
   else
