@@ -105,6 +105,12 @@ func (f *Found) inFolder(ctx context.Context, dir string, opts exec.Options) err
 		return errors.Join(fmt.Errorf("%s: %w", dir, err),
 			fmt.Errorf("tfsync leaves that folder as it is: run `%s init` there yourself, or name the output of `state pull` in its place", tool.Name()))
 	}
+	// To pass over it would leave its objects behind without a word.
+	if unit, hasCode := exec.TerragruntUnit(dir); unit && !hasCode && len(data) == 0 {
+		return fmt.Errorf("%s is a Terragrunt unit, so Terragrunt has its state: in it, run "+
+			"`terragrunt exec --in-download-dir -- tfsync adopt /NEW/FOLDER --from .`, "+
+			"or give --from the output of `terragrunt state pull`", dir)
+	}
 	workspaces, _ := os.ReadDir(filepath.Join(dir, "terraform.tfstate.d"))
 	for _, w := range workspaces {
 		if w.Name() != backend.Workspace {

@@ -15,6 +15,8 @@ type Options struct {
 	// Terraform is the binary to use, or "" for the folder's own or the default.
 	Terraform   string
 	Parallelism int
+	// ProviderVersion is the OCI provider for a new folder, or "" for the folder's own or the tested one.
+	ProviderVersion string
 	// NoVerify skips the closing plan.
 	NoVerify bool
 	// Patch is the file for the fixes of any findings, or "".

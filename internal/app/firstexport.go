@@ -69,7 +69,9 @@ func (x *firstExport) gathering(
 	ctx context.Context, gather func(context.Context) (*discover.Inventory, []*export.Live, error),
 	fill func(context.Context, *discover.Inventory, []*export.Live) (*Exported, error),
 ) (result *Exported, err error) {
-	x.installing = x.install(ctx)
+	if x.installing, err = x.install(ctx, x.folder); err != nil {
+		return nil, err
+	}
 	defer x.installing.close()
 	journal := x.reader.Resume(filepath.Join(x.folder.Dir, project.PrivateDir, "reads.jsonl"))
 	defer journal.Close()
@@ -147,10 +149,16 @@ func (x *firstExport) write(estate *model.Estate, lives []*export.Live) ([]strin
 	for _, l := range lives {
 		lock.Entries[l.Address].Fingerprint, lock.Entries[l.Address].StateID = l.Object.Fingerprint, l.StateID()
 	}
+	wish, err := readProviderWish(x.folder)
+	if err != nil {
+		return nil, err
+	}
+	opts := codeOptions(x.catalog, x.settings, lives)
+	opts.OwnRequirements = wish.Block != ""
 	var code map[string][]byte
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		code, err = hclgen.Render(estate, codeOptions(x.catalog, x.settings, lives))
+		code, err = hclgen.Render(estate, opts)
 		return err
 	})
 	var book []byte

@@ -146,11 +146,20 @@ func (g *generation) start() error {
 		})
 	}
 	signIn := g.SignIn.Named()
+	wish, err := readProviderWish(g.folder)
+	if err != nil {
+		return err
+	}
+	versions, err := wish.forNewFolder(g.ProviderVersion)
+	if err != nil {
+		return err
+	}
 	lock := project.NewLock(project.Settings{
-		Layout: cmp.Or(g.Layout, string(hclgen.HCL)), ProviderVersion: schema.EmbeddedVersion,
+		Layout: cmp.Or(g.Layout, string(hclgen.HCL)), ProviderVersion: versions,
 		Auth: signIn.Auth, Profile: signIn.Profile, Scope: project.Scope{Regions: book.Estate.Regions},
 	}, &model.Estate{})
 	opts := codeOptions(g.catalog, lock.Settings, nil)
+	opts.OwnRequirements = wish.Block != ""
 	estate := generate.Start(book.Estate, opts)
 	files, err := hclgen.Render(estate, opts)
 	if err != nil {
@@ -172,6 +181,9 @@ func (g *generation) start() error {
 func (g *generation) update(lock *project.Lock) error {
 	if g.Layout != "" && g.Layout != lock.Settings.Layout {
 		return fmt.Errorf("%s has the %s layout, which cannot change: leave out --layout, or start another folder", g.folder.Dir, lock.Settings.Layout)
+	}
+	if err := checkSameProvider(g.folder, lock, g.ProviderVersion); err != nil {
+		return err
 	}
 	base := lock.Workbook()
 	if !g.isOwn {

@@ -24,7 +24,17 @@ type installation struct {
 }
 
 // install starts at once, and becomes the session's source of the provider.
-func (s *session) install(ctx context.Context) *installation {
+func (s *session) install(ctx context.Context, folder *project.Folder) (*installation, error) {
+	wish, err := readProviderWish(folder)
+	if err != nil {
+		return nil, err
+	}
+	versions, err := wish.forNewFolder(s.ProviderVersion)
+	if err != nil {
+		return nil, err
+	}
+	// The private folder and the parts of a split export have no .tofu file to go by.
+	s.toolOptions.Prefer = s.tool.Name()
 	in := &installation{scratch: filepath.Join(s.tool.Dir, project.PrivateDir, "init")}
 	ctx, in.cancel = context.WithCancel(ctx)
 	in.wait = inBackground(func() (exec.Provider, error) {
@@ -32,19 +42,30 @@ func (s *session) install(ctx context.Context) *installation {
 			return installed, nil
 		}
 		defer s.Progress.Start("Installing the provider").End()
-		tool, err := exec.Find(in.scratch, s.toolOptions)
-		err = errors.Join(err, os.RemoveAll(in.scratch), os.MkdirAll(in.scratch, 0o700),
-			os.WriteFile(filepath.Join(in.scratch, hclgen.ProvidersFile), hclgen.Providers(hclgen.Options{}), 0o600))
-		if err == nil {
-			err = tool.Init(ctx)
-		}
-		if err != nil {
-			return exec.Provider{}, err
-		}
-		return tool.Provider()
+		return in.run(ctx, s.toolOptions, hclgen.Providers(wish.Source, versions))
 	})
 	s.provider = in.wait
-	return in
+	return in, nil
+}
+
+func (in *installation) run(ctx context.Context, opts exec.Options, code []byte) (exec.Provider, error) {
+	if err := os.RemoveAll(in.scratch); err != nil {
+		return exec.Provider{}, err
+	}
+	if err := os.MkdirAll(in.scratch, 0o700); err != nil {
+		return exec.Provider{}, err
+	}
+	if err := os.WriteFile(filepath.Join(in.scratch, hclgen.ProvidersFile), code, 0o600); err != nil {
+		return exec.Provider{}, err
+	}
+	tool, err := exec.Find(in.scratch, opts)
+	if err != nil {
+		return exec.Provider{}, err
+	}
+	if err := tool.Init(ctx); err != nil {
+		return exec.Provider{}, err
+	}
+	return tool.Provider()
 }
 
 // handOver gives a folder that has its code the provider that was installed,

@@ -31,10 +31,18 @@ type Compared struct {
 	Estate *model.Estate `json:"-"`
 	// workbookInvalid means that the workbook's edits are not among the changes.
 	workbookInvalid bool
+	// codeBehind means that another provider needs an edit of the code, which may change no value.
+	codeBehind bool
 }
 
 // Outcome is the worst that the comparison found.
-func (c *Compared) Outcome() Outcome { return c.outcome(func(merge.Change) bool { return true }) }
+func (c *Compared) Outcome() Outcome {
+	outcome := c.outcome(func(merge.Change) bool { return true })
+	if c.codeBehind {
+		return max(outcome, Differences)
+	}
+	return outcome
+}
 
 func (c *Compared) outcome(counts func(merge.Change) bool) Outcome {
 	switch {
@@ -118,6 +126,10 @@ func (w *workspace) compare(ctx context.Context, opts resync.Options) (*comparis
 		Changes: append(decision.Changes, rev.sheets.Changes...), Unlisted: unlisted(inv), Unreadable: []Seen{},
 		Warnings: slices.Concat(run.Code.Warnings, rev.warnings), workbookInvalid: len(rev.warnings) > 0,
 		Estate: union(decision.Code.Code.Estate, rev.before, rev.sheets.Estate, decision.Importable),
+	}
+	if w.upgrade != "" {
+		c.Warnings = append(c.Warnings, w.upgrade)
+		c.codeBehind = len(decision.Code.Files) > 0
 	}
 	merge.Sort(c.Changes)
 	if len(c.Changes) > 0 {

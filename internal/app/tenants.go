@@ -28,6 +28,12 @@ func readTenants(cat *catalog.Catalog, folder *project.Folder) (tenants, error) 
 	for _, t := range cat.Types {
 		ours = append(ours, t.Service+".tf", t.Service+".auto.tfvars")
 	}
+	// OpenTofu would read such a file in place of ours.
+	for _, name := range ours {
+		if tofu := lang.TofuName(name); tofu != "" {
+			ours = append(ours, tofu)
+		}
+	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(ours))) {
 		if _, err := os.Lstat(filepath.Join(folder.Dir, name)); err == nil {
 			return nil, fmt.Errorf("%s exists and tfsync did not write it: export to another folder, or move the file away", filepath.Join(folder.Dir, name))

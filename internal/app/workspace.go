@@ -26,6 +26,8 @@ type workspace struct {
 	agreed, rows *model.Estate
 	// installed holds the provider's own schema of each type that was read.
 	installed map[string]*schema.Block
+	// upgrade says how the provider has changed since the last sync, or is "".
+	upgrade string
 
 	// run also sets tx and imports.
 	run     func() (*resync.Run, error)
@@ -57,6 +59,10 @@ func openWorkspace(ctx context.Context, opts Options, folder *project.Folder, sk
 		session: s, folder: folder, lock: lock, schemas: schema.Embedded(), installed: map[string]*schema.Block{},
 		agreed: lock.Cloud(), rows: lock.Workbook(),
 	}
+	if err := w.followProvider(ctx); err != nil {
+		s.close()
+		return nil, err
+	}
 	known, settings := lock.Known(), lock.Settings
 	code := inBackground(func() (*hclgen.Code, error) { return readFolderCode(folder, s.catalog, known, settings, w.schemaOf) })
 	w.book = inBackground(w.readBook)
@@ -67,7 +73,7 @@ func openWorkspace(ctx context.Context, opts Options, folder *project.Folder, sk
 		if w.imports, err = folder.Read(project.ImportsFile); err != nil {
 			return nil, err
 		}
-		f := resync.Folder{Catalog: s.catalog, Schemas: w.schemas, Lock: lock, State: w.tx.State, Shared: w.tx.Backend.Remote()}
+		f := resync.Folder{Catalog: s.catalog, Schemas: w.schemaOf, Lock: lock, State: w.tx.State, Shared: w.tx.Backend.Remote()}
 		if f.Elsewhere, err = heldBySiblings(folder.Dir, settings); err != nil {
 			return nil, err
 		}
@@ -109,7 +115,9 @@ func (w *workspace) readBook() (*folderBook, error) {
 func (w *workspace) wait(batch *export.Batch) (resync.Reads, error) {
 	lives, failed, err := batch.Wait()
 	for _, l := range lives {
-		w.installed[l.Object.Type.Name] = l.Schema
+		if name := l.Object.Type.Name; w.installed[name] == nil {
+			w.installed[name] = schema.Combine(l.Schema, w.schemas(name))
+		}
 	}
 	return resync.Reads{Lives: lives, Failed: failed}, err
 }

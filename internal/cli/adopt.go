@@ -37,6 +37,7 @@ and your keys stay as names. Nothing under OLD is changed; the run ends with the
 	flags.StringVar(&opts.Layout, "layout", "", "`FORM` of the code: hcl (the default) or tfvars")
 	flags.StringVar(&opts.Workbook, "workbook", "", "the old workbook `FILE`, whose own sheets and notes are kept (default: the one under OLD)")
 	_ = cmd.MarkFlagRequired("from")
+	c.providerVersionFlag(cmd)
 	c.patchFlag(cmd)
 	return cmd
 }

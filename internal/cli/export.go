@@ -53,6 +53,7 @@ Filters may be repeated. A reference to something outside them becomes a variabl
 	flags.StringSliceVar(&opts.Scope.Types, "type", nil, "a Terraform `TYPE`; * matches any text")
 	flags.StringArrayVar(&opts.Scope.Tags, "tag", nil, "only what has this `TAG`: key, key=value or Namespace.Key=value")
 	flags.StringArrayVar(&opts.Scope.Excludes, "exclude", nil, "leave out a service, type, compartment, OCID or `NAME`; * matches any text")
+	c.providerVersionFlag(cmd)
 	c.patchFlag(cmd)
 	return cmd
 }

@@ -42,6 +42,7 @@ With --workbook it starts a new folder from a CD3 workbook.`,
 	flags.StringVar(&opts.Workbook, "workbook", "", "the CD3 workbook `FILE` to start a new folder from")
 	flags.StringVar(&opts.Layout, "layout", "", "`FORM` of a new folder's code: hcl (the default) or tfvars")
 	flags.BoolVar(&opts.AllowRemove, "allow-remove", false, "remove from the code what the workbook no longer has")
+	c.providerVersionFlag(cmd)
 	return cmd
 }
 

@@ -84,11 +84,11 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			if c.shared.Parallelism < 1 {
 				return errors.New("--parallelism must be 1 or more")
 			}
-			return nil
+			return c.checkTerragrunt(cmd, args)
 		},
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -102,7 +102,7 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 		"OCI config `FILE` (default: $OCI_CLI_CONFIG_FILE, else $OCI_CONFIG_FILE, else ~/.oci/config)")
 	flags.StringVar(&c.shared.SignIn.Auth, "auth", "", "`MODE` of signing in: "+strings.Join(client.AuthModes(), ", ")+
 		" (default: the folder's, else $OCI_CLI_AUTH, else the profile's)")
-	flags.StringVar(&c.shared.Terraform, "terraform", "", "`PATH` of Terraform or OpenTofu (default: terraform, else tofu)")
+	flags.StringVar(&c.shared.Terraform, "terraform", "", "`PATH` of Terraform or OpenTofu (default: the folder's, else terraform, else tofu)")
 	flags.IntVar(&c.shared.Parallelism, "parallelism", 64, "most calls in flight to each OCI service")
 	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")
 	root.AddCommand(

@@ -40,7 +40,7 @@ func prepare(ctx context.Context, tool *exec.Tool) error {
 	err := errors.Join(
 		os.MkdirAll(tool.Dir, 0o755),
 		os.WriteFile(filepath.Join(tool.Dir, marker), []byte("This folder was made by `tfsync demo`, and the next demo here replaces all that is in it.\n"), 0o644),
-		os.WriteFile(stub, hclgen.Providers(hclgen.Options{ProviderVersion: schema.EmbeddedVersion}), 0o644))
+		os.WriteFile(stub, hclgen.Providers("", schema.EmbeddedVersion), 0o644))
 	if err != nil {
 		return err
 	}

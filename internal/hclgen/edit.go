@@ -199,6 +199,10 @@ func (ed *editor) now(addr model.Address) model.Address { return cmp.Or(ed.moves
 
 // file returns the top level of a file, which need not exist.
 func (ed *editor) file(name string) *splice.List {
+	// OpenTofu would never read an x.tf beside the user's x.tofu.
+	if tofu := lang.TofuName(name); ed.module.Files[tofu] != nil {
+		name = tofu
+	}
 	if file := ed.module.Files[name]; file != nil {
 		return ed.out.File(name, file.Body)
 	}

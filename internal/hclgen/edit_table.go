@@ -42,6 +42,7 @@ func (ed *editor) editTable(d *declaration, resources []*model.Resource, edges g
 			return err
 		}
 	}
+	ed.pruneTable(d, resources)
 	ed.editLinks(d, &grown, resources, edges)
 	ed.editIgnores(d, resources)
 	return nil

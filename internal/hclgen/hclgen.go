@@ -53,6 +53,8 @@ type Options struct {
 
 	// ProviderVersion pins oracle/oci. If it is empty, init takes the newest.
 	ProviderVersion string
+	// OwnRequirements says that the user's files have the module's one required_providers.
+	OwnRequirements bool
 	// Auth and Profile are the provider's auth and config_file_profile. Their
 	// defaults are not written.
 	Auth, Profile string

@@ -47,10 +47,11 @@ func RegionInput(e *model.Estate, region string) string {
 }
 
 // Providers returns a providers.tf that is enough for terraform init, before
-// anything is known of the tenancy.
-func Providers(opts Options) []byte {
-	var out lines
-	out.add(settingsText(opts))
+// anything is known of the tenancy. The source may be "" for oracle/oci.
+func Providers(source, versions string) []byte {
+	var out, settings lines
+	settings.add(requirementsText(source, versions))
+	out.add("terraform " + settings.braces())
 	return out.file()
 }
 
@@ -81,16 +82,23 @@ func regionsOf(e *model.Estate) []string {
 	return e.Regions
 }
 
-func settingsText(opts Options) string {
-	var oci, required, settings lines
-	oci.attr("source", `"oracle/oci"`)
-	if opts.ProviderVersion != "" {
-		oci.attr("version", model.Quote(opts.ProviderVersion))
+func requirementsText(source, versions string) string {
+	var oci, required lines
+	oci.attr("source", model.Quote(cmp.Or(source, "oracle/oci")))
+	if versions != "" {
+		oci.attr("version", model.Quote(versions))
 	}
 	required.attr("oci", oci.braces())
+	return "required_providers " + required.braces()
+}
+
+func settingsText(opts Options) string {
+	var settings lines
 	settings.add("# Terraform 1.16.0 skips all but the first import block of a for_each resource.")
 	settings.attr("required_version", `">= 1.5.7, != 1.16.0"`)
-	settings.paragraph("required_providers " + required.braces())
+	if !opts.OwnRequirements {
+		settings.paragraph(requirementsText("", opts.ProviderVersion))
+	}
 	return "terraform " + settings.braces()
 }
 

@@ -52,6 +52,8 @@ type Field struct {
 	Computed   bool `json:"computed,omitempty"`
 	Sensitive  bool `json:"sensitive,omitempty"`
 	Deprecated bool `json:"deprecated,omitempty"`
+	// Dropped means that the installed provider no longer takes it: see Combine.
+	Dropped bool `json:"-"`
 	// ForceNew means that a change replaces the resource. The protocol omits
 	// it, so only the embedded copy has it.
 	ForceNew bool `json:"force_new,omitempty"`

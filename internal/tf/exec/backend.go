@@ -10,12 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/lang"
@@ -108,45 +105,26 @@ func (t *Tool) localFile(workspace string, settings hcl.Body) string {
 
 // declaredBackend returns the type of backend that the code asks for, or "".
 func declaredBackend(dir string) (kind string, settings hcl.Body, err error) {
-	files, err := os.ReadDir(dir)
+	names, err := fileNames(dir)
 	if err != nil {
 		return "", nil, err
 	}
-	for _, f := range files {
-		if !lang.IsCode(f.Name()) || f.IsDir() {
-			continue
-		}
-		src, err := os.ReadFile(filepath.Join(dir, f.Name()))
-		if err != nil {
+	sources := map[string][]byte{}
+	for _, name := range lang.CodeFiles(names) {
+		if sources[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
 			return "", nil, err
 		}
-		if !bytes.Contains(src, []byte("terraform")) {
-			continue // parsing the large files would cost more than a pull
-		}
-		var file *hcl.File
-		if strings.HasSuffix(f.Name(), ".json") {
-			file, _ = hcljson.Parse(src, f.Name())
-		} else {
-			file, _ = hclsyntax.ParseConfig(src, f.Name(), hcl.InitialPos)
-		}
-		if block := backendIn(file.Body); block != nil {
-			kind, settings = append(block.Labels, block.Type)[0], block.Body
-		}
 	}
-	return kind, settings, nil
-}
-
-func backendIn(body hcl.Body) *hcl.Block {
-	top, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}}})
-	for _, settings := range top.Blocks {
-		inner, _, _ := settings.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-			{Type: "backend", LabelNames: []string{"type"}}, {Type: "state_store", LabelNames: []string{"type"}}, {Type: "cloud"},
-		}})
-		if len(inner.Blocks) > 0 {
-			return inner.Blocks[0]
-		}
+	blocks := lang.Settings(sources,
+		hcl.BlockHeaderSchema{Type: "backend", LabelNames: []string{"type"}},
+		hcl.BlockHeaderSchema{Type: "state_store", LabelNames: []string{"type"}},
+		hcl.BlockHeaderSchema{Type: "cloud"},
+	)
+	if len(blocks) == 0 {
+		return "", nil, nil
 	}
-	return nil
+	last := blocks[len(blocks)-1]
+	return append(last.Labels, last.Type)[0], last.Body, nil
 }
 
 // Pull returns the state, or nothing if there is none yet. A plain local state

@@ -49,7 +49,7 @@ func (s *StandIn) Close() {
 
 // settingsFiles returns what init and a pull of the state need of the folder.
 func (t *Tool) settingsFiles() (map[string][]byte, error) {
-	entries, err := os.ReadDir(t.Dir)
+	names, err := fileNames(t.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +58,10 @@ func (t *Tool) settingsFiles() (map[string][]byte, error) {
 		".terraform/environment":  filepath.Join(t.dataDir(), "environment"),
 		".terraform/" + stateFile: filepath.Join(t.dataDir(), stateFile),
 	}
-	for _, entry := range entries {
+	for _, name := range names {
 		// OpenTofu lets a backend and the state's encryption use variables.
-		name := entry.Name()
 		values := strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") && name != project.SecretsFile
-		if !entry.IsDir() && (values || lang.IsCode(name)) {
+		if values || lang.IsCode(name) {
 			sources[name] = t.resolve(name)
 		}
 	}
@@ -75,7 +74,8 @@ func (t *Tool) settingsFiles() (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(content) > 0 {
+		// An empty x.tofu still hides x.tf.
+		if len(content) > 0 || lang.IsTofu(name) {
 			files[name] = content
 		}
 	}

@@ -37,7 +37,7 @@ type Options struct {
 	// Path is the user's choice of binary: a path, or a name on PATH.
 	Path string
 	// Prefer is the Name of the tool that the folder was made with. It is tried
-	// first when Path is empty.
+	// first when Path is empty, unless the folder has .tofu files.
 	Prefer string
 	// Env holds NAME=value pairs that are added to this process's environment.
 	Env []string
@@ -66,7 +66,8 @@ type Tool struct {
 
 // Find locates the binary without running it.
 func Find(dir string, opts Options) (*Tool, error) {
-	path, err := lookPath(opts)
+	files, _ := fileNames(dir) // the folder may be yet to be made
+	path, err := lookPath(files, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -76,26 +77,6 @@ func Find(dir string, opts Options) (*Tool, error) {
 	}
 	t.Dir, err = filepath.Abs(dir)
 	return t, err
-}
-
-func lookPath(opts Options) (string, error) {
-	if opts.Path != "" {
-		path, err := exec.LookPath(opts.Path)
-		if err != nil {
-			return "", fmt.Errorf("cannot run %s: pass --terraform the path of a terraform or tofu binary", opts.Path)
-		}
-		return path, nil
-	}
-	names := []string{"terraform", "tofu"}
-	if opts.Prefer == "tofu" {
-		slices.Reverse(names)
-	}
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("neither terraform nor tofu is on PATH: install Terraform or OpenTofu %s or later, or pass --terraform PATH", MinVersion)
 }
 
 // Name is "terraform" or "tofu".

@@ -30,12 +30,6 @@ type Module struct {
 	Unread []string
 }
 
-// IsCode reports whether Terraform or OpenTofu reads a file as configuration.
-func IsCode(name string) bool {
-	ext := path.Ext(strings.TrimSuffix(name, ".json"))
-	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(path.Base(name), ".")
-}
-
 // ParseModule parses the code among one folder's files, and passes over the
 // rest. Names use forward slashes, and are kept as given in each range. As in
 // OpenTofu, x.tofu takes the place of x.tf.
@@ -48,20 +42,15 @@ func ParseModule(sources map[string][]byte) (*Module, error) {
 		Calls:     map[string]*hclsyntax.Block{},
 		Resources: map[string]*hclsyntax.Block{},
 	}
-	var names, overrides []string
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		_, shadowed := sources[strings.TrimSuffix(name, ".tf")+".tofu"]
-		switch {
-		case !IsCode(name) || shadowed:
-		case path.Ext(name) == ".json":
+	var names []string
+	for _, name := range CodeFiles(slices.Collect(maps.Keys(sources))) {
+		if path.Ext(name) == ".json" {
 			m.Unread = append(m.Unread, name)
-		case isOverride(name):
-			overrides = append(overrides, name)
-		default:
+		} else {
 			names = append(names, name)
 		}
 	}
-	files, err := parseAll(append(names, overrides...), sources)
+	files, err := parseAll(names, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -76,10 +65,6 @@ func ParseModule(sources map[string][]byte) (*Module, error) {
 		return nil, err
 	}
 	return m, nil
-}
-
-func isOverride(name string) bool {
-	return strings.HasSuffix("_"+strings.TrimSuffix(path.Base(name), path.Ext(name)), "_override")
 }
 
 func (m *Module) add(block *hclsyntax.Block, override bool) error {
