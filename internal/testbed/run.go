@@ -87,7 +87,7 @@ func (b *Bed) Tfsync(args ...string) Result {
 // Terraform runs the bed's tool, which may be OpenTofu.
 func (b *Bed) Terraform(args ...string) Result {
 	b.T.Helper()
-	return b.Run(b.Command(b.Tool, args...))
+	return b.Run(b.Command(b.Release, args...))
 }
 
 // Sh runs the POSIX shell: Sh("import.sh") or Sh("-c", "...").

@@ -42,12 +42,15 @@ type Bed struct {
 	Home string
 	// Tool is "terraform" or "tofu". Only that one is on the commands' PATH.
 	Tool string
+	// Release is the program in the tools folder that the bed runs as Tool.
+	Release string
 	// Env is the commands' whole environment. Later entries win.
 	Env []string
 }
 
 type settings struct {
 	tool     string
+	wrapper  Wrapper
 	services []string
 	sim      ocisim.Options
 }
@@ -55,7 +58,8 @@ type settings struct {
 // Option changes how New sets up a bed.
 type Option func(*settings)
 
-// WithTool chooses "terraform", the default, or "tofu".
+// WithTool chooses "terraform", the default, "tofu", or the oldest supported
+// release of one: "terraform-oldest" or "tofu-oldest".
 func WithTool(tool string) Option { return func(s *settings) { s.tool = tool } }
 
 // WithSim sets the tenancy's name, regions or further services.
@@ -90,10 +94,11 @@ func New(t testing.TB, fixture ocisim.Fixture, options ...Option) *Bed {
 	if fixture != nil {
 		fixture(sim)
 	}
-	b := &Bed{T: t, Sim: sim, Console: sim.Console(), Dir: t.TempDir(), Home: t.TempDir(), Tool: s.tool}
+	b := &Bed{T: t, Sim: sim, Console: sim.Console(), Dir: t.TempDir(), Home: t.TempDir(), Release: s.tool}
+	b.Tool = strings.TrimSuffix(s.tool, "-oldest")
 	credentials, err := sim.WriteCredentials(b.Home)
 	must(t, err)
-	b.Env = slices.Concat(ocisim.Isolate(os.Environ()), credentials, b.toolEnv())
+	b.Env = slices.Concat(ocisim.Isolate(os.Environ()), credentials, b.toolEnv(s.wrapper))
 	b.Write(b.servicesFile(), providerServices(t, sim, s.services))
 	return b
 }

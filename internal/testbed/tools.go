@@ -59,7 +59,7 @@ func missing(t testing.TB, what string) {
 }
 
 // toolEnv puts tfsync and the chosen tool on PATH, and makes init offline.
-func (b *Bed) toolEnv() []string {
+func (b *Bed) toolEnv(wrapper Wrapper) []string {
 	b.T.Helper()
 	mirror := filepath.Join(toolsDir(b.T), "mirror")
 	if !exists(mirror) {
@@ -72,7 +72,7 @@ func (b *Bed) toolEnv() []string {
 	must(b.T, err)
 	must(b.T, os.MkdirAll(b.bin(""), 0o755))
 	must(b.T, os.Symlink(self, b.bin("tfsync")))
-	must(b.T, os.Symlink(Tool(b.T, b.Tool), b.bin(b.Tool)))
+	b.installTool(wrapper)
 
 	// tfsync prefers terraform, so one on the machine's PATH would stand in for tofu.
 	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
