@@ -172,7 +172,7 @@ func wholeInstance(o *Object, state model.Object) error {
 
 func mendInstance(d *Draft) {
 	mendVNIC(d)
-	d.OmitZeros("shape_config.nvmes", "platform_config.percentage_of_cores_enabled")
+	d.OmitZeros("shape_config.nvmes", "shape_config.local_volume_size_in_gbs", "platform_config.percentage_of_cores_enabled")
 	// State holds the switches of bare metal as false for a virtual machine.
 	if strings.HasSuffix(model.Text(d.State, "platform_config.0.type"), "_VM") {
 		for _, name := range []string{"are_virtual_instructions_enabled", "is_access_control_service_enabled", "is_input_output_memory_management_unit_enabled"} {

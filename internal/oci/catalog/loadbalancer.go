@@ -237,6 +237,8 @@ func networkLoadBalancerTypes(l *shared) []*Type {
 		Mend:    mendNetworkBackend,
 	}), b.part("listeners", Type{
 		Name: "oci_network_load_balancer_listener", ByName: map[string]string{"default_backend_set_name": b.named("backendSets")},
+		// Newer providers read the timeouts of the other protocols as 0, which means not set.
+		Mend: func(d *Draft) { d.OmitZeros("l3ip_idle_timeout", "tcp_idle_timeout", "udp_idle_timeout") },
 	})}
 }
 
