@@ -114,7 +114,9 @@ func TestEveryObjectHasATrueFate(t *testing.T) {
 		wantFate(t, result.Account, w.id, w.fate, w.reason)
 	}
 	for _, o := range c.Objects() {
-		counted := slices.ContainsFunc(result.Resources, func(seen app.Seen) bool { return strings.HasSuffix(seen.ID, o.Fields["id"]) })
+		counted := slices.ContainsFunc(result.Resources, func(seen app.Seen) bool {
+			return strings.HasSuffix(seen.ID, o.Fields["id"])
+		})
 		if o.Kind.Search != "" && o.Fields["compartmentId"] != "" && !counted {
 			t.Errorf("%s %q has no fate", o.Kind.Name, o.Name())
 		}
@@ -147,7 +149,8 @@ func TestWhatStillExistsKeepsItsBlock(t *testing.T) {
 	target.LifecycleState = "FAILED"
 	c.Save(target)
 	bed.Tfsync("sync", "--yes", "--no-verify").Want(3).WantOutput("it exists in the state FAILED")
-	if !strings.Contains(bed.Read("storage.tf"), `"files"`) || !strings.Contains(bed.Read("terraform.tfstate"), *target.Id) {
+	if !strings.Contains(bed.Read("storage.tf"), `"files"`) ||
+		!strings.Contains(bed.Read("terraform.tfstate"), *target.Id) {
 		t.Error("a FAILED mount target was removed")
 	}
 }

@@ -44,7 +44,9 @@ func TestRefusalsThatCouldHideAnObject(t *testing.T) {
 	c, _ := inApp(bed)
 	c.CreateBucket("plain")
 	bucket := c.CreateBucket("guarded")
-	c.SetLifecycle(bucket, objectstorage.ObjectLifecycleRule{Name: new("expire"), Action: new("DELETE"), TimeUnit: "DAYS"})
+	c.SetLifecycle(bucket, objectstorage.ObjectLifecycleRule{
+		Name: new("expire"), Action: new("DELETE"), TimeUnit: "DAYS",
+	})
 	c.Replicate(bucket, ocisim.Phoenix, "copy")
 	c.CreateVPN("office", c.CreateDRG("hub"), ocisim.Add(c, &core.Cpe{IpAddress: new("192.0.2.1")}), "192.168.0.0/24")
 	vlan := ocisim.Add(c, &core.Vlan{DisplayName: new("appliances")})
@@ -52,9 +54,11 @@ func TestRefusalsThatCouldHideAnObject(t *testing.T) {
 
 	bed.Sim.Fail("ListVlans", ocisim.NoVMware)
 	refuse(bed, func(call ocisim.Call) bool {
-		inOnePlace := call.Query.Get("compartmentId") == c.CompartmentID() || call.Query.Get("compartmentIdInSubtree") == "true"
+		inOnePlace := call.Query.Get("compartmentId") == c.CompartmentID() ||
+			call.Query.Get("compartmentIdInSubtree") == "true"
 		switch call.Op {
-		case "GetObjectLifecyclePolicy", "ListReplicationPolicies", "ListIPSecConnectionTunnels", "ListDomains", "ListTargets":
+		case "GetObjectLifecyclePolicy", "ListReplicationPolicies", "ListIPSecConnectionTunnels",
+			"ListDomains", "ListTargets":
 			return true
 		case "ListLogGroups", "ListAlarms", "ListDetectorRecipes":
 			return inOnePlace
@@ -78,7 +82,8 @@ func TestCloudGuardThatRefusesAllIsAbsentUnlessSearchShowsIt(t *testing.T) {
 	bed := testbed.New(t, ocisim.Tiny)
 	refuse(bed, func(call ocisim.Call) bool { return call.Service == "cloudguard-cp-api" })
 	scope := []string{"--service", "cloudguard", "--type", "oci_core_vcn"}
-	if absent := survey(bed, 0, scope...).Absent; len(absent) != 1 || !strings.Contains(absent[0].Reason, "never turned on") {
+	absent := survey(bed, 0, scope...).Absent
+	if len(absent) != 1 || !strings.Contains(absent[0].Reason, "never turned on") {
 		t.Errorf("absent: %+v", absent)
 	}
 

@@ -137,7 +137,8 @@ func unreadable(a app.Account) []string {
 
 func unlistedLines(all []app.Unlisted) (lines []string) {
 	for _, u := range all {
-		lines = append(lines, fmt.Sprintf("%s in compartment %s (%s): %s", typeList(u.Types), u.Compartment, u.Region, u.Cause))
+		lines = append(lines, fmt.Sprintf("%s in compartment %s (%s): %s",
+			typeList(u.Types), u.Compartment, u.Region, u.Cause))
 	}
 	return lines
 }

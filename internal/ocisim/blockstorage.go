@@ -55,7 +55,8 @@ func (c Console) CloneBootVolume(source *core.BootVolume, name string) *core.Boo
 	return Add(c, &core.BootVolume{
 		DisplayName: &name, AvailabilityDomain: source.AvailabilityDomain, ImageId: source.ImageId,
 		SizeInGBs: source.SizeInGBs, SizeInMBs: source.SizeInMBs, VpusPerGB: source.VpusPerGB, IsHydrated: new(true),
-		SourceDetails: core.BootVolumeSourceFromBootVolumeDetails{Id: source.Id}, SystemTags: map[string]map[string]any{},
+		SourceDetails: core.BootVolumeSourceFromBootVolumeDetails{Id: source.Id},
+		SystemTags:    map[string]map[string]any{},
 	})
 }
 

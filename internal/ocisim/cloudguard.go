@@ -9,7 +9,10 @@ func cloudGuardService() Service {
 		Kinds: []Kind{
 			// A tenancy that never enabled Cloud Guard has no settings, and answers 404.
 			{Model: cloudguard.Configuration{}, Name: "CloudGuardConfiguration", Path: "/configuration", Global: true, Singleton: true},
-			{Model: cloudguard.Target{}, Path: "/targets", OCID: "cloudguardtarget", Global: true, Subtree: subtree, Wrapper: "items", Summary: cloudguard.TargetSummary{}, Search: "CloudGuardTarget"},
+			{
+				Model: cloudguard.Target{}, Path: "/targets", OCID: "cloudguardtarget", Global: true,
+				Subtree: subtree, Wrapper: "items", Summary: cloudguard.TargetSummary{}, Search: "CloudGuardTarget",
+			},
 			{
 				Model: cloudguard.DetectorRecipe{}, Path: "/detectorRecipes", OCID: "cloudguarddetectorrecipe", Global: true,
 				Subtree: subtree, Wrapper: "items", Summary: cloudguard.DetectorRecipeSummary{},

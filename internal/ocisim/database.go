@@ -16,7 +16,10 @@ func databaseService() Service {
 			{Model: database.DbNode{}, Path: "/dbNodes", OCID: "dbnode"},
 			{Model: database.DbHome{}, Path: "/dbHomes", OCID: "dbhome", Search: "DbHome"},
 			{Model: database.Database{}, Path: "/databases", OCID: "database", Need: []string{compartmentField, "dbHomeId|systemId"}, Search: "Database"},
-			{Model: database.DataGuardAssociation{}, Path: "/databases/{databaseId}/dataGuardAssociations", OCID: "dgassociation"},
+			{
+				Model: database.DataGuardAssociation{}, Path: "/databases/{databaseId}/dataGuardAssociations",
+				OCID: "dgassociation",
+			},
 			{
 				Model: database.PluggableDatabase{}, Path: "/pluggableDatabases", OCID: "pluggabledatabase", Need: []string{"compartmentId|databaseId"}, Search: "PluggableDatabase",
 				Match: func(query url.Values, fields map[string]string) bool {

@@ -14,7 +14,10 @@ func exadataService() Service {
 			{Model: database.CloudExadataInfrastructure{}, Path: "/cloudExadataInfrastructures", OCID: "cloudexadatainfrastructure", Search: "CloudExadataInfrastructure"},
 			{Model: database.DbServer{}, Path: "/dbServers", OCID: "dbserver", Need: []string{compartmentField, "exadataInfrastructureId"}},
 			{Model: database.CloudVmCluster{}, Path: "/cloudVmClusters", OCID: "cloudvmcluster", Summary: database.CloudVmClusterSummary{}, Search: "CloudVmCluster"},
-			{Model: database.VmCluster{}, Path: "/vmClusters", OCID: "vmcluster", Summary: database.VmClusterSummary{}, Search: "VmCluster"},
+			{
+				Model: database.VmCluster{}, Path: "/vmClusters", OCID: "vmcluster",
+				Summary: database.VmClusterSummary{}, Search: "VmCluster",
+			},
 			{
 				Model: database.ExadbVmCluster{}, Path: "/exadbVmClusters", OCID: "exadbvmcluster",
 				Summary: database.ExadbVmClusterSummary{}, Search: "ExadbVmCluster",

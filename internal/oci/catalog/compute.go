@@ -112,12 +112,13 @@ const ephemeralOwner = "what it is assigned to"
 // or private IP, so only such places get a call.
 func publicIPs(natGateways, privateIPs *List) *List {
 	list := func(args ...string) Call {
-		return call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListPublicIps, args...)
+		return call(core.NewVirtualNetworkClientWithConfigurationProvider,
+			core.VirtualNetworkClient.ListPublicIps, args...)
 	}
 	const beside, ephemeral = "CompartmentId={compartmentId}", "Lifetime=EPHEMERAL"
 	onGateways := under(natGateways, list(beside, ephemeral, "Scope=REGION")).by("assignedEntityId", "id")
-	onVNICs := under(privateIPs, list(beside, ephemeral, "Scope=AVAILABILITY_DOMAIN", "AvailabilityDomain={availabilityDomain}")).
-		by("assignedEntityId", "id").
+	inDomain := list(beside, ephemeral, "Scope=AVAILABILITY_DOMAIN", "AvailabilityDomain={availabilityDomain}")
+	onVNICs := under(privateIPs, inDomain).by("assignedEntityId", "id").
 		when(func(_ Scan, ip *Item) bool { return ip.True("isPrimary") && ip.Text("availabilityDomain") != "" })
 	return inCompartments(list("Scope=REGION", "Lifetime=RESERVED")).also(onGateways, onVNICs)
 }

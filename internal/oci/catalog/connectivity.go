@@ -20,7 +20,8 @@ func connectivityTypes(l *shared) []*Type {
 	}, {
 		Name: "oci_core_ipsec", List: vpns,
 	}, {
-		Name: "oci_core_ipsec_connection_tunnel_management", List: under(vpns, call(vn, sdk.ListIPSecConnectionTunnels, "IpscId={id}")),
+		Name:        "oci_core_ipsec_connection_tunnel_management",
+		List:        under(vpns, call(vn, sdk.ListIPSecConnectionTunnels, "IpscId={id}")),
 		Unsupported: "the provider cannot import it, and creating it would reconfigure the live tunnel",
 	}, {
 		Name: "oci_core_public_ip_pool", List: inCompartments(call(vn, sdk.ListPublicIpPools)),

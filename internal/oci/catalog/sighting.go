@@ -128,9 +128,10 @@ func gaps() map[string]Gap {
 		"group":                     inDomain,
 		"user":                      inDomain,
 
-		"database":             orphan(call(db, database.DatabaseClient.GetDatabase, "DatabaseId={id}")),
-		"dbhome":               orphan(call(db, database.DatabaseClient.GetDbHome, "DbHomeId={id}")),
-		"pluggabledatabase":    orphan(call(db, database.DatabaseClient.GetPluggableDatabase, "PluggableDatabaseId={id}")),
+		"database": orphan(call(db, database.DatabaseClient.GetDatabase, "DatabaseId={id}")),
+		"dbhome":   orphan(call(db, database.DatabaseClient.GetDbHome, "DbHomeId={id}")),
+		"pluggabledatabase": orphan(call(db, database.DatabaseClient.GetPluggableDatabase,
+			"PluggableDatabaseId={id}")),
 		"drgroutedistribution": orphan(call(vn, network.GetDrgRouteDistribution, "DrgRouteDistributionId={id}")),
 		"drgroutetable":        orphan(call(vn, network.GetDrgRouteTable, "DrgRouteTableId={id}")),
 		"export":               orphan(call(files, filestorage.FileStorageClient.GetExport, "ExportId={id}")),

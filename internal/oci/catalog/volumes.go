@@ -36,7 +36,8 @@ func volumeTypes(l *shared) []*Type {
 		},
 		Beyond: func(o *Object) string {
 			if o.Doc["sourceDetails"] == nil {
-				return "a boot volume that no listed server uses; the provider manages only one that is cloned or restored"
+				return "a boot volume that no listed server uses; " +
+					"the provider manages only one that is cloned or restored"
 			}
 			return ""
 		},

@@ -69,7 +69,8 @@ func (h *hosts) missing(ctx context.Context, region, host string) bool {
 }
 
 func identityEndpoint(region string) string {
-	return common.StringToRegion(region).EndpointForTemplate("identity", "https://identity.{region}.oci.{secondLevelDomain}")
+	const template = "https://identity.{region}.oci.{secondLevelDomain}"
+	return common.StringToRegion(region).EndpointForTemplate("identity", template)
 }
 
 // reach returns nil if a host answers at all.

@@ -19,7 +19,8 @@ type listing struct {
 	ran bool
 	// narrowed means that some compartments were not looked at.
 	narrowed bool
-	// absent says why the region seems to lack the service. That is no failure, and no proof that a known object is gone.
+	// absent says why the region seems to lack the service. That is no failure,
+	// and no proof that a known object is gone.
 	absent error
 	// excused is a refusal of this list that was taken to mean "none".
 	excused error
@@ -127,7 +128,8 @@ func meansNone(l *catalog.List, parent *catalog.Item, err error) bool {
 	return ok && l.None != nil && l.None(parent, refusal)
 }
 
-// unsure says why a list counts as absent when its every call was denied, or "". One answer shows that the service is on.
+// unsure says why a list counts as absent when its every call was denied, or "".
+// One answer shows that the service is on.
 func unsure(l *catalog.List, sites []site, answers []answer) string {
 	answered := slices.ContainsFunc(answers, func(a answer) bool { return !client.Denied(a.err) })
 	if l.Unsure == nil || len(sites) == 0 || answered {

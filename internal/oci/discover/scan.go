@@ -138,7 +138,9 @@ func (inv *Inventory) sort() {
 func (s *scan) noteHiddenCompartments() {
 	for _, c := range s.tenancy.places() {
 		if c.unlisted != nil && s.filter.covers(c.ID) {
-			failure := Failure{Type: catalog.CompartmentType, Region: s.tenancy.HomeRegion, Compartment: c.ID, Err: c.unlisted}
+			failure := Failure{
+				Type: catalog.CompartmentType, Region: s.tenancy.HomeRegion, Compartment: c.ID, Err: c.unlisted,
+			}
 			s.record(func(inv *Inventory) { inv.Failures = append(inv.Failures, failure) })
 		}
 	}

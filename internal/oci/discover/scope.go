@@ -73,7 +73,9 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 	for _, name := range scope.Excludes {
 		f.exclude(cat, name)
 	}
-	f.searches = f.broad || slices.ContainsFunc(cat.Types, func(typ *catalog.Type) bool { return typ.Searched && f.types[typ] })
+	f.searches = f.broad || slices.ContainsFunc(cat.Types, func(typ *catalog.Type) bool {
+		return typ.Searched && f.types[typ]
+	})
 	return f, nil
 }
 

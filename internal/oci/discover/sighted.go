@@ -16,7 +16,9 @@ func (r *region) searchShows(l *catalog.List) bool {
 	}
 	for _, sighting := range r.catalog.Sightings {
 		if sighting.Types[0].List == l {
-			return slices.ContainsFunc(r.list(sighting.Results).items, func(item *catalog.Item) bool { return !item.Ended })
+			return slices.ContainsFunc(r.list(sighting.Results).items, func(item *catalog.Item) bool {
+				return !item.Ended
+			})
 		}
 	}
 	return false
@@ -70,13 +72,16 @@ func (r *region) settleSighted(sighting *catalog.Sighting, o *catalog.Object) {
 		if err == nil {
 			return
 		}
-		inv.Absences = slices.DeleteFunc(inv.Absences, func(a Absence) bool { return a.Region == o.Region && a.Why == err.Error() })
+		inv.Absences = slices.DeleteFunc(inv.Absences, func(a Absence) bool {
+			return a.Region == o.Region && a.Why == err.Error()
+		})
 		// The failure is what tells status and sync that something is hidden.
 		known := slices.ContainsFunc(inv.Failures, func(f Failure) bool {
 			return f.Type == o.Type.Name && f.Region == o.Region && f.Compartment == o.Compartment
 		})
 		if !known {
-			inv.Failures = append(inv.Failures, Failure{Type: o.Type.Name, Region: o.Region, Compartment: o.Compartment, Err: err})
+			failure := Failure{Type: o.Type.Name, Region: o.Region, Compartment: o.Compartment, Err: err}
+			inv.Failures = append(inv.Failures, failure)
 		}
 	})
 }

@@ -104,7 +104,9 @@ func (t *Tenancy) readCompartments(ctx context.Context, region string, known []s
 
 // walkDown lists the subtrees of the given compartments one level at a time.
 // It notes in unlisted, by OCID, where that was refused.
-func (t *Tenancy) walkDown(ctx context.Context, region string, tops []string, unlisted map[string]error) ([]client.Doc, error) {
+func (t *Tenancy) walkDown(
+	ctx context.Context, region string, tops []string, unlisted map[string]error,
+) ([]client.Doc, error) {
 	var docs []client.Doc
 	for _, id := range tops {
 		if strings.HasPrefix(id, "ocid1.compartment.") {
@@ -137,7 +139,8 @@ func tree(root string, docs []client.Doc) map[string]*Compartment {
 	all := map[string]*Compartment{}
 	for _, doc := range docs {
 		id := model.Text(doc, "id")
-		all[id] = &Compartment{ID: id, Parent: model.Text(doc, "compartmentId"), Ended: doc["lifecycleState"] == "DELETED", doc: doc}
+		deleted := doc["lifecycleState"] == "DELETED"
+		all[id] = &Compartment{ID: id, Parent: model.Text(doc, "compartmentId"), Ended: deleted, doc: doc}
 	}
 	all[root] = &Compartment{ID: root, Path: "root"}
 	for _, c := range all {
