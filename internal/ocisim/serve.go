@@ -142,6 +142,8 @@ func (s *Sim) handle(service Service, route Route) {
 }
 
 func (s *Sim) answer(route Route, r *Request) Reply {
+	s.writing.RLock()
+	defer s.writing.RUnlock()
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if !route.Unsigned && !s.authenticated(r.Call) {

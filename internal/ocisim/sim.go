@@ -47,6 +47,9 @@ type Sim struct {
 	mux      *http.ServeMux
 	proxy    *proxy
 
+	// writing keeps calls from seeing a write through the API half done. It is taken before mu.
+	writing sync.RWMutex
+
 	// mu guards the tenancy. A request holds it for reading while it builds its reply.
 	mu sync.RWMutex
 	store
