@@ -1,0 +1,55 @@
+package testbed
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/ocisim"
+)
+
+// Applied is a finished apply or destroy.
+type Applied struct {
+	Result
+	// Accepted counts the writes that the simulator carried out.
+	Accepted int
+	// Refusals are those that it turned down.
+	Refusals []ocisim.Refusal
+}
+
+// Apply runs a real apply, with further arguments, and ends the test if it fails.
+func (b *Bed) Apply(args ...string) Result {
+	b.T.Helper()
+	return b.TryApply(args...).Want(0)
+}
+
+// TryApply runs a real apply, which may fail. Only this run of Terraform gets
+// an address that takes writes, and only while it lasts.
+func (b *Bed) TryApply(args ...string) Applied {
+	b.T.Helper()
+	b.Init()
+	proxy, err := b.Sim.OpenWriteProxy()
+	must(b.T, err)
+	defer proxy.Close()
+	env, err := proxy.Env(b.T.TempDir())
+	must(b.T, err)
+	cmd := b.Command(b.Tool, append([]string{"apply", "-no-color", "-auto-approve", "-parallelism=64"}, args...)...)
+	cmd.Env = append(cmd.Env, env...)
+	result := b.Run(cmd)
+	return Applied{Result: result, Accepted: proxy.Accepted(), Refusals: proxy.Refusals()}
+}
+
+// Destroy runs a real destroy, with further arguments, and ends the test if it fails.
+//
+// Two deletions that the code does not order may meet in the wrong order. The
+// provider gets over that by waiting and retrying, which the test bed turns off,
+// so Destroy runs again for as long as that gets it further.
+func (b *Bed) Destroy(args ...string) Result {
+	b.T.Helper()
+	for {
+		run := b.TryApply(append([]string{"-destroy"}, args...)...)
+		inUse := slices.ContainsFunc(run.Refusals, func(r ocisim.Refusal) bool { return r.Status == http.StatusConflict })
+		if run.Code == 0 || !inUse || run.Accepted == 0 {
+			return run.Want(0)
+		}
+	}
+}
