@@ -132,3 +132,8 @@ func List(v any, dotted string) []any {
 	list, _ := Get(v, dotted).([]any)
 	return list
 }
+
+// SortPaths puts paths in the order of their text.
+func SortPaths(paths []Path) {
+	slices.SortFunc(paths, func(a, b Path) int { return strings.Compare(a.String(), b.String()) })
+}
