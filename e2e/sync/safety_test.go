@@ -135,7 +135,10 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 
 	t.Log("the old code would replace a server with another key, so that binding waits; and a failed push is finished later")
 	web = ocisim.Find[core.Instance](c, "web-1")
-	c.Recreate(web, func(s *ocisim.Server) { s.Instance.Metadata["ssh_authorized_keys"] = ocisim.SSHKey + "2" })
+	c.Recreate(web, func(s *ocisim.Server) {
+		// With a secret, it would get no import block: e2e/secrets has that case.
+		s.Instance.Metadata = map[string]string{"ssh_authorized_keys": ocisim.SSHKey + "2"}
+	})
 	remote.refuseWrites(true)
 	f.Tfsync("sync", "--yes").Want(1).WantOutput("the code is written, but the state is not")
 	remote.refuseWrites(false)

@@ -8,6 +8,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/oci/discover"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Account says what became of everything that a run saw.
@@ -70,7 +71,7 @@ func accountOf(inv *discover.Inventory, e *model.Estate) Account {
 		a.Counts[o.Fate]++
 		a.Resources = append(a.Resources, Seen{
 			Fate: o.Fate, Reason: o.Why, Address: addresses[[3]string{o.Type.Name, o.Region, o.ID}], Type: o.Type.Name, Service: o.Type.Service,
-			Name: o.Name, ID: o.ID, Region: o.Region, Compartment: inv.Tenancy.Path(o.Compartment),
+			Name: secret.Redact(o.Name), ID: secret.Redact(o.ID), Region: o.Region, Compartment: inv.Tenancy.Path(o.Compartment),
 		})
 	}
 	return a

@@ -49,6 +49,8 @@ type Bound struct {
 	// Plan is the plan under the bindings, or nil if it fails with PlanError.
 	Plan      *Verdict `json:"plan"`
 	PlanError string   `json:"plan_error,omitempty"`
+	// Warnings say what became of secrets.
+	Warnings []string `json:"warnings,omitempty"`
 	// Script is the file that --emit wrote.
 	Script string `json:"script,omitempty"`
 }
@@ -136,6 +138,7 @@ func (b *binding) decide(ctx context.Context, opts bind.Options) error {
 	opts.Source, opts.Region, opts.AllowReplace = installed.Source, b.credentials.Region, b.opts.AllowReplace
 	if opts.Generated = b.lock != nil; opts.Generated {
 		opts.Reserved = skippedIn(b.lock.Unmanaged)
+		opts.Marks = b.marks()
 	}
 	opts.Plan = b.plan
 	if b.decided, err = bind.Run(ctx, finder, b.tx, opts); err != nil {
@@ -192,7 +195,7 @@ func (b *binding) describeFailure() error {
 		if err != nil {
 			return err
 		}
-		report := analyze(b.catalog, explain.Input{Plan: d.Plan, Code: code, Tool: b.tool.Name(), Flags: b.planFlags, Failed: true, Errors: d.Failure.Diagnostics})
+		report := analyze(explain.Input{Plan: d.Plan, Code: code, Tool: b.tool.Name(), Flags: b.planFlags, Failed: true, Errors: d.Failure.Diagnostics})
 		patch, err := b.writePatch(report.Findings)
 		b.result.Explanation = &Explanation{Report: report, Patch: patch}
 		return err

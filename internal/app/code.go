@@ -22,7 +22,6 @@ func codeOptions(cat *catalog.Catalog, settings project.Settings, lives []*expor
 	return hclgen.Options{
 		Layout: hclgen.Layout(settings.Layout), Service: cat.ServiceOf, IgnoredTags: catalog.IgnoredTags(),
 		ProviderVersion: settings.ProviderVersion, Auth: client.ProviderAuth(settings.Auth), Profile: settings.Profile,
-		IsSecret: cat.IsSecret,
 		Schema: func(resourceType string) *schema.Block {
 			if block := read[resourceType]; block != nil {
 				return block

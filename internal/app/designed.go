@@ -89,9 +89,7 @@ func (b *binding) listPending() {
 		before, _ := rc.Change.Before.(model.Object)
 		after, _ := rc.Change.After.(model.Object)
 		change := merge.Change{Kind: merge.Pending, Address: addr, Type: addr.Type, ID: live.Object.ID, Note: "the workbook differs from the tenancy"}
-		for _, a := range merge.Edits(schema.Embedded()(addr.Type), before, &model.Resource{Address: addr, Config: after}, nil) {
-			change.Attributes = append(change.Attributes, a.Masked(live.Object.Type.IsSecret))
-		}
+		change.Attributes = merge.Edits(schema.Embedded()(addr.Type), before, &model.Resource{Address: addr, Config: after}, nil)
 		b.result.Changes = append(b.result.Changes, change)
 		b.result.Pending++
 	}

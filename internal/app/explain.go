@@ -15,7 +15,6 @@ import (
 
 	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/explain"
-	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/exec"
@@ -61,7 +60,8 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 	if x.findNamesakes(ctx); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	report := analyze(catalog.New(), x.in)
+	report := analyze(x.in)
+	report.Notes = append(report.Notes, missingSecrets(x.Dir, x.in.Plan)...)
 	if x.in.Failed {
 		x.skipped = append(x.skipped, "All that the plan did not reach before it failed.")
 	}

@@ -38,6 +38,8 @@ type Exported struct {
 	// Plan is nil under --no-verify.
 	Plan *Verdict `json:"plan"`
 	Tool string   `json:"-"`
+	// Warnings say what the import blocks mean for secrets.
+	Warnings []string `json:"warnings,omitempty"`
 	// Again and Changes are set if the folder had been exported before.
 	Again   *Synced        `json:"-"`
 	Changes []merge.Change `json:"changes,omitempty"`

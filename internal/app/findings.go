@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -41,10 +40,9 @@ func (e *Explanation) Outcome() Outcome {
 	return Done
 }
 
-// analyze runs the analysis with what the catalog knows.
-func analyze(cat *catalog.Catalog, in explain.Input) *explain.Report {
+// analyze runs the analysis with the embedded schema.
+func analyze(in explain.Input) *explain.Report {
 	in.Schema = schema.Embedded()
-	in.Secret = cat.IsSecret
 	return explain.Analyze(in)
 }
 
@@ -60,7 +58,7 @@ func (s *session) explain(plan *tfjson.Plan, bound []model.Address, withheld ...
 	for _, address := range bound {
 		in.Bound[address.String()] = true
 	}
-	report := analyze(s.catalog, in)
+	report := analyze(in)
 	cures := report.Findings
 	if len(withheld) > 0 {
 		cures = report.About(names(withheld)...)

@@ -32,6 +32,8 @@ type firstExport struct {
 	template []byte
 	// unmanaged are the objects that other states hold.
 	unmanaged []project.Unmanaged
+	// heldBack are the objects that wait for `tfsync import`.
+	heldBack []project.Unmanaged
 	// more, if set, returns further files, once the addresses are known.
 	more func() (map[string][]byte, error)
 
@@ -97,9 +99,10 @@ func (x *firstExport) gathering(
 // fill writes the folder and its state, and proves the plan.
 func (x *firstExport) fill(ctx context.Context, inv *discover.Inventory, lives []*export.Live) (_ *Exported, err error) {
 	tx := x.tx
-	lives = notIn(tx.Before, lives)
+	lives = x.holdBack(notIn(tx.Before, lives))
 	estate := x.assemble(inv, lives, x.tenants.taken(tx.Before))
 	result := &Exported{Dir: x.Dir, Account: accountOf(inv, estate), Tool: x.tool.Name()}
+	result.Warnings = x.importWarnings(estate)
 	if result.Files, err = during(x.Progress, "Writing files", func() ([]string, error) { return x.write(estate, lives) }); err != nil {
 		return nil, err
 	}
@@ -146,6 +149,7 @@ func (x *firstExport) assemble(inv *discover.Inventory, lives []*export.Live, ta
 func (x *firstExport) write(estate *model.Estate, lives []*export.Live) ([]string, error) {
 	lock := project.NewLock(x.settings, estate)
 	lock.Unmanaged = x.unmanaged
+	lock.HeldBack = x.heldBack
 	for _, l := range lives {
 		lock.Entries[l.Address].Fingerprint, lock.Entries[l.Address].StateID = l.Object.Fingerprint, l.StateID()
 	}

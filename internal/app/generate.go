@@ -259,12 +259,7 @@ func (g *generation) checkOther(base *model.Estate) (same bool, err error) {
 }
 
 func (g *generation) report(plan *generate.Plan) {
-	for _, c := range plan.Changes {
-		for i, a := range c.Attributes {
-			c.Attributes[i] = a.Masked(g.catalog.Type(c.Type).IsSecret)
-		}
-		g.Changes = append(g.Changes, c)
-	}
+	g.Changes = append(g.Changes, plan.Changes...)
 	for _, refusal := range plan.Code.Refused {
 		g.Refused = append(g.Refused, refusal.String())
 	}

@@ -28,6 +28,10 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 	if err != nil {
 		return nil, err
 	}
+	held, err := writeHeldBack(ctx, opts.Options)
+	if err != nil {
+		return nil, err
+	}
 	return withBinding(ctx, opts.BindOptions, project.Acquire, func(b *binding) error {
 		flow := bind.Options{Requests: requests, Twins: len(opts.Scripts) == 0}
 		if b.lock != nil {
@@ -54,7 +58,11 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 			}
 			b.listPending()
 		}
-		return b.commit(ctx)
+		if err := b.commit(ctx); err != nil {
+			return err
+		}
+		b.result.Warnings = held
+		return b.restoreSecrets()
 	})
 }
 

@@ -56,11 +56,6 @@ func (w *workspace) revise(d *resync.Decision, prefer merge.Side) (*revision, er
 	if readable {
 		r.edits.Merged = r.sheets.Estate
 	}
-	for _, c := range r.sheets.Changes {
-		for i, a := range c.Attributes {
-			c.Attributes[i] = a.Masked(w.catalog.Type(c.Type).IsSecret)
-		}
-	}
 	return r, nil
 }
 

@@ -124,7 +124,7 @@ func (w *workspace) compare(ctx context.Context, opts resync.Options) (*comparis
 	}
 	c := &Compared{
 		Changes: append(decision.Changes, rev.sheets.Changes...), Unlisted: unlisted(inv), Unreadable: []Seen{},
-		Warnings: slices.Concat(run.Code.Warnings, rev.warnings), workbookInvalid: len(rev.warnings) > 0,
+		Warnings: slices.Concat(run.Code.Warnings, decision.Warnings, rev.warnings), workbookInvalid: len(rev.warnings) > 0,
 		Estate: union(decision.Code.Code.Estate, rev.before, rev.sheets.Estate, decision.Importable),
 	}
 	if w.upgrade != "" {

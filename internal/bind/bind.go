@@ -36,8 +36,10 @@ type Options struct {
 	Twins bool
 	// Reserved are objects that another state manages, which are never matched.
 	Reserved map[catalog.Key]bool
-	// Generated means that tfsync wrote the code, which then marks secrets as the catalog does.
-	Generated    bool
+	// Generated means that tfsync wrote the code, which then marks secrets as an export does.
+	Generated bool
+	// Marks, if set, says whether that code leaves room for a sensitive mark at a path.
+	Marks        func(model.Address, model.Path) bool
 	AllowReplace bool
 	// Plan plans against the transaction's copy.
 	Plan func(context.Context) (*tfjson.Plan, error)
@@ -175,6 +177,9 @@ func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, 
 		provider = state.ProviderConfig(b.Source, "")
 	}
 	entry := live.Entry(addr, provider)
+	if b.Marks != nil {
+		entry.Sensitive = slices.DeleteFunc(entry.Sensitive, func(at model.Path) bool { return !b.Marks(addr, at) })
+	}
 	if !b.Generated {
 		// Terraform plans an update where state marks more than schema and code do.
 		entry.Sensitive = slices.DeleteFunc(entry.Sensitive, func(at model.Path) bool { return !live.Schema.At(at).Sensitive })

@@ -116,9 +116,7 @@ func (b *binder) match(ctx context.Context, wants map[model.Address]Want) (progr
 
 // differences lists the arguments in which a new object differs from a stale entry.
 func differences(old state.Entry, live *export.Live) (found []merge.Attribute) {
-	secret := func(at model.Path) bool {
-		return live.Object.Type.IsSecret(at) || slices.ContainsFunc(old.Sensitive, at.HasPrefix)
-	}
+	secret := func(at model.Path) bool { return slices.ContainsFunc(old.Sensitive, at.HasPrefix) }
 	for _, d := range merge.Diff(live.Schema, old.Attributes, live.State) {
 		unsettable := live.Schema.Any(d.Path[:1], func(f *schema.Field) bool { return !f.Settable() })
 		// What the new object's configuration lacks is computed, a twin, or never read.

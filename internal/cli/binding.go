@@ -61,6 +61,7 @@ func printBound(w io.Writer, r *app.Bound) {
 	}
 	fmt.Fprintln(w, ".")
 	printReceipt(w, r.State)
+	printList(w, "Warnings:", r.Warnings)
 	if r.State == nil && len(r.Addresses) > 0 {
 		fmt.Fprintln(w, "The plan below assumes these bindings.")
 	}

@@ -70,6 +70,7 @@ func printExport(w io.Writer, r *app.Exported) {
 			printPartTitle(w, folder.Dir)
 		}
 		printReceipt(w, folder.State)
+		printList(w, "Warnings:", folder.Warnings)
 		printVerdict(w, folder.Plan)
 	}
 	switch {

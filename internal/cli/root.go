@@ -19,6 +19,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/app"
 	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Main runs the command line of this process, and returns its exit code.
@@ -63,9 +64,10 @@ func (c *command) run(ctx context.Context, args []string) int {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted; no file is half-written, and it is safe to run the command again")
 	}
-	fmt.Fprintln(c.stderr, "Error:", err)
+	message := secret.Redact(err.Error())
+	fmt.Fprintln(c.stderr, "Error:", message)
 	if c.json {
-		_ = c.printJSON(map[string]string{"error": err.Error()})
+		_ = c.printJSON(map[string]string{"error": message})
 	}
 	return 1
 }

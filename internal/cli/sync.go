@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/app"
 	"github.com/tfsync/tfsync/internal/merge"
+	"github.com/tfsync/tfsync/internal/resync"
 )
 
 type syncFlags struct {
@@ -94,7 +95,9 @@ func printSynced(w io.Writer, r *app.Synced) {
 	if slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return len(c.Candidates) > 0 }) {
 		fmt.Fprintln(w, "Next: do not apply yet; run sync again with one of the --bind flags above for each ambiguous resource.")
 	}
-	conflicts := slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Kind == merge.Conflict })
+	conflicts := slices.ContainsFunc(r.Changes, func(c merge.Change) bool {
+		return c.Kind == merge.Conflict && c.Note != resync.NoteHeldBack
+	})
 	if conflicts && r.Prefer != merge.Neither {
 		fmt.Fprintln(w, "Next: do not apply yet; --prefer cannot settle the conflicts above, so edit the code as each says, and run sync again.")
 	} else if conflicts {

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
@@ -23,8 +22,6 @@ type Input struct {
 	Plan   *tfjson.Plan
 	Code   *Code
 	Schema schema.Source
-	// Secret names the values that the schema fails to mark as sensitive.
-	Secret func(resourceType string, at model.Path) bool
 
 	// Failed is set for the partial plan of a failed run, and Errors holds
 	// that run's errors where they are known.

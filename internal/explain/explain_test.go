@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -175,12 +174,10 @@ resource "oci_database_autonomous_database" "a" { admin_password = "hush-passwor
 	p := newPlan().
 		replace("oci_core_instance.a", object{"metadata": object{"user_data": "hush-old"}}, object{"metadata": object{"user_data": "hush-new"}}, "metadata").
 		keep("oci_database_autonomous_database.a", object{"admin_password": "hush-state"}).
-		update("oci_core_vcn.b", object{"freeform_tags": object{"named": "hush-tag"}}, object{"freeform_tags": object{}}).was(object{"freeform_tags": nil}).
+		update("oci_core_vcn.b", object{"freeform_tags": object{"db_pass": "hush-tag"}}, object{"freeform_tags": object{}}).was(object{"freeform_tags": nil}).
 		replace("oci_core_vcn.a", object{"dns_label": "hush-was"}, object{"dns_label": "hush-label"}, "dns_label")
 	p.last().Change.AfterSensitive = object{"dns_label": true}
-	report := Analyze(Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded(), Secret: func(_ string, at model.Path) bool {
-		return slices.Contains(at, any("named"))
-	}})
+	report := Analyze(Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded()})
 	encoded, err := json.Marshal(report)
 	if err != nil {
 		t.Fatal(err)

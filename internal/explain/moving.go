@@ -56,7 +56,7 @@ func (a *analysis) movingSource(r *resource, at model.Path, s source) reason {
 // into an installed module, where ignore_changes cannot be added.
 func (a *analysis) pin(f *Finding, r *resource, at model.Path, s source) bool {
 	old, ok := at.Get(r.before).(string)
-	if !ok || a.isSecret(r, at) || slices.ContainsFunc(a.byStatic[a.static(r)], func(twin *resource) bool { return at.Get(twin.before) != old }) {
+	if !ok || a.isSecret(r, at, old) || slices.ContainsFunc(a.byStatic[a.static(r)], func(twin *resource) bool { return at.Get(twin.before) != old }) {
 		return false
 	}
 	for h := s.via; h != nil; h = h.earlier {

@@ -8,10 +8,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // resource is one instance of a managed resource or a data source.
 type resource struct {
+	// secrets are those in before and after, once they have been needed.
+	secrets secret.Values
+
 	address string
 	module  string // with keys
 	name    string // "type.name" or "data.type.name"

@@ -12,6 +12,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/discover"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Known is what a folder holds already. Its zero value is a new folder.
@@ -113,10 +114,11 @@ func name(inv *discover.Inventory, lives []*Live, before *model.Estate, taken fu
 		for i, l := range group {
 			o := l.Object
 			_, city, _ := strings.Cut(strings.TrimSuffix(o.Region, "-1"), "-")
+			title := cmp.Or(l.Label, o.Name, model.Text(l.State, "display_name"), model.Text(l.State, "name"))
 			wishes[i] = model.Wish{
-				Name:    stockPrefix.ReplaceAllString(cmp.Or(l.Label, o.Name, model.Text(l.State, "display_name"), model.Text(l.State, "name")), ""),
+				Name:    stockPrefix.ReplaceAllString(secret.Redact(title), ""),
 				Noun:    t.Noun(),
-				Context: []string{names[o.Within], inv.Tenancy.Path(o.Compartment), city},
+				Context: []string{names[o.Within], secret.Redact(inv.Tenancy.Path(o.Compartment)), city},
 			}
 		}
 		labels := model.Labels(wishes, func(label string) bool { return !free(label) })
@@ -145,6 +147,9 @@ func titles(inv *discover.Inventory) map[string]string {
 		names[id] = c.Path
 	}
 	delete(names, "")
+	for id, title := range names {
+		names[id] = secret.Redact(title)
+	}
 	return names
 }
 

@@ -89,7 +89,7 @@ func settle(o *catalog.Object, err error) error {
 
 // incurable reports whether neither a second try nor a wider policy would get an object read.
 func incurable(o *catalog.Object, err error) bool {
-	if errors.Is(err, provider.ErrNoSuchType) || errors.Is(err, catalog.ErrBeyondProvider) {
+	if errors.Is(err, provider.ErrNoSuchType) || errors.Is(err, errSecretID) || errors.Is(err, catalog.ErrBeyondProvider) {
 		return true
 	}
 	// An object that OCI is still working on may lack values that it will have.

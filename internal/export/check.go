@@ -12,6 +12,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 const mostMends = 12
@@ -19,9 +20,15 @@ const mostMends = 12
 // errUnfit marks an object that was read, but for which no code can be written.
 var errUnfit = errors.New("no configuration plans empty")
 
+// errSecretID marks an object whose ID would carry a credential into the lock file and the import files.
+var errSecretID = errors.New("its name, which is part of its ID, looks like a credential: rename it")
+
 // check asks the provider to validate and plan a configuration, and mends it
 // until the plan is a no-op.
 func check(ctx context.Context, plugin *provider.Client, l *Live) error {
+	if secret.Redact(l.Object.ID) != l.Object.ID {
+		return errSecretID
+	}
 	for round := 0; ; round++ {
 		config := l.withoutSecrets()
 		err := plugin.Validate(ctx, l.instance(), config)
@@ -50,7 +57,7 @@ func check(ctx context.Context, plugin *provider.Client, l *Live) error {
 
 func summary(d provider.Diagnostic) string {
 	text, _, _ := strings.Cut(d.Summary, ", got ")
-	return text
+	return secret.Redact(text)
 }
 
 // mendRefusal drops one optional argument that the provider refuses, such as

@@ -8,6 +8,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // draft derives a first configuration from a state: every argument that is set,
@@ -89,21 +90,17 @@ func isAutomaticTag(at model.Path, key string) bool {
 // hideSecrets wraps each secret, and ignores changes to it, so that a clone
 // without the secrets file still plans empty.
 func (l *Live) hideSecrets() {
-	t := l.Object.Type
-	if t.Public != nil && t.Public(l.State) {
-		t = nil
-	}
-	l.Config, _ = model.Map(l.Config, func(at model.Path, leaf any) any {
+	config := l.Config
+	l.Config, _ = model.Map(config, func(at model.Path, leaf any) any {
 		text, ok := leaf.(string)
-		if !ok || !l.Schema.Any(at, isSensitive) && !t.IsSecret(at) && !catalog.NestsSecret(at, text) {
+		neverReturned := ok && text == "" && secret.IsExpected(l.Schema, config, at)
+		if !ok || !neverReturned && secret.Judge(l.Schema, config, at) == secret.Public {
 			return leaf
 		}
-		reason := "a secret, which only state and the git-ignored secrets file hold"
-		if text == "" {
-			reason = "a secret that OCI never returns"
-		}
-		l.Keep(addressable(l.Schema, at), reason)
-		return model.Secret{Value: text}
+		hidden := model.Secret{Value: text}
+		entry := secret.Ignore(l.Schema, at, hidden)
+		l.Keep(entry.Path, entry.Reason)
+		return hidden
 	}).(model.Object)
 	slices.SortFunc(l.Ignore, func(a, b model.Ignore) int { return strings.Compare(a.Path.String(), b.Path.String()) })
 }
@@ -114,9 +111,10 @@ func (l *Live) withoutSecrets() model.Object {
 		return l.Config
 	}
 	config, _ := model.Map(l.Config, func(at model.Path, leaf any) any {
-		if _, secret := leaf.(model.Secret); !secret {
+		if _, hidden := leaf.(model.Secret); !hidden {
 			return leaf
-		} else if l.Schema.At(at).Required {
+		}
+		if _, inList := at[len(at)-1].(int); inList || l.Schema.At(at).Required {
 			return ""
 		}
 		return nil

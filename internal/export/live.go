@@ -1,14 +1,13 @@
 package export
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
@@ -49,25 +48,15 @@ func (l *Live) Entry(addr model.Address, providerConfig string) state.Entry {
 // and in 1.5 its own are only the code's. Later releases add the schema's marks
 // to both sides when they refresh.
 func (l *Live) sensitivePaths() []model.Path {
-	paths := map[string]model.Path{}
-	model.Walk(l.Config, func(at model.Path, leaf any) {
-		if _, secret := leaf.(model.Secret); secret {
-			at = addressable(l.Schema, at)
-			paths[at.String()] = at
-		}
-	})
-	return slices.SortedFunc(maps.Values(paths), func(a, b model.Path) int { return strings.Compare(a.String(), b.String()) })
+	return secret.Marks(l.Schema, l.Config)
 }
 
-func isSensitive(f *schema.Field) bool { return f.Sensitive }
-
-// addressable cuts a path where it enters a set, whose elements have no address,
-// or a value that the schema marks as a whole.
-func addressable(block *schema.Block, at model.Path) model.Path {
-	for n := 1; n < len(at); n++ {
-		if f := block.At(at[:n]); f.Kind == schema.Set || f.Sensitive {
-			return at[:n]
-		}
-	}
-	return at
+// ImportPrintsSecret reports whether the plan of an import block would show one
+// of the object's secrets. Terraform masks only what the schema marks there: under
+// ignore_changes a value takes its marks from state, and an import has none yet.
+func (l *Live) ImportPrintsSecret() bool {
+	return slices.ContainsFunc(secret.Paths(l.Config), func(at model.Path) bool {
+		hidden, _ := at.Get(l.Config).(model.Secret)
+		return hidden.Value != "" && !l.Schema.Any(at, func(f *schema.Field) bool { return f.Sensitive })
+	})
 }

@@ -173,6 +173,10 @@ func differing(a, b model.Object) []string {
 func settle(f *schema.Field, before, after any) any {
 	old, wasSecret := before.(model.Secret)
 	if secret, ok := after.(model.Secret); ok && wasSecret {
+		if old.Name == ownSecret && secret.Name == "" && secret.Value != "" {
+			// The user's literal is out of date, and its successor goes to the secrets file.
+			return secret
+		}
 		if old.Name != ownSecret {
 			old.Value = cmp.Or(secret.Value, old.Value)
 		}

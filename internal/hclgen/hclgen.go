@@ -47,9 +47,6 @@ type Options struct {
 	Schema schema.Source
 	// Service names the file, without extension, that holds a resource type.
 	Service func(resourceType string) string
-	// IsSecret names the secrets that the schema does not mark, so that Read
-	// hides one that a user wrote into the code. It may be nil.
-	IsSecret func(resourceType string, at model.Path) bool
 
 	// ProviderVersion pins oracle/oci. If it is empty, init takes the newest.
 	ProviderVersion string

@@ -34,7 +34,7 @@ func (s spot) step(step any) spot {
 	if _, named := step.(string); named && s.f != nil && s.f.IsBlock {
 		s.at, s.f = s.at.With(0), s.f.Elem
 	}
-	s.at, s.f = s.at.With(step), s.f.Step(step)
+	s.at, s.f = s.at.With(step), stepInto(s.f, step)
 	return s
 }
 

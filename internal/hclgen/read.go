@@ -35,6 +35,9 @@ type Code struct {
 	values hcl.Attributes
 	eval   *eval.Evaluator
 
+	// digests are those at the end of the secrets file, by name.
+	digests map[string]string
+
 	known     *knowledge
 	providers []provider
 	blocks    map[model.Address]*declaration
@@ -93,6 +96,7 @@ func Read(files map[string][]byte, known *model.Estate, opts Options) (*Code, er
 
 func parse(files map[string][]byte, opts Options) (*Code, error) {
 	c := &Code{opts: opts, files: files, consulted: map[model.Ref]bool{}}
+	_, c.digests = splitAgreed(files[SecretsFile])
 	for _, name := range sourceNames(files) {
 		// To HCL such a file is one line, and so often one comment.
 		if text := bytes.TrimSpace(files[name]); bytes.ContainsRune(text, '\r') && !bytes.ContainsRune(text, '\n') {

@@ -51,17 +51,6 @@ func newKnowledge(e *model.Estate) *knowledge {
 	return k
 }
 
-// inClear reports whether a resource is known to hold no secret in a place where
-// others do, as where one subscription has an e-mail address and one a webhook.
-func (k *knowledge) inClear(addr model.Address, at model.Path) (found bool) {
-	if r := k.resources[addr]; r != nil {
-		model.Walk(r.Config, func(other model.Path, leaf any) {
-			found = found || !isSecret(leaf) && !model.IsEmpty(leaf) && other.Pattern() == at.Pattern()
-		})
-	}
-	return found
-}
-
 // explain gives the entries that tfsync wrote their reasons.
 func (k *knowledge) explain(block model.Address, paths []model.Path) []model.Ignore {
 	var entries []model.Ignore
@@ -256,35 +245,6 @@ func (c *Code) finish(in *instance) error {
 		return c.checkEntry(in)
 	}
 	return nil
-}
-
-// conceal forgets the secrets that a user wrote into the code, so that they
-// reach neither the lock file nor the terminal.
-func (c *Code) conceal(in *instance) {
-	b := c.opts.Schema(in.Address.Type)
-	model.Walk(in.Config, func(at model.Path, leaf any) {
-		switch leaf := leaf.(type) {
-		case model.Ref, model.Input:
-		case model.Secret:
-			if leaf.Name == "" {
-				in.own = append(in.own, OwnSecret{Path: at, Value: leaf.Value, Marked: true})
-			}
-		default:
-			if !model.IsEmpty(leaf) && c.holdsSecret(in.Address.Type, b, at) && !c.known.inClear(in.Address, at) {
-				text, _ := leaf.(string)
-				in.own = append(in.own, OwnSecret{Path: at, Value: text})
-			}
-		}
-	})
-	for _, secret := range in.own {
-		in.Config = secret.Path.Set(in.Config, model.Secret{Name: ownSecret})
-	}
-}
-
-func (c *Code) holdsSecret(resourceType string, b *schema.Block, at model.Path) bool {
-	return b != nil && b.Any(at, func(f *schema.Field) bool { return f.Sensitive }) ||
-		c.opts.IsSecret != nil && c.opts.IsSecret(resourceType, at) ||
-		c.known.secrets[resourceType] != nil && c.known.secrets[resourceType][at.Pattern()]
 }
 
 // mustLink reports whether an attribute never holds text that looks like a link.

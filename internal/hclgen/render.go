@@ -48,7 +48,7 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 	files := map[string][]byte{ProvidersFile: providersFile(e, opts)}
 	files[VariablesFile], files[InputsFile] = inputFiles(inputs, len(secrets) > 0)
 	if text := secretsFile(secrets); text != nil {
-		files[SecretsFile] = text
+		files[SecretsFile] = withDigests(text, digestsOfBound(e))
 	}
 	for name, text := range texts {
 		files[name] = text.file()

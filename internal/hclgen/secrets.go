@@ -33,31 +33,20 @@ func secretText(f *schema.Field, name string) string {
 	return "lookup(var." + secretsVariable + ", " + name + ", " + missing + ")"
 }
 
+// stepInto is Field.Step, except that the element of a list is required: the provider refuses a null there.
+func stepInto(f *schema.Field, step any) *schema.Field {
+	inner := f.Step(step)
+	if _, inList := step.(int); inList && inner.Is(schema.String) {
+		required := *inner
+		required.Required = true
+		return &required
+	}
+	return inner
+}
+
 func isSecret(v any) bool {
 	_, ok := v.(model.Secret)
 	return ok
-}
-
-// OwnSecret is a secret that the user's own expression gives, and not the
-// secrets file. The estate holds only a blank in its place.
-type OwnSecret struct {
-	Path model.Path
-	// Value is "" where it is not known.
-	Value string
-	// Marked reports whether Terraform takes the value for sensitive.
-	Marked bool
-}
-
-// OwnSecret returns the user's own secret at a place, if there is one.
-func (c *Code) OwnSecret(addr model.Address, at model.Path) (OwnSecret, bool) {
-	if in := c.instances[addr]; in != nil {
-		for _, secret := range in.own {
-			if slices.Equal(secret.Path, at) {
-				return secret, true
-			}
-		}
-	}
-	return OwnSecret{}, false
 }
 
 type placedSecret struct {

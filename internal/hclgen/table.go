@@ -166,7 +166,7 @@ func (t *table) resolver(f *schema.Field, spelled spelling, value string) string
 	}
 	switch f.Kind {
 	case schema.List, schema.Set:
-		return unlessNull("[for v in " + value + " : " + t.resolver(f.Elem, spelled, "v") + "]")
+		return unlessNull("[for v in " + value + " : " + t.resolver(stepInto(f, 0), spelled, "v") + "]")
 	case schema.Map:
 		return unlessNull("{ for k, v in " + value + " : k => " + t.resolver(f.Elem, spelled, "v") + " }")
 	case schema.Object:

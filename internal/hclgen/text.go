@@ -150,7 +150,7 @@ func valueText(f *schema.Field, v any) string {
 	case []any:
 		items := make([]string, len(v))
 		for i, e := range v {
-			items[i] = valueText(f.Step(i), e)
+			items[i] = valueText(stepInto(f, i), e)
 		}
 		return list(items)
 	case model.Object:

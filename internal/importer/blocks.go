@@ -9,12 +9,12 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 const blocksHeader = `# Objects that exist in OCI and are not in the state yet. "tfsync import" brings
 # them in and removes this file. So does the next apply, after which you can delete it.
-# The plan of an import prints user_data in clear: keep it out of shared logs.
 `
 
 // IsBlocks reports whether a file is one that Blocks wrote.
@@ -33,11 +33,31 @@ func Blocks(e *model.Estate) []byte {
 			continue
 		}
 		if out == nil {
-			out = []byte(blocksHeader + caveats(e))
+			out = []byte(blocksHeader + secretsCaveat(e) + caveats(e))
 		}
 		out = fmt.Appendf(out, "\nimport {\n  to = %s\n  id = %s\n}\n", r.Address, model.Quote(r.ID))
 	}
 	return out
+}
+
+// WithSecrets lists the resources whose secrets the plan of an import block may print.
+func WithSecrets(e *model.Estate) (addresses []string) {
+	for _, r := range e.Resources {
+		returned := func(entry model.Ignore) bool { return secret.IsReturned(r.Ignore, entry.Path) }
+		if importable(r) && slices.ContainsFunc(r.Ignore, returned) {
+			addresses = append(addresses, r.Address.String())
+		}
+	}
+	return addresses
+}
+
+func secretsCaveat(e *model.Estate) string {
+	addresses := WithSecrets(e)
+	if addresses == nil {
+		return ""
+	}
+	return "#\n# Terraform's plan of these imports prints their secrets, and \"tfsync import\" does not:\n#   " +
+		strings.Join(addresses, "\n#   ") + "\n"
 }
 
 // caveats is a comment on what an estate still plans after Terraform's own

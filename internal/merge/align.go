@@ -47,6 +47,27 @@ func Align(f *schema.Field, before, after []any) []int {
 	return comparer{}.align(f, nil, before, after)
 }
 
+// Counterpart follows a path of one version of a resource into another, whose
+// lists and sets may have another order. It returns nil if the value is not there.
+func Counterpart(block *schema.Block, from, to model.Object, at model.Path) model.Path {
+	var found model.Path
+	for n, step := range at {
+		if i, inList := step.(int); inList {
+			a, _ := at[:n].Get(from).([]any)
+			b, _ := found.Get(to).([]any)
+			step = Align(block.At(at[:n]), a, b)[i]
+			if step == unpaired {
+				return nil
+			}
+		}
+		found = found.With(step)
+	}
+	if found.Get(to) == nil {
+		return nil
+	}
+	return found
+}
+
 // align pairs the elements that stayed, and those that were edited.
 func (c comparer) align(f *schema.Field, at model.Path, a, b []any) pairing {
 	if !f.Is(schema.Set) {

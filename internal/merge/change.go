@@ -96,10 +96,14 @@ func (a Attribute) MarshalJSON() ([]byte, error) {
 // Masked returns a copy without the values at the paths that secret names, nor
 // those that are compared with a Secret.
 func (a Attribute) Masked(secret func(model.Path) bool) Attribute {
+	return a.masked(func(at model.Path, _ any) bool { return secret(at) })
+}
+
+func (a Attribute) masked(secret func(at model.Path, leaf any) bool) Attribute {
 	whole := isSecret(a.Old) || isSecret(a.New) || isSecret(a.Ours)
 	mask := func(v any) any {
 		return model.Map(v, func(at model.Path, leaf any) any {
-			if !model.IsEmpty(leaf) && (whole || isSecret(leaf) || secret(a.Path.With(at...))) {
+			if !model.IsEmpty(leaf) && (whole || isSecret(leaf) || secret(a.Path.With(at...), leaf)) {
 				return model.Secret{}
 			}
 			return leaf

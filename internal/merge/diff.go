@@ -6,13 +6,14 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Diff lists the values that differ between two objects of one type, down to
 // one key of a map and one element of a set or list. Null and empty are alike,
-// and what the schema marks sensitive is masked. The block may be nil.
+// and secrets are masked. The block may be nil.
 func Diff(block *schema.Block, before, after model.Object) []Attribute {
-	return masked(block, comparer{}.diff(fieldOf(block), nil, before, after))
+	return masked(block, comparer{}.diff(fieldOf(block), nil, before, after), before, after)
 }
 
 // Edits lists what applying a resource's code would change in an object. Unlike
@@ -20,7 +21,7 @@ func Diff(block *schema.Block, before, after model.Object) []Attribute {
 // expressions whose value is not known. The resolver may be nil.
 func Edits(block *schema.Block, actual model.Object, code *model.Resource, resolve Resolver) []Attribute {
 	c := comparer{code: true, resolve: resolve, ignore: code.Ignore}
-	return masked(block, c.diff(fieldOf(block), nil, actual, code.Config))
+	return masked(block, c.diff(fieldOf(block), nil, actual, code.Config), actual, code.Config)
 }
 
 // Resolver returns the value that a reference stands for, or nil if that is
@@ -34,11 +35,14 @@ func fieldOf(block *schema.Block) *schema.Field {
 	return block.AsField()
 }
 
-func masked(block *schema.Block, attrs []Attribute) []Attribute {
+// masked hides the secrets among some differences between versions of a resource.
+func masked(block *schema.Block, attrs []Attribute, versions ...model.Object) []Attribute {
+	if len(attrs) == 0 {
+		return attrs
+	}
+	secrets := secret.ValuesIn(block, versions...)
 	for i, a := range attrs {
-		attrs[i] = a.Masked(func(at model.Path) bool {
-			return block != nil && block.Any(at, func(f *schema.Field) bool { return f.Sensitive })
-		})
+		attrs[i] = a.masked(secrets.Has)
 	}
 	return attrs
 }
@@ -71,11 +75,16 @@ func (c comparer) diff(f *schema.Field, at model.Path, a, b any) []Attribute {
 	if lists, ok := all[[]any](a, b); ok {
 		return c.diffLists(f, at, lists[0], lists[1])
 	}
-	// Code can hold in the clear what the other side holds as a Secret.
-	if (isSecret(a) || isSecret(b)) && a != nil && b != nil || f.Equal(c.resolved(a), c.resolved(b)) {
+	if f.Equal(c.resolved(a), c.resolved(b)) || c.mayHold(f, a, b) || c.mayHold(f, b, a) {
 		return nil
 	}
 	return []Attribute{{Path: at, Old: a, New: b}}
+}
+
+// mayHold reports whether one side has as a Secret what the other has in clear.
+func (c comparer) mayHold(f *schema.Field, hidden, clear any) bool {
+	s, ok := hidden.(model.Secret)
+	return ok && clear != nil && (s.Value == "" || isOpaque(clear) || f.Equal(s.Value, c.resolved(clear)))
 }
 
 func (c comparer) diffObjects(f *schema.Field, at model.Path, a, b model.Object) (out []Attribute) {

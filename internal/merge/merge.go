@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Side is one of the two that are merged. Theirs is where edits come from (the
@@ -42,7 +43,7 @@ type Merged struct {
 }
 
 // Merge brings into ours what theirs changed since base: maps by key, sets by
-// element, lists by position. What ours ignores stays as it is. An expression
+// element, lists by position. What the user ignores stays as it is. An expression
 // of unknown value is never overwritten unless Prefer says so. Base is nil
 // where the two have no common past.
 func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options) Merged {
@@ -50,14 +51,32 @@ func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options
 		base = &model.Resource{}
 	}
 	kept, added := mergeIgnores(base.Ignore, theirs.Ignore, ours.Ignore)
-	m := newMerger(opts, kept)
+	m := newMerger(opts, overlooked(kept))
 	config, agreed := m.value(fieldOf(block), nil, base.Config, theirs.Config, ours.Config)
 
 	resource, next := *ours, *theirs
 	resource.ID, resource.Ignore = cmp.Or(theirs.ID, ours.ID), slices.Concat(kept, added)
 	resource.Config, _ = config.(model.Object)
 	next.Config, _ = agreed.(model.Object)
-	return Merged{&resource, &next, masked(block, m.taken), masked(block, m.pending), masked(block, m.conflicts)}
+	// Where tfsync ignores what the other side does not report, ours cannot differ from it.
+	pending := slices.DeleteFunc(m.pending, func(a Attribute) bool {
+		return !opts.Literal && slices.ContainsFunc(kept, func(entry model.Ignore) bool {
+			unreported := !secret.IsReason(entry) || isSecret(a.New)
+			return unreported && a.Path.HasPrefix(entry.Path) && model.IsEmpty(entry.Path.Get(theirs.Config))
+		})
+	})
+	mask := func(attrs []Attribute) []Attribute {
+		return masked(block, attrs, base.Config, theirs.Config, ours.Config)
+	}
+	return Merged{&resource, &next, mask(m.taken), mask(pending), mask(m.conflicts)}
+}
+
+// overlooked returns the entries of ignore_changes under which a change is no
+// difference. The others only keep the plan empty, and must hide no drift.
+func overlooked(ignore []model.Ignore) []model.Ignore {
+	return slices.DeleteFunc(slices.Clone(ignore), func(entry model.Ignore) bool {
+		return !entry.IsUsers() && !entry.IsSetByOthers()
+	})
 }
 
 // Applied returns base with those edits of ours that state holds too. They

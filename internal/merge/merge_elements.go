@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // set merges by element. Ours keeps its order, and their additions follow.
@@ -153,7 +154,8 @@ func distinct(f *schema.Field, set []any) []any {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(set, func(v any) bool {
 		key := f.Elem.Key(v)
-		twice := seen[key]
+		// Secrets compare alike, but two of them are two elements.
+		twice := seen[key] && len(secret.Paths(model.Object{"": v})) == 0
 		seen[key] = true
 		return twice
 	})

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 )
 
 // Estate is everything that one folder manages. The tenancy, the code, the
@@ -64,6 +65,13 @@ type Ignore struct {
 	Path   Path
 	Reason string // "" for an entry that the user wrote
 }
+
+// IsUsers reports whether the user wants changes there overlooked. What tfsync
+// ignores only to keep the plan empty, it still compares.
+func (i Ignore) IsUsers() bool { return i.Reason == "" }
+
+// IsSetByOthers reports whether an autoscaler sets the value, so that a change is no drift.
+func (i Ignore) IsSetByOthers() bool { return strings.HasSuffix(i.Reason, " owns it") }
 
 // Ignores reports whether Terraform disregards changes at a path.
 func (r *Resource) Ignores(at Path) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Lock is what a folder remembers between runs. It holds no secret, and is
@@ -17,6 +18,9 @@ type Lock struct {
 	Files []string `json:"files,omitempty"`
 	// Unmanaged are objects that are never offered as new.
 	Unmanaged []Unmanaged `json:"unmanaged,omitempty"`
+	// HeldBack are the objects that only `tfsync import` brings in, since the
+	// plan of an import block would print their secrets.
+	HeldBack []Unmanaged `json:"held_back,omitempty"`
 	// Entries is never nil in a lock that was read or made by NewLock.
 	Entries map[model.Address]*Entry `json:"-"`
 }
@@ -61,6 +65,7 @@ type Unmanaged struct {
 // Reasons for leaving an object alone.
 const (
 	Forgotten = "forgotten" // by the forget command
+	HasSecret = "secret"    // see Lock.HeldBack
 	Skipped   = "skipped"   // since another state manages it
 )
 
@@ -81,6 +86,9 @@ type Entry struct {
 	Workbook model.Object `json:"workbook,omitzero"`
 	// NoRow means that the workbook was last seen without this resource.
 	NoRow bool `json:"no_row,omitempty"`
+	// Exposed means that the configurations spell out secrets which the user did
+	// not make public: an earlier release wrote them, and sync has yet to move them.
+	Exposed bool `json:"-"`
 }
 
 // NewLock returns the lock of a folder in which cloud and workbook both agree
@@ -109,6 +117,10 @@ func (l *Lock) Known() *model.Estate {
 		}
 		return e.row()
 	})
+}
+
+func (e *Entry) spellsSecrets() bool {
+	return len(secret.InClear(nil, e.Cloud))+len(secret.InClear(nil, e.Workbook)) > 0
 }
 
 func (e *Entry) row() model.Object {

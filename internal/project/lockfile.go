@@ -25,6 +25,8 @@ type storedLock struct {
 type storedEntry struct {
 	Entry
 	Ignore []storedIgnore `json:"ignore,omitempty"`
+	// MadePublic says that whatever looks secret here is a literal of the user's.
+	MadePublic bool `json:"made_public,omitempty"`
 }
 
 type storedIgnore struct {
@@ -60,7 +62,7 @@ func (l *Lock) Bytes() ([]byte, error) {
 	}))
 	c := codec{variables: l.Variables}
 	for addr, e := range l.Entries {
-		s := storedEntry{Entry: *e}
+		s := storedEntry{Entry: *e, MadePublic: !e.Exposed && e.spellsSecrets()}
 		s.Cloud, s.Workbook = c.encodeObject(e.Cloud), c.encodeObject(e.Workbook)
 		if s.StateID == s.ID {
 			s.StateID = ""
@@ -120,6 +122,7 @@ func (s *storedLock) decodeEntries() error {
 		e := stored.Entry
 		c.decode(e.Cloud)
 		c.decode(e.Workbook)
+		e.Exposed = !stored.MadePublic && e.spellsSecrets()
 		for _, ignore := range stored.Ignore {
 			e.Ignore = append(e.Ignore, model.Ignore{Path: c.path(ignore.Path), Reason: ignore.Reason})
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 const (
@@ -51,7 +52,7 @@ func childPath(parent, child string) string {
 }
 
 func name(r *model.Resource) string {
-	return cmp.Or(model.Text(r.Config, "display_name"), model.Text(r.Config, "name"), r.Address.Label())
+	return secret.Redact(cmp.Or(model.Text(r.Config, "display_name"), model.Text(r.Config, "name"), r.Address.Label()))
 }
 
 // box is a compartment, VCN, subnet or server in the picture, or a changed

@@ -44,7 +44,7 @@ func (p *proposal) agreed(cloud, ours *model.Estate) *model.Estate {
 				config = at.Set(config, nil)
 			}
 			if m.base != nil {
-				config = merge.Applied(block, r.Config, config, code[m.addr], p.resolve)
+				config = merge.Applied(block, r.Config, asInBase(block, config, r.Config), code[m.addr], p.resolve)
 			}
 			r.Config = config
 		}

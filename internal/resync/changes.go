@@ -51,15 +51,7 @@ func (p *proposal) changes(hazards map[model.Address]hazard) ledger {
 		into := l.at(c.Address, c.Kind)
 		into.ID, into.Note, into.Attributes = c.ID, cmp.Or(into.Note, c.Note), append(into.Attributes, c.Attributes...)
 	}
-	for _, r := range p.merged.Estate.Resources {
-		if m := p.byAddress[r.Address]; m == nil || m.presence != present && p.found[m.addr] == nil {
-			continue
-		}
-		if edits, _ := p.secretEdits(r); len(edits) > 0 {
-			c := l.at(r.Address, merge.Pending)
-			c.ID, c.Attributes = r.ID, append(c.Attributes, edits...)
-		}
-	}
+	p.noteSecrets(l)
 	for _, addr := range p.orphans {
 		l.only(addr, merge.Pending, noteOrphan).ID = p.State.ID(p.inState[addr])
 	}
@@ -175,15 +167,15 @@ func refuses(at model.Path, a merge.Attribute) bool {
 	return a.Path.HasPrefix(at) || at.HasPrefix(a.Path)
 }
 
-// list returns the changes under their final addresses, with no secret in them.
+// list returns the changes under their final addresses.
 func (p *proposal) list(l ledger) []merge.Change {
-	changes := []merge.Change{}
+	changes := p.heldBackChanges()
 	for addr, kinds := range l {
 		for _, c := range kinds {
 			c.Address = p.placed(addr)
 			for i, a := range c.Attributes {
 				a.Old, a.New, a.Ours = p.placeRefs(a.Old), p.placeRefs(a.New), p.placeRefs(a.Ours)
-				c.Attributes[i] = a.Masked(p.Catalog.Type(addr.Type).IsSecret)
+				c.Attributes[i] = a
 			}
 			changes = append(changes, *c)
 		}

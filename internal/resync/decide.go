@@ -27,6 +27,8 @@ type Decision struct {
 	Bound, Waiting []model.Address
 	// Withheld are the objects that the code keeps from their addresses.
 	Withheld map[model.Address]*export.Live
+	// Warnings are about the secrets file.
+	Warnings []string
 	// Unfinished holds the entries that the lock file must have, in place of its
 	// own, until state is written. With them the next run does what is left.
 	Unfinished map[model.Address]*project.Entry
@@ -35,6 +37,9 @@ type Decision struct {
 // Decide merges the cloud's changes into the code. providerSource is asked for
 // the provider's source address only if something was read.
 func (r *Run) Decide(opts Options, providerSource func() (string, error)) (*Decision, error) {
+	if opts.OnlyHeldBack {
+		r.keepToHeldBack()
+	}
 	hazards, withheld := map[model.Address]hazard{}, map[model.Address]*export.Live{}
 	for {
 		p, err := r.propose(opts, hazards)
@@ -87,6 +92,8 @@ func (p *proposal) decide(hazards map[model.Address]hazard, providerSource func(
 		}
 	}
 	p.record(&agreed, l)
+	p.recordSecrets(hazards)
+	d.Warnings = p.secretWarnings()
 	if err := w.finish(next); err != nil {
 		return nil, err
 	}
@@ -158,16 +165,7 @@ func (w *stateWriter) write(addr model.Address) error {
 			entry.Attributes = path.Set(entry.Attributes, path.Get(old.Attributes))
 		}
 	}
-	// Terraform plans an update where state marks a value that the code does not.
-	entry.Sensitive = slices.DeleteFunc(entry.Sensitive, func(path model.Path) bool {
-		own, ok := w.Code.OwnSecret(addr, path)
-		return ok && !own.Marked && !block.At(path).Sensitive
-	})
-	for _, path := range old.Sensitive {
-		if path.Get(entry.Attributes) != nil && !slices.ContainsFunc(entry.Sensitive, path.HasPrefix) {
-			entry.Sensitive = append(entry.Sensitive, path)
-		}
-	}
+	entry.Sensitive = w.marks(addr, entry, old)
 	w.written = append(w.written, to)
 	return w.State.Put(entry)
 }

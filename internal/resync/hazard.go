@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 )
@@ -13,6 +14,8 @@ import (
 type hazard struct {
 	why        string
 	attributes []merge.Attribute
+	// heldBack is the object, if it only waits for `tfsync import`.
+	heldBack *export.Live
 }
 
 // binds reports whether an address has an object that state does not hold.
@@ -30,12 +33,14 @@ func (p *proposal) hazards() map[model.Address]hazard {
 		}
 		_, doubts := p.secretEdits(code[m.addr])
 		if edits := p.replacing(code[m.addr]); len(edits) > 0 {
-			found[m.addr] = hazard{"not bound, because the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it", edits}
+			why := "not bound, because the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it"
+			found[m.addr] = hazard{why: why, attributes: edits}
 		} else if doubts = p.onlyReplacing(m.addr.Type, doubts); len(doubts) > 0 {
 			why := "not bound, because only a plan can tell whether the code's " + pathsOf(doubts) + " would replace the live object; run `tfsync import`"
 			found[m.addr] = hazard{why: why}
 		}
 	}
+	p.addImportHazards(found)
 	return found
 }
 

@@ -21,6 +21,8 @@ type Options struct {
 	Binds map[model.Address]string
 	// NoImport leaves state as it is, and the new objects to import blocks.
 	NoImport bool
+	// OnlyHeldBack takes the objects that the lock file holds back, and no other change.
+	OnlyHeldBack bool
 }
 
 // proposal is one way to bring the cloud's changes into the code. It edits
@@ -43,6 +45,9 @@ type proposal struct {
 	merged      merge.MergedEstate
 	moves       map[model.Address]model.Address
 	edited      *hclgen.Edited
+
+	secrets  secretFindings
+	heldBack []*export.Live
 }
 
 func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposal, error) {
@@ -57,9 +62,10 @@ func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposa
 	if err != nil {
 		return nil, err
 	}
-	cloud := p.assemble(fresh)
+	cloud := p.assemble(p.holdBack(fresh))
 	ours := p.followOldIDs()
 	p.cloud = cloud.ByAddress()
+	p.settleSecrets(ours)
 	base := p.agreed(cloud, ours)
 	p.base = base.ByAddress()
 
@@ -75,10 +81,13 @@ func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposa
 			p.merged.Estate.Variables[name] = v
 		}
 	}
-	p.mergeSecrets()
 	p.moves = r.Code.Place(p.merged.Estate)
 	p.edited, err = r.Code.Edit(renamed(p.merged.Estate, p.moves), p.moves)
-	return p, err
+	if err != nil {
+		return nil, err
+	}
+	p.recordAgreedSecrets()
+	return p, nil
 }
 
 func renamed(e *model.Estate, moves map[model.Address]model.Address) *model.Estate {

@@ -45,6 +45,8 @@ type Run struct {
 	stored  map[model.Address]model.Object
 	// quiet holds the fingerprints under which an object needs no reading.
 	quiet map[identity]string
+	// expected holds the secrets that such an object must still have.
+	expected map[identity][]string
 	// leftAlone holds the objects that are not offered: see Lock.Unmanaged, and heldBy.
 	leftAlone map[catalog.Key]bool
 	heldBy    map[string]model.Address
@@ -82,6 +84,7 @@ type member struct {
 	stateID string
 	// importID is the id that an import block gives it, or "".
 	importID string
+	secrets  secretsReview
 
 	presence presence
 	// why explains unknown.
@@ -103,6 +106,7 @@ func New(f Folder) (*Run, error) {
 	r := &Run{
 		Folder: f, byAddress: map[model.Address]*member{}, inState: map[model.Address]model.Address{},
 		stored: map[model.Address]model.Object{}, quiet: map[identity]string{}, leftAlone: map[catalog.Key]bool{}, heldBy: map[string]model.Address{},
+		expected: map[identity][]string{},
 	}
 	if len(f.Code.Moves) > 0 {
 		f.Lock.Rename(f.Code.Moves)
@@ -165,7 +169,8 @@ func (r *Run) admit(addr model.Address, base, code *model.Resource) {
 		return
 	}
 	r.members, r.byAddress[addr] = append(r.members, m), m
-	if m.agrees() && base != nil && m.entry.Fingerprint != "" {
+	r.reviewSecrets(m)
+	if m.agrees() && base != nil && m.entry.Fingerprint != "" && !m.secrets.unsettled {
 		r.quiet[identity{addr.Type, m.region, m.entry.ID}] = m.entry.Fingerprint
 	}
 }
@@ -174,7 +179,7 @@ func (r *Run) admit(addr model.Address, base, code *model.Resource) {
 // is safe for concurrent use.
 func (r *Run) Wants(o *catalog.Object) bool {
 	if fingerprint, known := r.quiet[identityOf(o)]; known {
-		return fingerprint != o.Fingerprint
+		return fingerprint != o.Fingerprint || !repliesWith(o, r.expected[identityOf(o)])
 	}
 	return r.whyLeftAlone(o, model.Object{"id": o.ID}) == ""
 }

@@ -1,72 +1,195 @@
 package resync
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
-// mergeSecrets compares secrets with state, since the lock file holds none. A
-// new value goes to the secrets file, unless the user has put another there.
-func (p *proposal) mergeSecrets() {
-	for i, r := range p.merged.Estate.Resources {
-		live, stored := p.lives[r.Address], p.base[r.Address]
-		if live == nil || stored == nil {
+// To the merge all secrets are alike, since the lock file holds none. So before
+// it runs, settleSecrets decides for each value whether it is secret, makes code
+// and cloud say the same about that, and compares the values themselves.
+
+// Notes about one value.
+const (
+	noteExposed    = "a secret in clear, which sync moves to " + hclgen.SecretsFile + "; rotate it if it was committed"
+	noteMadePublic = "the code spells it out, so it is no longer ignored as a secret"
+	noteMadeSecret = "the code takes it from " + hclgen.SecretsFile + " now"
+	noteOrdinary   = "no secret, so it goes into the code"
+	noteHiddenNow  = "the new value looks secret, so it goes to " + hclgen.SecretsFile
+)
+
+// secretPass settles the secrets of one member.
+type secretPass struct {
+	*proposal
+	m     *member
+	block *schema.Block
+	// code and cloud are this proposal's own copies, and are edited. Cloud is nil for a resource without an object.
+	code, cloud *model.Resource
+	// read says that cloud was read in this run, and so has its secrets' values.
+	read bool
+	// stored is what state holds, as a configuration, or nil.
+	stored model.Object
+	// spelled are the paths of cloud at which the code has a literal.
+	spelled []model.Path
+}
+
+func (p *proposal) settleSecrets(ours *model.Estate) {
+	p.secrets = secretFindings{agreed: map[string]string{}, disputed: map[string]bool{}}
+	ours.Resources = slices.Clone(ours.Resources)
+	for i, r := range ours.Resources {
+		m := p.byAddress[r.Address]
+		if m == nil {
 			continue
 		}
-		var changed []merge.Attribute
-		model.Walk(live.Config, func(at model.Path, leaf any) {
-			now, _ := leaf.(model.Secret)
-			ours, inCode := at.Get(r.Config).(model.Secret)
-			was, _ := at.Get(p.attributes(r.Address)).(string)
-			if now.Value == "" || !inCode || was == "" || was == now.Value || inSet(live.Schema, at) {
-				return
-			}
-			changed = append(changed, merge.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}})
-			if ours.Value == "" || ours.Value == was || p.opts.Prefer == merge.Theirs {
-				updated := *p.merged.Estate.Resources[i]
-				updated.Config = at.Set(updated.Config, model.Secret{Name: ours.Name, Value: now.Value})
-				p.merged.Estate.Resources[i] = &updated
-			}
-		})
-		if len(changed) > 0 {
-			slices.SortFunc(changed, byPath)
-			p.merged.Changes = append(p.merged.Changes, merge.Change{Kind: merge.Changed, Address: r.Address, ID: r.ID, Attributes: changed})
+		s := secretPass{
+			proposal: p, m: m, block: p.Schemas(m.addr.Type),
+			code: new(*r), cloud: p.cloud[m.addr], read: p.lives[m.addr] != nil,
+		}
+		s.moveExposed()
+		if s.read {
+			s.revealLiterals()
+		}
+		s.compareAll()
+		if s.read {
+			s.dropIgnores()
+		}
+		ours.Resources[i] = s.code
+	}
+}
+
+// counterpart returns the place and value, in another version of the resource, of what the code has at a path.
+func (s *secretPass) counterpart(other model.Object, at model.Path) (model.Path, any) {
+	there := merge.Counterpart(s.block, s.code.Config, other, at)
+	if there == nil {
+		return nil, nil
+	}
+	return there, there.Get(other)
+}
+
+// inBase returns what the lock file has for a value of the code, and whether tfsync chose to hide it.
+func (s *secretPass) inBase(at model.Path) (leaf any, hidden bool) {
+	if s.m.base == nil {
+		return nil, false
+	}
+	there, leaf := s.counterpart(s.m.base.Config, at)
+	return leaf, isSecret(leaf) && ignoresAsSecret(s.m.base, there)
+}
+
+func ignoresAsSecret(r *model.Resource, at model.Path) bool {
+	return slices.ContainsFunc(r.Ignore, func(entry model.Ignore) bool { return secret.IsReason(entry) && at.HasPrefix(entry.Path) })
+}
+
+func isSecret(v any) bool {
+	_, ok := v.(model.Secret)
+	return ok
+}
+
+// textOf is a value as the provider has it, or "" if that is not known.
+func (p *proposal) textOf(leaf any) string {
+	switch leaf := leaf.(type) {
+	case string:
+		return leaf
+	case model.Secret:
+		return leaf.Value
+	case model.Input:
+		return leaf.Value
+	case model.Ref:
+		return p.textOf(p.resolve(leaf))
+	case model.Template:
+		var b strings.Builder
+		for _, part := range leaf {
+			b.WriteString(p.textOf(part))
+		}
+		return b.String()
+	}
+	return ""
+}
+
+// revealLiterals deals with the cloud's secrets where the code has a value in clear.
+func (s *secretPass) revealLiterals() {
+	cloud := s.cloud.Config
+	for _, there := range secret.Paths(cloud) {
+		at := merge.Counterpart(s.block, cloud, s.code.Config, there)
+		if at == nil {
+			continue
+		}
+		written, actual := s.textOf(at.Get(s.code.Config)), s.textOf(there.Get(cloud))
+		if written == "" || actual == "" || isSecret(at.Get(s.code.Config)) {
+			continue
+		}
+		was, hidden := s.inBase(at)
+		wasPublic := was != nil && !isSecret(was) && secret.JudgeValue(s.block, cloud, there, was) != secret.Public
+		switch {
+		case written == actual:
+			s.cloud.Config = there.Set(s.cloud.Config, at.Get(s.code.Config))
+		case wasPublic && (s.textOf(was) == actual || secret.StaysPublic(cloud, there)):
+			s.cloud.Config = there.Set(s.cloud.Config, actual)
+		case !isSecret(was) && (s.textOf(was) == written || s.opts.Prefer == merge.Theirs):
+			// The merge takes the new secret.
+			continue
+		}
+		s.spelled = append(s.spelled, there)
+		if hidden {
+			s.find(merge.Changed, at, noteMadePublic)
 		}
 	}
 }
 
-func byPath(a, b merge.Attribute) int { return cmp.Compare(a.Path.String(), b.Path.String()) }
-
-// secretEdits lists the secrets that applying a resource's code would change,
-// and those of which only a plan can tell. To the merge all secrets are alike.
-func (p *proposal) secretEdits(code *model.Resource) (edits, doubts []merge.Attribute) {
-	addr, block := code.Address, p.Schemas(code.Address.Type)
-	model.Walk(code.Config, func(at model.Path, leaf any) {
-		secret, ok := leaf.(model.Secret)
-		if !ok || code.Ignores(at) || inSet(block, at) {
-			return
-		}
-		stored, _ := at.Get(p.attributes(addr)).(string)
-		actual, wanted := stored, secret.Value
-		if live := p.lives[addr]; live != nil {
-			actual, _ = at.Get(live.State).(string)
-		}
-		// An expression of unknown value still gives what state holds.
-		if own, ok := p.Code.OwnSecret(addr, at); ok {
-			wanted = cmp.Or(own.Value, stored)
-		}
-		switch a := (merge.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}}); {
-		case actual == "" || actual == wanted:
-		case wanted == "":
-			doubts = append(doubts, a)
-		default:
-			edits = append(edits, a)
-		}
+// dropIgnores takes back what the cloud's version ignores for secrets that the code spells out.
+func (s *secretPass) dropIgnores() {
+	if len(s.spelled) == 0 {
+		return
+	}
+	left := slices.DeleteFunc(secret.Paths(s.cloud.Config), func(at model.Path) bool {
+		return slices.ContainsFunc(s.spelled, at.HasPrefix)
 	})
-	slices.SortFunc(edits, byPath)
-	slices.SortFunc(doubts, byPath)
-	return edits, doubts
+	s.cloud.Ignore = slices.DeleteFunc(slices.Clone(s.cloud.Ignore), func(entry model.Ignore) bool {
+		return secret.IsReason(entry) && !slices.ContainsFunc(left, func(at model.Path) bool { return at.HasPrefix(entry.Path) })
+	})
+}
+
+// hide makes a value of the code a secret of the secrets file.
+func (s *secretPass) hide(at model.Path, value string) {
+	hidden := model.Secret{Value: value}
+	s.code.Config = at.Set(s.code.Config, hidden)
+	s.code.Ignore = withIgnore(s.code, secret.Ignore(s.block, at, hidden))
+}
+
+func withIgnore(r *model.Resource, entry model.Ignore) []model.Ignore {
+	if r.Ignores(entry.Path) {
+		return r.Ignore
+	}
+	return append(slices.Clip(r.Ignore), entry)
+}
+
+// asInBase spells out the secrets of a stored configuration that the lock file has in clear.
+func asInBase(block *schema.Block, stored, base model.Object) model.Object {
+	spelled := stored
+	for _, at := range secret.Paths(stored) {
+		hidden, _ := at.Get(stored).(model.Secret)
+		if there := merge.Counterpart(block, stored, base, at); there != nil && !isSecret(there.Get(base)) {
+			spelled = at.Set(spelled, hidden.Value)
+		}
+	}
+	return spelled
+}
+
+// storedConfig is what state holds for a member, in the form of a configuration, or nil.
+func (r *Run) storedConfig(m *member) model.Object {
+	attributes := r.attributes(m.addr)
+	if attributes == nil {
+		return nil
+	}
+	object := m.object
+	if object == nil {
+		object = m.typ.Unlisted(m.region, m.entry.ID)
+	}
+	return export.Stored(object, r.Schemas(m.addr.Type), attributes).Config
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Sheets is what a workbook must become.
@@ -39,7 +40,7 @@ func MergeWorkbook(schemas schema.Source, base, edited, code *model.Estate, pref
 	s := Sheets{Estate: merged.Estate, Base: merged.Base, Moved: len(merged.Base.Resources) != len(agreed)}
 	for i, r := range s.Base.Resources {
 		// Another spelling of the same values is not worth a change to the lock file.
-		if old := agreed[r.Address]; old != nil && len(merge.Diff(schemas(r.Address.Type), old.Config, r.Config)) == 0 {
+		if old := agreed[r.Address]; old != nil && sameRow(schemas(r.Address.Type), old, r) {
 			s.Base.Resources[i] = old
 		} else {
 			s.Moved = true
@@ -63,4 +64,17 @@ func MergeWorkbook(schemas schema.Source, base, edited, code *model.Estate, pref
 		}
 	}
 	return s
+}
+
+// sameRow reports whether two resources say the same, and hide the same.
+func sameRow(block *schema.Block, a, b *model.Resource) bool {
+	return len(merge.Diff(block, a.Config, b.Config)) == 0 && slices.Equal(hiddenPatterns(a), hiddenPatterns(b))
+}
+
+func hiddenPatterns(r *model.Resource) (patterns []string) {
+	for _, at := range secret.Paths(r.Config) {
+		patterns = append(patterns, at.Pattern())
+	}
+	slices.Sort(patterns)
+	return patterns
 }

@@ -46,6 +46,7 @@ func Read(data []byte, base *model.Estate, schemas schema.Source) (*Result, erro
 		return nil, err
 	}
 	result := table.Read(table.Source{Sheets: all, Schemas: schemas, Base: base, Grids: grids, Ledger: ledger, Check: sheets.Check})
+	hideTyped(result, base, schemas)
 	for _, name := range others {
 		grid, err := book.Grid(name)
 		if err != nil {

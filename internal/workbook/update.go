@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/workbook/cell"
 	"github.com/tfsync/tfsync/internal/workbook/sheets"
 	"github.com/tfsync/tfsync/internal/workbook/table"
@@ -102,14 +103,7 @@ func updateSheets(book *xlsx.Book, tables []*table.Table, grids []*cell.Grid, ca
 		}
 		changed, secrets = changed || u.editor.Changed(), append(secrets, u.secrets...)
 	}
-	// A text that a row shows anyway must stay in the file.
-	for _, t := range tables {
-		for _, row := range t.Rows {
-			secrets = slices.DeleteFunc(secrets, func(text string) bool { return slices.Contains(row.Cells, text) })
-		}
-	}
-	book.Forget(secrets)
-	return pages, changed, nil
+	return pages, changed, book.Forget(secrets, func(text string) bool { return secret.Redact(text) != text })
 }
 
 // ownsSummary reports whether the summary's name is free of a sheet of the user's.
@@ -135,7 +129,7 @@ type sheetUpdate struct {
 	own map[int]bool
 	// width is the number of columns in use.
 	width int
-	// secrets are the passwords that were cleared.
+	// secrets are the texts that were cleared, and may hold one.
 	secrets []string
 }
 
@@ -250,7 +244,7 @@ func (u *sheetUpdate) put(r int, row *table.Row, inGrid bool) {
 		if c < 0 || old == text && (settled || !u.loc.Grid.Idle[[2]int{r, c}]) {
 			return
 		}
-		if col.Secret && old != "" {
+		if old != "" && (col.Secret || text == cell.InCode || secret.Redact(old) != old) {
 			u.secrets = append(u.secrets, old)
 		}
 		u.editor.Set(r, c, text, col.Number)

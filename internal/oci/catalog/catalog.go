@@ -81,10 +81,6 @@ type Type struct {
 	// Drop are patterns that the code leaves out: twins of another argument,
 	// and the power state.
 	Drop []string
-	// Secrets are patterns that hold secrets although the schema does not say so.
-	Secrets []string
-	// Public tells the objects in which Secrets hold no secret after all.
-	Public func(state model.Object) bool
 	// Mend adjusts the derived configuration before the provider checks it.
 	Mend func(*Draft)
 
@@ -168,9 +164,6 @@ func (c *Catalog) add(service string, types []*Type) {
 
 // Type returns the entry for a Terraform type, or nil.
 func (c *Catalog) Type(name string) *Type { return c.byName[name] }
-
-// IsSecret is Type.IsSecret for a type's name, which the catalog need not have.
-func (c *Catalog) IsSecret(name string, at model.Path) bool { return c.Type(name).IsSecret(at) }
 
 // ServiceOf names the file that holds a type's resources.
 func (c *Catalog) ServiceOf(name string) string {

@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -64,43 +62,6 @@ func (d *Draft) OmitTornTags() {
 			d.Set("defined_tags", nil)
 		}
 	})
-}
-
-// Free-form maps hold whatever people put there, so their keys are judged by name.
-var (
-	freeFormMap = regexp.MustCompile(`(metadata|^config|variables)$`)
-	// The long tail has no entries of its own to name secrets in.
-	secretArgument = regexp.MustCompile(`(^|[._])(password|passphrase|secret|token|private_key|secret_key|access_key|account_key|connection_string|wallet|user_data)$`)
-	secretKey      = regexp.MustCompile(`(?i)user_?data|passw(or)?d|pwd|passphrase|secret|token|(private|api|access|license)[_-]?key|credential|connection[_-]?string`)
-)
-
-// IsSecret reports whether a path holds a secret that the schema does not mark.
-// The type may be nil.
-func (t *Type) IsSecret(at model.Path) bool {
-	if t != nil && (slices.Contains(t.Secrets, at.Pattern()) || t.Searched && secretArgument.MatchString(at.Pattern())) {
-		return true
-	}
-	key, ok := freeFormKey(at)
-	return ok && secretKey.MatchString(key)
-}
-
-// NestsSecret reports whether a value in a free-form map is JSON, as extended
-// metadata is, with a secret at some depth.
-func NestsSecret(at model.Path, text string) (found bool) {
-	var nested any
-	if _, ok := freeFormKey(at); ok && json.Unmarshal([]byte(text), &nested) == nil {
-		model.Walk(nested, func(inside model.Path, _ any) { found = found || secretKey.MatchString(inside.Pattern()) })
-	}
-	return found
-}
-
-func freeFormKey(at model.Path) (key string, ok bool) {
-	if len(at) < 2 {
-		return "", false
-	}
-	holder, _ := at[len(at)-2].(string)
-	key, _ = at[len(at)-1].(string)
-	return key, freeFormMap.MatchString(holder)
 }
 
 // AutomaticTags are the defined tags that OCI adds to each new resource. The

@@ -153,8 +153,6 @@ func loadBalancerTypes(l *shared) []*Type {
 	})}
 }
 
-var secretHeader = regexp.MustCompile(`(?i)^(proxy-)?authorization$|secret|token|api-?key|password`)
-
 var reservedSuite = regexp.MustCompile(`^oci-.*ssl-cipher-suite(-v\d+)?$`)
 
 // omitCustomizedSuite leaves out a name that the API reports but refuses as input.
@@ -187,11 +185,6 @@ func mendRuleSet(d *Draft) {
 		at := model.Path{"items", i}
 		if model.Text(item, "action") != "HTTP_HEADER" {
 			d.Config = at.With("are_invalid_characters_allowed").Set(d.Config, nil)
-		}
-		// A header may carry the key by which a backend knows its balancer.
-		if value := model.Text(item, "value"); value != "" && secretHeader.MatchString(model.Text(item, "header")) {
-			d.Config = at.With("value").Set(d.Config, model.Secret{Value: value})
-			d.Keep(model.P("items"), "a header holds a secret, which only state and the git-ignored secrets file hold")
 		}
 		// Left out, the query would default to that of the request.
 		if len(model.List(item, "redirect_uri")) > 0 && model.Get(item, "redirect_uri.0.query") == nil {

@@ -1,14 +1,11 @@
 package catalog
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/events"
 	"github.com/oracle/oci-go-sdk/v65/monitoring"
 	"github.com/oracle/oci-go-sdk/v65/ons"
-
-	"github.com/tfsync/tfsync/internal/model"
 )
 
 func monitoringTypes() []*Type {
@@ -33,8 +30,6 @@ func monitoringTypes() []*Type {
 			}
 			return topic + " " + o.Text("protocol")
 		},
-		Secrets: []string{"endpoint"},
-		Public:  func(state model.Object) bool { return isPublicEndpoint(model.Text(state, "protocol")) },
 	}, {
 		Name: "oci_events_rule",
 		List: inCompartments(call(rules, events.EventsClient.ListRules)).get(call(rules, events.EventsClient.GetRule, "RuleId={id}")),
@@ -43,10 +38,4 @@ func monitoringTypes() []*Type {
 		List: inCompartments(call(alarms, monitoring.MonitoringClient.ListAlarms)).subtree("CompartmentIdInSubtree=true").
 			get(call(alarms, monitoring.MonitoringClient.GetAlarm, "AlarmId={id}")),
 	}}
-}
-
-// isPublicEndpoint reports whether a subscription's endpoint is a mere address.
-// The URL of a webhook is all that it takes to post to it.
-func isPublicEndpoint(protocol string) bool {
-	return slices.Contains([]string{"EMAIL", "SMS", "ORACLE_FUNCTIONS"}, strings.ToUpper(protocol))
 }

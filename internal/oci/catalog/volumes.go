@@ -51,8 +51,8 @@ func volumeTypes(l *shared) []*Type {
 		Describe: func(s Scan, o *Object) string {
 			return nameOf(s, l.instances, o.Within) + " " + nameOf(s, volumes, o.Text("volumeId"))
 		},
-		Owner:   func(s Scan, o *Object) string { return l.partOwner(s, o.Within) },
-		Secrets: []string{"chap_secret"}, Volatile: []string{"iscsiLoginState"},
+		Owner:    func(s Scan, o *Object) string { return l.partOwner(s, o.Within) },
+		Volatile: []string{"iscsiLoginState"},
 	}, {
 		Name: "oci_core_volume_backup_policy", List: policies,
 		Owner: func(_ Scan, o *Object) string { return ownedIf(o.Text("compartmentId") == "", "OCI") },

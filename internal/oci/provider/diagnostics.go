@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Diagnostic is one error that the provider reported.
@@ -28,7 +29,7 @@ func (d Diagnostics) Error() string {
 			kept = append(kept, line)
 		}
 	}
-	return strings.Join(kept, ": ")
+	return secret.Redact(strings.Join(kept, ": "))
 }
 
 func diagnosticsOf(reply message) error {

@@ -24,6 +24,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // MinVersion is the oldest supported Terraform. Every OpenTofu is later.
@@ -123,6 +125,7 @@ func (e *Error) Error() string {
 	const maxShown = 5
 	var lines []string
 	for _, d := range e.Diagnostics[:min(len(e.Diagnostics), maxShown)] {
+		d = withoutSecrets(d)
 		line := d.Summary
 		if d.Range != nil {
 			line = fmt.Sprintf("%s:%d: %s", d.Range.Filename, d.Range.Start.Line, line)
@@ -132,7 +135,7 @@ func (e *Error) Error() string {
 	if more := len(e.Diagnostics) - maxShown; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more errors", more))
 	}
-	return e.Command + " failed: " + cmp.Or(strings.Join(lines, "\n  "), brief(e.stderr), e.exit.Error())
+	return e.Command + " failed: " + cmp.Or(strings.Join(lines, "\n  "), brief(secret.Redact(e.stderr)), e.exit.Error())
 }
 
 // brief puts the start of a message on one line.

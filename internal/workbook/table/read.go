@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/workbook/cell"
 )
 
@@ -238,7 +239,7 @@ func (n *Node) ignores() []model.Ignore {
 	}
 	ignore := n.ignore
 	model.Walk(n.Config, func(at model.Path, leaf any) {
-		if _, secret := leaf.(model.Secret); secret && !n.field.Block.Any(at, func(f *schema.Field) bool { return f.Kind == schema.Set }) {
+		if _, hidden := leaf.(model.Secret); hidden && !n.field.Block.Any(at, func(f *schema.Field) bool { return f.Kind == schema.Set }) {
 			ignore = append(ignore, model.Ignore{Path: at, Reason: "a secret, which only counts at creation"})
 		}
 	})
@@ -276,6 +277,7 @@ func (n *Node) wish() model.Wish {
 	if wish.Name == "" {
 		wish.Name = parent.Name() + " " + n.noun()
 	}
+	wish.Name = secret.Redact(wish.Name)
 	for _, context := range []string{parent.Name(), n.Follow("compartment_id").Name(), regionNames[n.Region]} {
 		if context != "" {
 			wish.Context = append(wish.Context, context)

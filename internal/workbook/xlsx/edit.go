@@ -124,18 +124,32 @@ func (e *Editor) Refilter(row, column int) {
 	}
 }
 
-// Forget removes texts from the table of shared strings, where a cell's old
-// text stays after the cell is cleared.
-func (b *Book) Forget(texts []string) {
-	if b.file.SharedStrings == nil {
-		return
+// Forget removes texts from the table of shared strings, where a cell's old text
+// stays after the cell is cleared, and with them any others that alike picks.
+// A text that some cell still shows stays.
+func (b *Book) Forget(texts []string, alike func(string) bool) error {
+	if b.file.SharedStrings == nil || len(texts) == 0 {
+		return nil
+	}
+	// These cells have been counted against the limit once already.
+	b.cells = 0
+	shown := map[string]bool{}
+	for _, sheet := range b.Names() {
+		rows, err := b.rows(sheet)
+		if err != nil {
+			return err
+		}
+		for _, text := range slices.Concat(rows...) {
+			shown[text] = true
+		}
 	}
 	for i, item := range b.file.SharedStrings.SI {
-		if slices.Contains(texts, cell.Clean(item.String())) {
+		if text := cell.Clean(item.String()); !shown[text] && (slices.Contains(texts, text) || alike(text)) {
 			b.file.SharedStrings.SI[i].R = nil
 			if item.T != nil {
 				item.T.Val = ""
 			}
 		}
 	}
+	return nil
 }

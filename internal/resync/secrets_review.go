@@ -1,0 +1,141 @@
+package resync
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/merge"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/secret"
+)
+
+// secretsReview is what the folder alone says about a member's secrets.
+type secretsReview struct {
+	// exposed are the secrets that an earlier release wrote in clear.
+	exposed secret.Values
+	// unsettled means that the object must be read, even if it has not changed.
+	unsettled bool
+}
+
+// reviewSecrets takes exposed secrets out of a member's base, and notes what calls for a read.
+func (r *Run) reviewSecrets(m *member) {
+	if m.entry.Exposed {
+		m.secrets = secretsReview{exposed: secret.ValuesIn(nil, m.entry.Cloud, m.entry.Workbook), unsettled: true}
+		r.hideExposedInBase(m)
+	}
+	if m.base == nil || m.code == nil {
+		return
+	}
+	block := r.Schemas(m.addr.Type)
+	for _, there := range secret.Paths(m.base.Config) {
+		at := merge.Counterpart(block, m.base.Config, m.code.Config, there)
+		if at == nil || !isSecret(at.Get(m.code.Config)) {
+			m.secrets.unsettled = m.secrets.unsettled || at != nil
+		} else if !r.isSettled(m, at, there) {
+			m.secrets.unsettled = true
+		}
+	}
+	for _, at := range secret.Paths(m.code.Config) {
+		there := merge.Counterpart(block, m.code.Config, m.base.Config, at)
+		if there != nil && !isSecret(there.Get(m.base.Config)) {
+			m.secrets.unsettled = true
+		}
+		written, _ := at.Get(m.code.Config).(model.Secret)
+		if agreed, _ := r.Code.Agreed(written.Name, written.Value); written.Value != "" && !agreed {
+			m.secrets.unsettled = true
+		}
+	}
+}
+
+// isSettled looks at a secret that both the code and the lock file have, at these two paths.
+func (r *Run) isSettled(m *member, at, there model.Path) bool {
+	if own, isOwn := r.Code.OwnSecret(m.addr, at); isOwn {
+		return !own.Literal || !ignoresAsSecret(m.code, at)
+	}
+	neverReturned := slices.ContainsFunc(m.base.Ignore, func(entry model.Ignore) bool {
+		return entry.Reason == secret.ReasonNeverReturned && there.HasPrefix(entry.Path)
+	})
+	written, _ := at.Get(m.code.Config).(model.Secret)
+	value := any(written.Value)
+	switch {
+	case neverReturned:
+		return true
+	case written.Value == "":
+		value = there.Get(r.attributes(m.addr))
+	default:
+		id := identity{m.addr.Type, m.region, m.entry.ID}
+		r.expected[id] = append(r.expected[id], written.Value)
+	}
+	// An earlier release hid some harmless values.
+	block := r.Schemas(m.addr.Type)
+	return !ignoresAsSecret(m.base, there) || secret.JudgeValue(block, m.code.Config, at, value) != secret.Public
+}
+
+// repliesWith reports whether the API's reply for an object holds some secrets.
+// A lock file from another checkout can be up to date while this secrets file is not.
+func repliesWith(o *catalog.Object, secrets []string) bool {
+	if len(secrets) == 0 {
+		return true
+	}
+	replied := map[string]bool{}
+	model.Walk(o.Doc, func(_ model.Path, leaf any) {
+		text, _ := leaf.(string)
+		replied[text] = true
+	})
+	for _, value := range secrets {
+		// The provider turns a nested value into JSON.
+		var document any = value
+		if !replied[value] && strings.ContainsAny(value[:1], "{[") {
+			_ = json.Unmarshal([]byte(value), &document) // any other text stays as it is
+		}
+		found := true
+		model.Walk(document, func(_ model.Path, leaf any) {
+			text, isText := leaf.(string)
+			found = found && (!isText || replied[text])
+		})
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Run) hideExposedInBase(m *member) {
+	if m.base == nil {
+		return
+	}
+	base := *m.base
+	for _, at := range secret.InClear(nil, base.Config) {
+		text, _ := at.Get(base.Config).(string)
+		base.Config = at.Set(base.Config, model.Secret{Value: text})
+		base.Ignore = withIgnore(&base, secret.Ignore(r.Schemas(m.addr.Type), at, model.Secret{Value: secret.Mask}))
+	}
+	m.base = &base
+}
+
+// moveExposed takes out of the code the secrets that an earlier release wrote there.
+// A literal that differs from the lock file's is the user's, and stays.
+func (s *secretPass) moveExposed() {
+	if s.m.secrets.exposed == nil {
+		return
+	}
+	for _, at := range secret.InClear(s.block, s.code.Config) {
+		if leaf := at.Get(s.code.Config); s.m.secrets.exposed.Has(at, leaf) {
+			s.hide(at, s.textOf(leaf))
+		}
+	}
+	for _, at := range s.m.exposedPaths() {
+		s.find(merge.Changed, at, noteExposed)
+	}
+}
+
+func (m *member) exposedPaths() []model.Path {
+	if !m.entry.Exposed {
+		return nil
+	}
+	paths := slices.Concat(secret.InClear(nil, m.entry.Cloud), secret.InClear(nil, m.entry.Workbook))
+	model.SortPaths(paths)
+	return slices.CompactFunc(paths, slices.Equal)
+}
