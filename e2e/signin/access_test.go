@@ -49,6 +49,7 @@ func TestADeniedCallNamesItsStatement(t *testing.T) {
 	c := bed.Console.Beside(vcn)
 	c.AllowTCP(c.CreateNSG(vcn, "web"), ocisim.Anywhere, 443, "HTTPS")
 	subscription := c.Subscribe(c.CreateTopic("pager", "Wakes somebody up"), "EMAIL", "ops@example.com")
+	c.CreateMountTarget(ocisim.Find[core.Subnet](c, "web"), "files")
 	bed.Tfsync("export", "--no-verify").Want(0)
 
 	// Only the provider gets a subscription, and only one that has changed.
@@ -60,7 +61,17 @@ func TestADeniedCallNamesItsStatement(t *testing.T) {
 		bed.Tfsync(command...).Want(3).WantOutput(rules, subscriptions, others)
 	}
 	bed.In(t.TempDir()).Tfsync("export", "--no-verify", "--json").Want(3).WantOutput(rules, subscriptions, others)
-	bed.In(t.TempDir()).Tfsync("export", "--no-verify").Want(3).WantOutput(rules, subscriptions, others)
+
+	// The provider has other words for a 403, and for a call that is not the first of a read.
+	bed.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
+		if !fromProvider(call) {
+			return ocisim.Pass
+		}
+		return map[string]ocisim.Fault{"GetPrivateIp": 404, "GetTopic": 403}[call.Op]
+	})
+	const needs = "; it needs the policy statement `Allow group tfsync "
+	bed.In(t.TempDir()).Tfsync("export", "--no-verify").Want(3).
+		WantOutput(rules, subscriptions, "GetPrivateIp: 404 NotAuthorizedOrNotFound"+needs+others, "Forbidden"+needs+others)
 }
 
 // madeUpMembers are enough for a group: nothing looks a member up.

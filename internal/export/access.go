@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -39,12 +40,21 @@ func (r *Reader) refresh(
 	return instance, withPolicy(o, err)
 }
 
+// deniedCall matches the SDK's text for a denied call, which the provider passes
+// on whole where it is not the first call of a read.
+var deniedCall = regexp.MustCompile(`Http Status Code: (40[34])\. Error Code: (\w+).*Operation Name: (\w+)`)
+
 // withPolicy adds the policy statement to the error of a read that may have been
 // denied. The provider hides a 404, so an object that was listed is the only sign of one.
 func withPolicy(o *catalog.Object, err error) error {
-	hidden := errors.Is(err, ErrNotFound) && o.Doc != nil
-	forbidden := err != nil && strings.Contains(err.Error(), "403-")
-	if hidden || forbidden {
+	if err == nil {
+		return nil
+	}
+	if call := deniedCall.FindStringSubmatch(err.Error()); call != nil {
+		denial := fmt.Sprintf("the provider's call %s: %s %s", call[3], call[1], call[2])
+		return fmt.Errorf("%s; %s", denial, client.CallNeeds(&client.Error{Op: call[3]}))
+	}
+	if errors.Is(err, ErrNotFound) && o.Doc != nil || strings.HasPrefix(err.Error(), "403-") {
 		return fmt.Errorf("%w; %s", err, client.ReadNeeds(o.Type.Name))
 	}
 	return err

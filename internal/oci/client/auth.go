@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/common"
@@ -130,8 +131,11 @@ func (e signInError) Unwrap() error { return e.error }
 // Rejected reports whether OCI refused the credentials themselves, in a call of
 // tfsync's or of the provider's. No other call can succeed after that.
 func Rejected(err error) bool {
-	return Status(err) == http.StatusUnauthorized || err != nil && strings.Contains(err.Error(), "401-NotAuthenticated")
+	return Status(err) == http.StatusUnauthorized || err != nil && providerRejection.MatchString(err.Error())
 }
+
+// providerRejection matches the provider's own wording, and the SDK's, which it passes on from a secondary call.
+var providerRejection = regexp.MustCompile(`401(-|\. Error Code: )NotAuthenticated`)
 
 // Explain adds the fix to an error that comes from signing in or connecting.
 func (c *Credentials) Explain(err error) error {

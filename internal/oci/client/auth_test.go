@@ -156,7 +156,11 @@ func TestExplainSeesASessionEnd(t *testing.T) {
 	write("config", clean+"security_token_file="+write("token", sim.Token("user", time.Hour)))
 	c := load(t, client.SignIn{})
 	write("token", sim.Token("user", -time.Minute))
-	for _, cause := range []error{&client.Error{Status: 401}, errors.New("Error: 401-NotAuthenticated, The required information")} {
+	for _, cause := range []error{
+		&client.Error{Status: 401},
+		errors.New("Error: 401-NotAuthenticated, The required information"),
+		errors.New("Http Status Code: 401. Error Code: NotAuthenticated. Opc request id"),
+	} {
 		err := c.Explain(c.Explain(cause))
 		if strings.Count(err.Error(), "expired at") != 1 || !errors.Is(err, cause) {
 			t.Errorf("from %v: %v", cause, err)
