@@ -3,6 +3,7 @@ package catalog
 import (
 	_ "embed"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,6 +66,7 @@ func (c *Catalog) addLongTail() {
 				List: searchResults(search, func(name string) bool { return slices.Contains(names, name) }),
 				// Where it can be set, it starts and stops the resource.
 				Drop: []string{"state"},
+				Mend: omitImpossibleZeros,
 			}})
 		}
 	}
@@ -73,6 +75,19 @@ func (c *Catalog) addLongTail() {
 		List:  searchResults(search, func(name string) bool { return !slices.Contains(covered, name) }),
 		Owner: func(_ Scan, o *Object) string { return searchOwner(o.Field("^type")) },
 	}
+}
+
+// neverZero matches the arguments for which 0 is no value: timeouts, ports and VLAN numbers.
+var neverZero = regexp.MustCompile(`\.(\w*timeout\w*|(\w+_)?port|vlan)$`)
+
+// omitImpossibleZeros leaves out zeros that the provider fills in inside a block.
+// Search does not have the reply, which would tell the others from a real 0.
+func omitImpossibleZeros(d *Draft) {
+	model.Walk(d.Config, func(at model.Path, leaf any) {
+		if leaf == model.Number("0") && neverZero.MatchString(at.Pattern()) {
+			d.Config = at.Set(d.Config, nil)
+		}
+	})
 }
 
 // groupResults makes one item of each type's results.

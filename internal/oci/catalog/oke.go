@@ -32,6 +32,7 @@ func okeTypes(l *shared) []*Type {
 		Drop:     []string{"subnet_ids", "quantity_per_subnet", "node_image_id", "node_image_name"},
 		Mend: func(d *Draft) {
 			d.OmitZeros("node_config_details.node_pool_pod_network_option_details.max_pods_per_node")
+			keepOldPoolArguments(d)
 			if d.Object.Facts["autoscaled"] == true {
 				d.Keep(model.P("node_config_details.0.size"), "the cluster autoscaler owns it")
 			}
@@ -54,6 +55,17 @@ func okeTypes(l *shared) []*Type {
 			}
 		},
 	}}
+}
+
+// keepOldPoolArguments puts back the dropped twins for a pool that has only those.
+func keepOldPoolArguments(d *Draft) {
+	if d.Config["node_config_details"] == nil {
+		d.Set("subnet_ids", d.State["subnet_ids"])
+		d.Set("quantity_per_subnet", d.State["quantity_per_subnet"])
+	}
+	if d.Config["node_source_details"] == nil {
+		d.Set("node_image_id", d.State["node_image_id"])
+	}
 }
 
 // stockAddon recognises an add-on that came with the cluster and was never configured.

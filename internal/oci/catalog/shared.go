@@ -52,6 +52,9 @@ func (l *shared) instanceOwner(s Scan, instance *Item) string {
 	switch {
 	case len(s.Where(l.nodePools, "nodes.*.id", id)) > 0 || madeByOKE(instance):
 		return "an OKE node pool"
+	case instance.Text("metadata.oke-pool-id") != "":
+		// An old node has no tags, and its pool may be out of sight.
+		return "an OKE node pool"
 	case len(s.Where(l.poolMembers, "id", id)) > 0 || model.Get(instance.Doc, "freeformTags.oci:compute:instancepool") != nil:
 		return "an instance pool"
 	case l.isESXiHost(s, instance):
