@@ -97,6 +97,7 @@ func edits() map[string]edit {
 		"oci_containerengine_addon": change(func(a *oke.Addon) {
 			a.Configurations = []oke.AddonConfiguration{{Key: new("numOfReplicas"), Value: new("3")}}
 		}),
+		"oci_dns_steering_policy_attachment":        change(func(a *dns.SteeringPolicyAttachment) { a.DisplayName = new("store") }),
 		"oci_core_drg_route_distribution_statement": change(func(s *core.DrgRouteDistributionStatement) { s.Priority = new(77) }),
 		"oci_core_drg_route_table_route_rule":       change(func(r *core.DrgRouteRule) { r.Destination = new("172.20.0.0/16") }),
 		"oci_core_vnic_attachment": func(c ocisim.Console, id string) {

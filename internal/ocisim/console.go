@@ -62,6 +62,9 @@ func (c Console) Region() string { return c.region }
 
 // AD returns the name of the region's availability domain 1, 2 or 3.
 func (c Console) AD(n int) string {
+	if n <= len(c.sim.domains) {
+		return c.sim.domains[n-1]
+	}
 	return fmt.Sprintf("Uocm:%s-AD-%d", strings.ToUpper(strings.TrimRight(c.region, "-0123456789")), n)
 }
 

@@ -13,7 +13,7 @@ func databaseService() Service {
 		Host: "database", Base: "/20160918", Live: "AVAILABLE", Gone: "TERMINATED",
 		Kinds: []Kind{
 			{Model: database.DbSystem{}, Path: "/dbSystems", OCID: "dbsystem", Summary: database.DbSystemSummary{}, Search: "DbSystem"},
-			{Model: database.DbNode{}, Path: "/dbNodes", OCID: "dbnode"},
+			{Model: database.DbNode{}, Path: "/dbNodes", OCID: "dbnode", Search: "DbNode"},
 			{Model: database.DbHome{}, Path: "/dbHomes", OCID: "dbhome", Search: "DbHome"},
 			{Model: database.Database{}, Path: "/databases", OCID: "database", Need: []string{compartmentField, "dbHomeId|systemId"}, Search: "Database"},
 			{

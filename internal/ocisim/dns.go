@@ -2,6 +2,7 @@ package ocisim
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/url"
 	"strings"
 
@@ -14,10 +15,18 @@ func dnsService() Service {
 		Host: "dns", Base: "/20180115",
 		Kinds: []Kind{
 			{Model: dns.View{}, Path: "/views", OCID: "dnsview", Search: "DnsView"},
-			{Model: dns.Zone{}, Path: "/zones", AltKey: "name", OCID: "dns-zone", Summary: dns.ZoneSummary{}, Match: matchZoneScope, Search: "CustomerDnsZone"},
+			{
+				Model: dns.Zone{}, Path: "/zones", AltKey: "name", OCID: "dns-zone", Summary: dns.ZoneSummary{},
+				Match: matchZoneScope, Implied: map[string]string{"scope": "GLOBAL"}, Search: "CustomerDnsZone",
+			},
 			{Model: dns.Record{}, Name: "ZoneRecord", Path: "/zones/{zone}/records", Wrapper: "items", NoGet: true, NoList: true},
 			{Model: dns.Resolver{}, Path: "/resolvers", OCID: "dnsresolver", Summary: dns.ResolverSummary{}, Search: "DnsResolver"},
 			{Model: dns.ResolverVnicEndpoint{}, Name: "ResolverEndpoint", Path: "/resolvers/{resolverId}/endpoints", Key: "name", OCID: "dnsresolverendpoint", Summary: dns.ResolverVnicEndpointSummary{}},
+			{
+				Model: dns.SteeringPolicy{}, Path: "/steeringPolicies", OCID: "dnspolicy",
+				Global: true, Summary: dns.SteeringPolicySummary{},
+			},
+			{Model: dns.SteeringPolicyAttachment{}, Path: "/steeringPolicyAttachments", OCID: "dnsattachment", Global: true},
 		},
 		Routes: []Route{
 			{Op: "GetZoneRecords", Path: "/zones/{zone}/records", Handle: func(r *Request) Reply { return r.list(kindFor[dns.Record](r.sim)) }},
@@ -38,11 +47,11 @@ func getRRSet(r *Request) Reply {
 	if zone == nil || zone.Gone() {
 		return NotFound()
 	}
-	set := dns.RrSet{Items: []dns.Record{}}
+	items := []json.RawMessage{}
 	for _, o := range r.ordered(Select[dns.Record](r, zone.Model, "domain", r.HTTP.PathValue("domain"), "rtype", r.HTTP.PathValue("rtype"))) {
-		set.Items = append(set.Items, *o.Model.(*dns.Record))
+		items = append(items, o.body)
 	}
-	return JSON(set)
+	return JSON(map[string]any{"items": items})
 }
 
 // createResolver adds what comes with a VCN: a resolver, its default view and
@@ -121,8 +130,25 @@ func (c Console) CreateResolverEndpoint(resolver *dns.Resolver, subnet *core.Sub
 	return e
 }
 
+// acmeSteering answers for one name of a public zone with the first of two addresses.
+func acmeSteering(c Console) {
+	answer := func(name, address string) dns.SteeringPolicyAnswer {
+		return dns.SteeringPolicyAnswer{Name: &name, Rtype: new("A"), Rdata: &address, IsDisabled: new(false)}
+	}
+	policy := Add(c, &dns.SteeringPolicy{
+		DisplayName: new("shop-failover"), Template: "CUSTOM", Ttl: new(30),
+		Answers: []dns.SteeringPolicyAnswer{answer("main", "203.0.113.10"), answer("spare", "203.0.113.11")},
+		Rules:   []dns.SteeringPolicyRule{dns.SteeringPolicyLimitRule{DefaultCount: new(1)}},
+	})
+	Add(c, &dns.SteeringPolicyAttachment{
+		DisplayName: new("shop"), SteeringPolicyId: policy.Id, ZoneId: c.CreateZone("acme.example", nil).Id,
+		DomainName: new("shop.acme.example"), Rtypes: []string{"A"},
+	})
+}
+
 func acmeDNS(a *AcmeTenancy) {
 	c := a.Network
+	acmeSteering(c)
 	view := Add(c, &dns.View{DisplayName: new("internal")})
 	zone := c.CreateZone("acme.internal", view)
 	c.AddRecords(zone, "web", "A", "10.1.1.2", "10.1.1.3")

@@ -12,7 +12,10 @@ func drgService() Service {
 	s := coreService(
 		Kind{Model: core.Drg{}, Path: "/drgs", OCID: "drg", Search: "Drg"},
 		Kind{Model: core.DrgRedundancyStatus{}, Path: "/drgs/{id}/redundancyStatus", Singleton: true},
-		Kind{Model: core.DrgAttachment{}, Path: "/drgAttachments", OCID: "drgattachment", Live: "ATTACHED", Gone: "DETACHED", Match: matchAttachmentType, Search: "DrgAttachment"},
+		Kind{
+			Model: core.DrgAttachment{}, Path: "/drgAttachments", OCID: "drgattachment", Live: "ATTACHED", Gone: "DETACHED",
+			Match: matchAttachmentType, Implied: map[string]string{"networkDetails.type": "VCN"}, Search: "DrgAttachment",
+		},
 		Kind{Model: core.DrgRouteTable{}, Path: "/drgRouteTables", OCID: "drgroutetable", Need: byDRG, Search: "DrgRouteTable"},
 		Kind{Model: core.DrgRouteRule{}, Path: "/drgRouteTables/{tableId}/drgRouteRules", NoGet: true},
 		Kind{Model: core.DrgRouteDistribution{}, Path: "/drgRouteDistributions", OCID: "drgroutedistribution", Need: byDRG, Search: "DrgRouteDistribution"},

@@ -14,6 +14,7 @@ func fileStorageService() Service {
 			{Model: filestorage.MountTarget{}, Path: "/mountTargets", OCID: "mounttarget", Need: perAD, Summary: filestorage.MountTargetSummary{}, Search: "MountTarget"},
 			{Model: filestorage.ExportSet{}, Path: "/exportSets", OCID: "exportset", Need: perAD, Summary: filestorage.ExportSetSummary{}},
 			{Model: filestorage.Export{}, Path: "/exports", OCID: "export", Need: []string{"compartmentId|exportSetId|fileSystemId"}, Summary: filestorage.ExportSummary{}},
+			{Model: filestorage.Snapshot{}, Path: "/snapshots", OCID: "snapshot", Need: []string{"compartmentId|fileSystemId"}},
 			{Model: filestorage.Replication{}, Path: "/replications", OCID: "replication", Need: perAD, Summary: filestorage.ReplicationSummary{}},
 		},
 		Acme: acmeFileStorage,

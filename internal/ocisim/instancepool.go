@@ -12,7 +12,7 @@ func autoscalingService() Service {
 		Host: "autoscaling", Base: "/20181001",
 		Kinds: []Kind{{
 			Model: autoscaling.AutoScalingConfiguration{}, Path: "/autoScalingConfigurations", OCID: "autoscalingconfiguration",
-			Summary: autoscaling.AutoScalingConfigurationSummary{},
+			Summary: autoscaling.AutoScalingConfigurationSummary{}, Search: "AutoScalingConfiguration",
 		}},
 		Acme: func(a *AcmeTenancy) { a.Prod.Autoscale(Find[core.InstancePool](a.Prod, "batch")) },
 	}

@@ -35,7 +35,7 @@ type Service struct {
 // A query parameter that is named like a field of the model filters on that
 // field, so most kinds need no filter of their own.
 type Kind struct {
-	// Model is the zero value of the SDK struct.
+	// Model is the zero value of the SDK struct. A kind that only holds recorded replies needs none.
 	Model any
 	// Variants are the other structs of a polymorphic kind.
 	Variants []any
@@ -62,6 +62,8 @@ type Kind struct {
 	Subtree string
 	// Match is a further filter, for parameters that name no field.
 	Match func(query url.Values, fields map[string]string) bool
+	// Implied are the values that filters assume for fields that an old reply lacks.
+	Implied map[string]string
 	// Wrapper is the key around a list's array, such as "items". Empty means a bare array.
 	Wrapper string
 	// Summary is the zero value of the struct that lists hold, if that is not the
@@ -81,6 +83,7 @@ type Kind struct {
 
 	parent    *Kind
 	item      string          // host and path of one object, with nameless wildcards
+	pattern   string          // the list's URL path, for path.Match
 	wildcards []string        // names of the wildcards in Path
 	fields    map[string]bool // JSON names of the model's fields
 	unlisted  []string        // fields that the summary lacks
@@ -116,7 +119,7 @@ func (s *Sim) register() {
 			k := resolveKind(service, row, items)
 			items[k.item] = k
 			s.kindOrder = append(s.kindOrder, k)
-			for _, model := range append([]any{k.Model}, k.Variants...) {
+			for _, model := range k.models() {
 				t := reflect.TypeOf(model)
 				if s.kinds[t] != nil {
 					panic(fmt.Sprintf("ocisim: two kinds have the model %s", t))
@@ -135,7 +138,9 @@ func (s *Sim) register() {
 
 // resolveKind fills in a row's defaults and finds its parent among the earlier kinds.
 func resolveKind(service Service, k Kind, items map[string]*Kind) *Kind {
-	k.Name = cmp.Or(k.Name, reflect.TypeOf(k.Model).Name())
+	if k.Name == "" {
+		k.Name = reflect.TypeOf(k.Model).Name()
+	}
 	k.Key = cmp.Or(k.Key, "id")
 	k.Live = cmp.Or(k.Live, service.Live, "ACTIVE")
 	k.Gone = cmp.Or(k.Gone, service.Gone, "DELETED")
@@ -145,10 +150,11 @@ func resolveKind(service Service, k Kind, items map[string]*Kind) *Kind {
 	path := service.Host + service.Base + wildcard.ReplaceAllString(k.Path, "{}")
 	k.parent = items[path[:strings.LastIndex(path, "}")+1]]
 	k.item = path + "/{}"
+	k.pattern = service.Base + wildcard.ReplaceAllString(k.Path, "*")
 	if k.Need == nil && k.parent == nil {
 		k.Need = []string{compartmentField}
 	}
-	k.fields = jsonFields(append([]any{k.Model}, k.Variants...)...)
+	k.fields = jsonFields(k.models()...)
 	if k.Summary != nil {
 		listed := jsonFields(k.Summary)
 		for field := range k.fields {
@@ -158,6 +164,13 @@ func resolveKind(service Service, k Kind, items map[string]*Kind) *Kind {
 		}
 	}
 	return &k
+}
+
+func (k *Kind) models() []any {
+	if k.Model == nil {
+		return nil
+	}
+	return append([]any{k.Model}, k.Variants...)
 }
 
 func (k *Kind) routes() []Route {

@@ -1,8 +1,10 @@
 package ocisim
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
@@ -13,27 +15,26 @@ import (
 // A load balancer's parts live in its maps: edit them there and save the balancer.
 func loadBalancerService() Service {
 	const one = "/loadBalancers/{id}"
+	type balancer = lb.LoadBalancer
 	return Service{
 		Host: "iaas", Base: "/20170115",
 		Kinds: []Kind{{Model: lb.LoadBalancer{}, Path: "/loadBalancers", OCID: "loadbalancer", Search: "LoadBalancer"}},
 		Routes: []Route{
-			partRoute("GetBackendSet", one+"/backendSets", func(b *lb.LoadBalancer, _ *Request) map[string]lb.BackendSet { return b.BackendSets }),
-			partRoute("GetHostname", one+"/hostnames", func(b *lb.LoadBalancer, _ *Request) map[string]lb.Hostname { return b.Hostnames }),
-			partRoute("GetPathRouteSet", one+"/pathRouteSets", func(b *lb.LoadBalancer, _ *Request) map[string]lb.PathRouteSet { return b.PathRouteSets }),
-			partRoute("GetRoutingPolicy", one+"/routingPolicies", func(b *lb.LoadBalancer, _ *Request) map[string]lb.RoutingPolicy { return b.RoutingPolicies }),
-			partRoute("GetRuleSet", one+"/ruleSets", func(b *lb.LoadBalancer, _ *Request) map[string]lb.RuleSet { return b.RuleSets }),
-			partRoute("GetSSLCipherSuite", one+"/sslCipherSuites", func(b *lb.LoadBalancer, _ *Request) map[string]lb.SslCipherSuite { return b.SslCipherSuites }),
-			partRoute("GetBackend", one+"/backendSets/{set}/backends", func(b *lb.LoadBalancer, r *Request) map[string]lb.Backend {
-				return byName(b.BackendSets[r.HTTP.PathValue("set")].Backends...)
-			}),
+			partRoute[balancer]("GetBackendSet", one+"/backendSets"),
+			partRoute[balancer]("GetHostname", one+"/hostnames"),
+			partRoute[balancer]("GetPathRouteSet", one+"/pathRouteSets"),
+			partRoute[balancer]("GetRoutingPolicy", one+"/routingPolicies"),
+			partRoute[balancer]("GetRuleSet", one+"/ruleSets"),
+			partRoute[balancer]("GetSSLCipherSuite", one+"/sslCipherSuites"),
+			partRoute[balancer]("GetBackend", one+"/backendSets/{set}/backends"),
 			{Op: "ListCertificates", Path: one + "/certificates", Handle: func(r *Request) Reply {
-				b := Lookup[lb.LoadBalancer](r, r.HTTP.PathValue("id"))
-				if b == nil || b.LifecycleState == "DELETED" {
+				parts, found := partsOf[balancer](r, "certificates")
+				if !found {
 					return NotFound()
 				}
-				certificates := []lb.Certificate{}
-				for _, name := range slices.Sorted(maps.Keys(b.Certificates)) {
-					certificates = append(certificates, b.Certificates[name])
+				certificates := []json.RawMessage{}
+				for _, name := range slices.Sorted(maps.Keys(parts)) {
+					certificates = append(certificates, parts[name])
 				}
 				return JSON(certificates)
 			}},
@@ -43,15 +44,38 @@ func loadBalancerService() Service {
 }
 
 // partRoute serves, by name, the parts that the object at {id} holds.
-func partRoute[Whole, Part any](op, path string, parts func(*Whole, *Request) map[string]Part) Route {
-	return Route{Op: op, Path: path + "/{name}", Handle: func(r *Request) Reply {
-		if whole := Lookup[Whole](r, r.HTTP.PathValue("id")); whole != nil && !r.sim.object(whole).Gone() {
-			if part, ok := parts(whole, r)[r.HTTP.PathValue("name")]; ok {
-				return JSON(part)
-			}
+func partRoute[Whole any](op, collection string) Route {
+	return Route{Op: op, Path: collection + "/{name}", Handle: func(r *Request) Reply {
+		parts, _ := partsOf[Whole](r, path.Base(collection))
+		if part, ok := parts[r.HTTP.PathValue("name")]; ok {
+			return JSON(part)
 		}
 		return NotFound()
 	}}
+}
+
+// partsOf takes one of its maps, or the backends of {set}, from the reply for the live object at {id}.
+func partsOf[Whole any](r *Request, name string) (parts map[string]json.RawMessage, found bool) {
+	wholes := Select[Whole](r, nil, "id", r.HTTP.PathValue("id"))
+	if len(wholes) == 0 || wholes[0].Gone() {
+		return nil, false
+	}
+	fields := decode[map[string]json.RawMessage](wholes[0].body)
+	if name != "backends" {
+		return decode[map[string]json.RawMessage](fields[name]), true
+	}
+	parts = map[string]json.RawMessage{}
+	sets := decode[map[string]struct{ Backends []json.RawMessage }](fields["backendSets"])
+	for _, backend := range sets[r.HTTP.PathValue("set")].Backends {
+		parts[decode[struct{ Name string }](backend).Name] = backend
+	}
+	return parts, true
+}
+
+// decode returns the zero value for a field that is absent.
+func decode[T any](raw []byte) (value T) {
+	_ = json.Unmarshal(raw, &value)
+	return value
 }
 
 func byName[Part any](parts ...Part) map[string]Part {

@@ -12,11 +12,9 @@ func networkLoadBalancerService() Service {
 		Host: "network-load-balancer-api", Base: "/20200501",
 		Kinds: []Kind{{Model: balancer{}, Path: "/networkLoadBalancers", OCID: "networkloadbalancer", Wrapper: "items", Search: "NetworkLoadBalancer"}},
 		Routes: []Route{
-			partRoute("GetBackendSet", one+"/backendSets", func(b *balancer, _ *Request) map[string]nlb.BackendSet { return b.BackendSets }),
-			partRoute("GetListener", one+"/listeners", func(b *balancer, _ *Request) map[string]nlb.Listener { return b.Listeners }),
-			partRoute("GetBackend", one+"/backendSets/{set}/backends", func(b *balancer, r *Request) map[string]nlb.Backend {
-				return byName(b.BackendSets[r.HTTP.PathValue("set")].Backends...)
-			}),
+			partRoute[balancer]("GetBackendSet", one+"/backendSets"),
+			partRoute[balancer]("GetListener", one+"/listeners"),
+			partRoute[balancer]("GetBackend", one+"/backendSets/{set}/backends"),
 		},
 		Acme: acmeNetworkLoadBalancer,
 	}

@@ -20,7 +20,7 @@ func objectStorageService() Service {
 }
 
 // Namespace returns the tenancy's Object Storage namespace.
-func (s *Sim) Namespace() string { return "id" + s.tenancy[len(s.tenancy)-10:] }
+func (s *Sim) Namespace() string { return s.namespace }
 
 // CreateBucket creates a private bucket in the standard tier.
 func (c Console) CreateBucket(name string) *objectstorage.Bucket {

@@ -7,16 +7,6 @@ import (
 	"strings"
 )
 
-// Lookup returns the object of a type with this ID, or nil if the caller cannot see it.
-func Lookup[T any](r *Request, id string) *T {
-	for _, o := range Select[T](r, nil, "id", id) {
-		if model, ok := o.Model.(*T); ok {
-			return model
-		}
-	}
-	return nil
-}
-
 // Select returns the objects of T's kind that the caller can see and whose
 // fields have the given values, terminated ones included. Parent may be nil.
 func Select[T any](r *Request, parent any, pairs ...string) []*Object {

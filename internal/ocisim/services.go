@@ -14,6 +14,7 @@ func builtinServices() []Service {
 		objectStorageService(),
 		databaseService(),
 		dnsService(),
+		healthCheckService(),
 		okeService(),
 		loadBalancerService(),
 		networkLoadBalancerService(),

@@ -35,17 +35,23 @@ type Options struct {
 	Regions []string
 	// Services are served beside the built-in ones.
 	Services []Service
+	// TenancyID, Namespace and the names of the availability Domains are made up
+	// unless they are given, as they are for recorded replies.
+	TenancyID, Namespace string
+	Domains              []string
 }
 
 // Sim is one simulated tenancy and the proxy that serves it.
 type Sim struct {
-	name     string
-	regions  []string
-	realm    string
-	tenancy  string
-	services []Service
-	mux      *http.ServeMux
-	proxy    *proxy
+	name      string
+	regions   []string
+	realm     string
+	tenancy   string
+	namespace string
+	domains   []string
+	services  []Service
+	mux       *http.ServeMux
+	proxy     *proxy
 
 	// writing keeps calls from seeing a write through the API half done. It is taken before mu.
 	writing sync.RWMutex
@@ -80,7 +86,9 @@ func New(o Options) (*Sim, error) {
 		return nil, fmt.Errorf("simulate region %s: %w", s.regions[0], err)
 	}
 	s.realm = realm
-	s.tenancy = s.ocid("tenancy", "", s.name)
+	s.tenancy = cmp.Or(o.TenancyID, s.ocid("tenancy", "", s.name))
+	s.namespace = cmp.Or(o.Namespace, "id"+s.tenancy[len(s.tenancy)-10:])
+	s.domains = o.Domains
 	s.SetFaults(Faults{})
 	s.register()
 	for _, service := range s.services {

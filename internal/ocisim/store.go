@@ -6,6 +6,7 @@ import (
 	"encoding/base32"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // Object is a stored model with its encoded replies.
 type Object struct {
 	Kind *Kind
-	// Model points to the SDK struct.
+	// Model points to the SDK struct, or to the Entry of a recorded object.
 	Model any
 	// Region is empty for a global object.
 	Region string
@@ -173,11 +174,19 @@ func (o *Object) encode() (err error) {
 		return err
 	}
 	fields := map[string]string{compartmentField: o.Fields[compartmentField]}
+	maps.Copy(fields, o.Kind.Implied)
 	collectStrings(fields, "", members)
+	entry, recorded := o.Model.(*Entry)
+	if recorded {
+		// The loader knows better where it is listed.
+		fields[compartmentField] = o.Fields[compartmentField]
+	}
 	o.Fields = fields
 
 	switch {
-	case o.Kind.Summarize != nil:
+	case recorded && entry.Summary != nil:
+		o.summary, err = json.Marshal(entry.Summary)
+	case !recorded && o.Kind.Summarize != nil:
 		o.summary, err = json.Marshal(o.Kind.Summarize(o.Model))
 	case o.Kind.Summary != nil:
 		for _, field := range o.Kind.unlisted {

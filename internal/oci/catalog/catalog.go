@@ -139,6 +139,7 @@ func New() *Catalog {
 	c.add("logging", loggingTypes())
 	c.add("cloudguard", cloudGuardTypes())
 	c.add("dns", dnsTypes())
+	c.add("dns", steeringTypes())
 	c.add("oke", okeTypes(l))
 	c.add("network", connectivityTypes(l))
 	c.add("compute", fleetTypes(l))

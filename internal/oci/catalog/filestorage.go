@@ -12,6 +12,7 @@ func fileStorageTypes() []*Type {
 	type sdk = filestorage.FileStorageClient
 	fss := filestorage.NewFileStorageClientWithConfigurationProvider
 	systems := inADs(call(fss, sdk.ListFileSystems)).get(call(fss, sdk.GetFileSystem, "FileSystemId={id}"))
+	targets := inADs(call(fss, sdk.ListMountTargets)).get(call(fss, sdk.GetMountTarget, "MountTargetId={id}"))
 	getIP := call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.GetPrivateIp, "PrivateIpId={id}")
 
 	return []*Type{{
@@ -19,7 +20,7 @@ func fileStorageTypes() []*Type {
 		Owner: ownedByOKE, Volatile: []string{"meteredBytes"},
 	}, {
 		Name:  "oci_file_storage_mount_target",
-		List:  inADs(call(fss, sdk.ListMountTargets)).get(call(fss, sdk.GetMountTarget, "MountTargetId={id}")),
+		List:  targets,
 		Owner: ownedByOKE,
 		Beyond: func(o *Object) string {
 			if o.State() == "FAILED" {
@@ -34,6 +35,16 @@ func fileStorageTypes() []*Type {
 			return ips
 		},
 		Needs: []string{"core"}, Exposes: []string{"export_set_id"},
+	}, {
+		Name: "oci_file_storage_export_set",
+		List: under(targets, call(fss, sdk.ListExportSets,
+			"CompartmentId={compartmentId}", "AvailabilityDomain={availabilityDomain}")).by("id", "exportSetId"),
+		Owner:       func(Scan, *Object) string { return "its mount target" },
+		Unsupported: "it comes with its mount target, whose ID the provider needs and cannot read back",
+	}, {
+		Name: "oci_file_storage_snapshot", List: under(systems, call(fss, sdk.ListSnapshots, "FileSystemId={id}")),
+		Owner:       func(Scan, *Object) string { return "a backup or replication" },
+		Unsupported: "it is a copy of data, which no code can make again",
 	}, {
 		Name:   "oci_file_storage_export",
 		List:   under(systems, call(fss, sdk.ListExports, "FileSystemId={id}")).get(call(fss, sdk.GetExport, "ExportId={id}")),

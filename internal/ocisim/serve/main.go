@@ -29,21 +29,32 @@ func run() error {
 	size := flag.Int("size", 1000, "number of resources in a shape")
 	seed := flag.Uint64("seed", 1, "seed of a shape")
 	latency := flag.Duration("latency", 0, "delay of each call")
+	recorded := flag.String("recording", "", "folder of recorded replies, to serve in place of a fixture")
 	flag.Parse()
 
 	fixtures := map[string]ocisim.Fixture{"tiny": ocisim.Tiny, "small": ocisim.Small, "acme": ocisim.Acme, "awkward": ocisim.Awkward}
 	for _, shape := range ocisim.Shapes() {
 		fixtures[string(shape)] = ocisim.Generate(shape, *size, *seed)
 	}
-	if fixtures[*name] == nil {
+	fixture := fixtures[*name]
+	if fixture == nil {
 		return fmt.Errorf("there is no fixture %q: see -help", *name)
 	}
-	sim, err := ocisim.New(ocisim.Options{})
+	var options ocisim.Options
+	if *recorded != "" {
+		recording, err := ocisim.ReadRecording(*recorded)
+		if err != nil {
+			return err
+		}
+		options = recording.Options()
+		fixture = recording.Fill
+	}
+	sim, err := ocisim.New(options)
 	if err != nil {
 		return err
 	}
 	defer sim.Close()
-	fixtures[*name](sim)
+	fixture(sim)
 	sim.SetFaults(ocisim.Faults{Latency: *latency})
 	return serve(sim)
 }
