@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"golang.org/x/text/encoding/unicode"
@@ -66,7 +67,8 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 		x.skipped = append(x.skipped, "All that the plan did not reach before it failed.")
 	}
 	if report.Skipped = append(report.Skipped, x.skipped...); x.in.Failed && len(report.Findings) == 0 {
-		return nil, errors.New("the plan failed, and the part that was saved does not show why: run `terraform plan` to see the error")
+		const unexplained = "the plan failed, and the part that was saved does not show why: run `terraform plan` to see the error"
+		return nil, errors.New(strings.Join(append([]string{unexplained}, explain.Unplanned(x.in.Plan, x.in.Errors)...), "\nSkipped: "))
 	}
 	patch, err := opts.writePatch(report.Findings)
 	return &Explanation{Report: report, Patch: patch, partial: x.partial}, err
@@ -142,6 +144,7 @@ func (x *explaining) getPlan(ctx context.Context) error {
 		// Before Terraform 1.4, a failed plan is not saved.
 		x.in.Plan = &tfjson.Plan{}
 	}
+	x.skipped = append(x.skipped, explain.Unplanned(x.in.Plan, failed.Diagnostics)...)
 	if failed.Diagnostics = slices.DeleteFunc(slices.Clone(failed.Diagnostics), explain.Explains); len(failed.Diagnostics) > 0 {
 		x.skipped = append(x.skipped, "The plan's other errors, which need fixing too. "+failed.Error())
 	}
