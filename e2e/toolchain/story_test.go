@@ -114,6 +114,23 @@ func repairStory(bed *testbed.Bed) {
 	bed.WantEmptyPlan()
 }
 
+// In Terraform 1.5 the result of try is unknown if it so much as names an unknown value.
+func TestNewEntryTouchesNothingElseOnTheOldestTerraform(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, oneServer, testbed.WithTool("terraform-oldest"))
+	subnet := ocisim.Find[core.Subnet](bed.Console, "web")
+	ocisim.Edit(bed.Console, "web-1", func(i *core.Instance) { i.Metadata["note"] = "in " + *subnet.Id })
+	bed.Tfsync("export", "--no-verify", "--layout", "tfvars").Want(0)
+	const entry = `db = { compartment_id = "compartment.app", vcn_id = "vcn.main", cidr_block = "10.0.2.0/24" }`
+	bed.Replace("network.auto.tfvars", "\nsubnets = {", "\nsubnets = {\n"+entry)
+	bed.WantPlan(`create oci_core_subnet.this["db"]`)
+
+	t.Log("explain names a destroy that this release leaves out of a failed plan")
+	bed.Replace("compute.tf", "lifecycle {", "lifecycle {\nprevent_destroy = true")
+	bed.Replace("compute.auto.tfvars", `"subnet.web"`, `"subnet.db"`)
+	bed.Tfsync("explain").Want(1).WantOutput(`Why the plan destroys oci_core_instance.this["web_1"]`)
+}
+
 // Releases differ in which values they mark as sensitive, and plan an update
 // with no visible difference where the state's marks are not theirs.
 func TestEveryTypePlansEmptyAcrossReleases(t *testing.T) {

@@ -143,6 +143,7 @@ func (ed *editor) editLinks(d *declaration, t *table, resources []*model.Resourc
 		}
 		return
 	}
+	ed.addLinkNames(t)
 	merge, ok := local.Expr.(*hclsyntax.FunctionCallExpr)
 	if !ok || merge.Name != "merge" {
 		return

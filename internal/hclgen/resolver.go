@@ -4,7 +4,69 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
+
+// mixedResolver resolves a string that may be a link or a secret, or else is last.
+// No try encloses the links: in Terraform 1.5 its result is unknown as soon as
+// any link is, so that adding a subnet would replace every server.
+func (t *table) mixedResolver(f *schema.Field, spelled spelling, value, last string) string {
+	switch {
+	case spelled&spellSecrets == 0:
+	case spelled&spellTemplates == 0:
+		last = "try(" + secretText(f, secretNameIn(value)) + ", " + last + ")"
+	default:
+		last = "can(" + secretNameIn(value) + ") ? " + secretText(f, secretNameIn(value)) + " : " + last
+	}
+	if spelled&spellLinks == 0 {
+		return last
+	}
+	return "can(local." + t.linkNames() + "[" + value + "]) ? local." + t.links + "[" + value + "] : " + last
+}
+
+func (t *table) earlierResolver(f *schema.Field, spelled spelling, value, last string) string {
+	var tries []string
+	if spelled&spellLinks != 0 {
+		tries = append(tries, "local."+t.links+"["+value+"]")
+	}
+	if spelled&spellSecrets != 0 {
+		tries = append(tries, secretText(f, secretNameIn(value)))
+	}
+	if len(tries) == 0 {
+		return last
+	}
+	return "try(" + strings.Join(append(tries, last), ", ") + ")"
+}
+
+func secretNameIn(value string) string { return `regex("^secret\\.(.+)", ` + value + ")[0]" }
+
+// linkNames is the local that has the keys of the links and no unknown value.
+func (t *table) linkNames() string { return t.variable + "_link_names" }
+
+func (t *table) linkNamesValue() string {
+	return "{ for name, _ in local." + t.links + " : name => true }"
+}
+
+func (s *shape) usesLinkNames() bool {
+	for _, field := range s.fields {
+		if field.usesLinkNames() {
+			return true
+		}
+	}
+	return s.spelled&spellLinks != 0 && s.spelled != spellLinks && s.spelled&spellEarlier == 0 && !s.custom
+}
+
+// addLinkNames declares that local beside a table's links, once the block needs it.
+func (ed *editor) addLinkNames(t *table) {
+	if ed.module.Locals[t.linkNames()] != nil || !t.shape.usesLinkNames() {
+		return
+	}
+	var local lines
+	local.attr(t.linkNames(), t.linkNamesValue())
+	at := ed.module.Variables[t.variable]
+	ed.file(at.TypeRange.Filename).InsertAfter(at.Range(), splice.Item{Text: "locals " + local.braces(), Paragraph: true})
+}
 
 // A tfvars file writes text with links in it as `text ${link["vcn.hub"]}`.
 // Terraform 1.5 has no templatestring, so the table's block cuts the text into
@@ -17,7 +79,7 @@ const (
 
 // templateResolver is the expression that fills in the links of a text.
 func (t *table) templateResolver(spelled spelling, value string) string {
-	if spelled&spellTemplateString != 0 {
+	if spelled&spellEarlier != 0 {
 		return "templatestring(" + value + ", { link = local." + t.links + " })"
 	}
 	parts := "regexall(" + model.Quote(templatePattern) + ", " + value + ")"
@@ -34,10 +96,11 @@ func (t *table) spelledBy(resolver string) (spelled spelling) {
 	}
 	signs := map[spelling]string{
 		spellLinks:   "local." + t.links + "[",
-		spellText:    "try(local." + t.links + "[",
+		spellText:    "can(local." + t.linkNames() + "[",
 		spellSecrets: "var." + secretsVariable + ",regex(",
 
-		spellTemplates | spellTemplateString: "templatestring(",
+		spellText | spellEarlier:      "try(local." + t.links + "[",
+		spellTemplates | spellEarlier: "templatestring(",
 	}
 	for meaning, sign := range signs {
 		if strings.Contains(resolver, sign) {
@@ -49,7 +112,7 @@ func (t *table) spelledBy(resolver string) (spelled spelling) {
 
 // spellTemplate writes a template for the resolver that the argument has.
 func (s *shape) spellTemplate(t model.Template) string {
-	if s.spelled&spellTemplateString != 0 {
+	if s.spelled&spellEarlier != 0 {
 		return spellForTemplateString(t)
 	}
 	escapes := strings.NewReplacer(`${link[`, `$`+emptySequence+`{link[`, emptySequence, `$`+emptySequence+`{""}`)

@@ -23,9 +23,9 @@ const (
 	// Any text beside links. Without this, what is no OCID must be a link, so
 	// that a slip fails the plan and does not replace the resource.
 	spellText
-	// The templates are filled in by templatestring, as earlier releases wrote
-	// it. Such a block stays as it is, since its texts may use any expression.
-	spellTemplateString
+	// The resolver is as earlier releases wrote it for Terraform 1.9, with try and
+	// templatestring. It keeps that form, since its texts may use any expression.
+	spellEarlier
 )
 
 const ocidPrefix = "ocid"

@@ -1,6 +1,7 @@
 package hclgen
 
 import (
+	"regexp"
 	"slices"
 	"testing"
 
@@ -25,7 +26,7 @@ func TestHostileTextStaysTextInTemplates(t *testing.T) {
 		for _, b := range texts {
 			template := model.Join(a+b, model.Input{Name: "x"}, b+a)
 			sources := []string{valueText(nil, template)}
-			for _, spelled := range []spelling{spellTemplates, spellTemplates | spellTemplateString} {
+			for _, spelled := range []spelling{spellTemplates, spellTemplates | spellEarlier} {
 				text, _ := (&shape{spelled: spelled}).spellLeaf(template, embedded).(string)
 				sources = append(sources, (&table{links: "links"}).templateResolver(spelled, model.Quote(text)))
 			}
@@ -42,9 +43,12 @@ func TestHostileTextStaysTextInTemplates(t *testing.T) {
 
 func TestResolversReadBack(t *testing.T) {
 	rules, field := &table{links: "rules_links"}, &schema.Field{Kind: schema.String}
-	for _, others := range []spelling{0, spellSecrets, spellLinks | spellText} {
-		for _, spelled := range []spelling{others | spellTemplates, others | spellTemplates | spellTemplateString} {
+	for _, others := range []spelling{0, spellSecrets, spellLinks | spellText, spellLinks | spellText | spellSecrets} {
+		for _, spelled := range []spelling{others | spellTemplates, others | spellTemplates | spellEarlier} {
 			resolver := rules.resolver(field, spelled, "each.value.text")
+			if spelled&spellEarlier == 0 && regexp.MustCompile(`try\(.*local\.rules_links`).MatchString(resolver) {
+				t.Errorf("in Terraform 1.5 one unknown link makes all of this unknown: %s", resolver)
+			}
 			if got := rules.spelledBy(squeeze(resolver)); got != spelled {
 				t.Errorf("%s is read as %b, not %b", resolver, got, spelled)
 			}

@@ -185,21 +185,14 @@ func (t *table) resolver(f *schema.Field, spelled spelling, value string) string
 		}
 		return asItIs + " ? " + value + " : local." + t.links + "[" + value + "]"
 	}
-	var tries []string
-	if spelled&spellLinks != 0 {
-		tries = append(tries, "local."+t.links+"["+value+"]")
-	}
-	if spelled&spellSecrets != 0 {
-		tries = append(tries, secretText(f, `regex("^secret\\.(.+)", `+value+")[0]"))
-	}
 	last := value
 	if spelled&spellTemplates != 0 {
 		last = unlessNull(t.templateResolver(spelled, value))
 	}
-	if len(tries) == 0 {
-		return last
+	if spelled&spellEarlier != 0 {
+		return t.earlierResolver(f, spelled, value, last)
 	}
-	return "try(" + strings.Join(append(tries, last), ", ") + ")"
+	return t.mixedResolver(f, spelled, value, last)
 }
 
 // linkKey is how a tfvars file names a Ref or an Input.
@@ -254,5 +247,8 @@ func linkSources(resources []*model.Resource) []string {
 func (t *table) linksText(sources []string) string {
 	var out lines
 	out.attr(t.links, column("merge(", sources, ")"))
+	if t.shape.usesLinkNames() {
+		out.attr(t.linkNames(), t.linkNamesValue())
+	}
 	return "locals " + out.braces()
 }
