@@ -67,8 +67,10 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 		x.skipped = append(x.skipped, "All that the plan did not reach before it failed.")
 	}
 	if report.Skipped = append(report.Skipped, x.skipped...); x.in.Failed && len(report.Findings) == 0 {
-		const unexplained = "the plan failed, and the part that was saved does not show why: run `terraform plan` to see the error"
-		return nil, errors.New(strings.Join(append([]string{unexplained}, explain.Unplanned(x.in.Plan, x.in.Errors)...), "\nSkipped: "))
+		const unexplained = "the plan failed, and the part that was saved does not show why: " +
+			"run `terraform plan` to see the error"
+		lines := append([]string{unexplained}, explain.Unplanned(x.in.Plan, x.in.Errors)...)
+		return nil, errors.New(strings.Join(lines, "\nSkipped: "))
 	}
 	patch, err := opts.writePatch(report.Findings)
 	return &Explanation{Report: report, Patch: patch, partial: x.partial}, err

@@ -32,7 +32,8 @@ func readProviderWish(folder *project.Folder) (providerWish, error) {
 // forNewFolder returns the version or constraint to install, given --provider-version.
 func (w providerWish) forNewFolder(chosen string) (string, error) {
 	if w.Block != "" && w.At == "" {
-		return "", fmt.Errorf(`%s: a module has one required_providers: add oci = { source = "oracle/oci" } there`, w.Block)
+		return "", fmt.Errorf("%s: a module has one required_providers: "+
+			`add oci = { source = "oracle/oci" } there`, w.Block)
 	}
 	return w.Choose(chosen, w.lockFile, schema.EmbeddedVersion)
 }

@@ -15,7 +15,8 @@ func CheckTerragrunt(dir, command string) (note string, err error) {
 	}
 	how := fmt.Sprintf("`terragrunt exec --in-download-dir -- tfsync %s`", command)
 	if !hasCode {
-		return "", fmt.Errorf("%s is a Terragrunt unit, so Terragrunt has its code, backend and inputs: in it, run %s", dir, how)
+		return "", fmt.Errorf("%s is a Terragrunt unit, so Terragrunt has its code, backend and inputs: "+
+			"in it, run %s", dir, how)
 	}
 	return fmt.Sprintf("%s is a Terragrunt unit: tfsync has its backend and inputs only under %s.", dir, how), nil
 }

@@ -14,7 +14,8 @@ import (
 
 // providerVersionFlag is for the commands that start a folder.
 func (c *command) providerVersionFlag(cmd *cobra.Command) {
-	usage := "`VERSION` of the OCI provider for a new folder (default: the folder's, else " + schema.EmbeddedVersion + ")"
+	usage := "`VERSION` of the OCI provider for a new folder " +
+		"(default: the folder's, else " + schema.EmbeddedVersion + ")"
 	cmd.Flags().Func("provider-version", usage, func(value string) error {
 		value = strings.TrimPrefix(value, "v")
 		if !regexp.MustCompile(`^\d+\.\d+\.\d+$`).MatchString(value) {

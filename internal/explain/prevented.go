@@ -17,8 +17,8 @@ func Unplanned(failed *tfjson.Plan, errors []tfjson.Diagnostic) (skipped []strin
 		address, _, found := strings.Cut(strings.TrimPrefix(d.Detail, "Resource "), " has lifecycle.prevent_destroy")
 		planned := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Address == address })
 		if found && !planned {
-			skipped = append(skipped, "Why the plan destroys "+address+": prevent_destroy stops this release of Terraform "+
-				"before it records that. Turn it off for one run of explain, which applies nothing.")
+			skipped = append(skipped, "Why the plan destroys "+address+": prevent_destroy stops this release "+
+				"of Terraform before it records that. Turn it off for one run of explain, which applies nothing.")
 		}
 	}
 	return skipped

@@ -65,7 +65,8 @@ func (ed *editor) addLinkNames(t *table) {
 	var local lines
 	local.attr(t.linkNames(), t.linkNamesValue())
 	at := ed.module.Variables[t.variable]
-	ed.file(at.TypeRange.Filename).InsertAfter(at.Range(), splice.Item{Text: "locals " + local.braces(), Paragraph: true})
+	block := splice.Item{Text: "locals " + local.braces(), Paragraph: true}
+	ed.file(at.TypeRange.Filename).InsertAfter(at.Range(), block)
 }
 
 // A tfvars file writes text with links in it as `text ${link["vcn.hub"]}`.

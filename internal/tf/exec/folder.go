@@ -36,7 +36,8 @@ func lookPath(files []string, opts Options) (string, error) {
 	}
 	// Terraform would plan to destroy whatever such a file declares.
 	if name := onlyForTofu(files); name != "" {
-		return "", fmt.Errorf("only OpenTofu reads %s, and tofu is not on PATH: install it, or pass --terraform PATH", name)
+		return "", fmt.Errorf("only OpenTofu reads %s, and tofu is not on PATH: "+
+			"install it, or pass --terraform PATH", name)
 	}
 	for _, name := range []string{"terraform", "tofu"} {
 		if path, err := exec.LookPath(name); err == nil {

@@ -40,9 +40,11 @@ func (r Requirement) Choose(chosen string, lockFile []byte, tested string) (stri
 	case err != nil:
 		return "", err
 	case chosen != "" && locked != "" && chosen != locked:
-		return "", fmt.Errorf("%s has version %s of the OCI provider: delete that file to use %s", LockFile, locked, chosen)
+		return "", fmt.Errorf("%s has version %s of the OCI provider: delete that file to use %s",
+			LockFile, locked, chosen)
 	case chosen != "" && !r.Allows(chosen):
-		return "", fmt.Errorf("%s asks for version %s of the OCI provider: change that to use %s", r.At, r.Versions, chosen)
+		return "", fmt.Errorf("%s asks for version %s of the OCI provider: change that to use %s",
+			r.At, r.Versions, chosen)
 	case chosen != "":
 		return chosen, nil
 	case locked != "":
