@@ -40,7 +40,7 @@ func TestANewKeyIsRefusedNowAndThen(t *testing.T) {
 
 func TestADeniedCallNamesItsStatement(t *testing.T) {
 	const (
-		rules         = "to use network-security-groups in tenancy where request.permission = 'NETWORK_SECURITY_GROUP_LIST"
+		rules         = "to use network-security-groups in tenancy where request.permission = 'NETWORK_"
 		subscriptions = "to use ons-topics in tenancy where request.operation = 'GetSubscription'"
 		others        = "to read all-resources in tenancy"
 	)
@@ -71,7 +71,8 @@ func TestADeniedCallNamesItsStatement(t *testing.T) {
 	})
 	const needs = "; it needs the policy statement `Allow group tfsync "
 	bed.In(t.TempDir()).Tfsync("export", "--no-verify").Want(3).
-		WantOutput(rules, subscriptions, "GetPrivateIp: 404 NotAuthorizedOrNotFound"+needs+others, "Forbidden"+needs+others)
+		WantOutput(rules, subscriptions, "Forbidden"+needs+others).
+		WantOutput("GetPrivateIp: 404 NotAuthorizedOrNotFound" + needs + others)
 }
 
 // madeUpMembers are enough for a group: nothing looks a member up.

@@ -46,7 +46,8 @@ func (r *Recording) addMissingVNICs(root Console) {
 			PrivateIp: new(address("10.255.0.0/16", 1+c.next(subnet))),
 		})
 		Add(c, &core.VnicAttachment{
-			AvailabilityDomain: &domain, InstanceId: &instance.Key, SubnetId: &subnet, VnicId: vnic.Id, NicIndex: new(0),
+			AvailabilityDomain: &domain, InstanceId: &instance.Key, SubnetId: &subnet,
+			VnicId: vnic.Id, NicIndex: new(0),
 		})
 	}
 }

@@ -57,7 +57,8 @@ func TestRepliesAreServedAsRecorded(t *testing.T) {
 	}
 
 	// These have nulls, a number that a float would round, and a field that the SDK lacks.
-	for collection, service := range map[string]string{"vcns": "iaas", "fileSystems": "filestorage", "gateways": "apigateway"} {
+	services := map[string]string{"vcns": "iaas", "fileSystems": "filestorage", "gateways": "apigateway"}
+	for collection, service := range services {
 		e := untouched.In(collection)[0]
 		want(service, e.Path+"/"+e.Key, e.Body)
 	}

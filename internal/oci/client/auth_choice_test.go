@@ -36,7 +36,8 @@ func TestChoose(t *testing.T) {
 			folder: folder(apiKey, "DEFAULT"), shell: Choice{"", "other"}, want: Choice{apiKey, "DEFAULT"},
 		},
 		"Cloud Shell names its own profile": {
-			folder: folder(cloudShell, ""), shell: Choice{"instance_obo_user", "mine"}, want: Choice{cloudShell, "mine"},
+			folder: folder(cloudShell, ""), shell: Choice{"instance_obo_user", "mine"},
+			want: Choice{cloudShell, "mine"},
 		},
 	} {
 		if got := choose(test.flags, test.folder, test.shell, profiles); got != test.want {
