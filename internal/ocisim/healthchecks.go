@@ -25,10 +25,10 @@ func acmeHealthChecks(a *AcmeTenancy) {
 	Add(c, &healthchecks.HttpMonitor{
 		DisplayName: new("shop-up"), HomeRegion: &c.region, IsEnabled: new(true), Targets: []string{"203.0.113.10"},
 		Protocol: "HTTPS", Port: new(443), Method: "GET", Path: new("/health"),
-		IntervalInSeconds: new(60), TimeoutInSeconds: new(30), VantagePointNames: []string{"aws-iad"},
+		IntervalInSeconds: new(60), TimeoutInSeconds: new(30), VantagePointNames: []string{"aws-fra"},
 	})
 	Add(c, &healthchecks.PingMonitor{
 		DisplayName: new("office-up"), HomeRegion: &c.region, IsEnabled: new(true), Targets: []string{"198.51.100.7"},
-		Protocol: "ICMP", IntervalInSeconds: new(60), TimeoutInSeconds: new(30), VantagePointNames: []string{"aws-iad"},
+		Protocol: "ICMP", IntervalInSeconds: new(60), TimeoutInSeconds: new(30), VantagePointNames: []string{"aws-fra"},
 	})
 }
