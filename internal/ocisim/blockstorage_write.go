@@ -12,13 +12,15 @@ func blockStorageWrites() []writable {
 	assignment := []related{pointingAt(core.VolumeBackupPolicyAssignment{}, "assetId")}
 	return []writable{
 		{
-			model: core.Volume{}, prepare: sizeVolume, created: assignPolicy, deleting: mustBeDetached, parts: assignment,
+			model: core.Volume{}, prepare: sizeVolume, created: assignPolicy, deleting: mustBeDetached,
+			parts:  assignment,
 			create: forms{core.CreateVolumeDetails{}}, update: forms{core.UpdateVolumeDetails{}},
 			defaults: core.Volume{VpusPerGB: new(int64(10)), IsHydrated: new(true), IsAutoTuneEnabled: no},
 			more:     []operation{updater("UpdateVolumeKmsKey", "PUT /{key}/kmsKey", core.UpdateVolumeKmsKeyDetails{})},
 		},
 		{
-			model: core.BootVolume{}, prepare: sizeVolume, created: assignPolicy, deleting: mustBeDetached, parts: assignment,
+			model: core.BootVolume{}, prepare: sizeVolume, created: assignPolicy, deleting: mustBeDetached,
+			parts:  assignment,
 			create: forms{core.CreateBootVolumeDetails{}}, update: forms{core.UpdateBootVolumeDetails{}},
 			defaults: core.BootVolume{VpusPerGB: new(int64(10)), IsHydrated: new(true)},
 			more: []operation{
@@ -28,13 +30,15 @@ func blockStorageWrites() []writable {
 		{
 			model: core.ParavirtualizedVolumeAttachment{}, prepare: prepareVolumeAttachment,
 			create: forms{
-				core.AttachParavirtualizedVolumeDetails{}, core.AttachIScsiVolumeDetails{}, core.AttachEmulatedVolumeDetails{},
+				core.AttachParavirtualizedVolumeDetails{}, core.AttachIScsiVolumeDetails{},
+				core.AttachEmulatedVolumeDetails{},
 			},
 			defaults: tree{"isReadOnly": false, "isShareable": false, "isPvEncryptionInTransitEnabled": false},
 		},
 		{
 			model: core.VolumeBackupPolicy{}, held: true,
-			create: forms{core.CreateVolumeBackupPolicyDetails{}}, update: forms{core.UpdateVolumeBackupPolicyDetails{}},
+			create: forms{core.CreateVolumeBackupPolicyDetails{}},
+			update: forms{core.UpdateVolumeBackupPolicyDetails{}},
 		},
 		{
 			model: core.VolumeBackupPolicyAssignment{}, create: forms{core.CreateVolumeBackupPolicyAssignmentDetails{}},

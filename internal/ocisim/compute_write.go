@@ -38,8 +38,9 @@ func computeWrites() []writable {
 			prepare: checks(prepareVNICAttachment), created: does(createAttachedVNIC),
 		},
 		{
-			model: core.DedicatedVmHost{}, held: true, defaults: core.DedicatedVmHost{FaultDomain: new("FAULT-DOMAIN-1")},
-			create: forms{core.CreateDedicatedVmHostDetails{}}, update: forms{core.UpdateDedicatedVmHostDetails{}},
+			model: core.DedicatedVmHost{}, held: true,
+			defaults: core.DedicatedVmHost{FaultDomain: new("FAULT-DOMAIN-1")},
+			create:   forms{core.CreateDedicatedVmHostDetails{}}, update: forms{core.UpdateDedicatedVmHostDetails{}},
 		},
 	}
 }

@@ -26,7 +26,10 @@ func dnsService() Service {
 				Model: dns.SteeringPolicy{}, Path: "/steeringPolicies", OCID: "dnspolicy",
 				Global: true, Summary: dns.SteeringPolicySummary{},
 			},
-			{Model: dns.SteeringPolicyAttachment{}, Path: "/steeringPolicyAttachments", OCID: "dnsattachment", Global: true},
+			{
+				Model: dns.SteeringPolicyAttachment{}, Path: "/steeringPolicyAttachments", OCID: "dnsattachment",
+				Global: true, Gone: Vanishes,
+			},
 		},
 		Routes: []Route{
 			{Op: "GetZoneRecords", Path: "/zones/{zone}/records", Handle: func(r *Request) Reply { return r.list(kindFor[dns.Record](r.sim)) }},

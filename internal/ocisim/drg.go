@@ -33,7 +33,11 @@ func matchAttachmentType(query url.Values, fields map[string]string) bool {
 
 // CreateDRG creates a DRG with the route tables and distributions that OCI generates for it.
 func (c Console) CreateDRG(name string) *core.Drg {
-	drg := Add(c, &core.Drg{DisplayName: &name})
+	return c.generateTables(Add(c, &core.Drg{DisplayName: &name}))
+}
+
+func (c Console) generateTables(drg *core.Drg) *core.Drg {
+	name := *drg.DisplayName
 	AddUnder(c, drg, &core.DrgRedundancyStatus{Status: "NOT_AVAILABLE"})
 	export := Add(c, &core.DrgRouteDistribution{
 		DrgId: drg.Id, DisplayName: new("Default Export Route Distribution for DRG: " + name), DistributionType: "EXPORT",

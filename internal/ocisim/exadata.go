@@ -12,7 +12,7 @@ func exadataService() Service {
 		Kinds: []Kind{
 			{Model: database.AutonomousDatabase{}, Path: "/autonomousDatabases", OCID: "autonomousdatabase", Summary: database.AutonomousDatabaseSummary{}, Search: "AutonomousDatabase"},
 			{Model: database.CloudExadataInfrastructure{}, Path: "/cloudExadataInfrastructures", OCID: "cloudexadatainfrastructure", Search: "CloudExadataInfrastructure"},
-			{Model: database.DbServer{}, Path: "/dbServers", OCID: "dbserver", Need: []string{compartmentField, "exadataInfrastructureId"}},
+			{Model: database.DbServer{}, Path: "/dbServers", OCID: "dbserver", Gone: "DELETED", Need: []string{compartmentField, "exadataInfrastructureId"}},
 			{Model: database.CloudVmCluster{}, Path: "/cloudVmClusters", OCID: "cloudvmcluster", Summary: database.CloudVmClusterSummary{}, Search: "CloudVmCluster"},
 			{
 				Model: database.VmCluster{}, Path: "/vmClusters", OCID: "vmcluster",

@@ -22,7 +22,9 @@ func networkWrites() []writable {
 		{
 			model: core.RouteTable{}, held: true, prepare: checks(prepareRouteTable),
 			create: forms{core.CreateRouteTableDetails{}}, update: forms{core.UpdateRouteTableDetails{}},
-			defaults: core.RouteTable{RouteRules: []core.RouteRule{{DestinationType: "CIDR_BLOCK", RouteType: "STATIC"}}},
+			defaults: core.RouteTable{
+				RouteRules: []core.RouteRule{{DestinationType: "CIDR_BLOCK", RouteType: "STATIC"}},
+			},
 		},
 		{
 			model: core.SecurityList{}, held: true,

@@ -131,6 +131,15 @@ func (w *write) with(model any, form any) *write {
 	return other
 }
 
+// also creates an object as a side effect, from a request that has been checked as part of this one.
+func (w *write) also(model, form any) *write {
+	other := w.with(model, form)
+	if err := other.create(); err != nil {
+		panic(err)
+	}
+	return other
+}
+
 func (w *write) create() error {
 	if err := w.draft(); err != nil {
 		return err
@@ -143,6 +152,9 @@ func (w *write) create() error {
 func (w *write) draft() error {
 	w.compartment = cmp.Or(w.body.text(compartmentField), w.compartment)
 	fields := w.body.clone()
+	// A model may have a field of the discriminator's name that means something else.
+	variant, _ := discriminator(reflect.ValueOf(w.form).Elem().Interface())
+	delete(fields, variant)
 	if w.kind.fields["displayName"] && w.kind.OCID != "" && fields.text("displayName") == "" {
 		fields["displayName"] = w.kind.OCID + createdAt(w.sim.seq).Format("20060102150405")
 	}
@@ -156,8 +168,18 @@ func (w *write) draft() error {
 
 // store adds a drafted model to the tenancy, with all that comes with it.
 func (w *write) store() {
+	w.object = w.insert()
+	if w.row.created != nil {
+		w.row.created(w)
+		w.Save(w.model)
+	}
+}
+
+// insert is AddUnder for a model whose type is not known here.
+func (w *write) insert() *Object {
 	s := w.sim
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.seq++
 	o := &Object{Kind: w.kind, Model: w.model, parent: w.parent, seq: s.seq}
 	o.Fields = map[string]string{compartmentField: w.compartment}
@@ -169,13 +191,7 @@ func (w *write) store() {
 	}
 	w.fill(o)
 	s.put(o)
-	s.mu.Unlock()
-
-	w.object = o
-	if w.row.created != nil {
-		w.row.created(w)
-		w.Save(w.model)
-	}
+	return o
 }
 
 // build makes the model from its fields and the kind's defaults, and checks it.
@@ -225,21 +241,20 @@ func (w *write) change(changes tree) error {
 	stored := w.object.Model
 	fields := treeOf(stored)
 	if w.row.replaces {
-		for name := range jsonFields(reflect.ValueOf(w.form).Elem().Interface()) {
-			delete(fields, name)
-		}
+		fields.clear(w.form)
 	}
-	fields.merge(changes, reflect.TypeOf(stored))
+	fields.merge(changes, reflect.ValueOf(stored).Elem())
 	w.old = shallowCopy(stored)
 	if err := w.build(stored, fields); err != nil {
 		return err
 	}
 	reflect.ValueOf(stored).Elem().Set(reflect.ValueOf(w.model).Elem())
 	w.model = stored
+	w.Save(stored)
 	if w.row.updated != nil {
 		w.row.updated(w)
+		w.Save(stored)
 	}
-	w.Save(stored)
 	return nil
 }
 
@@ -332,6 +347,7 @@ func (w *write) report(op operation, before uint64) {
 	fields := tree{
 		"id": w.workRequestID, "compartmentId": w.compartment, "resources": resources,
 		"status": "SUCCEEDED", "lifecycleState": "SUCCEEDED", "percentComplete": 100,
+		"timeAccepted": createdAt(before), "timeFinished": createdAt(w.sim.seq),
 	}
 	if subject != nil && subject.Kind.OCID == "loadbalancer" {
 		fields["loadBalancerId"] = subject.ID()

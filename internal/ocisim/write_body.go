@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"reflect"
 	"strings"
@@ -101,23 +102,37 @@ func walk(name string, value any, skip func(name string) bool, visit func(name, 
 	}
 }
 
-// merge lays changes over t, which has the shape of a Go type. A struct is
-// changed field by field; a map, a list or one of several variants is replaced.
-func (t tree) merge(changes tree, shape reflect.Type) {
-	nested := map[string]reflect.Type{}
-	for f := range shape.Elem().Fields() {
-		if f.Type.Kind() == reflect.Pointer && f.Type.Elem().Kind() == reflect.Struct {
-			nested[jsonName(f)] = f.Type
-		}
+// merge lays changes over t, which holds a struct's fields. An inner struct is
+// changed field by field. A map, a list or a named variant is replaced.
+func (t tree) merge(changes tree, model reflect.Value) {
+	inner := map[string]reflect.Value{}
+	for f, value := range model.Fields() {
+		inner[jsonName(f)] = dereference(value)
 	}
 	for name, value := range changes {
 		old, wasObject := t[name].(tree)
 		change, isObject := value.(tree)
-		if wasObject && isObject && nested[name] != nil {
-			old.merge(change, nested[name])
-		} else {
-			t[name] = value
+		if wasObject && isObject && inner[name].Kind() == reflect.Struct {
+			if variant, _ := discriminator(inner[name].Interface()); change[variant] == nil {
+				old.merge(change, inner[name])
+				continue
+			}
 		}
+		t[name] = value
+	}
+}
+
+func dereference(value reflect.Value) reflect.Value {
+	for value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface {
+		value = value.Elem()
+	}
+	return value
+}
+
+// clear removes each field that a request of this form can set.
+func (t tree) clear(form any) {
+	for name := range jsonFields(reflect.ValueOf(form).Elem().Interface()) {
+		delete(t, name)
 	}
 }
 
@@ -230,15 +245,17 @@ func (w *write) decode(content []byte, variants forms) error {
 	if err := json.Unmarshal(content, w.form); err != nil {
 		return refuse(http.StatusBadRequest, "CannotParseRequest", "%v", err)
 	}
-	return checkValue("", reflect.ValueOf(w.form), fields)
+	checked := maps.Clone(fields)
+	if !w.isNew() {
+		delete(checked, w.row.partial)
+	}
+	return checkValue("", reflect.ValueOf(w.form), checked)
 }
 
 // checkValue checks a decoded value beside the JSON that it came from. The SDK's
 // decoders make up empty lists, so only the JSON shows what is missing.
 func checkValue(path string, value reflect.Value, sent any) error {
-	for value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface {
-		value = value.Elem()
-	}
+	value = dereference(value)
 	items, _ := sent.([]any)
 	fields, isObject := sent.(tree)
 	switch {

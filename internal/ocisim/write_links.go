@@ -154,13 +154,18 @@ func (w *write) userOf(o *Object, doomed []*Object) *Object {
 		}
 		uses := false
 		walk("", treeOf(other.Model), holdsNoLink, func(name, value string) {
-			uses = uses || value == id && name != "peerId"
+			uses = uses || value == id && !isMemory(name, other)
 		})
 		if uses {
 			return other
 		}
 	}
 	return nil
+}
+
+// isMemory reports whether a link only records a peer or an origin, and so holds nothing.
+func isMemory(name string, from *Object) bool {
+	return name == "peerId" || name == "instanceConfigurationId" && from.Kind.OCID != "instancepool"
 }
 
 // checkLinks checks what a request names outside itself. A link that the
@@ -184,7 +189,7 @@ func (w *write) checkLinks() error {
 func (w *write) checkLink(name, value string) error {
 	if name == "availabilityDomain" && !slices.ContainsFunc([]int{1, 2, 3}, func(n int) bool {
 		return strings.EqualFold(w.AD(n), value)
-	}) && !w.kind.Global && w.row.remote == "" {
+	}) {
 		return absent("%s has no availability domain %s", w.region, value)
 	}
 	parts := ocidParts.FindStringSubmatch(value)

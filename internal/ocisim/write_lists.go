@@ -25,7 +25,9 @@ func (b batches) operations() []operation {
 		route := "POST /{key}/actions/" + lowerFirst(verb) + b.verb
 		return operation{name: verb + b.name, route: route, body: forms{body}, run: run}
 	}
-	return []operation{op("Add", b.add, b.addAll), op("Update", b.update, b.updateAll), op("Remove", b.remove, b.removeAll)}
+	return []operation{
+		op("Add", b.add, b.addAll), op("Update", b.update, b.updateAll), op("Remove", b.remove, b.removeAll),
+	}
 }
 
 func lowerFirst(word string) string { return strings.ToLower(word[:1]) + word[1:] }

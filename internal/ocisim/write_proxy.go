@@ -85,12 +85,19 @@ func (s *Sim) OpenWriteProxy() (*WriteProxy, error) {
 		byOCID:       map[string][]*Kind{},
 		workRequests: map[string]Reply{},
 	}
+	for _, k := range s.kindOrder {
+		p.rows[k] = &writable{}
+		p.byOCID[k.OCID] = append(p.byOCID[k.OCID], k)
+	}
+	delete(p.byOCID, "")
 	for _, row := range writables() {
 		p.rows[s.kinds[reflect.TypeOf(row.model)]] = &row
 	}
 	for _, service := range s.services {
 		for _, row := range service.Kinds {
-			p.register(service, s.kinds[reflect.TypeOf(row.Model)])
+			if row.Model != nil {
+				p.register(service, s.kinds[reflect.TypeOf(row.Model)])
+			}
 		}
 	}
 	var err error

@@ -27,6 +27,8 @@ type writable struct {
 	remote string
 	// replaces means that an update clears what it leaves out.
 	replaces bool
+	// partial is a field whose mandatory members an update may leave out.
+	partial string
 	// permanent means that the API has no DELETE.
 	permanent bool
 
@@ -144,12 +146,6 @@ func (row *writable) operations(k *Kind) []operation {
 }
 
 func (p *WriteProxy) register(service Service, k *Kind) {
-	if k.OCID != "" {
-		p.byOCID[k.OCID] = append(p.byOCID[k.OCID], k)
-	}
-	if p.rows[k] == nil {
-		p.rows[k] = &writable{}
-	}
 	for _, op := range p.rows[k].operations(k) {
 		method, rest, _ := strings.Cut(op.route, " ")
 		op.reports = cmp.Or(op.reports, "UPDATED")
@@ -165,5 +161,26 @@ func writables() []writable {
 		addressWrites(),
 		computeWrites(),
 		blockStorageWrites(),
+		drgWrites(),
+		connectivityWrites(),
+		instancePoolWrites(),
+		fileStorageWrites(),
+		objectStorageWrites(),
+		databaseWrites(),
+		exadataWrites(),
+		mysqlWrites(),
+		dnsWrites(),
+		okeWrites(),
+		loadBalancerWrites(),
+		networkLoadBalancerWrites(),
+		firewallWrites(),
+		vmwareWrites(),
+		domainWrites(),
+		kmsWrites(),
+		governanceWrites(),
+		cloudGuardWrites(),
+		monitoringWrites(),
+		healthCheckWrites(),
+		loggingWrites(),
 	)
 }

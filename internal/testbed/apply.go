@@ -3,6 +3,7 @@ package testbed
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/ocisim"
 )
@@ -16,10 +17,19 @@ type Applied struct {
 	Refusals []ocisim.Refusal
 }
 
+// succeeded ends the test unless the run did. It leaves out stdout, which holds the whole plan.
+func (a Applied) succeeded() Result {
+	a.t.Helper()
+	if a.Code != 0 {
+		a.t.Fatalf("%s failed:\n%s", strings.Join(a.args, " "), a.Stderr)
+	}
+	return a.Result
+}
+
 // Apply runs a real apply, with further arguments, and ends the test if it fails.
 func (b *Bed) Apply(args ...string) Result {
 	b.T.Helper()
-	return b.TryApply(args...).Want(0)
+	return b.TryApply(args...).succeeded()
 }
 
 // TryApply runs a real apply, which may fail. Only this run of Terraform gets
@@ -32,7 +42,7 @@ func (b *Bed) TryApply(args ...string) Applied {
 	defer proxy.Close()
 	env, err := proxy.Env(b.T.TempDir())
 	must(b.T, err)
-	cmd := b.Command(b.Tool, append([]string{"apply", "-no-color", "-auto-approve", "-parallelism=64"}, args...)...)
+	cmd := b.Command(b.Release, append([]string{"apply", "-no-color", "-auto-approve", "-parallelism=64"}, args...)...)
 	cmd.Env = append(cmd.Env, env...)
 	result := b.Run(cmd)
 	return Applied{Result: result, Accepted: proxy.Accepted(), Refusals: proxy.Refusals()}
@@ -47,9 +57,11 @@ func (b *Bed) Destroy(args ...string) Result {
 	b.T.Helper()
 	for {
 		run := b.TryApply(append([]string{"-destroy"}, args...)...)
-		inUse := slices.ContainsFunc(run.Refusals, func(r ocisim.Refusal) bool { return r.Status == http.StatusConflict })
+		inUse := slices.ContainsFunc(run.Refusals, func(r ocisim.Refusal) bool {
+			return r.Status == http.StatusConflict
+		})
 		if run.Code == 0 || !inUse || run.Accepted == 0 {
-			return run.Want(0)
+			return run.succeeded()
 		}
 	}
 }
