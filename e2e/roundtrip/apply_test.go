@@ -1,18 +1,63 @@
 package roundtrip_test
 
 import (
+	"regexp"
+	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/oracle/oci-go-sdk/v65/core"
 
-	"github.com/tfsync/tfsync/internal/cli"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
-func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }
+// TestUpdateAndMove changes each resource of acme that has tags or a description, and moves each that can move.
+func TestUpdateAndMove(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, acme)
+	bed.Tfsync("export", "--region=all", "--no-verify").Want(0)
+	elsewhere := bed.Console.Compartment("elsewhere", "Where all goes").CompartmentID()
+	attributes := map[string]map[string]any{}
+	for _, entry := range readState(bed) {
+		attributes[entry.Block] = entry.Attributes
+	}
+	editResources(bed, func(kind, name string, body *hclwrite.Body) {
+		has := func(attribute string) bool {
+			_, ok := attributes[kind+"."+name][attribute]
+			return ok
+		}
+		if has("freeform_tags") && !otherTags.MatchString(kind) {
+			setRaw(body, "freeform_tags", `{ changed = "yes" }`)
+		} else if has("description") {
+			setRaw(body, "description", `"changed"`)
+		}
+		if body.GetAttribute("compartment_id") != nil && !staysPut.MatchString(kind) {
+			setRaw(body, "compartment_id", strconv.Quote(elsewhere))
+		}
+	})
+	run := bed.TryApply("-refresh=false")
+	if len(run.Refusals) > 0 || !strings.Contains(run.Stdout, " 0 to add, ") {
+		t.Errorf("want only updates, and none refused:\n%s", run.Stderr)
+	}
+	if n := len(ocisim.Where[core.Instance](bed.Console, "compartmentId", elsewhere)); n != 6 {
+		t.Errorf("%d servers have moved", n)
+	}
+	bed.WantPlan(updatesThatFail()...)
+}
+
+var (
+	// otherTags matches the types whose freeform_tags are not a map that code can set.
+	otherTags = regexp.MustCompile(`^oci_(identity_domains_.*|database_database)$`)
+	// staysPut matches the types that cannot move by that argument alone, and
+	// the DRG, after whose move the provider sleeps.
+	staysPut = regexp.MustCompile(`^oci_(identity_.*|budget_budget|limits_quota|mysql_.*|containerengine_.*|` +
+		`cloud_guard_(target|responder_recipe)|core_(volume_backup_policy|drg_attachment_management|drg))$`)
+)
 
 func TestApplyChangesAnExportedTenancy(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Small)
 	bed.Tfsync("export", "--no-verify").Want(0)
 	bed.Replace("compute.tf", `"web-1"`, `"shop-1"`)
@@ -37,7 +82,7 @@ func TestApplyChangesAnExportedTenancy(t *testing.T) {
 	if vcns := ocisim.Where[core.Vcn](c); len(vcns) > 0 {
 		t.Errorf("left after the destroy: %v", vcns)
 	}
-	bed.Write("launch_override.tf", `resource "oci_core_instance" "web_1" { is_pv_encryption_in_transit_enabled = true }`)
+	encryptAtLaunch(bed)
 	bed.Apply()
 	ocisim.Find[core.Instance](c, "shop-1")
 	bed.WantEmptyPlan()

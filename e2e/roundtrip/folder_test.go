@@ -1,0 +1,180 @@
+package roundtrip_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/tfsync/tfsync/e2e/roundtrip"
+	"github.com/tfsync/tfsync/internal/testbed"
+)
+
+const password = "Round_Trip_2024"
+
+var assignment = regexp.MustCompile(`(?m)^\s*"?([\w.]+)"?\s*= "(.*)"$`)
+
+func assignments(content string) map[string]string {
+	values := map[string]string{}
+	for _, match := range assignment.FindAllStringSubmatch(content, -1) {
+		values[match[1]] = match[2]
+	}
+	return values
+}
+
+func (trip *trip) readVariables() {
+	trip.variables = assignments(trip.source.Read("terraform.tfvars"))
+	trip.standIns = map[string]func() string{}
+	for name, value := range trip.variables {
+		// Vault secrets are not simulated, so there is none to look up.
+		if strings.HasPrefix(value, "ocid1.vaultsecret.") {
+			id := strconv.Quote(trip.target.Console.OCID("vaultsecret"))
+			trip.standIns[name] = func() string { return id }
+		}
+	}
+}
+
+// setVariables gives each variable the target's counterpart of its value, and
+// reports whether that changed any. A user does this by hand.
+func (trip *trip) setVariables() (changed bool) {
+	counterparts := roundtrip.Counterparts(trip.source.Sim, trip.target.Sim)
+	var content strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(trip.variables)) {
+		old := trip.variables[name]
+		counterpart, exists := counterparts[old]
+		if !exists && trip.standIns[name] == nil {
+			trip.found(fmt.Sprintf("the variable %s names something that the target lacks", name))
+		}
+		value := strconv.Quote(old)
+		if exists {
+			value = strconv.Quote(counterpart)
+		} else if standIn := trip.standIns[name]; standIn != nil {
+			value = standIn()
+		}
+		fmt.Fprintf(&content, "%s = %s\n", name, value)
+	}
+	changed = trip.target.Read("terraform.tfvars") != content.String()
+	trip.target.Write("terraform.tfvars", content.String())
+	return changed
+}
+
+// fillSecrets gives a password to each secret that the code looks up, and that OCI did not return.
+func (trip *trip) fillSecrets() {
+	files := trip.target.Files()
+	secrets := assignments(files["secrets.auto.tfvars"])
+	lookup := regexp.MustCompile(`(?:var\.secrets, "|= "secret\.)([\w.]+)"`)
+	for name, content := range files {
+		if !strings.Contains(name, ".tf") {
+			continue
+		}
+		for _, match := range lookup.FindAllStringSubmatch(content, -1) {
+			if secrets[match[1]] == "" {
+				secrets[match[1]] = password
+			}
+		}
+	}
+	var content strings.Builder
+	for name, value := range secrets {
+		fmt.Fprintf(&content, "  %q = \"%s\"\n", name, value)
+	}
+	trip.target.Write("secrets.auto.tfvars", "secrets = {\n"+content.String()+"}\n")
+}
+
+// editResources calls edit for each resource block in the folder, with its type and its name.
+func editResources(bed *testbed.Bed, edit func(kind, name string, body *hclwrite.Body)) {
+	for name, content := range bed.Files() {
+		if !strings.HasSuffix(name, ".tf") {
+			continue
+		}
+		file, problems := hclwrite.ParseConfig([]byte(content), name, hcl.InitialPos)
+		if problems.HasErrors() {
+			bed.T.Fatal(problems)
+		}
+		for _, block := range file.Body().Blocks() {
+			if block.Type() == "resource" {
+				edit(block.Labels()[0], block.Labels()[1], block.Body())
+			}
+		}
+		bed.Write(name, string(file.Bytes()))
+	}
+}
+
+func setRaw(body *hclwrite.Body, name, expression string) {
+	body.SetAttributeRaw(name, hclwrite.Tokens{{Bytes: []byte(expression)}})
+}
+
+// setArgument sets an argument, such as "shape" or "database.db_name", in each resource of a type, in either layout.
+func setArgument(bed *testbed.Bed, resourceType, path, expression string) {
+	editResources(bed, func(kind, _ string, body *hclwrite.Body) {
+		if kind != resourceType {
+			return
+		}
+		outer, name, nested := strings.Cut(path, ".")
+		if !nested {
+			setRaw(body, path, expression)
+		} else if block := body.FirstMatchingBlock(outer, nil); block != nil {
+			setRaw(block.Body(), name, expression)
+		} else {
+			content := body.FirstMatchingBlock("dynamic", []string{outer}).Body().FirstMatchingBlock("content", nil)
+			setRaw(content.Body(), name, expression)
+		}
+	})
+}
+
+// stateEntry is one instance of a resource in the state.
+type stateEntry struct {
+	Type, Block  string
+	Attributes   map[string]any
+	Dependencies []string
+}
+
+func readState(bed *testbed.Bed) (entries []stateEntry) {
+	var state struct {
+		Resources []struct {
+			Mode, Type, Name string
+			Instances        []stateEntry
+		}
+	}
+	if err := json.Unmarshal([]byte(bed.Read("terraform.tfstate")), &state); err != nil {
+		bed.T.Fatal(err)
+	}
+	for _, resource := range state.Resources {
+		for _, entry := range resource.Instances {
+			entry.Type = resource.Type
+			entry.Block = resource.Type + "." + resource.Name
+			if resource.Mode == "managed" {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
+}
+
+// checkOrder looks at links that OCI checks by name. Whether an apply trips
+// over one that the code does not wait for is chance, so this asks the state.
+func (trip *trip) checkOrder() {
+	const rule = "oci_network_firewall_network_firewall_policy_security_rule "
+	entries := map[string]stateEntry{}
+	for _, entry := range readState(trip.target) {
+		for _, name := range []string{"name", "display_name"} {
+			entries[fmt.Sprint(entry.Type, " ", entry.Attributes[name])] = entry
+		}
+	}
+	for _, link := range [][2]string{
+		{"oci_core_vcn hub", "oci_identity_tag Environment"},
+		{"oci_database_db_system Données clients", "oci_identity_tag Team"},
+		{"oci_identity_policy developers", "oci_identity_compartment dev"},
+		{rule + "updates", rule + "ping"},
+	} {
+		from, exists := entries[link[0]]
+		if exists && !slices.Contains(from.Dependencies, entries[link[1]].Block) {
+			trip.found(link[0] + " does not wait for " + link[1])
+		}
+	}
+}
