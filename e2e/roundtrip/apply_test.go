@@ -37,6 +37,11 @@ func TestUpdateAndMove(t *testing.T) {
 			setRaw(body, "compartment_id", strconv.Quote(elsewhere))
 		}
 	})
+	for _, edit := range furtherEdits() {
+		setArgument(bed, "oci_"+edit[0], edit[1], edit[2])
+	}
+	bed.Replace("dns.tf", `"10.1.1.3"`, `"10.1.1.4"`)
+	bed.Replace("network.tf", `["10.2.0.0/16"]`, `["10.2.0.0/16", "10.3.0.0/16"]`)
 	run := bed.TryApply("-refresh=false")
 	if len(run.Refusals) > 0 || !strings.Contains(run.Stdout, " 0 to add, ") {
 		t.Errorf("want only updates, and none refused:\n%s", run.Stderr)
@@ -45,6 +50,31 @@ func TestUpdateAndMove(t *testing.T) {
 		t.Errorf("%d servers have moved", n)
 	}
 	bed.WantPlan(updatesThatFail()...)
+}
+
+// furtherEdits reach the types that have neither tags nor a description, and the updates with side effects.
+func furtherEdits() [][3]string {
+	return [][3]string{
+		{"containerengine_addon", "version", `"v1.18.0"`},
+		{"containerengine_node_pool", "node_config_details.size", "3"},
+		{"core_drg_route_table_route_rule", "destination", `"192.168.0.0/17"`},
+		{"core_instance", "shape_config.ocpus", "8"},
+		{"core_instance", "source_details.boot_volume_size_in_gbs", `"80"`},
+		{"core_instance", "state", `"STOPPED"`},
+		{"core_instance_pool", "load_balancers.port", "9001"},
+		{"file_storage_export", "export_options.access", `"READ_ONLY"`},
+		{"identity_domains_user", "active", "false"},
+		{"identity_user_capabilities_management", "can_use_api_keys", "false"},
+		{"load_balancer_backend", "weight", "3"},
+		{"load_balancer_backend_set", "policy", `"IP_HASH"`},
+		{"load_balancer_listener", "connection_configuration.idle_timeout_in_seconds", `"90"`},
+		{"load_balancer_load_balancer", "shape_details.maximum_bandwidth_in_mbps", "200"},
+		{"load_balancer_path_route_set", "path_routes.path", `"/v2"`},
+		{"network_load_balancer_backend", "weight", "3"},
+		{"network_load_balancer_backend_set", "policy", `"TWO_TUPLE"`},
+		{"network_load_balancer_listener", "is_ppv2enabled", "true"},
+		{"objectstorage_object_lifecycle_policy", "rules.time_amount", `"60"`},
+	}
 }
 
 var (

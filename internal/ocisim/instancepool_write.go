@@ -59,6 +59,9 @@ func preparePool(w *write, pool *core.InstancePool) error {
 	}
 	for i := range pool.LoadBalancers {
 		attachment := &pool.LoadBalancers[i]
+		if attachment.LifecycleState == "DETACHED" {
+			continue
+		}
 		attachment.LifecycleState = "ATTACHED"
 		balancer := linked[lb.LoadBalancer](w, attachment.LoadBalancerId)
 		if balancer == nil {
@@ -119,7 +122,7 @@ func (w *write) setBackends(attachments []core.InstancePoolLoadBalancerAttachmen
 	}
 	for _, attachment := range attachments {
 		balancer := linked[lb.LoadBalancer](w, attachment.LoadBalancerId)
-		if balancer == nil {
+		if balancer == nil || attachment.LifecycleState == "DETACHED" {
 			continue
 		}
 		set := balancer.BackendSets[*attachment.BackendSetName]
@@ -145,6 +148,7 @@ func (w *write) setBackends(attachments []core.InstancePoolLoadBalancerAttachmen
 
 func attachBalancer(w *write, pool *core.InstancePool, _ *core.AttachLoadBalancerDetails) error {
 	attachments, _ := treeOf(pool)["loadBalancers"].([]any)
+	attachments = slices.DeleteFunc(attachments, func(a any) bool { return a.(tree)[stateField] == "DETACHED" })
 	return w.change(tree{"loadBalancers": append(attachments, w.body)})
 }
 
@@ -156,6 +160,7 @@ func detachBalancer(w *write, pool *core.InstancePool, from *core.DetachLoadBala
 		return absent("the pool is not attached to the backend set %s", *from.BackendSetName)
 	}
 	w.setBackends(pool.LoadBalancers[at:at+1], nil)
-	pool.LoadBalancers = slices.Delete(pool.LoadBalancers, at, at+1)
+	// The provider waits to see it in this state.
+	pool.LoadBalancers[at].LifecycleState = "DETACHED"
 	return w.change(nil)
 }
