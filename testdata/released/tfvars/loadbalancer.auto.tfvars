@@ -1,0 +1,64 @@
+# A value such as "vcn.main" is the ID of that resource, "var.name" is a variable
+# from terraform.tfvars, and "secret.name" is an entry of secrets.auto.tfvars.
+
+load_balancer_load_balancers = {
+  shop = {
+    display_name                 = "shop"
+    compartment_id               = "compartment.app"
+    shape                        = "flexible"
+    ip_mode                      = "IPV4"
+    is_delete_protection_enabled = false
+    is_private                   = true
+    is_request_id_enabled        = true
+    request_id_header            = "X-Request-Id"
+    subnet_ids                   = ["subnet.web"]
+    shape_details = {
+      maximum_bandwidth_in_mbps = 100
+      minimum_bandwidth_in_mbps = 10
+    }
+  }
+}
+
+load_balancer_backend_sets = {
+  web = {
+    name             = "web"
+    load_balancer_id = "load_balancer_load_balancer.shop"
+    policy           = "ROUND_ROBIN"
+    health_checker = {
+      protocol            = "HTTP"
+      interval_ms         = 10000
+      is_force_plain_text = false
+      port                = 0
+      retries             = 3
+      return_code         = 200
+      timeout_in_millis   = 3000
+      url_path            = "/health"
+    }
+  }
+}
+
+load_balancer_backends = {
+  web_10_0_1_2_8080 = {
+    load_balancer_id = "load_balancer_load_balancer.shop"
+    backendset_name  = "load_balancer_backend_set.web.name"
+    backup           = false
+    drain            = false
+    ip_address       = "10.0.1.2"
+    offline          = false
+    port             = 8080
+    weight           = 1
+  }
+}
+
+load_balancer_listeners = {
+  http = {
+    name                     = "http"
+    protocol                 = "HTTP"
+    load_balancer_id         = "load_balancer_load_balancer.shop"
+    default_backend_set_name = "load_balancer_backend_set.web.name"
+    port                     = 80
+    connection_configuration = {
+      idle_timeout_in_seconds = "60"
+    }
+  }
+}
