@@ -27,17 +27,28 @@ type storm struct {
 
 const editable = 4
 
+// newStorm exports a tenancy to work on: in the hcl layout for an even seed, else in tfvars.
+func newStorm(t *testing.T, seed uint64) *storm {
+	layout := []string{"hcl", "tfvars"}[seed%2]
+	s := &storm{Rand: rand.New(rand.NewPCG(seed, 4)), layout: layout, edited: map[string]bool{}}
+	s.folder = exported(t, func(sim *ocisim.Sim) {
+		ocisim.Small(sim)
+		root := sim.Console()
+		s.compartments = []string{
+			root.Compartment("left", "One").CompartmentID(),
+			root.Compartment("right", "Two").CompartmentID(),
+		}
+		for i := range editable {
+			root.CreateVolume(fmt.Sprint("disk-", i), 1, int64(60+i))
+		}
+	}, "terraform", "--layout", s.layout)
+	return s
+}
+
 func TestRandomChangesLeaveOnlyLocalEdits(t *testing.T) {
 	for seed, layout := range []string{"hcl", "tfvars"} {
 		t.Run(layout, func(t *testing.T) {
-			s := &storm{Rand: rand.New(rand.NewPCG(uint64(seed), 4)), layout: layout, edited: map[string]bool{}}
-			s.folder = exported(t, func(sim *ocisim.Sim) {
-				ocisim.Small(sim)
-				s.compartments = []string{sim.Console().Compartment("left", "One").CompartmentID(), sim.Console().Compartment("right", "Two").CompartmentID()}
-				for i := range editable {
-					sim.Console().CreateVolume(fmt.Sprint("disk-", i), 1, int64(60+i))
-				}
-			}, "terraform", "--layout", layout)
+			s := newStorm(t, uint64(seed))
 			for round := range 4 {
 				s.editLocally(round)
 				for range 6 {
@@ -51,9 +62,12 @@ func TestRandomChangesLeaveOnlyLocalEdits(t *testing.T) {
 	}
 }
 
+func (s *storm) storageFile() string {
+	return map[string]string{"hcl": "storage.tf", "tfvars": "storage.auto.tfvars"}[s.layout]
+}
+
 func (s *storm) editLocally(volume int) {
-	file := map[string]string{"hcl": "storage.tf", "tfvars": "storage.auto.tfvars"}[s.layout]
-	s.Replace(file, fmt.Sprintf(`= "%d"`, 60+volume), `= "500" # for the year's end`)
+	s.Replace(s.storageFile(), fmt.Sprintf(`= "%d"`, 60+volume), `= "500" # for the year's end`)
 	s.edited[fmt.Sprint("disk_", volume)] = true
 }
 
