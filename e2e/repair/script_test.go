@@ -38,7 +38,9 @@ func TestImportScriptAndBlocks(t *testing.T) {
 			bed.Sh("import.sh").Want(1).WantOutput("nothing was imported")
 
 			bed.Write("terraform.tfstate", "")
-			bed.Write("imports.tf", string(importer.Blocks(estate)))
+			blocks, err := importer.Blocks(estate, nil, nil)
+			must(t, err)
+			bed.Write("imports.tf", string(blocks))
 			bed.Terraform("fmt", "-check", "imports.tf").Want(0)
 			if out := bed.Terraform("plan", "-no-color").Want(0).Stdout; !strings.Contains(out, "2 to import, 0 to add") {
 				t.Error(out)

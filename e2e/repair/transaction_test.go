@@ -14,8 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/testbed"
 	"github.com/tfsync/tfsync/internal/tf/exec"
 	"github.com/tfsync/tfsync/internal/tf/state"
@@ -108,21 +108,39 @@ func find(bed *testbed.Bed) *exec.Tool {
 	return tool
 }
 
+// edit is a transaction, and the state that it is to push.
+type edit struct {
+	*state.Transaction
+	bed    *testbed.Bed
+	edited *state.State
+}
+
 // adding begins a transaction that adds one entry.
-func adding(bed *testbed.Bed, key string) *importer.Transaction {
+func adding(bed *testbed.Bed, key string) edit {
 	bed.T.Helper()
-	tx, err := importer.Begin(bed.T.Context(), find(bed))
+	tx, err := state.Begin(bed.T.Context(), find(bed))
 	must(bed.T, err)
-	must(bed.T, tx.State.Put(state.Entry{
+	edited := tx.State.Clone()
+	must(bed.T, edited.Put(state.Entry{
 		Address:  model.Address{Type: "terraform_data", Name: "d", Key: key},
 		Provider: state.ProviderConfig("terraform.io/builtin/terraform", ""), Attributes: model.Object{"id": key},
 	}))
-	return tx
+	return edit{Transaction: tx, bed: bed, edited: edited}
 }
 
-func commit(t *testing.T, tx *importer.Transaction) importer.Receipt {
+// push commits the edit as every command does.
+func (e edit) push() (state.Receipt, error) {
+	folder, err := project.Acquire(e.bed.Dir)
+	must(e.bed.T, err)
+	defer func() { must(e.bed.T, folder.Close()) }()
+	update := &project.Update{State: e.edited, Pushes: true}
+	done, err := folder.Commit(e.bed.T.Context(), update, e.Transaction)
+	return *done.State, err
+}
+
+func commit(t *testing.T, e edit) state.Receipt {
 	t.Helper()
-	receipt, err := tx.Commit(t.Context())
+	receipt, err := e.push()
 	must(t, err)
 	return receipt
 }
@@ -149,8 +167,10 @@ func TestTransaction(t *testing.T) {
 			}
 
 			tx, files := adding(bed, "b"), bed.Files()
-			tx.State.Remove(tx.Before.Addresses()[0])
-			plan, err := tx.Plan(t.Context(), exec.PlanOptions{})
+			tx.edited.Remove(tx.State.Addresses()[0])
+			edited, err := tx.edited.Bytes()
+			must(t, err)
+			plan, err := find(bed).Plan(t.Context(), exec.PlanOptions{State: edited})
 			must(t, err)
 			if diff := cmp.Diff([]string{`create terraform_data.d["a"]`}, testbed.Actions(plan)) + cmp.Diff(files, bed.Files()); diff != "" {
 				t.Errorf("the plan did not use the copy, or wrote: %s", diff)
@@ -158,7 +178,7 @@ func TestTransaction(t *testing.T) {
 
 			receipt := commit(t, adding(bed, "b"))
 			wantKeys(bed, "a", "b")
-			if _, err := tx.Commit(t.Context()); !errors.Is(err, importer.ErrRaced) {
+			if _, err := tx.push(); !errors.Is(err, state.ErrRaced) {
 				t.Errorf("an overtaken transaction gave %v", err)
 			}
 			if again := commit(t, adding(bed, "b")); again.Changed != 0 || again.Backup != "" {
@@ -176,7 +196,7 @@ func TestTransaction(t *testing.T) {
 func TestTransactionFaultsOnHTTP(t *testing.T) {
 	bed, server := dataBed(t, "terraform", "http")
 	commit(t, adding(bed, "a"))
-	racer := adding(bed, "racer").State
+	racer := adding(bed, "racer").edited
 	racer.Serial++
 	theirs, err := racer.Bytes()
 	must(t, err)
@@ -188,10 +208,10 @@ func TestTransactionFaultsOnHTTP(t *testing.T) {
 		{func() { server.locked = true }, "is locked, so nothing was pushed"},
 		{func() { server.locked, server.refuse = false, true }, "the state is as it was"},
 		{func() { server.refuse, server.lose = false, true }, "cannot be confirmed"},
-		{func() { server.lose, server.writeWhenLock = false, theirs }, importer.ErrRaced.Error()},
+		{func() { server.lose, server.writeWhenLock = false, theirs }, state.ErrRaced.Error()},
 	} {
 		server.set(fault.set)
-		_, err := adding(bed, "b").Commit(t.Context())
+		_, err := adding(bed, "b").push()
 		wantError(t, err, fault.want)
 	}
 	commit(t, adding(bed, "b"))
@@ -212,7 +232,7 @@ func TestTransactionUnderALocalLock(t *testing.T) {
 	for err = os.ErrNotExist; err != nil; time.Sleep(20 * time.Millisecond) {
 		_, err = os.Stat(bed.Path(".terraform.tfstate.lock.info"))
 	}
-	_, err = adding(bed, "b").Commit(t.Context())
+	_, err = adding(bed, "b").push()
 	wantError(t, err, "is locked")
 	must(t, answer.Close())
 	_ = holder.Wait()
@@ -223,9 +243,9 @@ func TestOneObjectNeverGetsTwoAddresses(t *testing.T) {
 	bed, _ := dataBed(t, "terraform", "local")
 	tx := adding(bed, "a")
 	for _, name := range []string{"one", "two"} {
-		must(t, tx.State.Put(state.Entry{Address: model.Address{Type: "oci_core_vcn", Name: name}, Provider: "p", Attributes: model.Object{"id": "ocid1.vcn.1"}}))
+		must(t, tx.edited.Put(state.Entry{Address: model.Address{Type: "oci_core_vcn", Name: name}, Provider: "p", Attributes: model.Object{"id": "ocid1.vcn.1"}}))
 	}
-	_, err := tx.Commit(t.Context())
+	_, err := tx.push()
 	wantError(t, err, "oci_core_vcn.one and oci_core_vcn.two would both hold")
 }
 
@@ -274,7 +294,7 @@ func TestEncryptedStateIsRefused(t *testing.T) {
 resource "terraform_data" "d" {}
 `)
 	bed.Terraform("apply", "-auto-approve").Want(0)
-	if _, err := importer.Begin(t.Context(), find(bed)); !errors.Is(err, state.ErrEncrypted) {
+	if _, err := state.Begin(t.Context(), find(bed)); !errors.Is(err, state.ErrEncrypted) {
 		t.Errorf("got %v", err)
 	}
 }

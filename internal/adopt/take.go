@@ -11,9 +11,11 @@ import (
 
 	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/discover"
+	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
@@ -49,16 +51,16 @@ type Entry struct {
 
 // Take reads afresh what the sources manage. In the inventory just those objects
 // are wanted, or else unreadable. The region is that of the credentials.
-func Take(ctx context.Context, finder *bind.Finder, sources []*Source, region string) (*discover.Inventory, []*Entry, error) {
-	entries, open := locate(finder, sources, region)
+func Take(ctx context.Context, observer *live.Observer, sources []*Source, region string) (*discover.Inventory, []*Entry, error) {
+	entries, open := locate(observer, sources, region)
 	objects := objectsOf(open)
 	if len(objects) == 0 {
 		return nil, nil, errors.New("those states hold no OCI resource that tfsync can take over")
 	}
-	if err := cmp.Or(finder.CheckTenancy(objects), finder.CheckRegions(objects)); err != nil {
+	if err := observer.CheckTenancy(objects); err != nil {
 		return nil, nil, err
 	}
-	inv, err := scan(ctx, finder, objects, region)
+	inv, err := observer.Scan(ctx, scopeOf(observer.Catalog, objects, region), nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -70,41 +72,39 @@ func Take(ctx context.Context, finder *bind.Finder, sources []*Source, region st
 		// The listed one has the right type for a VCN's default, whichever the old code used.
 		e.object = cmp.Or(listed[e.object.Key()], e.object)
 	}
-	if err := follow(ctx, finder, open); err != nil {
+	if err := observer.Read(ctx, objectsOf(open)); err != nil {
 		return nil, nil, err
 	}
-	open = slices.DeleteFunc(open, func(e *Entry) bool { return e.Fate != Taken })
-	if err := finder.Read(ctx, objectsOf(open)); err != nil {
+	if err := follow(ctx, observer, open); err != nil {
 		return nil, nil, err
 	}
-	for _, e := range open {
-		if e.Live, err = finder.Reading(e.object); err != nil {
-			if e.Fate, e.Why = Unknown, err.Error(); e.object.Type.List == nil {
-				e.Fate = Unsupported
-			}
-		}
-	}
-	settle(inv, listed, entries)
-	return inv, entries, nil
+	return accountOf(inv, listed, entries), entries, nil
 }
 
-func locate(finder *bind.Finder, sources []*Source, region string) (entries, open []*Entry) {
+func locate(observer *live.Observer, sources []*Source, region string) (entries, open []*Entry) {
 	for _, s := range sources {
-		locator := bind.NewLocator(finder.Catalog, s.State, finder.Tenancy.HomeRegion, region)
+		locator := bind.NewLocator(observer.Catalog, s.State, nil, observer.Tenancy.HomeRegion, region)
 		for _, addr := range s.State.Addresses() {
 			e := &Entry{From: s.Path, Old: addr, Fate: Taken, source: s}
 			entries = append(entries, e)
-			if t := finder.Catalog.Type(addr.Type); !state.IsOCI(addr) {
-				e.Fate, e.Why = Foreign, addr.Type+" is no OCI resource"
-			} else if t != nil && t.Unsupported != "" {
-				e.Fate, e.Why = Unsupported, t.Unsupported
-			} else {
+			switch t := observer.Catalog.Type(addr.Type); {
+			case !state.IsOCI(addr):
+				e.settle(Foreign, addr.Type+" is no OCI resource")
+			case t != nil && t.Unsupported != "":
+				e.settle(Unsupported, t.Unsupported)
+			default:
 				stored, _ := s.State.Get(addr)
-				e.object, open = locator.Object(stored), append(open, e)
+				e.object = locator.Object(stored)
+				open = append(open, e)
 			}
 		}
 	}
 	return entries, open
+}
+
+func (e *Entry) settle(fate Fate, why string) {
+	e.Fate = fate
+	e.Why = why
 }
 
 func objectsOf(entries []*Entry) []*catalog.Object {
@@ -115,17 +115,18 @@ func objectsOf(entries []*Entry) []*catalog.Object {
 	return objects
 }
 
-// scan lists the objects' types, in the regions that hold any. Identity is listed
+// scopeOf covers the objects' types, in the regions that hold any. Identity is listed
 // at home in any case, so it does not bring that region in.
-func scan(ctx context.Context, finder *bind.Finder, objects []*catalog.Object, first string) (*discover.Inventory, error) {
-	families, regions, home := map[string]bool{}, map[string]bool{}, finder.Tenancy.HomeRegion
+func scopeOf(cat *catalog.Catalog, objects []*catalog.Object, first string) (scope discover.Scope) {
+	families := map[string]bool{}
+	regions := map[string]bool{}
 	for _, o := range objects {
-		if families[o.Key().Type] = true; !o.Type.Global() {
+		families[o.Key().Type] = true
+		if !o.Type.Global() {
 			regions[o.Region] = true
 		}
 	}
-	var scope discover.Scope
-	for _, t := range finder.Catalog.Types {
+	for _, t := range cat.Types {
 		if t.List != nil && (families[t.Unlisted("", "").Key().Type] || t.Name == catalog.CompartmentType) {
 			scope.Types = append(scope.Types, t.Name)
 		}
@@ -135,81 +136,88 @@ func scan(ctx context.Context, finder *bind.Finder, objects []*catalog.Object, f
 	}
 	delete(regions, first)
 	scope.Regions = append(scope.Regions, slices.Sorted(maps.Keys(regions))...)
-	defer finder.Phase("Listing the tenancy")()
-	inv, err := finder.Tenancy.Scan(ctx, finder.Catalog, scope, nil)
-	if err == nil {
-		finder.Remember(inv, scope.Types, append(slices.Clip(scope.Regions), home))
-	}
-	return inv, err
+	return scope
 }
 
-// follow finds the entries whose objects are gone, and what took their places.
-func follow(ctx context.Context, finder *bind.Finder, entries []*Entry) error {
-	presence, err := finder.Check(ctx, objectsOf(entries))
+// follow gives each entry its object, or the one that took its place.
+func follow(ctx context.Context, observer *live.Observer, entries []*Entry) error {
+	observed, err := observer.Check(ctx, objectsOf(entries))
 	if err != nil {
 		return err
 	}
-	held, stale := map[catalog.Key]bool{}, map[catalog.Key]string{}
+	var held []project.Unmanaged
 	var wants []bind.Want
+	// Two states can hold one object, which then has one successor.
+	stale := map[catalog.Key]string{}
 	for _, e := range entries {
 		key := e.object.Key()
-		switch p := presence[e.object]; {
-		case p.Doubt != "" && e.object.Type.List == nil:
-			e.Fate, e.Why = Unsupported, p.Doubt
-		case p.Doubt != "":
-			e.Fate, e.Why = Unknown, p.Doubt
-		case p.Gone && stale[key] == "":
+		held = append(held, project.Unmanaged{Type: key.Type, Region: key.Region, ID: key.ID})
+		if observed[key].MayBeReplaced() && stale[key] == "" {
 			stored, _ := e.source.State.Get(e.Old)
 			stale[key] = e.Old.String() + " in " + e.From
 			wants = append(wants, bind.Want{Key: stale[key], Object: e.object, Attributes: stored.Attributes})
 		}
-		held[key] = true
 	}
-	found, err := finder.Match(ctx, wants, func(key catalog.Key) bool { return held[key] })
+	found, err := bind.Find(ctx, observer, bind.NewHolders(bind.Claims{Unmanaged: held}), wants)
 	for _, e := range entries {
-		switch f := found[stale[e.object.Key()]]; {
-		case stale[e.object.Key()] == "":
-		case f.Live != nil:
-			e.Fate, e.Live, e.Why = Recreated, f.Live, strings.Join(f.Evidence, "; ")
-		case f.Ambiguous != nil:
-			e.Fate, e.Why = Ambiguous, strings.TrimSuffix(f.Ambiguous.Reason+": "+strings.Join(f.Ambiguous.Candidates, ", "), ": ")
-		case f.Doubt != "":
-			e.Fate, e.Why = Unknown, f.Doubt
-		default:
-			e.Fate, e.Why = Gone, "its object was deleted"
-		}
+		e.follow(observed.Of(e.object), found[stale[e.object.Key()]])
 	}
 	return err
 }
 
-// settle makes the inventory an account of the adoption.
-func settle(inv *discover.Inventory, listed map[catalog.Key]*catalog.Object, entries []*Entry) {
+func (e *Entry) follow(seen live.Observation, successor bind.Found) {
+	switch doubt := successor.Doubt; {
+	case seen.Live != nil:
+		e.Live = seen.Live
+	case successor.Live != nil:
+		e.Live = successor.Live
+		e.settle(Recreated, strings.Join(successor.Evidence, "; "))
+	case doubt != nil && doubt.Unseen:
+		e.settle(Unknown, doubt.Reason)
+	case doubt != nil:
+		e.settle(Ambiguous, strings.TrimSuffix(doubt.Reason+": "+strings.Join(doubt.Candidates, ", "), ": "))
+	case seen.Presence == live.Gone:
+		e.settle(Gone, cmp.Or(seen.Why, "its object was deleted"))
+	case e.object.Type.List == nil || seen.Object.Fate == catalog.Unsupported:
+		e.settle(Unsupported, seen.Why)
+	default:
+		e.settle(Unknown, seen.Why)
+	}
+}
+
+// accountOf makes the inventory an account of the adoption.
+func accountOf(inv *discover.Inventory, listed map[catalog.Key]*catalog.Object, entries []*Entry) *discover.Inventory {
 	// A list that failed matters only through the entries that it left in doubt.
 	inv.Failures = nil
 	inv.Sighted = nil
 	inv.Objects = slices.DeleteFunc(inv.Objects, func(o *catalog.Object) bool { return o.Fate != catalog.Wanted })
 	kept := map[*catalog.Object]bool{}
 	for _, o := range inv.Objects {
-		o.Fate, o.Why, kept[o] = catalog.Filtered, "in none of the old states", true
+		o.Fate = catalog.Filtered
+		o.Why = "in none of the old states"
+		kept[o] = true
 	}
 	for _, e := range entries {
 		var o *catalog.Object
 		switch {
 		case e.Live != nil:
 			o = cmp.Or(listed[e.Live.Object.Key()], e.Live.Object)
-			o.Fate, o.Why, e.Live.Object = catalog.Wanted, "", o
+			o.Fate = catalog.Wanted
+			o.Why = ""
+			e.Live.Object = o
 			e.Live.Label = cmp.Or(e.Live.Label, labelOf(e.Old))
 		case e.Fate == Unknown:
 			o = e.object
-			o.Fate, o.Why = catalog.Unreadable, e.Why
+			o.Fate = catalog.Unreadable
+			o.Why = e.Why
 		}
 		if o != nil && !kept[o] {
-			inv.Objects, kept[o] = append(inv.Objects, o), true
+			inv.Objects = append(inv.Objects, o)
+			kept[o] = true
 		}
 	}
-	slices.SortFunc(inv.Objects, func(a, b *catalog.Object) int {
-		return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
-	})
+	slices.SortFunc(inv.Objects, catalog.Compare)
+	return inv
 }
 
 // labelOf is what the user called a resource: its for_each keys, or else the

@@ -59,22 +59,39 @@ func (a Account) Outcome() Outcome {
 	return Done
 }
 
-func accountOf(inv *discover.Inventory, e *model.Estate) Account {
-	addresses := map[[3]string]string{}
-	for _, r := range e.Resources {
-		addresses[[3]string{r.Address.Type, r.Region, r.ID}] = r.Address.String()
+// accountOf takes the addresses from an estate. leftOut says why an object in scope gets none. Both may be nil.
+func accountOf(inv *discover.Inventory, e *model.Estate, leftOut func(*catalog.Object) string) Account {
+	addresses := map[catalog.Key]string{}
+	if e != nil {
+		for _, r := range e.Resources {
+			addresses[catalog.KeyOf(r.Address.Type, r.Region, r.ID)] = r.Address.String()
+		}
 	}
-	a := Account{Counts: map[catalog.Fate]int{}, Resources: []Seen{}, Unlisted: unlisted(inv)}
-	a.Absent = absent(inv)
-	a.OtherRegions = otherRegions(inv)
+	a := Account{Counts: map[catalog.Fate]int{}, Resources: []Seen{}, Unlisted: unlisted(inv), Absent: absent(inv), OtherRegions: otherRegions(inv)}
 	for _, o := range slices.Concat(inv.Objects, inv.Sighted) {
-		a.Counts[o.Fate]++
-		a.Resources = append(a.Resources, Seen{
-			Fate: o.Fate, Reason: o.Why, Address: addresses[[3]string{o.Type.Name, o.Region, o.ID}], Type: o.Type.Name, Service: o.Type.Service,
-			Name: secret.Redact(o.Name), ID: secret.Redact(o.ID), Region: o.Region, Compartment: inv.Tenancy.Path(o.Compartment),
-		})
+		seen := seenOf(inv.Tenancy, o)
+		seen.Address = addresses[o.Key()]
+		if inScope := o.Fate == catalog.Wanted || o.Fate == catalog.Unreadable; inScope && leftOut != nil && leftOut(o) != "" {
+			seen.Fate = catalog.Filtered
+			seen.Reason = leftOut(o)
+		}
+		a.Counts[seen.Fate]++
+		a.Resources = append(a.Resources, seen)
 	}
 	return a
+}
+
+func seenOf(tenancy *discover.Tenancy, o *catalog.Object) Seen {
+	return Seen{
+		Fate:        o.Fate,
+		Reason:      o.Why,
+		Type:        o.Type.Name,
+		Service:     o.Type.Service,
+		Name:        secret.Redact(o.Name),
+		ID:          secret.Redact(o.ID),
+		Region:      o.Region,
+		Compartment: tenancy.Path(o.Compartment),
+	}
 }
 
 // unlisted groups failures, since one missing policy fails dozens of lists.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/exec"
 	"github.com/tfsync/tfsync/internal/tf/plan"
@@ -57,13 +55,13 @@ type Unapplied struct {
 // Outcome adds the entries that the user has to decide on.
 func (r *Adopted) Outcome() Outcome {
 	if slices.ContainsFunc(r.Entries, func(e *adopt.Entry) bool { return e.Fate == adopt.Ambiguous }) {
-		return max(Differences, r.Exported.Outcome())
+		return r.Exported.Outcome().OrWorse(Differences)
 	}
 	return r.Exported.Outcome()
 }
 
 // Adopt makes a tfsync folder of exactly what other states manage.
-func Adopt(ctx context.Context, opts AdoptOptions) (result *Adopted, err error) {
+func Adopt(ctx context.Context, opts AdoptOptions) (*Adopted, error) {
 	layout, err := hclgen.ParseLayout(opts.Layout)
 	if err != nil {
 		return nil, err
@@ -73,24 +71,23 @@ func Adopt(ctx context.Context, opts AdoptOptions) (result *Adopted, err error) 
 			return nil, fmt.Errorf("%s lies in %s, which adopt never changes: name a new folder, as in `tfsync adopt ../new --from %[2]s`", opts.Dir, from)
 		}
 	}
-	folder, err := project.Acquire(opts.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, folder.Close()) }()
+	return inFolder(opts.Options, func(folder *project.Folder) (*Adopted, error) { return adoptInto(ctx, opts, folder, layout) })
+}
+
+func adoptInto(ctx context.Context, opts AdoptOptions, folder *project.Folder, layout hclgen.Layout) (*Adopted, error) {
 	if _, err := folder.Lock(); !errors.Is(err, project.ErrNoLock) {
 		return nil, cmp.Or(err, fmt.Errorf("%s is a tfsync folder already: adopt into a new one, or run `tfsync sync` there", opts.Dir))
 	}
-	s, err := connect(ctx, opts.Options, project.Settings{})
+	s, err := connect(opts.Options, project.Settings{})
 	if err != nil {
 		return nil, err
 	}
 	defer s.close()
-	found, err := during(s.Progress, "Reading the old states", func() (*adopt.Found, error) { return adopt.Find(ctx, opts.From, s.toolOptions) })
+	found, err := during(s.opts.Progress, "Reading the old states", func() (*adopt.Found, error) { return adopt.Find(ctx, opts.From, s.toolOptions) })
 	if err != nil {
 		return nil, fmt.Errorf("--from: %w", err)
 	}
-	result = &Adopted{Unapplied: []Unapplied{}, Notes: []string{}}
+	result := &Adopted{Unapplied: []Unapplied{}, Notes: []string{}}
 	for _, path := range found.Passed {
 		result.Notes = append(result.Notes, path+" is another workspace's state: name it with --from to take it too")
 	}
@@ -100,20 +97,24 @@ func Adopt(ctx context.Context, opts AdoptOptions) (result *Adopted, err error) 
 				model.Text(e.Attributes, "id"), e.Address, source.Path))
 		}
 	}
-	first := s.firstExport(folder, layout, project.Scope{})
-	if first.template, err = result.oldWorkbook(opts.Workbook, found.Workbooks); err != nil {
+	n := s.newFolder(folder, layout, project.Scope{})
+	if n.template, err = result.oldWorkbook(opts.Workbook, found.Workbooks); err != nil {
 		return nil, err
 	}
-	first.more = func() (map[string][]byte, error) { return result.files(s) }
-	if result.Exported, err = first.run(ctx, func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
-		return result.take(ctx, first, found.Sources)
-	}); err != nil {
+	n.more = func(addresses map[*export.Live]model.Address) (map[string][]byte, error) {
+		return result.files(s, addresses)
+	}
+	if err := n.begin(ctx); err != nil {
+		return nil, err
+	}
+	take := func(ctx context.Context) (gathered, error) { return result.take(ctx, n, found.Sources) }
+	if result.Exported, err = n.run(ctx, take, n.fill); err != nil {
 		return nil, err
 	}
 	for _, source := range found.Sources {
 		result.findUnapplied(ctx, s, source)
 	}
-	return result, ctx.Err()
+	return result, nil
 }
 
 // oldWorkbook returns the workbook whose own sheets and notes are kept, or nil.
@@ -131,54 +132,54 @@ func (r *Adopted) oldWorkbook(named string, found []string) ([]byte, error) {
 	return template, nil
 }
 
-func (r *Adopted) take(ctx context.Context, x *firstExport, sources []*adopt.Source) (inv *discover.Inventory, lives []*export.Live, err error) {
+func (r *Adopted) take(ctx context.Context, n *newFolder, sources []*adopt.Source) (found gathered, err error) {
+	s := n.session
 	var known []string
 	for _, source := range sources {
 		known = append(known, compartmentsIn(source.State)...)
 	}
-	finder, err := x.finder(ctx, known)
+	observer, err := s.observer(ctx, known, s.readChecked)
 	if err != nil {
-		return nil, nil, err
+		return found, err
 	}
-	finder.Reader = x.reader.Read
-	if inv, r.Entries, err = adopt.Take(ctx, finder, sources, x.credentials.Region); err != nil {
-		return nil, nil, err
+	if found.inv, r.Entries, err = adopt.Take(ctx, observer, sources, s.credentials.Region); err != nil {
+		return found, err
 	}
 	// Later runs look for new resources beside the adopted ones, not in the whole tenancy.
-	services, compartments, seen := map[string]bool{}, map[string]bool{}, map[*export.Live]bool{}
+	services := map[string]bool{}
+	compartments := map[string]bool{}
+	taken := map[*export.Live]bool{}
 	for _, e := range r.Entries {
-		if e.Live == nil || seen[e.Live] {
+		if e.Live == nil || taken[e.Live] {
 			continue
 		}
-		lives, seen[e.Live] = append(lives, e.Live), true
-		if o := e.Live.Object; o.Type.List != nil && inv.Tenancy.Compartments[o.Compartment] != nil {
-			services[o.Type.Service], compartments[o.Compartment] = true, true
+		taken[e.Live] = true
+		found.lives = append(found.lives, e.Live)
+		if o := e.Live.Object; o.Type.List != nil && observer.Tenancy.Compartments[o.Compartment] != nil {
+			services[o.Type.Service] = true
+			compartments[o.Compartment] = true
 		}
 	}
-	if len(lives) == 0 {
-		return nil, nil, fmt.Errorf("nothing in the old states can be taken over; %s is %s: %s", r.Entries[0].Old, r.Entries[0].Fate, r.Entries[0].Why)
+	if len(found.lives) == 0 {
+		return found, fmt.Errorf("nothing in the old states can be taken over; %s is %s: %s", r.Entries[0].Old, r.Entries[0].Fate, r.Entries[0].Why)
 	}
-	if x.settings.Scope.Services = slices.Sorted(maps.Keys(services)); !compartments[inv.Tenancy.ID] {
-		x.settings.Scope.Compartments = slices.Sorted(maps.Keys(compartments))
-	}
-	return inv, lives, nil
+	n.lock.Settings.Scope = project.ScopeAround(services, compartments, observer.Tenancy.ID)
+	return found, nil
 }
 
-func (r *Adopted) files(s *session) (map[string][]byte, error) {
+func (r *Adopted) files(s *session, addresses map[*export.Live]model.Address) (map[string][]byte, error) {
 	stored := make([]adopt.Entry, len(r.Entries))
 	for i, e := range r.Entries {
-		if e.Live != nil {
-			e.New = e.Live.Address
-		}
+		e.New = addresses[e.Live]
 		stored[i] = *e
-		stored[i].From, _ = project.Way(s.Dir, e.From) // Retire reports the same error
+		stored[i].From, _ = project.Way(s.opts.Dir, e.From) // Retire reports the same error
 	}
-	addresses, err := json.MarshalIndent(struct {
+	text, err := json.MarshalIndent(struct {
 		Version int           `json:"version"`
 		Entries []adopt.Entry `json:"entries"`
 	}{1, stored}, "", "  ")
-	script, scriptErr := adopt.Retire(s.Dir, s.tool.Name(), r.Entries)
-	return map[string][]byte{AdoptedFile: append(addresses, '\n'), RetireFile: script}, errors.Join(err, scriptErr)
+	script, scriptErr := adopt.Retire(s.opts.Dir, s.tool.Name(), r.Entries)
+	return map[string][]byte{AdoptedFile: append(text, '\n'), RetireFile: script}, errors.Join(err, scriptErr)
 }
 
 // findUnapplied plans an old folder against a copy of its state, so that nothing there is written.
@@ -192,16 +193,16 @@ func (r *Adopted) findUnapplied(ctx context.Context, s *session, source *adopt.S
 	if _, err := source.Tool.Provider(); err != nil {
 		unchecked("the folder is not initialised")
 		return
-	} else if s.NoVerify {
+	} else if s.opts.NoVerify {
 		unchecked("--no-verify")
 		return
 	}
-	planned, err := during(s.Progress, "Looking for unapplied edits in "+source.Path, func() (*tfjson.Plan, error) {
+	planned, err := during(s.opts.Progress, "Looking for unapplied edits in "+source.Path, func() (*tfjson.Plan, error) {
 		copied, err := source.State.Bytes()
 		if err != nil {
 			return nil, err
 		}
-		return source.Tool.Plan(ctx, exec.PlanOptions{Args: s.planArgs(), State: copied, OnlyChanges: true})
+		return source.Tool.Plan(ctx, exec.PlanOptions{Args: s.opts.planArgs(), State: copied, OnlyChanges: true})
 	})
 	if err != nil {
 		unchecked(err.Error())

@@ -3,9 +3,15 @@
 package app
 
 import (
+	"errors"
+	"slices"
+	"strconv"
 	"sync"
 
+	"github.com/tfsync/tfsync/internal/live"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/project"
 )
 
 // Options are the flags that commands share.
@@ -23,36 +29,66 @@ type Options struct {
 	Patch    string
 	Progress Progress
 
-	// readOnly keeps even init from writing in Dir.
-	readOnly bool
+	// PlanArgs are the user's own flags for each plan.
+	PlanArgs []string
+	// DryRun keeps even init from writing in Dir.
+	DryRun bool
 }
 
-// Progress hears how a run is going. It is safe for concurrent use.
-type Progress interface {
-	// Start begins a phase, such as "Listing the tenancy". Phases may overlap.
-	Start(name string) Phase
-	// Say tells the user something that should not wait for the result.
-	Say(text string)
+// planArgs let Terraform's plan go as wide as tfsync does.
+func (o Options) planArgs() []string {
+	return append([]string{"-parallelism=" + strconv.Itoa(o.Parallelism)}, o.PlanArgs...)
 }
 
-// Phase is one stage of a run.
-type Phase interface {
-	// Expect adds to the number of things to do.
-	Expect(n int)
-	// Advance counts things as done.
-	Advance(n int)
-	End()
-}
+// Progress hears how a run is going, one Phase at a time.
+type (
+	Progress = live.Progress
+	Phase    = live.Phase
+)
 
 // Outcome is how a command ended. Its value is the exit code.
 type Outcome int
 
-// The worse of two outcomes is the greater.
+// The outcomes. Failed is for a result that still has something to show.
 const (
 	Done        Outcome = 0
+	Failed      Outcome = 1
 	Differences Outcome = 2
 	Partial     Outcome = 3
 )
+
+// OrWorse returns the worse of two outcomes.
+func (o Outcome) OrWorse(other Outcome) Outcome {
+	if o == Failed || other == Failed {
+		return Failed
+	}
+	return max(o, other)
+}
+
+// outcomeOf is what some findings leave once a command has written what it can.
+func outcomeOf(findings []merge.Change) Outcome {
+	switch {
+	case slices.ContainsFunc(findings, func(c merge.Change) bool { return c.Kind == merge.Unknown }):
+		return Partial
+	case slices.ContainsFunc(findings, func(c merge.Change) bool { return c.Standing != merge.Settled }):
+		return Differences
+	}
+	return Done
+}
+
+// inFolder runs a command in its folder, and keeps other runs out unless it is a dry run.
+func inFolder[T any](opts Options, run func(*project.Folder) (*T, error)) (result *T, err error) {
+	open := project.Acquire
+	if opts.DryRun {
+		open = project.Open
+	}
+	folder, err := open(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, folder.Close()) }()
+	return run(folder)
+}
 
 // during runs one step as a phase.
 func during[T any](p Progress, name string, step func() (T, error)) (T, error) {

@@ -6,18 +6,17 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
-
-	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/explain"
-	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/plan"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // BindOptions are the flags that import and repair share.
@@ -26,8 +25,6 @@ type BindOptions struct {
 	// Binds holds the user's choices, as ADDRESS=ID.
 	Binds        []string
 	AllowReplace bool
-	// PlanArgs are added to each plan, for a folder that needs -var-file.
-	PlanArgs []string
 }
 
 // Bound is the result of import and of repair.
@@ -36,223 +33,217 @@ type Bound struct {
 	// Addresses are those that get an object, and Withheld those that the code keeps from it.
 	Addresses []model.Address `json:"bound"`
 	Withheld  []model.Address `json:"withheld"`
-	// Pending counts the changes that say how a bound object differs from its workbook.
-	Pending int `json:"-"`
+	// Creates are what the plan still creates, besides those that Changes name.
+	Creates []bind.Create `json:"creates"`
 	// Held counts the imports that the state had already.
 	Held int `json:"already_held"`
 	// Explanation gives the causes of what was withheld, and of changes to what was bound beside it.
 	*Explanation
 	// Backend is where the state is kept.
-	Backend exec.Backend `json:"backend"`
+	Backend state.Backend `json:"backend"`
 	// State is nil unless the run went as far as pushing.
-	State *importer.Receipt `json:"state"`
+	State *state.Receipt `json:"state"`
 	// Plan is the plan under the bindings, or nil if it fails with PlanError.
 	Plan      *Verdict `json:"plan"`
 	PlanError string   `json:"plan_error,omitempty"`
-	// Warnings say what became of secrets.
-	Warnings []string `json:"warnings,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
 	// Script is the file that --emit wrote.
 	Script string `json:"script,omitempty"`
+
+	// mayCreateTwin is set where a create was to be looked for, and could not be.
+	mayCreateTwin bool
 }
+
+// Unwritten reports whether there are bindings that the state does not have.
+func (r *Bound) Unwritten() bool { return r.State == nil && len(r.Addresses) > 0 }
 
 // Outcome is Done once every address is settled and the plan destroys nothing.
 // Other changes in the plan are the user's own business.
 func (r *Bound) Outcome() Outcome {
-	if slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Kind == merge.Unknown }) {
-		return Partial
+	destroys := r.Plan != nil && slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool { return c.Action.Destroys() })
+	if r.Plan == nil || destroys || r.Unwritten() || r.mayCreateTwin {
+		return outcomeOf(r.Changes).OrWorse(Differences)
 	}
-	if r.Plan == nil || len(r.Changes) > len(r.Addresses)+r.Pending || r.State == nil && len(r.Addresses) > 0 ||
-		slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool { return c.Action.Destroys() }) {
-		return Differences
-	}
-	return Done
+	return outcomeOf(r.Changes)
 }
 
-// binding is one run of import or repair.
+// binding is one run of import or repair, in any Terraform folder.
 type binding struct {
-	*session
-	opts   BindOptions
-	folder *project.Folder
-	// lock is nil in a folder that tfsync did not write.
-	lock    *project.Lock
-	tx      *importer.Transaction
-	decided *bind.Result
-	result  *Bound
+	session  *session
+	opts     BindOptions
+	folder   *project.Folder
+	contents *project.Contents
+	tx       *state.Transaction
+	observer *live.Observer
+	warnings []string
 }
 
-// withBinding opens any Terraform folder, and runs a command in it.
-func withBinding(ctx context.Context, opts BindOptions, open func(string) (*project.Folder, error), run func(*binding) error) (result *Bound, err error) {
+// withBinding opens the folder, and runs a command in it.
+func withBinding(ctx context.Context, opts BindOptions, run func(*binding) (*Bound, error)) (*Bound, error) {
 	if _, err := os.Stat(opts.Dir); err != nil {
 		return nil, fmt.Errorf("name a folder with Terraform code: %w", err)
 	}
-	b := &binding{opts: opts}
-	if b.folder, err = open(opts.Dir); err != nil {
+	if _, err := explain.ParseFlags(opts.PlanArgs); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, b.folder.Close()) }()
-	if code, err := b.folder.Code(); err != nil {
-		return nil, err
-	} else if len(code) == 0 {
-		return nil, fmt.Errorf("%s has no .tf files: name the folder in which you run terraform plan", opts.Dir)
-	}
-	var settings project.Settings
-	if b.lock, err = b.folder.Lock(); err == nil {
-		settings = b.lock.Settings
-	} else if !errors.Is(err, project.ErrNoLock) {
-		return nil, err
-	}
-	if b.session, err = connect(ctx, opts.Options, settings); err != nil {
-		return nil, err
-	}
-	defer b.close()
-	if b.planFlags, err = explain.ParseFlags(opts.PlanArgs); err != nil {
-		return nil, err
-	}
-	b.provider = sync.OnceValues(b.provider)
-	if err := run(b); err != nil {
-		return nil, err
-	}
-	return b.result, nil
-}
-
-// decide works out the bindings, and writes nothing but a patch.
-func (b *binding) decide(ctx context.Context, opts bind.Options) error {
-	chosen, err := ParseBinds(b.opts.Binds)
-	if err != nil {
-		return err
-	}
-	for addr, id := range chosen {
-		opts.Requests = slices.Insert(opts.Requests, 0, bind.Request{Address: addr, ID: id, From: "--bind", Chosen: true})
-	}
-	installed, err := b.provider()
-	if err != nil {
-		return err
-	}
-	if b.tx, err = importer.Begin(ctx, b.tool); err != nil {
-		return err
-	}
-	finder, err := b.finder(ctx, b.compartments())
-	if err != nil {
-		return err
-	}
-	opts.Source, opts.Region, opts.AllowReplace = installed.Source, b.credentials.Region, b.opts.AllowReplace
-	if opts.Generated = b.lock != nil; opts.Generated {
-		opts.Reserved = skippedIn(b.lock.Unmanaged)
-		opts.Marks = b.marks()
-	}
-	opts.Plan = b.plan
-	if b.decided, err = bind.Run(ctx, finder, b.tx, opts); err != nil {
-		return err
-	}
-	return b.describe()
-}
-
-// plan plans against the copy of the state.
-func (b *binding) plan(ctx context.Context) (*tfjson.Plan, error) {
-	return during(b.Progress, "Running "+b.tool.Name()+" plan against a copy of the state", func() (*tfjson.Plan, error) {
-		// A plan's details say where a new entry belongs, so only a run without one can skip them.
-		unchanged := len(b.tx.State.Changes(b.tx.Before)) == 0
-		return b.tx.Plan(ctx, exec.PlanOptions{Args: append(b.planArgs(), b.opts.PlanArgs...), OnlyChanges: unchanged})
+	return inFolder(opts.Options, func(folder *project.Folder) (*Bound, error) {
+		if code, err := folder.Code(); err != nil {
+			return nil, err
+		} else if len(code) == 0 {
+			return nil, fmt.Errorf("%s has no .tf files: name the folder in which you run terraform plan", opts.Dir)
+		}
+		var settings project.Settings
+		lock, err := folder.Lock()
+		if err == nil {
+			settings = lock.Settings
+		} else if !errors.Is(err, project.ErrNoLock) {
+			return nil, err
+		}
+		b := &binding{opts: opts, folder: folder}
+		if b.session, err = connect(opts.Options, settings); err != nil {
+			return nil, err
+		}
+		defer b.session.close()
+		if err := b.load(ctx, lock); err != nil {
+			return nil, err
+		}
+		return run(b)
 	})
 }
 
-// compartments are those that the folder is known to use.
-func (b *binding) compartments() (known []string) {
-	if b.lock != nil {
-		return b.lock.Settings.Scope.Compartments
-	}
-	return compartmentsIn(b.tx.Before)
-}
-
-// describe needs no closing plan: the last one was against the very state that is pushed.
-func (b *binding) describe() (err error) {
-	d := b.decided
-	b.result = &Bound{Changes: d.Changes, Addresses: []model.Address{}, Withheld: append([]model.Address{}, d.Withheld...), Held: d.Held, Backend: b.tx.Backend}
-	for _, binding := range d.Bindings {
-		b.result.Addresses = append(b.result.Addresses, binding.Address)
-	}
-	if d.Evidence != nil {
-		if b.result.Explanation, err = b.explain(d.Evidence, slices.Concat(b.result.Addresses, d.Withheld), d.Withheld...); err != nil {
-			return err
+// load takes a nil lock for a folder that tfsync did not write.
+func (b *binding) load(ctx context.Context, lock *project.Lock) (err error) {
+	s := b.session
+	var code *hclgen.Code
+	if lock != nil {
+		// Of code that tfsync cannot evaluate, the plan says more.
+		if code, err = readCode(b.folder, s.catalog, lock, schema.Embedded()); err != nil {
+			b.warnings = append(b.warnings, project.SecretsFile+" was not checked: "+err.Error())
 		}
 	}
-	if d.Failure != nil {
-		return b.describeFailure()
+	if b.contents, err = b.folder.Contents(lock, code); err != nil {
+		return err
 	}
-	b.result.Plan = b.verdictOf(d.Plan)
-	if d.Evidence == nil && len(b.result.Plan.Changes) > 0 && (!b.NoVerify || b.Patch != "") {
-		b.result.Plan.Explanation, err = b.explain(d.Plan, b.result.Addresses)
+	if _, err := s.provider(ctx); err != nil {
+		return err
 	}
+	if b.tx, err = s.begin(ctx); err != nil {
+		return err
+	}
+	b.contents.State = b.tx.State
+	known := compartmentsIn(b.tx.State)
+	if lock != nil {
+		known = lock.Settings.Scope.Compartments
+	}
+	b.observer, err = s.observer(ctx, known, s.readForState)
 	return err
+}
+
+// Try is the bind.Planner.
+func (b *binding) Try(ctx context.Context, set project.ChangeSet) (bind.Trial, error) {
+	update, err := b.contents.Prepare(set)
+	if err != nil {
+		return bind.Trial{}, err
+	}
+	// A plan's details say where a new entry belongs, so only a run without one can skip them.
+	if update.Pushes {
+		return b.session.try(ctx, update, everyResource)
+	}
+	return b.session.try(ctx, update, changesOnly)
+}
+
+// decide works out the bindings of a task, of which the command has set what is its own.
+func (b *binding) decide(ctx context.Context, task bind.Task) (*bind.Result, error) {
+	s := b.session
+	chosen, err := ParseBinds(b.opts.Binds)
+	if err != nil {
+		return nil, err
+	}
+	for addr, id := range chosen {
+		task.Requests = slices.Insert(task.Requests, 0, bind.Request{Address: addr, ID: id, From: "--bind", Chosen: true})
+	}
+	installed, err := s.provider(ctx)
+	if err != nil {
+		return nil, err
+	}
+	task.Locator = s.locator(b.tx.State, b.contents.Lock, b.observer.Tenancy)
+	claims, warnings, err := s.claims(ctx, b.contents, task.Locator)
+	if err != nil {
+		return nil, err
+	}
+	b.warnings = append(b.warnings, warnings...)
+	// To write code for a forgotten object is to want it back.
+	claims.Unmanaged = slices.DeleteFunc(slices.Clone(claims.Unmanaged), func(u project.Unmanaged) bool { return u.Reason == project.Forgotten })
+	task.Holders = bind.NewHolders(claims)
+	task.Contents = b.contents
+	task.Source = installed.Source
+	task.AllowReplace = b.opts.AllowReplace
+
+	decided, err := bind.Run(ctx, b.observer, b, task)
+	if err == nil && len(decided.Bindings) > 0 && b.contents.Lock != nil && b.contents.Lock.Settings.Tenancy == "" {
+		// A folder that was generated from a workbook has now met its tenancy.
+		decided.Set.Lock.Settings = s.signedIn(decided.Set.Lock.Settings)
+		decided.Set.Lock.Settings.ProviderVersion = installed.Version
+	}
+	return decided, err
+}
+
+// describe needs no closing plan: the last trial was of the very update that is committed.
+func (b *binding) describe(decided *bind.Result, update *project.Update) (r *Bound, err error) {
+	s := b.session
+	r = &Bound{
+		Changes:   decided.Set.Findings(),
+		Addresses: []model.Address{},
+		Withheld:  []model.Address{},
+		Creates:   decided.Creates,
+		Held:      decided.Held,
+		Backend:   b.tx.Backend,
+		Warnings:  b.warnings,
+
+		mayCreateTwin: decided.MayCreateTwin,
+	}
+	for _, binding := range decided.Bindings {
+		r.Addresses = append(r.Addresses, binding.Address)
+	}
+	for _, c := range r.Changes {
+		if c.Standing == merge.Withheld {
+			r.Withheld = append(r.Withheld, c.Address)
+		}
+	}
+	if decided.Evidence != nil {
+		if r.Explanation, err = s.explain(decided.Evidence.Plan, slices.Concat(r.Addresses, r.Withheld), r.Withheld...); err != nil {
+			return nil, err
+		}
+	}
+	if decided.Trial.Failure != nil {
+		return r, b.describeFailure(r, decided)
+	}
+	r.Plan = s.verdictOf(decided.Trial.Plan, update)
+	if decided.Evidence == nil && len(r.Plan.Changes) > 0 && (!b.opts.NoVerify || b.opts.Patch != "") {
+		r.Plan.Explanation, err = s.explain(decided.Trial.Plan, r.Addresses)
+	}
+	return r, err
 }
 
 // describeFailure makes a failed plan the command's error, unless there is a way on to show.
-func (b *binding) describeFailure() error {
-	d := b.decided
-	b.result.PlanError = d.Failure.Error()
-	if d.Evidence == nil && slices.ContainsFunc(d.Failure.Diagnostics, explain.Explains) {
-		code, err := explain.Load(b.Dir)
+func (b *binding) describeFailure(r *Bound, decided *bind.Result) error {
+	failure := decided.Trial.Failure
+	r.PlanError = failure.Error()
+	switch {
+	case decided.Evidence != nil:
+	case slices.ContainsFunc(failure.Diagnostics, explain.Explains):
+		code, err := explain.Load(b.opts.Dir)
 		if err != nil {
 			return err
 		}
-		report := analyze(explain.Input{Plan: d.Plan, Code: code, Tool: b.tool.Name(), Flags: b.planFlags, Failed: true, Errors: d.Failure.Diagnostics})
-		patch, err := b.writePatch(report.Findings)
-		b.result.Explanation = &Explanation{Report: report, Patch: patch}
+		flags, _ := explain.ParseFlags(b.opts.PlanArgs) // withBinding has checked them
+		report := analyze(explain.Input{Plan: decided.Trial.Plan, Code: code, Tool: b.session.tool.Name(), Flags: flags, Failed: true, Errors: failure.Diagnostics})
+		patch, err := b.opts.writePatch(report.Findings)
+		r.Explanation = &Explanation{Report: report, Patch: patch}
 		return err
-	}
-	if d.Evidence == nil && len(d.Changes) == len(d.Withheld) && len(d.Bindings) == 0 {
-		return fmt.Errorf("nothing was bound, since only a plan can show that it is safe: %w\nPut that right; flags for the plan, such as -var-file, go after --", b.credentials.Explain(d.Failure))
+	case !slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Standing != merge.Withheld }):
+		return fmt.Errorf("nothing was bound, since only a plan can show that it is safe: %w\n"+
+			"Put that right; flags for the plan, such as -var-file, go after --", b.session.credentials.Explain(failure))
 	}
 	return nil
-}
-
-// commit pushes the state, then has a tfsync folder remember the new IDs.
-func (b *binding) commit(ctx context.Context) (err error) {
-	b.result.State = &importer.Receipt{Backend: b.tx.Backend}
-	if len(b.decided.Bindings) > 0 {
-		if b.result.State, err = b.push(ctx, b.tx); err != nil {
-			return err
-		}
-	}
-	if b.lock == nil {
-		return nil
-	}
-	files, changed := map[string][]byte{}, false
-	for _, binding := range b.decided.Bindings {
-		if e, o := b.lock.Entries[binding.Address], binding.Live.Object; e != nil && e.ID != o.ID {
-			e.ID, e.StateID, e.Fingerprint, changed = o.ID, binding.Live.StateID(), "", true
-		}
-	}
-	if changed {
-		installed, err := b.provider()
-		if err != nil {
-			return err
-		}
-		if settings := &b.lock.Settings; settings.Tenancy == "" {
-			settings.Tenancy, settings.Tool, settings.ProviderVersion = b.credentials.Tenancy, b.tool.Name(), installed.Version
-			settings.Auth, settings.Profile = b.credentials.SignIn.Auth, b.credentials.SignIn.Profile
-		}
-		if slices.Contains(b.lock.Files, project.ScriptFile) {
-			files[project.ScriptFile] = importer.Script(b.lock.Known(), b.lock.StateIDs(), b.tool.Name())
-		}
-		if files[project.LockFile], err = b.lock.Bytes(); err != nil {
-			return err
-		}
-	}
-	return b.trimImports(files, b.tx.State.Has)
-}
-
-// trimImports writes files, and with them imports.tf less the blocks that are done.
-func (b *binding) trimImports(files map[string][]byte, done func(model.Address) bool) error {
-	old, err := b.folder.Read(project.ImportsFile)
-	if err != nil {
-		return err
-	}
-	if old != nil {
-		if files[project.ImportsFile], err = importer.WithoutBlocks(old, done); err != nil {
-			return fmt.Errorf("%s: %w", b.Dir, err)
-		}
-	}
-	_, err = b.folder.Write(files)
-	return err
 }

@@ -16,47 +16,53 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // This file holds what import does for code that was generated from a workbook.
 
+// designed is such a folder's code and rows, as import completes them.
+type designed struct {
+	contents   *project.Contents
+	code, rows *model.Estate
+}
+
+// edit puts what has changed so far into a change set.
+func (d *designed) edit(set *project.ChangeSet) {
+	set.EditCode(d.contents.Code.Estate, d.code)
+	set.EditRows(project.Rows{Agreed: d.contents.Lock.Workbook()}, project.Rows{Agreed: d.rows}, project.UpdateCells)
+}
+
 // answerVariables sets the variables that a workbook left open, where the
 // tenancy has one answer. Terraform cannot plan until all have a value.
-func (b *binding) answerVariables(ctx context.Context) error {
-	if len(generate.Unset(b.lock.Known())) == 0 {
+func (b *binding) answerVariables(ctx context.Context, d *designed, set *project.ChangeSet) error {
+	if len(generate.Unset(b.contents.Lock.Known())) == 0 {
 		return nil
 	}
-	code, err := readFolderCode(b.folder, b.catalog, b.lock.Known(), b.lock.Settings, schema.Embedded())
+	tenancy := b.observer.Tenancy.ID
+	if named := d.code.Variables[model.TenancyInput].Value; named != "" && named != tenancy {
+		return fmt.Errorf("%s names tenancy %s, but the credentials are for %s: %w", hclgen.InputsFile, named, tenancy, errOtherTenancy)
+	}
+	values, err := bind.Answer(ctx, b.observer, d.code)
 	if err != nil {
 		return err
 	}
-	finder, err := b.finder(ctx, b.lock.Settings.Scope.Compartments)
-	if err != nil {
-		return err
-	}
-	if named := code.Estate.Variables[model.TenancyInput].Value; named != "" && named != finder.Tenancy.ID {
-		return fmt.Errorf("%s names tenancy %s, but the credentials are for %s: %w", hclgen.InputsFile, named, finder.Tenancy.ID, errOtherTenancy)
-	}
-	values, err := finder.Answer(ctx, code.Estate)
-	if err != nil {
-		return err
-	}
-	var set []string
-	variables := maps.Clone(code.Estate.Variables)
+	var answered []string
+	variables := maps.Clone(d.code.Variables)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if v := variables[name]; v.Value == "" {
-			v.Value, set = values[name], append(set, name)
+			v.Value = values[name]
 			variables[name] = v
+			answered = append(answered, name)
 		}
 	}
-	answered := generate.WithValues(code.Estate, variables)
-	if err := b.editCode(code, answered, generate.WithValues(b.lock.Workbook(), variables)); err != nil {
-		return err
+	d.code = generate.WithValues(d.code, variables)
+	d.rows = generate.WithValues(d.rows, variables)
+	d.edit(set)
+	if len(answered) > 0 {
+		b.opts.Progress.Say("Set from the tenancy in " + hclgen.InputsFile + ": " + strings.Join(answered, ", "))
 	}
-	if len(set) > 0 {
-		b.Progress.Say("Set from the tenancy in " + hclgen.InputsFile + ": " + strings.Join(set, ", "))
-	}
-	return b.checkAnswered(answered)
+	return nil
 }
 
 func (b *binding) checkAnswered(code *model.Estate) error {
@@ -65,41 +71,17 @@ func (b *binding) checkAnswered(code *model.Estate) error {
 		return os.Getenv("TF_VAR_"+name) != ""
 	})
 	// The user's own flags may supply the rest.
-	if len(unset) == 0 || len(b.opts.PlanArgs) > 0 {
+	if len(unset) == 0 || len(b.opts.PlanArgs) > 0 || len(generate.Unset(b.contents.Lock.Known())) == 0 {
 		return nil
 	}
 	return fmt.Errorf("the tenancy has no single answer for these variables; set them in %s and run import again:\n  %s",
 		hclgen.InputsFile, strings.Join(unset, "\n  "))
 }
 
-// listPending adds what the next apply would change in the objects that were just bound by name.
-func (b *binding) listPending() {
-	bound := map[string]*export.Live{}
-	for _, binding := range b.decided.Bindings {
-		if e := b.lock.Entries[binding.Address]; e != nil && e.Cloud == nil {
-			bound[binding.Address.String()] = binding.Live
-		}
-	}
-	for _, rc := range b.decided.Plan.ResourceChanges {
-		live := bound[rc.Address]
-		addr, err := model.ParseAddress(rc.Address)
-		if live == nil || err != nil || !rc.Change.Actions.Update() {
-			continue
-		}
-		before, _ := rc.Change.Before.(model.Object)
-		after, _ := rc.Change.After.(model.Object)
-		change := merge.Change{Kind: merge.Pending, Address: addr, Type: addr.Type, ID: live.Object.ID, Note: "the workbook differs from the tenancy"}
-		change.Attributes = merge.Edits(schema.Embedded()(addr.Type), before, &model.Resource{Address: addr, Config: after}, nil)
-		b.result.Changes = append(b.result.Changes, change)
-		b.result.Pending++
-	}
-	merge.Sort(b.result.Changes)
-}
-
 // namedResolvers are requests for the resolvers that a workbook describes. OCI
 // makes one with each VCN, and the code names it by its OCID.
-func (b *binding) namedResolvers() (requests []bind.Request) {
-	for _, r := range b.lock.Workbook().Resources {
+func (d *designed) namedResolvers() (requests []bind.Request) {
+	for _, r := range d.rows.Resources {
 		if id, _ := r.Config["resolver_id"].(model.Input); r.Address.Type == "oci_dns_resolver" && r.ID == "" && id.Value != "" {
 			requests = append(requests, bind.Request{Address: r.Address, ID: id.Value, Region: r.Region, From: hclgen.InputsFile, Optional: true})
 		}
@@ -107,46 +89,54 @@ func (b *binding) namedResolvers() (requests []bind.Request) {
 	return requests
 }
 
-// orderPlugins puts each new server's plugins in the order that OCI has them. A
-// workbook cannot say it, and in any other order they would plan a change for ever.
-func (b *binding) orderPlugins(ctx context.Context) error {
-	live := map[model.Address]model.Object{}
-	for _, binding := range b.decided.Bindings {
-		if e := b.lock.Entries[binding.Address]; e != nil && e.Cloud == nil {
-			live[binding.Address] = binding.Live.State
+// boundByName returns the objects of the rows that had none.
+func (d *designed) boundByName(bindings []bind.Binding) map[model.Address]*export.Live {
+	bound := map[model.Address]*export.Live{}
+	for _, binding := range bindings {
+		if e := d.contents.Lock.Entries[binding.Address]; e != nil && e.Cloud == nil {
+			bound[binding.Address] = binding.Live
 		}
 	}
-	rows, changed := generate.WithPluginOrder(b.lock.Workbook(), live)
+	return bound
+}
+
+// orderPlugins puts each new server's plugins in the order that OCI has them. A
+// workbook cannot say it, and in any other order they would plan a change for ever.
+func (b *binding) orderPlugins(ctx context.Context, d *designed, decided *bind.Result) (err error) {
+	states := map[model.Address]model.Object{}
+	for addr, l := range d.boundByName(decided.Bindings) {
+		states[addr] = l.State
+	}
+	rows, changed := generate.WithPluginOrder(d.rows, states)
 	if !changed {
 		return nil
 	}
-	code, err := readFolderCode(b.folder, b.catalog, b.lock.Known(), b.lock.Settings, schema.Embedded())
-	if err != nil {
-		return err
-	}
-	ordered, _ := generate.WithPluginOrder(code.Estate, live)
-	if err := b.editCode(code, ordered, rows); err != nil {
-		return err
-	}
+	d.rows = rows
+	d.code, _ = generate.WithPluginOrder(d.code, states)
+	d.edit(&decided.Set)
 	// The last plan was of the old code.
-	if b.decided.Plan, err = b.plan(ctx); err != nil {
-		return err
-	}
-	return b.describe()
+	decided.Trial, err = b.Try(ctx, decided.Set)
+	return err
 }
 
-// editCode stores new code, and the estate that the workbook then agrees with.
-func (b *binding) editCode(code *hclgen.Code, after, rows *model.Estate) error {
-	edited, err := code.Edit(after, nil)
-	if err != nil {
-		return err
+// notePending adds what the next apply would change in the objects that were just bound by name.
+func (d *designed) notePending(decided *bind.Result) {
+	changes := plan.ByAddress(decided.Trial.Plan)
+	for addr, l := range d.boundByName(decided.Bindings) {
+		if plan.ActionOf(changes[addr]) != plan.Update {
+			continue
+		}
+		before, _ := changes[addr].Change.Before.(model.Object)
+		after, _ := changes[addr].Change.After.(model.Object)
+		change := decided.Set.At(addr)
+		change.Findings = append(change.Findings, merge.Change{
+			Kind:       merge.Pending,
+			Standing:   merge.Settled,
+			Address:    addr,
+			Type:       addr.Type,
+			ID:         l.Object.ID,
+			Note:       "the workbook differs from the tenancy",
+			Attributes: merge.Edits(schema.Embedded()(addr.Type), before, &model.Resource{Address: addr, Config: after}, nil),
+		})
 	}
-	files := map[string][]byte{}
-	maps.Copy(files, edited.Files)
-	b.lock.SetWorkbook(rows)
-	if files[project.LockFile], err = b.lock.Bytes(); err != nil {
-		return err
-	}
-	_, err = b.folder.Write(files)
-	return err
 }

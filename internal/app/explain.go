@@ -20,15 +20,14 @@ import (
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/exec"
 	"github.com/tfsync/tfsync/internal/tf/plan"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // ExplainOptions are the flags of explain.
 type ExplainOptions struct {
 	Options
-	// PlanFile is a saved plan or its JSON, or "" to plan the folder.
+	// PlanFile is a saved plan or its JSON, or "" to plan the folder. With one, PlanArgs say how it was made.
 	PlanFile string
-	// PlanArgs are flags for the plan. With PlanFile they say how it was made.
-	PlanArgs []string
 }
 
 // Explain finds the root causes of what a plan does. It needs credentials only
@@ -46,7 +45,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 		return nil, fmt.Errorf("%s has no .tf files: name a Terraform folder, or a plan's JSON with --plan", opts.Dir)
 	}
 	x := &explaining{ExplainOptions: opts, in: explain.Input{Code: code, Flags: flags}}
-	if err := x.signIn(ctx); err != nil {
+	if err := x.signIn(); err != nil {
 		return nil, err
 	}
 	if x.session != nil {
@@ -91,7 +90,7 @@ type explaining struct {
 	partial bool
 }
 
-func (x *explaining) signIn(ctx context.Context) error {
+func (x *explaining) signIn() error {
 	folder, err := project.Open(x.Dir)
 	if err != nil {
 		return err
@@ -101,7 +100,7 @@ func (x *explaining) signIn(ctx context.Context) error {
 	} else if !errors.Is(err, project.ErrNoLock) {
 		return err
 	}
-	x.session, x.offline = connect(ctx, x.Options, x.settings)
+	x.session, x.offline = connect(x.Options, x.settings)
 	if x.SignIn != (client.SignIn{}) || errors.Is(x.offline, errOtherTenancy) {
 		return x.offline
 	}
@@ -129,7 +128,7 @@ func (x *explaining) getPlan(ctx context.Context) error {
 	}
 	x.in.Tool = tool.Name()
 	x.in.Plan, err = during(x.Progress, "Running "+tool.Name()+" plan", func() (*tfjson.Plan, error) {
-		return tool.Plan(ctx, exec.PlanOptions{Args: append(x.planArgs(), x.PlanArgs...)})
+		return tool.Plan(ctx, exec.PlanOptions{Args: x.planArgs()})
 	})
 	failed, ok := errors.AsType[*exec.Error](err)
 	if !ok {
@@ -198,23 +197,38 @@ func (x *explaining) findNamesakes(ctx context.Context) {
 		x.skipped = append(x.skipped, check+"it needs the plan's folder, for its provider.")
 		return
 	}
-	var found map[string]bind.Found
-	finder, err := x.session.finder(ctx, nil)
-	if err == nil {
-		found, err = finder.Namesakes(ctx, x.in.Plan, x.session.credentials.Region)
-	}
+	namesakes, err := x.session.findNamesakes(ctx, x.in.Plan)
 	if err != nil {
-		x.skipped, x.partial = append(x.skipped, check+err.Error()), true
+		x.skipped = append(x.skipped, check+err.Error())
+		x.partial = true
 	}
+	x.in.Scheduled = namesakes.Scheduled
 	x.in.Namesakes = map[string][]string{}
-	for _, address := range slices.Sorted(maps.Keys(found)) {
-		switch f := found[address]; {
+	for _, address := range slices.Sorted(maps.Keys(namesakes.Found)) {
+		switch f := namesakes.Found[address]; {
 		case f.Live != nil:
 			x.in.Namesakes[address] = []string{f.Live.Object.ID}
-		case f.Ambiguous != nil:
-			x.in.Namesakes[address] = f.Ambiguous.Candidates
-		case f.Doubt != "":
-			x.skipped, x.partial = append(x.skipped, "The search for a live namesake of "+address+": "+f.Doubt), true
+		case f.Doubt == nil:
+		case f.Doubt.Unseen:
+			x.skipped = append(x.skipped, "The search for a live namesake of "+address+": "+f.Doubt.Reason)
+			x.partial = true
+		default:
+			x.in.Namesakes[address] = f.Doubt.Candidates
 		}
 	}
+}
+
+func (s *session) findNamesakes(ctx context.Context, planned *tfjson.Plan) (bind.Namesakes, error) {
+	observer, err := s.observer(ctx, nil, s.readForState)
+	if err != nil {
+		return bind.Namesakes{}, err
+	}
+	// The plan has the folder's own state.
+	contents := &project.Contents{State: &state.State{}}
+	locator := s.locator(contents.State, nil, observer.Tenancy)
+	claims, _, err := s.claims(ctx, contents, locator)
+	if err != nil {
+		return bind.Namesakes{}, err
+	}
+	return bind.FindNamesakes(ctx, observer, locator, bind.NewHolders(claims), planned)
 }

@@ -3,11 +3,13 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
-	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
-	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/merge"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
 )
@@ -31,13 +33,8 @@ type ExportOptions struct {
 type Exported struct {
 	Dir string `json:"dir"`
 	Account
-	// Files are those that the run wrote or changed.
-	Files []string `json:"files"`
-	// State is nil under --no-import.
-	State *importer.Receipt `json:"state"`
-	// Plan is nil under --no-verify.
-	Plan *Verdict `json:"plan"`
-	Tool string   `json:"-"`
+	Written
+	Tool string `json:"-"`
 	// Warnings say what the import blocks mean for secrets.
 	Warnings []string `json:"warnings,omitempty"`
 	// Again and Changes are set if the folder had been exported before.
@@ -45,6 +42,8 @@ type Exported struct {
 	Changes []merge.Change `json:"changes,omitempty"`
 	// Parts are the folders of a split export, each with its own files, state and plan.
 	Parts []*Exported `json:"parts,omitempty"`
+
+	estate *model.Estate
 }
 
 // Outcome combines what could not be read with the plan's verdict.
@@ -52,15 +51,15 @@ func (r *Exported) Outcome() Outcome {
 	if r.Again != nil {
 		return r.Again.Outcome()
 	}
-	outcome := max(r.Account.Outcome(), r.Plan.Outcome())
+	outcome := r.Account.Outcome().OrWorse(r.Written.Outcome())
 	for _, part := range r.Parts {
-		outcome = max(outcome, part.Outcome())
+		outcome = outcome.OrWorse(part.Outcome())
 	}
 	return outcome
 }
 
 // Export writes a tenancy to a folder, and imports it.
-func Export(ctx context.Context, opts ExportOptions) (result *Exported, err error) {
+func Export(ctx context.Context, opts ExportOptions) (*Exported, error) {
 	layout, err := hclgen.ParseLayout(opts.Layout)
 	if err != nil {
 		return nil, err
@@ -69,32 +68,63 @@ func Export(ctx context.Context, opts ExportOptions) (result *Exported, err erro
 	if err != nil {
 		return nil, err
 	}
-	folder, err := project.Acquire(opts.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, folder.Close()) }()
-	if _, err := folder.Lock(); err == nil {
-		return exportAgain(ctx, opts, folder)
-	} else if !errors.Is(err, project.ErrNoLock) {
-		return nil, err
-	}
-	s, err := connect(ctx, opts.Options, project.Settings{})
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	var others project.Lock
-	if err := s.skip(ctx, &others, opts.SkipStates); err != nil {
-		return nil, err
-	}
-	first := s.firstExport(folder, layout, opts.Scope)
-	first.noImport, first.template = opts.NoImport, template
-	first.unmanaged, first.settings.SkipStates = others.Unmanaged, others.Settings.SkipStates
-	if opts.Split != "" {
-		return first.split(ctx, opts.Split)
-	}
-	return first.run(ctx, func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
-		return s.survey(ctx, opts.Scope, skippedIn(others.Unmanaged))
+	return inFolder(opts.Options, func(folder *project.Folder) (*Exported, error) {
+		if _, err := folder.Lock(); err == nil {
+			return exportAgain(ctx, opts, folder)
+		} else if !errors.Is(err, project.ErrNoLock) {
+			return nil, err
+		}
+		s, err := connect(opts.Options, project.Settings{})
+		if err != nil {
+			return nil, err
+		}
+		defer s.close()
+		n := s.newFolder(folder, layout, opts.Scope)
+		n.noImport = opts.NoImport
+		n.template = template
+		if err := s.skip(ctx, n.lock, opts.SkipStates); err != nil {
+			return nil, err
+		}
+		if opts.Split != "" {
+			return n.split(ctx, opts.Split)
+		}
+		if err := n.begin(ctx); err != nil {
+			return nil, err
+		}
+		return n.run(ctx, n.survey, n.fill)
 	})
+}
+
+// survey lists the folder's scope, and reads what nothing else holds while the listing goes on.
+func (n *newFolder) survey(ctx context.Context) (gathered, error) {
+	s := n.session
+	filters := n.lock.Settings.Scope
+	if err := discover.CheckScope(s.catalog, discover.Scope(filters)); err != nil {
+		return gathered{}, err
+	}
+	observer, err := s.observer(ctx, filters.Compartments, s.readChecked)
+	if err != nil {
+		return gathered{}, err
+	}
+	scope, err := s.resolve(observer.Tenancy, filters)
+	if err != nil {
+		return gathered{}, err
+	}
+	// If this fails, so does the first read, which reports it.
+	go func() { _ = s.reader.Warm(ctx, scope.Regions[0]) }()
+	inv, err := observer.Scan(ctx, scope, func(o *catalog.Object) bool {
+		_, held := n.holders.Of(o)
+		return !held
+	})
+	if err != nil {
+		return gathered{}, err
+	}
+	return gathered{inv: inv, lives: observer.Lives()}, checkMatched(inv.Unmatched)
+}
+
+func checkMatched(unmatched []string) error {
+	if len(unmatched) > 0 {
+		return fmt.Errorf("%s matches nothing in the tenancy: check its spelling", strings.Join(unmatched, " and "))
+	}
+	return nil
 }

@@ -50,11 +50,12 @@ func analyze(in explain.Input) *explain.Report {
 // their edits to the patch. Bound are the addresses that the command put into
 // state. If some of them were withheld, the patch is kept to the cure for those.
 func (s *session) explain(plan *tfjson.Plan, bound []model.Address, withheld ...model.Address) (*Explanation, error) {
-	code, err := explain.Load(s.Dir)
+	code, err := explain.Load(s.opts.Dir)
 	if err != nil {
 		return nil, err
 	}
-	in := explain.Input{Plan: plan, Code: code, Tool: s.tool.Name(), Flags: s.planFlags, Bound: map[string]bool{}}
+	flags, _ := explain.ParseFlags(s.opts.PlanArgs) // the command has checked them
+	in := explain.Input{Plan: plan, Code: code, Tool: s.tool.Name(), Flags: flags, Bound: map[string]bool{}}
 	for _, address := range bound {
 		in.Bound[address.String()] = true
 	}
@@ -68,7 +69,7 @@ func (s *session) explain(plan *tfjson.Plan, bound []model.Address, withheld ...
 		}
 	}
 	s.findings = append(s.findings, cures...)
-	patch, err := s.writePatch(s.findings)
+	patch, err := s.opts.writePatch(s.findings)
 	return &Explanation{Report: report, Patch: patch}, err
 }
 

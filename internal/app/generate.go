@@ -2,17 +2,15 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/generate"
 	"github.com/tfsync/tfsync/internal/hclgen"
-	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -48,14 +46,11 @@ type Generated struct {
 	IsNew bool `json:"is_new"`
 }
 
-// failed is the exit code of an error, for a result that still has something to show.
-const failed Outcome = 1
-
 // Outcome is Differences while the code lacks one of the workbook's edits.
 func (r *Generated) Outcome() Outcome {
 	switch {
 	case r.Stopped != "":
-		return failed
+		return Failed
 	case len(r.Refused) > 0 || slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Kind == merge.Conflict }):
 		return Differences
 	}
@@ -78,15 +73,14 @@ type generation struct {
 
 // Generate turns a workbook's edits into code, or starts a folder from a
 // workbook. It needs neither the cloud nor Terraform.
-func Generate(opts GenerateOptions) (result *Generated, err error) {
+func Generate(opts GenerateOptions) (*Generated, error) {
 	if _, err := hclgen.ParseLayout(opts.Layout); err != nil {
 		return nil, err
 	}
-	folder, err := project.Acquire(opts.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, folder.Close()) }()
+	return inFolder(opts.Options, func(folder *project.Folder) (*Generated, error) { return generateIn(opts, folder) })
+}
+
+func generateIn(opts GenerateOptions, folder *project.Folder) (*Generated, error) {
 	g := &generation{
 		GenerateOptions: opts, folder: folder, catalog: catalog.New(), schemas: schema.Embedded(),
 		Generated: &Generated{Dir: opts.Dir, Problems: []workbook.Problem{}, Changes: []merge.Change{}},
@@ -157,24 +151,30 @@ func (g *generation) start() error {
 	lock := project.NewLock(project.Settings{
 		Layout: cmp.Or(g.Layout, string(hclgen.HCL)), ProviderVersion: versions,
 		Auth: signIn.Auth, Profile: signIn.Profile, Scope: project.Scope{Regions: book.Estate.Regions},
-	}, &model.Estate{})
-	opts := codeOptions(g.catalog, lock.Settings, nil)
+	})
+	opts := codeOptions(g.catalog, lock.Settings, g.schemas)
 	opts.OwnRequirements = wish.Block != ""
 	estate := generate.Start(book.Estate, opts)
-	files, err := hclgen.Render(estate, opts)
+	contents, err := g.folder.Contents(nil, nil)
 	if err != nil {
 		return err
 	}
-	lock.SetWorkbook(estate)
-	if files[project.WorkbookFile], err = workbook.Write(estate, workbook.Options{Schemas: g.schemas, Into: g.data}); err != nil {
+	input := ""
+	if g.isOwn {
+		input = project.WorkbookFile
+	}
+	if err := checkVacant(g.catalog, g.folder, input); err != nil {
 		return err
 	}
-	lock.Files = slices.Sorted(maps.Keys(files))
+	set := project.ChangeSet{Lock: lock, Start: &project.Start{Code: opts}}
+	set.EditCode(nil, estate)
+	set.EditRows(project.Rows{}, project.Rows{Agreed: estate}, project.ReplaceCells)
 	for _, r := range estate.Resources {
 		g.Changes = append(g.Changes, merge.Change{Kind: merge.New, Address: r.Address, Type: r.Address.Type})
 	}
-	g.IsNew, g.Unset = true, generate.Unset(estate)
-	return g.write(files, lock)
+	g.IsNew = true
+	g.Unset = generate.Unset(estate)
+	return g.commit(contents, set)
 }
 
 // update brings the workbook's edits into the folder's code.
@@ -200,7 +200,7 @@ func (g *generation) update(lock *project.Lock) error {
 			" (to keep a resource in the tenancy, use `tfsync forget`)"
 		return nil
 	}
-	code, err := readFolderCode(g.folder, g.catalog, lock.Known(), lock.Settings, g.schemas)
+	code, err := readCode(g.folder, g.catalog, lock, g.schemas)
 	if err != nil {
 		return err
 	}
@@ -209,29 +209,24 @@ func (g *generation) update(lock *project.Lock) error {
 		return err
 	}
 	g.report(plan)
-	files := maps.Clone(plan.Code.Files)
-	if files == nil {
-		files = map[string][]byte{}
-	}
-	if files[project.WorkbookFile], err = workbook.Write(plan.Workbook, workbook.Options{Schemas: g.schemas, Into: g.data, Base: plan.Base}); err != nil {
+	contents, err := g.folder.Contents(lock, code)
+	if err != nil {
 		return err
 	}
-	lock.Rename(plan.Moves)
-	lock.SetWorkbook(plan.Base)
-	widenRegions(&lock.Settings.Scope, base.Regions, plan.Base.Regions)
-	if len(g.Removed)+len(plan.Moves) > 0 {
-		if err := g.refreshImports(files, lock, plan.Code.Code.Estate); err != nil {
-			return err
-		}
-	}
-	return g.write(files, lock)
+	contents.Book.Read = book
+	set := contents.NewChangeSet()
+	set.Moves = plan.Moves
+	set.EditCode(code.Estate.Renamed(plan.Moves), plan.After)
+	set.EditRows(contents.Rows(plan.Moves), project.Rows{Agreed: plan.Base, Shown: plan.Workbook}, project.ReplaceCells)
+	widenRegions(&set.Lock.Settings.Scope, base.Regions, plan.Base.Regions)
+	return g.commit(contents, set)
 }
 
 // widenRegions makes status and sync look in the regions that new rows name.
 func widenRegions(scope *project.Scope, before, after []string) {
 	for _, region := range after {
 		if !slices.Contains(before, region) && !slices.Contains(scope.Regions, region) && !slices.Contains(scope.Regions, "all") {
-			scope.Regions = append(scope.Regions, region)
+			scope.Regions = append(slices.Clip(scope.Regions), region)
 		}
 	}
 }
@@ -266,34 +261,16 @@ func (g *generation) report(plan *generate.Plan) {
 	g.Unset = generate.Unset(plan.Code.Code.Estate)
 }
 
-// refreshImports keeps tfsync's import script and blocks from naming an address that the code has lost.
-func (g *generation) refreshImports(files map[string][]byte, lock *project.Lock, code *model.Estate) error {
-	script, scriptErr := g.folder.Read(project.ScriptFile)
-	blocks, err := g.folder.Read(project.ImportsFile)
-	if importer.IsScript(script) {
-		files[project.ScriptFile] = importer.Script(code, lock.StateIDs(), lock.Settings.Tool)
-	}
-	if importer.IsBlocks(blocks) {
-		waiting := *code
-		waiting.Resources = slices.DeleteFunc(slices.Clone(code.Resources), func(r *model.Resource) bool {
-			return r.ID == "" || !strings.Contains(string(blocks), model.Quote(r.ID))
-		})
-		files[project.ImportsFile] = importer.Blocks(&waiting)
-	}
-	return errors.Join(scriptErr, err)
-}
-
-func (g *generation) write(files map[string][]byte, lock *project.Lock) error {
-	ignore, err := g.folder.Read(project.IgnoreFile)
-	if err = errors.Join(err, g.folder.CheckClosed(project.WorkbookFile)); err != nil {
+func (g *generation) commit(contents *project.Contents, set project.ChangeSet) error {
+	if err := g.folder.CheckClosed(project.WorkbookFile); err != nil {
 		return err
 	}
-	if g.IsNew || files[project.SecretsFile] != nil {
-		files[project.IgnoreFile] = project.GitIgnore(ignore)
-	}
-	if files[project.LockFile], err = lock.Bytes(); err != nil {
+	contents.Book.Data = g.data
+	update, err := contents.Prepare(set)
+	if err != nil {
 		return err
 	}
-	g.Files, err = g.folder.Write(files)
+	done, err := g.folder.Commit(context.Background(), update, nil)
+	g.Files = done.Files
 	return err
 }

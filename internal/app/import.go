@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/resync"
 )
 
 // ImportOptions are the flags of import.
@@ -32,38 +34,81 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withBinding(ctx, opts.BindOptions, project.Acquire, func(b *binding) error {
-		flow := bind.Options{Requests: requests, Twins: len(opts.Scripts) == 0}
-		if b.lock != nil {
-			if err := b.answerVariables(ctx); err != nil {
-				return err
-			}
-			for _, addr := range slices.SortedFunc(maps.Keys(b.lock.Entries), model.Address.Compare) {
-				if e := b.lock.Entries[addr]; e.ID != "" {
-					flow.Requests = append(flow.Requests, bind.Request{Address: addr, ID: e.ID, Region: e.Region, From: project.LockFile, Optional: true})
-				}
-			}
-			flow.Requests = append(flow.Requests, b.namedResolvers()...)
-			flow.Gone = func(gone map[model.Address]bool) error {
-				// An import block for an object that is gone fails every plan.
-				return b.trimImports(map[string][]byte{}, func(addr model.Address) bool { return gone[addr] })
-			}
+	return withBinding(ctx, opts.BindOptions, func(b *binding) (*Bound, error) {
+		b.warnings = append(b.warnings, held...)
+		task := bind.Task{Start: b.contents.NewChangeSet(), Requests: requests, MatchCreates: len(opts.Scripts) == 0}
+		if lock := b.contents.Lock; lock != nil {
+			task.Requests = append(task.Requests, requestsIn(lock)...)
 		}
-		if err := b.decide(ctx, flow); err != nil {
-			return err
+		decide := b.decide
+		if b.contents.Code != nil {
+			decide = b.decideInOwnCode
 		}
-		if b.lock != nil && b.decided.Failure == nil {
-			if err := b.orderPlugins(ctx); err != nil {
-				return err
-			}
-			b.listPending()
+		decided, err := decide(ctx, task)
+		if err != nil {
+			return nil, err
 		}
-		if err := b.commit(ctx); err != nil {
-			return err
+		// What explains the plan reads the code, so that is written first.
+		update, written, err := b.commit(ctx, decided.Set, "import")
+		if err != nil {
+			return nil, err
 		}
-		b.result.Warnings = held
-		return b.restoreSecrets()
+		result, err := b.describe(decided, update)
+		if err == nil {
+			result.State = written.State
+		}
+		return result, err
 	})
+}
+
+func requestsIn(lock *project.Lock) (requests []bind.Request) {
+	for _, addr := range slices.SortedFunc(maps.Keys(lock.Entries), model.Address.Compare) {
+		if e := lock.Entries[addr]; e.ID != "" {
+			requests = append(requests, bind.Request{Address: addr, ID: e.ID, Region: e.Region, From: project.LockFile, Optional: true})
+		}
+	}
+	return requests
+}
+
+// decideInOwnCode is decide for a tfsync folder, whose variables and secrets import also fills in.
+func (b *binding) decideInOwnCode(ctx context.Context, task bind.Task) (*bind.Result, error) {
+	d := &designed{contents: b.contents, code: b.contents.Code.Estate, rows: b.contents.Lock.Workbook()}
+	if err := b.answerVariables(ctx, d, &task.Start); err != nil {
+		return nil, err
+	}
+	if err := b.checkAnswered(d.code); err != nil {
+		// The user need not look up again what has an answer.
+		_, _, commitErr := b.commit(ctx, task.Start, "import")
+		return nil, errors.Join(err, commitErr)
+	}
+	task.Requests = append(task.Requests, d.namedResolvers()...)
+	decided, err := b.decide(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	if decided.Trial.Failure == nil {
+		if err := b.orderPlugins(ctx, d, decided); err != nil {
+			return nil, err
+		}
+		d.notePending(decided)
+	}
+	after, err := decided.Set.EditedState(b.tx.State)
+	if err != nil {
+		return nil, err
+	}
+	if restored := resync.RestoreSecrets(b.session.catalog, b.contents, &decided.Set, d.code, after); len(restored) > 0 {
+		b.warnings = append(b.warnings, "restored to "+project.SecretsFile+":\n    "+strings.Join(restored, "\n    "))
+	}
+	return decided, nil
+}
+
+func (b *binding) commit(ctx context.Context, set project.ChangeSet, finish string) (*project.Update, Written, error) {
+	update, err := b.contents.Prepare(set)
+	if err != nil {
+		return nil, Written{}, err
+	}
+	written, err := b.session.commit(ctx, b.folder, update, b.tx, finish)
+	return update, written, err
 }
 
 func readScripts(paths []string) (requests []bind.Request, err error) {

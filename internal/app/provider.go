@@ -55,29 +55,29 @@ func checkSameProvider(folder *project.Folder, lock *project.Lock, chosen string
 	return err
 }
 
-// followProvider brings a workspace in line with the provider that its folder has now.
-func (w *workspace) followProvider(ctx context.Context) error {
-	if err := checkSameProvider(w.folder, w.lock, w.ProviderVersion); err != nil {
+// followProvider brings the lock in line with the provider that the folder has now.
+func (f *openFolder) followProvider(ctx context.Context) error {
+	if err := checkSameProvider(f.folder, f.lock, f.session.opts.ProviderVersion); err != nil {
 		return err
 	}
-	now, err := w.providerVersion()
+	now, err := f.providerVersion(ctx)
 	if err != nil {
 		return err
 	}
-	before := w.lock.Settings.ProviderVersion
-	if w.lock.UseProvider(now) {
-		w.upgrade = fmt.Sprintf("the OCI provider is now %s and was %s, so every resource was read again; "+
+	before := f.lock.Settings.ProviderVersion
+	if f.lock.UseProvider(now) {
+		f.upgrade = fmt.Sprintf("the OCI provider is now %s and was %s, so every resource was read again; "+
 			"a change may be the provider's, and `tfsync sync` brings the code along", now, before)
 	}
-	if now == schema.EmbeddedVersion && w.upgrade == "" {
+	if now == schema.EmbeddedVersion && f.upgrade == "" {
 		return nil
 	}
-	return w.loadSchemas(ctx)
+	return f.loadSchemas(ctx)
 }
 
 // providerVersion runs init only if the folder's files leave the version open.
-func (w *workspace) providerVersion() (string, error) {
-	wish, err := readProviderWish(w.folder)
+func (f *openFolder) providerVersion(ctx context.Context) (string, error) {
+	wish, err := readProviderWish(f.folder)
 	if err != nil {
 		return "", err
 	}
@@ -85,21 +85,21 @@ func (w *workspace) providerVersion() (string, error) {
 	if locked != "" || err != nil {
 		return locked, err
 	}
-	if recorded := w.lock.Settings.ProviderVersion; recorded != "" && wish.Versions == recorded {
+	if recorded := f.lock.Settings.ProviderVersion; recorded != "" && wish.Versions == recorded {
 		return recorded, nil
 	}
-	installed, err := w.provider()
+	installed, err := f.session.provider(ctx)
 	return installed.Version, err
 }
 
 // loadSchemas asks the provider about each type in the folder. The code cannot
 // be read without: the embedded schema would hide the newer arguments.
-func (w *workspace) loadSchemas(ctx context.Context) error {
-	for _, r := range w.lock.Known().Resources {
+func (f *openFolder) loadSchemas(ctx context.Context) error {
+	for _, r := range f.lock.Known().Resources {
 		name := r.Address.Type
-		t := w.catalog.Type(name)
-		if t != nil && w.installed[name] == nil {
-			plugin, err := w.reader.Client(t, cmp.Or(r.Region, w.credentials.Region))
+		t := f.session.catalog.Type(name)
+		if t != nil && f.schemas.installed[name] == nil {
+			plugin, err := f.session.reader.Client(ctx, t, cmp.Or(r.Region, f.session.credentials.Region))
 			if err != nil {
 				return err
 			}
@@ -110,9 +110,9 @@ func (w *workspace) loadSchemas(ctx context.Context) error {
 			} else if err != nil {
 				return err
 			}
-			w.installed[name] = schema.Combine(block, w.schemas(name))
+			f.schemas.learn(name, block)
 		}
-		if block := w.installed[name]; block != nil {
+		if block := f.schemas.installed[name]; block != nil {
 			block.AddDropped(r.Config)
 		}
 	}

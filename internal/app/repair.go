@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/tfsync/tfsync/internal/bind"
+	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/project"
 )
@@ -15,7 +16,6 @@ import (
 // RepairOptions are the flags of repair.
 type RepairOptions struct {
 	BindOptions
-	DryRun bool
 	// Emit names a file for the steps, as a script.
 	Emit string
 	// Confirm sees the bindings, if there are any, and says whether to push them.
@@ -28,43 +28,54 @@ func Repair(ctx context.Context, opts RepairOptions) (*Bound, error) {
 	if old, err := os.ReadFile(opts.Emit); err == nil && len(old) > 0 && (!importer.IsScript(old) || filepath.Base(opts.Emit) == project.ScriptFile) {
 		return nil, fmt.Errorf("--emit: %s exists and is no earlier repair script: name another file", opts.Emit)
 	}
-	open := project.Acquire
-	if opts.DryRun {
-		open = project.Open
+	flags, err := explain.ParseFlags(opts.PlanArgs)
+	if err != nil {
+		return nil, err
 	}
-	return withBinding(ctx, opts.BindOptions, open, func(b *binding) error {
-		if opts.Emit != "" && len(b.planFlags.Vars) > 0 {
-			return errors.New("--emit does not write -var into a script, since it may be secret: use -var-file, or TF_VAR_ variables")
+	if opts.Emit != "" && len(flags.Vars) > 0 {
+		return nil, errors.New("--emit does not write -var into a script, since it may be secret: use -var-file, or TF_VAR_ variables")
+	}
+	return withBinding(ctx, opts.BindOptions, func(b *binding) (*Bound, error) {
+		decided, err := b.decide(ctx, bind.Task{Start: b.contents.NewChangeSet(), CheckState: true, MatchCreates: true})
+		if err != nil {
+			return nil, err
 		}
-		if err := b.decide(ctx, bind.Options{CheckState: true, Twins: true}); err != nil {
-			return err
+		update, err := b.contents.Prepare(decided.Set)
+		if err != nil {
+			return nil, err
+		}
+		result, err := b.describe(decided, update)
+		if err != nil {
+			return nil, err
 		}
 		if opts.Emit != "" {
-			if err := b.emit(opts.Emit); err != nil {
-				return fmt.Errorf("--emit: %w", err)
+			if err := b.emit(opts.Emit, decided.Bindings, flags.VarFiles); err != nil {
+				return nil, fmt.Errorf("--emit: %w", err)
 			}
+			result.Script = opts.Emit
 		}
-		if opts.DryRun || len(b.decided.Bindings) == 0 {
-			return nil
+		if opts.DryRun || len(decided.Bindings) == 0 {
+			return result, nil
 		}
-		if yes, err := opts.Confirm(b.result); err != nil || !yes {
-			return err
+		if yes, err := opts.Confirm(result); err != nil || !yes {
+			return result, err
 		}
-		return b.commit(ctx)
+		written, err := b.session.commit(ctx, b.folder, update, b.tx, "repair")
+		result.State = written.State
+		return result, err
 	})
 }
 
-func (b *binding) emit(file string) error {
-	steps := make([]importer.Step, len(b.decided.Bindings))
-	for i, binding := range b.decided.Bindings {
-		steps[i] = importer.Step{Address: binding.Address, ID: binding.Live.Object.ID, StateID: binding.Live.StateID(), OldID: binding.OldID}
+func (b *binding) emit(file string, bindings []bind.Binding, varFiles []string) error {
+	var steps []importer.Step
+	for _, binding := range bindings {
+		steps = append(steps, importer.Step{Address: binding.Address, ID: binding.Live.Object.ID, StateID: binding.Live.StateID(), OldID: binding.OldID})
 	}
-	way, err := project.Way(filepath.Dir(file), b.tool.Dir)
+	tool := b.session.tool
+	way, err := project.Way(filepath.Dir(file), tool.Dir)
 	if err != nil {
 		return err
 	}
-	b.result.Script = file
-	return os.WriteFile(file, importer.ScriptOf(steps, importer.Setting{
-		Tool: b.tool.Name(), Dir: way, Workspace: b.tx.Backend.Workspace, VarFiles: b.planFlags.VarFiles,
-	}), 0o755)
+	setting := importer.Setting{Tool: tool.Name(), Dir: way, Workspace: b.tx.Backend.Workspace, VarFiles: varFiles}
+	return os.WriteFile(file, importer.ScriptOf(steps, setting), 0o755)
 }

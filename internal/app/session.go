@@ -1,49 +1,63 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/export"
-	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // session is a run's connection to the tenancy, to Terraform and to the provider.
 type session struct {
-	Options
+	opts        Options
 	catalog     *catalog.Catalog
 	credentials *client.Credentials
 	api         *client.API
 	tool        *exec.Tool
 	toolOptions exec.Options
-	standIn     *exec.StandIn
-	reader      *export.Reader
-	// provider returns the installed provider, after running init if need be.
-	// It is first called when something must be read.
-	provider func() (exec.Provider, error)
-	// planFlags are the user's own flags for each plan.
-	planFlags explain.Flags
+	reader      *live.Reader
+
+	// runner returns the tool that may run init: the folder's, or in a dry run that of a stand-in.
+	runner  func() (*exec.Tool, error)
+	scratch *exec.Scratch
+	// installer is runner, except while a new folder has no code to run init on.
+	installer    func() (*exec.Tool, error)
+	installation *installation
+
 	// findings are those of every plan so far, since they share one patch.
 	findings []*explain.Finding
+}
+
+// installation is the outcome of the one attempt to find or install the provider.
+type installation struct {
+	once     sync.Once
+	provider exec.Provider
+	err      error
 }
 
 var errOtherTenancy = errors.New("choose the right ones with --profile or --config-file")
 
 // connect loads the credentials and finds Terraform, as the flags say or else as
 // the folder remembers. It makes no call and starts nothing.
-func connect(ctx context.Context, opts Options, remembered project.Settings) (_ *session, err error) {
+func connect(opts Options, remembered project.Settings) (_ *session, err error) {
 	opts.SignIn.Folder = client.Remembered{
 		Choice:  client.Choice{Auth: remembered.Auth, Profile: remembered.Profile},
 		Tenancy: remembered.Tenancy,
@@ -58,7 +72,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 		}
 	}()
 	opts.Progress.Say("Signing in to " + credentials.String())
-	s := &session{Options: opts, catalog: catalog.New(), credentials: credentials}
+	s := &session{opts: opts, catalog: catalog.New(), credentials: credentials}
 	if s.api, err = client.New(credentials, opts.Parallelism); err != nil {
 		return nil, err
 	}
@@ -67,7 +81,7 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 		return nil, fmt.Errorf("this folder belongs to tenancy %s, but the credentials are for %s: %w",
 			remembered.Tenancy, credentials.Tenancy, errOtherTenancy)
 	}
-	s.toolOptions = exec.Options{Path: opts.Terraform, Prefer: remembered.Tool, NoInit: opts.readOnly}
+	s.toolOptions = exec.Options{Path: opts.Terraform, Prefer: remembered.Tool, NoInit: opts.DryRun}
 	s.toolOptions.RetryPlan = credentials.Retry401
 	signIn := credentials.Env()
 	for _, name := range slices.Sorted(maps.Keys(signIn)) {
@@ -76,92 +90,142 @@ func connect(ctx context.Context, opts Options, remembered project.Settings) (_ 
 	if s.tool, err = exec.Find(opts.Dir, s.toolOptions); err != nil {
 		return nil, err
 	}
-	installer, err := s.installer()
-	if err != nil {
-		credentials.Close()
-		return nil, err
-	}
-	s.provider = func() (exec.Provider, error) {
-		if err := installer.Init(ctx); err != nil {
-			return exec.Provider{}, err
-		}
-		return installer.Provider()
-	}
+	s.runner = sync.OnceValues(s.findRunner)
+	s.installer = s.runner
+	s.installation = &installation{}
+
 	// The provider takes each credential from TF_VAR_ first, so a stray one would mix two identities.
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "TF_VAR_") })
-	s.reader = export.NewReader(s.catalog, s.api, func() (string, error) {
-		installed, err := s.provider()
+	s.reader = live.NewReader(s.catalog, s.api, func(ctx context.Context) (string, error) {
+		installed, err := s.provider(ctx)
 		return installed.Path, err
 	}, append(env, s.toolOptions.Env...), opts.Parallelism)
 	return s, nil
 }
 
-// installer returns the tool that may run init. Where that would write in a
-// folder that must stay as it is, a stand-in fetches the provider and a remote state.
-func (s *session) installer() (*exec.Tool, error) {
-	if !s.readOnly {
+func (s *session) findRunner() (_ *exec.Tool, err error) {
+	if !s.opts.DryRun {
 		return s.tool, nil
 	}
-	if _, err := s.tool.Provider(); err == nil {
-		return s.tool, nil
-	}
-	backend, err := s.tool.Backend()
-	if err != nil {
+	if s.scratch, err = s.tool.Scratch(nil); err != nil {
 		return nil, err
 	}
-	if s.standIn, err = s.tool.StandIn(); err != nil {
-		return nil, err
-	}
-	if backend.Remote() {
-		s.tool = s.standIn.Tool
-	}
-	return s.standIn.Tool, nil
+	return s.scratch.Tool, nil
+}
+
+// in returns a session for a part of a split export, which shares the connections and the provider.
+func (s *session) in(dir string) (_ *session, err error) {
+	part := *s
+	part.opts.Dir = dir
+	part.runner = func() (*exec.Tool, error) { return part.tool, nil }
+	part.tool, err = exec.Find(dir, s.toolOptions)
+	return &part, err
 }
 
 func (s *session) close() {
 	s.reader.Close()
-	s.standIn.Close()
+	s.scratch.Close()
 	s.credentials.Close()
 }
 
-// open reads the tenancy's frame, and resolves a scope against it.
-func (s *session) open(ctx context.Context, scope project.Scope) (*discover.Tenancy, discover.Scope, error) {
-	tenancy, err := discover.Open(ctx, s.api, scope.Compartments)
+// provider returns the installed provider, after running init if need be.
+func (s *session) provider(ctx context.Context) (exec.Provider, error) {
+	in := s.installation
+	in.once.Do(func() { in.provider, in.err = s.installProvider(ctx) })
+	return in.provider, in.err
+}
+
+func (s *session) installProvider(ctx context.Context) (exec.Provider, error) {
+	if installed, err := s.tool.Provider(); err == nil {
+		return installed, nil
+	}
+	defer s.opts.Progress.Start("Installing the provider").End()
+	tool, err := s.installer()
 	if err != nil {
-		return nil, discover.Scope{}, err
+		return exec.Provider{}, err
 	}
-	resolved := discover.Scope(scope)
-	resolved.Regions, err = tenancy.Regions(scope.Regions)
-	if err == nil && !slices.Equal(resolved.Regions, []string{s.credentials.StartRegion}) {
-		s.Progress.Say("Regions to read: " + strings.Join(resolved.Regions, ", "))
+	if err := tool.Init(ctx); err != nil {
+		return exec.Provider{}, err
 	}
-	return tenancy, resolved, err
+	return tool.Provider()
 }
 
-const readingPhase = "Reading through the provider"
-
-// newBatch reads objects as they are added, and shows that as a phase. End the
-// phase after waiting for the batch.
-func (s *session) newBatch(ctx context.Context, read func(context.Context, *catalog.Object) (*export.Live, error)) (*export.Batch, Phase) {
-	phase := s.Progress.Start(readingPhase)
-	return s.batchIn(ctx, phase, read), phase
+// store returns the tool that reaches the state. A local one needs no init.
+func (s *session) store() (*exec.Tool, error) {
+	backend, err := s.tool.Backend()
+	if err != nil || backend.Type == "local" {
+		return s.tool, err
+	}
+	return s.runner()
 }
 
-// batchIn is a further batch of a phase.
-func (s *session) batchIn(ctx context.Context, phase Phase, read func(context.Context, *catalog.Object) (*export.Live, error)) *export.Batch {
-	return export.NewBatch(ctx, func(ctx context.Context, o *catalog.Object) (*export.Live, error) {
-		phase.Expect(1)
-		defer phase.Advance(1)
-		live, err := read(ctx, o)
-		return live, s.credentials.Explain(err)
-	})
+// begin pulls the state.
+func (s *session) begin(ctx context.Context) (*state.Transaction, error) {
+	store, err := s.store()
+	if err != nil {
+		return nil, err
+	}
+	return state.Begin(ctx, store)
 }
 
-// planArgs let Terraform's plan go as wide as tfsync does.
-func (o Options) planArgs() []string { return []string{"-parallelism=" + strconv.Itoa(o.Parallelism)} }
+// signedIn returns settings that remember the tenancy, and how this run reached it.
+func (s *session) signedIn(settings project.Settings) project.Settings {
+	settings.Tenancy = s.credentials.Tenancy
+	settings.Tool = s.tool.Name()
+	settings.Auth = s.credentials.SignIn.Auth
+	settings.Profile = s.credentials.SignIn.Profile
+	return settings
+}
 
-// push ends a state transaction, as a phase.
-func (s *session) push(ctx context.Context, tx *importer.Transaction) (*importer.Receipt, error) {
-	receipt, err := during(s.Progress, "Writing state to "+tx.Backend.String(), func() (importer.Receipt, error) { return tx.Commit(ctx) })
-	return &receipt, err
+// observer reads the tenancy's regions and compartments. known are compartments
+// to start from, for a user who may not list them all.
+func (s *session) observer(ctx context.Context, known []string, read live.ReadFunc) (*live.Observer, error) {
+	tenancy, err := discover.Open(ctx, s.api, known)
+	if err != nil {
+		return nil, err
+	}
+	return live.NewObserver(s.catalog, tenancy, read, s.opts.Progress), nil
+}
+
+// readChecked reads an object for which tfsync is to write the code.
+func (s *session) readChecked(ctx context.Context, o *catalog.Object) (*export.Live, error) {
+	l, err := s.reader.Read(ctx, o)
+	return l, s.credentials.Explain(err)
+}
+
+// readForState reads an object for the user's own code. The check also mends the
+// state, but whether tfsync's code for the object would plan empty does not matter.
+func (s *session) readForState(ctx context.Context, o *catalog.Object) (*export.Live, error) {
+	l, err := s.readChecked(ctx, o)
+	if l != nil {
+		return l, nil
+	}
+	return nil, err
+}
+
+// resolve turns the regions of some filters into identifiers.
+func (s *session) resolve(tenancy *discover.Tenancy, filters project.Scope) (scope discover.Scope, err error) {
+	scope = discover.Scope(filters)
+	scope.Regions, err = tenancy.Regions(filters.Regions)
+	if err == nil && !slices.Equal(scope.Regions, []string{s.credentials.StartRegion}) {
+		s.opts.Progress.Say("Regions to read: " + strings.Join(scope.Regions, ", "))
+	}
+	return scope, err
+}
+
+// locator works out the regions of a state's entries, and of a plan's resources.
+func (s *session) locator(stored *state.State, lock *project.Lock, tenancy *discover.Tenancy) *bind.Locator {
+	locator := bind.NewLocator(s.catalog, stored, lock, tenancy.HomeRegion, s.credentials.Region)
+	locator.RegionInCode = s.regionInCode
+	return locator
+}
+
+func (s *session) regionInCode(plan *tfjson.Plan, alias string) string {
+	code, err := explain.Load(s.opts.Dir)
+	if err != nil {
+		// The plan says what is wrong with the code.
+		return ""
+	}
+	args := code.ProviderArguments(plan, alias)
+	return cmp.Or(args["region"], s.credentials.RegionOf(args["config_file_profile"]))
 }

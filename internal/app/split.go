@@ -7,77 +7,81 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/tf/exec"
 )
 
 // split reads the tenancy once, and fills a folder for each part.
-func (x *firstExport) split(ctx context.Context, by string) (*Exported, error) {
+func (n *newFolder) split(ctx context.Context, by string) (*Exported, error) {
+	s := n.session
 	if err := export.CheckSplit(by); err != nil {
 		return nil, err
 	}
-	if backend, err := x.tool.Backend(); err == nil && backend.File == "" {
-		return nil, fmt.Errorf("%s configures a backend, but each part needs a state of its own: put a backend.tf in each part's folder instead", x.Dir)
+	if backend, err := s.tool.Backend(); err == nil && backend.File == "" {
+		return nil, fmt.Errorf("%s configures a backend, but each part needs a state of its own: put a backend.tf in each part's folder instead", s.opts.Dir)
 	}
-	x.settings.Split = by
-	survey := func(ctx context.Context) (*discover.Inventory, []*export.Live, error) {
-		return x.survey(ctx, x.settings.Scope, skippedIn(x.unmanaged))
+	n.lock.Settings.Split = by
+	n.holders = bind.NewHolders(bind.Claims{Unmanaged: n.lock.Unmanaged})
+	return n.run(ctx, n.survey, n.fillParts)
+}
+
+func (n *newFolder) fillParts(ctx context.Context, found gathered) (*Exported, error) {
+	s := n.session
+	var objects []*catalog.Object
+	for _, l := range found.lives {
+		objects = append(objects, l.Object)
 	}
-	return x.gathering(ctx, survey, func(ctx context.Context, inv *discover.Inventory, lives []*export.Live) (*Exported, error) {
-		objects := make([]*catalog.Object, len(lives))
-		for i, l := range lives {
-			objects[i] = l.Object
+	tenancy := found.inv.Tenancy
+	scope := tenancy.Pin(s.catalog, discover.Scope(n.lock.Settings.Scope))
+	result := &Exported{Dir: s.opts.Dir, Tool: s.tool.Name()}
+	all := &model.Estate{}
+	for _, part := range export.Split(n.lock.Settings.Split, s.catalog, tenancy, scope, objects) {
+		own := slices.DeleteFunc(slices.Clone(found.lives), func(l *export.Live) bool { return !part.Holds(l.Object) })
+		filled, err := n.fillPart(ctx, part, gathered{inv: found.inv, lives: own})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", part.Name, err)
 		}
-		result := &Exported{Dir: x.Dir, Tool: x.tool.Name()}
-		for _, part := range export.Split(by, x.catalog, inv.Tenancy, inv.Tenancy.Pin(x.catalog, discover.Scope(x.settings.Scope)), objects) {
-			filled, err := x.fillPart(ctx, part, inv, slices.DeleteFunc(slices.Clone(lives), func(l *export.Live) bool { return !part.Holds(l.Object) }))
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", part.Name, err)
-			} else if filled != nil {
-				result.Parts = append(result.Parts, filled)
-			}
+		if filled != nil {
+			all.Resources = append(all.Resources, filled.estate.Resources...)
+			// The whole export has the one account.
+			filled.Account = Account{}
+			result.Parts = append(result.Parts, filled)
 		}
-		all := &model.Estate{}
-		for _, l := range lives {
-			all.Resources = append(all.Resources, &model.Resource{Address: l.Address, Region: l.Object.Region, ID: l.Object.ID})
-		}
-		result.Account = accountOf(inv, all)
-		return result, nil
-	})
+	}
+	result.Account = accountOf(found.inv, all, n.holders.Why)
+	return result, nil
 }
 
 // fillPart returns nil for a part that a stopped run has written already.
-func (x *firstExport) fillPart(ctx context.Context, part export.Part, inv *discover.Inventory, lives []*export.Live) (result *Exported, err error) {
-	s, sub := *x.session, *x
-	s.Dir, sub.session = filepath.Join(x.Dir, part.Name), &s
-	s.NoVerify = s.NoVerify || len(lives) == 0
-	sub.settings.Scope = project.Scope(part.Scope)
-	sub.settings.SkipStates = nil
-	for _, way := range x.settings.SkipStates {
-		sub.settings.SkipStates = append(sub.settings.SkipStates, "../"+way)
-	}
-	if sub.folder, err = project.Acquire(s.Dir); err != nil {
+func (n *newFolder) fillPart(ctx context.Context, part export.Part, found gathered) (*Exported, error) {
+	s, err := n.session.in(filepath.Join(n.session.opts.Dir, part.Name))
+	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, sub.folder.Close()) }()
-	if _, err := sub.folder.Lock(); !errors.Is(err, project.ErrNoLock) {
-		return nil, err
-	}
-	if s.tool, err = exec.Find(s.Dir, s.toolOptions); err != nil {
-		return nil, err
-	}
-	if err := sub.begin(ctx); err != nil {
-		return nil, err
-	}
-	if result, err = sub.fill(ctx, inv, lives); err == nil {
-		// The whole export has the one account.
-		result.Account = Account{}
-	}
-	return result, err
+	s.opts.NoVerify = s.opts.NoVerify || len(found.lives) == 0
+	return inFolder(s.opts, func(folder *project.Folder) (*Exported, error) {
+		if _, err := folder.Lock(); !errors.Is(err, project.ErrNoLock) {
+			return nil, err
+		}
+		sub := *n
+		sub.session = s
+		sub.folder = folder
+		sub.lock = project.NewLock(n.lock.Settings)
+		sub.lock.Unmanaged = n.lock.Unmanaged
+		sub.lock.Settings.Scope = project.Scope(part.Scope)
+		sub.lock.Settings.SkipStates = nil
+		for _, way := range n.lock.Settings.SkipStates {
+			sub.lock.Settings.SkipStates = append(sub.lock.Settings.SkipStates, "../"+way)
+		}
+		if err := sub.begin(ctx); err != nil {
+			return nil, err
+		}
+		return sub.fill(ctx, found)
+	})
 }
 
 // Parts returns the folders that a command at the top of a split export works
@@ -85,25 +89,4 @@ func (x *firstExport) fillPart(ctx context.Context, part export.Part, inv *disco
 func Parts(dir string) (parts []project.Part, finished bool, err error) {
 	parts, err = project.Parts(dir)
 	return parts, slices.ContainsFunc(parts, func(p project.Part) bool { return filepath.Base(p.Dir) == export.LastPart(p.Lock.Settings.Split) }), err
-}
-
-// heldBySiblings returns what the other parts of a split export manage. An
-// object that moves to another part's compartment stays with the state it is in.
-func heldBySiblings(dir string, settings project.Settings) (held []project.Unmanaged, err error) {
-	if settings.Split == "" {
-		return nil, nil
-	}
-	if dir, err = filepath.Abs(dir); err != nil {
-		return nil, err
-	}
-	parts, err := project.Parts(filepath.Dir(dir))
-	for _, part := range parts {
-		if part.Dir != dir {
-			held = append(held, part.Lock.Unmanaged...)
-			for addr, entry := range part.Lock.Entries {
-				held = append(held, project.Unmanaged{Type: addr.Type, Region: entry.Region, ID: entry.ID})
-			}
-		}
-	}
-	return held, err
 }

@@ -2,14 +2,12 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
-	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/resync"
 )
@@ -18,7 +16,9 @@ import (
 type SyncOptions struct {
 	Options
 	Merge resync.Options
-	// Confirm is asked before anything is written, and only if something would be.
+	// ConfirmDeleted takes a mass disappearance for real.
+	ConfirmDeleted bool
+	// Confirm is asked before anything is written, and only if something would be. If it is nil, the answer is yes.
 	Confirm func(*Synced) (bool, error)
 }
 
@@ -26,7 +26,7 @@ type SyncOptions struct {
 type Synced struct {
 	*Compared
 	Written
-	// Declined is set if there was something to write, and Confirm said no.
+	// Declined is set if there was something to write, and it was a dry run or Confirm said no.
 	Declined bool `json:"declined"`
 	// Backend is where state is to be pushed, or "" if it needs no change.
 	Backend string `json:"-"`
@@ -34,104 +34,148 @@ type Synced struct {
 	Prefer merge.Side `json:"-"`
 }
 
-// Written is what a command changed in an existing folder.
-type Written struct {
-	// Files are those that changed, or would have.
-	Files []string          `json:"files"`
-	State *importer.Receipt `json:"state"`
-	// Waiting are the objects that imports.tf brings into state.
-	Waiting []model.Address `json:"waiting,omitempty"`
-	// Plan is nil under --no-verify.
-	Plan *Verdict `json:"plan"`
-}
-
 // Outcome is what remains: after a sync, that is all but the changes it took.
 func (s *Synced) Outcome() Outcome {
 	if s.Declined {
 		return s.Compared.Outcome()
 	}
-	return max(s.Plan.Outcome(), s.outcome(func(c merge.Change) bool {
-		switch c.Kind {
-		case merge.Recreated, merge.Changed, merge.New:
-			return false
-		case merge.Deleted:
-			return c.Note == resync.NoteKept
-		}
-		return c.Note != resync.NoteNotImported
-	}))
+	return s.outcomeOnceWritten().OrWorse(s.Written.Outcome())
 }
 
 // Sync brings the tenancy's changes into a folder's code, workbook and state.
-func Sync(ctx context.Context, opts SyncOptions) (result *Synced, err error) {
-	folder, err := project.Acquire(opts.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, folder.Close()) }()
-	w, err := openWorkspace(ctx, opts.Options, folder)
-	if err != nil {
-		return nil, err
-	}
-	defer w.close()
-	c, err := w.compare(ctx, opts.Merge)
-	if err != nil {
-		return nil, err
-	}
-	if result, err = c.apply(ctx, opts.Confirm); result != nil {
-		result.Prefer = opts.Merge.Prefer
-	}
-	return result, err
+func Sync(ctx context.Context, opts SyncOptions) (*Synced, error) {
+	return inFolder(opts.Options, func(folder *project.Folder) (*Synced, error) {
+		f, err := open(ctx, opts.Options, folder, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer f.close()
+		c, err := f.compare(ctx, f.lock.Settings.Scope, opts.ConfirmDeleted)
+		if err != nil {
+			return nil, err
+		}
+		result, _, err := f.sync(ctx, c, opts)
+		return result, err
+	})
 }
 
-func (c *comparison) apply(ctx context.Context, confirm func(*Synced) (bool, error)) (*Synced, error) {
-	files, err := c.files()
+// proposed is a decision that is ready to be committed.
+type proposed struct {
+	decision *resync.Decision
+	compared *Compared
+	update   *project.Update
+	// trial is nil if the decision binds nothing, and under --no-verify.
+	trial *bind.Trial
+}
+
+// sync also returns the decision, for the account of an export.
+func (f *openFolder) sync(ctx context.Context, c *comparison, opts SyncOptions) (*Synced, *resync.Decision, error) {
+	s := f.session
+	p, err := s.propose(ctx, c, opts.Merge)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	result := &Synced{Compared: c.Compared, Written: Written{Files: append([]string{}, slices.Sorted(maps.Keys(files))...), Waiting: c.decision.Waiting}}
-	if c.changesState() {
-		result.Backend = c.tx.Backend.String()
+	result := &Synced{Compared: p.compared, Prefer: opts.Merge.Prefer}
+	result.Files = p.update.Names()
+	result.Waiting = p.decision.Set.With(project.Wait)
+	if p.update.Pushes {
+		result.Backend = c.folder.tx.Backend.String()
 	}
-	if len(files) > 0 || result.Backend != "" {
-		if yes, err := confirm(result); err != nil || !yes {
-			result.Declined = true
-			return result, err
+	if len(p.update.Files) > 0 || p.update.Pushes {
+		result.Declined = opts.DryRun
+		if !opts.DryRun && opts.Confirm != nil {
+			yes, err := opts.Confirm(result)
+			if err != nil {
+				return nil, nil, err
+			}
+			result.Declined = !yes
 		}
 	}
-	if result.Backend == "" {
-		_, err = c.folder.Write(files)
-	} else {
-		result.State, err = c.writeWithState(ctx, files)
+	if opts.DryRun || result.Declined {
+		if p.trial != nil {
+			result.Plan = s.verdictOf(p.trial.Plan, p.update)
+		}
+		return result, p.decision, nil
 	}
+
+	written, err := s.commit(ctx, f.folder, p.update, c.folder.tx, "sync")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if result.Plan, err = c.verify(ctx, c.decision.Bound...); err != nil {
-		return result, err
+	if p.update.Pushes {
+		result.State = written.State
 	}
-	return result, c.explainWithheld(ctx, result.Plan)
+	s.prove(ctx, &result.Written, p.update, p.trial, p.decision.Set.With(project.Bind))
+	s.explainWithheld(ctx, result.Plan, p)
+	return result, p.decision, nil
 }
 
-// writeWithState writes the code first. The other way round, a failure in
-// between would leave a state whose new objects the next apply destroys.
-func (r *revision) writeWithState(ctx context.Context, files map[string][]byte) (*importer.Receipt, error) {
-	interim, err := r.unfinished(files)
+// propose decides, and decides again without each binding that a trial plan speaks against.
+func (s *session) propose(ctx context.Context, c *comparison, opts resync.Options) (p proposed, err error) {
+	opts.Unsafe = map[catalog.Key]string{}
+	for {
+		p = proposed{}
+		if p.decision, p.compared, err = c.decide(opts); err != nil {
+			return p, err
+		}
+		if p.update, err = c.folder.index.Prepare(p.decision.Set); err != nil {
+			return p, err
+		}
+		binding := p.update.Binding(p.decision.Set)
+		if len(binding) == 0 || s.opts.NoVerify {
+			return p, nil
+		}
+		trial, err := s.try(ctx, p.update, changesOnly)
+		if err != nil {
+			return p, err
+		}
+		p.trial = &trial
+
+		known := len(opts.Unsafe)
+		for addr, objection := range trial.Objections(binding) {
+			// A plan that failed for another cause says nothing of what it did not reach.
+			if trial.Failure == nil || objection.Risk == bind.Replaced {
+				opts.Unsafe[p.decision.Binding[addr].Key()] = objection.Why
+			}
+		}
+		switch {
+		case len(opts.Unsafe) > known:
+		case trial.Failure != nil:
+			return p, fmt.Errorf("nothing was written, since only a plan can show that the %d bindings are safe: %w\n"+
+				"Put that right, or do without the plan: --no-verify", len(binding), s.credentials.Explain(trial.Failure))
+		default:
+			return p, nil
+		}
+	}
+}
+
+// explainWithheld adds to a sync's closing plan the causes of what it withheld.
+// That plan shows only creates, so this takes another, with those bindings made.
+func (s *session) explainWithheld(ctx context.Context, v *Verdict, p proposed) {
+	if v == nil || v.Explanation == nil || len(p.decision.Withheld) == 0 {
+		return
+	}
+	causes, err := s.causesOfWithholding(ctx, p)
+	if err != nil {
+		v.Skipped = append(v.Skipped, "The causes of what was withheld: "+err.Error())
+		return
+	}
+	v.Findings = append(causes.Findings, v.Findings...)
+	v.Patch = causes.Patch
+}
+
+func (s *session) causesOfWithholding(ctx context.Context, p proposed) (*Explanation, error) {
+	bound := &project.Update{State: p.update.State.Clone()}
+	var withheld []model.Address
+	for _, entry := range p.decision.Withheld {
+		if err := bound.State.Put(entry); err != nil {
+			return nil, err
+		}
+		withheld = append(withheld, entry.Address)
+	}
+	trial, err := s.try(ctx, bound, everyResource)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.folder.Write(interim); err != nil {
-		return nil, err
-	}
-	receipt, err := r.push(ctx, r.tx)
-	if err != nil {
-		return nil, fmt.Errorf("the code is written, but the state is not: %w\nrun `tfsync sync` in %s again to finish, and do not apply before that", err, r.Dir)
-	}
-	final := map[string][]byte{}
-	if r.ownsImports() {
-		final[project.ImportsFile] = r.blocks(r.decision.Waiting)
-	}
-	if final[project.LockFile], err = r.lock.Bytes(); err == nil {
-		_, err = r.folder.Write(final)
-	}
-	return receipt, err
+	return s.explain(trial.Plan, withheld, withheld...)
 }

@@ -1,50 +1,48 @@
-// Package bind decides which live object each address of any Terraform folder
-// should hold. It edits the copy in a state transaction, plans against it, and
-// takes back each binding under which Terraform would destroy the object.
+// Package bind decides which live object an address holds. It has the one index of
+// who holds what, the matcher, the builder of state entries, and the judge of a
+// trial plan. Run joins them for any Terraform folder, whose code stays as it is.
 package bind
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/tfsync/tfsync/internal/export"
-	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
-	"github.com/tfsync/tfsync/internal/tf/exec"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-// Options say what to bind.
-type Options struct {
-	// Source is the full address of the installed provider, and Region that of the credentials.
-	Source, Region string
+// Task says what to bind.
+type Task struct {
+	Contents *project.Contents
+	// Start holds the changes that are made in any case.
+	Start   project.ChangeSet
+	Holders *Holders
+	Locator *Locator
+	// Source is the full address of the installed provider.
+	Source string
 	// Requests are bindings whose IDs are known.
 	Requests []Request
 	// CheckState looks for stale entries before the first plan. Otherwise that
 	// waits until a plan shows one.
 	CheckState bool
-	// Twins matches whatever the plan would create to its live namesake. Without
-	// it, only addresses whose entry or requested object is gone are matched.
-	Twins bool
-	// Reserved are objects that another state manages, which are never matched.
-	Reserved map[catalog.Key]bool
-	// Generated means that tfsync wrote the code, which then marks secrets as an export does.
-	Generated bool
-	// Marks, if set, says whether that code leaves room for a sensitive mark at a path.
-	Marks        func(model.Address, model.Path) bool
+	// MatchCreates looks for whatever the plan would create. Without it, only
+	// addresses whose entry or requested object is gone are matched.
+	MatchCreates bool
 	AllowReplace bool
-	// Plan plans against the transaction's copy.
-	Plan func(context.Context) (*tfjson.Plan, error)
-	// Gone, if set, hears before the first plan of the requests whose objects are gone.
-	Gone func(map[model.Address]bool) error
+}
+
+// Planner plans a folder as a change set would leave it.
+type Planner interface {
+	Try(context.Context, project.ChangeSet) (Trial, error)
 }
 
 // Binding puts a live object at an address.
@@ -54,212 +52,249 @@ type Binding struct {
 	// OldID is the id of the stale entry that it replaces.
 	OldID string
 
+	entry    state.Entry
 	optional bool
 }
 
-// Result is what was decided. The transaction's copy holds just the bindings.
+// Result is what was decided.
 type Result struct {
+	Set project.ChangeSet
 	// Bindings are in an order in which they could be made one by one.
 	Bindings []Binding
-	// Changes describe the bindings, and each address that could not be settled.
-	Changes []merge.Change
-	// Withheld are the bindings that were taken back because of the code, and
-	// Evidence is the first plan that showed why.
-	Withheld []model.Address
-	Evidence *tfjson.Plan
+	// Trial is the plan under just these bindings.
+	Trial Trial
+	// Evidence is the first trial that showed why a binding is withheld, or nil.
+	Evidence *Trial
+	// Creates are the resources that the plan still creates, and that no finding is about.
+	Creates []Create
+	// MayCreateTwin says that one of them was to be looked for, and could not be.
+	MayCreateTwin bool
 	// Held counts the requests that the state met already.
 	Held int
-	// Plan is the plan against the copy as it is now. If Failure is set it is
-	// partial, and the bindings that it did not reach were withheld.
-	Plan    *tfjson.Plan
-	Failure *exec.Error
 }
 
+// binder gathers what a run finds out, from one plan to the next.
 type binder struct {
-	Options
-	*Locator
-	finder *Finder
-	tx     *importer.Transaction
-	result Result
-
-	// objects are what the pulled state claims to hold, and holders the reverse, kept up to date.
+	task     Task
+	observer *live.Observer
+	// objects are what the state claims to hold.
 	objects map[model.Address]*catalog.Object
-	holders map[catalog.Key]model.Address
-	// deposed are the objects that the next apply destroys, wherever else they are bound.
-	deposed map[catalog.Key]model.Address
-	bound   map[model.Address]Binding
-	order   []model.Address
-	// changes has the last word on each address. Only Deleted may yet be matched.
-	changes map[model.Address]merge.Change
+	// taken are the objects that this run has spoken for, even if it withheld them later.
+	taken    map[catalog.Key]Holder
+	bindings []Binding
+	// findings has the last word on each address. Only Deleted may yet be matched.
+	findings map[model.Address]merge.Change
 	// lost are the requests whose objects are gone.
-	lost    map[model.Address]Request
-	checked bool
+	lost         map[model.Address]Request
+	checkedState bool
+	result       Result
 }
 
-// Run makes the bindings in the transaction's copy. It does not commit.
-func Run(ctx context.Context, finder *Finder, tx *importer.Transaction, opts Options) (*Result, error) {
+// Run works out the bindings, and takes back each under which Terraform would destroy the object.
+func Run(ctx context.Context, observer *live.Observer, planner Planner, task Task) (*Result, error) {
 	b := &binder{
-		Options: opts, finder: finder, tx: tx, Locator: NewLocator(finder.Catalog, tx.Before, finder.Tenancy.HomeRegion, opts.Region),
-		objects: map[model.Address]*catalog.Object{}, holders: map[catalog.Key]model.Address{}, bound: map[model.Address]Binding{},
-		changes: map[model.Address]merge.Change{}, lost: map[model.Address]Request{}, deposed: map[catalog.Key]model.Address{},
+		task:     task,
+		observer: observer,
+		objects:  map[model.Address]*catalog.Object{},
+		taken:    map[catalog.Key]Holder{},
+		findings: map[model.Address]merge.Change{},
+		lost:     map[model.Address]Request{},
 	}
-	b.RegionInCode = finder.RegionInCode
-	for _, addr := range tx.Before.Addresses() {
+	for _, addr := range task.Contents.State.Addresses() {
 		if state.IsOCI(addr) {
-			entry, _ := tx.Before.Get(addr)
-			b.objects[addr] = b.Object(entry)
-			b.holders[b.objects[addr].Key()] = addr
+			entry, _ := task.Contents.State.Get(addr)
+			b.objects[addr] = task.Locator.Object(entry)
 		}
 	}
-	for _, entry := range tx.Before.Deposed() {
-		b.deposed[b.Object(entry).Key()] = entry.Address
-	}
-	if err := finder.CheckTenancy(slices.Collect(maps.Values(b.objects))); err != nil {
+	if err := observer.CheckTenancy(slices.Collect(maps.Values(b.objects))); err != nil {
 		return nil, err
 	}
 	if err := b.meetRequests(ctx); err != nil {
 		return nil, err
 	}
-	if opts.CheckState {
-		if _, err := b.followStale(ctx); err != nil {
+	if task.CheckState {
+		if err := b.followStale(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if err := b.settle(ctx); err != nil {
+	if err := b.settle(ctx, planner); err != nil {
 		return nil, err
 	}
-	return b.finish()
+	return b.finish(), nil
 }
 
 // settle plans until no more can be bound and nothing bound is in danger. It
 // takes several rounds because a child can only be matched once the plan knows
 // its parent's ID, and a parent's absence would make the child look replaced.
-func (b *binder) settle(ctx context.Context) error {
+func (b *binder) settle(ctx context.Context, planner Planner) error {
 	for {
-		plan, err := b.Plan(ctx)
-		failure, failed := errors.AsType[*exec.Error](err)
-		if err != nil && !failed {
+		trial, err := planner.Try(ctx, b.changeSet())
+		if err != nil {
 			return err
 		}
-		if plan == nil {
-			plan = &tfjson.Plan{}
-		}
-		b.result.Plan, b.result.Failure = plan, failure
-		creates := createsIn(plan)
-		progress := false
-		if !b.checked && (failed || slices.ContainsFunc(creates, func(c create) bool { return b.objects[c.address] != nil })) {
-			if progress, err = b.followStale(ctx); err != nil {
+		b.result.Trial = trial
+		before := len(b.bindings)
+		if !b.checkedState && b.suggestsStaleEntries(trial) {
+			if err := b.followStale(ctx); err != nil {
 				return err
 			}
 		}
-		if !progress {
-			if progress, err = b.bindTwins(ctx, plan, creates); err != nil {
+		if len(b.bindings) == before {
+			if err := b.matchCreates(ctx, trial); err != nil {
 				return err
 			}
 		}
-		if !progress && !b.withholdUnsafe(plan, failure) {
+		if len(b.bindings) == before {
+			b.withholdUnsafe(trial)
+		}
+		if len(b.bindings) == before {
 			return nil
 		}
 	}
 }
 
-// bind edits the copy. The provider is a stand-in, since Terraform plans with
-// the one in the code; finish records that.
-func (b *binder) bind(addr model.Address, live *export.Live, evidence []string, optional bool) error {
-	if holder, doomed := b.deposed[live.Object.Key()]; doomed {
-		b.report(merge.Conflict, addr, live.Object.ID, fmt.Sprintf(
-			"%s is a deposed object of %s, so the next apply destroys it: to keep it, `state rm` that address and run this again", live.Object.ID, holder))
-		return nil
-	}
-	old, held := b.tx.Before.Get(addr)
-	provider := b.tx.State.Provider(addr)
-	if provider == "" {
-		provider = state.ProviderConfig(b.Source, "")
-	}
-	entry := live.Entry(addr, provider)
-	if b.Marks != nil {
-		entry.Sensitive = slices.DeleteFunc(entry.Sensitive, func(at model.Path) bool { return !b.Marks(addr, at) })
-	}
-	if !b.Generated {
-		// Terraform plans an update where state marks more than schema and code do.
-		entry.Sensitive = slices.DeleteFunc(entry.Sensitive, func(at model.Path) bool { return !live.Schema.At(at).Sensitive })
-		for _, at := range old.Sensitive {
-			if !slices.ContainsFunc(entry.Sensitive, at.HasPrefix) {
-				entry.Sensitive = append(entry.Sensitive, at)
-			}
-		}
-	}
-	entry.Dependencies = old.Dependencies
-	binding := Binding{Address: addr, Live: live, OldID: model.Text(old.Attributes, "id"), optional: optional}
-	change := b.change(merge.New, addr, live.Object.ID, "")
-	change.Compartment, change.Evidence = b.finder.Tenancy.Path(cmp.Or(model.Text(live.State, "compartment_id"), live.Object.Compartment)), evidence
-	if lost, ok := b.lost[addr]; held {
-		change.Kind, change.OldID, change.Attributes = merge.Recreated, b.objects[addr].ID, differences(old, live)
-	} else if ok {
-		change.Kind, change.OldID = merge.Recreated, lost.ID
-	} else if len(evidence) > 0 && !b.Generated {
-		change.Kind = merge.Recreated
-	}
-	b.bound[addr], b.changes[addr], b.holders[live.Object.Key()], b.order = binding, change, addr, append(b.order, addr)
-	return b.tx.State.Put(entry)
+func (b *binder) suggestsStaleEntries(trial Trial) bool {
+	return trial.Failure != nil || slices.ContainsFunc(createsIn(trial.Plan), func(c create) bool { return b.objects[c.address] != nil })
 }
 
-func (b *binder) change(kind merge.Kind, addr model.Address, id, note string) merge.Change {
+func (b *binder) holders() *Holders { return b.task.Holders.with(b.taken) }
+
+// bind uses a stand-in for the provider, since Terraform plans with the one in the code; finish records that.
+func (b *binder) bind(addr model.Address, l *export.Live, evidence []string, optional bool) {
+	contents := b.task.Contents
+	old, held := contents.State.Get(addr)
+	slot := Slot{Address: addr, Old: old, Provider: cmp.Or(contents.State.Provider(addr), state.ProviderConfig(b.task.Source, ""))}
+	if contents.Code != nil && contents.Code.Resource(addr) != nil {
+		slot.Code = contents.Code
+		slot.Resource = contents.Code.Resource(addr)
+	}
+	b.bindings = append(b.bindings, Binding{Address: addr, Live: l, OldID: model.Text(old.Attributes, "id"), entry: Entry(l, slot), optional: optional})
+	b.taken[l.Object.Key()] = Holder{Holding: InState, Address: addr}
+
+	finding := b.finding(merge.New, addr, l.Object.ID, "")
+	finding.Standing = merge.Settled
+	finding.Compartment = b.observer.Tenancy.Path(cmp.Or(model.Text(l.State, "compartment_id"), l.Object.Compartment))
+	finding.Evidence = evidence
+	if request, wasLost := b.lost[addr]; wasLost {
+		finding.Kind = merge.Recreated
+		finding.OldID = request.ID
+	}
+	if held {
+		finding.Kind = merge.Recreated
+		finding.OldID = b.objects[addr].ID
+		finding.Attributes = differences(old, l)
+	}
+	b.findings[addr] = finding
+}
+
+func (b *binder) finding(kind merge.Kind, addr model.Address, id, note string) merge.Change {
 	c := merge.Change{Kind: kind, Address: addr, Type: addr.Type, ID: id, Note: note}
 	if o := b.objects[addr]; o != nil {
-		if c.Compartment = b.finder.Tenancy.Path(o.Compartment); id == "" {
-			c.ID = o.ID
-		}
+		c.Compartment = b.observer.Tenancy.Path(o.Compartment)
+		c.ID = cmp.Or(id, o.ID)
 	}
 	return c
 }
 
 func (b *binder) report(kind merge.Kind, addr model.Address, id, note string) {
-	b.changes[addr] = b.change(kind, addr, id, note)
+	b.findings[addr] = b.finding(kind, addr, id, note)
 }
 
-// finish gives each new entry the provider and dependencies that Terraform found
-// in the code.
-func (b *binder) finish() (*Result, error) {
-	providers, dependencies := b.providersIn(b.result.Plan), dependenciesIn(b.result.Plan)
-	for _, addr := range b.order {
-		binding, ok := b.bound[addr]
-		if !ok {
-			continue
+// withholdUnsafe takes back the bindings that a trial speaks against.
+func (b *binder) withholdUnsafe(trial Trial) {
+	var bound []model.Address
+	for _, binding := range b.bindings {
+		bound = append(bound, binding.Address)
+	}
+	objections := trial.Objections(bound)
+	var kept []Binding
+	for _, binding := range b.bindings {
+		addr := binding.Address
+		switch objection := objections[addr]; {
+		case objection.Risk == 0, objection.Risk == Replaced && b.task.AllowReplace:
+			kept = append(kept, binding)
+		case objection.Risk == NotInCode && binding.optional:
+			delete(b.findings, addr)
+		case objection.Risk == NotInCode:
+			b.report(merge.Conflict, addr, binding.Live.Object.ID, objection.Why)
+		case objection.Risk == NotFound:
+			b.report(merge.Unknown, addr, binding.Live.Object.ID, objection.Why)
+		default:
+			b.withhold(addr, objection, trial)
 		}
-		b.result.Bindings = append(b.result.Bindings, binding)
-		entry, _ := b.tx.State.Get(addr)
-		if provider := providers[blockOf(addr)]; provider != "" && !b.tx.Before.Has(addr) {
+	}
+	b.bindings = kept
+}
+
+func (b *binder) withhold(addr model.Address, objection Objection, trial Trial) {
+	finding := b.findings[addr]
+	finding.Standing = merge.Withheld
+	finding.Note = fmt.Sprint("withheld: ", objection.Why)
+	if finding.Kind == merge.New {
+		finding.Kind = merge.Conflict
+	}
+	b.findings[addr] = finding
+	if b.result.Evidence == nil && objection.Risk != NotReached {
+		b.result.Evidence = &trial
+	}
+}
+
+// changeSet returns the task's own changes with the bindings so far.
+func (b *binder) changeSet() project.ChangeSet {
+	set := b.task.Start.Clone()
+	for addr := range b.lost {
+		// An import block for an object that is gone fails every plan.
+		set.At(addr).State.Action = project.Unbound
+	}
+	for _, binding := range b.bindings {
+		change := set.At(binding.Address)
+		change.State = project.StateEdit{Action: project.Bind, Entry: binding.entry}
+		if lock := b.task.Contents.Lock; lock != nil {
+			change.Base = rebound(lock.Entries[binding.Address], binding.Live)
+		}
+	}
+	return set
+}
+
+// rebound has a tfsync folder remember a new ID. The values are left to the next sync.
+func rebound(old *project.Entry, l *export.Live) project.Edit[project.Entry] {
+	if old == nil || old.ID == l.Object.ID {
+		return project.Edit[project.Entry]{}
+	}
+	entry := *old
+	entry.ID = l.Object.ID
+	entry.StateID = l.StateID()
+	entry.Fingerprint = project.Rebound
+	return project.To(&entry)
+}
+
+// finish gives each new entry the provider and dependencies that Terraform found in the code.
+func (b *binder) finish() *Result {
+	planned := b.result.Trial.Plan
+	providers := b.task.Locator.providersIn(planned)
+	dependencies := dependenciesIn(planned)
+	for i, binding := range b.bindings {
+		entry := &b.bindings[i].entry
+		if provider := providers[blockOf(binding.Address)]; provider != "" && binding.OldID == "" {
 			entry.Provider = provider
 		}
-		if on := dependencies[addr.String()]; len(on) > 0 {
+		if on := dependencies[binding.Address.String()]; len(on) > 0 {
 			entry.Dependencies = on
 		}
-		if err := b.tx.State.Put(entry); err != nil {
-			return nil, err
-		}
 	}
-	if b.result.Failure == nil {
-		b.dropHarmless()
-	}
-	b.result.Changes = slices.AppendSeq([]merge.Change{}, maps.Values(b.changes))
-	merge.Sort(b.result.Changes)
-	slices.SortFunc(b.result.Withheld, model.Address.Compare)
-	return &b.result, nil
-}
+	b.result.Bindings = b.bindings
+	b.result.Creates = b.unmatchedCreates(providers)
+	b.result.MayCreateTwin = b.task.MatchCreates && slices.ContainsFunc(b.result.Creates, func(c Create) bool { return c.Fate == NotSearched })
+	b.result.Set = b.changeSet()
 
-// dropHarmless forgets the gone objects that the code no longer has either.
-func (b *binder) dropHarmless() {
-	created := map[model.Address]bool{}
-	for _, rc := range b.result.Plan.ResourceChanges {
-		for _, text := range []string{rc.Address, rc.PreviousAddress} {
-			if addr, err := model.ParseAddress(text); err == nil && rc.Change.Actions.Create() {
-				created[addr] = true
-			}
+	changes := plan.ByAddress(planned)
+	for addr, finding := range b.findings {
+		// A gone object that the code no longer has either does no harm, unless it was asked for.
+		request, asked := b.lost[addr]
+		harmless := b.result.Trial.Failure == nil && plan.ActionOf(changes[addr]) != plan.Create && (!asked || request.Optional)
+		if finding.Kind != merge.Deleted || !harmless {
+			b.result.Set.At(addr).Findings = []merge.Change{finding}
 		}
 	}
-	maps.DeleteFunc(b.changes, func(addr model.Address, c merge.Change) bool {
-		request, asked := b.lost[addr]
-		return c.Kind == merge.Deleted && !created[addr] && (!asked || request.Optional)
-	})
+	return &b.result
 }

@@ -5,9 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -19,115 +18,126 @@ const noteGone = "it is gone and no live object takes its place, so the next app
 
 // followStale rebinds the entries whose objects were recreated. It goes by the
 // state alone, so it also works where a gone object makes the plan fail.
-func (b *binder) followStale(ctx context.Context) (progress bool, err error) {
-	b.checked = true
-	var addresses []model.Address
-	var objects []*catalog.Object
-	for _, addr := range slices.SortedFunc(maps.Keys(b.objects), model.Address.Compare) {
-		if _, settled := b.changes[addr]; !settled && b.objects[addr].Type.List != nil {
-			addresses, objects = append(addresses, addr), append(objects, b.objects[addr])
+func (b *binder) followStale(ctx context.Context) error {
+	b.checkedState = true
+	open := maps.Clone(b.objects)
+	maps.DeleteFunc(open, func(addr model.Address, o *catalog.Object) bool {
+		_, settled := b.findings[addr]
+		return settled || o.Type.List == nil
+	})
+	objects := slices.Collect(maps.Values(open))
+	if err := b.observer.List(ctx, objects); err != nil {
+		return err
+	}
+	found, err := b.observer.Check(ctx, objects)
+	if err != nil {
+		return err
+	}
+	wants := map[model.Address]Want{}
+	for addr, o := range open {
+		switch seen := found.Of(o); {
+		case seen.Presence == live.Gone && seen.Why != "":
+			b.report(merge.Deleted, addr, "", seen.Why)
+		case seen.Presence == live.Gone:
+			b.report(merge.Deleted, addr, "", noteGone)
+		case seen.Presence == live.Unknown:
+			b.report(merge.Unknown, addr, "", seen.Why)
+		}
+		if found.Of(o).MayBeReplaced() {
+			entry, _ := b.task.Contents.State.Get(addr)
+			wants[addr] = Want{Key: addr.String(), Object: o, Attributes: b.withSuccessors(entry.Attributes), CodeStays: true}
 		}
 	}
-	presence, err := b.finder.Check(ctx, objects)
-	if err != nil {
-		return false, err
-	}
+	return b.match(ctx, wants)
+}
+
+// withSuccessors replaces the IDs of the stale entries that have been rebound.
+func (b *binder) withSuccessors(attributes model.Object) model.Object {
 	successors := map[any]any{}
-	for _, binding := range b.bound {
+	for _, binding := range b.bindings {
 		if binding.OldID != "" {
 			successors[binding.OldID] = binding.Live.State["id"]
 		}
 	}
-	wants := map[model.Address]Want{}
-	for i, addr := range addresses {
-		switch p := presence[objects[i]]; {
-		case p.Doubt != "":
-			b.report(merge.Unknown, addr, "", p.Doubt)
-		case p.Gone:
-			b.report(merge.Deleted, addr, "", noteGone)
-			entry, _ := b.tx.Before.Get(addr)
-			attrs, _ := model.Map(entry.Attributes, func(_ model.Path, leaf any) any {
-				if now, ok := successors[leaf]; ok {
-					return now
-				}
-				return leaf
-			}).(model.Object)
-			wants[addr] = Want{Key: addr.String(), Object: objects[i], Attributes: attrs}
+	followed, _ := model.Map(attributes, func(_ model.Path, leaf any) any {
+		if now, ok := successors[leaf]; ok {
+			return now
 		}
-	}
-	return b.match(ctx, wants)
+		return leaf
+	}).(model.Object)
+	return followed
 }
 
-// bindTwins binds what the plan would create although it exists.
-func (b *binder) bindTwins(ctx context.Context, plan *tfjson.Plan, creates []create) (progress bool, err error) {
-	providers := b.providersIn(plan)
-	for _, rc := range plan.ResourceChanges {
-		// An import block has its object spoken for.
-		if addr, err := model.ParseAddress(rc.Address); err == nil && rc.Change.Importing != nil {
-			b.holders[b.object(b.typeOf(rc.Type), providers[blockOf(addr)], rc.Change.Importing.ID, nil).Key()] = addr
-		}
+// matchCreates binds what the plan would create although it exists.
+func (b *binder) matchCreates(ctx context.Context, trial Trial) error {
+	locator := b.task.Locator
+	providers := locator.providersIn(trial.Plan)
+	for addr, o := range locator.importsIn(trial.Plan, providers) {
+		b.taken[o.Key()] = Holder{Holding: Importing, Address: addr}
 	}
 	wants := map[model.Address]Want{}
-	for _, c := range creates {
-		change, known := b.changes[c.address]
-		switch held := b.objects[c.address]; {
-		case known && change.Kind != merge.Deleted:
-		case !known && held != nil && held.Type.List == nil:
-			b.report(merge.Unknown, c.address, "", "Terraform does not find it, and tfsync cannot list its type: if it was recreated, name the new object with --bind")
-		case !known && held != nil:
+	for _, c := range createsIn(trial.Plan) {
+		want := locator.want(c, providers)
+		finding, known := b.findings[c.address]
+		held := b.objects[c.address]
+		switch {
+		case known && finding.Kind != merge.Deleted:
+		case !known && held != nil && held.Type.List != nil:
 			b.report(merge.Unknown, c.address, "", noteUnseen)
-		case known || b.Twins:
-			wants[c.address] = b.want(c, providers)
+		case !known && held != nil && notLookedFor(want) != "":
+			b.report(merge.Unknown, c.address, "",
+				"Terraform does not find it, and tfsync cannot list its type: if it was recreated, name the new object with --bind")
+		case known || held != nil || b.task.MatchCreates:
+			wants[c.address] = want
 		}
 	}
 	return b.match(ctx, wants)
 }
 
-func (b *binder) match(ctx context.Context, wants map[model.Address]Want) (progress bool, err error) {
+func (b *binder) match(ctx context.Context, wants map[model.Address]Want) error {
 	addresses := slices.SortedFunc(maps.Keys(wants), model.Address.Compare)
-	sorted := make([]Want, len(addresses))
-	for i, addr := range addresses {
-		sorted[i] = wants[addr]
+	var sorted []Want
+	for _, addr := range addresses {
+		sorted = append(sorted, wants[addr])
 	}
-	found, err := b.finder.Match(ctx, sorted, func(key catalog.Key) bool { _, taken := b.holders[key]; return taken || b.Reserved[key] })
+	found, err := Find(ctx, b.observer, b.holders(), sorted)
 	if err != nil {
-		return false, err
+		return err
 	}
 	for _, addr := range addresses {
 		switch f := found[addr.String()]; {
 		case f.Live != nil:
-			if err := b.bind(addr, f.Live, f.Evidence, true); err != nil {
-				return false, err
-			}
-			progress = progress || b.bound[addr].Live != nil
-		case f.Ambiguous != nil:
-			c := b.change(merge.Ambiguous, addr, "", f.Ambiguous.Reason)
-			c.ID, c.OldID, c.Candidates = "", c.ID, f.Ambiguous.Candidates
-			if len(c.Candidates) > 0 {
-				c.Note += ": choose with --bind ADDRESS=ID"
-			}
-			b.changes[addr] = c
-		case f.Doubt != "":
-			b.report(merge.Unknown, addr, "", f.Doubt)
+			b.bind(addr, f.Live, f.Evidence, true)
+		case f.Doubt == nil:
+		case f.Doubt.Unseen:
+			b.report(merge.Unknown, addr, "", f.Doubt.Reason)
+		default:
+			b.reportAmbiguous(addr, f.Doubt)
 		}
 	}
-	return progress, nil
+	return nil
+}
+
+func (b *binder) reportAmbiguous(addr model.Address, doubt *Doubt) {
+	finding := b.finding(merge.Ambiguous, addr, "", doubt.Reason)
+	finding.OldID = finding.ID
+	finding.ID = ""
+	finding.Candidates = doubt.Candidates
+	if len(finding.Candidates) > 0 {
+		finding.Note += ": choose with --bind ADDRESS=ID"
+	}
+	b.findings[addr] = finding
 }
 
 // differences lists the arguments in which a new object differs from a stale entry.
-func differences(old state.Entry, live *export.Live) (found []merge.Attribute) {
-	secret := func(at model.Path) bool { return slices.ContainsFunc(old.Sensitive, at.HasPrefix) }
-	for _, d := range merge.Diff(live.Schema, old.Attributes, live.State) {
-		unsettable := live.Schema.Any(d.Path[:1], func(f *schema.Field) bool { return !f.Settable() })
-		// What the new object's configuration lacks is computed, a twin, or never read.
-		if !unsettable && d.Path.Get(live.Config) != nil {
-			found = append(found, d.Masked(secret))
+func differences(old state.Entry, l *export.Live) (found []merge.Attribute) {
+	marked := func(at model.Path) bool { return slices.ContainsFunc(old.Sensitive, at.HasPrefix) }
+	for _, d := range merge.Diff(l.Schema, old.Attributes, l.State) {
+		unsettable := l.Schema.Any(d.Path[:1], func(f *schema.Field) bool { return !f.Settable() })
+		// What the new object's configuration lacks is computed, an alternative to another argument, or never read.
+		if !unsettable && d.Path.Get(l.Config) != nil {
+			found = append(found, d.Masked(marked))
 		}
 	}
 	return found
-}
-
-func (l *Locator) want(c create, providers map[string]string) Want {
-	t := l.typeOf(c.address.Type)
-	return Want{Key: c.address.String(), Object: t.Unlisted(l.regionFor(t, providers[blockOf(c.address)], c.after), ""), Attributes: c.after}
 }

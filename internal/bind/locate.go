@@ -9,9 +9,11 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
@@ -30,16 +32,26 @@ type Locator struct {
 // spell out, because it comes from an expression or a profile. It may return "".
 type RegionInCode func(plan *tfjson.Plan, alias string) string
 
-// NewLocator learns each provider configuration's region from the IDs in a
-// state. The fallback is for a configuration that has none.
-func NewLocator(cat *catalog.Catalog, s *state.State, home, fallback string) *Locator {
+// NewLocator learns each provider configuration's region from a lock file, which may
+// be nil, or else from the IDs in a state. The fallback is for a configuration that has none.
+func NewLocator(cat *catalog.Catalog, s *state.State, lock *project.Lock, home, fallback string) *Locator {
 	l := &Locator{catalog: cat, home: home, fallback: fallback, byProvider: map[string]string{}}
 	for _, addr := range s.Addresses() {
-		if provider := s.Provider(addr); state.IsOCI(addr) && l.byProvider[provider] == "" {
-			l.learn(provider, s.ID(addr))
+		provider := s.Provider(addr)
+		if !state.IsOCI(addr) || l.byProvider[provider] != "" {
+			continue
+		}
+		l.learn(provider, s.ID(addr))
+		if lock != nil && lock.Entries[addr] != nil {
+			l.byProvider[provider] = lock.Entries[addr].Region
 		}
 	}
 	return l
+}
+
+// For returns the locator of another state in the same tenancy.
+func (l *Locator) For(s *state.State) *Locator {
+	return NewLocator(l.catalog, s, nil, l.home, l.fallback)
 }
 
 func (l *Locator) learn(provider, id string) {
@@ -70,6 +82,42 @@ func (l *Locator) Object(e state.Entry) *catalog.Object {
 	o := l.object(t, e.Provider, t.ImportIDOf(e.Attributes), e.Attributes)
 	o.Compartment = model.Text(e.Attributes, "compartment_id")
 	return o
+}
+
+// Keys returns those of all the objects that an entry stands for. A user or group
+// of the default identity domain is listed under its classic type too.
+func (l *Locator) Keys(e state.Entry) []catalog.Key {
+	if !state.IsOCI(e.Address) {
+		return nil
+	}
+	keys := []catalog.Key{l.Object(e).Key()}
+	if classic := l.catalog.ClassicTwin(e.Address.Type); classic != nil && model.Text(e.Attributes, "ocid") != "" {
+		keys = append(keys, catalog.KeyOf(classic.Name, "", model.Text(e.Attributes, "ocid")))
+	}
+	return keys
+}
+
+// importsIn returns the objects that a plan's import blocks speak for.
+func (l *Locator) importsIn(p *tfjson.Plan, providers map[string]string) map[model.Address]*catalog.Object {
+	imports := map[model.Address]*catalog.Object{}
+	for _, rc := range p.ResourceChanges {
+		if addr, err := model.ParseAddress(rc.Address); err == nil && rc.Change.Importing != nil {
+			imports[addr] = l.object(l.typeOf(rc.Type), providers[blockOf(addr)], rc.Change.Importing.ID, nil)
+		}
+	}
+	return imports
+}
+
+// ImportsOf returns the objects that the import blocks of some code speak for.
+func (l *Locator) ImportsOf(code *hclgen.Code) map[model.Address]*catalog.Object {
+	imports := map[model.Address]*catalog.Object{}
+	for addr, block := range code.Imports() {
+		imports[addr] = l.object(l.typeOf(addr.Type), "", block.ID, nil)
+		if r := code.Resource(addr); r != nil {
+			imports[addr].Region = r.Region
+		}
+	}
+	return imports
 }
 
 func (l *Locator) object(t *catalog.Type, provider, id string, attrs model.Object) *catalog.Object {

@@ -30,7 +30,7 @@ func TestLocatorAgreesWithRealCD3Scripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	locator, compared := NewLocator(catalog.New(), s, "home", "fallback"), 0
+	locator, compared := NewLocator(catalog.New(), s, nil, "home", "fallback"), 0
 	scripts, _ := filepath.Glob(filepath.Join(dir, "*.sh"))
 	for _, script := range scripts {
 		src, _ := os.ReadFile(script)

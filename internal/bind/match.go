@@ -1,17 +1,14 @@
 package bind
 
 import (
-	"context"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/export"
-	"github.com/tfsync/tfsync/internal/merge"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
-	"github.com/tfsync/tfsync/internal/oci/client"
-	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -19,110 +16,104 @@ import (
 type Want struct {
 	// Key is unique among the wants.
 	Key string
-	// Object has the type and the region.
+	// Object has the type and the region, and the ID that the resource had, if any.
 	Object *catalog.Object
-	// Attributes are those of its stale entry, or those that a plan would create.
+	// Attributes are those of its stale entry, or those that its code would create.
 	Attributes model.Object
+	// CodeStays says that the code will not follow the object, and so describes the one
+	// that is meant. Another CIDR then speaks against a namesake, and an object of any
+	// name fits if OCI would refuse to create a second one beside it.
+	CodeStays bool
+	// Withheld is why it must not be bound to the object that fits it.
+	Withheld string
+	// Unseen is why its own object may still exist.
+	Unseen string
 }
 
 // Found is the outcome for one want. With no field set, nothing fits it.
 type Found struct {
 	Live     *export.Live
 	Evidence []string
-	// Ambiguous is set where the choice is the user's.
-	Ambiguous *merge.Doubt
-	// Doubt is why its object may exist unseen.
-	Doubt string
+	Doubt    *Doubt
 }
 
-// Match finds the live object that stands for each want, among those that are
-// not taken.
-func (f *Finder) Match(ctx context.Context, wants []Want, taken func(catalog.Key) bool) (map[string]Found, error) {
-	schemas := schema.Embedded()
-	wants = slices.DeleteFunc(slices.Clone(wants), func(w Want) bool { return w.Object.Type.List == nil || schemas(w.Object.Type.Name) == nil })
-	objects, wanted, byPlace := make([]*catalog.Object, len(wants)), make([]merge.Item, len(wants)), map[place][]merge.Item{}
-	for i, w := range wants {
-		o := w.Object
-		objects[i], wanted[i] = o, export.Describe(o.Type, schemas(o.Type.Name), w.Key, o.Region, w.Attributes)
-		byPlace[placeOf(o)] = append(byPlace[placeOf(o)], wanted[i])
-	}
-	if err := f.list(ctx, objects); err != nil {
-		return nil, err
-	}
-	var candidates []*catalog.Object
-	for at, items := range byPlace {
-		candidates = append(candidates, candidatesFor(f.scans[at], at, items, taken)...)
-	}
-	if err := f.Read(ctx, candidates); err != nil {
-		return nil, err
-	}
-	lives, unread := map[string]*export.Live{}, map[place]string{}
-	var live []merge.Item
-	for _, o := range candidates {
-		r := f.reading(o)
-		if r.err != nil {
-			unread[placeOf(o)] = fmt.Sprintf("%s may be its object, but cannot be read: %v", o.ID, r.err)
-			continue
-		}
-		item := r.live.Item(schemas(o.Type.Name))
-		if lives[item.Key] != nil {
-			item.Key += " in " + o.Region // buckets of one name in two regions
-		}
-		live, lives[item.Key] = append(live, item), r.live
-	}
-	matches, err := merge.Match(wanted, live, nil)
-	if err != nil {
-		return nil, err
-	}
-	found := make(map[string]Found, len(wants))
+// Matches is the outcome for all.
+type Matches struct {
+	// Found is by the wants' keys.
+	Found map[string]Found
+	// Unclaimed are the candidates that belong to no want, and could not turn out to.
+	Unclaimed []*export.Live
+}
+
+// Match finds the object of each want among candidates that nothing holds. binds
+// are the user's own choices, from a want's key to an ID. The schemas must know
+// defaults and replacements, as the embedded ones do.
+func Match(schemas schema.Source, wants []Want, candidates []live.Observation, binds map[string]string) (Matches, error) {
+	var wanted, offered []item
+	var unreadIDs []string
+	unread := slices.DeleteFunc(slices.Clone(candidates), func(c live.Observation) bool {
+		return !c.Unread() || c.Object.Fate == catalog.Unsupported
+	})
 	for _, w := range wants {
-		pair, paired := matches.Pairs[w.Key]
-		switch doubt, doubted := matches.Doubts[w.Key]; {
-		case unread[placeOf(w.Object)] != "":
-			found[w.Key] = Found{Doubt: unread[placeOf(w.Object)]}
-		case paired:
-			found[w.Key] = Found{Live: lives[pair.Key], Evidence: pair.Evidence}
-		case doubted:
-			found[w.Key] = Found{Ambiguous: &doubt}
-		default:
-			found[w.Key] = Found{Doubt: hidden(f.scans[placeOf(w.Object)], w)}
+		i := w.item(schemas)
+		if rival := unreadRival(w.Object, i.Name, unread); rival != nil && i.Unseen == "" {
+			i.Unseen = fmt.Sprintf("%s may be its object, but cannot be read: %s", rival.Object.ID, rival.Why)
+			unreadIDs = append(unreadIDs, rival.Object.ID)
 		}
+		wanted = append(wanted, i)
 	}
-	return found, nil
-}
-
-// candidatesFor picks the objects that are worth a read. A type that is known by
-// name needs only its namesakes, and only those may be something that OCI owns.
-func candidatesFor(inv *discover.Inventory, at place, items []merge.Item, taken func(catalog.Key) bool) (candidates []*catalog.Object) {
-	signs := map[string]bool{}
-	for _, item := range items {
-		signs[item.Name] = true
-		for mark := range maps.Values(item.Marks) {
-			signs[mark] = signs[mark] || mark != ""
-		}
-	}
-	for _, o := range inv.Objects {
-		if placeOf(o) != at || o.Fate == catalog.Terminated || taken(o.Key()) {
+	lives := map[string]*export.Live{}
+	for _, c := range candidates {
+		if c.Live == nil {
 			continue
 		}
-		fits := slices.ContainsFunc([]string{o.Text("displayName"), o.Text("name"), o.Exposes["boot_volume_id"]}, func(sign string) bool {
-			return sign != "" && signs[sign]
-		})
-		if fits && o.Type.KnownBy == nil || o.Fate != catalog.Owned && (signs[""] || o.Type.KnownBy != nil || o.Name == "") {
-			candidates = append(candidates, o)
+		i := describe(c.Object, schemas(c.Object.Type.Name), c.Object.ID, c.Live.State)
+		// An ID that is made of names, such as a bucket's, is unique only in its region.
+		if lives[i.Key] != nil {
+			i.Key += " in " + c.Object.Region
+		}
+		offered = append(offered, i)
+		lives[i.Key] = c.Live
+	}
+
+	m, err := matchItems(wanted, offered, unreadIDs, binds)
+	if err != nil {
+		return Matches{}, err
+	}
+	matches := Matches{Found: make(map[string]Found, len(wants))}
+	for key, found := range m.pairs {
+		matches.Found[key] = Found{Live: lives[found.Key], Evidence: found.Evidence}
+	}
+	for key, doubt := range m.doubts {
+		matches.Found[key] = Found{Doubt: &doubt}
+	}
+	for _, i := range offered {
+		if m.taken[i.Key] == "" && !m.contested[i.Key] {
+			matches.Unclaimed = append(matches.Unclaimed, lives[i.Key])
 		}
 	}
-	return candidates
+	return matches, nil
 }
 
-// hidden names a failed list that could have held a want's object. A denied
-// compartment counts only if it is the want's own.
-func hidden(inv *discover.Inventory, w Want) string {
-	for _, failure := range inv.Failures {
-		if (place{failure.Type, failure.Region}) == placeOf(w.Object) &&
-			(!client.Denied(failure.Err) || failure.Compartment == model.Text(w.Attributes, "compartment_id")) {
-			return fmt.Sprintf("its object could be in %s, which could not be listed: %v", inv.Tenancy.Path(failure.Compartment), failure.Err)
+func (w Want) item(schemas schema.Source) item {
+	i := describe(w.Object, schemas(w.Object.Type.Name), w.Key, w.Attributes)
+	i.Withheld = w.Withheld
+	i.Unseen = w.Unseen
+	if !w.CodeStays {
+		i.Unique = nil
+		i.Ranges = nil
+	}
+	return i
+}
+
+// unreadRival returns an object that could not be read and may have a want's name, or nil.
+// A listed object's name can have its parent's before it.
+func unreadRival(want *catalog.Object, name string, unread []live.Observation) *live.Observation {
+	for i, c := range unread {
+		sameType := c.Object.Type.Name == want.Type.Name && c.Object.Region == want.Region
+		if sameType && (c.Object.Name == "" || strings.Contains(c.Object.Name, name)) {
+			return &unread[i]
 		}
 	}
-	return ""
+	return nil
 }

@@ -1,11 +1,14 @@
 package bind
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -30,81 +33,74 @@ type Request struct {
 // meetRequests binds what is asked for, unless that would drop an object from
 // the state or give one a second address.
 func (b *binder) meetRequests(ctx context.Context) error {
-	provider := state.ProviderConfig(b.Source, "")
-	requests := b.distinct()
-	for _, r := range requests {
-		if b.byProvider[provider] == "" {
-			b.learn(provider, r.ID)
-		}
-	}
-	asked := map[model.Address]*catalog.Object{}
-	var open []Request
-	var toRead, toCheck []*catalog.Object
-	for _, r := range requests {
-		o := b.object(b.typeOf(r.Address.Type), provider, r.ID, nil)
-		if r.Region != "" {
-			o.Region = r.Region
-		}
-		held := b.objects[r.Address]
-		if _, elsewhere := b.holders[o.Key()]; held != nil && held.ID == r.ID || r.Optional && elsewhere {
-			b.result.Held++
-			continue
-		}
-		asked[r.Address], open, toRead = o, append(open, r), append(toRead, o)
-	}
-	if err := b.finder.Read(ctx, toRead); err != nil {
+	open, asked := b.openRequests()
+	objects := slices.Collect(maps.Values(asked))
+	if err := b.observer.Read(ctx, objects); err != nil {
 		return err
 	}
 	for _, r := range open {
-		if err := b.finder.reading(asked[r.Address]).err; err != nil {
-			if errors.Is(err, export.ErrNotFound) {
-				toCheck = append(toCheck, asked[r.Address])
-			}
-		} else if held := b.objects[r.Address]; held != nil {
-			toCheck = append(toCheck, held)
+		if held := b.objects[r.Address]; held != nil && b.observer.Seen(asked[r.Address]).Live != nil {
+			objects = append(objects, held)
 		}
 	}
-	presence, err := b.finder.Check(ctx, toCheck)
+	found, err := b.observer.Check(ctx, objects)
 	if err != nil {
 		return err
 	}
 	for _, r := range open {
-		if err := b.meet(r, asked[r.Address], presence); err != nil {
-			return err
-		}
-		if c, refused := b.changes[r.Address]; refused && r.Chosen && b.bound[r.Address].Live == nil {
-			return fmt.Errorf("--bind %s=%s: %s", r.Address, r.ID, c.Note)
+		b.meet(r, found.Of(asked[r.Address]), found)
+		if finding, reported := b.findings[r.Address]; reported && r.Chosen && finding.Standing != merge.Settled {
+			return fmt.Errorf("--bind %s=%s: %s", r.Address, r.ID, finding.Note)
 		}
 	}
-	gone := map[model.Address]bool{}
-	for addr := range b.lost {
-		gone[addr] = true
+	return nil
+}
+
+// openRequests returns the requests that the state does not meet already, and the object that each names.
+func (b *binder) openRequests() (open []Request, asked map[model.Address]*catalog.Object) {
+	locator := b.task.Locator
+	provider := state.ProviderConfig(b.task.Source, "")
+	requests := b.distinct()
+	for _, r := range requests {
+		if locator.byProvider[provider] == "" {
+			locator.learn(provider, r.ID)
+		}
 	}
-	if len(gone) == 0 || b.Gone == nil {
-		return nil
+	asked = map[model.Address]*catalog.Object{}
+	for _, r := range requests {
+		o := locator.object(locator.typeOf(r.Address.Type), provider, r.ID, nil)
+		o.Region = cmp.Or(r.Region, o.Region)
+		held := b.objects[r.Address]
+		holder, _ := b.task.Holders.Of(o)
+		if held != nil && held.ID == r.ID || r.Optional && holder.Holding == InState {
+			b.result.Held++
+			continue
+		}
+		open = append(open, r)
+		asked[r.Address] = o
 	}
-	return b.Gone(gone)
+	return open, asked
 }
 
 // distinct drops repeats, and reports the requests that cannot be looked into.
 func (b *binder) distinct() (requests []Request) {
 	first := map[model.Address]Request{}
-	for _, r := range b.Requests {
+	for _, r := range b.task.Requests {
 		switch earlier, seen := first[r.Address]; {
-		case !state.IsOCI(r.Address) && b.tx.Before.Has(r.Address):
+		case !state.IsOCI(r.Address) && b.task.Contents.State.Has(r.Address):
 			b.result.Held++
 		case !state.IsOCI(r.Address):
 			b.report(merge.Conflict, r.Address, r.ID, r.From+" imports another provider's resource: run that line yourself")
 		case !seen:
 			first[r.Address] = r
 		case earlier.ID != r.ID && !earlier.Chosen && !r.Optional:
-			c := b.change(merge.Ambiguous, r.Address, "", fmt.Sprintf("%s and %s give it different IDs: keep one of them", earlier.From, r.From))
+			c := b.finding(merge.Ambiguous, r.Address, "", fmt.Sprintf("%s and %s give it different IDs: keep one of them", earlier.From, r.From))
 			c.Candidates = []string{earlier.ID, r.ID}
-			b.changes[r.Address] = c
+			b.findings[r.Address] = c
 		}
 	}
-	for _, r := range b.Requests {
-		if _, reported := b.changes[r.Address]; !reported && first[r.Address] == r {
+	for _, r := range b.task.Requests {
+		if _, reported := b.findings[r.Address]; !reported && first[r.Address] == r {
 			requests = append(requests, r)
 			delete(first, r.Address)
 		}
@@ -112,48 +108,59 @@ func (b *binder) distinct() (requests []Request) {
 	return requests
 }
 
-func (b *binder) meet(r Request, asked *catalog.Object, presence map[*catalog.Object]Presence) error {
-	read, held := b.finder.reading(asked), b.objects[r.Address]
+func (b *binder) meet(r Request, asked live.Observation, found live.Observations) {
 	switch {
-	case presence[asked].Gone && held != nil && !r.Chosen:
+	case asked.Presence == live.Gone && b.objects[r.Address] != nil && !r.Chosen:
 		// The state is newer than the request.
 		b.result.Held++
-		return nil
-	case presence[asked].Gone:
+	case asked.Presence == live.Gone:
 		b.lost[r.Address] = r
-		b.report(merge.Deleted, r.Address, r.ID, "the object that "+r.From+" names is gone, or is another tenancy's")
-		return nil
-	case presence[asked].Doubt != "":
-		b.report(merge.Unknown, r.Address, r.ID, presence[asked].Doubt)
-		return nil
-	case read.err != nil:
-		b.report(merge.Unknown, r.Address, r.ID, read.err.Error())
-		return nil
+		b.report(merge.Deleted, r.Address, r.ID, cmp.Or(asked.Why, "the object that "+r.From+" names is gone, or is another tenancy's"))
+	case asked.Live == nil:
+		b.report(merge.Unknown, r.Address, r.ID, asked.Why)
+	default:
+		b.meetWith(r, underListedID(asked.Live), found)
 	}
-	// An import ID can have a longer form than the one that lists and state give.
-	live := read.live
-	live.Object.ID = live.Object.Type.ImportIDOf(live.State)
-	holder, taken := b.holders[live.Object.Key()]
-	if live.Object.Type.List == nil {
-		live.Object.ID = r.ID
+}
+
+// underListedID is for an import ID that has a longer form than the one that lists and state give.
+func underListedID(l *export.Live) *export.Live {
+	if l.Object.Type.List == nil {
+		return l
+	}
+	renamed := *l
+	renamed.Object = new(*l.Object)
+	renamed.Object.ID = l.Object.Type.ImportIDOf(l.State)
+	return &renamed
+}
+
+func (b *binder) meetWith(r Request, l *export.Live, found live.Observations) {
+	holder, taken := b.taken[l.Object.Key()]
+	if !taken {
+		holder, _ = b.task.Holders.Of(l.Object)
+	}
+	held := b.objects[r.Address]
+	var current live.Observation
+	if held != nil {
+		current = found.Of(held)
 	}
 	switch {
-	case taken && holder == r.Address:
+	case holder.Holding == InState && holder.Address == r.Address:
 		b.result.Held++
-	case taken:
-		b.report(merge.Conflict, r.Address, r.ID, fmt.Sprintf("%s holds %s already, and one object can have only one address", holder, r.ID))
-	case held == nil || presence[held].Gone || r.Chosen && presence[held].Doubt != "":
-		var evidence []string
-		if r.Chosen || held != nil {
-			evidence = []string{"named by " + r.From}
-		}
-		return b.bind(r.Address, live, evidence, r.Optional)
+	case holder.Holding == Deposed:
+		b.report(merge.Conflict, r.Address, r.ID, fmt.Sprintf("%s is %s: to keep it, `state rm` that address and run this again", r.ID, holder))
+	case holder.Excludes(r.Address):
+		b.report(merge.Conflict, r.Address, r.ID, fmt.Sprintf("%s is %s, and one object can have only one address", r.ID, holder))
+	case held == nil && !r.Chosen:
+		b.bind(r.Address, l, nil, r.Optional)
+	case held == nil || current.Presence == live.Gone || r.Chosen && current.Presence == live.Unknown:
+		b.bind(r.Address, l, []string{"named by " + r.From}, r.Optional)
 	case r.Optional:
 		b.result.Held++
-	case presence[held].Doubt != "":
-		b.report(merge.Unknown, r.Address, "", "it holds an object other than the one that "+r.From+" names; "+presence[held].Doubt)
+	case current.Presence == live.Unknown:
+		b.report(merge.Unknown, r.Address, "", "it holds an object other than the one that "+r.From+" names; "+current.Why)
 	default:
-		b.report(merge.Conflict, r.Address, "", fmt.Sprintf("it holds %s, which exists, while %s names %s: `state rm` it first if that is meant", held.ID, r.From, r.ID))
+		b.report(merge.Conflict, r.Address, "",
+			fmt.Sprintf("it holds %s, which exists, while %s names %s: `state rm` it first if that is meant", held.ID, r.From, r.ID))
 	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
@@ -20,7 +21,7 @@ type use struct {
 
 // Answer finds values for the variables that a workbook left without one. It
 // gives a value only where the tenancy has exactly one thing that fits.
-func (f *Finder) Answer(ctx context.Context, e *model.Estate) (map[string]string, error) {
+func Answer(ctx context.Context, observer *live.Observer, e *model.Estate) (map[string]string, error) {
 	uses := map[string][]use{}
 	for _, r := range e.Resources {
 		model.Walk(r.Config, func(at model.Path, leaf any) {
@@ -29,16 +30,15 @@ func (f *Finder) Answer(ctx context.Context, e *model.Estate) (map[string]string
 			}
 		})
 	}
-	values := map[string]string{model.TenancyInput: f.Tenancy.ID}
+	values := map[string]string{model.TenancyInput: observer.Tenancy.ID}
 	if delete(uses, model.TenancyInput); len(uses) == 0 {
 		return values, nil
 	}
-	defer f.Phase("Looking up the workbook's names")()
-	regions, err := f.Tenancy.Regions(e.Regions)
+	regions, err := observer.Tenancy.Regions(e.Regions)
 	if err != nil {
 		return nil, err
 	}
-	inv, err := f.Tenancy.Scan(ctx, f.Catalog, discover.Scope{Regions: regions, Types: f.typesFor(e, uses)}, nil)
+	inv, err := observer.Scan(ctx, discover.Scope{Regions: regions, Types: typesFor(observer.Catalog, e, uses)}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -59,13 +59,13 @@ func (f *Finder) Answer(ctx context.Context, e *model.Estate) (map[string]string
 }
 
 // typesFor lists the types that use the variables, and those that the variables may name.
-func (f *Finder) typesFor(e *model.Estate, uses map[string][]use) []string {
+func typesFor(cat *catalog.Catalog, e *model.Estate, uses map[string][]use) []string {
 	types := []string{"oci_core_vcn"}
 	for name, places := range uses {
 		for _, u := range places {
 			types = append(types, u.resource.Address.Type)
 		}
-		for _, t := range f.Catalog.Types {
+		for _, t := range cat.Types {
 			if kind := e.Variables[name].Kind; kind != "" && strings.HasSuffix(strings.ReplaceAll(t.Name, "_", ""), kind) {
 				types = append(types, t.Name)
 			}
@@ -73,7 +73,7 @@ func (f *Finder) typesFor(e *model.Estate, uses map[string][]use) []string {
 	}
 	slices.Sort(types)
 	return slices.DeleteFunc(slices.Compact(types), func(name string) bool {
-		t := f.Catalog.Type(name)
+		t := cat.Type(name)
 		return t == nil || t.List == nil
 	})
 }

@@ -61,7 +61,7 @@ func printAdopted(w io.Writer, r *app.Adopted) {
 	printList(w, "Note:", r.Notes)
 	fmt.Fprintln(w)
 	printReceipt(w, r.State)
-	printVerdict(w, r.Plan)
+	printClosingPlan(w, r.Written)
 	fmt.Fprintf(w, `
 Two states now hold the same objects. To retire the old one without destroying anything:
   1. Stop whatever applies the old code. Never run destroy there.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfsync/tfsync/internal/app"
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/report"
 )
@@ -19,17 +20,19 @@ func (c *command) bindFlags(cmd *cobra.Command, opts *app.BindOptions) {
 	c.patchFlag(cmd)
 }
 
-func (c *command) bindOptions(cmd *cobra.Command, args []string, opts *app.BindOptions) (err error) {
-	if args, opts.PlanArgs, err = splitPlanArgs(cmd, args); err != nil {
+func (c *command) bindOptions(cmd *cobra.Command, args []string, opts *app.BindOptions) error {
+	args, planArgs, err := splitPlanArgs(cmd, args)
+	if err != nil {
 		return err
 	}
-	for _, arg := range opts.PlanArgs {
+	for _, arg := range planArgs {
 		// Any other flag could hide a replacement from the plan that guards against it.
 		if name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); strings.HasPrefix(arg, "-") && name != "var" && name != "var-file" {
 			return fmt.Errorf("%s takes only -var and -var-file after --, not %s", cmd.Name(), arg)
 		}
 	}
 	opts.Options = c.options(args)
+	opts.PlanArgs = planArgs
 	return nil
 }
 
@@ -52,17 +55,19 @@ func (c *command) printBindings(w io.Writer, r *app.Bound) {
 
 func printBound(w io.Writer, r *app.Bound) {
 	verb := "bound"
-	if r.State == nil && len(r.Addresses) > 0 {
+	if r.Unwritten() {
 		verb = "to bind"
 	}
-	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), len(r.Changes)-len(r.Addresses)-len(r.Withheld)-r.Pending)
+	unsettled := slices.DeleteFunc(slices.Clone(r.Changes), func(c merge.Change) bool { return c.Standing != merge.Unsettled })
+	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), len(unsettled))
 	if r.Held > 0 {
 		fmt.Fprintf(w, ", %d already in the state", r.Held)
 	}
 	fmt.Fprintln(w, ".")
+	printCreates(w, r.Creates)
 	printReceipt(w, r.State)
 	printList(w, "Warnings:", r.Warnings)
-	if r.State == nil && len(r.Addresses) > 0 {
+	if r.Unwritten() {
 		fmt.Fprintln(w, "The plan below assumes these bindings.")
 	}
 	if r.Plan == nil {
@@ -75,7 +80,20 @@ func printBound(w io.Writer, r *app.Bound) {
 		fmt.Fprintln(w, "Next: do not apply, since the plan creates twins of what was withheld. Fix the code and run this again, or add --allow-replace.")
 	case r.Script != "" && r.State == nil:
 		fmt.Fprintf(w, "Next: read %s, then run it with sh.\n", r.Script)
-	case r.State == nil && len(r.Addresses) > 0:
+	case r.Unwritten():
 		fmt.Fprintf(w, "Next: add --yes to write these bindings to %s.\n", r.Backend)
 	}
+}
+
+func printCreates(w io.Writer, creates []bind.Create) {
+	var notFound, notSearched []string
+	for _, c := range creates {
+		if c.Fate == bind.NotSearched {
+			notSearched = append(notSearched, c.Address.String()+": "+c.Why)
+		} else {
+			notFound = append(notFound, c.Address.String())
+		}
+	}
+	printList(w, "The plan creates these, which were looked for and not found:", notFound)
+	printList(w, "The plan creates these, which were not looked for and may exist:", notSearched)
 }

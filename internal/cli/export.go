@@ -71,9 +71,10 @@ func printExport(w io.Writer, r *app.Exported) {
 		}
 		printReceipt(w, folder.State)
 		printList(w, "Warnings:", folder.Warnings)
-		printVerdict(w, folder.Plan)
+		printClosingPlan(w, folder.Written)
 	}
 	switch {
+	case r.Outcome() == app.Failed:
 	case folders[0].State == nil && r.Parts != nil:
 		fmt.Fprintf(w, "Next: import with `tfsync import %s`.\n", r.Dir)
 	case folders[0].State == nil:

@@ -36,7 +36,11 @@ status never offers it again. Whatever referred to it gets a variable that holds
 			if err != nil {
 				return err
 			}
-			return c.finish(result, result.Plan.Outcome(), func(w io.Writer) {
+			return c.finish(result, result.Outcome(), func(w io.Writer) {
+				if c.shared.DryRun {
+					fmt.Fprintf(w, "Nothing was written. Without --dry-run, forget writes the state and %s.\n", strings.Join(result.Files, ", "))
+					return
+				}
 				for _, addr := range result.Addresses {
 					fmt.Fprintf(w, "Forgot %s; it stays in the cloud.\n", addr)
 				}
@@ -46,5 +50,6 @@ status never offers it again. Whatever referred to it gets a variable that holds
 		},
 	}
 	cmd.Flags().StringArrayVar(&texts, "address", nil, "the `ADDRESS` of a resource; may be repeated")
+	cmd.Flags().BoolVar(&c.shared.DryRun, "dry-run", false, "show what would change, and write nothing")
 	return cmd
 }

@@ -51,7 +51,7 @@ would delete or replace the live object (exit 2). Without a terminal or --yes it
 		},
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "write the state without asking")
-	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "show the bindings, and leave the state alone")
+	cmd.Flags().BoolVar(&c.shared.DryRun, "dry-run", false, "show the bindings, and leave the state alone")
 	cmd.Flags().StringVar(&opts.Emit, "emit", "", "write the steps to `FILE` as a shell script; the state is left alone unless --yes is given too")
 	c.bindFlags(cmd, &opts.BindOptions)
 	return cmd

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/app"
 	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/secret"
 )
 
@@ -61,7 +62,8 @@ func (c *command) run(ctx context.Context, args []string) int {
 	if err == nil {
 		return int(c.outcome)
 	}
-	if ctx.Err() != nil {
+	// A commit that was cut short has more to say.
+	if _, unfinished := errors.AsType[*project.Unfinished](err); ctx.Err() != nil && !unfinished {
 		err = errors.New("interrupted; no file is half-written, and it is safe to run the command again")
 	}
 	message := secret.Redact(err.Error())
@@ -148,7 +150,8 @@ func (c *command) endProgress() {
 // finish prints a result, as JSON or through text, and sets the exit code.
 func (c *command) finish(result any, outcome app.Outcome, text func(w io.Writer)) error {
 	c.endProgress()
-	if c.outcome = max(c.outcome, outcome); c.json && c.collect != nil {
+	c.outcome = c.outcome.OrWorse(outcome)
+	if c.json && c.collect != nil {
 		return c.collect(result)
 	} else if c.json {
 		return c.printJSON(result)

@@ -44,11 +44,20 @@ func unreadLines(r *app.Compared) []string {
 
 func (c *command) printCompared(w io.Writer, r *app.Compared) {
 	_ = report.Diff(w, r.Changes, c.colour())
-	if r.Outcome() == app.Done {
+	var other []string
+	for _, d := range r.Other {
+		other = append(other, d.Text)
+	}
+	switch {
+	case r.Outcome() == app.Done && len(r.NotCompared) > 0:
+		fmt.Fprintln(w, "Found no differences in what was compared.")
+	case r.Outcome() == app.Done:
 		fmt.Fprintln(w, "Tenancy, code, workbook and state agree.")
-	} else {
+	case len(r.Changes) > 0 || len(other) == 0:
 		fmt.Fprintf(w, "Found %s.\n", report.Summary(r.Changes))
 	}
+	printList(w, "Differences of the folder:", other)
+	printList(w, "Not compared, so only a plan can tell:", r.NotCompared)
 	printList(w, "Could not be read:", unreadLines(r))
 	printList(w, "Warnings:", r.Warnings)
 }

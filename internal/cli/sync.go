@@ -15,9 +15,9 @@ import (
 
 type syncFlags struct {
 	app.SyncOptions
-	yes, dryRun bool
-	prefer      string
-	binds       []string
+	yes    bool
+	prefer string
+	binds  []string
 }
 
 func (c *command) syncCommand() *cobra.Command {
@@ -37,9 +37,10 @@ Exit codes: 0 all agree now; 2 conflicts or pending edits remain; 3 something co
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.yes, "yes", false, "write without asking")
-	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would change, and write nothing")
+	flags.BoolVar(&c.shared.DryRun, "dry-run", false, "show what would change, and write nothing")
 	flags.StringVar(&f.prefer, "prefer", "", "settle conflicts for one `SIDE`: cloud or local")
 	flags.BoolVar(&f.Merge.KeepDeleted, "keep-deleted", false, "keep deleted resources, so that the next apply creates them again")
+	flags.BoolVar(&f.ConfirmDeleted, "confirm-deleted", false, "take resources that vanished together, without a trace, for deleted")
 	flags.StringArrayVar(&f.binds, "bind", nil, "choose the object for an address whose own is gone, as `ADDRESS=ID`")
 	c.patchFlag(cmd)
 	return cmd
@@ -57,8 +58,8 @@ func (c *command) runSync(cmd *cobra.Command, args []string, f syncFlags) (err e
 	shown := false
 	f.Options = c.options(args)
 	f.Confirm = func(r *app.Synced) (bool, error) {
-		if f.dryRun || f.yes || !c.canAsk() {
-			return f.yes && !f.dryRun, nil
+		if f.yes || !c.canAsk() {
+			return f.yes, nil
 		}
 		c.endProgress()
 		c.printCompared(c.stdout, r.Compared)
@@ -89,6 +90,9 @@ func targets(r *app.Synced) string {
 func printSynced(w io.Writer, r *app.Synced) {
 	if r.Declined {
 		fmt.Fprintf(w, "Nothing was written. With --yes, sync writes %s.\n", targets(r))
+		if r.Plan != nil {
+			printVerdict(w, r.Plan)
+		}
 		return
 	}
 	printWritten(w, r.Written)
@@ -115,5 +119,5 @@ func printWritten(w io.Writer, r app.Written) {
 	if len(r.Waiting) > 0 {
 		fmt.Fprintf(w, "Imports: %d wait in imports.tf, for the next apply or for `tfsync import` once this code is merged.\n", len(r.Waiting))
 	}
-	printVerdict(w, r.Plan)
+	printClosingPlan(w, r)
 }

@@ -5,10 +5,10 @@ import (
 	"io"
 
 	"github.com/tfsync/tfsync/internal/app"
-	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-func printReceipt(w io.Writer, r *importer.Receipt) {
+func printReceipt(w io.Writer, r *state.Receipt) {
 	switch {
 	case r == nil || r.Changed == 0:
 		fmt.Fprintln(w, "State: unchanged.")
@@ -17,6 +17,14 @@ func printReceipt(w io.Writer, r *importer.Receipt) {
 	default:
 		fmt.Fprintf(w, "State: %d written to %s; the old state is in %s.\n", r.Changed, r.Backend, r.Backup)
 	}
+}
+
+func printClosingPlan(w io.Writer, r app.Written) {
+	if r.Error != "" {
+		fmt.Fprintln(w, "Error:", r.Error)
+		return
+	}
+	printVerdict(w, r.Plan)
 }
 
 func printVerdict(w io.Writer, v *app.Verdict) {

@@ -33,6 +33,8 @@ type Input struct {
 	// Namesakes holds, by address, the IDs of the live objects that match a
 	// resource which the plan creates.
 	Namesakes map[string][]string
+	// Scheduled says, by address, that the object which such a resource had waits to be deleted.
+	Scheduled map[string]string
 	// Bound holds the addresses that were just put into state. Their code was
 	// never applied, so whatever the plan takes from them was set elsewhere.
 	Bound map[string]bool
@@ -49,6 +51,7 @@ const (
 	UnknownForEach   Kind = "unknown-for-each"
 	HiddenChange     Kind = "hidden-change"
 	Recreated        Kind = "recreated"
+	NameTaken        Kind = "name-taken"
 	StaleProvisioner Kind = "stale-provisioner"
 	MovingInput      Kind = "moving-input"
 	Forced           Kind = "forced"

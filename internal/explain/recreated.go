@@ -12,6 +12,14 @@ func (r *resource) isGone() bool { return r.drift != nil && r.drift.Change.Actio
 func (a *analysis) findRecreated(r *resource) {
 	if why, ok := a.recreated(r); ok {
 		why.affect(r, why.chain)
+	} else if scheduled := a.Scheduled[r.address]; scheduled != "" {
+		at := a.rangeOf(r, nil)
+		f := a.finding(NameTaken, r.address, func(f *Finding) {
+			f.Location = location(at)
+			f.Cause = "The plan creates " + r.address + ", since Terraform takes its object for gone: " + scheduled + "."
+			f.Fix = "To keep the object, cancel its deletion in the console. To replace it, give the new one another name or wait."
+		})
+		f.affect(r, []Step{{What: scheduled}, stepAt(at, r.address+" is created")})
 	}
 }
 

@@ -35,12 +35,16 @@ type identity struct{ resourceType, region, id string }
 func identityOf(o *catalog.Object) identity { return identity{o.Type.Name, o.Region, o.ID} }
 
 // Assemble names and links what was read, and returns the whole estate as the
-// cloud now has it. It sets each Live's Address: the known one, or a new label
-// that hclgen has yet to place.
+// cloud now has it. It also returns each object by its address: the known one, or a
+// new label that hclgen has yet to place.
 //
 // A known resource that was not read again stays as it is, so read again those
 // that refer to something gone or recreated.
-func Assemble(cat *catalog.Catalog, inv *discover.Inventory, lives []*Live, known Known) *model.Estate {
+func Assemble(cat *catalog.Catalog, inv *discover.Inventory, read []*Live, known Known) (*model.Estate, map[model.Address]*Live) {
+	lives := make([]*Live, len(read))
+	for i, l := range read {
+		lives[i] = new(*l)
+	}
 	before := cmp.Or(known.Estate, &model.Estate{})
 	e := &model.Estate{HomeRegion: inv.Tenancy.HomeRegion}
 	for _, region := range slices.Concat(before.Regions, inv.Regions, []string{e.HomeRegion}) {
@@ -55,7 +59,7 @@ func Assemble(cat *catalog.Catalog, inv *discover.Inventory, lives []*Live, know
 		resources[r.Address] = new(*r)
 	}
 	for _, l := range lives {
-		resources[l.Address] = &model.Resource{Address: l.Address, Region: l.Object.Region, ID: l.Object.ID, Config: l.Config, Ignore: l.Ignore}
+		resources[l.address] = &model.Resource{Address: l.address, Region: l.Object.Region, ID: l.Object.ID, Config: l.Config, Ignore: l.Ignore}
 	}
 	for _, r := range resources {
 		e.Resources = append(e.Resources, r)
@@ -65,12 +69,17 @@ func Assemble(cat *catalog.Catalog, inv *discover.Inventory, lives []*Live, know
 	links := newLinker(inv, e)
 	links.index(cat, lives, known.State)
 	for _, l := range lives {
-		resources[l.Address].Config = links.link(l)
+		resources[l.address].Config = links.link(l)
 	}
 	dropMutual(lives, resources, before.ByAddress())
 	breakCycles(cat, e, links.unlink)
 	declare(inv, e, before.Variables, known.Edited)
-	return e
+
+	byAddress := make(map[model.Address]*Live, len(read))
+	for i, l := range read {
+		byAddress[lives[i].address] = l
+	}
+	return e, byAddress
 }
 
 // stockPrefix is the part of OCI's own names that only repeats the type.
@@ -86,7 +95,7 @@ func name(inv *discover.Inventory, lives []*Live, before *model.Estate, taken fu
 	fresh := map[*catalog.Type][]*Live{}
 	for _, l := range lives {
 		var ok bool
-		if l.Address, ok = bound[identityOf(l.Object)]; !ok {
+		if l.address, ok = bound[identityOf(l.Object)]; !ok {
 			fresh[l.Object.Type] = append(fresh[l.Object.Type], l)
 		}
 	}
@@ -106,7 +115,7 @@ func name(inv *discover.Inventory, lives []*Live, before *model.Estate, taken fu
 		group = slices.DeleteFunc(group, func(l *Live) bool {
 			kept := wanted[l.Label] == 1 && hclsyntax.ValidIdentifier(l.Label) && free(l.Label)
 			if kept {
-				l.Address, used[[2]string{t.Name, l.Label}] = model.Address{Type: t.Name, Name: l.Label}, true
+				l.address, used[[2]string{t.Name, l.Label}] = model.Address{Type: t.Name, Name: l.Label}, true
 			}
 			return kept
 		})
@@ -123,7 +132,7 @@ func name(inv *discover.Inventory, lives []*Live, before *model.Estate, taken fu
 		}
 		labels := model.Labels(wishes, func(label string) bool { return !free(label) })
 		for i, l := range group {
-			l.Address = model.Address{Type: t.Name, Name: labels[i]}
+			l.address = model.Address{Type: t.Name, Name: labels[i]}
 		}
 	}
 }
@@ -156,7 +165,7 @@ func titles(inv *discover.Inventory) map[string]string {
 // dropMutual leaves a peering to one side: the one that had it, else the first.
 func dropMutual(lives []*Live, now, before map[model.Address]*model.Resource) {
 	for _, l := range lives {
-		args, r := l.Object.Type.Mutual, now[l.Address]
+		args, r := l.Object.Type.Mutual, now[l.address]
 		if len(args) == 0 {
 			continue
 		}

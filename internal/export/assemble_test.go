@@ -33,13 +33,14 @@ func ocid(name string) string { return "ocid1.thing.oc1.iad." + name }
 func (w *world) add(resourceType, name string, state model.Object) *Live {
 	o := w.cat.Type(resourceType).Unlisted(region, ocid(name))
 	o.Name, o.OCID, state["id"] = name, o.ID, o.ID
-	live := draft(o, provider.Instance{Schema: w.schemas(resourceType), State: state})
+	live := Derive(o, provider.Instance{Schema: w.schemas(resourceType), State: state})
 	w.lives, w.inv.Objects = append(w.lives, live), append(w.inv.Objects, o)
 	return live
 }
 
 func (w *world) assemble(known *model.Estate) (*model.Estate, map[string]model.Object) {
-	e, configs := Assemble(w.cat, w.inv, w.lives, Known{Estate: known}), map[string]model.Object{}
+	e, _ := Assemble(w.cat, w.inv, w.lives, Known{Estate: known})
+	configs := map[string]model.Object{}
 	for _, r := range e.Resources {
 		configs[r.Address.Name] = r.Config
 	}

@@ -17,17 +17,17 @@ import (
 
 const mostMends = 12
 
-// errUnfit marks an object that was read, but for which no code can be written.
-var errUnfit = errors.New("no configuration plans empty")
+// ErrUnfit marks an object that was read, but for which no code can be written.
+var ErrUnfit = errors.New("no configuration plans empty")
 
-// errSecretID marks an object whose ID would carry a credential into the lock file and the import files.
-var errSecretID = errors.New("its name, which is part of its ID, looks like a credential: rename it")
+// ErrSecretID marks an object whose ID would carry a credential into the lock file and the import files.
+var ErrSecretID = errors.New("its name, which is part of its ID, looks like a credential: rename it")
 
-// check asks the provider to validate and plan a configuration, and mends it
+// Check asks the provider to validate and plan a configuration, and mends it
 // until the plan is a no-op.
-func check(ctx context.Context, plugin *provider.Client, l *Live) error {
+func Check(ctx context.Context, plugin *provider.Client, l *Live) error {
 	if secret.Redact(l.Object.ID) != l.Object.ID {
-		return errSecretID
+		return ErrSecretID
 	}
 	for round := 0; ; round++ {
 		config := l.withoutSecrets()
@@ -37,19 +37,19 @@ func check(ctx context.Context, plugin *provider.Client, l *Live) error {
 				continue
 			}
 			// The detail may quote the value, which may be a secret.
-			return fmt.Errorf("%w: the provider refuses what it read at %s: %s", errUnfit, refusal[0].Path, summary(refusal[0]))
+			return fmt.Errorf("%w: the provider refuses what it read at %s: %s", ErrUnfit, refusal[0].Path, summary(refusal[0]))
 		} else if err != nil {
 			return err
 		}
 		plan, err := plugin.Plan(ctx, l.instance(), config, l.Ignore)
 		if refusal, refused := errors.AsType[provider.Diagnostics](err); refused {
-			return fmt.Errorf("%w: the provider refuses to plan what it read: %s", errUnfit, summary(refusal[0]))
+			return fmt.Errorf("%w: the provider refuses to plan what it read: %s", ErrUnfit, summary(refusal[0]))
 		}
 		if err != nil || len(plan.Changed) == 0 {
 			return err
 		}
 		if round >= mostMends || !l.mendPlan(plan) {
-			return fmt.Errorf("%w: %s would change", errUnfit, firmChanges(plan)[0])
+			return fmt.Errorf("%w: %s would change", ErrUnfit, firmChanges(plan)[0])
 		}
 		l.hideSecrets()
 	}

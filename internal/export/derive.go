@@ -11,9 +11,9 @@ import (
 	"github.com/tfsync/tfsync/internal/secret"
 )
 
-// draft derives a first configuration from a state: every argument that is set,
+// Derive makes a first configuration from a state: every argument that is set,
 // less what the catalog drops.
-func draft(o *catalog.Object, in provider.Instance) *Live {
+func Derive(o *catalog.Object, in provider.Instance) *Live {
 	live := &Live{Draft: catalog.Draft{Object: o, State: in.State}, Schema: in.Schema, Private: in.Private}
 	drop := slices.Concat([]string{"id", "timeouts"}, o.Type.Drop, carriedElsewhere(o.Type.Name))
 	isOutdated := outdated(in.Schema, in.State)
@@ -30,7 +30,7 @@ func draft(o *catalog.Object, in provider.Instance) *Live {
 
 // Stored describes an object as a state entry last saw it.
 func Stored(o *catalog.Object, block *schema.Block, attributes model.Object) *Live {
-	return draft(o, provider.Instance{Schema: block, State: attributes})
+	return Derive(o, provider.Instance{Schema: block, State: attributes})
 }
 
 // wanted decides whether an argument goes into the configuration.

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/oci/discover"
 )
 
@@ -120,4 +123,36 @@ func describe(inv *discover.Inventory, e *model.Estate, value, title string, use
 		v.Description, wish.Name = "The region's CIDR label for "+v.Title, alias+" "+v.Title+" label"
 	}
 	return v, wish
+}
+
+var quotedTitle = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// RecoverVariable is the inverse of describe, for a variable of which only the code
+// is left. It reports false for one that tfsync would not have declared.
+func RecoverVariable(name string, v model.Variable) (model.Variable, bool) {
+	v.Title, _ = strconv.Unquote(quotedTitle.FindString(v.Description))
+	switch domain := domainPattern.FindStringSubmatch(v.Value); {
+	case name == model.TenancyInput:
+		v.Kind = "tenancy"
+		v.Title = "root"
+	case ocidPattern.FindString(v.Value) == v.Value && v.Value != "":
+		parts := strings.Split(v.Value, ".")
+		v.Kind = parts[1]
+		if parts[3] != "" {
+			v.Region = client.RegionID(parts[3])
+		}
+	case domain != nil:
+		v.Kind = model.KindAD
+		v.Title = "AD" + domain[1]
+	case regionPattern.MatchString(v.Value):
+		v.Kind = model.KindRegion
+	case strings.HasPrefix(v.Description, "URL of the identity domain"):
+		v.Kind = model.KindDomainURL
+	case strings.HasSuffix(v.Description, "Object Storage namespace"):
+		v.Kind = model.KindNamespace
+	case catalog.ServiceTitle(v.Value) != v.Value:
+		v.Kind = model.KindServiceLabel
+		v.Title = catalog.ServiceTitle(v.Value)
+	}
+	return v, v.Kind != ""
 }

@@ -42,7 +42,7 @@ func newLinker(inv *discover.Inventory, e *model.Estate) *linker {
 func (k *linker) index(cat *catalog.Catalog, lives []*Live, stored func(model.Address) model.Object) {
 	states, parts := map[model.Address]model.Object{}, map[identity]map[string]string{}
 	for _, l := range lives {
-		states[l.Address] = l.State
+		states[l.address] = l.State
 	}
 	for _, o := range k.inv.Objects {
 		parts[identityOf(o)] = o.Exposes
@@ -95,7 +95,7 @@ func (k *linker) link(l *Live) model.Object {
 		if ref, ok := k.byName(l, at, t.ByName[pattern], text); ok {
 			return ref
 		}
-		return k.linkText(l.Address, pattern, text)
+		return k.linkText(l.address, pattern, text)
 	}).(model.Object)
 	model.Walk(config, func(at model.Path, leaf any) {
 		if _, outside := leaf.(model.Input); outside && slices.Contains(t.OnlyLinked, at.Pattern()) {
@@ -119,7 +119,7 @@ func (k *linker) byName(l *Live, at model.Path, template, name string) (model.Re
 		}
 		return cmp.Or(model.Text(at[:len(at)-1].Get(l.Config), field), model.Text(l.State, field))
 	})}]
-	if ok = ok && ref.To != l.Address; ok {
+	if ok = ok && ref.To != l.address; ok {
 		k.values[ref] = name
 	}
 	return ref, ok

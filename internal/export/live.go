@@ -1,6 +1,9 @@
+// Package export turns what the provider read into an estate: it derives a
+// configuration that plans as a no-op, names and links the objects, and divides them into parts.
 package export
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -8,7 +11,6 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/secret"
-	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Live is an object as the provider read it. Its Config holds plain values and
@@ -19,8 +21,11 @@ type Live struct {
 	Private []byte
 	// Label, if not "", is the name that the user had for it. It is kept where it can be.
 	Label string
-	// Address is set by Assemble.
-	Address model.Address
+	// Fingerprint is the one under which a later run need not read the object.
+	Fingerprint string
+
+	// address is set in the copy that Assemble works on.
+	address model.Address
 }
 
 func (l *Live) instance() provider.Instance {
@@ -35,22 +40,6 @@ func (l *Live) StateID() string {
 	return ""
 }
 
-// Entry is the object's entry in state, without dependencies.
-func (l *Live) Entry(addr model.Address, providerConfig string) state.Entry {
-	return state.Entry{
-		Address: addr, Provider: providerConfig, SchemaVersion: l.Schema.Version,
-		Attributes: l.State, Private: l.Private, Sensitive: l.sensitivePaths(),
-	}
-}
-
-// sensitivePaths lists the secrets in the code, and not all that the schema
-// marks. Terraform plans an update where the state's marks differ from its own,
-// and in 1.5 its own are only the code's. Later releases add the schema's marks
-// to both sides when they refresh.
-func (l *Live) sensitivePaths() []model.Path {
-	return secret.Marks(l.Schema, l.Config)
-}
-
 // ImportPrintsSecret reports whether the plan of an import block would show one
 // of the object's secrets. Terraform masks only what the schema marks there: under
 // ignore_changes a value takes its marks from state, and an import has none yet.
@@ -59,4 +48,14 @@ func (l *Live) ImportPrintsSecret() bool {
 		hidden, _ := at.Get(l.Config).(model.Secret)
 		return hidden.Value != "" && !l.Schema.Any(at, func(f *schema.Field) bool { return f.Sensitive })
 	})
+}
+
+// IDs are those by which other objects can refer to this one or its parts.
+func (l *Live) IDs() []string {
+	ids := []string{l.Object.ID, l.Object.OCID, model.Text(l.State, "id")}
+	ids = slices.AppendSeq(ids, maps.Values(l.Object.Exposes))
+	for _, attr := range l.Object.Type.Exposes {
+		ids = append(ids, model.Text(l.State, attr))
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }

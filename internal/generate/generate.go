@@ -15,12 +15,14 @@ import (
 
 // Plan is what a workbook's edits do to a folder. Its addresses are the final ones.
 type Plan struct {
-	Code *hclgen.Edited
+	// After is the estate that the code is to say, and Code what the editor makes of that.
+	After *model.Estate
+	Code  *hclgen.Edited
 	// Workbook is what the workbook is to show. Base is what it agrees with the
 	// code on: an edit that was refused or in conflict is not in it, and so is
 	// found again.
 	Workbook, Base *model.Estate
-	// Moves gives the new address of each known resource that has one.
+	// Moves are the addresses that the layout changes, as hclgen.Place gives them.
 	Moves map[model.Address]model.Address
 	// Changes are the edits that were taken, and the conflicts.
 	Changes []merge.Change
@@ -101,16 +103,8 @@ func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) 
 		return nil, err
 	}
 	plan := &Plan{
-		Code: edited, Workbook: book.Renamed(placed), Moves: map[model.Address]model.Address{},
+		After: after.Renamed(placed), Code: edited, Workbook: book.Renamed(placed), Moves: placed,
 		Base: withoutRefused(merged.Base.Renamed(placed), base.Renamed(placed), edited.Refused),
-	}
-	for _, r := range code.Estate.Resources {
-		if to, ok := placed[r.Address]; ok {
-			plan.Moves[r.Address] = to
-		}
-	}
-	for from, to := range code.Moves {
-		plan.Moves[from] = cmp.Or(placed[to], to)
 	}
 	for _, c := range merged.Changes {
 		if c.Address = cmp.Or(placed[c.Address], c.Address); c.Kind != merge.Pending {

@@ -159,3 +159,15 @@ func movedText(from, to model.Address) string {
 	out.attr("to", to.String())
 	return "moved " + out.braces()
 }
+
+// Retired returns the addresses that moved and removed blocks take objects from.
+// Terraform would move or forget a new object there too, or refuse the code.
+func (c *Code) Retired() (retired []model.Address) {
+	for _, block := range c.module.Others {
+		from, ok := addressIn(block.Body.Attributes["from"])
+		if ok && (block.Type == "moved" || block.Type == "removed") {
+			retired = append(retired, from)
+		}
+	}
+	return retired
+}

@@ -241,6 +241,14 @@ func (c *Code) setting(attr *hclsyntax.Attribute) string {
 	return text
 }
 
+// Resource returns the resource at an address, or nil.
+func (c *Code) Resource(addr model.Address) *model.Resource {
+	if in := c.instances[addr]; in != nil {
+		return in.Resource
+	}
+	return nil
+}
+
 // Alias returns the alias of the provider that a resource's block names, or ""
 // for the default provider.
 func (c *Code) Alias(addr model.Address) string {

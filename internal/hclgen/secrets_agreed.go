@@ -124,9 +124,9 @@ func (c *Code) UsesSecretsFile() bool {
 	return given == nil || given.Range.Filename == SecretsFile
 }
 
-// WithSecrets returns the secrets file with further values, which are the cloud's.
-func (c *Code) WithSecrets(values map[string]string) ([]byte, error) {
-	after := *c.Estate
+// WithSecrets returns an estate in which some secrets have values, given by name.
+func WithSecrets(e *model.Estate, values map[string]string) *model.Estate {
+	after := *e
 	after.Resources = slices.Clone(after.Resources)
 	for i, r := range after.Resources {
 		filled := *r
@@ -137,10 +137,5 @@ func (c *Code) WithSecrets(values map[string]string) ([]byte, error) {
 		}
 		after.Resources[i] = &filled
 	}
-	edited, err := c.Edit(&after, nil)
-	if err != nil {
-		return nil, err
-	}
-	edited.Agree(values)
-	return edited.Files[SecretsFile], nil
+	return &after
 }

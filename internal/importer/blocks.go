@@ -23,11 +23,15 @@ func IsBlocks(file []byte) bool {
 	return bytes.Contains(file, []byte(first))
 }
 
-// Blocks returns imports.tf for the estate's resources that have an ID, or nil
-// if there are none. For a part of a folder, pass an estate with just that part.
-// Addresses and IDs are literal, since some releases mishandle loops here.
-func Blocks(e *model.Estate) []byte {
-	var out []byte
+// Blocks returns imports.tf for the estate's resources that have an ID, or nil if
+// nothing is left in it. Addresses and IDs are literal, since some releases mishandle loops here.
+//
+// Of the old file, which may be nil, the blocks whose addresses are done go, and whatever else the user added stays.
+func Blocks(e *model.Estate, old []byte, done func(model.Address) bool) ([]byte, error) {
+	out, err := withoutBlocks(old, done)
+	if err != nil {
+		return nil, err
+	}
 	for _, r := range e.InOrder() {
 		if !importable(r) {
 			continue
@@ -37,7 +41,7 @@ func Blocks(e *model.Estate) []byte {
 		}
 		out = fmt.Appendf(out, "\nimport {\n  to = %s\n  id = %s\n}\n", r.Address, model.Quote(r.ID))
 	}
-	return out
+	return out, nil
 }
 
 // WithSecrets lists the resources whose secrets the plan of an import block may print.
@@ -94,9 +98,9 @@ func importable(r *model.Resource) bool {
 	return r.ID != "" && r.Address.Type != "oci_core_drg_attachment_management"
 }
 
-// WithoutBlocks returns an imports.tf less the blocks whose addresses are done,
+// withoutBlocks returns an imports.tf less the blocks whose addresses are done,
 // or nil once nothing is left. Whatever the user added to it stays.
-func WithoutBlocks(src []byte, done func(model.Address) bool) ([]byte, error) {
+func withoutBlocks(src []byte, done func(model.Address) bool) ([]byte, error) {
 	file, err := lang.ParseFile("imports.tf", src)
 	if err != nil {
 		return nil, err

@@ -1,3 +1,5 @@
+// Package importer writes and reads what imports objects without tfsync: import.sh,
+// imports.tf and the scripts of CD3.
 package importer
 
 import (

@@ -9,7 +9,7 @@ func Waiting(file []byte) map[model.Address]bool {
 		return waiting
 	}
 	// A file that cannot be parsed has failed the plan already.
-	_, _ = WithoutBlocks(file, func(addr model.Address) bool {
+	_, _ = withoutBlocks(file, func(addr model.Address) bool {
 		waiting[addr] = true
 		return false
 	})

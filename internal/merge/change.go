@@ -50,7 +50,22 @@ type Change struct {
 	Evidence []string `json:"evidence,omitempty"`
 	// Candidates are the IDs that an ambiguous resource could be bound to.
 	Candidates []string `json:"candidates,omitempty"`
+	// Standing decides the exit code of a command that writes.
+	Standing Standing `json:"-"`
 }
+
+// Standing says what a command that writes does about a change.
+type Standing int
+
+// The standings.
+const (
+	// Unsettled is left for the user.
+	Unsettled Standing = iota
+	// Settled needs nothing more from the user.
+	Settled
+	// Withheld is a binding under which the code would harm the live object.
+	Withheld
+)
 
 // MarshalJSON keeps "attributes" a list, so that scripts need not test for null.
 func (c Change) MarshalJSON() ([]byte, error) {
@@ -77,6 +92,8 @@ type Attribute struct {
 	// Conflict is set where our side changed Old as well, to Ours.
 	Conflict bool
 	Ours     any
+	// TakenBack marks a conflict in which ours is still Old, and state has New.
+	TakenBack bool
 }
 
 // MarshalJSON writes the path and any reference as they read in HCL.
@@ -143,4 +160,27 @@ func Plain(v any) any {
 		}
 		return leaf
 	})
+}
+
+// Text is a value as the provider has it, or "" if that is not known. The resolver may be nil.
+func Text(leaf any, resolve Resolver) string {
+	switch leaf := leaf.(type) {
+	case string:
+		return leaf
+	case model.Secret:
+		return leaf.Value
+	case model.Input:
+		return leaf.Value
+	case model.Ref:
+		if resolve != nil {
+			return Text(resolve(leaf), nil)
+		}
+	case model.Template:
+		var b strings.Builder
+		for _, part := range leaf {
+			b.WriteString(Text(part, resolve))
+		}
+		return b.String()
+	}
+	return ""
 }

@@ -29,6 +29,9 @@ type Options struct {
 	// Literal says that ours is not code: what it omits it has removed, and it
 	// ignores nothing.
 	Literal bool
+	// Stored holds what state has for a resource, where that may be the trace of
+	// an apply that the base has not seen.
+	Stored map[model.Address]Stored
 }
 
 // Merged is the outcome for one resource.
@@ -52,6 +55,9 @@ func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options
 	}
 	kept, added := mergeIgnores(base.Ignore, theirs.Ignore, ours.Ignore)
 	m := newMerger(opts, overlooked(kept))
+	if stored, ok := opts.Stored[ours.Address]; ok {
+		m.stored = m.exact.editsIn(fieldOf(block), base.Config, stored)
+	}
 	config, agreed := m.value(fieldOf(block), nil, base.Config, theirs.Config, ours.Config)
 
 	resource, next := *ours, *theirs
@@ -114,6 +120,7 @@ type merger struct {
 	exact, local comparer
 	// observe takes nothing from theirs, so the base moves only where ours has moved with it.
 	observe bool
+	stored  storedEdits
 
 	taken, pending, conflicts []Attribute
 }
@@ -137,10 +144,15 @@ func (m *merger) value(f *schema.Field, at model.Path, base, theirs, ours any) (
 		return ours, theirs
 	case ours == nil && m.local.code && (model.IsEmpty(base) || omissible(f, base)):
 		// Half a map would plan the removal of the rest, so all of theirs is written.
-		if edits := m.exact.diff(f, at, base, theirs); len(edits) > 0 {
-			return m.take(edits, base, emptied(f, theirs, ours), theirs, ours)
+		edits := m.exact.diff(f, at, base, theirs)
+		switch {
+		case len(edits) == 0:
+			return nil, theirs
+		case f == nil || !f.Computed:
+			// To leave such an argument out is to say that it is empty.
+			return m.overrule(edits, Attribute{Path: at, Old: base, New: theirs}, emptied(f, theirs, ours))
 		}
-		return nil, theirs
+		return m.take(edits, Attribute{Path: at, Old: base, New: theirs}, emptied(f, theirs, ours))
 	}
 	if objects, ok := all[model.Object](base, theirs, ours); ok {
 		merged, agreed = m.object(f, at, objects[0], objects[1], objects[2])
@@ -195,12 +207,14 @@ func (m *merger) object(f *schema.Field, at model.Path, base, theirs, ours model
 }
 
 func (m *merger) leaf(f *schema.Field, at model.Path, base, theirs, ours any) (merged, agreed any) {
-	edits, opaque := m.exact.diff(f, at, base, theirs), m.local.code && isOpaque(ours)
+	edits := m.exact.diff(f, at, base, theirs)
+	opaque := m.local.code && isOpaque(ours)
+	a := Attribute{Path: at, Old: base, New: theirs, Ours: ours}
 	switch {
 	case opaque && (len(edits) == 0 || m.observe):
 		return ours, base
 	case opaque:
-		return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
+		return m.conflict(a)
 	case len(edits) == 0 && f.Equal(base, ours):
 		// The value is the same, and theirs has found a better way to name it.
 		return theirs, theirs
@@ -210,9 +224,9 @@ func (m *merger) leaf(f *schema.Field, at model.Path, base, theirs, ours any) (m
 		m.pending = append(m.pending, m.local.diff(f, at, theirs, ours)...)
 		return ours, theirs
 	case m.exact.same(f, at, base, ours):
-		return m.take(edits, base, theirs, theirs, ours)
+		return m.overrule(edits, a, theirs)
 	}
-	return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
+	return m.bothChanged(edits, a)
 }
 
 // whole merges a map key or an element that some side lacks. Here nil means
@@ -225,19 +239,52 @@ func (m *merger) whole(f *schema.Field, at model.Path, base, theirs, ours any) (
 	case same(m.exact, base, theirs):
 		m.pending = append(m.pending, Attribute{Path: at, Old: theirs, New: ours})
 		return ours, theirs
-	case same(m.local, base, ours):
-		return m.take([]Attribute{{Path: at, Old: base, New: theirs}}, base, theirs, theirs, ours)
 	}
-	return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
+	a := Attribute{Path: at, Old: base, New: theirs, Ours: ours}
+	edits := []Attribute{{Path: at, Old: base, New: theirs}}
+	if same(m.local, base, ours) {
+		return m.overrule(edits, a, theirs)
+	}
+	if base != nil && theirs != nil {
+		edits = m.exact.diff(f, at, base, theirs)
+	}
+	return m.bothChanged(edits, a)
 }
 
-// take accepts their edits, which turn ours into merged.
-func (m *merger) take(edits []Attribute, base, merged, theirs, ours any) (any, any) {
+// take accepts their edits of a value, which turn ours into merged.
+func (m *merger) take(edits []Attribute, a Attribute, merged any) (any, any) {
 	if m.observe {
-		return ours, base
+		return a.Ours, a.Old
 	}
 	m.taken = append(m.taken, edits...)
-	return merged, theirs
+	return merged, a.New
+}
+
+// overrule is take for a value that ours sets. If state has their edit, that came
+// from a refresh, or from an apply of code which was then taken back. Only the
+// user knows which.
+func (m *merger) overrule(edits []Attribute, a Attribute, merged any) (any, any) {
+	if m.prefer != Theirs && slices.ContainsFunc(edits, m.stored.has) {
+		a.TakenBack = true
+		return m.conflict(a)
+	}
+	return m.take(edits, a, merged)
+}
+
+// bothChanged settles a value that both sides edited. If state has their edits,
+// ours was made on top of them, as in edit, apply and edit again.
+func (m *merger) bothChanged(edits []Attribute, a Attribute) (merged, agreed any) {
+	if len(edits) > 0 && !m.stored.disputed && m.stored.hasAll(edits) {
+		return m.keepOurs(a)
+	}
+	return m.conflict(a)
+}
+
+func (m *merger) keepOurs(a Attribute) (merged, agreed any) {
+	if !isOpaque(a.Ours) {
+		m.pending = append(m.pending, Attribute{Path: a.Path, Old: a.New, New: a.Ours})
+	}
+	return a.Ours, a.New
 }
 
 func (m *merger) conflict(a Attribute) (merged, agreed any) {
@@ -246,10 +293,7 @@ func (m *merger) conflict(a Attribute) (merged, agreed any) {
 		m.taken = append(m.taken, Attribute{Path: a.Path, Old: a.Ours, New: a.New})
 		return a.New, a.New
 	case Ours:
-		if !isOpaque(a.Ours) {
-			m.pending = append(m.pending, Attribute{Path: a.Path, Old: a.New, New: a.Ours})
-		}
-		return a.Ours, a.New
+		return m.keepOurs(a)
 	}
 	a.Conflict = true
 	m.conflicts = append(m.conflicts, a)

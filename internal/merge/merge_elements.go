@@ -66,7 +66,7 @@ func (m *merger) list(f *schema.Field, at model.Path, base, theirs, ours []any) 
 		if m.local.same(f, at, theirs, ours) {
 			return ours, theirs
 		}
-		return m.conflict(Attribute{Path: at, Old: base, New: theirs, Ours: ours})
+		return m.bothChanged(m.exact.diff(f, at, base, theirs), Attribute{Path: at, Old: base, New: theirs, Ours: ours})
 	}
 	var out, next []any
 	merge := func(b any, i, j int) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -104,9 +105,31 @@ func (e *Estate) ByAddress() map[Address]*Resource {
 	return index
 }
 
+// Clone returns a copy whose resources can be edited.
+func (e *Estate) Clone() *Estate {
+	out := *e
+	out.Resources = make([]*Resource, len(e.Resources))
+	for i, r := range e.Resources {
+		out.Resources[i] = new(*r)
+	}
+	out.Sort()
+	return &out
+}
+
+// WithInputsOf returns e with the regions of another estate, and with its variables beside e's own.
+func (e *Estate) WithInputsOf(other *Estate) *Estate {
+	out := &Estate{Regions: other.Regions, HomeRegion: other.HomeRegion, Variables: map[string]Variable{}, Resources: e.Resources}
+	maps.Copy(out.Variables, e.Variables)
+	maps.Copy(out.Variables, other.Variables)
+	return out
+}
+
 // Renamed returns a copy of e in which the resources, and the references to
 // them, have their new addresses.
 func (e *Estate) Renamed(moves map[Address]Address) *Estate {
+	if len(moves) == 0 {
+		return e.Clone()
+	}
 	out := *e
 	out.Resources = make([]*Resource, len(e.Resources))
 	for i, r := range e.Resources {

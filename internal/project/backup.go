@@ -15,9 +15,9 @@ const (
 	keptBackups = 50
 )
 
-// BackUpState stores a state where only this user can read it and git does not
+// backUpState stores a state where only this user can read it and git does not
 // look, and returns the path.
-func BackUpState(dir string, data []byte) (string, error) {
+func backUpState(dir string, data []byte) (string, error) {
 	if err := makePrivateDir(dir); err != nil {
 		return "", err
 	}

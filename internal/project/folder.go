@@ -1,5 +1,5 @@
-// Package project owns a tfsync folder: its lock file, and writes that change
-// all files or none.
+// Package project owns a tfsync folder: its lock file, the change sets that
+// commands make, and the one Commit that writes them.
 package project
 
 import (
@@ -111,9 +111,19 @@ func (f *Folder) Close() error {
 	return lock.Close()
 }
 
-func (f *Folder) unwritable(err error) error {
-	return fmt.Errorf("cannot write in %s, so no file was changed (check its permissions and the free space): %w", f.Dir, err)
+// diskError is a write that failed, and was undone.
+type diskError struct {
+	dir   string
+	cause error
 }
+
+func (e *diskError) Error() string {
+	return fmt.Sprintf("cannot write in %s, so no file was changed (check its permissions and the free space): %v", e.dir, e.cause)
+}
+
+func (e *diskError) Unwrap() error { return e.cause }
+
+func (f *Folder) unwritable(err error) error { return &diskError{dir: f.Dir, cause: err} }
 
 func (f *Folder) private(names ...string) string {
 	return filepath.Join(append([]string{f.Dir, PrivateDir}, names...)...)
@@ -128,7 +138,7 @@ func (f *Folder) path(name string) string {
 	return path
 }
 
-// Read returns a file's content, or nil if there is no such file. Write refuses
+// Read returns a file's content, or nil if there is no such file. A commit refuses
 // if the file has changed since.
 func (f *Folder) Read(name string) ([]byte, error) {
 	data, err := ReadIfThere(f.path(name))
@@ -167,8 +177,7 @@ func (f *Folder) Code() (map[string][]byte, error) {
 	}
 	files := map[string][]byte{}
 	for _, name := range names {
-		isVars := strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
-		if !isVars && !lang.IsCode(name) || strings.Contains(name, "/") {
+		if !lang.IsInput(name) || strings.Contains(name, "/") {
 			continue
 		}
 		data, err := f.Read(name)

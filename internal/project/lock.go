@@ -91,13 +91,32 @@ type Entry struct {
 	Exposed bool `json:"-"`
 }
 
-// NewLock returns the lock of a folder in which cloud and workbook both agree
-// with an estate.
-func NewLock(settings Settings, e *model.Estate) *Lock {
-	l := &Lock{Settings: settings, Entries: map[model.Address]*Entry{}}
-	l.SetCloud(e)
-	l.SetWorkbook(e)
-	return l
+// Fingerprints that no object has, and that say why it must be read again.
+const (
+	// Disputed stands for a conflict that was reported and is not settled.
+	Disputed = "conflict"
+	// Rebound stands for an object that repair or import put into state ahead of the base.
+	Rebound = "rebound"
+)
+
+// NewLock returns the lock of a folder that has no resources yet.
+func NewLock(settings Settings) *Lock {
+	return &Lock{Settings: settings, Variables: map[string]model.Variable{}, Entries: map[model.Address]*Entry{}}
+}
+
+// BaseOf returns the entry that records a resource as agreed with the cloud.
+func BaseOf(r *model.Resource) *Entry {
+	return &Entry{ID: r.ID, Region: r.Region, Ignore: r.Ignore, Cloud: configOf(r)}
+}
+
+// withoutEntries returns a copy that can be edited.
+func (l *Lock) withoutEntries() *Lock {
+	head := NewLock(l.Settings)
+	maps.Copy(head.Variables, l.Variables)
+	head.Files = slices.Clone(l.Files)
+	head.Unmanaged = slices.Clone(l.Unmanaged)
+	head.HeldBack = slices.Clone(l.HeldBack)
+	return head
 }
 
 // Cloud returns the estate as it was last agreed with the cloud.
@@ -134,7 +153,8 @@ func (e *Entry) row() model.Object {
 }
 
 func (e *Entry) setRow(row model.Object) {
-	e.Workbook, e.NoRow = row, row == nil
+	e.Workbook = row
+	e.NoRow = row == nil
 	if e.Cloud != nil && reflect.DeepEqual(withoutSecrets(row), withoutSecrets(e.Cloud)) {
 		e.Workbook = nil
 	}
@@ -161,88 +181,91 @@ func (l *Lock) estate(config func(*Entry) model.Object) *model.Estate {
 	return out
 }
 
-// SetCloud records an estate as all that is agreed with the cloud, with its IDs,
-// regions and variables. What is agreed with the workbook stays. An entry whose
-// ID changes loses its Fingerprint and StateID.
-func (l *Lock) SetCloud(estate *model.Estate) {
-	l.set(estate, func(e *Entry, r *model.Resource) {
-		row := e.row()
-		if r == nil {
-			r = &model.Resource{Region: e.Region, Ignore: e.Ignore}
-			e.Cloud = nil
-		} else {
-			e.Cloud = configOf(r)
-		}
-		if e.ID != r.ID {
-			e.Fingerprint, e.StateID = "", ""
-		}
-		e.ID, e.Region, e.Ignore = r.ID, r.Region, r.Ignore
-		e.setRow(row)
-	})
+// Remember records an estate's regions and variables.
+func (l *Lock) Remember(e *model.Estate) {
+	if len(e.Regions) > 0 {
+		l.Settings.Regions = e.Regions
+		l.Settings.HomeRegion = e.HomeRegion
+	}
+	maps.Copy(l.Variables, e.Variables)
 }
 
-// SetWorkbook records an estate as all that is agreed with the workbook. What is
-// agreed with the cloud stays.
-func (l *Lock) SetWorkbook(estate *model.Estate) {
-	l.set(estate, func(e *Entry, r *model.Resource) {
-		if r == nil {
-			e.setRow(nil)
-			return
-		}
-		if e.Cloud == nil {
-			e.Region, e.Ignore = r.Region, r.Ignore
-		}
-		e.setRow(configOf(r))
-	})
+// edit replaces what is agreed about an address, and drops an entry of which nothing is left.
+func (l *Lock) edit(addr model.Address, base Edit[Entry], row Edit[model.Resource]) {
+	var entry Entry
+	var config model.Object
+	if old := l.Entries[addr]; old != nil {
+		entry = *old
+		config = old.row()
+	}
+	if base.To != nil {
+		entry = *base.To
+	} else if base.Made {
+		entry = Entry{Region: entry.Region, Ignore: entry.Ignore}
+	}
+	if row.Made {
+		config = configOf(row.To)
+	}
+	if row.To != nil && entry.Cloud == nil {
+		entry.Region = row.To.Region
+		entry.Ignore = row.To.Ignore
+	}
+	entry.setRow(config)
+	l.Entries[addr] = &entry
+	if entry.Cloud == nil && config == nil {
+		delete(l.Entries, addr)
+	}
 }
 
 func configOf(r *model.Resource) model.Object {
-	if r.Config == nil {
+	switch {
+	case r == nil:
+		return nil
+	case r.Config == nil:
 		return model.Object{}
 	}
 	return r.Config
 }
 
-// set calls update for each entry, with nil where the estate lacks it, and drops
-// the entries of which nothing is left.
-func (l *Lock) set(estate *model.Estate, update func(*Entry, *model.Resource)) {
-	if len(estate.Regions) > 0 {
-		l.Settings.Regions, l.Settings.HomeRegion = estate.Regions, estate.HomeRegion
+// Renamed returns a lock in which entries, and the references to them, have their new addresses.
+func (l *Lock) Renamed(moves map[model.Address]model.Address) *Lock {
+	if len(moves) == 0 {
+		return l
 	}
-	if l.Variables == nil {
-		l.Variables = map[string]model.Variable{}
-	}
-	maps.Copy(l.Variables, estate.Variables)
-	resources := estate.ByAddress()
-	for addr := range resources {
-		if l.Entries[addr] == nil {
-			l.Entries[addr] = &Entry{}
-		}
-	}
-	for addr, e := range l.Entries {
-		if update(e, resources[addr]); e.Cloud == nil && e.row() == nil {
-			delete(l.Entries, addr)
-		}
-	}
-}
-
-// Rename gives entries, and the references to them, their new addresses.
-func (l *Lock) Rename(moves map[model.Address]model.Address) {
-	cloud, workbook := l.Cloud().Renamed(moves).ByAddress(), l.Workbook().Renamed(moves).ByAddress()
-	entries := make(map[model.Address]*Entry, len(l.Entries))
-	for addr, e := range l.Entries {
-		if to, ok := moves[addr]; ok {
+	cloud := l.Cloud().Renamed(moves).ByAddress()
+	rows := l.Workbook().Renamed(moves).ByAddress()
+	renamed := l.withoutEntries()
+	for addr, old := range l.Entries {
+		if to, moved := moves[addr]; moved {
 			addr = to
 		}
-		if r := cloud[addr]; r != nil {
-			e.Cloud = r.Config
-		}
-		if r := workbook[addr]; r != nil {
-			e.setRow(r.Config)
-		}
-		entries[addr] = e
+		entry := *old
+		entry.Cloud = configOf(cloud[addr])
+		entry.setRow(configOf(rows[addr]))
+		renamed.Entries[addr] = &entry
 	}
-	l.Entries = entries
+	return renamed
+}
+
+// dropUnusedVariables forgets the variables that neither the code declares nor an entry uses.
+func (l *Lock) dropUnusedVariables(declared map[string]model.Variable) {
+	unused := map[string]bool{}
+	for name := range l.Variables {
+		if _, ok := declared[name]; !ok {
+			unused[name] = true
+		}
+	}
+	for _, entry := range l.Entries {
+		if len(unused) == 0 {
+			return
+		}
+		model.Walk([]any{entry.Cloud, entry.Workbook}, func(_ model.Path, leaf any) {
+			if input, ok := leaf.(model.Input); ok {
+				delete(unused, input.Name)
+			}
+		})
+	}
+	maps.DeleteFunc(l.Variables, func(name string, _ model.Variable) bool { return unused[name] })
 }
 
 // StateIDs returns the id in state of each address where that is not the import ID.

@@ -33,6 +33,16 @@ func estate(name string) *model.Estate {
 	}
 }
 
+// agreedOn returns a lock in which cloud and workbook both say what an estate does.
+func agreedOn(e *model.Estate) *Lock {
+	l := NewLock(Settings{Tenancy: "t"})
+	l.Remember(e)
+	for _, r := range e.Resources {
+		l.edit(r.Address, To(BaseOf(r)), To(r))
+	}
+	return l
+}
+
 func reload(t *testing.T, l *Lock) (*Lock, string) {
 	t.Helper()
 	data, err := l.Bytes()
@@ -48,7 +58,7 @@ func reload(t *testing.T, l *Lock) (*Lock, string) {
 func TestLockKeepsEveryValueButSecrets(t *testing.T) {
 	e := estate("app")
 	e.Resources[0].Config["password"] = model.Secret{Name: "pw", Value: "hunter2"}
-	l, text := reload(t, NewLock(Settings{Tenancy: "t"}, e))
+	l, text := reload(t, agreedOn(e))
 	if diff := cmp.Diff(estate("app"), l.Cloud()) + cmp.Diff(estate("app"), l.Workbook()); diff != "" {
 		t.Error(diff)
 	}
@@ -58,24 +68,29 @@ func TestLockKeepsEveryValueButSecrets(t *testing.T) {
 }
 
 func TestCloudAndWorkbookAreAgreedSeparately(t *testing.T) {
-	l := NewLock(Settings{}, estate("old"))
-	l.SetCloud(estate("new"))
+	l := agreedOn(estate("old"))
+	l.edit(subnet, To(BaseOf(estate("new").Resources[0])), Edit[model.Resource]{})
 	l, _ = reload(t, l)
 	if diff := cmp.Diff(estate("new"), l.Cloud()) + cmp.Diff(estate("old"), l.Workbook()); diff != "" {
 		t.Error(diff)
 	}
 
 	moves := map[model.Address]model.Address{vcn: {Type: vcn.Type, Name: "hub"}}
-	l.Rename(moves)
+	l = l.Renamed(moves)
 	if diff := cmp.Diff(estate("new").Renamed(moves), l.Cloud()) + cmp.Diff(estate("old").Renamed(moves), l.Workbook()); diff != "" {
 		t.Error(diff)
 	}
 
-	l.SetWorkbook(&model.Estate{})
+	for addr := range l.Entries {
+		l.edit(addr, Edit[Entry]{}, To[model.Resource](nil))
+	}
 	if l, _ = reload(t, l); len(l.Workbook().Resources) != 0 || len(l.Cloud().Resources) != 2 {
 		t.Errorf("after the rows went: %v", l.Entries)
 	}
-	if l.SetCloud(&model.Estate{}); len(l.Entries) != 0 {
+	for addr := range l.Entries {
+		l.edit(addr, To[Entry](nil), Edit[model.Resource]{})
+	}
+	if len(l.Entries) != 0 {
 		t.Errorf("entries are left: %v", l.Entries)
 	}
 }
@@ -104,7 +119,7 @@ func BenchmarkLockOf10000(b *testing.B) {
 		r.Address.Name = fmt.Sprint("s", i)
 		e.Resources = append(e.Resources, &r)
 	}
-	l := NewLock(Settings{}, e)
+	l := agreedOn(e)
 	for b.Loop() {
 		data, _ := l.Bytes()
 		_, err := ParseLock(data)

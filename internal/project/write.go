@@ -33,14 +33,14 @@ type change struct {
 	New  string `json:"new"`
 }
 
-// Write gives each file its content, or removes it where that is nil, and
+// write gives each file its content, or removes it where that is nil, and
 // returns the names that changed. All change or none, and the old files are
 // kept as a backup. It refuses to replace a file that was edited since this run
 // read it, or one that the run has not read and tfsync did not write.
 //
 // A file keeps its mode. A new script is executable, and only its owner can
 // read SecretsFile.
-func (f *Folder) Write(files map[string][]byte) ([]string, error) {
+func (f *Folder) write(files map[string][]byte) ([]string, error) {
 	if f.runLock == nil {
 		return nil, fmt.Errorf("%s was opened only for reading", f.Dir)
 	}

@@ -95,7 +95,7 @@ func killedAt(f *Folder, n int, do func()) (killed bool) {
 
 func TestWrite(t *testing.T) {
 	f, files := prepared(t)
-	changed, err := f.Write(files)
+	changed, err := f.write(files)
 	must(t, err)
 	wantFiles(t, f.Dir, after)
 	if diff := cmp.Diff([]string{"a.tf", "gone.tf", "new.tf", SecretsFile, "sub/import.sh"}, changed); diff != "" {
@@ -110,7 +110,7 @@ func TestWrite(t *testing.T) {
 	wantFiles(t, backups[0], texts{"a.tf": "old a", "gone.tf": "old gone", SecretsFile: "old secret"})
 
 	all := onDisk(t, f.Dir, true)
-	if changed, err = f.Write(files); err != nil || changed != nil || !cmp.Equal(all, onDisk(t, f.Dir, true)) {
+	if changed, err = f.write(files); err != nil || changed != nil || !cmp.Equal(all, onDisk(t, f.Dir, true)) {
 		t.Errorf("a second write changed %v, %v", changed, err)
 	}
 }
@@ -118,7 +118,7 @@ func TestWrite(t *testing.T) {
 func TestKillAtEachStepOfWriteAndUndo(t *testing.T) {
 	for n := 0; ; n++ {
 		f, files := prepared(t)
-		if !killedAt(f, n, func() { _, _ = f.Write(files) }) {
+		if !killedAt(f, n, func() { _, _ = f.write(files) }) {
 			if n < 10 {
 				t.Errorf("the write took only %d steps", n)
 			}
@@ -144,7 +144,7 @@ func TestKillAtEachStepOfWriteAndUndo(t *testing.T) {
 		wantFiles(t, f.Dir, before)
 		_, err = f.Code()
 		must(t, err)
-		_, err = f.Write(files)
+		_, err = f.write(files)
 		must(t, err)
 		wantFiles(t, f.Dir, after)
 	}
@@ -160,7 +160,7 @@ func TestFullDiskAtEachStep(t *testing.T) {
 			}
 			return nil
 		}
-		_, err := f.Write(files)
+		_, err := f.write(files)
 		if err == nil {
 			return
 		}
@@ -171,7 +171,7 @@ func TestFullDiskAtEachStep(t *testing.T) {
 
 func TestEditsAfterAKillSurvive(t *testing.T) {
 	f, files := prepared(t)
-	killedAt(f, 7, func() { _, _ = f.Write(files) }) // a.tf is replaced, the rest not yet
+	killedAt(f, 7, func() { _, _ = f.write(files) }) // a.tf is replaced, the rest not yet
 	must(t, f.Close())
 	must(t, os.WriteFile(f.path(SecretsFile), []byte("mine"), 0o600))
 	must(t, os.WriteFile(f.path("a.tf"), []byte("mine"), 0o600))
@@ -195,12 +195,12 @@ func TestWriteRefuses(t *testing.T) {
 		files[WorkbookFile] = []byte("book")
 		must(t, os.WriteFile(filepath.Join(f.Dir, name), []byte("theirs"), 0o600))
 		was := onDisk(t, f.Dir, false)
-		_, err := f.Write(files)
+		_, err := f.write(files)
 		wantError(t, err, want)
 		wantFiles(t, f.Dir, was)
 	}
 	f, _ := prepared(t)
-	_, err := f.Write(map[string][]byte{"../out.tf": {}})
+	_, err := f.write(map[string][]byte{"../out.tf": {}})
 	wantError(t, err, "outside")
 }
 

@@ -24,6 +24,8 @@ type Page struct {
 	Changes []merge.Change
 	// Unread says what could not be read, and why.
 	Unread []string
+	// Other holds the differences that belong to no one resource.
+	Other []string
 }
 
 // IsPage reports whether a file is one that HTML wrote.

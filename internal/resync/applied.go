@@ -7,50 +7,71 @@ import (
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
 // agreed returns the base of the merge: the lock file's, brought forward by what
 // state shows that the user has applied since. A resource that the lock file
-// lacks is agreed as state has it, or else as the cloud does.
-func (p *proposal) agreed(cloud, ours *model.Estate) *model.Estate {
+// lacks is agreed as state has it, or else as the cloud does. It also returns
+// what state has besides, which may be the trace of an apply too.
+func (p *proposal) agreed(cloud, ours *model.Estate) (*model.Estate, map[model.Address]merge.Stored) {
 	code := ours.ByAddress()
-	var stored []*export.Live
-	for _, m := range p.members {
-		block := p.Schemas(m.addr.Type)
-		if m.presence == present && m.inState && m.code != nil &&
-			(m.base == nil || len(merge.Edits(block, m.base.Config, code[m.addr], p.resolve)) > 0) {
-			stored = append(stored, export.Stored(m.object, block, p.attributes(m.addr)))
-		}
-	}
-	applied := map[model.Address]*model.Resource{}
-	if len(stored) > 0 {
-		linked := export.Assemble(p.Catalog, p.inv, stored, export.Known{Estate: cloud, State: p.attributes}).ByAddress()
-		for _, l := range stored {
-			applied[l.Address] = linked[l.Address]
-		}
-	}
-
+	inState := p.linkedState(cloud)
 	base := &model.Estate{Variables: p.Lock.Variables}
+	stored := map[model.Address]merge.Stored{}
 	for _, m := range p.members {
 		from := cmp.Or(m.base, p.cloud[m.addr])
 		if from == nil {
 			continue
 		}
-		r, block := *from, p.Schemas(m.addr.Type)
-		if state := applied[m.addr]; state != nil {
-			config := state.Config
-			for _, at := range neverRead(block.AsField(), nil, config, p.cloud[m.addr].Config, r.Config) {
-				config = at.Set(config, nil)
-			}
-			if m.base != nil {
-				config = merge.Applied(block, r.Config, asInBase(block, config, r.Config), code[m.addr], p.resolve)
-			}
-			r.Config = config
+		r := new(*from)
+		base.Resources = append(base.Resources, r)
+		config := inState[m.addr]
+		if config == nil {
+			continue
 		}
-		base.Resources = append(base.Resources, &r)
+		block := p.Schemas(m.addr.Type)
+		for _, at := range neverRead(block.AsField(), nil, config, p.cloud[m.addr].Config, r.Config) {
+			config = at.Set(config, nil)
+		}
+		if m.base == nil {
+			r.Config = config
+			continue
+		}
+		config = asInBase(block, config, r.Config)
+		r.Config = merge.Applied(block, r.Config, config, code[m.addr], p.resolve)
+		if m.entry.Fingerprint != project.Rebound {
+			stored[m.addr] = merge.Stored{Config: config, Disputed: m.wasDisputed()}
+		}
 	}
-	return base
+	return base, stored
+}
+
+// wasDisputed allows for the released version, which marked a conflict only by dropping the fingerprint.
+func (m *member) wasDisputed() bool {
+	return m.entry.Fingerprint == project.Disputed || m.entry.Fingerprint == "" && m.object.Fingerprint != ""
+}
+
+// linkedState returns, as configurations, the state entries that differ from the base.
+func (p *proposal) linkedState(cloud *model.Estate) map[model.Address]model.Object {
+	var stored []*export.Live
+	for _, m := range p.members {
+		if m.presence == present && m.inState && m.code != nil && m.stateDiffers {
+			stored = append(stored, export.Stored(m.object, p.Schemas(m.addr.Type), p.attributes(m.addr)))
+		}
+	}
+	if len(stored) == 0 {
+		return nil
+	}
+	linked, byAddress := export.Assemble(p.Catalog, p.inv, stored, export.Known{Estate: cloud, State: p.attributes})
+	configs := map[model.Address]model.Object{}
+	for _, r := range linked.Resources {
+		if byAddress[r.Address] != nil {
+			configs[r.Address] = r.Config
+		}
+	}
+	return configs
 }
 
 // neverRead lists the arguments that a configuration sets and the provider has
@@ -94,8 +115,4 @@ func (p *proposal) seeds(addr model.Address) []model.Path {
 
 func within(paths ...model.Path) func(merge.Attribute) bool {
 	return func(a merge.Attribute) bool { return slices.ContainsFunc(paths, a.Path.HasPrefix) }
-}
-
-func inSet(block *schema.Block, at model.Path) bool {
-	return block.Any(at, func(f *schema.Field) bool { return f.Kind == schema.Set })
 }

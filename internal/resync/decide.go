@@ -1,208 +1,172 @@
 package resync
 
 import (
-	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
-	"github.com/tfsync/tfsync/internal/export"
-	"github.com/tfsync/tfsync/internal/hclgen"
+	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-// Decision is what a sync would do. The folder's Lock and State are edited to match.
+// Options are the user's choices, and what a trial plan has shown.
+type Options struct {
+	// Prefer settles conflicts: Theirs is the cloud.
+	Prefer      merge.Side
+	KeepDeleted bool
+	// Binds names the object for an address whose own is gone.
+	Binds map[model.Address]string
+	// NoImport leaves state as it is, and the new objects to import blocks.
+	NoImport bool
+	// OnlyHeldBack takes the objects that the lock file holds back, and no other change.
+	OnlyHeldBack bool
+	// Unsafe says why some objects must not be bound.
+	Unsafe map[catalog.Key]string
+}
+
+// Decision is what a sync would do, and what it has to say.
 type Decision struct {
-	Changes []merge.Change
-	// Code holds the files that change, and the code as it then reads.
-	Code *hclgen.Edited
-	// Moves are the addresses that the edit changes.
-	Moves map[model.Address]model.Address
-	// Importable are the resources that have a live object, as the cloud has them.
-	Importable *model.Estate
-	// Bound are the addresses that get an object in state now, and Waiting those
-	// that get it from an import block.
-	Bound, Waiting []model.Address
-	// Withheld are the objects that the code keeps from their addresses.
-	Withheld map[model.Address]*export.Live
-	// Warnings are about the secrets file.
-	Warnings []string
-	// Unfinished holds the entries that the lock file must have, in place of its
-	// own, until state is written. With them the next run does what is left.
-	Unfinished map[model.Address]*project.Entry
+	Set project.ChangeSet
+	// Other are the differences that belong to no one resource's values.
+	Other []Difference
+	// NotCompared names the parts of the code that tfsync does not see into.
+	NotCompared []string
+	Warnings    []string
+	// Unreadable are the objects that might be new, but could not be read.
+	Unreadable []*catalog.Object
+	// Binding has the object of each address that gets one, in state or by an import block.
+	Binding map[model.Address]*catalog.Object
+	// Withheld are the state entries that the code keeps from their addresses.
+	Withheld []state.Entry
+	// Agreed is the estate as the cloud has it. Estate holds every resource, the deleted and the planned too.
+	Agreed, Estate *model.Estate
 }
 
-// Decide merges the cloud's changes into the code. providerSource is asked for
-// the provider's source address only if something was read.
-func (r *Run) Decide(opts Options, providerSource func() (string, error)) (*Decision, error) {
+// Decide merges what was seen of the cloud into the folder.
+func (x *Index) Decide(seen Seen, opts Options) (*Decision, error) {
+	observed := x.with(seen)
+	// A folder that is as export --no-import left it stays so.
+	opts.NoImport = opts.NoImport || importer.IsBlocks(x.Files[project.ImportsFile]) && len(x.State.Addresses()) == 0
 	if opts.OnlyHeldBack {
-		r.keepToHeldBack()
+		observed.keepToHeldBack()
 	}
-	hazards, withheld := map[model.Address]hazard{}, map[model.Address]*export.Live{}
+	if d := observed.inOtherRegion(); d != nil {
+		return d, nil
+	}
+	// A binding that turns out to be unsafe changes what else can be taken, so the merge starts again without it.
+	hazards := map[model.Address]hazard{}
 	for {
-		p, err := r.propose(opts, hazards)
+		p, err := observed.propose(opts, seen.ProviderSource, hazards)
 		if err != nil {
 			return nil, err
 		}
-		// A binding that the lock file has already is not the matcher's to withhold.
-		found, again := p.hazards(), false
-		for addr, h := range found {
-			if withheld[p.placed(addr)] = p.lives[addr]; p.found[addr] != nil {
-				hazards[addr], again = h, true
-			}
-		}
-		if !again {
+		found := p.hazards()
+		matched := maps.Clone(found)
+		maps.DeleteFunc(matched, func(addr model.Address, _ hazard) bool { return p.found[addr] == nil })
+		if len(matched) == 0 {
 			maps.Copy(hazards, found)
-			d, err := p.decide(hazards, providerSource)
-			if err == nil {
-				d.Withheld = withheld
-			}
-			return d, err
+			return p.decide(hazards), nil
 		}
+		maps.Copy(hazards, matched)
 	}
 }
 
-func (p *proposal) decide(hazards map[model.Address]hazard, providerSource func() (string, error)) (*Decision, error) {
-	l, next := p.changes(hazards), p.merged.Base.ByAddress()
-	p.noteRefusals(l, next)
+func (p *proposal) decide(hazards map[model.Address]hazard) *Decision {
+	findings := p.findings(hazards)
+	next := p.merged.Base.ByAddress()
+	p.noteRefusals(findings, next)
 	maps.DeleteFunc(next, func(_ model.Address, r *model.Resource) bool { return r == nil })
-	d := &Decision{Code: p.edited, Moves: p.moves, Unfinished: map[model.Address]*project.Entry{}}
 
-	blocked := map[model.Address]bool{}
-	for addr := range hazards {
-		blocked[addr] = true
+	d := &Decision{Set: p.set, Warnings: slices.Concat(p.Code.Warnings, p.secretWarnings()), NotCompared: p.notCompared()}
+	if len(p.edited.Files) == 0 {
+		d.Set.Inputs = nil
 	}
-	p.spread(blocked)
-	w := stateWriter{proposal: p, decision: d, ledger: l, code: p.edited.Code.Estate.ByAddress(), waits: p.waiting(), source: providerSource}
-	agreed, importable := *p.merged.Base, *p.merged.Base
-	agreed.Resources, importable.Resources = nil, nil
-	for _, addr := range slices.SortedFunc(maps.Keys(next), model.Address.Compare) {
-		agreed.Resources = append(agreed.Resources, next[addr])
-		m := p.byAddress[addr]
-		if blocked[addr] || m != nil && m.presence == gone && p.found[addr] == nil {
-			continue
-		}
-		if w.code[p.placed(addr)] != nil {
-			importable.Resources = append(importable.Resources, next[addr])
-		}
-		if err := w.write(addr); err != nil {
-			return nil, err
+	p.editState(d, findings, next, hazards)
+	p.editBase(&d.Set, findings, next)
+	p.agreeOnSecrets(&d.Set)
+	d.Set.Lock.HeldBack = p.heldBackIn(hazards)
+	d.Set.Lock.Unmanaged = slices.AppendSeq(d.Set.Lock.Unmanaged, maps.Values(p.releasedObjects()))
+	for _, finding := range p.list(findings) {
+		change := d.Set.At(finding.Address)
+		change.Findings = append(change.Findings, finding)
+	}
+	rows := p.editRows(&d.Set, p.edited.Code.Estate, p.opts.Prefer)
+	d.Other = p.otherDifferences()
+	d.Agreed = p.merged.Base.Renamed(p.moves)
+	d.Estate = union(p.edited.Code.Estate, p.Lock.Cloud().Renamed(p.moves), rows, d.Agreed)
+	for _, o := range p.unheld {
+		if o.Unread() {
+			d.Unreadable = append(d.Unreadable, o.Object)
 		}
 	}
-	p.record(&agreed, l)
-	p.recordSecrets(hazards)
-	d.Warnings = p.secretWarnings()
-	if err := w.finish(next); err != nil {
-		return nil, err
-	}
-	d.Changes, d.Importable = p.list(l), renamed(&importable, p.moves)
-	return d, nil
+	return d
 }
 
-// record brings the lock file up to date.
-func (p *proposal) record(agreed *model.Estate, l ledger) {
-	p.Lock.SetCloud(agreed)
-	for addr, live := range p.lives {
-		if entry := p.Lock.Entries[addr]; entry != nil && entry.ID == live.Object.ID {
+// editBase has the lock file record what is now agreed with the cloud.
+func (p *proposal) editBase(set *project.ChangeSet, findings ledger, next map[model.Address]*model.Resource) {
+	agreed := *p.merged.Base
+	agreed.Resources = slices.Collect(maps.Values(next))
+	set.Lock.Remember(&agreed)
+
+	before := p.Lock.Renamed(p.moves).Entries
+	after := agreed.Renamed(p.moves).ByAddress()
+	for addr := range next {
+		to := p.placed(addr)
+		entry := project.BaseOf(after[to])
+		old := before[to]
+		if old != nil && old.ID == entry.ID {
+			entry.Fingerprint = old.Fingerprint
+			entry.StateID = old.StateID
+		}
+		if l := p.lives[addr]; l != nil && l.Object.ID == entry.ID {
+			entry.Fingerprint = l.Fingerprint
+			entry.StateID = l.StateID()
 			// What is in conflict is not in the base, so it must be read again next time.
-			if entry.Fingerprint, entry.StateID = live.Object.Fingerprint, live.StateID(); l[addr][merge.Conflict] != nil {
-				entry.Fingerprint = ""
+			if findings[addr][merge.Conflict] != nil {
+				entry.Fingerprint = project.Disputed
 			}
 		}
+		if !sameBase(old, entry) {
+			set.At(to).Base = project.To(entry)
+		}
 	}
-	if len(p.moves) > 0 {
-		p.Lock.Rename(p.moves)
+	for addr, old := range before {
+		if after[addr] == nil && (old.Cloud != nil || old.ID != "" || old.Exposed) {
+			set.At(addr).Base = project.To[project.Entry](nil)
+		}
 	}
 }
 
-// stateWriter edits the copy of the state.
-type stateWriter struct {
-	*proposal
-	decision *Decision
-	ledger   ledger
-	code     map[model.Address]*model.Resource
-	waits    map[model.Address]bool
-	source   func() (string, error)
-	written  []model.Address
+func sameBase(old, entry *project.Entry) bool {
+	if old == nil {
+		return false
+	}
+	base := *old
+	base.Workbook = nil
+	base.NoRow = false
+	return reflect.DeepEqual(&base, entry)
 }
 
-// write stores what was read for an address, if state needs it.
-func (w *stateWriter) write(addr model.Address) error {
-	live, code, to := w.lives[addr], w.code[w.placed(addr)], w.placed(addr)
-	at, held := w.inState[addr]
-	switch {
-	case live == nil || code == nil:
-		return nil
-	case w.waits[addr]:
-		// An import block does nothing while its address holds an object.
-		if w.decision.Waiting = append(w.decision.Waiting, to); held && !w.opts.NoImport {
-			w.State.Remove(at)
-		}
-		return nil
-	case w.opts.NoImport:
-		return nil
-	}
-	old, _ := w.State.Get(at)
-	entry := live.Entry(cmp.Or(at, to), old.Provider)
-	entry.Dependencies = state.DependenciesOf(code)
-	if w.binds(addr) {
-		w.decision.Bound = append(w.decision.Bound, to)
-	} else if entry.Tainted = old.Tainted; !w.isStale(w.byAddress[addr], old, entry) {
-		return nil
-	}
-	if !held {
-		source, err := w.source()
-		if err != nil {
-			return err
-		}
-		entry.Provider = state.ProviderConfig(source, w.edited.Code.Alias(to))
-	}
-	block := w.Schemas(addr.Type)
-	for _, path := range w.seeds(addr) {
-		if fresh := path.Get(entry.Attributes); model.IsEmpty(fresh) || block.At(path).IsDefault(fresh) {
-			entry.Attributes = path.Set(entry.Attributes, path.Get(old.Attributes))
-		}
-	}
-	entry.Sensitive = w.marks(addr, entry, old)
-	w.written = append(w.written, to)
-	return w.State.Put(entry)
+// releasedObjects leaves out the released resources that never had an object.
+func (x *Index) releasedObjects() map[model.Address]project.Unmanaged {
+	objects := maps.Clone(x.released)
+	maps.DeleteFunc(objects, func(_ model.Address, u project.Unmanaged) bool { return u.ID == "" })
+	return objects
 }
 
-// isStale spares the entries that an apply has written, and that only differ in form.
-func (w *stateWriter) isStale(m *member, old, fresh state.Entry) bool {
-	interrupted := m.base != nil && m.entry.Fingerprint == "" && m.object.Fingerprint != ""
-	return interrupted || w.ledger[m.addr][merge.Changed] != nil || w.ledger[m.addr][merge.Conflict] != nil ||
-		m.base != nil && slices.ContainsFunc(fresh.Dependencies, func(block string) bool { return !slices.Contains(old.Dependencies, block) })
-}
-
-// finish removes what is gone and carries out the moves. A shared state leaves
-// those to the moved blocks, since the old code knows only the old addresses.
-func (w *stateWriter) finish(next map[model.Address]*model.Resource) error {
-	for _, addr := range w.written {
-		if entry := w.Lock.Entries[addr]; entry != nil {
-			unread := *entry
-			unread.Fingerprint = ""
-			w.decision.Unfinished[addr] = &unread
-		}
+// union takes each resource and variable from the first estate that has it.
+func union(estates ...*model.Estate) *model.Estate {
+	all := &model.Estate{Variables: map[string]model.Variable{}}
+	resources := map[model.Address]*model.Resource{}
+	for _, e := range slices.Backward(estates) {
+		maps.Copy(resources, e.ByAddress())
+		maps.Copy(all.Variables, e.Variables)
 	}
-	for _, m := range w.members {
-		at, held := w.inState[m.addr]
-		switch to := w.placed(m.addr); {
-		case !held || w.opts.NoImport || !w.State.Has(at):
-		case m.presence == gone && next[m.addr] == nil && !w.lingers(m):
-			w.State.Remove(at)
-			if w.code[to] == nil {
-				entry := m.entry
-				entry.Workbook, entry.NoRow = nil, true
-				w.decision.Unfinished[to] = &entry
-			}
-		case at != to && !w.Shared:
-			if err := w.State.Move(at, to); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	all.Resources = slices.Collect(maps.Values(resources))
+	all.Sort()
+	return all
 }

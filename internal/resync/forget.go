@@ -3,86 +3,69 @@ package resync
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/didyoumean"
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 )
 
-// Forget takes resources out of the code, the lock file and state, and notes
-// their objects as never to be offered again. What referred to one gets a
+// Forget takes resources out of the code, the workbook, the lock file and state, and
+// notes their objects as never to be offered again. What referred to one gets a
 // variable that holds its OCID. It needs no scan.
-func (r *Run) Forget(addresses []model.Address) (*Decision, error) {
-	f := forgetting{Run: r, leaving: map[model.Address]bool{}, inputs: map[string]model.Input{}, variables: map[string]model.Variable{}}
-	code := r.Code.Estate.ByAddress()
+func (x *Index) Forget(addresses []model.Address) (project.ChangeSet, error) {
+	set := x.NewChangeSet()
+	f := forgetting{Index: x, leaving: map[model.Address]bool{}, inputs: map[string]model.Input{}, variables: map[string]model.Variable{}}
+	agreed := x.Lock.Cloud()
+	base := agreed.ByAddress()
 	for _, addr := range addresses {
-		if code[addr] == nil && r.Lock.Entries[addr] == nil {
-			return nil, r.noSuchAddress(addr)
+		if x.Code.Resource(addr) == nil && x.Lock.Entries[addr] == nil {
+			return set, x.noSuchAddress(addr)
 		}
 		f.leaving[addr] = true
+		if u := x.unmanagedOf(x.newMember(addr, base[addr], x.Code.Resource(addr))); u.ID != "" {
+			set.Lock.Unmanaged = append(set.Lock.Unmanaged, u)
+		}
+		set.At(addr).Base = project.To[project.Entry](nil)
+		set.At(addr).State = project.StateEdit{Action: project.Release, Held: x.inState[addr]}
 	}
-	after, agreed := f.without(r.Code.Estate), f.without(r.Lock.Cloud())
+	set.EditCode(x.Code.Estate, f.without(x.Code.Estate))
+	agreed = f.without(agreed)
 	if f.err != nil {
-		return nil, f.err
+		return set, f.err
 	}
-	r.Code.Handwritten = slices.DeleteFunc(r.Code.Handwritten, func(addr model.Address) bool { return f.leaving[addr] })
-	edited, err := r.Code.Edit(after, nil)
+	set.Lock.Remember(agreed)
+	for _, r := range agreed.Resources {
+		if entry := *x.Lock.Entries[r.Address]; !reflect.DeepEqual(entry.Cloud, r.Config) {
+			entry.Cloud = r.Config
+			set.At(r.Address).Base = project.To(&entry)
+		}
+	}
+
+	edited, err := x.EditCode(set)
 	if err != nil {
-		return nil, err
+		return set, err
 	}
 	if len(edited.Refused) > 0 {
-		return nil, fmt.Errorf("nothing was forgotten, because the code needs an edit by hand first: %s", edited.Refused[0])
+		return set, fmt.Errorf("nothing was forgotten, because the code needs an edit by hand first: %s", edited.Refused[0])
 	}
-	for _, addr := range addresses {
-		if u := r.unmanagedOf(addr, code[addr]); u.ID != "" {
-			r.Lock.Unmanaged = append(r.Lock.Unmanaged, u)
-		}
-		if at, held := r.inState[addr]; held {
-			r.State.Remove(at)
-		}
-	}
-	r.Lock.SetCloud(agreed)
-
-	d, importable := &Decision{Code: edited}, *agreed
-	importable.Resources = slices.DeleteFunc(slices.Clone(agreed.Resources), func(res *model.Resource) bool { return code[res.Address] == nil })
-	for _, res := range importable.Resources {
-		if _, held := r.inState[res.Address]; !held {
-			d.Waiting = append(d.Waiting, res.Address)
-		}
-	}
-	d.Importable = &importable
-	return d, nil
+	x.editRows(&set, edited.Code.Estate, merge.Neither)
+	return set, nil
 }
 
-func (r *Run) noSuchAddress(addr model.Address) error {
+func (x *Index) noSuchAddress(addr model.Address) error {
 	var names []string
-	for _, res := range r.Code.Estate.Resources {
+	for _, res := range x.Code.Estate.Resources {
 		names = append(names, res.Address.String())
 	}
 	return fmt.Errorf("this folder manages no OCI resource at %s%s", addr, didyoumean.Hint(addr.String(), names))
 }
 
-// unmanagedOf names an address's object by its import ID.
-func (r *Run) unmanagedOf(addr model.Address, code *model.Resource) project.Unmanaged {
-	u := project.Unmanaged{Type: addr.Type, ID: model.Text(r.attributes(addr), "id"), Reason: project.Forgotten}
-	if t := r.Catalog.Type(addr.Type); t != nil && u.ID != "" {
-		u.ID = t.ImportIDOf(r.attributes(addr))
-	}
-	if code != nil {
-		u.Region = code.Region
-	} else if entry := r.Lock.Entries[addr]; entry != nil {
-		u.Region = entry.Region
-	}
-	if entry := r.Lock.Entries[addr]; entry != nil && (u.ID == "" || r.byAddress[addr] != nil && r.byAddress[addr].agrees()) {
-		u.ID, u.Region = entry.ID, entry.Region
-	}
-	return u
-}
-
 type forgetting struct {
-	*Run
+	*Index
 	leaving map[model.Address]bool
 	// inputs are by value, and variables by name.
 	inputs    map[string]model.Input

@@ -14,8 +14,9 @@ import (
 type hazard struct {
 	why        string
 	attributes []merge.Attribute
-	// heldBack is the object, if it only waits for `tfsync import`.
-	heldBack *export.Live
+	object     *export.Live
+	// heldBack says that it only waits for `tfsync import`.
+	heldBack bool
 }
 
 // binds reports whether an address has an object that state does not hold.
@@ -24,24 +25,45 @@ func (p *proposal) binds(addr model.Address) bool {
 	return p.lives[addr] != nil && (m == nil || !m.inState || p.found[addr] != nil)
 }
 
-// hazards finds the bindings under which the edited code would replace a live object.
+// hazards finds the bindings that would give an object a second address, or under
+// which the edited code would replace it.
 func (p *proposal) hazards() map[model.Address]hazard {
-	code, found := renamed(p.edited.Code.Estate, p.unplaced()).ByAddress(), map[model.Address]hazard{}
+	found := map[model.Address]hazard{}
+	var code map[model.Address]*model.Resource
 	for _, m := range p.members {
-		if !p.binds(m.addr) || code[m.addr] == nil {
+		if !p.binds(m.addr) {
 			continue
 		}
-		_, doubts := p.secretEdits(code[m.addr])
-		if edits := p.replacing(code[m.addr]); len(edits) > 0 {
-			why := "not bound, because the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it"
-			found[m.addr] = hazard{why: why, attributes: edits}
-		} else if doubts = p.onlyReplacing(m.addr.Type, doubts); len(doubts) > 0 {
-			why := "not bound, because only a plan can tell whether the code's " + pathsOf(doubts) + " would replace the live object; run `tfsync import`"
-			found[m.addr] = hazard{why: why}
+		if code == nil {
+			code = p.edited.Code.Estate.Renamed(p.unplaced()).ByAddress()
+		}
+		if code[m.addr] == nil {
+			continue
+		}
+		if h := p.hazardOf(m, code[m.addr]); h.why != "" {
+			h.why = "not bound, because " + h.why
+			found[m.addr] = h
 		}
 	}
 	p.addImportHazards(found)
 	return found
+}
+
+func (p *proposal) hazardOf(m *member, code *model.Resource) hazard {
+	l := p.lives[m.addr]
+	if holder, _ := p.Holders.Of(l.Object); holder.Excludes(m.addr) && holder.Excludes(p.inState[m.addr]) {
+		return hazard{why: "its object is " + holder.String()}
+	}
+	if edits := p.replacing(code); len(edits) > 0 {
+		why := "the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it"
+		return hazard{why: why, attributes: edits, object: l}
+	}
+	_, doubts := p.secretEdits(code)
+	if doubts = p.onlyReplacing(m.addr.Type, doubts); len(doubts) > 0 {
+		why := "only a plan can tell whether the code's " + pathsOf(doubts) + " would replace the live object; run `tfsync import`"
+		return hazard{why: why, object: l}
+	}
+	return hazard{why: p.opts.Unsafe[l.Object.Key()], object: l}
 }
 
 func pathsOf(edits []merge.Attribute) string {

@@ -3,61 +3,49 @@ package resync
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/export"
-	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// wantsObject reports whether a member is in the code and has no object.
+// wantsObject reports whether a member is in the code, and Terraform would find no object for it.
 func (m *member) wantsObject() bool {
-	return m.code != nil && (m.presence == gone || m.presence == unbound)
+	return m.code != nil && (m.presence == gone || m.presence == unbound || m.seen.NotFound)
 }
 
 // match finds live objects for the members that have none, and returns the
 // objects that are left over as new.
-func (p *proposal) match(binds map[model.Address]string, withheld map[model.Address]hazard) (fresh []*export.Live, err error) {
-	var wanted, live []merge.Item
-	for _, m := range p.members {
-		if m.wantsObject() {
-			item := p.describe(m)
-			item.Withheld = withheld[m.addr].why
-			wanted = append(wanted, item)
-		}
+func (p *proposal) match(withheld map[model.Address]hazard) (fresh []*export.Live, err error) {
+	members := slices.DeleteFunc(slices.Clone(p.members), func(m *member) bool { return !m.wantsObject() })
+	var wants []bind.Want
+	for _, m := range members {
+		want := p.want(m)
+		want.Withheld = withheld[m.addr].why
+		wants = append(wants, want)
 	}
-	lives := map[string]*export.Live{}
-	for _, l := range p.unmanaged {
-		item := l.Item(p.Schemas(l.Object.Type.Name))
-		// An ID that is made of names, such as a bucket's, is unique only in its region.
-		if lives[item.Key] != nil {
-			item.Key += " in " + l.Object.Region
-		}
-		live, lives[item.Key] = append(live, item), l
-	}
-	matches, err := merge.Match(wanted, live, p.openBinds(binds))
+	matches, err := bind.Match(p.Schemas, wants, p.unheld, p.openBinds())
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range p.members {
-		if pair, ok := matches.Pairs[m.addr.String()]; ok {
-			p.found[m.addr], p.evidence[m.addr] = lives[pair.Key], pair.Evidence
-			delete(lives, pair.Key)
-		} else if doubt, ok := matches.Doubts[m.addr.String()]; ok {
-			p.doubts[m.addr] = doubt
+	for _, m := range members {
+		switch found := matches.Found[m.addr.String()]; {
+		case found.Live != nil:
+			p.found[m.addr] = found.Live
+			p.evidence[m.addr] = found.Evidence
+		case found.Doubt != nil:
+			p.doubts[m.addr] = *found.Doubt
 		}
 	}
-	for _, item := range live {
-		if l := lives[item.Key]; l != nil && !matches.Contested[item.Key] {
-			fresh = append(fresh, l)
-		}
-	}
-	return fresh, nil
+	return matches.Unclaimed, nil
 }
 
 // openBinds leaves out the binds that hold already, so that a command can be repeated.
-func (p *proposal) openBinds(binds map[model.Address]string) map[string]string {
+func (p *proposal) openBinds() map[string]string {
 	open := map[string]string{}
-	for addr, id := range binds {
+	for addr, id := range p.opts.Binds {
 		if m := p.byAddress[addr]; m == nil || m.presence != present || m.object.ID != id && m.object.OCID != id {
 			open[addr.String()] = id
 		}
@@ -65,39 +53,45 @@ func (p *proposal) openBinds(binds map[model.Address]string) map[string]string {
 	return open
 }
 
-// describe goes by the object that the member had, or else by its code.
-func (p *proposal) describe(m *member) merge.Item {
-	attrs, _ := model.MapParts(cmp.Or(m.base, m.code).Config, func(at model.Path, leaf any) any {
-		switch leaf := leaf.(type) {
-		case model.Input:
-			return leaf.Value
-		case model.Secret:
-			secret, _ := at.Get(m.code.Config).(model.Secret)
-			stored, _ := at.Get(p.attributes(m.addr)).(string)
-			own, _ := p.Code.OwnSecret(m.addr, at)
-			return cmp.Or(stored, secret.Value, own.Value)
-		case model.Ref:
-			to := p.byAddress[leaf.To]
-			if to == nil || !to.wantsObject() {
-				return fmt.Sprint(p.resolve(leaf))
-			}
-			// A name that the other resource sets will be the same in its new object.
-			if name, ok := valueOf(cmp.Or(to.base, to.code).Config, leaf).(string); ok {
-				return name
-			}
-			return leaf.To.String()
-		}
-		return leaf
-	}).(model.Object)
+// want goes by the object that the member had, or else by its code.
+func (p *proposal) want(m *member) bind.Want {
 	// State adds what no code holds, such as a server's boot volume.
-	for name, v := range p.attributes(m.addr) {
-		if attrs[name] == nil {
-			attrs[name] = v
+	attrs := model.Object{}
+	maps.Copy(attrs, p.attributes(m.addr))
+	config, _ := model.MapParts(cmp.Or(m.base, m.code).Config, func(at model.Path, leaf any) any { return p.plain(m, at, leaf) }).(model.Object)
+	maps.Copy(attrs, config)
+
+	want := bind.Want{Key: m.addr.String(), Object: m.object, Attributes: attrs}
+	switch {
+	case m.presence == unbound:
+		want.Object = m.typ.Unlisted(m.region, "")
+		want.CodeStays = true
+	case !m.seen.MayBeReplaced():
+		want.Unseen = m.seen.Why
+	}
+	return want
+}
+
+// plain is a value of a member's configuration as the matcher needs it.
+func (p *proposal) plain(m *member, at model.Path, leaf any) any {
+	switch leaf := leaf.(type) {
+	case model.Input:
+		return leaf.Value
+	case model.Secret:
+		written, _ := at.Get(m.code.Config).(model.Secret)
+		stored, _ := at.Get(p.attributes(m.addr)).(string)
+		own, _ := p.Code.OwnSecret(m.addr, at)
+		return cmp.Or(stored, written.Value, own.Value)
+	case model.Ref:
+		to := p.byAddress[leaf.To]
+		if to == nil || !to.wantsObject() {
+			return fmt.Sprint(p.resolve(leaf))
 		}
+		// A name that the other resource sets will be the same in its new object.
+		if name, ok := valueOf(cmp.Or(to.base, to.code).Config, leaf).(string); ok {
+			return name
+		}
+		return leaf.To.String()
 	}
-	item := export.Describe(m.typ, p.Schemas(m.addr.Type), m.addr.String(), m.region, attrs)
-	if m.object != nil {
-		item.Aliases = append(item.Aliases, m.object.ID)
-	}
-	return item
+	return leaf
 }

@@ -2,75 +2,77 @@ package resync
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
 )
-
-// Options are the user's choices.
-type Options struct {
-	// Prefer settles conflicts: Theirs is the cloud.
-	Prefer      merge.Side
-	KeepDeleted bool
-	// Binds names the object for an address whose own is gone.
-	Binds map[model.Address]string
-	// NoImport leaves state as it is, and the new objects to import blocks.
-	NoImport bool
-	// OnlyHeldBack takes the objects that the lock file holds back, and no other change.
-	OnlyHeldBack bool
-}
 
 // proposal is one way to bring the cloud's changes into the code. It edits
 // nothing, so that it can be dropped for a safer one. Its addresses are those
 // from before the code's new resources are placed, except in edited.
 type proposal struct {
-	*Run
+	*Index
 	opts Options
+	// source is the provider's full address.
+	source string
 
 	// found, evidence and doubts are about the members that wanted an object.
 	found    map[model.Address]*export.Live
 	evidence map[model.Address][]string
-	doubts   map[model.Address]merge.Doubt
-	// unreadable holds, by type, the names of the unmanaged objects that could not be read.
-	unreadable map[string][]string
+	doubts   map[model.Address]bind.Doubt
 	// lives holds what was read for each address, the new ones too.
 	lives map[model.Address]*export.Live
+	// leftOut are the findings about new objects that get no address.
+	leftOut  []merge.Change
+	heldBack []*export.Live
+	secrets  secretFindings
 
 	base, cloud map[model.Address]*model.Resource
 	merged      merge.MergedEstate
 	moves       map[model.Address]model.Address
-	edited      *hclgen.Edited
-
-	secrets  secretFindings
-	heldBack []*export.Live
+	// set has the edits of the code, and edited is what they lead to.
+	set    project.ChangeSet
+	edited *hclgen.Edited
 }
 
-func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposal, error) {
+func (x *Index) propose(opts Options, source string, withheld map[model.Address]hazard) (*proposal, error) {
 	p := &proposal{
-		Run: r, opts: opts, found: map[model.Address]*export.Live{}, evidence: map[model.Address][]string{},
-		doubts: map[model.Address]merge.Doubt{}, unreadable: map[string][]string{}, lives: map[model.Address]*export.Live{},
+		Index:    x,
+		opts:     opts,
+		source:   source,
+		found:    map[model.Address]*export.Live{},
+		evidence: map[model.Address][]string{},
+		doubts:   map[model.Address]bind.Doubt{},
 	}
-	for _, o := range r.Unreadable() {
-		p.unreadable[o.Type.Name] = append(p.unreadable[o.Type.Name], o.Name)
-	}
-	fresh, err := p.match(opts.Binds, withheld)
+	fresh, err := p.match(withheld)
 	if err != nil {
 		return nil, err
 	}
-	cloud := p.assemble(p.holdBack(fresh))
-	ours := p.followOldIDs()
+	cloud := p.assemble(p.joining(fresh))
 	p.cloud = cloud.ByAddress()
+	ours := p.followOldIDs()
 	p.settleSecrets(ours)
-	base := p.agreed(cloud, ours)
+	base, stored := p.agreed(cloud, ours)
 	p.base = base.ByAddress()
 
-	p.merged = merge.MergeEstates(r.Schemas, base, cloud, ours, merge.Options{Prefer: opts.Prefer, Resolve: p.resolve})
-	// The cloud's estate declares the availability domains even while nothing uses them.
+	p.merged = merge.MergeEstates(x.Schemas, base, cloud, ours, merge.Options{Prefer: opts.Prefer, Resolve: p.resolve, Stored: stored})
+	p.keepUnusedVariables(cloud, ours)
+	p.moves = x.Code.Place(p.merged.Estate)
+
+	p.set = x.NewChangeSet()
+	p.set.Moves = p.moves
+	p.set.EditCode(x.Code.Estate.Renamed(p.moves), p.merged.Estate.Renamed(p.moves))
+	p.edited, err = x.EditCode(p.set)
+	return p, err
+}
+
+// keepUnusedVariables is for the availability domains, which the cloud's estate declares even while nothing uses them.
+func (p *proposal) keepUnusedVariables(cloud, ours *model.Estate) {
 	for name, v := range cloud.Variables {
 		if _, merged := p.merged.Estate.Variables[name]; merged {
 			continue
@@ -81,20 +83,6 @@ func (r *Run) propose(opts Options, withheld map[model.Address]hazard) (*proposa
 			p.merged.Estate.Variables[name] = v
 		}
 	}
-	p.moves = r.Code.Place(p.merged.Estate)
-	p.edited, err = r.Code.Edit(renamed(p.merged.Estate, p.moves), p.moves)
-	if err != nil {
-		return nil, err
-	}
-	p.recordAgreedSecrets()
-	return p, nil
-}
-
-func renamed(e *model.Estate, moves map[model.Address]model.Address) *model.Estate {
-	if len(moves) == 0 {
-		return e
-	}
-	return e.Renamed(moves)
 }
 
 // placed is the address that a resource has in the edited code.
@@ -112,17 +100,7 @@ func (p *proposal) unplaced() map[model.Address]model.Address {
 // lingers reports whether a member without an object stays as it was agreed.
 func (p *proposal) lingers(m *member) bool {
 	_, doubted := p.doubts[m.addr]
-	return m.presence == unknown || doubted || m.presence == gone && m.code != nil && (p.opts.KeepDeleted || p.blind(m))
-}
-
-// blind reports whether a gone member's successor could be an object that was not read.
-func (p *proposal) blind(m *member) bool {
-	names := p.unreadable[m.addr.Type]
-	if len(names) == 0 {
-		return false
-	}
-	name := export.Describe(m.typ, p.Schemas(m.addr.Type), "", m.region, cmp.Or(m.base, m.code).Config).Name
-	return slices.ContainsFunc(names, func(other string) bool { return strings.Contains(other, name) })
+	return m.presence == unknown || doubted || m.presence == gone && m.code != nil && p.opts.KeepDeleted
 }
 
 // assemble returns the estate as the cloud has it, as far as that is known.
@@ -143,25 +121,31 @@ func (p *proposal) assemble(fresh []*export.Live) *model.Estate {
 		case live != nil:
 			r := *cmp.Or(m.base, m.code)
 			r.ID = live.Object.ID
-			known.Resources, lives = append(known.Resources, &r), append(lives, live)
+			known.Resources = append(known.Resources, &r)
+			lives = append(lives, live)
 		case m.base != nil && (m.presence == present || p.lingers(m)):
 			known.Resources = append(known.Resources, m.base)
 		}
 	}
-	taken := map[[2]string]bool{}
-	for _, addr := range slices.Concat(
-		slices.Collect(maps.Keys(p.Code.Estate.ByAddress())), slices.Collect(maps.Keys(p.Lock.Entries)), p.State.Addresses(),
-	) {
-		taken[[2]string{addr.Type, addr.Label()}] = true
-	}
-	cloud := export.Assemble(p.Catalog, p.inv, lives, export.Known{
-		Estate: known, State: p.attributes, Edited: edited,
-		Taken: func(resourceType, label string) bool { return taken[[2]string{resourceType, label}] },
-	})
-	for _, l := range lives {
-		p.lives[l.Address] = l
-	}
+	cloud, byAddress := export.Assemble(p.Catalog, p.inv, lives, export.Known{Estate: known, State: p.attributes, Edited: edited, Taken: p.labelTaken()})
+	p.lives = byAddress
 	return cloud
+}
+
+// labelTaken frees the label of a resource that has left both code and state, so that its object gets it back.
+func (x *Index) labelTaken() func(resourceType, label string) bool {
+	taken := map[model.Address]bool{}
+	for _, r := range x.Code.Estate.Resources {
+		taken[model.Address{Type: r.Address.Type, Name: r.Address.Label()}] = true
+	}
+	for addr, entry := range x.Lock.Entries {
+		if entry.Cloud == nil || x.byAddress[addr] != nil {
+			taken[model.Address{Type: addr.Type, Name: addr.Label()}] = true
+		}
+	}
+	return func(resourceType, label string) bool {
+		return taken[model.Address{Type: resourceType, Name: label}] || x.Holders.LabelTaken(resourceType, label)
+	}
 }
 
 // resolve returns what a reference stands for in the cloud now.

@@ -2,9 +2,7 @@ package resync
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
@@ -79,11 +77,7 @@ func (s *secretPass) inBase(at model.Path) (leaf any, hidden bool) {
 		return nil, false
 	}
 	there, leaf := s.counterpart(s.m.base.Config, at)
-	return leaf, isSecret(leaf) && ignoresAsSecret(s.m.base, there)
-}
-
-func ignoresAsSecret(r *model.Resource, at model.Path) bool {
-	return slices.ContainsFunc(r.Ignore, func(entry model.Ignore) bool { return secret.IsReason(entry) && at.HasPrefix(entry.Path) })
+	return leaf, isSecret(leaf) && secret.IgnoredAt(s.m.base, there)
 }
 
 func isSecret(v any) bool {
@@ -92,25 +86,7 @@ func isSecret(v any) bool {
 }
 
 // textOf is a value as the provider has it, or "" if that is not known.
-func (p *proposal) textOf(leaf any) string {
-	switch leaf := leaf.(type) {
-	case string:
-		return leaf
-	case model.Secret:
-		return leaf.Value
-	case model.Input:
-		return leaf.Value
-	case model.Ref:
-		return p.textOf(p.resolve(leaf))
-	case model.Template:
-		var b strings.Builder
-		for _, part := range leaf {
-			b.WriteString(p.textOf(part))
-		}
-		return b.String()
-	}
-	return ""
-}
+func (p *proposal) textOf(leaf any) string { return merge.Text(leaf, p.resolve) }
 
 // revealLiterals deals with the cloud's secrets where the code has a value in clear.
 func (s *secretPass) revealLiterals() {
@@ -179,17 +155,4 @@ func asInBase(block *schema.Block, stored, base model.Object) model.Object {
 		}
 	}
 	return spelled
-}
-
-// storedConfig is what state holds for a member, in the form of a configuration, or nil.
-func (r *Run) storedConfig(m *member) model.Object {
-	attributes := r.attributes(m.addr)
-	if attributes == nil {
-		return nil
-	}
-	object := m.object
-	if object == nil {
-		object = m.typ.Unlisted(m.region, m.entry.ID)
-	}
-	return export.Stored(object, r.Schemas(m.addr.Type), attributes).Config
 }

@@ -235,7 +235,7 @@ func (c *comparison) compareOwn(own hclgen.OwnSecret) {
 	if own.Literal && c.there != nil {
 		c.spelled = append(c.spelled, c.there)
 	}
-	if own.Literal && c.there != nil && hidden && ignoresAsSecret(c.code, c.at) {
+	if own.Literal && c.there != nil && hidden && secret.IgnoredAt(c.code, c.at) {
 		c.find(merge.Changed, c.at, noteMadePublic)
 	} else if cloudChanged {
 		c.find(merge.Changed, c.at, "")

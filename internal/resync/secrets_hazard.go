@@ -16,7 +16,7 @@ func (p *proposal) secretEdits(code *model.Resource) (edits, doubts []merge.Attr
 	addr, block := code.Address, p.Schemas(code.Address.Type)
 	model.Walk(code.Config, func(at model.Path, leaf any) {
 		secret, ok := leaf.(model.Secret)
-		if !ok || code.Ignores(at) || inSet(block, at) {
+		if !ok || code.Ignores(at) || setAround(block, at) != nil {
 			return
 		}
 		stored, _ := at.Get(p.attributes(addr)).(string)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -17,18 +18,14 @@ import (
 // neither until `tfsync import` writes its code and its state entry in one run.
 
 // NoteHeldBack tells such an object from other new ones.
-const NoteHeldBack = "held back, because the plan of an import block would print its secrets: " +
-	"run `tfsync import` to bring it in"
+const NoteHeldBack = "held back, because the plan of an import block would print its secrets: run `tfsync import` to bring it in"
 
 // HeldBack lists objects as the lock file does.
 func HeldBack(lives []*export.Live) (held []project.Unmanaged) {
 	for _, l := range lives {
-		o := l.Object
-		held = append(held, project.Unmanaged{Type: o.Type.Name, Region: o.Region, ID: o.ID, Reason: project.HasSecret})
+		held = append(held, project.Unmanaged{Type: l.Object.Type.Name, Region: l.Object.Region, ID: l.Object.ID, Reason: project.HasSecret})
 	}
-	slices.SortFunc(held, func(a, b project.Unmanaged) int {
-		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID))
-	})
+	slices.SortFunc(held, func(a, b project.Unmanaged) int { return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID)) })
 	return held
 }
 
@@ -36,16 +33,29 @@ func (p *proposal) mustHoldBack(l *export.Live) bool {
 	return p.Shared && !p.opts.OnlyHeldBack && l.ImportPrintsSecret()
 }
 
-// holdBack returns the new objects that may join the code.
-func (p *proposal) holdBack(fresh []*export.Live) (joining []*export.Live) {
+// joining returns the new objects that may join the code, and notes the others.
+func (p *proposal) joining(fresh []*export.Live) (joining []*export.Live) {
 	for _, l := range fresh {
-		if p.mustHoldBack(l) {
+		switch why := p.opts.Unsafe[l.Object.Key()]; {
+		case why != "":
+			p.leftOut = append(p.leftOut, findingOf(l, merge.Conflict, merge.Withheld, "not taken, because "+why))
+		case p.mustHoldBack(l):
 			p.heldBack = append(p.heldBack, l)
-		} else {
+			p.leftOut = append(p.leftOut, findingOf(l, merge.New, merge.Settled, NoteHeldBack))
+		default:
 			joining = append(joining, l)
 		}
 	}
 	return joining
+}
+
+// findingOf is about an object that gets no address, and so goes by its name.
+func findingOf(l *export.Live, kind merge.Kind, standing merge.Standing, note string) merge.Change {
+	o := l.Object
+	wish := model.Wish{Name: secret.Redact(o.Name), Noun: o.Type.Noun()}
+	label := model.Labels([]model.Wish{wish}, func(string) bool { return false })[0]
+	addr := model.Address{Type: o.Type.Name, Name: label}
+	return merge.Change{Kind: kind, Standing: standing, Address: addr, Type: addr.Type, ID: o.ID, Note: note}
 }
 
 // addImportHazards holds back the recreated objects that would need an import block.
@@ -55,38 +65,35 @@ func (p *proposal) addImportHazards(hazards map[model.Address]hazard) {
 	}
 	for addr := range p.waiting() {
 		if _, withheld := hazards[addr]; !withheld && p.found[addr] != nil && p.mustHoldBack(p.found[addr]) {
-			hazards[addr] = hazard{why: NoteHeldBack, heldBack: p.found[addr]}
+			hazards[addr] = hazard{why: NoteHeldBack, object: p.found[addr], heldBack: true}
 		}
 	}
 }
 
-func (p *proposal) heldBackChanges() []merge.Change {
-	changes := []merge.Change{}
-	for _, l := range p.heldBack {
-		o := l.Object
-		wish := model.Wish{Name: secret.Redact(o.Name), Noun: o.Type.Noun()}
-		label := model.Labels([]model.Wish{wish}, func(string) bool { return false })[0]
-		addr := model.Address{Type: o.Type.Name, Name: label}
-		changes = append(changes, merge.Change{Kind: merge.New, Address: addr, Type: addr.Type, ID: o.ID, Note: NoteHeldBack})
+// heldBackIn lists, for the lock file, the new and the recreated objects that are held back.
+func (p *proposal) heldBackIn(hazards map[model.Address]hazard) []project.Unmanaged {
+	held := slices.Clone(p.heldBack)
+	for _, h := range hazards {
+		if h.heldBack {
+			held = append(held, h.object)
+		}
 	}
-	return changes
+	return HeldBack(held)
 }
 
-// keepToHeldBack forgets what the run saw, but for the objects that were held back.
-func (r *Run) keepToHeldBack() {
+// keepToHeldBack has the observed copy of an index forget all that was seen, but for the objects that were held back.
+func (x *Index) keepToHeldBack() {
 	held := map[catalog.Key]bool{}
-	for _, u := range r.Lock.HeldBack {
+	for _, u := range x.Lock.HeldBack {
 		held[catalog.KeyOf(u.Type, u.Region, u.ID)] = true
 	}
 	// A recreated object's children were recreated with it, and wait for it.
 	successor := map[string]bool{}
-	for _, m := range r.members {
+	for _, m := range x.members {
 		successor[m.addr.Type] = successor[m.addr.Type] || m.presence == gone && m.code != nil
 	}
-	r.unmanaged = slices.DeleteFunc(r.unmanaged, func(l *export.Live) bool {
-		return !held[l.Object.Key()] && !successor[l.Object.Type.Name]
-	})
-	for _, m := range r.members {
+	x.unheld = slices.DeleteFunc(x.unheld, func(o live.Observation) bool { return !held[o.Object.Key()] && !successor[o.Object.Type.Name] })
+	for _, m := range x.members {
 		// One that is unchanged was read for its links, which may lead to what joins now.
 		unchanged := m.object != nil && m.object.Fingerprint != "" && m.object.Fingerprint == m.entry.Fingerprint
 		if m.inState && m.agrees() && m.base != nil && !unchanged {

@@ -1,13 +1,18 @@
 package resync
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/secret"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
@@ -31,8 +36,7 @@ func (s *secretPass) find(kind merge.Kind, at model.Path, note string) {
 }
 
 func (s *secretPass) report(kind merge.Kind, a merge.Attribute, note string) {
-	c := merge.Change{Kind: kind, Address: s.m.addr, Note: note, Attributes: []merge.Attribute{a}}
-	s.secrets.changes = append(s.secrets.changes, c)
+	s.secrets.changes = append(s.secrets.changes, merge.Change{Kind: kind, Address: s.m.addr, Note: note, Attributes: []merge.Attribute{a}})
 }
 
 // noteSecrets adds the findings to the ledger, and says how to apply an edit that tfsync's own ignore holds back.
@@ -72,9 +76,8 @@ func (p *proposal) secretWarnings() (warnings []string) {
 		}
 	}
 	if exposed != nil {
-		warnings = append(warnings, "an earlier tfsync wrote these secrets in clear. Sync moves them out of the code, "+
-			"the lock file and the workbook, but not out of git's history, so rotate them if they were committed:\n    "+
-			strings.Join(exposed, "\n    "))
+		warnings = append(warnings, "an earlier tfsync wrote these secrets in clear. Sync moves them out of the code, the lock file and "+
+			"the workbook, but not out of git's history, so rotate them if they were committed:\n    "+strings.Join(exposed, "\n    "))
 	}
 	if len(p.secrets.missing) > 0 {
 		warnings = append(warnings, MissingSecrets(p.secrets.missing))
@@ -89,78 +92,42 @@ func MissingSecrets(names []string) string {
 		"`tfsync sync` and `tfsync import` restore them:\n    " + strings.Join(names, "\n    ")
 }
 
-// recordAgreedSecrets has the secrets file remember what it agrees with the cloud on.
-func (p *proposal) recordAgreedSecrets() {
-	back, values := p.unplaced(), map[string]string{}
+// agreeOnSecrets has the secrets file remember what it agrees with the cloud on.
+func (p *proposal) agreeOnSecrets(set *project.ChangeSet) {
+	back := p.unplaced()
 	for _, s := range p.edited.Code.StoredSecrets() {
-		addr := s.Address
-		if from, moved := back[addr]; moved {
-			addr = from
-		}
+		addr := cmp.Or(back[s.Address], s.Address)
 		m := p.byAddress[addr]
 		exists := p.lives[addr] != nil || m != nil && m.presence == present
-		switch value, differs := p.secrets.agreed[s.Name]; {
-		case differs:
-			values[s.Name] = value
-		case exists && s.Value != "" && !p.secrets.disputed[s.Name]:
-			values[s.Name] = s.Value
+		if value, differs := p.secrets.agreed[s.Name]; differs {
+			set.At(s.Address).AgreeOn(s.Name, value)
+		} else if exists && s.Value != "" && !p.secrets.disputed[s.Name] {
+			set.At(s.Address).AgreeOn(s.Name, s.Value)
 		}
 	}
-	p.edited.Agree(values)
 }
 
-// recordSecrets brings the lock file up to date, once its entries have their new addresses.
-func (p *proposal) recordSecrets(hazards map[model.Address]hazard) {
-	for _, m := range p.members {
-		if entry := p.Lock.Entries[p.placed(m.addr)]; entry != nil {
-			entry.Exposed = false
+// RestoreSecrets adds to a set the entries that the secrets file lacks and a state has.
+// code is the estate as the set leaves it. It returns their names.
+func RestoreSecrets(cat *catalog.Catalog, contents *project.Contents, set *project.ChangeSet, code *model.Estate, s *state.State) []string {
+	values := map[string]string{}
+	for _, lacking := range contents.Code.StoredSecrets() {
+		addr := lacking.Address
+		entry, held := s.Get(addr)
+		t := cat.Type(addr.Type)
+		block := schema.Embedded()(addr.Type)
+		if lacking.Value != "" || !held || t == nil || block == nil || !contents.Code.UsesSecretsFile() {
+			continue
+		}
+		r := contents.Code.Resource(addr)
+		stored := export.Stored(t.Unlisted(r.Region, r.ID), block, entry.Attributes).Config
+		if at := merge.Counterpart(block, r.Config, stored, lacking.Path); at != nil && merge.Text(at.Get(stored), nil) != "" {
+			values[lacking.Name] = merge.Text(at.Get(stored), nil)
+			set.At(addr).AgreeOn(lacking.Name, values[lacking.Name])
 		}
 	}
-	held := slices.Clone(p.heldBack)
-	for _, h := range hazards {
-		if h.heldBack != nil {
-			held = append(held, h.heldBack)
-		}
+	if len(values) > 0 {
+		set.EditCode(contents.Code.Estate, hclgen.WithSecrets(code, values))
 	}
-	p.Lock.HeldBack = HeldBack(held)
-}
-
-// marks returns the paths that a fresh state entry marks as sensitive. They
-// follow the code, since Terraform plans an update where the two differ.
-func (w *stateWriter) marks(addr model.Address, fresh, old state.Entry) (marks []model.Path) {
-	to, code := w.placed(addr), w.edited.Code
-	add := func(at model.Path) {
-		if !slices.ContainsFunc(marks, at.HasPrefix) {
-			marks = append(marks, at)
-		}
-	}
-	for _, at := range fresh.Sensitive {
-		if code.Marks(to, at) || w.overwrites(to, at, fresh) {
-			add(at)
-		}
-	}
-	for _, at := range code.Marked(to) {
-		if at = secret.Addressable(w.Schemas(addr.Type), at); !model.IsEmpty(at.Get(fresh.Attributes)) {
-			add(at)
-		}
-	}
-	m := w.byAddress[addr]
-	for _, at := range old.Sensitive {
-		// Any other mark comes from an expression of the user's.
-		tfsyncs := m != nil && m.base != nil && ignoresAsSecret(m.base, at)
-		if at.Get(fresh.Attributes) != nil && (!tfsyncs || code.Marks(to, at)) {
-			add(at)
-		}
-	}
-	return marks
-}
-
-// overwrites reports whether the next apply puts a literal in a secret's place.
-// Without a mark, its plan would print the secret.
-func (w *stateWriter) overwrites(addr model.Address, at model.Path, fresh state.Entry) bool {
-	written := w.textOf(at.Get(w.code[addr].Config))
-	if own, isOwn := w.edited.Code.OwnSecret(addr, at); isOwn {
-		written = own.Value
-	}
-	return written != "" && written != at.Get(fresh.Attributes)
+	return slices.Sorted(maps.Keys(values))
 }

@@ -17,23 +17,25 @@ type secretsReview struct {
 	exposed secret.Values
 	// unsettled means that the object must be read, even if it has not changed.
 	unsettled bool
+	// expected are the secrets that an unchanged object must still have.
+	expected []string
 }
 
 // reviewSecrets takes exposed secrets out of a member's base, and notes what calls for a read.
-func (r *Run) reviewSecrets(m *member) {
+func (x *Index) reviewSecrets(m *member) {
 	if m.entry.Exposed {
 		m.secrets = secretsReview{exposed: secret.ValuesIn(nil, m.entry.Cloud, m.entry.Workbook), unsettled: true}
-		r.hideExposedInBase(m)
+		x.hideExposedInBase(m)
 	}
 	if m.base == nil || m.code == nil {
 		return
 	}
-	block := r.Schemas(m.addr.Type)
+	block := x.Schemas(m.addr.Type)
 	for _, there := range secret.Paths(m.base.Config) {
 		at := merge.Counterpart(block, m.base.Config, m.code.Config, there)
 		if at == nil || !isSecret(at.Get(m.code.Config)) {
 			m.secrets.unsettled = m.secrets.unsettled || at != nil
-		} else if !r.isSettled(m, at, there) {
+		} else if !x.isSettled(m, at, there) {
 			m.secrets.unsettled = true
 		}
 	}
@@ -43,16 +45,16 @@ func (r *Run) reviewSecrets(m *member) {
 			m.secrets.unsettled = true
 		}
 		written, _ := at.Get(m.code.Config).(model.Secret)
-		if agreed, _ := r.Code.Agreed(written.Name, written.Value); written.Value != "" && !agreed {
+		if agreed, _ := x.Code.Agreed(written.Name, written.Value); written.Value != "" && !agreed {
 			m.secrets.unsettled = true
 		}
 	}
 }
 
 // isSettled looks at a secret that both the code and the lock file have, at these two paths.
-func (r *Run) isSettled(m *member, at, there model.Path) bool {
-	if own, isOwn := r.Code.OwnSecret(m.addr, at); isOwn {
-		return !own.Literal || !ignoresAsSecret(m.code, at)
+func (x *Index) isSettled(m *member, at, there model.Path) bool {
+	if own, isOwn := x.Code.OwnSecret(m.addr, at); isOwn {
+		return !own.Literal || !secret.IgnoredAt(m.code, at)
 	}
 	neverReturned := slices.ContainsFunc(m.base.Ignore, func(entry model.Ignore) bool {
 		return entry.Reason == secret.ReasonNeverReturned && there.HasPrefix(entry.Path)
@@ -63,14 +65,13 @@ func (r *Run) isSettled(m *member, at, there model.Path) bool {
 	case neverReturned:
 		return true
 	case written.Value == "":
-		value = there.Get(r.attributes(m.addr))
+		value = there.Get(x.attributes(m.addr))
 	default:
-		id := identity{m.addr.Type, m.region, m.entry.ID}
-		r.expected[id] = append(r.expected[id], written.Value)
+		m.secrets.expected = append(m.secrets.expected, written.Value)
 	}
 	// An earlier release hid some harmless values.
-	block := r.Schemas(m.addr.Type)
-	return !ignoresAsSecret(m.base, there) || secret.JudgeValue(block, m.code.Config, at, value) != secret.Public
+	block := x.Schemas(m.addr.Type)
+	return !secret.IgnoredAt(m.base, there) || secret.JudgeValue(block, m.code.Config, at, value) != secret.Public
 }
 
 // repliesWith reports whether the API's reply for an object holds some secrets.
@@ -102,7 +103,7 @@ func repliesWith(o *catalog.Object, secrets []string) bool {
 	return true
 }
 
-func (r *Run) hideExposedInBase(m *member) {
+func (x *Index) hideExposedInBase(m *member) {
 	if m.base == nil {
 		return
 	}
@@ -110,7 +111,7 @@ func (r *Run) hideExposedInBase(m *member) {
 	for _, at := range secret.InClear(nil, base.Config) {
 		text, _ := at.Get(base.Config).(string)
 		base.Config = at.Set(base.Config, model.Secret{Value: text})
-		base.Ignore = withIgnore(&base, secret.Ignore(r.Schemas(m.addr.Type), at, model.Secret{Value: secret.Mask}))
+		base.Ignore = withIgnore(&base, secret.Ignore(x.Schemas(m.addr.Type), at, model.Secret{Value: secret.Mask}))
 	}
 	m.base = &base
 }

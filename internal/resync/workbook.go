@@ -1,69 +1,77 @@
 package resync
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/secret"
 )
 
-// Sheets is what a workbook must become.
-type Sheets struct {
-	// Estate is the code with the workbook's own edits, and Base is it without them.
-	Estate, Base *model.Estate
-	// Changes are those edits: pending, or in conflict with the code.
-	Changes []merge.Change
-	// Moved reports whether the workbook has anything to take from the code.
-	Moved bool
+// editRows brings the code, as it will be, into the workbook. The workbook's own
+// edits stay for generate to apply, and are findings. It returns what the workbook will show.
+func (x *Index) editRows(set *project.ChangeSet, code *model.Estate, prefer merge.Side) *model.Estate {
+	before := x.Rows(set.Moves)
+	shown := cmp.Or(before.Shown, before.Agreed)
+	shown = shown.Renamed(arrivals(before.Agreed, shown, code))
+	merged := merge.MergeEstates(x.Schemas, before.Agreed, code, shown, merge.Options{Prefer: prefer, Literal: true})
+
+	agreed := before.Agreed.ByAddress()
+	moved := len(merged.Base.Resources) != len(agreed)
+	for i, r := range merged.Base.Resources {
+		// Another spelling of the same values is not worth a change to the lock file.
+		if old := agreed[r.Address]; old != nil && sameRow(x.Schemas(r.Address.Type), old, r) {
+			merged.Base.Resources[i] = old
+		} else {
+			moved = true
+		}
+	}
+	outdated := x.Book.Read == nil || x.Book.Read.Stale || len(x.Code.Moves)+len(set.Moves) > 0
+	if moved || outdated {
+		set.EditRows(before, project.Rows{Agreed: merged.Base, Shown: merged.Estate}, project.UpdateCells)
+	}
+	for _, c := range merged.Changes {
+		if c.Kind == merge.Pending || c.Kind == merge.Conflict {
+			c.Note = rowNote(c)
+			set.At(c.Address).Findings = append(set.At(c.Address).Findings, c)
+		}
+	}
+	return merged.Estate
 }
 
-// MergeWorkbook brings the code, as it will be, into a workbook that says edited
-// and was last agreed as base. The workbook's edits stay for generate to apply.
-func MergeWorkbook(schemas schema.Source, base, edited, code *model.Estate, prefer merge.Side) Sheets {
+// arrivals gives a new row the address of its object, if that has reached the code
+// already. Until then a row has a label, but no place in the code.
+func arrivals(base, shown, code *model.Estate) map[model.Address]model.Address {
 	agreed := base.ByAddress()
-	// A new row has a label but no place in the code, where its object may have arrived already.
-	arrived, places := map[model.Address]model.Address{}, map[model.Address]model.Address{}
+	places := map[model.Address]model.Address{}
 	for _, r := range code.Resources {
 		if agreed[r.Address] == nil {
 			places[model.Address{Type: r.Address.Type, Name: r.Address.Label()}] = r.Address
 		}
 	}
-	for _, r := range edited.Resources {
+	arrived := map[model.Address]model.Address{}
+	for _, r := range shown.Resources {
 		if to, ok := places[r.Address]; ok && agreed[r.Address] == nil {
 			arrived[r.Address] = to
 		}
 	}
-	merged := merge.MergeEstates(schemas, base, code, renamed(edited, arrived), merge.Options{Prefer: prefer, Literal: true})
+	return arrived
+}
 
-	s := Sheets{Estate: merged.Estate, Base: merged.Base, Moved: len(merged.Base.Resources) != len(agreed)}
-	for i, r := range s.Base.Resources {
-		// Another spelling of the same values is not worth a change to the lock file.
-		if old := agreed[r.Address]; old != nil && sameRow(schemas(r.Address.Type), old, r) {
-			s.Base.Resources[i] = old
-		} else {
-			s.Moved = true
-		}
+func rowNote(c merge.Change) string {
+	switch {
+	case c.Kind == merge.Conflict:
+		return strings.TrimSuffix("the workbook has an edit of its own: "+c.Note, ": ")
+	case c.Note == merge.NoteAdded:
+		return "added in the workbook: `tfsync generate` adds it to the code"
+	case c.Note == merge.NoteRemoved:
+		return "removed from the workbook: `tfsync generate --allow-remove` removes it from the code"
 	}
-	s.Changes = slices.DeleteFunc(merged.Changes, func(c merge.Change) bool {
-		return c.Kind != merge.Pending && c.Kind != merge.Conflict
-	})
-	for i, c := range s.Changes {
-		note := "edited in the workbook: `tfsync generate` brings that into the code"
-		switch {
-		case c.Kind == merge.Conflict:
-			note = "the workbook has an edit of its own"
-		case c.Note == merge.NoteAdded:
-			note = "added in the workbook: `tfsync generate` adds it to the code"
-		case c.Note == merge.NoteRemoved:
-			note = "removed from the workbook: `tfsync generate --allow-remove` removes it from the code"
-		}
-		if s.Changes[i].Note = note; c.Kind == merge.Conflict && c.Note != "" {
-			s.Changes[i].Note += ": " + c.Note
-		}
-	}
-	return s
+	return "edited in the workbook: `tfsync generate` brings that into the code"
 }
 
 // sameRow reports whether two resources say the same, and hide the same.

@@ -47,6 +47,10 @@ type Type struct {
 	// its name and parent will not do. They are dotted paths with indexes, and
 	// "a|b" is the first of the two that is set.
 	KnownBy []string
+	// Unique are sets of attributes whose values OCI lets only one object have.
+	Unique [][]string
+	// OCIDIn is the attribute with the OCID of a type whose ID is made of its name.
+	OCIDIn string
 	// Owner says what owns an object that is not the user's to manage, or "".
 	Owner func(Scan, *Object) string
 	// Beyond says why the provider cannot manage an object of a supported type, or "".
@@ -163,8 +167,8 @@ func (c *Catalog) add(service string, types []*Type) {
 	}
 }
 
-// Type returns the entry for a Terraform type, or nil.
-func (c *Catalog) Type(name string) *Type { return c.byName[name] }
+// Type returns the entry for a Terraform type, by its name or an old one, or nil.
+func (c *Catalog) Type(name string) *Type { return c.byName[currentName(name)] }
 
 // ServiceOf names the file that holds a type's resources.
 func (c *Catalog) ServiceOf(name string) string {

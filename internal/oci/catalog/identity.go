@@ -57,6 +57,7 @@ func identityTypes() []*Type {
 		Owner: builtIn("name", "Tenant Admin Policy", "PSM-root-policy"),
 	}, {
 		Name: "oci_identity_tag_namespace", List: namespaces,
+Unique: [][]string{{"name"}},
 		Owner: builtIn("name", "Oracle-Tags"),
 	}, {
 		Name: "oci_identity_tag", List: tags,

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -41,7 +42,48 @@ func KeyOf(resourceType, region, id string) Key {
 		region = ""
 	}
 	// A VCN's default route table can be managed under either of two types.
-	return Key{strings.Replace(resourceType, "_default_", "_", 1), region, id}
+	return Key{strings.Replace(currentName(resourceType), "_default_", "_", 1), region, id}
+}
+
+// currentName replaces the old names that the provider still takes.
+func currentName(resourceType string) string {
+	switch resourceType {
+	case "oci_core_virtual_network":
+		return "oci_core_vcn"
+	case "oci_load_balancer":
+		return "oci_load_balancer_load_balancer"
+	case "oci_load_balancer_backendset":
+		return "oci_load_balancer_backend_set"
+	}
+	return resourceType
+}
+
+// Marks returns, by name, what identifies an object whatever it is called and wherever it is.
+func (t *Type) Marks(state model.Object) map[string]string {
+	switch {
+	case t.OCIDIn != "":
+		return map[string]string{"OCID": model.Text(state, t.OCIDIn)}
+	case t.Name != "oci_core_instance":
+		return nil
+	case model.Text(state, "boot_volume_id") == "" && model.Text(state, "source_details.0.source_type") == "bootVolume":
+		return map[string]string{"boot volume": model.Text(state, "source_details.0.source_id")}
+	}
+	return map[string]string{"boot volume": model.Text(state, "boot_volume_id")}
+}
+
+// ImportIDFromArguments returns the import ID of a type that no list has, but
+// whose arguments name the one object that it can stand for. It is "" for any
+// other type, and while an argument is not known.
+func ImportIDFromArguments(resourceType string, arguments model.Object) (id string, derivable bool) {
+	if resourceType != "oci_core_route_table_attachment" {
+		return "", false
+	}
+	subnet := model.Text(arguments, "subnet_id")
+	table := model.Text(arguments, "route_table_id")
+	if subnet == "" || table == "" {
+		return "", true
+	}
+	return subnet + "/" + table, true
 }
 
 // Key returns the object's key.
@@ -64,4 +106,9 @@ func (c *Catalog) ClassicTwin(name string) *Type {
 		return nil
 	}
 	return c.Type("oci_identity_" + strings.Replace(noun, "_resource", "", 1))
+}
+
+// Compare orders objects by type, region and ID.
+func Compare(a, b *Object) int {
+	return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
 }

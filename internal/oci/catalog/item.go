@@ -103,6 +103,8 @@ type Object struct {
 	Why string
 	// Fingerprint changes whenever the provider would read something else.
 	Fingerprint string
+	// Replies are what the fingerprint stands for: Doc, and what Covers returned.
+	Replies []any
 
 	// Exposes holds, by attribute, the IDs of parts of the object: an instance's
 	// model.PrimaryVNIC, model.PrimaryIP and boot_volume_id.

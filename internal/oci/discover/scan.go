@@ -37,10 +37,16 @@ type Inventory struct {
 	// Glimpsed names all else that a reply mentioned, in or out of scope.
 	Glimpsed map[string]string
 
-	whole map[typeIn]bool
+	// Listed has each type that the scan looked for. The value says whether it was listed
+	// without error in every compartment. Only then does an object's absence say anything.
+	Listed map[TypeIn]bool
+
+	indexOnce sync.Once
+	byOCID    map[string]*catalog.Object
 }
 
-type typeIn struct{ name, region string }
+// TypeIn is a type in a region.
+type TypeIn struct{ Type, Region string }
 
 // Failure is a list of one type that could not be read in one compartment.
 type Failure struct {
@@ -52,13 +58,6 @@ type Failure struct {
 
 // Absence is a type that was not listed, for a cause that no user can cure.
 type Absence struct{ Type, Region, Why string }
-
-// Complete reports whether a type was listed without error in every compartment
-// of the tenancy. Only then does an object's absence say anything. With a
-// narrower scope it is false: scan again for just that type.
-func (inv *Inventory) Complete(resourceType, region string) bool {
-	return inv.whole[typeIn{resourceType, region}]
-}
 
 // scan is one run over all regions.
 type scan struct {
@@ -84,7 +83,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	}
 	s := &scan{tenancy: t, catalog: cat, filter: f, found: found, inventory: &Inventory{
 		Tenancy: t, Regions: scope.Regions,
-		Domains: map[string][]string{}, Titles: map[string]string{}, Glimpsed: map[string]string{}, whole: map[typeIn]bool{},
+		Domains: map[string][]string{}, Titles: map[string]string{}, Glimpsed: map[string]string{}, Listed: map[TypeIn]bool{},
 	}}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
@@ -118,11 +117,8 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 }
 
 func (inv *Inventory) sort() {
-	byID := func(a, b *catalog.Object) int {
-		return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
-	}
-	slices.SortFunc(inv.Objects, byID)
-	slices.SortFunc(inv.Sighted, byID)
+	slices.SortFunc(inv.Objects, catalog.Compare)
+	slices.SortFunc(inv.Sighted, catalog.Compare)
 	slices.SortFunc(inv.Absences, func(a, b Absence) int {
 		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.Type, b.Type))
 	})
@@ -186,7 +182,7 @@ func (r *region) scanType(t *catalog.Type) {
 	}
 	wait.Wait()
 	r.record(func(inv *Inventory) {
-		inv.whole[typeIn{t.Name, r.name}] = listed.whole() && !t.Searched
+		inv.Listed[TypeIn{t.Name, r.name}] = listed.whole() && !t.Searched
 		if listed.absent != nil {
 			inv.Absences = append(inv.Absences, Absence{Type: t.Name, Region: r.name, Why: listed.absent.Error()})
 		}
@@ -237,6 +233,7 @@ func (r *region) settle(o *catalog.Object) {
 		if t.Covers != nil {
 			parts = append(parts, t.Covers(view, o)...)
 		}
+		o.Replies = parts
 		if o.Fingerprint = fingerprint(parts, t.Volatile); view.err != nil {
 			o.Fate, o.Why, o.Fingerprint = catalog.Unreadable, client.Describe(view.err), ""
 		}

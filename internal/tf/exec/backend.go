@@ -14,29 +14,17 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 
+	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 const (
 	stateFile        = "terraform.tfstate"
 	defaultWorkspace = "default"
+	localBackend     = "local"
 )
-
-// Backend says where a folder's state is kept.
-type Backend struct {
-	Type      string `json:"type"` // "local", "s3", "http", "cloud", ...
-	Workspace string `json:"workspace"`
-	// File is the state's path where it can be read without Terraform.
-	File string `json:"-"`
-}
-
-// Remote reports whether other checkouts may share the state.
-func (b Backend) Remote() bool { return b.Type != "local" }
-
-func (b Backend) String() string {
-	return fmt.Sprintf("the %s backend, workspace %s", b.Type, b.Workspace)
-}
 
 // savedBackend is the part of the data folder's terraform.tfstate that names the
 // backend which init connected.
@@ -62,45 +50,85 @@ func (t *Tool) savedBackend() (saved savedBackend, err error) {
 }
 
 // Backend names the backend and the workspace from the folder's files alone.
-func (t *Tool) Backend() (Backend, error) {
-	saved, err := t.savedBackend()
+func (t *Tool) Backend() (state.Backend, error) {
+	config, err := t.backendConfig()
 	if err != nil {
-		return Backend{}, err
-	}
-	declared, settings, err := declaredBackend(t.Dir)
-	if err != nil {
-		return Backend{}, err
+		return state.Backend{}, err
 	}
 	selected, err := project.ReadIfThere(filepath.Join(t.dataDir(), "environment"))
 	if err != nil {
-		return Backend{}, err
+		return state.Backend{}, err
 	}
-	b := Backend{
-		Type:      cmp.Or(declared, saved.Backend.Type),
+	b := state.Backend{
+		Type:      config.kind,
 		Workspace: cmp.Or(t.getenv("TF_WORKSPACE"), string(bytes.TrimSpace(selected)), defaultWorkspace),
 	}
-	switch {
-	case b.Type == "":
-		b.Type, b.File = "local", t.localFile(b.Workspace, nil)
-	case declared == "local" && saved.Backend.Type == "" && t.noInit:
-		b.File = t.localFile(b.Workspace, settings)
+	file := t.resolve(config.local.file(b.Workspace))
+	b.Shared = b.Type != localBackend || !liesIn(t.Dir, file)
+	if config.implicit || b.Type == localBackend && !config.connected && t.noInit {
+		b.File = file
 	}
 	return b, nil
 }
 
-// localFile is where the local backend keeps a workspace's state.
-func (t *Tool) localFile(workspace string, settings hcl.Body) string {
-	local := struct {
-		Path         string `hcl:"path,optional"`
-		WorkspaceDir string `hcl:"workspace_dir,optional"`
-	}{stateFile, stateFile + ".d"}
-	if settings != nil {
+// backendConfig is what the code and the last init say about the backend.
+type backendConfig struct {
+	kind string
+	// implicit means that neither names one, and connected that init has run for one.
+	implicit, connected bool
+	local               localSettings
+}
+
+type localSettings struct {
+	Path         string `hcl:"path,optional"`
+	WorkspaceDir string `hcl:"workspace_dir,optional"`
+}
+
+func (l localSettings) file(workspace string) string {
+	if workspace == defaultWorkspace {
+		return l.Path
+	}
+	return filepath.Join(l.WorkspaceDir, workspace, stateFile)
+}
+
+func (t *Tool) backendConfig() (backendConfig, error) {
+	saved, err := t.savedBackend()
+	if err != nil {
+		return backendConfig{}, err
+	}
+	declared, settings, err := declaredBackend(t.Dir)
+	if err != nil {
+		return backendConfig{}, err
+	}
+	var local localSettings
+	if declared == localBackend {
 		_ = gohcl.DecodeBody(settings, nil, &local) // what Terraform would refuse keeps its default
 	}
-	if workspace != defaultWorkspace {
-		local.Path = filepath.Join(local.WorkspaceDir, workspace, stateFile)
+	// Only init knows what -backend-config has set.
+	local.Path = cmp.Or(model.Text(saved.Backend.Config, "path"), local.Path, stateFile)
+	local.WorkspaceDir = cmp.Or(model.Text(saved.Backend.Config, "workspace_dir"), local.WorkspaceDir, stateFile+".d")
+	return backendConfig{
+		kind:      cmp.Or(declared, saved.Backend.Type, localBackend),
+		implicit:  declared == "" && saved.Backend.Type == "",
+		connected: saved.Backend.Type != "",
+		local:     local,
+	}, nil
+}
+
+// liesIn reports whether a file, which need not exist, is in a folder once all links are followed.
+func liesIn(dir, file string) bool {
+	way, err := filepath.Rel(resolved(dir), resolved(file))
+	return err == nil && filepath.IsLocal(way)
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	}
-	return t.resolve(local.Path)
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
 }
 
 // declaredBackend returns the type of backend that the code asks for, or "".

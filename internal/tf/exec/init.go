@@ -16,6 +16,9 @@ import (
 // ErrNoProvider means that the folder has no OCI provider installed.
 var ErrNoProvider = errors.New("the OCI provider is not installed")
 
+// ErrInit marks a failure of init, which a command may run on its way to something else.
+var ErrInit = errors.New("then try again")
+
 // Provider is an installed OCI provider.
 type Provider struct {
 	// Source is the full source address, with its host, as state records it.
@@ -53,7 +56,7 @@ func (t *Tool) runInit(ctx context.Context) error {
 	case strings.Contains(text, "backend"):
 		fix = "give the backend its credentials and any -backend-config"
 	}
-	return fmt.Errorf("%w\nRun `%s init` in %s (%s), then try again", err, t.Name(), cmp.Or(t.standsFor, t.Dir), fix)
+	return fmt.Errorf("%w\nRun `%s init` in %s (%s), %w", err, t.Name(), cmp.Or(t.standsFor, t.Dir), fix, ErrInit)
 }
 
 // Provider returns the folder's oracle/oci, or else its hashicorp/oci.

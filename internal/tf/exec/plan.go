@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -101,16 +100,11 @@ func (t *Tool) detachBackend(dir string) ([]string, error) {
 		return nil, err
 	}
 	for _, name := range []string{"providers", "modules"} {
-		from, to := filepath.Join(t.dataDir(), name), filepath.Join(data, name)
-		if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) || os.Symlink(from, to) == nil {
-			continue
-		}
-		// Windows lets few accounts make links.
-		if err := os.CopyFS(to, os.DirFS(from)); err != nil {
+		if err := link(filepath.Join(t.dataDir(), name), filepath.Join(data, name)); err != nil {
 			return nil, err
 		}
 	}
-	saved.Backend.Type = "local"
+	saved.Backend.Type = localBackend
 	saved.Backend.Config = map[string]any{"path": filepath.Join(dir, stateFile), "workspace_dir": filepath.Join(dir, "workspaces")}
 	text, err := json.Marshal(saved)
 	if err != nil {

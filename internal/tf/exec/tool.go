@@ -31,6 +31,8 @@ import (
 // MinVersion is the oldest supported Terraform. Every OpenTofu is later.
 const MinVersion = "1.5.7"
 
+const defaultDataDir = ".terraform"
+
 // killDelay is how long an interrupted command may take to stop by itself.
 const killDelay = 20 * time.Second
 
@@ -61,9 +63,14 @@ type Tool struct {
 	// standsFor is the user's folder, where Dir is a stand-in for it.
 	standsFor string
 
-	probe    sync.Once
-	probeErr error
-	ranInit  atomic.Bool
+	// version is checked once for a tool and all its stand-ins.
+	version *versionCheck
+	ranInit atomic.Bool
+}
+
+type versionCheck struct {
+	once sync.Once
+	err  error
 }
 
 // Find locates the binary without running it.
@@ -73,7 +80,7 @@ func Find(dir string, opts Options) (*Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tool{env: slices.Concat(os.Environ(), opts.Env), noInit: opts.NoInit, retryPlan: opts.RetryPlan}
+	t := &Tool{env: slices.Concat(os.Environ(), opts.Env), noInit: opts.NoInit, retryPlan: opts.RetryPlan, version: &versionCheck{}}
 	if t.path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
@@ -100,7 +107,7 @@ func (t *Tool) getenv(name string) string {
 
 // dataDir is where init keeps providers, modules and the backend's settings.
 func (t *Tool) dataDir() string {
-	return t.resolve(cmp.Or(t.getenv("TF_DATA_DIR"), ".terraform"))
+	return t.resolve(cmp.Or(t.getenv("TF_DATA_DIR"), defaultDataDir))
 }
 
 func (t *Tool) resolve(path string) string {
@@ -176,9 +183,9 @@ func (t *Tool) initOnDemand(ctx context.Context, do func() error) error {
 
 // run returns a subcommand's standard output, also when it fails.
 func (t *Tool) run(ctx context.Context, env []string, subcommand string, args ...string) ([]byte, error) {
-	t.probe.Do(func() { t.probeErr = t.checkVersion(ctx) })
-	if t.probeErr != nil {
-		return nil, t.probeErr
+	t.version.once.Do(func() { t.version.err = t.checkVersion(ctx) })
+	if t.version.err != nil {
+		return nil, t.version.err
 	}
 	return t.exec(ctx, env, subcommand, args...)
 }

@@ -49,3 +49,8 @@ func isOverride(name string) bool {
 	base := strings.TrimSuffix(path.Base(name), ".json")
 	return strings.HasSuffix("_"+strings.TrimSuffix(base, path.Ext(base)), "_override")
 }
+
+// IsInput reports whether a file is code or holds the values of variables.
+func IsInput(name string) bool {
+	return IsCode(name) || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}

@@ -10,6 +10,8 @@ import (
 	"fmt"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // ErrPartial comes with a plan that was saved by a run which failed.
@@ -66,3 +68,31 @@ func ActionOf(rc *tfjson.ResourceChange) Action {
 
 // Destroys reports whether the action deletes an object.
 func (a Action) Destroys() bool { return a == Replace || a == Delete }
+
+// ByAddress indexes the changes to current objects, under the addresses that
+// they have before a move and after it.
+func ByAddress(p *tfjson.Plan) map[model.Address]*tfjson.ResourceChange {
+	index := make(map[model.Address]*tfjson.ResourceChange, len(p.ResourceChanges))
+	for _, rc := range p.ResourceChanges {
+		for _, text := range []string{rc.Address, rc.PreviousAddress} {
+			if addr, err := model.ParseAddress(text); err == nil && rc.DeposedKey == "" {
+				index[addr] = rc
+			}
+		}
+	}
+	return index
+}
+
+// PriorResources lists the refreshed state that a plan starts from.
+func PriorResources(p *tfjson.Plan) (resources []*tfjson.StateResource) {
+	if p.PriorState == nil || p.PriorState.Values == nil {
+		return nil
+	}
+	for modules := []*tfjson.StateModule{p.PriorState.Values.RootModule}; len(modules) > 0; modules = modules[1:] {
+		if m := modules[0]; m != nil {
+			resources = append(resources, m.Resources...)
+			modules = append(modules, m.ChildModules...)
+		}
+	}
+	return resources
+}

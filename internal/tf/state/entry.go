@@ -189,13 +189,6 @@ func encode(scalar any) json.RawMessage {
 // has yet to destroy them.
 func (s *State) Remove(addr model.Address) { delete(s.current, addr) }
 
-// Restore makes an address hold exactly what it holds in the state that s was cloned from.
-func (s *State) Restore(addr model.Address, from *State) {
-	if s.Remove(addr); from.Has(addr) {
-		s.current[addr] = from.current[addr]
-	}
-}
-
 // Move gives an object, and any that it deposed, another address.
 func (s *State) Move(from, to model.Address) error {
 	switch {
@@ -214,9 +207,9 @@ func (s *State) Move(from, to model.Address) error {
 	return nil
 }
 
-// Object returns text that is the same for two entries of the OCI provider just
+// object returns text that is the same for two entries of the OCI provider just
 // when they hold the same cloud object.
-func (e Entry) Object() string {
+func (e Entry) object() string {
 	id := model.Text(e.Attributes, "id")
 	// A VCN's default route table can be managed under either of two types.
 	key := strings.Replace(e.Address.Type, "_default_", "_", 1) + " " + id

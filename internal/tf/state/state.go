@@ -256,3 +256,12 @@ func (s *State) Changes(before *State) []model.Address {
 	slices.SortFunc(changed, model.Address.Compare)
 	return changed
 }
+
+// Outputs returns the values of the root module's outputs.
+func (s *State) Outputs() map[string]any {
+	values := map[string]any{}
+	for name, output := range get[map[string]struct{ Value any }](s.rest, "outputs") {
+		values[name] = output.Value
+	}
+	return values
+}

@@ -123,7 +123,7 @@ func TestUnreadableStates(t *testing.T) {
 
 func TestObjectTellsObjectsApart(t *testing.T) {
 	object := func(resourceType, alias string, attributes model.Object) string {
-		return Entry{Address: model.Address{Type: resourceType}, Provider: ProviderConfig("h/o/oci", alias), Attributes: attributes}.Object()
+		return Entry{Address: model.Address{Type: resourceType}, Provider: ProviderConfig("h/o/oci", alias), Attributes: attributes}.object()
 	}
 	table := model.Object{"id": "ocid1.routetable.1"}
 	if object("oci_core_route_table", "", table) != object("oci_core_default_route_table", "home", table) {

@@ -1,0 +1,178 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// changedSinceListed is a fingerprint that no object has.
+const changedSinceListed = "changed-while-read"
+
+// fingerprintFor returns the fingerprint under which a later run may skip an object.
+// The listing's own will not do if the object changed before the provider read
+// it: were that change undone, the code would keep it and no run would notice.
+func fingerprintFor(o *catalog.Object, block *schema.Block, state model.Object) string {
+	if o.Fingerprint == "" || readAsListed(block, state, o.Replies) {
+		return o.Fingerprint
+	}
+	return changedSinceListed
+}
+
+// readAsListed compares each argument with the field of the same name in the
+// listing's replies, of which the first is the object's own. To err costs only a
+// read in the next run, so long as the error is a "no".
+func readAsListed(block *schema.Block, state model.Object, replies []any) bool {
+	own, _ := replies[0].(model.Object)
+	if !sameFields(block, state, own) {
+		return false
+	}
+	for name, f := range block.Fields {
+		if !f.IsBlock || f.Deprecated || len(fieldsNamed(own, name)) > 0 {
+			continue
+		}
+		// Such a block comes from a further call, as a server's VNIC does.
+		for _, element := range model.List(state, name) {
+			if !readFromAny(f.Elem.Block, element, replies[1:]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// readFromAny reports whether a block agrees with one of the replies that it could have come from.
+func readFromAny(block *schema.Block, element any, replies []any) bool {
+	state, _ := element.(model.Object)
+	for _, reply := range replies {
+		doc, _ := reply.(model.Object)
+		if doc != nil && resembles(block, doc) && sameFields(block, state, doc) {
+			return true
+		}
+	}
+	return !slices.ContainsFunc([]string{"display_name", "name"}, func(name string) bool { return model.Text(state, name) != "" })
+}
+
+func resembles(block *schema.Block, doc model.Object) bool {
+	shared := 0
+	for name := range block.Fields {
+		if len(fieldsNamed(doc, name)) > 0 {
+			shared++
+		}
+	}
+	return 3*shared >= len(block.Fields)
+}
+
+func sameFields(block *schema.Block, state, doc model.Object) bool {
+	for name, f := range block.Fields {
+		if !f.Settable() || f.Deprecated || f.Sensitive {
+			continue
+		}
+		listed := fieldsNamed(doc, name)
+		if len(listed) == 0 && f.Required {
+			listed = nestedFieldsNamed(doc, name)
+		}
+		// Some services leave these out when they are empty.
+		if len(listed) == 0 && slices.Contains([]string{"description", "freeform_tags", "defined_tags"}, name) {
+			listed = []any{nil}
+		}
+		if len(listed) > 0 && !slices.ContainsFunc(listed, func(v any) bool { return sameValue(f, state[name], v) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// fieldsNamed finds is_enabled as enabled or isEnabled, and size_in_gbs as sizeInGBs.
+func fieldsNamed(doc model.Object, argument string) (values []any) {
+	bare := strings.ReplaceAll(strings.TrimPrefix(argument, "is_"), "_", "")
+	for name, v := range doc {
+		if strings.EqualFold(name, bare) || strings.HasPrefix(name, "is") && strings.EqualFold(name[2:], bare) {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// nestedFieldsNamed is for the provider's flatter blocks, such as a rule's port range.
+func nestedFieldsNamed(doc model.Object, argument string) (values []any) {
+	for _, v := range doc {
+		if inner, ok := v.(model.Object); ok {
+			values = append(values, fieldsNamed(inner, argument)...)
+		}
+	}
+	return values
+}
+
+func sameValue(f *schema.Field, stored, listed any) bool {
+	switch f.Kind {
+	case schema.Object:
+		state, _ := stored.(model.Object)
+		doc, isObject := listed.(model.Object)
+		return !isObject || sameFields(f.Block, state, doc)
+	case schema.Map:
+		return sameMap(stored, listed)
+	case schema.List, schema.Set:
+		elements, _ := stored.([]any)
+		return sameElements(f.Elem, elements, listed)
+	}
+	return sameScalar(f, stored, listed)
+}
+
+func sameElements(f *schema.Field, stored []any, listed any) bool {
+	docs, isList := listed.([]any)
+	if !isList && listed != nil {
+		return len(stored) != 1 || sameValue(f, stored[0], listed)
+	}
+	if len(stored) != len(docs) {
+		return false
+	}
+	for i, element := range stored {
+		matches := func(doc any) bool { return sameValue(f, element, doc) }
+		if !matches(docs[i]) && !slices.ContainsFunc(docs, matches) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameMap knows that state has defined tags as "Namespace.Key", and other nested values as JSON.
+func sameMap(stored, listed any) bool {
+	state, _ := stored.(model.Object)
+	doc, _ := listed.(model.Object)
+	count := 0
+	for key, v := range doc {
+		inner, nested := v.(model.Object)
+		if !nested || state[key] != nil {
+			inner = model.Object{"": v}
+		}
+		for name, leaf := range inner {
+			count++
+			if text, isText := leaf.(string); isText && state[strings.TrimSuffix(key+"."+name, ".")] != text {
+				return false
+			}
+		}
+	}
+	return len(state) <= count
+}
+
+func sameScalar(f *schema.Field, stored, listed any) bool {
+	switch listed.(type) {
+	case model.Object, []any:
+		// The provider has turned it into text.
+		return true
+	case nil:
+		return model.IsEmpty(stored) || stored == false || stored == model.Number("0") || stored == model.Number("-1")
+	}
+	if f.Equal(stored, listed) {
+		return true
+	}
+	a, errA := strconv.ParseFloat(fmt.Sprint(stored), 32)
+	b, errB := strconv.ParseFloat(fmt.Sprint(listed), 32)
+	return errA == nil && errB == nil && a == b
+}

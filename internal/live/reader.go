@@ -1,0 +1,221 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tfsync/tfsync/internal/export"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/provider"
+)
+
+// ErrNotFound is the provider's answer for an object that is gone, and also for
+// one that the user may not read.
+var ErrNotFound = errors.New("the provider finds nothing there: it is gone, or this user may list it but not read it")
+
+// Reader reads objects through the provider. It is safe for concurrent use.
+type Reader struct {
+	api      *client.API
+	binary   func(context.Context) (string, error)
+	env      []string
+	services []string
+	slots    chan struct{}
+	journal  *Journal
+	// domainSlots are the slots of reads from identity domains.
+	domainSlots chan struct{}
+
+	mu      sync.Mutex
+	clients map[clientKey]*provider.Client
+	replay  *replay
+}
+
+// A region has a provider trimmed to the listed types, which starts quickly, and
+// a whole one only if some other type turns up.
+type clientKey struct {
+	region string
+	whole  bool
+	// replayed is the provider for crowded rules.
+	replayed bool
+}
+
+// NewReader starts nothing yet. binary is called when the first provider is
+// needed, and may wait for it to be installed. env is the provider's whole
+// environment. Close the reader when done.
+func NewReader(cat *catalog.Catalog, api *client.API, binary func(context.Context) (string, error), env []string, parallelism int) *Reader {
+	var services []string
+	for _, t := range cat.Types {
+		services = append(services, t.ProviderServices()...)
+	}
+	slices.Sort(services)
+	return &Reader{
+		api: api, binary: binary, services: slices.Compact(services),
+		// An open breaker would fail reads that only had to wait their turn.
+		env:   append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
+		slots: make(chan struct{}, parallelism), clients: map[clientKey]*provider.Client{},
+		domainSlots: make(chan struct{}, parallelism),
+	}
+}
+
+// Close ends the providers.
+func (r *Reader) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, plugin := range r.clients {
+		plugin.Close()
+	}
+	if r.clients = nil; r.replay != nil {
+		_ = r.replay.server.Close()
+	}
+}
+
+// Warm starts a region's provider ahead of the first read.
+func (r *Reader) Warm(ctx context.Context, region string) error {
+	plugin, err := r.client(ctx, clientKey{region: region})
+	if err == nil {
+		_, err = plugin.Types(ctx)
+	}
+	return err
+}
+
+// Client returns the provider that serves a type in a region.
+func (r *Reader) Client(ctx context.Context, t *catalog.Type, region string) (*provider.Client, error) {
+	needs := t.ProviderServices()
+	whole := len(needs) == 0 || slices.ContainsFunc(needs, func(s string) bool { return !slices.Contains(r.services, s) })
+	return r.client(ctx, clientKey{region: region, whole: whole})
+}
+
+func (r *Reader) client(ctx context.Context, key clientKey) (*provider.Client, error) {
+	binary, err := r.binary(ctx)
+	if err != nil {
+		return nil, provider.StartError{Err: err}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.clients == nil {
+		return nil, context.Canceled
+	}
+	if r.clients[key] == nil {
+		var tags []any
+		for _, tag := range catalog.IgnoredTags() {
+			tags = append(tags, tag)
+		}
+		config := provider.Config{Binary: binary, Env: r.env, Settings: model.Object{"region": key.region, "ignore_defined_tags": tags}}
+		if !key.whole {
+			config.Services = r.services
+		}
+		if key.replayed && r.replay == nil {
+			if r.replay, err = newReplay(); err != nil {
+				return nil, err
+			}
+		}
+		if key.replayed {
+			config.Services, config.Env = []string{"core"}, append(slices.Clip(r.env), r.replay.env())
+		}
+		r.clients[key] = provider.New(config)
+	}
+	return r.clients[key], nil
+}
+
+// Read returns an object with a configuration that the provider plans as a no-op.
+// If only that check fails, the object comes with the error.
+func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, error) {
+	plugin, err := r.Client(ctx, o.Type, o.Region)
+	if crowded(o) {
+		plugin, err = r.client(ctx, clientKey{region: o.Region, replayed: true})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if crowded(o) {
+		defer r.replay.offer(o)()
+	}
+	for _, service := range o.Type.ProviderServices() {
+		if err := r.api.Pace(ctx, o.Region, service, "Get"); err != nil {
+			return nil, err
+		}
+	}
+	slots := r.slotsFor(o)
+	select {
+	case slots <- struct{}{}:
+		defer func() { <-slots }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	answered, err := r.withReply(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	binary, _ := r.binary(ctx) // the provider has started
+	instance, kept := r.journal.recall(binary, o)
+	if kept {
+		instance.Schema, err = plugin.Schema(ctx, o.Type.Name)
+	} else if instance, err = r.readWhole(ctx, plugin, answered); err == nil {
+		r.journal.keep(binary, o, instance)
+	}
+	if err != nil {
+		return nil, err
+	}
+	live := export.Derive(answered, instance)
+	live.Object = o
+	live.Fingerprint = fingerprintFor(o, instance.Schema, instance.State)
+	return live, export.Check(ctx, plugin, live)
+}
+
+// withReply returns an object with the API's reply for it, if its type needs one.
+func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Object, error) {
+	if o.Doc != nil || o.Type.Recall == nil {
+		return o, nil
+	}
+	call, at := o.Type.Recall(o.ID)
+	docs, err := r.api.Call(ctx, o.Region, call.Op, call.ArgsFor(o.Item))
+	if err != nil && !client.Denied(err) {
+		return nil, err
+	}
+	for _, reply := range docs {
+		if doc, _ := at.Get(reply).(client.Doc); doc != nil && doc["lifecycleState"] != "DETACHED" {
+			answered := *o
+			answered.Item = &catalog.Item{Doc: doc}
+			return &answered, nil
+		}
+	}
+	return nil, ErrNotFound
+}
+
+// The provider makes some calls once and swallows their errors. With a fifth of
+// all calls throttled, this many tries miss one resource in a million.
+const wholeAttempts = 9
+
+func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) (provider.Instance, error) {
+	stub, err := plugin.Import(ctx, o.Type.Name, o.ID)
+	if err != nil {
+		return stub, err
+	}
+	for name, v := range o.Type.Prime {
+		stub.State[name] = v
+	}
+	for name, template := range o.Type.FindBy {
+		stub.State[name] = o.Expand(template)
+	}
+	for attempt := 1; ; attempt++ {
+		instance, err := r.refresh(ctx, plugin, o, stub)
+		switch {
+		case err != nil:
+			return instance, err
+		case o.Type.Whole == nil:
+			return instance, nil
+		}
+		if err := o.Type.Whole(o, instance.State); err == nil || attempt == wholeAttempts {
+			return instance, err
+		}
+		select {
+		case <-time.After(min(25*time.Millisecond<<attempt, time.Second)):
+		case <-ctx.Done():
+			return instance, context.Cause(ctx)
+		}
+	}
+}

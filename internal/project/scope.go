@@ -1,0 +1,71 @@
+package project
+
+import (
+	"maps"
+	"slices"
+)
+
+// IsWhole reports whether the filters let everything through, in the regions that they name.
+func (s Scope) IsWhole() bool {
+	return len(slices.Concat(s.Compartments, s.Services, s.Types, s.Tags, s.Excludes)) == 0
+}
+
+// Widened returns filters that let through just what either of two do. Where no
+// filters can, it returns the new ones; what is managed stays managed.
+func Widened(old, asked Scope) Scope {
+	// No filters mean the folder's own, so that no bare export takes in the whole tenancy.
+	if asked.IsWhole() {
+		old.Regions = joined(old.Regions, asked.Regions)
+		return old
+	}
+	// A list of choices is widest when empty, and a list of conditions too.
+	choices := func(a, b []string) []string {
+		if len(a) == 0 || len(b) == 0 {
+			return nil
+		}
+		return joined(a, b)
+	}
+	conditions := func(a, b []string) []string {
+		return slices.DeleteFunc(slices.Clone(a), func(c string) bool { return !slices.Contains(b, c) })
+	}
+	both := Scope{
+		Regions: joined(old.Regions, asked.Regions), Compartments: choices(old.Compartments, asked.Compartments),
+		Tags: conditions(old.Tags, asked.Tags), Excludes: conditions(old.Excludes, asked.Excludes),
+	}
+	if choices(slices.Concat(old.Services, old.Types), slices.Concat(asked.Services, asked.Types)) != nil {
+		both.Services, both.Types = joined(old.Services, asked.Services), joined(old.Types, asked.Types)
+	}
+	// wider counts the ways in which both lets more through than a scope does.
+	wider := func(s Scope) (n int) {
+		for _, pair := range [][2][]string{
+			{s.Compartments, both.Compartments}, {slices.Concat(s.Services, s.Types), slices.Concat(both.Services, both.Types)},
+			{s.Tags, both.Tags}, {s.Excludes, both.Excludes},
+		} {
+			if len(pair[0]) != len(pair[1]) {
+				n++
+			}
+		}
+		return n
+	}
+	onlyChoices := slices.Equal(old.Tags, asked.Tags) && slices.Equal(old.Excludes, asked.Excludes)
+	samePlaces := len(old.Compartments) == len(both.Compartments) && len(asked.Compartments) == len(both.Compartments)
+	sameTypes := slices.Equal(old.Services, asked.Services) && slices.Equal(old.Types, asked.Types)
+	if wider(old) == 0 || wider(asked) == 0 || onlyChoices && (samePlaces || sameTypes) {
+		return both
+	}
+	asked.Regions = both.Regions
+	return asked
+}
+
+func joined(a, b []string) []string {
+	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(s string) bool { return slices.Contains(a, s) })...)
+}
+
+// ScopeAround returns the narrowest filters that cover some services and compartments.
+func ScopeAround(services, compartments map[string]bool, tenancy string) Scope {
+	scope := Scope{Services: slices.Sorted(maps.Keys(services))}
+	if !compartments[tenancy] {
+		scope.Compartments = slices.Sorted(maps.Keys(compartments))
+	}
+	return scope
+}

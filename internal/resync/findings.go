@@ -1,0 +1,286 @@
+package resync
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfsync/tfsync/internal/merge"
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+const (
+	noteNotImported = "it exists, but is not in the state yet"
+	noteKept        = "kept by --keep-deleted, so the next apply creates it"
+	noteOrphan      = "it is in the state but not in this code, so the next apply destroys it; if another branch has its code, merge that first"
+	noteTainted     = "it is tainted, so the next apply replaces it"
+	noteDeposed     = "a replacement has left a deposed object, which the next apply destroys"
+	noteStateBehind = "the state has a value that the cloud has lost, and no refresh removes it"
+	noteApplied     = "the state has the cloud's value too, so that is from a refresh, or from an apply that the code has taken back since"
+)
+
+// ledger holds at most one change of each kind for an address.
+type ledger map[model.Address]map[merge.Kind]*merge.Change
+
+func (l ledger) at(addr model.Address, kind merge.Kind) *merge.Change {
+	if l[addr] == nil {
+		l[addr] = map[merge.Kind]*merge.Change{}
+	}
+	if l[addr][kind] == nil {
+		l[addr][kind] = &merge.Change{Kind: kind, Address: addr, Type: addr.Type}
+		if slices.Contains([]merge.Kind{merge.Recreated, merge.Deleted, merge.Changed, merge.New}, kind) {
+			l[addr][kind].Standing = merge.Settled
+		}
+	}
+	return l[addr][kind]
+}
+
+// only replaces all that is said of an address.
+func (l ledger) only(addr model.Address, kind merge.Kind, note string) *merge.Change {
+	delete(l, addr)
+	l.at(addr, kind).Note = note
+	return l[addr][kind]
+}
+
+// findings turns what the merge found into what the user is told.
+func (p *proposal) findings(hazards map[model.Address]hazard) ledger {
+	l := ledger{}
+	for _, c := range p.merged.Changes {
+		p.noteMerged(l, c)
+	}
+	p.noteSecrets(l)
+	for _, m := range p.members {
+		if h, withheld := hazards[m.addr]; withheld {
+			p.noteWithheld(l, m, h)
+		} else if p.binds(m.addr) {
+			p.noteBinding(l, m)
+		} else if m.presence == present {
+			p.noteState(l, m)
+		} else {
+			p.noteAbsence(l, m)
+		}
+	}
+	for _, m := range p.orphans {
+		if m.presence == gone {
+			l.only(m.addr, merge.Deleted, "").ID = m.id()
+		} else {
+			l.only(m.addr, merge.Pending, noteOrphan).ID = m.stateID
+		}
+	}
+	for _, entry := range p.State.Deposed() {
+		c := l.at(entry.Address, merge.Pending)
+		c.ID = model.Text(entry.Attributes, "id")
+		c.Standing = merge.Unsettled
+		addNote(c, noteDeposed)
+	}
+	return l
+}
+
+func (p *proposal) noteMerged(l ledger, c merge.Change) {
+	// The merge takes a resource of an unsupported type for one that is yet to be created.
+	if _, applied := p.inState[c.Address]; applied && p.byAddress[c.Address] == nil {
+		return
+	}
+	if c.Kind == merge.Pending && len(c.Attributes) > 0 {
+		c.Attributes = slices.DeleteFunc(c.Attributes, within(p.seeds(c.Address)...))
+		if len(c.Attributes) == 0 {
+			return
+		}
+	}
+	into := l.at(c.Address, c.Kind)
+	into.ID = c.ID
+	into.Note = cmp.Or(into.Note, c.Note)
+	into.Attributes = append(into.Attributes, c.Attributes...)
+	if slices.ContainsFunc(c.Attributes, func(a merge.Attribute) bool { return a.TakenBack }) {
+		addNote(into, noteApplied)
+	}
+}
+
+func (p *proposal) noteWithheld(l ledger, m *member, h hazard) {
+	c := l.only(m.addr, merge.Conflict, h.why)
+	c.Standing = merge.Withheld
+	c.ID = m.id()
+	c.OldID = m.stateID
+	c.Attributes = h.attributes
+	if h.object != nil {
+		c.ID = h.object.Object.ID
+	}
+}
+
+func (p *proposal) noteBinding(l ledger, m *member) {
+	object := p.lives[m.addr].Object
+	found := p.found[m.addr] != nil
+	switch {
+	case found && m.presence == unbound:
+		c := l.at(m.addr, merge.New)
+		c.ID = object.ID
+		c.Evidence = p.evidence[m.addr]
+		c.Note = "the code describes it already"
+	case found && m.typ.OCIDIn != "" && object.OCID == model.Text(p.attributes(m.addr), m.typ.OCIDIn):
+		// Only its name has changed, of which its ID is made.
+		c := l.at(m.addr, merge.Changed)
+		c.ID = object.ID
+		c.OldID = m.id()
+	case found:
+		l.recreated(m.addr, m.id(), object.ID, p.evidence[m.addr])
+	case m.stateID != "":
+		l.recreated(m.addr, m.stateID, object.ID, []string{"the lock file names it, and the state is behind"})
+	case l[m.addr][merge.Pending] == nil:
+		c := l.at(m.addr, merge.Pending)
+		c.ID = object.ID
+		c.Note = noteNotImported
+		c.Standing = merge.Settled
+	}
+}
+
+func (l ledger) recreated(addr model.Address, oldID, id string, evidence []string) {
+	c := l.at(addr, merge.Recreated)
+	c.ID = id
+	c.OldID = oldID
+	c.Evidence = evidence
+	if changed := l[addr][merge.Changed]; changed != nil {
+		c.Attributes = changed.Attributes
+		delete(l[addr], merge.Changed)
+	}
+}
+
+// noteState adds what a plan would show although code and cloud agree.
+func (p *proposal) noteState(l ledger, m *member) {
+	if m.tainted && m.code != nil {
+		c := l.at(m.addr, merge.Pending)
+		c.ID = m.id()
+		addNote(c, noteTainted)
+	}
+	if m.movedRegion() {
+		finding := m.regionFinding()
+		c := l.at(m.addr, merge.Pending)
+		c.ID = m.id()
+		c.Attributes = append(c.Attributes, finding.Attributes...)
+		addNote(c, finding.Note)
+	}
+	if kept := p.keptByRefresh(m); len(kept) > 0 && len(l[m.addr]) == 0 {
+		c := l.only(m.addr, merge.Changed, noteStateBehind)
+		c.ID = m.id()
+		c.Attributes = kept
+	}
+}
+
+func (p *proposal) noteAbsence(l ledger, m *member) {
+	doubt, doubted := p.doubts[m.addr]
+	switch {
+	case doubted && !doubt.Unseen:
+		c := l.only(m.addr, merge.Ambiguous, doubt.Reason)
+		c.OldID = m.id()
+		c.Candidates = doubt.Candidates
+	case m.presence == unknown:
+		if m.base == nil {
+			delete(l, m.addr)
+		}
+		c := l.at(m.addr, merge.Unknown)
+		c.ID = m.id()
+		c.Note = m.seen.Why
+		c.Candidates = doubt.Candidates
+	case doubted:
+		c := l.only(m.addr, merge.Unknown, doubt.Reason)
+		c.ID = m.id()
+		c.Candidates = doubt.Candidates
+	case m.presence != gone:
+	case m.code == nil:
+		l.only(m.addr, merge.Deleted, m.seen.Why).ID = m.id()
+	case p.opts.KeepDeleted:
+		c := l.only(m.addr, merge.Deleted, noteKept)
+		c.ID = m.id()
+		c.Standing = merge.Unsettled
+		addNote(c, m.seen.Why)
+	default:
+		for _, c := range l[m.addr] {
+			addNote(c, m.seen.Why)
+		}
+	}
+}
+
+// noteRefusals makes a conflict of each change that the code could not take, and
+// keeps it out of the next base so that it is found again.
+func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource) {
+	back := p.unplaced()
+	for _, refusal := range p.edited.Refused {
+		addr := cmp.Or(back[refusal.Address], refusal.Address)
+		note := refusal.Location + ": " + refusal.Why
+		base := p.base[addr]
+		if len(refusal.Path) == 0 {
+			l.only(addr, merge.Conflict, "deleted in the cloud; "+note).ID = p.byAddress[addr].id()
+			next[addr] = base
+			continue
+		}
+		refused := l.takeBack(addr, refusal.Path)
+		if base == nil || next[addr] == nil || len(refused) == 0 && l[addr][merge.Conflict] == nil {
+			continue
+		}
+		kind := merge.Conflict
+		if p.opts.Prefer == merge.Ours {
+			kind = merge.Pending
+			for i, a := range refused {
+				refused[i] = merge.Attribute{Path: a.Path, Old: a.New, New: a.Old}
+			}
+		} else {
+			argument := refusal.Path[:1]
+			held := *next[addr]
+			held.Config = argument.Set(held.Config, argument.Get(base.Config))
+			next[addr] = &held
+		}
+		c := l.at(addr, kind)
+		c.ID = next[addr].ID
+		c.Note = note
+		c.Attributes = append(c.Attributes, refused...)
+	}
+}
+
+// takeBack removes from what was taken of the cloud the attributes at a path, and returns them.
+func (l ledger) takeBack(addr model.Address, at model.Path) (refused []merge.Attribute) {
+	for _, kind := range []merge.Kind{merge.Changed, merge.Recreated} {
+		c := l[addr][kind]
+		if c == nil {
+			continue
+		}
+		var taken []merge.Attribute
+		for _, a := range c.Attributes {
+			if a.Path.HasPrefix(at) || at.HasPrefix(a.Path) {
+				refused = append(refused, a)
+			} else {
+				taken = append(taken, a)
+			}
+		}
+		c.Attributes = taken
+		if kind == merge.Changed && len(taken) == 0 {
+			delete(l[addr], kind)
+		}
+	}
+	return refused
+}
+
+// list returns the changes under their final addresses.
+func (p *proposal) list(l ledger) []merge.Change {
+	changes := slices.Clone(p.leftOut)
+	for addr, kinds := range l {
+		for _, c := range kinds {
+			c.Address = p.placed(addr)
+			for i, a := range c.Attributes {
+				a.Old = p.placeRefs(a.Old)
+				a.New = p.placeRefs(a.New)
+				a.Ours = p.placeRefs(a.Ours)
+				c.Attributes[i] = a
+			}
+			changes = append(changes, *c)
+		}
+	}
+	merge.Sort(changes)
+	return changes
+}
+
+func (p *proposal) placeRefs(v any) any {
+	return model.MapParts(v, func(_ model.Path, leaf any) any {
+		if ref, ok := leaf.(model.Ref); ok {
+			return model.Ref{To: p.placed(ref.To), Attr: ref.Attr}
+		}
+		return leaf
+	})
+}

@@ -1,0 +1,135 @@
+package resync
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/merge"
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// Difference is one that belongs to no one resource's values.
+type Difference struct {
+	Text string
+	// Settled says that the change set mends it.
+	Settled bool
+}
+
+// MarshalText makes a difference its sentence.
+func (d Difference) MarshalText() ([]byte, error) { return []byte(d.Text), nil }
+
+// otherDifferences lists what else a plan would show, and what is wrong with the workbook as a whole.
+func (p *proposal) otherDifferences() (all []Difference) {
+	writesState := !p.Shared && !p.opts.NoImport
+	for _, addr := range slices.SortedFunc(maps.Keys(p.inState), model.Address.Compare) {
+		if _, released := p.released[addr]; released {
+			all = append(all, Difference{fmt.Sprintf("state still has %s, which a removed block gives up", addr), writesState})
+		} else if at := p.inState[addr]; at != addr {
+			all = append(all, Difference{fmt.Sprintf("state still has %s, which the code moves to %s", at, addr), writesState})
+		}
+	}
+	all = append(all, p.outputDifferences()...)
+
+	switch book := p.Book; {
+	case book.Data == nil:
+		all = append(all, Difference{project.WorkbookFile + " is missing: `tfsync sync` writes a new one", true})
+	case len(book.Read.Errors()) > 0:
+		all = append(all, Difference{Text: project.WorkbookFile + " has errors, so its edits stay but are not listed: run `tfsync validate` on it"})
+	case book.Read.Stale && p.Files[project.LockFile] != nil:
+		all = append(all, Difference{project.WorkbookFile + " is of another revision than the code, as after a git merge: " +
+			"`tfsync sync` brings it up to date, and keeps its edits", true})
+	}
+	if p.Files[project.LockFile] == nil {
+		all = append(all, Difference{project.LockFile + " is missing: `tfsync sync` makes one from the code and the state", true})
+	}
+	return all
+}
+
+// outputDifferences compares the outputs that tfsync can work out with those in state.
+func (p *proposal) outputDifferences() (all []Difference) {
+	stored := p.State.Outputs()
+	written := p.edited.Code.Outputs()
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		value, known := p.valueOfOutput(written[name])
+		old, held := stored[name]
+		// Terraform stores no null output, and a list may have come from a set.
+		if !held && value != nil || known && !(&schema.Field{Kind: schema.Set}).Equal(value, old) {
+			all = append(all, Difference{Text: fmt.Sprintf("the next apply changes the output %q", name)})
+		}
+		delete(stored, name)
+	}
+	// A file that was not parsed may have the others.
+	if !slices.ContainsFunc(p.Code.Unread(), isJSONFile) {
+		for _, name := range slices.Sorted(maps.Keys(stored)) {
+			all = append(all, Difference{Text: fmt.Sprintf("the next apply removes the output %q", name)})
+		}
+	}
+	return all
+}
+
+func isJSONFile(name string) bool { return strings.HasSuffix(name, ".json") }
+
+func (p *proposal) valueOfOutput(written any) (value any, known bool) {
+	back := p.unplaced()
+	known = true
+	value = model.MapParts(written, func(_ model.Path, leaf any) any {
+		switch leaf := leaf.(type) {
+		case model.Ref:
+			if v := p.resolve(model.Ref{To: cmp.Or(back[leaf.To], leaf.To), Attr: leaf.Attr}); v != nil {
+				return v
+			}
+			known = false
+		case model.Opaque, model.Secret:
+			known = false
+		}
+		return leaf
+	})
+	return value, known
+}
+
+func (x *Index) notCompared() []string {
+	names := x.Code.Unread()
+	for _, r := range x.Code.Estate.Resources {
+		if x.byAddress[r.Address] == nil {
+			names = append(names, r.Address.String())
+		}
+	}
+	return names
+}
+
+// inOtherRegion is the decision for code that has been pointed away from a region
+// that holds its objects, or nil. Whatever a sync wrote there would be for the wrong one.
+func (x *Index) inOtherRegion() *Decision {
+	d := &Decision{Estate: x.Code.Estate}
+	for _, m := range x.members {
+		if m.movedRegion() && !slices.Contains(x.Code.Estate.Regions, m.region) {
+			d.Set.At(m.addr).Findings = []merge.Change{m.regionFinding()}
+		}
+	}
+	if len(d.Set.Changes) == 0 {
+		return nil
+	}
+	d.Other = []Difference{{Text: "nothing else is compared or written until the code names the folder's regions again: " +
+		strings.Join(x.Lock.Settings.Regions, ", ")}}
+	return d
+}
+
+func (m *member) movedRegion() bool {
+	return m.base != nil && m.code != nil && m.code.Region != "" && m.code.Region != m.base.Region
+}
+
+func (m *member) regionFinding() merge.Change {
+	return merge.Change{
+		Kind:       merge.Pending,
+		Address:    m.addr,
+		Type:       m.addr.Type,
+		ID:         m.entry.ID,
+		Note:       "its provider is for another region, in which Terraform will not find it",
+		Attributes: []merge.Attribute{{Path: model.P("region"), Old: m.base.Region, New: m.code.Region}},
+	}
+}

@@ -1,0 +1,179 @@
+package exec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+)
+
+// Scratch is a temporary stand-in for a folder. Terraform can run init there, or
+// plan code that is not written yet, while the folder stays as it is.
+type Scratch struct {
+	*Tool
+	root string
+}
+
+// Scratch mirrors the folder by links, among the system's temporary files. The given
+// files take the place of the folder's, and a nil one is left out. Close it after use.
+func (t *Tool) Scratch(files map[string][]byte) (*Scratch, error) {
+	root, err := os.MkdirTemp("", "tfsync-")
+	if err != nil {
+		return nil, err
+	}
+	dir := resolved(t.Dir)
+	s := t.scratchAt(root, filepath.Join(root, strings.TrimPrefix(dir, filepath.VolumeName(dir))))
+	return s.ready(s.mirror(t, dir, files), files)
+}
+
+// Alone is a Scratch in a given place, with just the given files.
+func (t *Tool) Alone(dir string, files map[string][]byte) (*Scratch, error) {
+	return t.scratchAt(dir, dir).ready(errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700)), files)
+}
+
+func (t *Tool) scratchAt(root, dir string) *Scratch {
+	return &Scratch{root: root, Tool: &Tool{
+		Dir:       dir,
+		path:      t.path,
+		env:       append(slices.Clone(t.env), "TF_DATA_DIR="+defaultDataDir),
+		retryPlan: t.retryPlan,
+		version:   t.version,
+		standsFor: cmp.Or(t.standsFor, t.Dir),
+	}}
+}
+
+// ready writes the stand-in's own files, unless making its folder has failed.
+func (s *Scratch) ready(err error, files map[string][]byte) (*Scratch, error) {
+	for name, content := range files {
+		if err == nil && content != nil {
+			err = os.WriteFile(filepath.Join(s.Dir, name), content, 0o600)
+		}
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("cannot prepare a temporary copy of %s for %s: %w", s.standsFor, s.Name(), err)
+	}
+	return s, nil
+}
+
+// Close removes the stand-in. A nil Scratch has none.
+func (s *Scratch) Close() {
+	if s != nil {
+		_ = os.RemoveAll(s.root) // the system clears what is left
+	}
+}
+
+func (s *Scratch) mirror(from *Tool, dir string, files map[string][]byte) error {
+	if err := os.MkdirAll(s.dataDir(), 0o700); err != nil {
+		return err
+	}
+	// What init writes to is copied, and what it adds to is linked piece by piece.
+	for _, name := range []string{stateFile, "environment", filepath.Join("modules", "modules.json")} {
+		if err := copyIfThere(filepath.Join(from.dataDir(), name), filepath.Join(s.dataDir(), name)); err != nil {
+			return err
+		}
+	}
+	if err := copyIfThere(filepath.Join(dir, lang.LockFile), filepath.Join(s.Dir, lang.LockFile)); err != nil {
+		return err
+	}
+	for _, pattern := range []string{"providers/*/*/*/*/*", "modules/*"} {
+		names, _ := fs.Glob(os.DirFS(from.dataDir()), pattern) // the patterns are valid
+		for _, name := range names {
+			if err := link(filepath.Join(from.dataDir(), name), filepath.Join(s.dataDir(), name)); err != nil {
+				return err
+			}
+		}
+	}
+	linkNeighbours(dir, s.Dir)
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if _, replaced := files[entry.Name()]; !replaced && entry.Name() != project.PrivateDir {
+			if err := link(filepath.Join(dir, entry.Name()), filepath.Join(s.Dir, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// linkNeighbours makes a path such as ../modules lead where it does from the real
+// folder. What cannot be linked, Terraform reports if the code needs it.
+func linkNeighbours(dir, mirror string) {
+	for filepath.Dir(dir) != dir {
+		dir = filepath.Dir(dir)
+		mirror = filepath.Dir(mirror)
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			_ = os.Symlink(filepath.Join(dir, entry.Name()), filepath.Join(mirror, entry.Name()))
+		}
+	}
+}
+
+// link does nothing if there is no such source, or if the target exists.
+func link(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(to), 0o700)); err != nil {
+		return err
+	}
+	if err := os.Symlink(from, to); err == nil || errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	// Windows lets few accounts make links.
+	if info.IsDir() {
+		return os.CopyFS(to, os.DirFS(from))
+	}
+	return copyIfThere(from, to)
+}
+
+func copyIfThere(from, to string) error {
+	content, err := project.ReadIfThere(from)
+	if err != nil || content == nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, 0o644)
+}
+
+// HandOver gives a folder the providers that init installed in the stand-in, which
+// saves a second download. A folder with providers of its own is left to init, and
+// so is one where this fails.
+func (s *Scratch) HandOver(to *Tool) {
+	lockFile := filepath.Join(to.Dir, lang.LockFile)
+	if _, err := os.Lstat(lockFile); !errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	if hardLinkTree(filepath.Join(s.dataDir(), "providers"), filepath.Join(to.dataDir(), "providers")) == nil {
+		_ = copyIfThere(filepath.Join(s.Dir, lang.LockFile), lockFile)
+	}
+}
+
+// hardLinkTree copies a folder that is about to go. The provider's binary is 400 MB.
+func hardLinkTree(from, to string) error {
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		target := to + strings.TrimPrefix(path, from)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.MkdirAll(target, 0o755)
+		case entry.Type() != fs.ModeSymlink:
+			return os.Link(path, target)
+		}
+		return os.Symlink(resolved(path), target)
+	})
+}
