@@ -74,7 +74,7 @@ func sameFields(block *schema.Block, state, doc model.Object) bool {
 			continue
 		}
 		listed := fieldsNamed(doc, name)
-		if len(listed) == 0 && f.Required {
+		if len(listed) == 0 && !isBlank(state[name]) {
 			listed = nestedFieldsNamed(doc, name)
 		}
 		// Some services leave these out when they are empty.
@@ -167,7 +167,7 @@ func sameScalar(f *schema.Field, stored, listed any) bool {
 		// The provider has turned it into text.
 		return true
 	case nil:
-		return model.IsEmpty(stored) || stored == false || stored == model.Number("0") || stored == model.Number("-1")
+		return isBlank(stored)
 	}
 	if f.Equal(stored, listed) {
 		return true
@@ -175,4 +175,9 @@ func sameScalar(f *schema.Field, stored, listed any) bool {
 	a, errA := strconv.ParseFloat(fmt.Sprint(stored), 32)
 	b, errB := strconv.ParseFloat(fmt.Sprint(listed), 32)
 	return errA == nil && errB == nil && a == b
+}
+
+// isBlank reports whether a value is one that the provider stores for a field that a reply lacks.
+func isBlank(stored any) bool {
+	return model.IsEmpty(stored) || stored == false || stored == model.Number("0") || stored == model.Number("-1")
 }
