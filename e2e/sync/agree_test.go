@@ -32,7 +32,7 @@ func TestWhatAnApplyWouldDoIsPending(t *testing.T) {
 		id := f.stateID(logsAt)
 		f.Replace("storage.tf", `"oci_core_volume" "logs"`, `"oci_core_volume" "archive"`)
 		f.Write("mine.tf", movedBlock(logsAt, "oci_core_volume.archive"))
-		f.expect("status", 2, "pending volume.archive")
+		f.wantOtherDifference("oci_core_volume.archive")
 		f.run(0, "sync", "--yes")
 		if f.stateID("oci_core_volume.archive") != id {
 			t.Error("sync did not carry out the move")

@@ -50,16 +50,23 @@ func TestUnfinishedSyncSaysWhatItWrote(t *testing.T) {
 		f.run(0, "sync", "--yes")
 		f.settled()
 	})
-	o.run("a full disk after the push", func(t *testing.T, f folder) {
-		volume := inApp(f.Console).CreateVolume("logs", 1, 50)
-		full := f.atPush(fmt.Sprintf(`push "$@" && %q --pid $PPID --fsize=1024`, testbed.Tool(t, "prlimit")))
-		result := f.Tfsync("sync", "--yes", "--no-verify", "--terraform", full)
-		if f.stateID(logsAt) != *volume.Id {
+	fullAfterPush := func(f folder) string {
+		return f.atPush(fmt.Sprintf(`push "$@" && %q --pid $PPID --fsize=1024`, testbed.Tool(f.T, "prlimit")))
+	}
+	o.run("a sync has nothing left to write after the push", func(t *testing.T, f folder) {
+		inApp(f.Console).CreateVolume("logs", 1, 50)
+		f.Tfsync("sync", "--yes", "--no-verify", "--terraform", fullAfterPush(f)).Want(0)
+		f.settled()
+	})
+	o.run("a full disk after the push of a forget", func(t *testing.T, f folder) {
+		forget := []string{"forget", "--address", "oci_core_subnet.web", "--no-verify"}
+		result := f.Tfsync(append(forget, "--terraform", fullAfterPush(f))...)
+		if strings.Contains(f.Read(stateFile), `"type": "oci_core_subnet"`) {
 			t.Fatalf("the state was not pushed:\n%s", result)
 		}
-		result.Want(1).WantOutput("file too large", "state", "tfsync sync")
+		result.Want(1).WantOutput("file too large", "the state is written", "tfsync forget")
 		wantNoOutput(t, result, "no file was changed")
-		f.run(0, "sync", "--yes")
+		f.Tfsync(forget...).Want(0)
 		f.settled()
 	})
 	backup := regexp.MustCompile(`\.tfsync/backups/[\w.]+\.tfstate`)

@@ -33,6 +33,8 @@ func TestRefactoringIsNoDifference(t *testing.T) {
 	f.set("network.tf", "dns_label", `"web"`, `"WEB"`)
 	f.set("network.tf", "enabled", "true", "true\n  count = 1")
 	f.Replace("network.tf", "oci_core_internet_gateway.internet.id", "oci_core_internet_gateway.internet[0].id")
+	f.wantOtherDifference("oci_core_internet_gateway.internet[0]")
+	f.expect("sync --yes", 0)
 	f.expect("status", 0)
 
 	t.Log("the state holds what a sync on another branch added")

@@ -229,7 +229,7 @@ func TestRuleWhoseWaitingBlockWasDeletedReturnsUnderItsName(t *testing.T) {
 	f.remove("imports.tf")
 	f.expect("sync --yes", 0, rule)
 	f.wantCode("to = "+address, "!web_web")
-	f.WantPlan()
+	f.WantPlan("import " + address)
 }
 
 func TestStateOutsideTheFolderIsShared(t *testing.T) {

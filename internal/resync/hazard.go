@@ -51,8 +51,8 @@ func (p *proposal) hazards() map[model.Address]hazard {
 
 func (p *proposal) hazardOf(m *member, code *model.Resource) hazard {
 	l := p.lives[m.addr]
-	if holder, _ := p.Holders.Of(l.Object); holder.Excludes(m.addr) && holder.Excludes(p.inState[m.addr]) {
-		return hazard{why: "its object is " + holder.String()}
+	if p.heldElsewhere(m, l.Object) {
+		return hazard{why: "its object is " + p.Holders.Why(l.Object)}
 	}
 	if edits := p.replacing(code); len(edits) > 0 {
 		why := "the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it"

@@ -220,9 +220,9 @@ func (x *Index) unmanagedOf(m *member) project.Unmanaged {
 	return u
 }
 
-// LeftAlone says why an object that no member claims is not offered as new, or is "".
+// LeftAlone says why an object is not offered as new, or is "".
 func (x *Index) LeftAlone(o *catalog.Object) string {
-	if x.claimed[o.Key()] != nil {
+	if m := x.claimed[o.Key()]; m != nil && !x.heldElsewhere(m, o) {
 		return ""
 	}
 	for _, u := range x.released {
@@ -231,6 +231,12 @@ func (x *Index) LeftAlone(o *catalog.Object) string {
 		}
 	}
 	return x.Holders.Why(o)
+}
+
+// heldElsewhere reports whether an object would get a second address as a member's.
+func (x *Index) heldElsewhere(m *member, o *catalog.Object) bool {
+	holder, _ := x.Holders.Of(o)
+	return holder.Excludes(m.addr) && holder.Excludes(x.inState[m.addr])
 }
 
 // attributes returns what state holds for an address, or nil.
