@@ -4,6 +4,7 @@ import (
 	"os"
 	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,6 +21,18 @@ func (f folder) rereadFindsNothing() {
 	})
 }
 
+// statusReadsOnly fails if status asks the provider about what has not moved.
+func (f folder) statusReadsOnly(want int) {
+	f.T.Helper()
+	read := "0"
+	if count := regexp.MustCompile(`Reading through the provider: (\d+)`).FindStringSubmatch(f.Tfsync("status").Want(0).Stderr); count != nil {
+		read = count[1]
+	}
+	if read != strconv.Itoa(want) {
+		f.T.Errorf("status read %s objects through the provider, want %d", read, want)
+	}
+}
+
 // tagEverything tags each object that can be tagged.
 func tagEverything(c ocisim.Console) {
 	for _, o := range c.Objects() {
@@ -33,6 +46,7 @@ func tagEverything(c ocisim.Console) {
 
 func TestAwkwardTenancy(t *testing.T) {
 	f := exported(t, ocisim.Awkward, "terraform")
+	f.statusReadsOnly(0)
 	f.rereadFindsNothing()
 	tagEverything(f.Console)
 	f.run(0, "sync", "--yes")
@@ -42,10 +56,7 @@ func TestAwkwardTenancy(t *testing.T) {
 func TestEveryTypeIsQuietAndRecognised(t *testing.T) {
 	f := exported(t, ocisim.Acme, "terraform", "--layout", "tfvars")
 	f.rereadFindsNothing()
-	f.Sim.ResetCalls()
-	if f.expect("status", 0); f.Sim.Calls()["GetSubnet"] > 0 {
-		t.Error("status asked the provider about what had not moved")
-	}
+	f.statusReadsOnly(1) // the autoscaling configuration, which Search finds
 
 	t.Log("with no ID to go by, each resource is matched to its own object")
 	script := f.Read("import.sh")

@@ -2,12 +2,13 @@ package live
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -17,28 +18,41 @@ const changedSinceListed = "changed-while-read"
 // fingerprintFor returns the fingerprint under which a later run may skip an object.
 // The listing's own will not do if the object changed before the provider read
 // it: were that change undone, the code would keep it and no run would notice.
-func fingerprintFor(o *catalog.Object, block *schema.Block, state model.Object) string {
-	if o.Fingerprint == "" || readAsListed(block, state, o.Replies) {
+func fingerprintFor(l *export.Live) string {
+	o := l.Object
+	if o.Fingerprint == "" {
+		return ""
+	}
+	// What does not reach the code cannot stay in it.
+	arguments := maps.Clone(l.Schema.Fields)
+	maps.DeleteFunc(arguments, func(name string, _ *schema.Field) bool { return l.Config[name] == nil && !isBlank(l.State[name]) })
+	own, _ := o.Replies[0].(model.Object)
+	further := furtherReplies(o.Replies[1:])
+	if further.sameFields(arguments, l.State, own) && further.sameBlocks(arguments, l.State, own) {
 		return o.Fingerprint
 	}
 	return changedSinceListed
 }
 
-// readAsListed compares each argument with the field of the same name in the
-// listing's replies, of which the first is the object's own. To err costs only a
-// read in the next run, so long as the error is a "no".
-func readAsListed(block *schema.Block, state model.Object, replies []any) bool {
-	own, _ := replies[0].(model.Object)
-	if !sameFields(block, state, own) {
-		return false
+// furtherReplies are those that a fingerprint covers besides the object's own.
+//
+// Its methods compare each argument with the reply's field of the same name. To
+// err costs only a read in each later run, so long as the error is a "no".
+type furtherReplies []any
+
+// sameBlocks is for the blocks that the object's own reply has no field for, such as a server's VNIC.
+func (r furtherReplies) sameBlocks(arguments map[string]*schema.Field, state, own model.Object) bool {
+	docs := slices.Clone(r)
+	for _, v := range own {
+		elements, _ := v.([]any)
+		docs = append(docs, elements...)
 	}
-	for name, f := range block.Fields {
+	for name, f := range arguments {
 		if !f.IsBlock || f.Deprecated || len(fieldsNamed(own, name)) > 0 {
 			continue
 		}
-		// Such a block comes from a further call, as a server's VNIC does.
 		for _, element := range model.List(state, name) {
-			if !readFromAny(f.Elem.Block, element, replies[1:]) {
+			if !r.readFromAny(f.Elem.Block, element, docs) {
 				return false
 			}
 		}
@@ -46,12 +60,12 @@ func readAsListed(block *schema.Block, state model.Object, replies []any) bool {
 	return true
 }
 
-// readFromAny reports whether a block agrees with one of the replies that it could have come from.
-func readFromAny(block *schema.Block, element any, replies []any) bool {
+// readFromAny reports whether a block agrees with one of the documents that it could have come from.
+func (r furtherReplies) readFromAny(block *schema.Block, element any, docs []any) bool {
 	state, _ := element.(model.Object)
-	for _, reply := range replies {
-		doc, _ := reply.(model.Object)
-		if doc != nil && resembles(block, doc) && sameFields(block, state, doc) {
+	for _, candidate := range docs {
+		doc, _ := candidate.(model.Object)
+		if doc != nil && resembles(block, doc) && r.sameFields(block.Fields, state, doc) {
 			return true
 		}
 	}
@@ -68,8 +82,8 @@ func resembles(block *schema.Block, doc model.Object) bool {
 	return 3*shared >= len(block.Fields)
 }
 
-func sameFields(block *schema.Block, state, doc model.Object) bool {
-	for name, f := range block.Fields {
+func (r furtherReplies) sameFields(arguments map[string]*schema.Field, state, doc model.Object) bool {
+	for name, f := range arguments {
 		if !f.Settable() || f.Deprecated || f.Sensitive {
 			continue
 		}
@@ -81,11 +95,30 @@ func sameFields(block *schema.Block, state, doc model.Object) bool {
 		if len(listed) == 0 && slices.Contains([]string{"description", "freeform_tags", "defined_tags"}, name) {
 			listed = []any{nil}
 		}
-		if len(listed) > 0 && !slices.ContainsFunc(listed, func(v any) bool { return sameValue(f, state[name], v) }) {
+		if len(listed) == 1 && listed[0] == nil && !isBlank(state[name]) {
+			listed = append(listed, r.fieldsEnding(name)...)
+		}
+		if len(listed) > 0 && !slices.ContainsFunc(listed, func(v any) bool { return r.sameValue(f, state[name], v) }) {
 			return false
 		}
 	}
 	return true
+}
+
+// fieldsEnding finds boot_volume_size_in_gbs as the boot volume's sizeInGBs.
+func (r furtherReplies) fieldsEnding(argument string) (values []any) {
+	for _, reply := range r {
+		doc, isObject := reply.(model.Object)
+		if !isObject {
+			values = append(values, reply)
+		}
+		for name, v := range doc {
+			if strings.HasSuffix(strings.ReplaceAll(argument, "_", ""), strings.ToLower(name)) {
+				values = append(values, v)
+			}
+		}
+	}
+	return values
 }
 
 // fieldsNamed finds is_enabled as enabled or isEnabled, and size_in_gbs as sizeInGBs.
@@ -109,31 +142,31 @@ func nestedFieldsNamed(doc model.Object, argument string) (values []any) {
 	return values
 }
 
-func sameValue(f *schema.Field, stored, listed any) bool {
+func (r furtherReplies) sameValue(f *schema.Field, stored, listed any) bool {
 	switch f.Kind {
 	case schema.Object:
 		state, _ := stored.(model.Object)
 		doc, isObject := listed.(model.Object)
-		return !isObject || sameFields(f.Block, state, doc)
+		return !isObject || r.sameFields(f.Block.Fields, state, doc)
 	case schema.Map:
 		return sameMap(stored, listed)
 	case schema.List, schema.Set:
 		elements, _ := stored.([]any)
-		return sameElements(f.Elem, elements, listed)
+		return r.sameElements(f.Elem, elements, listed)
 	}
 	return sameScalar(f, stored, listed)
 }
 
-func sameElements(f *schema.Field, stored []any, listed any) bool {
+func (r furtherReplies) sameElements(f *schema.Field, stored []any, listed any) bool {
 	docs, isList := listed.([]any)
 	if !isList && listed != nil {
-		return len(stored) != 1 || sameValue(f, stored[0], listed)
+		return len(stored) != 1 || r.sameValue(f, stored[0], listed)
 	}
 	if len(stored) != len(docs) {
 		return false
 	}
 	for i, element := range stored {
-		matches := func(doc any) bool { return sameValue(f, element, doc) }
+		matches := func(doc any) bool { return r.sameValue(f, element, doc) }
 		if !matches(docs[i]) && !slices.ContainsFunc(docs, matches) {
 			return false
 		}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/schema"
@@ -19,7 +20,7 @@ func TestAFingerprintVouchesOnlyForWhatWasListed(t *testing.T) {
 		ports := []any{model.Object{"min": port, "max": port}}
 		return model.Object{"protocol": "6", "source": "0.0.0.0/0", "stateless": false, "tcp_options": ports}
 	}
-	listed := &catalog.Object{Fingerprint: "listed", Replies: []any{model.Object{
+	listed := &catalog.Object{Item: &catalog.Item{}, Type: &catalog.Type{}, Fingerprint: "listed", Replies: []any{model.Object{
 		"displayName":          "web",
 		"definedTags":          model.Object{"Ops": model.Object{"Team": "a"}},
 		"ingressSecurityRules": []any{listedRule("80"), listedRule("443")},
@@ -43,7 +44,7 @@ func TestAFingerprintVouchesOnlyForWhatWasListed(t *testing.T) {
 			"ingress_security_rules": []any{readRule("80"), readRule("443")},
 		}
 		maps.Copy(read, c.read)
-		if got := fingerprintFor(listed, block, read); got != c.want {
+		if got := fingerprintFor(export.Stored(listed, block, read)); got != c.want {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

@@ -162,8 +162,9 @@ func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, err
 	}
 	live := export.Derive(answered, instance)
 	live.Object = o
-	live.Fingerprint = fingerprintFor(o, instance.Schema, instance.State)
-	return live, export.Check(ctx, plugin, live)
+	err = export.Check(ctx, plugin, live)
+	live.Fingerprint = fingerprintFor(live)
+	return live, err
 }
 
 // withReply returns an object with the API's reply for it, if its type needs one.
