@@ -196,7 +196,7 @@ func TestRepairLeavesDoubtsToTheUser(t *testing.T) {
 	e.Run(e.Command("shellcheck", "../steps.sh")).Want(0)
 	e.Sh("../steps.sh").Want(0).WantOutput("3 imported")
 	e.Sh("../steps.sh").Want(0).WantOutput("3 already")
-	e.WantPlan("change output.kept")
+	e.WantEmptyPlan()
 
 	t.Log("what cannot be read is unknown")
 	e.Sim.Deny(e.app.CompartmentID())

@@ -55,7 +55,7 @@ func TestRepairUnderTheFoldersOwnSettings(t *testing.T) {
 
 	t.Log("the regions are not written out, and the script must keep the variables and the workspace")
 	bed.Tfsync("explain", "--", "-var-file=prod.tfvars").Want(2).WantOutput(*a.Id, *b.Id, "tfsync repair -- -var-file=prod.tfvars")
-	bed.Tfsync("repair", "--emit", "steps.sh", "--", "-var-file", "prod.tfvars").Want(2).WantOutput("2 to bind", "now "+*a.Id)
+	bed.Tfsync("repair", "--emit", "steps.sh", "--", "-var-file", "prod.tfvars").Want(2).WantOutput("2 to bind", *a.Id)
 	bed.Sh("-c", "TF_WORKSPACE=other sh steps.sh").Want(0)
 	if got := entryAt(bed, "oci_core_vcn.b").Attributes["id"]; got != *b.Id {
 		t.Fatalf("the state holds %v", got)

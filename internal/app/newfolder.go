@@ -239,11 +239,11 @@ func checkVacant(cat *catalog.Catalog, folder *project.Folder, input string) err
 	if err != nil {
 		return err
 	}
-	module, err := lang.ParseModule(files)
+	block, err := lang.FirstOCIBlock(files)
 	if err != nil {
 		return err
 	}
-	if block := module.FirstOCIBlock(); block != "" {
+	if block != "" {
 		return errHandwritten(folder.Dir, "it has "+block)
 	}
 	ours := []string{
@@ -266,7 +266,7 @@ func checkVacant(cat *catalog.Catalog, folder *project.Folder, input string) err
 }
 
 func errHandwritten(dir, evidence string) error {
-	return fmt.Errorf("%[1]s manages OCI already (%[2]s), and an export there would describe it twice. "+
+	return fmt.Errorf("%[1]s has code or state of its own (%[2]s), and an export there could describe an object twice. "+
 		"To move what it manages into a tfsync folder, run `tfsync adopt NEW --from %[1]s`; "+
 		"to export the rest, `tfsync export NEW --skip-state %[1]s`; to mend its state, `tfsync repair %[1]s`", dir, evidence)
 }

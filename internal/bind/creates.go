@@ -27,7 +27,7 @@ const (
 type Create struct {
 	Address model.Address `json:"address"`
 	Fate    Search        `json:"fate"`
-	Why     string        `json:"why,omitempty"`
+	Why     string        `json:"why"`
 }
 
 // create is an OCI resource that a plan creates. What is unknown is absent from after.
@@ -70,7 +70,7 @@ func (b *binder) unmatchedCreates(providers map[string]string) []Create {
 		case why != "":
 			creates = append(creates, Create{c.address, NotSearched, why + ": if it exists, name it with --bind"})
 		default:
-			creates = append(creates, Create{Address: c.address, Fate: SearchedInVain})
+			creates = append(creates, Create{c.address, SearchedInVain, "no free object fits it"})
 		}
 	}
 	return creates

@@ -43,7 +43,7 @@ func Find(ctx context.Context, observer *live.Observer, holders *Holders, wants 
 	}
 	for _, w := range listable {
 		if _, settled := matches.Found[w.Key]; !settled {
-			matches.Found[w.Key] = Found{Doubt: hidden(observer.Inventory(w.Object), w)}
+			matches.Found[w.Key] = withoutMatch(observer.Inventory(w.Object), holders, w, w.item(schemas).Name)
 		}
 	}
 	byArguments, err := findByArguments(ctx, observer, holders, wants)
@@ -99,20 +99,30 @@ func mightFit(o *catalog.Object, signs map[string]bool) bool {
 	return o.Fate != catalog.Owned && (signs[""] || o.Type.KnownBy != nil || o.Name == "")
 }
 
-// hidden names a failed list that could have held a want's object, or is nil. A
-// denied compartment counts only if it is the want's own.
-func hidden(inv *discover.Inventory, w Want) *Doubt {
+// withoutMatch looks for why a want may have an object all the same: a list that
+// failed, or a deposed namesake. A denied compartment counts only if it is the want's own.
+func withoutMatch(inv *discover.Inventory, holders *Holders, w Want, name string) Found {
 	if inv == nil {
-		return nil
+		return Found{}
 	}
 	for _, f := range inv.Failures {
 		sameType := f.Type == w.Object.Type.Name && f.Region == w.Object.Region
 		if sameType && (!client.Denied(f.Err) || f.Compartment == model.Text(w.Attributes, "compartment_id")) {
 			reason := fmt.Sprintf("its object could be in %s, which could not be listed: %v", inv.Tenancy.Path(f.Compartment), f.Err)
-			return &Doubt{Reason: reason, Unseen: true}
+			return Found{Doubt: &Doubt{Reason: reason, Unseen: true}}
 		}
 	}
-	return nil
+	for key, holder := range holders.deposed {
+		o := inv.Find(w.Object.Type.Name, w.Object.Region, key.ID)
+		if o != nil && o.Fate != catalog.Terminated && o.Name == name {
+			return Found{Deposed: keepDeposed(o.ID, holder)}
+		}
+	}
+	return Found{}
+}
+
+func keepDeposed(id string, holder Holder) string {
+	return fmt.Sprintf("%s is %s: to keep it, `state rm` that address and run this again", id, holder)
 }
 
 // findByArguments looks for the wants whose arguments spell their import ID.

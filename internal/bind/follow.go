@@ -108,6 +108,8 @@ func (b *binder) match(ctx context.Context, wants map[model.Address]Want) error 
 		switch f := found[addr.String()]; {
 		case f.Live != nil:
 			b.bind(addr, f.Live, f.Evidence, true)
+		case f.Deposed != "":
+			b.report(merge.Conflict, addr, "", f.Deposed)
 		case f.Doubt == nil:
 		case f.Doubt.Unseen:
 			b.report(merge.Unknown, addr, "", f.Doubt.Reason)

@@ -90,6 +90,8 @@ type Claims struct {
 // second address, and an address that it has gets no new object.
 type Holders struct {
 	objects map[catalog.Key]Holder
+	// deposed is a part of objects.
+	deposed map[catalog.Key]Holder
 	labels  map[label]bool
 }
 
@@ -98,7 +100,7 @@ type label struct{ resourceType, name string }
 
 // NewHolders indexes the claims. Where two have one object, the folder's own comes first.
 func NewHolders(c Claims) *Holders {
-	h := &Holders{objects: map[catalog.Key]Holder{}, labels: map[label]bool{}}
+	h := &Holders{objects: map[catalog.Key]Holder{}, deposed: map[catalog.Key]Holder{}, labels: map[label]bool{}}
 	if c.State != nil {
 		h.addState(c.State, c.Locator, Holder{Holding: InState})
 		c.Retired = slices.Concat(c.Retired, c.State.Addresses())
@@ -133,6 +135,9 @@ func NewHolders(c Claims) *Holders {
 func (h *Holders) add(key catalog.Key, holder Holder) {
 	if _, held := h.objects[key]; !held && key.ID != "" {
 		h.objects[key] = holder
+	}
+	if h.objects[key].Holding == Deposed {
+		h.deposed[key] = h.objects[key]
 	}
 }
 
@@ -187,7 +192,7 @@ func (h *Holders) LabelTaken(resourceType, name string) bool {
 func (h *Holders) with(more map[catalog.Key]Holder) *Holders {
 	objects := maps.Clone(h.objects)
 	maps.Copy(objects, more)
-	return &Holders{objects: objects, labels: h.labels}
+	return &Holders{objects: objects, deposed: h.deposed, labels: h.labels}
 }
 
 // Unmanaged lists what another state holds, for the lock file of a folder that leaves it alone.

@@ -35,6 +35,8 @@ type Found struct {
 	Live     *export.Live
 	Evidence []string
 	Doubt    *Doubt
+	// Deposed says that a namesake exists, which the next apply destroys.
+	Deposed string
 }
 
 // Matches is the outcome for all.

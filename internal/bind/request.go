@@ -148,7 +148,7 @@ func (b *binder) meetWith(r Request, l *export.Live, found live.Observations) {
 	case holder.Holding == InState && holder.Address == r.Address:
 		b.result.Held++
 	case holder.Holding == Deposed:
-		b.report(merge.Conflict, r.Address, r.ID, fmt.Sprintf("%s is %s: to keep it, `state rm` that address and run this again", r.ID, holder))
+		b.report(merge.Conflict, r.Address, r.ID, keepDeposed(r.ID, holder))
 	case holder.Excludes(r.Address):
 		b.report(merge.Conflict, r.Address, r.ID, fmt.Sprintf("%s is %s, and one object can have only one address", r.ID, holder))
 	case held == nil && !r.Chosen:

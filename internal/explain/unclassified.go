@@ -44,7 +44,7 @@ func (a *analysis) whyDeleted(r *resource) reason {
 		block, cause, fix = "", "The plan was made with -destroy, or gives no reason", "If that is not meant, plan again without -destroy."
 	}
 	if r.change.DeposedKey != "" {
-		cause, fix = "An earlier apply replaced "+block+", and failed to destroy the old object", "Apply to destroy it. The current object stays."
+		cause, fix = "An earlier apply replaced "+r.address+", and failed to destroy the old object", "Apply to destroy it. The current object stays."
 	}
 	f := a.finding(Destroyed, cause, func(f *Finding) {
 		if f.Cause, f.Fix = cause+".", fix; block != "" {

@@ -162,18 +162,3 @@ func (m *Module) Functions() map[string]function.Function {
 func Blocks(body *hclsyntax.Body, name string) []*hclsyntax.Block {
 	return slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return BlockType(b) != name })
 }
-
-// FirstOCIBlock describes a block that configures the OCI provider or one of its resources, or is "".
-func (m *Module) FirstOCIBlock() string {
-	for _, name := range slices.Sorted(maps.Keys(m.Resources)) {
-		if strings.HasPrefix(name, "oci_") {
-			return name + " at " + Location(m.Resources[name].TypeRange)
-		}
-	}
-	for _, block := range m.Others {
-		if block.Type == "provider" && slices.Equal(block.Labels, []string{"oci"}) {
-			return "an oci provider at " + Location(block.TypeRange)
-		}
-	}
-	return ""
-}
