@@ -21,9 +21,11 @@ func Derive(o *catalog.Object, in provider.Instance) *Live {
 		return f.Required || !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern()) && !isOutdated(at, f)
 	})
 	live.OmitTornTags()
+	live.omitMadeUpZeros()
 	if o.Type.Mend != nil {
 		o.Type.Mend(&live.Draft)
 	}
+	live.askForPasswords()
 	live.hideSecrets()
 	return live
 }

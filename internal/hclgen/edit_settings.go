@@ -124,15 +124,19 @@ func (ed *editor) editSecrets(values map[string]string) error {
 		ed.appendTo(VariablesFile, secretsVariableText())
 	}
 	want := maps.Clone(stored)
+	inCode := map[string]bool{}
 	for _, r := range ed.Estate.Resources {
 		for _, s := range secretsIn(r.Config) {
+			inCode[s.Name] = true
 			if _, used := values[s.Name]; !used {
 				delete(want, s.Name)
 			}
 		}
 	}
 	for name, value := range values {
-		if value != "" {
+		// A blank is listed once, when the code first looks it up, and only in tfsync's own file.
+		newBlank := !inCode[name] && want[name] == nil && ed.UsesSecretsFile()
+		if value != "" || newBlank {
 			want[name] = value
 		}
 	}
@@ -141,6 +145,7 @@ func (ed *editor) editSecrets(values map[string]string) error {
 		return nil
 	}
 	if given == nil {
+		maps.DeleteFunc(values, func(name, _ string) bool { return want[name] == nil })
 		if text := secretsFile(values); text != nil {
 			ed.appendTo(SecretsFile, string(bytes.TrimSpace(text)))
 		}

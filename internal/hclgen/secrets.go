@@ -12,6 +12,7 @@ import (
 const (
 	secretsVariable = "secrets"
 	secretsHeader   = "# Keep this file out of version control."
+	blanksNote      = "# OCI does not return the blank ones. Fill them in before their resources are created again."
 )
 
 func secretsVariableText() string {
@@ -105,18 +106,19 @@ func secretName(addr model.Address, at model.Path) string {
 	return name
 }
 
-// secretsFile returns nil if no secret has a value.
+// secretsFile lists each secret, with a blank where its value is not known. It returns nil if there is none.
 func secretsFile(values map[string]string) []byte {
-	var known, out lines
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if values[name] != "" {
-			known.attr(model.Quote(name), model.Quote(values[name]))
-		}
-	}
-	if len(known) == 0 {
+	if len(values) == 0 {
 		return nil
 	}
+	var entries, out lines
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		entries.attr(model.Quote(name), model.Quote(values[name]))
+	}
 	out.add(secretsHeader)
-	out.attr(secretsVariable, known.braces())
+	if slices.Contains(slices.Collect(maps.Values(values)), "") {
+		out.add(blanksNote)
+	}
+	out.attr(secretsVariable, entries.braces())
 	return out.file()
 }

@@ -169,7 +169,7 @@ func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, err
 
 // withReply returns an object with the API's reply for it, if its type needs one.
 func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Object, error) {
-	if o.Doc != nil || o.Type.Recall == nil {
+	if o.Type.Recall == nil || o.Doc != nil && !o.Type.Searched {
 		return o, nil
 	}
 	call, at := o.Type.Recall(o.ID)

@@ -37,6 +37,9 @@ func JudgeValue(block *schema.Block, resource model.Object, at model.Path, leaf 
 	switch {
 	case !isText || text == "" || isOCID(text):
 		return Public
+	case len(at) > 0 && at[len(at)-1] == "password_type":
+		// The schema marks it, but it only says whether the password is in a vault.
+		return Public
 	case isSensitive(block, at):
 		return Credential
 	}

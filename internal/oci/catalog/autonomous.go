@@ -26,10 +26,20 @@ func autonomousTypes() []*Type {
 	}}
 }
 
-// mendAutonomous keeps one of each pair of sizes, since OCI refuses both.
 func mendAutonomous(d *Draft) {
-	d.OmitUnanswered()
 	d.Omit("kms_key_id", "ORACLE_MANAGED_KEY")
+	keepOneSize(d)
+	if d.Config["is_refreshable_clone"] != true {
+		d.Ask("admin_password")
+		return
+	}
+	// Without its source it would be created as an ordinary database. It has its origin's password.
+	d.Seed("source", "CLONE_TO_REFRESHABLE")
+	d.Keep(model.P("source"), NotReadBack)
+}
+
+// keepOneSize keeps one of each pair of sizes, since OCI refuses both.
+func keepOneSize(d *Draft) {
 	if d.Config["compute_count"] != nil {
 		d.Set("cpu_core_count", nil)
 		d.Set("ocpu_count", nil)

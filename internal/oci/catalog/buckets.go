@@ -18,8 +18,8 @@ func bucketTypes() []*Type {
 
 	return []*Type{{
 		Name: "oci_objectstorage_bucket", List: buckets,
-Unique: [][]string{{"namespace", "name"}},
-OCIDIn: "bucket_id",
+		Unique:   [][]string{{"namespace", "name"}},
+		OCIDIn:   "bucket_id",
 		ImportID: "n/{namespace}/b/{name}",
 		Covers:   func(s Scan, o *Object) []any { return docs(s.Where(retention, "^id", o.OCID)) },
 		Volatile: []string{"approximateCount", "approximateSize"},

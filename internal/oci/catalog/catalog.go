@@ -73,9 +73,9 @@ type Type struct {
 	// FindBy maps arguments to templates, for a type that the provider looks up by
 	// its arguments and not by its ID.
 	FindBy map[string]string
-	// Recall gets the API's reply for an object that was not listed, for the types
-	// whose FindBy or Mend cannot do without. It returns the call, and the path
-	// of the object in the answer. The default is its list's Get.
+	// Recall gets the API's reply for an object that no list of its own showed. It tells a
+	// null from a zero, and FindBy and Mend may need it. Recall returns the call, and
+	// the path of the object in the answer. The default is its list's Get.
 	Recall func(importID string) (Call, model.Path)
 	// SeedsFromList is set where Mend takes values that the provider never reads
 	// from the listed object, so that an ID alone gives an incomplete state.
@@ -160,8 +160,8 @@ func New() *Catalog {
 func (c *Catalog) add(service string, types []*Type) {
 	for _, t := range types {
 		t.Service, t.ImportID = cmp.Or(t.Service, service), cmp.Or(t.ImportID, "{id}")
-		if t.Recall == nil && t.Mend != nil && t.ImportID == "{id}" && t.List.Get.Op != nil {
-			t.Recall = t.List.recall
+		if t.Recall == nil && t.ImportID == "{id}" && t.List != nil {
+			t.Recall = recallBy(t.List.Get)
 		}
 		c.Types, c.byName[t.Name] = append(c.Types, t), t
 	}

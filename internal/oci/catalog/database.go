@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/database"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -31,6 +32,7 @@ func databaseTypes() []*Type {
 		also(homesOn(clusters), homesOn(atCustomer), homesOn(exascale))
 	l.databases = under(l.homes, call(db, sdk.ListDatabases, "CompartmentId={compartmentId}", "DbHomeId={id}")).
 		get(call(db, sdk.GetDatabase, "DatabaseId={id}"))
+	nodes := under(l.systems, call(db, sdk.ListDbNodes, "CompartmentId={compartmentId}", "DbSystemId={id}")).elective()
 	// Each night's backup passes through a state of its own.
 	backups := []string{"lifecycleState", "lifecycleDetails", "lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
 
@@ -38,6 +40,7 @@ func databaseTypes() []*Type {
 		Name: "oci_database_db_system", List: l.systems, Unready: []string{"PROVISIONING"},
 		Covers: func(s Scan, o *Object) []any {
 			s.Need(l.databases, o.Item)
+			o.Facts["private IP"] = privateIPOfNode(s, nodes, o)
 			home, first := l.firstParts(s, o.Item)
 			if o.Facts["has database"] = first != nil; first == nil {
 				return nil
@@ -48,8 +51,9 @@ func databaseTypes() []*Type {
 		Whole: func(o *Object, state model.Object) error {
 			return missing(o.Facts["has database"] != false && model.Text(state, "db_home.0.database.0.id") == "", "its database")
 		},
-		Mend:    func(d *Draft) { mendDatabase(d, "db_home.database.") },
-		Exposes: []string{"db_home.0.id", "db_home.0.database.0.id"},
+		SeedsFromList: true,
+		Mend:          mendDBSystem,
+		Exposes:       []string{"db_home.0.id", "db_home.0.database.0.id"},
 	}, {
 		Name: "oci_database_db_home", List: l.homes,
 		Owner: func(s Scan, o *Object) string {
@@ -76,6 +80,7 @@ func databaseTypes() []*Type {
 		Volatile: backups,
 		Mend: func(d *Draft) {
 			mendDatabase(d, "database.")
+			d.Ask("database.0.admin_password")
 			d.Seed("source", "NONE")
 			d.Keep(model.P("source"), NotReadBack)
 		},
@@ -92,7 +97,30 @@ func databaseTypes() []*Type {
 			return ownedIf(strings.EqualFold(o.Text("pdbName"), o.Parent.Text("pdbName")), "its container database")
 		},
 		Volatile: []string{"lifecycleState", "lifecycleDetails", "openMode", "pdbNodeLevelDetails", "isRestricted"},
+		Mend: func(d *Draft) {
+			d.Ask("pdb_admin_password")
+			d.Ask("tde_wallet_password")
+		},
 	}}...)
+}
+
+// privateIPOfNode returns the address of a system with one node, or "". A cluster's cannot be chosen.
+func privateIPOfNode(s Scan, nodes *List, system *Object) string {
+	s.Want(nodes, system.Compartment)
+	own := s.Where(nodes, "dbSystemId", system.Text("id"))
+	if len(own) != 1 || own[0].Text("vnicId") == "" {
+		return ""
+	}
+	get := call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.GetVnic, "VnicId={vnicId}")
+	return model.Text(s.Ask(get, own[0]), "privateIp")
+}
+
+func mendDBSystem(d *Draft) {
+	mendDatabase(d, "db_home.database.")
+	if address, _ := d.Object.Facts["private IP"].(string); address != "" {
+		d.Seed("private_ip", address)
+		d.Keep(model.P("private_ip"), NotReadBack)
+	}
 }
 
 // mendDatabase leaves out what the provider fills in for "not set". OCI refuses a recovery window of no days.
@@ -110,17 +138,26 @@ func exadataTypes(racks, clusters *List) []*Type {
 	return []*Type{{
 		Name: "oci_database_cloud_exadata_infrastructure", List: racks,
 		Volatile: []string{"lastMaintenanceRunId", "nextMaintenanceRunId", "availableStorageSizeInGBs"},
-		Mend:     (*Draft).OmitUnanswered,
 	}, {
 		Name: "oci_database_cloud_vm_cluster", List: clusters, Within: "{cloudExadataInfrastructureId}",
 		Covers: func(s Scan, o *Object) []any {
-			for _, server := range s.Where(servers, "^id", o.Within) {
+			all := s.Where(servers, "^id", o.Within)
+			o.Facts["on chosen servers"] = len(model.List(o.Doc, "dbServers")) != len(all)
+			for _, server := range all {
 				s.Name(server.Text("id"), server.Expand("{^displayName} {displayName}"))
 			}
 			return nil
 		},
 		Volatile: []string{"lastUpdateHistoryEntryId", "iormConfigCache"},
-		Drop:     []string{"ocpu_count"},
+		// The key store's type is a status, and the provider refuses it on create.
+		Drop:          []string{"ocpu_count", "tde_key_store_type"},
+		SeedsFromList: true,
+		Mend: func(d *Draft) {
+			// The servers come with the infrastructure, and a cluster that names none gets them all.
+			if d.Object.Facts["on chosen servers"] != true {
+				d.Set("db_servers", nil)
+			}
+		},
 	}}
 }
 

@@ -70,7 +70,6 @@ func domainTypes() []*Type {
 			// These are for the user to change, or change with each sign-in.
 			Drop: affixed(domainExtension, "_user", "user_state", "mfa", "adaptive", "passwordless", "security_questions", "sff",
 				"self_registration", "social_account", "terms_of_use"),
-			Mend: (*Draft).OmitUnanswered,
 		}, "users"),
 		members.extend(entry(Type{
 			Name: "oci_identity_domains_group", List: list(call(scim, sdk.ListGroups)), Prime: asked,

@@ -2,9 +2,9 @@ package catalog
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // Draft is a resource between the provider's read and its check. Its values
@@ -36,6 +36,21 @@ func (d *Draft) Keep(path model.Path, reason string) {
 		d.Ignore = append(d.Ignore, model.Ignore{Path: path, Reason: reason})
 	}
 }
+
+// Ask gives a place in the secrets file to a value that creating the resource needs, and that
+// OCI never returns.
+func (d *Draft) Ask(dotted string) { d.AskAt(model.P(dotted)) }
+
+// AskAt is Ask for a path.
+func (d *Draft) AskAt(at model.Path) {
+	// State has the value if Terraform created the resource.
+	known, _ := at.Get(d.State).(string)
+	d.Config = at.Set(d.Config, model.Secret{Value: known})
+	d.Keep(at, secret.ReasonNeverReturned)
+}
+
+// KeepUnreturned ignores the whole of a block that is only there for such a value.
+func (d *Draft) KeepUnreturned(block string) { d.Keep(model.P(block), secret.ReasonNeverReturned) }
 
 // Omit leaves out the arguments that match a pattern and hold a value which
 // only means "not set".
@@ -78,27 +93,4 @@ func IgnoredTags() []string {
 		}
 	}
 	return tags
-}
-
-// OmitUnanswered leaves out each false and 0 for which the API's reply has no
-// field. Inside a block, the provider fills those in for whatever is not set.
-func (d *Draft) OmitUnanswered() {
-	if d.Object.Doc == nil {
-		return
-	}
-	// The provider writes sizeInGBs as size_in_gb or size_in_gbs.
-	plain := func(name string) string {
-		return strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "s")
-	}
-	answered := map[string]bool{}
-	model.Walk(d.Object.Doc, func(at model.Path, leaf any) {
-		if name, ok := at[len(at)-1].(string); ok && leaf != nil {
-			answered[plain(name)] = true
-		}
-	})
-	model.Walk(d.Config, func(at model.Path, leaf any) {
-		if name, ok := at[len(at)-1].(string); ok && len(at) > 1 && (leaf == false || leaf == model.Number("0")) && !answered[plain(name)] {
-			d.Config = at.Set(d.Config, nil)
-		}
-	})
 }

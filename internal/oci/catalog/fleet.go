@@ -59,7 +59,6 @@ func mendPool(d *Draft) {
 }
 
 func mendConfiguration(d *Draft) {
-	d.OmitUnanswered()
 	// A configuration taken from a server holds that server's automatic tags. Here
 	// they are plain data, and leaving them out would replace the configuration.
 	model.Walk(d.State, func(at model.Path, leaf any) {

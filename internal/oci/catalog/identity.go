@@ -57,8 +57,8 @@ func identityTypes() []*Type {
 		Owner: builtIn("name", "Tenant Admin Policy", "PSM-root-policy"),
 	}, {
 		Name: "oci_identity_tag_namespace", List: namespaces,
-Unique: [][]string{{"name"}},
-		Owner: builtIn("name", "Oracle-Tags"),
+		Unique: [][]string{{"name"}},
+		Owner:  builtIn("name", "Oracle-Tags"),
 	}, {
 		Name: "oci_identity_tag", List: tags,
 		// This is the one importer that does not unescape the name.

@@ -99,9 +99,14 @@ type List struct {
 	Ended []string
 }
 
-// recall is the Get for one OCID.
-func (l *List) recall(id string) (Call, model.Path) {
-	return Call{Op: l.Get.Op, Fixed: l.Get.ArgsFor(&Item{Doc: client.Doc{"id": id}})}, nil
+// recallBy makes a type's Recall of a call that needs only an OCID. For any other call it is nil.
+func recallBy(get Call) func(id string) (Call, model.Path) {
+	if len(get.Args) != 1 || !strings.HasSuffix(get.Args[0], "={id}") {
+		return nil
+	}
+	return func(id string) (Call, model.Path) {
+		return Call{Op: get.Op, Fixed: get.ArgsFor(&Item{Doc: client.Doc{"id": id}})}, nil
+	}
 }
 
 func inCompartments(c Call) *List { return &List{Call: c, Per: PerCompartment} }

@@ -22,7 +22,6 @@ func loggingTypes() []*Type {
 		List: inCompartments(call(hub, sch.ServiceConnectorClient.ListServiceConnectors)).
 			get(call(hub, sch.ServiceConnectorClient.GetServiceConnector, "ServiceConnectorId={id}")),
 		Drop:   []string{"state"},
-		Mend:   (*Draft).OmitUnanswered,
 		ByName: map[string]string{"target.bucket": "n/{target.0.namespace}/b/{}"},
 	}}
 }

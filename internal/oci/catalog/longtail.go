@@ -3,7 +3,6 @@ package catalog
 import (
 	_ "embed"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -57,16 +56,19 @@ func searchResults(search *List, wanted func(name string) bool) *List {
 func (c *Catalog) addLongTail() {
 	search := searchList()
 	covered := c.addSightings(search)
+	mends := searchedMends()
+	gets := searchedGets()
 	for line := range strings.Lines(longTail) {
 		if row := strings.Fields(line); row[0] != "#" {
 			names := strings.Split(row[2], ",")
 			covered = append(covered, names...)
 			c.add(row[0], []*Type{{
 				Name: row[1], Searched: true, Untested: row[3] != "tested",
-				List: searchResults(search, func(name string) bool { return slices.Contains(names, name) }),
+				List:   searchResults(search, func(name string) bool { return slices.Contains(names, name) }),
+				Recall: recallBy(gets[row[1]]),
 				// Where it can be set, it starts and stops the resource.
 				Drop: []string{"state"},
-				Mend: omitImpossibleZeros,
+				Mend: mends[row[1]],
 			}})
 		}
 	}
@@ -75,19 +77,6 @@ func (c *Catalog) addLongTail() {
 		List:  searchResults(search, func(name string) bool { return !slices.Contains(covered, name) }),
 		Owner: func(_ Scan, o *Object) string { return searchOwner(o.Field("^type")) },
 	}
-}
-
-// neverZero matches the arguments for which 0 is no value: timeouts, ports and VLAN numbers.
-var neverZero = regexp.MustCompile(`\.(\w*timeout\w*|(\w+_)?port|vlan)$`)
-
-// omitImpossibleZeros leaves out zeros that the provider fills in inside a block.
-// Search does not have the reply, which would tell the others from a real 0.
-func omitImpossibleZeros(d *Draft) {
-	model.Walk(d.Config, func(at model.Path, leaf any) {
-		if leaf == model.Number("0") && neverZero.MatchString(at.Pattern()) {
-			d.Config = at.Set(d.Config, nil)
-		}
-	})
 }
 
 // groupResults makes one item of each type's results.

@@ -18,7 +18,7 @@ func monitoringTypes() []*Type {
 
 	return []*Type{{
 		Name: "oci_ons_notification_topic", List: topics, ImportID: "{topicId}",
-Unique: [][]string{{"name"}},
+		Unique: [][]string{{"name"}},
 	}, {
 		Name: "oci_ons_subscription", List: subscriptions, Within: "{topicId}",
 		Describe: func(s Scan, o *Object) string {

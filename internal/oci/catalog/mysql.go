@@ -27,7 +27,11 @@ func mysqlTypes() []*Type {
 		Covers:   name(getConfiguration, "configurationId"),
 		Volatile: []string{"pointInTimeRecoveryDetails", "currentPlacement", "timeUpdated"},
 		Drop:     []string{"state"},
-		Mend:     (*Draft).OmitUnanswered,
+		Mend: func(d *Draft) {
+			// OCI returns not even the administrator's name.
+			d.Ask("admin_username")
+			d.Ask("admin_password")
+		},
 	}, {
 		Name: "oci_mysql_mysql_configuration",
 		// Every compartment would list the hundreds of Oracle's own.
@@ -36,7 +40,6 @@ func mysqlTypes() []*Type {
 		Covers:        name(getParent, "parentConfigurationId"),
 		SeedsFromList: true,
 		Mend: func(d *Draft) {
-			d.OmitUnanswered()
 			// The provider reads back only the options that state has already.
 			if options := model.List(d.Object.Doc, "options"); len(options) > 0 {
 				d.Seed("options", options)

@@ -28,25 +28,25 @@ func networkTypes(l *shared) []*Type {
 		},
 	}, {
 		Name: "oci_core_subnet", List: l.subnets,
-Unique: [][]string{{"vcn_id", "cidr_block"}, {"vcn_id", "dns_label"}},
+		Unique: [][]string{{"vcn_id", "cidr_block"}, {"vcn_id", "dns_label"}},
 		Mend: func(d *Draft) {
 			oneOrMany(d, "cidr_block", "ipv4cidr_blocks")
 			oneOrMany(d, "ipv6cidr_block", "ipv6cidr_blocks")
 		},
 	}, {
 		Name: "oci_core_vlan", List: l.vlans,
-Unique: [][]string{{"vcn_id", "cidr_block"}},
+		Unique: [][]string{{"vcn_id", "cidr_block"}},
 	}, {
 		Name: "oci_core_internet_gateway", List: inCompartments(call(vn, sdk.ListInternetGateways)),
-Unique: [][]string{{"vcn_id"}},
-		Weak: []string{"route_table_id"},
+		Unique: [][]string{{"vcn_id"}},
+		Weak:   []string{"route_table_id"},
 	}, {
 		Name: "oci_core_nat_gateway", List: l.natGateways,
 		OnlyLinked: []string{"public_ip_id"}, Weak: []string{"route_table_id"},
 	}, {
 		Name: "oci_core_service_gateway", List: inCompartments(call(vn, sdk.ListServiceGateways)),
-Unique: [][]string{{"vcn_id"}},
-		Weak: []string{"route_table_id"},
+		Unique: [][]string{{"vcn_id"}},
+		Weak:   []string{"route_table_id"},
 		Covers: func(s Scan, o *Object) []any {
 			for _, service := range model.List(o.Doc, "services") {
 				s.Name(model.Text(service, "serviceId"), ServiceTitle(model.Text(service, "serviceName")))

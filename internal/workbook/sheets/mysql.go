@@ -22,6 +22,30 @@ func mysqlConfiguration() t.Codec {
 	return t.RefIn(t.Target{Noun: "configuration", Types: []string{mysqlConfigurationType}, Kind: "mysqlconfiguration", Outside: true})
 }
 
+// mysqlUsername fills the blank in the secrets file where the code has one, since OCI does not return the name.
+func mysqlUsername() t.Column {
+	const path = "admin_username"
+	col := t.Col("Username", path, t.Text())
+	inSecretsFile := func(c *t.Ctx) bool {
+		_, hidden := c.Config[path].(model.Secret)
+		return hidden
+	}
+	plain, blank := col, password(col.Header, path)
+	col.Get = func(c *t.Ctx) string {
+		if inSecretsFile(c) {
+			return blank.Get(c)
+		}
+		return plain.Get(c)
+	}
+	col.Set = func(c *t.Ctx, text string) error {
+		if inSecretsFile(c) {
+			return blank.Set(c, text)
+		}
+		return plain.Set(c, text)
+	}
+	return col
+}
+
 func mysqlSystemsSheet() *t.Sheet {
 	const backup, deletion = "backup_policy.0.", "deletion_policy.0."
 	enabled := t.Enum("ENABLED", "DISABLED", "true=ENABLED", "false=DISABLED", "1=ENABLED", "0=DISABLED")
@@ -33,7 +57,7 @@ func mysqlSystemsSheet() *t.Sheet {
 				t.Col("Hostname Label", "hostname_label", t.Text()), t.Col("HA", "is_highly_available", t.Bool()),
 				availabilityDomain(), t.Col("Fault Domain", "fault_domain", faultDomain()), networkDetails("subnet_id"),
 				t.Col("Shape", "shape_name", t.Text()).Must(),
-				t.Col("Username", "admin_username", t.Text()), databasePassword("Password", "admin_password"),
+				mysqlUsername(), databasePassword("Password", "admin_password"),
 				t.Col("IP Address", "ip_address", t.IP()),
 				t.Col("Backup policy is enabled", backup+"is_enabled", t.Bool()),
 				t.Col("Backup policy pitr policy is enabled", backup+"pitr_policy.0.is_enabled", t.Bool()),

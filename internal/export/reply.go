@@ -1,0 +1,61 @@
+package export
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// plainName gives an argument and the API's field for it one spelling: is_enabled and
+// enabled, size_in_gb and sizeInGBs, ref and $ref.
+func plainName(name string) string {
+	plain := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+	return strings.TrimSuffix(strings.TrimPrefix(plain, "is"), "s")
+}
+
+// reply is an object of the API's reply, by the plain names of its fields.
+type reply map[string]any
+
+func replyOf(doc model.Object) reply {
+	r := make(reply, len(doc))
+	for name, v := range doc {
+		// Of two fields with one plain name, such as cidrBlock and cidrBlocks, the one that is set counts.
+		if plain := plainName(name); r[plain] == nil {
+			r[plain] = v
+		}
+	}
+	return r
+}
+
+// repliesIn returns a value that is an object, or the objects of one that is a list.
+func repliesIn(v any) (replies []reply) {
+	switch v := v.(type) {
+	case model.Object:
+		return []reply{replyOf(v)}
+	case []any:
+		for _, element := range v {
+			replies = append(replies, repliesIn(element)...)
+		}
+	}
+	return replies
+}
+
+// replies returns what the API said of an object, its own reply first. Search's summary is no reply.
+func (l *Live) replies() []any {
+	switch o := l.Object; {
+	case o.Doc == nil || o.Type.Searched && o.Doc["identifier"] != nil:
+		return nil
+	case len(o.Replies) == 0:
+		return []any{o.Doc}
+	default:
+		return append([]any{o.Doc}, o.Replies[1:]...)
+	}
+}
+
+func isZero(v any) bool { return v == false || v == model.Number("0") || v == model.Number("0.0") }

@@ -1,0 +1,56 @@
+package catalog
+
+import (
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// searchedMends are the mends of the types in longtail.tsv. They have no reply, and work from state.
+func searchedMends() map[string]func(*Draft) {
+	return map[string]func(*Draft){
+		"oci_psql_db_system":                         mendPostgreSQL,
+		"oci_vault_secret":                           mendVaultSecret,
+		"oci_container_instances_container_instance": mendContainerInstance,
+	}
+}
+
+// mendPostgreSQL writes the credentials, of which the provider reads only the name, and into another attribute.
+func mendPostgreSQL(d *Draft) {
+	if d.Config["credentials"] == nil {
+		details := model.Object{"password_type": "PLAIN_TEXT"}
+		d.Set("credentials", []any{model.Object{
+			"username":         model.Text(d.State, "admin_username"),
+			"password_details": []any{details},
+		}})
+	}
+	d.KeepUnreturned("credentials")
+	if model.Get(d.Config, "credentials.0.password_details.0.secret_id") == nil {
+		d.Ask("credentials.0.password_details.0.password")
+	}
+}
+
+// mendVaultSecret gives the content a place, unless OCI generates it. Reading it is a right of its own.
+func mendVaultSecret(d *Draft) {
+	if d.State["is_auto_generation_enabled"] == true {
+		d.Seed("enable_auto_generation", true)
+		d.Keep(model.P("enable_auto_generation"), NotReadBack)
+		return
+	}
+	d.Set("secret_content.0.content_type", "BASE64")
+	d.KeepUnreturned("secret_content")
+	d.Ask("secret_content.0.content")
+}
+
+// mendContainerInstance gives a place to registry logins and to the contents of files.
+func mendContainerInstance(d *Draft) {
+	for i, login := range model.List(d.Config, "image_pull_secrets") {
+		if model.Text(login, "secret_type") == "BASIC" {
+			d.AskAt(model.Path{"image_pull_secrets", i, "username"})
+			d.AskAt(model.Path{"image_pull_secrets", i, "password"})
+		}
+	}
+	for i, volume := range model.List(d.Config, "volumes") {
+		for j := range model.List(volume, "configs") {
+			d.AskAt(model.Path{"volumes", i, "configs", j, "data"})
+		}
+	}
+}
