@@ -28,41 +28,12 @@ func refusedArguments() []exception {
 			workaround: func(trip *trip) { encryptAtLaunch(trip.target) },
 		},
 		{
-			reason: "a VM cluster's tde_key_store_type is a status, which the provider refuses on create", in: "acme",
-			signs: []string{`Unable to specify tde_key_store_type during create`},
-			workaround: func(trip *trip) {
-				setArgument(trip.target, "oci_database_cloud_vm_cluster", "tde_key_store_type", "null")
-			},
-		},
-		{
 			reason: "a server with a reserved IP also asks for an ephemeral one", in: "acme",
 			signs: []string{`^CreatePublicIp "jump-host".* has a public IP already`},
 			workaround: func(trip *trip) {
 				c := trip.target.Console
 				vnic := ocisim.Find[core.Vnic](c, "jump-host")
 				c.Delete(ocisim.Where[core.PublicIp](c, "ipAddress", *vnic.PublicIp)[0])
-			},
-		},
-		{
-			reason: "an autonomous database has no place for its password", in: "acme",
-			signs: []string{`^CreateAutonomousDatabase .*adminPassword is required`},
-			workaround: func(trip *trip) {
-				setArgument(trip.target, "oci_database_autonomous_database", "admin_password", strconv.Quote(password))
-			},
-		},
-		{
-			reason: "a database that is not its system's first has no place for its password", in: "acme",
-			signs: []string{`^CreateDatabase .*adminPassword is required`},
-			workaround: func(trip *trip) {
-				setArgument(trip.target, "oci_database_database", "database.admin_password", strconv.Quote(password))
-			},
-		},
-		{
-			reason: "a MySQL system has no place for its administrator's name and password", in: "acme",
-			signs: []string{`^CreateDbSystem "catalog".*admin\w+ is required`},
-			workaround: func(trip *trip) {
-				setArgument(trip.target, "oci_mysql_mysql_db_system", "admin_username", `"admin"`)
-				setArgument(trip.target, "oci_mysql_mysql_db_system", "admin_password", strconv.Quote(password))
 			},
 		},
 	}
@@ -98,10 +69,6 @@ func ownObjectsAsVariables() []exception {
 			signs: []string{`variable hub_dnsresolver_id`, `^UpdateResolver .*nothing is at`},
 		},
 		{
-			reason: "an Exadata's DB servers are variables, though they come with it", in: "acme",
-			signs: []string{`variable exadata_dbserver_`, `^CreateCloudVmCluster .*dbServers is in another region`},
-		},
-		{
 			reason: "a reserved IP is pinned to a load balancer's own private IP, through a variable", in: "acme",
 			signs: []string{`variable vnic_for_\w+_privateip_id`},
 			workaround: func(trip *trip) {
@@ -127,17 +94,6 @@ func ownObjectsAsVariables() []exception {
 // lostSettings are where the copy comes out different.
 func lostSettings() []exception {
 	return []exception{
-		{
-			reason: "a null is written as false or 0",
-			signs: []string{
-				`(isLiveMigrationPreferred|isUnifiedAuditingEnabled|isForceActionAfterGraceDuration): null -> false$`,
-				`^AutoScalingConfiguration .*capacity.(min|max): null -> 0$`,
-			},
-		},
-		{
-			reason: "a DB system's private_ip, which the provider does not read back, is not written",
-			signs:  []string{`^(Vnic|PrivateIp) "(orders|reports|clients)": (privateIp|ipAddress): `},
-		},
 		{
 			reason: "a network load balancer's assigned_private_ipv4, likewise, is not written", in: "acme",
 			signs: []string{
