@@ -138,12 +138,12 @@ func (a *analysis) release(f *Finding, h *hold) {
 		f.Location = at
 		f.Cause = fmt.Sprintf("The %s puts a read off until apply, because of a pending change to %s. What it looks up is unknown, though it may not have changed.", h, few(pending))
 	}
-	advice, edits := "Remove the "+h.String(), []edit{h.in.remove(h.attr.SrcRange)}
+	advice, edits := "Remove the "+h.String(), h.in.remove(h.attr.SrcRange)
 	if h.attr.Name != "depends_on" {
 		advice, edits = "Move the "+h.String()+" into a local value", a.throughLocals(h)
 	}
 	f.details = append(f.details, "\n- "+strings.TrimSuffix(advice+" ("+at+")", " ()")+".")
-	f.fix.add(h.in.folder, edits...)
+	f.fix.add(h.in.folder, edits)
 }
 
 type release struct {
@@ -172,7 +172,8 @@ func (a *analysis) throughLocals(h *hold) (edits []edit) {
 		a.newLocals[name] = claim
 		end := h.block.CloseBraceRange
 		end.Start = end.End
-		edits = append(edits, h.in.replace(end, "\n\nlocals {\n  "+name+" = "+text+"\n}"), h.in.replace(ref.SourceRange(), "local."+name))
+		edits = append(edits, h.in.replace(end, "\n\nlocals {\n  "+name+" = "+text+"\n}")...)
+		edits = append(edits, h.in.replace(ref.SourceRange(), "local."+name)...)
 	}
 	return edits
 }

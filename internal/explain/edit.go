@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -12,13 +11,20 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
-// edit replaces bytes of a file. Its text has Unix line ends.
+// edit is a change to a file, which is made when a diff or a patch is drawn.
 type edit struct {
-	file       *lang.File
-	start, end int
-	text       string
+	file *lang.File
+	key  editKey
+	do   func(*splice.Set)
+}
+
+// editKey is the same for the edits that many instances of one block ask for.
+type editKey struct {
+	at   hcl.Range
+	text string
 }
 
 // cure is the edits that fix a finding.
@@ -37,7 +43,7 @@ type ignore struct {
 	entry string
 }
 
-func (c *cure) add(in *folder, edits ...edit) {
+func (c *cure) add(in *folder, edits []edit) {
 	if len(edits) > 0 && in.readOnly {
 		c.outOfReach = edits[0].file.Name
 		return
@@ -75,114 +81,48 @@ func (f *folder) ignoreChanges(block *hclsyntax.Block, entries []string) []edit 
 	}
 	line := "ignore_changes = [" + strings.Join(entries, ", ") + "]"
 	for _, lifecycle := range lang.Blocks(block.Body, "lifecycle") {
-		return f.appendTo(lifecycle, line)
+		return f.appendTo(lifecycle, splice.Item{Text: line})
 	}
-	return f.appendTo(block, "\nlifecycle {\n  "+line+"\n}")
+	return f.appendTo(block, splice.Item{Text: "lifecycle {\n  " + line + "\n}", Paragraph: true})
 }
 
-func (f *folder) replace(r hcl.Range, text string) edit {
-	return edit{f.Files[r.Filename], r.Start.Byte, r.End.Byte, text}
+func (f *folder) edit(at hcl.Range, text string, do func(*splice.Set)) []edit {
+	return []edit{{f.Files[at.Filename], editKey{at, text}, do}}
 }
 
-func lineStart(source []byte, at int) int { return bytes.LastIndexByte(source[:at], '\n') + 1 }
-
-func lineEnd(source []byte, at int) int {
-	if n := bytes.IndexByte(source[at:], '\n'); n >= 0 {
-		return at + n + 1
-	}
-	return len(source)
+// replace takes text that is on one line, or indented as it is to stand.
+func (f *folder) replace(at hcl.Range, text string) []edit {
+	return f.edit(at, text, func(out *splice.Set) { out.Rewrite(at, text) })
 }
 
-// indentAt is the white space that starts the line of a position, and whether
-// the position comes straight after it.
-func indentAt(source []byte, at int) (indent string, first bool) {
-	before := source[lineStart(source, at):at]
-	rest := bytes.TrimLeft(before, " \t")
-	return string(before[:len(before)-len(rest)]), len(rest) == 0
+// remove leaves empty lines alone: one may be all that keeps a secret out of the patch's context.
+func (f *folder) remove(at hcl.Range) []edit {
+	return f.edit(at, "", func(out *splice.Set) { out.Cut(at) })
 }
 
-func indented(text, indent string) string {
-	var b strings.Builder
-	for line := range strings.SplitSeq(text, "\n") {
-		if line != "" {
-			b.WriteString(indent + line)
-		}
-		b.WriteByte('\n')
-	}
-	return b.String()
-}
-
-// remove deletes an argument or block, with its lines if it has them to itself.
-func (f *folder) remove(r hcl.Range) edit {
-	e := f.replace(r, "")
-	if _, first := indentAt(e.file.Source, e.start); first {
-		e.start, e.end = lineStart(e.file.Source, e.start), lineEnd(e.file.Source, e.end)
-	}
-	return e
-}
-
-// appendTo adds lines at the end of a block, and opens up one that is on one line.
-func (f *folder) appendTo(block *hclsyntax.Block, text string) []edit {
-	file, open, end := f.Files[block.CloseBraceRange.Filename], block.OpenBraceRange.End.Byte, block.CloseBraceRange.Start.Byte
-	indent, first := indentAt(file.Source, end)
-	text = indented(text, indent+"  ")
-	if first {
-		end -= len(indent)
-		return []edit{{file, end, end, text}}
-	}
-	inner := open + len(bytes.TrimRight(file.Source[open:end], " \t"))
-	edits := []edit{{file, inner, inner, "\n"}, {file, inner, inner, text}, {file, inner, end, indent}}
-	if inner > open {
-		edits = append(edits, edit{file, open, open, "\n" + indent + " "})
-	}
-	return edits
-}
-
-// extend adds items to a list or map that is written out. Last is the end of
-// its last item, or -1 if it has none.
-func (f *folder) extend(whole hcl.Range, last int, items []string, isList bool) []edit {
-	file, end := f.Files[whole.Filename], whole.End.Byte-1
-	indent, first := indentAt(file.Source, end)
-	if !first {
-		if last < 0 {
-			return []edit{{file, end, end, strings.Join(items, ", ")}}
-		}
-		return []edit{{file, last, last, ", " + strings.Join(items, ", ")}}
-	}
-	var edits []edit
-	text := strings.Join(items, "\n")
-	if isList {
-		text = strings.Join(items, ",\n") + ","
-		if last >= 0 && !bytes.HasPrefix(bytes.TrimSpace(file.Source[last:end]), []byte(",")) {
-			edits = append(edits, edit{file, last, last, ","})
-		}
-	}
-	return append(edits, edit{file, end - len(indent), end - len(indent), indented(text, indent+"  ")})
+func (f *folder) appendTo(block *hclsyntax.Block, item splice.Item) []edit {
+	return f.edit(block.CloseBraceRange, item.Text, func(out *splice.Set) { out.Body(block).Append(item) })
 }
 
 // extendList adds elements to an argument whose value is a list.
 func (f *folder) extendList(attr *hclsyntax.Attribute, items []string) []edit {
-	whole := attr.Expr.Range()
+	whole, row := attr.Expr.Range(), strings.Join(items, ", ")
 	list, ok := attr.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok {
-		return []edit{f.replace(whole, "concat(tolist("+f.Text(whole)+"), ["+strings.Join(items, ", ")+"])")}
+		return f.replace(whole, "concat(tolist("+f.Text(whole)+"), ["+row+"])")
 	}
-	last := -1
-	for _, item := range list.Exprs {
-		last = item.Range().End.Byte
-	}
-	return f.extend(whole, last, items, true)
+	return f.edit(whole, row, func(out *splice.Set) { appendAll(out.Tuple(list), items) })
 }
 
 // setKeys gives keys of an argument whose value is a map the given expressions.
 func (e env) setKeys(attr *hclsyntax.Attribute, values map[string]string) (edits []edit) {
-	whole, last, written := attr.Expr.Range(), -1, map[string]bool{}
+	written := map[string]bool{}
 	object, ok := attr.Expr.(*hclsyntax.ObjectConsExpr)
 	if ok {
 		for _, item := range object.Items {
-			last = item.ValueExpr.Range().End.Byte
 			if key, _ := stepOf(e.value(item.KeyExpr)).(string); values[key] != "" {
-				edits, written[key] = append(edits, e.replace(item.ValueExpr.Range(), values[key])), true
+				edits = append(edits, e.replace(item.ValueExpr.Range(), values[key])...)
+				written[key] = true
 			}
 		}
 	}
@@ -192,15 +132,17 @@ func (e env) setKeys(attr *hclsyntax.Attribute, values map[string]string) (edits
 			items = append(items, mapItem(key, values[key]))
 		}
 	}
-	switch {
-	case !ok:
-		return []edit{e.replace(whole, "merge("+e.Text(whole)+", { "+strings.Join(items, ", ")+" })")}
-	case len(items) == 0:
-		return edits
-	case last < 0 && whole.Start.Line == whole.End.Line:
-		return []edit{e.replace(whole, "{ "+strings.Join(items, ", ")+" }")}
+	whole, row := attr.Expr.Range(), strings.Join(items, ", ")
+	if !ok {
+		return e.replace(whole, "merge("+e.Text(whole)+", { "+row+" })")
 	}
-	return append(edits, e.extend(whole, last, items, false)...)
+	return append(edits, e.edit(whole, row, func(out *splice.Set) { appendAll(out.Object(object), items) })...)
+}
+
+func appendAll(list *splice.List, items []string) {
+	for _, text := range items {
+		list.Append(splice.Item{Text: text})
+	}
 }
 
 func mapItem(key, value string) string {

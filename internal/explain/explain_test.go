@@ -194,9 +194,9 @@ func TestEditsFitTheCodeAsWritten(t *testing.T) {
 		object{"metadata": object{"user_data": "new", "motd": "new"}, "compute_cluster_id": "c"}, "metadata", "compute_cluster_id")
 	const head, both = `resource "oci_core_instance" "a" {`, `compute_cluster_id, metadata["user_data"]`
 	for name, c := range map[string]struct{ before, after string }{
-		"empty":         {head + "}", head + "\n\n  lifecycle {\n    ignore_changes = [" + both + "]\n  }\n}"},
+		"empty":         {head + "}", head + "\n  lifecycle {\n    ignore_changes = [" + both + "]\n  }\n}"},
 		"one line":      {head + " shape = 1 }\n", head + "\n  shape = 1\n\n  lifecycle {\n    ignore_changes = [" + both + "]\n  }\n}\n"},
-		"mark and CRLF": {"\ufeff" + head + "\r\n}\r\n", "\ufeff" + head + "\r\n\r\n  lifecycle {\r\n    ignore_changes = [" + both + "]\r\n  }\r\n}\r\n"},
+		"mark and CRLF": {"\ufeff" + head + "\r\n}\r\n", "\ufeff" + head + "\r\n  lifecycle {\r\n    ignore_changes = [" + both + "]\r\n  }\r\n}\r\n"},
 		"lifecycle": {
 			head + "\n  lifecycle {\n    prevent_destroy = false\n  }\n}\n",
 			head + "\n  lifecycle {\n    prevent_destroy = false\n    ignore_changes  = [" + both + "]\n  }\n}\n",

@@ -173,7 +173,7 @@ func (a *analysis) reportUnknownKeys(s stuck, from source, commands string) {
 		f.Chain = append(f.Chain, stepAt(s.by.SrcRange, "the "+s.by.Name+" of "+address+" is unknown, so the plan fails"))
 	})
 	f.Affected = append(f.Affected, address)
-	f.fix.add(s.in.folder, a.keyByPosition(s)...)
+	f.fix.add(s.in.folder, a.keyByPosition(s))
 }
 
 // keyByPosition rewrites a for_each over unknown values so that it keeps the
@@ -205,12 +205,13 @@ func (a *analysis) keyByPosition(s stuck) []edit {
 	switch expr := s.by.Expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
 		if expr.Name == "toset" && len(expr.Args) == 1 && hasKeys(expr.Args[0]) {
-			return []edit{e.replace(expr.Range(), "{ for i, v in "+e.Text(expr.Args[0].Range())+" : i => v }")}
+			return e.replace(expr.Range(), "{ for i, v in "+e.Text(expr.Args[0].Range())+" : i => v }")
 		}
 	case *hclsyntax.ForExpr:
 		if expr.KeyExpr != nil && expr.CondExpr == nil && !expr.Group && expr.KeyVar == "" && hasKeys(expr.CollExpr) {
 			key := expr.ValVar + "_key"
-			return []edit{e.replace(expr.Range(), fmt.Sprintf("{ for %s, %s in %s : %[1]s => %[4]s }", key, expr.ValVar, e.Text(expr.CollExpr.Range()), e.Text(expr.ValExpr.Range())))}
+			over, value := e.Text(expr.CollExpr.Range()), e.Text(expr.ValExpr.Range())
+			return e.replace(expr.Range(), fmt.Sprintf("{ for %s, %s in %s : %s => %s }", key, expr.ValVar, over, key, value))
 		}
 	}
 	return nil

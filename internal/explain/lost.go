@@ -10,6 +10,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // loss is what an update takes from one argument or nested block type.
@@ -190,7 +191,7 @@ func (a *analysis) reportLoss(r *resource, l loss) {
 	s, ok := a.siteOf(r)
 	if ok && !isMasked(lost) && len(a.byStatic[a.static(r)]) == 1 && !s.readOnly && !s.shared {
 		if edits := l.keep(r, s); edits != nil {
-			f.fix.add(s.folder, edits...)
+			f.fix.add(s.folder, edits)
 			return
 		}
 	}
@@ -243,9 +244,9 @@ func (l loss) keep(r *resource, code site) []edit {
 	case l.field.IsBlock && !l.field.Is(schema.Set):
 		return l.keepInOrder(r, s, name)
 	case l.field.IsBlock:
-		return s.appendTo(s.block, "\n"+l.lines(l.elements))
+		return s.appendTo(s.block, splice.Item{Text: l.lines(l.elements), Paragraph: true})
 	case attr == nil:
-		return s.appendTo(s.block, l.lines(l.value(r)))
+		return s.appendTo(s.block, splice.Item{Text: l.lines(l.value(r))})
 	case l.keys != nil:
 		values := map[string]string{}
 		for _, key := range l.keys {
@@ -259,7 +260,7 @@ func (l loss) keep(r *resource, code site) []edit {
 		}
 		return s.extendList(attr, items)
 	case len(attr.Expr.Variables()) == 0:
-		return []edit{s.replace(attr.Expr.Range(), literal(l.value(r)))}
+		return s.replace(attr.Expr.Range(), literal(l.value(r)))
 	}
 	return nil
 }
@@ -286,16 +287,16 @@ func (l loss) keepInOrder(r *resource, s site, name string) (edits []edit) {
 			continue
 		}
 		// The block is replaced if it is the lost one's namesake, and else follows the lost ones.
-		e := s.remove(blocks[i].Range())
+		at, text := blocks[i].Range(), l.lines(waiting)
 		if !lost {
-			e.end = e.start
+			at = blocks[i].TypeRange
+			text += "\n" + name
 		}
-		indent, _ := indentAt(e.file.Source, blocks[i].TypeRange.Start.Byte)
-		e.text = indented(l.lines(waiting), indent)
-		edits, waiting = append(edits, e), nil
+		edits = append(edits, s.edit(at, text, func(out *splice.Set) { out.Replace(at, text) })...)
+		waiting = nil
 	}
 	if waiting != nil {
-		edits = append(edits, s.appendTo(s.block, l.lines(waiting))...)
+		edits = append(edits, s.appendTo(s.block, splice.Item{Text: l.lines(waiting)})...)
 	}
 	return edits
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // findDriftNoise finds the "changes outside Terraform" that are none.
@@ -114,11 +115,12 @@ func (a *analysis) ignoreOracleTags() {
 		if len(items) == 0 {
 			continue
 		}
-		edits := a.root.appendTo(block, "\nignore_defined_tags = [\n"+indented(strings.Join(items, ",\n")+",", "  ")+"]")
+		text := "ignore_defined_tags = [\n" + indented(strings.Join(items, ",\n")+",", "  ") + "]"
+		edits := a.root.appendTo(block, splice.Item{Text: text, Paragraph: true})
 		if attr := block.Body.Attributes["ignore_defined_tags"]; attr != nil {
 			edits = a.root.extendList(attr, items)
 		}
-		a.findings[findingKey{Noise, "Oracle-Tags"}].fix.add(a.root.folder, edits...)
+		a.findings[findingKey{Noise, "Oracle-Tags"}].fix.add(a.root.folder, edits)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // findStaleProvisioner finds a step that sets up a host, and that does not run
@@ -40,7 +41,7 @@ func (a *analysis) findStaleProvisioner(step *resource) {
 			f.Cause = fmt.Sprintf(cause, a.static(host), a.static(step))
 			f.Fix = "Add the host's ID to " + trigger + "." + forNow
 			if id := a.hostID(step, s, host); id != "" {
-				f.fix.add(s.folder, s.addTrigger(trigger, id)...)
+				f.fix.add(s.folder, s.addTrigger(trigger, id))
 			} else {
 				f.Fix = "Pass the host's ID into the step's module, and add it to " + trigger + "." + forNow
 			}
@@ -158,7 +159,7 @@ func (a *analysis) givesHostID(step *resource, expr hclsyntax.Expression) bool {
 func (s site) addTrigger(trigger, id string) []edit {
 	attr := s.block.Body.Attributes[trigger]
 	if attr == nil {
-		return s.appendTo(s.block, "\n"+trigger+" = { host_id = "+id+" }")
+		return s.appendTo(s.block, splice.Item{Text: trigger + " = { host_id = " + id + " }", Paragraph: true})
 	}
 	switch attr.Expr.(type) {
 	case *hclsyntax.TupleConsExpr:
@@ -166,7 +167,7 @@ func (s site) addTrigger(trigger, id string) []edit {
 	case *hclsyntax.ObjectConsExpr:
 	default:
 		if trigger == "triggers_replace" {
-			return []edit{s.replace(attr.Expr.Range(), "["+s.Text(attr.Expr.Range())+", "+id+"]")}
+			return s.replace(attr.Expr.Range(), "["+s.Text(attr.Expr.Range())+", "+id+"]")
 		}
 	}
 	return s.setKeys(attr, map[string]string{"host_id": id})

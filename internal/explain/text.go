@@ -65,3 +65,14 @@ func writeList(b *strings.Builder, title string, addresses []string) {
 		fmt.Fprintf(b, "  and %d more, which --json lists\n", more)
 	}
 }
+
+func indented(text, indent string) string {
+	var b strings.Builder
+	for line := range strings.SplitSeq(text, "\n") {
+		if line != "" {
+			b.WriteString(indent + line)
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}

@@ -42,8 +42,24 @@ func New(sources map[string][]byte) *Set {
 
 // Replace puts text in the place of a range.
 func (s *Set) Replace(at hcl.Range, text string) {
-	text = indent(text, margin(s.sources[at.Filename], at.Start.Byte))
+	s.Rewrite(at, indent(text, margin(s.sources[at.Filename], at.Start.Byte)))
+}
+
+// Rewrite is Replace for text that quotes the file, and so has its indentation already.
+func (s *Set) Rewrite(at hcl.Range, text string) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	s.edits[at.Filename] = append(s.edits[at.Filename], edit{at.Start.Byte, at.End.Byte, text})
+}
+
+// Cut removes a range, with its lines if it starts one. Unlike List.Remove it
+// leaves the empty lines around it.
+func (s *Set) Cut(at hcl.Range) {
+	source := s.sources[at.Filename]
+	if start := lineStart(source, at.Start.Byte); start+len(margin(source, at.Start.Byte)) == at.Start.Byte {
+		at.Start.Byte = start
+		at.End.Byte = lineEnd(source, at.End.Byte)
+	}
+	s.Rewrite(at, "")
 }
 
 // Text returns a range as the edits leave it, in the form of new text.
@@ -62,6 +78,19 @@ func (s *Set) Apply() map[string][]byte {
 		}
 	}
 	return changed
+}
+
+// Span returns where the lines from a file's first edit to its last start and end,
+// and what the edits make of them. Unlike Apply it formats nothing, so that no
+// line changes but those that are edited.
+func (s *Set) Span(name string) (start, end int, text []byte) {
+	source, edits := s.sources[name], s.resolve()[name]
+	if len(edits) == 0 {
+		return 0, 0, nil
+	}
+	start = lineStart(source, edits[0].start)
+	end = lineEnd(source, edits[len(edits)-1].end)
+	return start, end, apply(source, start, end, edits, lineEnding(source))
 }
 
 // resolve returns each file's edits in order, without those inside others.
@@ -94,10 +123,6 @@ func compareEdits(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) }
 // rewrite applies edits a paragraph at a time. A paragraph that was formatted is
 // formatted again, since a new or lost line shifts its neighbours' equals signs.
 func rewrite(source []byte, edits []edit) []byte {
-	newline := "\n"
-	if row, _, found := bytes.Cut(source, []byte("\n")); found && bytes.HasSuffix(row, []byte("\r")) {
-		newline = "\r\n"
-	}
 	var out []byte
 	done := 0
 	for len(edits) > 0 {
@@ -107,7 +132,7 @@ func rewrite(source []byte, edits []edit) []byte {
 				end = paragraphEnd(source, edits[n].end)
 			}
 		}
-		text := apply(source, start, end, edits[:n], newline)
+		text := apply(source, start, end, edits[:n], lineEnding(source))
 		if old := source[start:end]; bytes.Equal(hclwrite.Format(old), old) {
 			text = hclwrite.Format(text)
 		}
@@ -115,6 +140,13 @@ func rewrite(source []byte, edits []edit) []byte {
 		done, edits = end, edits[n:]
 	}
 	return append(out, source[done:]...)
+}
+
+func lineEnding(source []byte) string {
+	if bytes.HasSuffix(source[:lineEnd(source, 0)], []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 func apply(source []byte, start, end int, edits []edit, newline string) []byte {
@@ -154,9 +186,16 @@ func top(source []byte) int {
 	return len(source) - len(bytes.TrimPrefix(source, []byte(byteOrderMark)))
 }
 
+func lineStart(source []byte, at int) int { return bytes.LastIndexByte(source[:at], '\n') + 1 }
+
+func lineEnd(source []byte, at int) int {
+	rest, _, _ := bytes.Cut(source[at:], []byte("\n"))
+	return min(at+len(rest)+1, len(source))
+}
+
 // margin is the indentation of the line that holds an offset.
 func margin(source []byte, at int) string {
-	row := source[bytes.LastIndexByte(source[:at], '\n')+1 : at]
+	row := source[lineStart(source, at):at]
 	return string(row[:len(row)-len(bytes.TrimLeft(row, " \t"))])
 }
 
