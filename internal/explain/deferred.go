@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // hold is a line that makes a data source wait for pending changes.
@@ -58,10 +59,11 @@ func (a *analysis) pendingFor(in *scope, attr *hclsyntax.Attribute) []*resource 
 			pending = append(pending, a.pendingUpstream(n)...)
 		}
 	}
-	// A replacement is more often an effect than the edit that someone made.
 	pending = slices.DeleteFunc(pending, func(r *resource) bool { return !r.pending() })
+	// A replacement is more often an effect than the edit that someone made.
+	rank := map[plan.Action]int{plan.Replace: 1}
 	slices.SortStableFunc(pending, func(x, y *resource) int {
-		return cmp.Or(len(x.actions())-len(y.actions()), cmp.Compare(x.address, y.address))
+		return cmp.Or(rank[x.action()]-rank[y.action()], cmp.Compare(x.address, y.address))
 	})
 	in.pendings[attr] = slices.Compact(pending)
 	return in.pendings[attr]

@@ -9,6 +9,7 @@ import (
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // reason is a root cause, with the chain from it to some effect.
@@ -89,7 +90,7 @@ func (a *analysis) blame(why reason, r *resource) {
 // findNeedlessUpdate finds an update that no edit asked for: over a deferred
 // read, a moving value, or a resource that Terraform wrongly takes for gone.
 func (a *analysis) findNeedlessUpdate(r *resource) {
-	if !r.actions().Update() || r.destructive() {
+	if r.action() != plan.Update || r.destructive() {
 		return
 	}
 	for _, d := range a.differences(r) {
@@ -143,7 +144,7 @@ func (a *analysis) planned(r *resource) model.Object {
 
 func (a *analysis) whyDestroyed(r *resource) []reason {
 	return a.remembered(r, nil, func() (reasons []reason) {
-		if r.actions().Delete() {
+		if r.action() == plan.Delete {
 			return []reason{a.whyDeleted(r)}
 		}
 		if r.change.ActionReason == tfjson.ActionReasonReplaceByTriggers {
@@ -170,19 +171,10 @@ func Destroys(c *tfjson.ResourceChange) ([]model.Path, bool) {
 }
 
 func (r *resource) forcingPaths() []model.Path {
-	var paths []model.Path
 	if at := r.bootSource(); at != nil {
-		paths = append(paths, at)
+		return append([]model.Path{at}, plan.ReplacePaths(r.change)...)
 	}
-	for _, raw := range r.change.Change.ReplacePaths {
-		steps, _ := raw.([]any)
-		var at model.Path
-		for i := 0; i < len(steps) && jsonStep(steps[i]) != nil; i++ {
-			at = append(at, jsonStep(steps[i]))
-		}
-		paths = append(paths, at)
-	}
-	return paths
+	return plan.ReplacePaths(r.change)
 }
 
 // forcing returns the differences that force a replacement, each at its narrowest.
@@ -263,7 +255,7 @@ func (a *analysis) whyUnknown(r *resource, at model.Path) (reasons []reason) {
 
 // whyNew explains why the value at a path of a managed resource is not known yet.
 func (a *analysis) whyNew(r *resource, at model.Path) []reason {
-	if r.actions().Replace() || r.actions().Delete() {
+	if plan.Deletes(r.change) {
 		return a.whyDestroyed(r)
 	}
 	if why, ok := a.recreated(r); ok {

@@ -10,6 +10,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
@@ -34,7 +35,7 @@ const (
 
 func (a *analysis) findLostSettings(r *resource) {
 	root := a.fieldOf(r)
-	if root == nil || !r.actions().Update() {
+	if root == nil || r.action() != plan.Update {
 		return
 	}
 	losses := a.lossesAt(r, root, nil)

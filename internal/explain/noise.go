@@ -11,21 +11,20 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 // findDriftNoise finds the "changes outside Terraform" that are none.
 func (a *analysis) findDriftNoise() {
 	for _, r := range a.drifted {
-		change := r.drift.Change
-		if !change.Actions.Update() {
+		if plan.ActionOf(r.drift) != plan.Update {
 			continue
 		}
-		if paths := emptied(nil, change.Before, change.After); len(paths) > 0 {
+		before, after := plan.Objects(r.drift)
+		if paths := emptied(nil, before, after); len(paths) > 0 {
 			a.reportDrift(r, "empty", "that an unset value reads back as empty ("+few(paths)+")")
 		}
-		before, _ := change.Before.(model.Object)
-		after, _ := change.After.(model.Object)
 		diffs := merge.Diff(a.schemaOf(r), before, after)
 		if len(diffs) > 0 && !a.removesOracleTags[r] && !slices.ContainsFunc(diffs, func(d merge.Attribute) bool { return !isOracleTag(d.Path) }) {
 			a.reportDrift(r, "tag drift", "tags that OCI sets itself (Oracle-Tags)")
@@ -80,7 +79,7 @@ func tagEntry(at model.Path) string {
 // ignoresTag reports whether a provider block ignores a tag, or might.
 func (a *analysis) ignoresTag(provider *hclsyntax.Block, entry string) bool {
 	attr := provider.Body.Attributes["ignore_defined_tags"]
-	return attr != nil && holdsAt(lang.Plain(env{scope: a.root}.value(attr.Expr), nil), nil, func(leaf any) bool {
+	return attr != nil && model.Holds(lang.Plain(env{scope: a.root}.value(attr.Expr), nil), nil, func(leaf any) bool {
 		return isOpaque(leaf) || strings.EqualFold(fmt.Sprint(leaf), entry)
 	})
 }

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"slices"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/secret"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // resource is one instance of a managed resource or a data source.
@@ -37,27 +37,24 @@ type resource struct {
 
 func (r *resource) isData() bool { return strings.HasPrefix(r.name, "data.") }
 
-func (r *resource) actions() tfjson.Actions {
-	if r.change == nil {
-		return tfjson.Actions{tfjson.ActionNoop}
-	}
-	return r.change.Change.Actions
-}
+func (r *resource) action() plan.Action { return plan.ActionOf(r.change) }
 
 // pending reports whether an apply would act on the resource.
-func (r *resource) pending() bool { return !r.actions().NoOp() && !r.isData() }
+func (r *resource) pending() bool { return r.action() != plan.NoOp && !r.isData() }
 
 // stays reports whether the object outlives the apply.
-func (r *resource) stays() bool { return !r.isData() && (r.actions().NoOp() || r.actions().Update()) }
+func (r *resource) stays() bool {
+	return !r.isData() && (r.action() == plan.NoOp || r.action() == plan.Update)
+}
 
 func (r *resource) destructive() bool {
-	return !r.isData() && slices.Contains(r.actions(), tfjson.ActionDelete) || r.bootSource() != nil
+	return !r.isData() && plan.Deletes(r.change) || r.bootSource() != nil
 }
 
 // bootSource returns the path of an instance's boot source if the plan changes
 // it. That shows as an update, yet it wipes the boot volume.
 func (r *resource) bootSource() model.Path {
-	if r.typ != "oci_core_instance" || !r.actions().Update() {
+	if r.typ != "oci_core_instance" || r.action() != plan.Update {
 		return nil
 	}
 	at := model.P("source_details.0.source_id")
@@ -69,16 +66,16 @@ func (r *resource) bootSource() model.Path {
 
 // fate is what the plan does to the resource, as the end of a sentence.
 func (r *resource) fate() string {
-	switch actions := r.actions(); {
-	case actions.Replace():
+	switch action := r.action(); {
+	case action == plan.Replace:
 		return "is replaced"
-	case actions.Delete():
+	case action == plan.Delete:
 		return "is destroyed"
-	case actions.Create() || r.unplanned:
+	case action == plan.Create || r.unplanned:
 		return "is created"
 	case r.bootSource() != nil:
 		return "gets a new boot volume"
-	case actions.Forget():
+	case action == plan.Forget:
 		return "is forgotten"
 	}
 	return "is updated"
@@ -105,29 +102,28 @@ type planIndex struct {
 	paths      map[string]string
 }
 
-func indexPlan(plan *tfjson.Plan) *planIndex {
+func indexPlan(planned *tfjson.Plan) *planIndex {
 	p := &planIndex{
 		byAddress: map[string]*resource{}, byBlock: map[string][]*resource{}, byStatic: map[string][]*resource{},
 		deferred: map[string][]*resource{}, byID: map[string]*resource{}, created: map[[2]string][]*resource{}, moduleKeys: map[string][]any{}, paths: map[string]string{},
 	}
-	for _, c := range plan.ResourceChanges {
+	for _, c := range planned.ResourceChanges {
 		r := newResource(c.Address, c.ModuleAddress, c.Mode, c.Type, c.Name, c.Index)
 		r.change = c
-		r.before, _ = c.Change.Before.(model.Object)
-		r.after, _ = withUnknown(c.Change.After, c.Change.AfterUnknown).(model.Object)
+		r.before, r.after = plan.Objects(c)
 		if !r.isData() {
 			p.changes = append(p.changes, r)
-		} else if r.actions().Read() {
+		} else if r.action() == plan.Read {
 			p.deferred[r.module] = append(p.deferred[r.module], r)
 		}
 		if c.DeposedKey == "" {
 			p.add(r)
 		}
 	}
-	if plan.PriorState != nil && plan.PriorState.Values != nil {
-		p.addState(plan.PriorState.Values.RootModule)
+	if planned.PriorState != nil && planned.PriorState.Values != nil {
+		p.addState(planned.PriorState.Values.RootModule)
 	}
-	for _, c := range plan.ResourceDrift {
+	for _, c := range planned.ResourceDrift {
 		if r := p.byAddress[c.Address]; r != nil && c.DeposedKey == "" {
 			r.drift, p.drifted = c, append(p.drifted, r)
 			if id := model.Text(c.Change.Before, "id"); id != "" && p.byID[id] == nil {
@@ -139,7 +135,7 @@ func indexPlan(plan *tfjson.Plan) *planIndex {
 }
 
 func newResource(address, module string, mode tfjson.ResourceMode, typ, name string, key any) *resource {
-	r := &resource{address: address, module: module, name: typ + "." + name, typ: typ, key: jsonStep(key)}
+	r := &resource{address: address, module: module, name: typ + "." + name, typ: typ, key: plan.Step(key)}
 	if mode == tfjson.DataResourceMode {
 		r.name = "data." + r.name
 	}
@@ -154,7 +150,7 @@ func (p *planIndex) add(r *resource) {
 	if id := model.Text(r.before, "id"); id != "" && !r.isData() && p.byID[id] == nil {
 		p.byID[id] = r
 	}
-	if name := nameOf(r.after); name != "" && r.actions().Create() {
+	if name := nameOf(r.after); name != "" && r.action() == plan.Create {
 		p.created[[2]string{r.typ, name}] = append(p.created[[2]string{r.typ, name}], r)
 	}
 }
@@ -198,82 +194,10 @@ func nameOf(object any) string {
 	return model.Text(object, "name")
 }
 
-// jsonStep turns an index or a path step of the plan's JSON into a model's. It
-// returns nil for anything else, such as the element of a set.
-func jsonStep(step any) any {
-	switch step := step.(type) {
-	case string, int:
-		return step
-	case float64:
-		return int(step)
-	case model.Number:
-		n, _ := step.Int64()
-		return int(n)
-	}
-	return nil
-}
-
-// withUnknown puts model.Opaque wherever the plan's parallel tree says true.
-func withUnknown(v, unknown any) any {
-	if !flagged(unknown) {
-		return v
-	}
-	switch unknown := unknown.(type) {
-	case model.Object:
-		known, _ := v.(model.Object)
-		out := make(model.Object, len(known))
-		for key, e := range known {
-			out[key] = e
-		}
-		for key, e := range unknown {
-			if flagged(e) {
-				out[key] = withUnknown(known[key], e)
-			}
-		}
-		return out
-	case []any:
-		out := make([]any, len(unknown))
-		for i, e := range unknown {
-			out[i] = withUnknown(model.Path{i}.Get(v), e)
-		}
-		return out
-	}
-	return model.Opaque{}
-}
-
-// flagged reports whether one of the plan's parallel trees says true anywhere.
-func flagged(tree any) bool { return holdsAt(tree, nil, func(leaf any) bool { return leaf == true }) }
-
 // unknownAt reports whether anything at, inside or around a path is unknown.
-func unknownAt(v any, at model.Path) bool { return holdsAt(v, at, isOpaque) }
+func unknownAt(v any, at model.Path) bool { return model.Holds(v, at, isOpaque) }
 
 func isOpaque(v any) bool {
 	_, ok := v.(model.Opaque)
 	return ok
-}
-
-// holdsAt reports whether a leaf on the way down a path, or below it, passes a test.
-func holdsAt(v any, at model.Path, test func(leaf any) bool) bool {
-	var step any = anyStep{}
-	if len(at) > 0 {
-		step, at = at[0], at[1:]
-	}
-	switch v := v.(type) {
-	case model.Object:
-		if key, ok := step.(string); ok {
-			return holdsAt(v[key], at, test)
-		}
-		for _, e := range v {
-			if holdsAt(e, at, test) {
-				return true
-			}
-		}
-		return false
-	case []any:
-		if i, ok := step.(int); ok {
-			return i >= 0 && i < len(v) && holdsAt(v[i], at, test)
-		}
-		return slices.ContainsFunc(v, func(e any) bool { return holdsAt(e, at, test) })
-	}
-	return test(v)
 }

@@ -4,10 +4,11 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // isGone reports whether the refresh found no object under the ID in state.
-func (r *resource) isGone() bool { return r.drift != nil && r.drift.Change.Actions.Delete() }
+func (r *resource) isGone() bool { return plan.ActionOf(r.drift) == plan.Delete }
 
 func (a *analysis) findRecreated(r *resource) {
 	if why, ok := a.recreated(r); ok {
@@ -26,7 +27,7 @@ func (a *analysis) findRecreated(r *resource) {
 // recreated explains a create for something that exists.
 func (a *analysis) recreated(r *resource) (reason, bool) {
 	ids := a.Namesakes[r.address]
-	if len(ids) == 0 || !r.actions().Create() {
+	if len(ids) == 0 || r.action() != plan.Create {
 		return reason{}, false
 	}
 	at := a.rangeOf(r, nil)

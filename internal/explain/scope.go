@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // scope is one instance of a module. It works values out when first asked.
@@ -232,7 +233,7 @@ func (s *scope) instanceKeys(name string) (keys []any, known bool) {
 		return x.keys, true
 	}
 	for _, r := range s.a.byBlock[join(s.address, name)] {
-		if !r.actions().Delete() {
+		if r.action() != plan.Delete {
 			keys = append(keys, r.key)
 		}
 	}

@@ -3,6 +3,7 @@ package explain
 import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/secret"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // isSecret reports whether a value at a path of a resource must not be printed.
@@ -15,22 +16,9 @@ func (a *analysis) isSecret(r *resource, at model.Path, leaf any) bool {
 	if r.secrets == nil {
 		r.secrets = secret.ValuesIn(block, r.before, r.after)
 	}
-	if r.secrets.Has(at, leaf) || secret.JudgeValue(block, r.before, at, leaf) != secret.Public ||
-		secret.JudgeValue(block, r.after, at, leaf) != secret.Public {
-		return true
-	}
-	// The two sides of a change number their elements differently.
-	anywhere := make(model.Path, len(at))
-	for i, step := range at {
-		if anywhere[i] = step; textOf(at, i) == "" {
-			anywhere[i] = anyStep{}
-		}
-	}
-	if r.change == nil {
-		return false
-	}
-	isTrue := func(leaf any) bool { return leaf == true }
-	return holdsAt(r.change.Change.BeforeSensitive, anywhere, isTrue) || holdsAt(r.change.Change.AfterSensitive, anywhere, isTrue)
+	return r.secrets.Has(at, leaf) || plan.IsSensitive(r.change, at) ||
+		secret.JudgeValue(block, r.before, at, leaf) != secret.Public ||
+		secret.JudgeValue(block, r.after, at, leaf) != secret.Public
 }
 
 // masked returns a value of a resource with model.Secret for what must not be printed.
@@ -44,7 +32,7 @@ func (a *analysis) masked(r *resource, at model.Path, v any) any {
 }
 
 func isMasked(v any) bool {
-	return holdsAt(v, nil, func(leaf any) bool { _, ok := leaf.(model.Secret); return ok })
+	return model.Holds(v, nil, func(leaf any) bool { _, ok := leaf.(model.Secret); return ok })
 }
 
 // show is a value of a resource, fit to print.

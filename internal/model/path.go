@@ -137,3 +137,30 @@ func List(v any, dotted string) []any {
 func SortPaths(paths []Path) {
 	slices.SortFunc(paths, func(a, b Path) int { return strings.Compare(a.String(), b.String()) })
 }
+
+// Holds reports whether a leaf on the way down a path, or below it, passes a test.
+// A step that is neither a key nor an index stands for every element.
+func Holds(v any, at Path, test func(leaf any) bool) bool {
+	var step any
+	if len(at) > 0 {
+		step, at = at[0], at[1:]
+	}
+	switch v := v.(type) {
+	case Object:
+		if key, ok := step.(string); ok {
+			return Holds(v[key], at, test)
+		}
+		for _, e := range v {
+			if Holds(e, at, test) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		if i, ok := step.(int); ok {
+			return i >= 0 && i < len(v) && Holds(v[i], at, test)
+		}
+		return slices.ContainsFunc(v, func(e any) bool { return Holds(e, at, test) })
+	}
+	return test(v)
+}

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
-
-	"github.com/tfsync/tfsync/internal/model"
 )
 
 // Summary is all that an apply of a plan would do. It holds no values, and so no secrets.
@@ -59,12 +57,8 @@ func Summarize(p *tfjson.Plan) Summary {
 }
 
 func marksOnly(rc *tfjson.ResourceChange) bool {
-	if ActionOf(rc) != Update || rc.Change.Before == nil || !reflect.DeepEqual(rc.Change.Before, rc.Change.After) {
-		return false
-	}
-	unknown := false
-	model.Walk(rc.Change.AfterUnknown, func(_ model.Path, leaf any) { unknown = unknown || leaf == true })
-	return !unknown
+	return ActionOf(rc) == Update && rc.Change.Before != nil &&
+		reflect.DeepEqual(rc.Change.Before, rc.Change.After) && !flagged(rc.Change.AfterUnknown)
 }
 
 // Empty reports whether Terraform would say "No changes".
