@@ -129,7 +129,7 @@ func (e env) setKeys(attr *hclsyntax.Attribute, values map[string]string) (edits
 	var items []string
 	for _, key := range sortedKeys(values) {
 		if !written[key] {
-			items = append(items, mapItem(key, values[key]))
+			items = append(items, lang.Item(key, values[key]))
 		}
 	}
 	whole, row := attr.Expr.Range(), strings.Join(items, ", ")
@@ -145,40 +145,10 @@ func appendAll(list *splice.List, items []string) {
 	}
 }
 
-func mapItem(key, value string) string {
-	if !hclsyntax.ValidIdentifier(key) || key == "for" {
-		key = model.Quote(key)
-	}
-	return key + " = " + value
-}
-
 // literal is a value in HCL, on one line.
 func literal(v any) string {
-	var items []string
-	switch v := v.(type) {
-	case model.Opaque:
-		return "(known after apply)"
-	case model.Secret:
-		return v.String()
-	case []any:
-		for _, e := range v {
-			items = append(items, literal(e))
-		}
-		return "[" + strings.Join(items, ", ") + "]"
-	case model.Object:
-		for _, key := range sortedKeys(v) {
-			if !model.IsEmpty(v[key]) {
-				items = append(items, mapItem(key, literal(v[key])))
-			}
-		}
-		if len(items) == 0 {
-			return "{}"
-		}
-		return "{ " + strings.Join(items, ", ") + " }"
-	case string:
-		return model.Quote(v)
-	}
-	return string(hclwrite.TokensForValue(lang.Value(v)).Bytes())
+	unknown := func(v any) (string, bool) { return "(known after apply)", isOpaque(v) }
+	return lang.Style{OmitEmpty: true, Special: unknown}.Literal(v)
 }
 
 // blockText is the code for one element of a nested block.

@@ -1,7 +1,6 @@
 package hclgen
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // maxInline is the longest list that is written on one line.
@@ -140,13 +140,9 @@ func keyText(key string) string {
 	return model.Quote(key)
 }
 
-// valueText writes a value as an expression. The field may be nil.
+// valueText writes a value as an expression, laid out over lines. The field may be nil.
 func valueText(f *schema.Field, v any) string {
 	switch v := v.(type) {
-	case nil:
-		return "null"
-	case string:
-		return model.Quote(v)
 	case []any:
 		items := make([]string, len(v))
 		for i, e := range v {
@@ -166,7 +162,7 @@ func valueText(f *schema.Field, v any) string {
 	case model.Opaque:
 		return v.Source
 	}
-	return fmt.Sprint(v)
+	return lang.Style{}.Literal(v)
 }
 
 func objectText(f *schema.Field, v model.Object) string {

@@ -2,6 +2,8 @@ package model
 
 import (
 	"encoding/json"
+	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -160,4 +162,12 @@ func IsEmpty(v any) bool {
 		return len(v) == 0
 	}
 	return false
+}
+
+// Sprint is fmt.Sprint, except that the float64 of decoded JSON has the digits of a Number.
+func Sprint(v any) string {
+	if n, ok := v.(float64); ok {
+		return strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	return fmt.Sprint(v)
 }

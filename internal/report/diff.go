@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // ANSI styles.
@@ -153,29 +154,22 @@ func attribute(a merge.Attribute) (style, text string) {
 }
 
 // Value writes a value on one line, much as HCL would.
-func Value(v any) string {
-	var parts []string
+func Value(v any) string { return lang.Style{Tight: true, Special: readable}.Literal(v) }
+
+// readable writes text without HCL's escapes for templates, and an Input as its value.
+func readable(v any) (text string, ok bool) {
 	switch v := v.(type) {
-	case nil:
-		return "null"
-	case model.Object:
-		for _, name := range slices.Sorted(maps.Keys(v)) {
-			parts = append(parts, strings.Trim(model.Path{name}.String(), "[]")+" = "+Value(v[name]))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	case []any:
-		for _, e := range v {
-			parts = append(parts, Value(e))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
 	case string, model.Template:
-		return fmt.Sprintf("%q", merge.Plain(v))
+		return fmt.Sprintf("%q", merge.Plain(v)), true
 	case model.Input:
 		if v.Value != "" {
-			return strconv.Quote(v.Value)
+			return strconv.Quote(v.Value), true
 		}
+		return "var." + v.Name, true
+	case model.Ref, model.Opaque:
+		return fmt.Sprint(merge.Plain(v)), true
 	}
-	return fmt.Sprint(merge.Plain(v))
+	return "", false
 }
 
 // printable keeps names from the tenancy from steering the terminal.
