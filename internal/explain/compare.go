@@ -1,8 +1,6 @@
 package explain
 
 import (
-	"encoding/json"
-	"fmt"
 	"net/netip"
 	"reflect"
 	"regexp"
@@ -70,18 +68,12 @@ func isZero(v any) bool {
 	return model.IsEmpty(v) || v == false || v == 0.0 || v == model.Number("0")
 }
 
-func scalarText(v any) string {
-	if n, ok := v.(float64); ok {
-		return strconv.FormatFloat(n, 'f', -1, 64)
-	}
-	return fmt.Sprint(v)
-}
+// untyped compares values of which no schema speaks.
+var untyped *schema.Field
 
+// sameValue is the schema's equality, with an unset value the same as a zero one.
 func sameValue(a, b any) bool {
-	if a == nil || b == nil {
-		return isZero(a) && isZero(b)
-	}
-	return scalarText(a) == scalarText(b)
+	return untyped.Equal(a, b) || a == nil && isZero(b) || b == nil && isZero(a)
 }
 
 var dottedVersion = regexp.MustCompile(`^\d+(\.\d+){2,}$`)
@@ -91,19 +83,19 @@ func sameMeaning(actual, want any) bool {
 	if want == nil || sameValue(actual, want) {
 		return true
 	}
-	a, w := scalarText(actual), scalarText(want)
+	a, w := model.Sprint(actual), model.Sprint(want)
 	plain := func(s string) string { return strings.TrimSuffix(strings.Join(strings.Fields(s), " "), ".") }
 	return strings.EqualFold(plain(strings.ReplaceAll(a, `"`, "")), plain(strings.ReplaceAll(w, `"`, ""))) ||
 		parsesSame(a, w, func(s string) (any, error) { return strconv.ParseFloat(s, 64) }) ||
 		parsesSame(a, w, func(s string) (any, error) { return netip.ParseAddr(s) }) ||
 		parsesSame(a, w, func(s string) (any, error) { return netip.ParsePrefix(s) }) ||
-		parsesSame(a, w, func(s string) (v any, err error) { return v, json.Unmarshal([]byte(s), &v) }) ||
+		(&schema.Field{Spelling: schema.AnyJSON}).Equal(a, w) ||
 		parsesSame(a, w, instant)
 }
 
 // sameStem covers the versions and host names that the service completes.
 func sameStem(at model.Path, actual, want any) bool {
-	a, w := scalarText(actual), scalarText(want)
+	a, w := model.Sprint(actual), model.Sprint(want)
 	switch name := textOf(at, len(at)-1); {
 	case name == "hostname":
 		return strings.HasPrefix(strings.ToLower(a), strings.ToLower(w))
@@ -119,7 +111,7 @@ func sameStem(at model.Path, actual, want any) bool {
 func parsesSame(a, b string, parse func(string) (any, error)) bool {
 	x, errX := parse(a)
 	y, errY := parse(b)
-	return errX == nil && errY == nil && reflect.DeepEqual(x, y)
+	return errX == nil && errY == nil && x == y
 }
 
 // instant reads a time as code writes it, or as the provider stores it.

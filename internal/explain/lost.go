@@ -121,7 +121,7 @@ func (a *analysis) takesParentTags(r *resource, at model.Path, key string) bool 
 	inherits := func(parent *resource) bool {
 		tags, own := model.Path{name}, at.Get(r.after)
 		return !sameValue(tags.With(key).Get(parent.before), at.With(key).Get(r.before)) &&
-			(len(at) > 1 && model.IsEmpty(own) || !model.IsEmpty(own) && (*schema.Field)(nil).Equal(own, tags.Get(parent.after)))
+			(len(at) > 1 && model.IsEmpty(own) || !model.IsEmpty(own) && untyped.Equal(own, tags.Get(parent.after)))
 	}
 	if len(at) > 1 {
 		return inherits(r)

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -120,5 +119,5 @@ func leafKey(v any) string {
 		}
 		return b.String()
 	}
-	return fmt.Sprint(v)
+	return model.Sprint(v)
 }
