@@ -11,11 +11,6 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// isMeta reports whether Terraform itself reads an argument or block of a resource.
-func isMeta(name string) bool {
-	return slices.Contains([]string{"count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection", "timeouts"}, name)
-}
-
 func (a *analysis) schemaOf(r *resource) *schema.Block {
 	if r.isData() {
 		return nil
@@ -62,13 +57,13 @@ func (s site) nested(name string) (sites []site, stuck []*hclsyntax.Attribute) {
 func (s site) config() model.Object {
 	object := model.Object{}
 	for name, attr := range s.block.Body.Attributes {
-		if !isMeta(name) {
+		if !lang.IsMeta(name) {
 			object[name] = lang.Plain(s.value(attr.Expr), nil)
 		}
 	}
 	for _, block := range s.block.Body.Blocks {
 		name := lang.BlockType(block)
-		if _, done := object[name]; done || isMeta(name) {
+		if _, done := object[name]; done || lang.IsMeta(name) {
 			continue
 		}
 		sites, stuck := s.nested(name)
@@ -142,7 +137,7 @@ func (s site) names() []string {
 	for _, block := range s.block.Body.Blocks {
 		names = append(names, lang.BlockType(block))
 	}
-	return slices.DeleteFunc(sortedSet(names), isMeta)
+	return slices.DeleteFunc(sortedSet(names), lang.IsMeta)
 }
 
 // within returns the one static block that a path of blocks leads to.
@@ -155,33 +150,6 @@ func (s site) within(at model.Path) (site, bool) {
 		s.block = blocks[0]
 	}
 	return s, len(at) == 0
-}
-
-func lifecycleArgument(block *hclsyntax.Block, name string) *hclsyntax.Attribute {
-	for _, lifecycle := range lang.Blocks(block.Body, "lifecycle") {
-		return lifecycle.Body.Attributes[name]
-	}
-	return nil
-}
-
-// ignored returns the block's ignore_changes. "all" is the empty path.
-func (s site) ignored() (ignores []model.Ignore) {
-	attr := lifecycleArgument(s.block, "ignore_changes")
-	if attr == nil {
-		return nil
-	}
-	for _, entry := range entries(attr) {
-		// Old code quotes its entries.
-		if steps, diags := hcl.RelTraversalForExpr(entry); !diags.HasErrors() {
-			ignores = append(ignores, model.Ignore{Path: pathOf(steps)})
-		} else if text, ok := stepOf(s.value(entry)).(string); ok {
-			ignores = append(ignores, model.Ignore{Path: model.P(text)})
-		}
-	}
-	if hcl.ExprAsKeyword(attr.Expr) == "all" {
-		return []model.Ignore{{}}
-	}
-	return ignores
 }
 
 // entries returns the elements of an argument that is written as a list.

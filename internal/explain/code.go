@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfsync/tfsync/internal/tf/lang"
@@ -154,15 +152,15 @@ func (l *loader) folder(dir string, readOnly bool) (*folder, error) {
 }
 
 func (l *loader) loadCalls(m *module, dir string, names []string) error {
-	for _, name := range slices.Sorted(maps.Keys(m.Calls)) {
+	for _, name := range sortedKeys(m.Calls) {
 		names := append(slices.Clip(names), name)
 		if len(names) > maxModuleDepth {
 			return fmt.Errorf("%s: modules nest more than %d deep; does one call itself?", location(m.Calls[name].TypeRange), maxModuleDepth)
 		}
 		childDir, readOnly := l.installed[strings.Join(names, ".")], true
-		source := lang.Constant(m.Calls[name].Body.Attributes["source"])
-		if source.Type() == cty.String && (strings.HasPrefix(source.AsString(), "./") || strings.HasPrefix(source.AsString(), "../")) {
-			childDir, readOnly = path.Join(dir, source.AsString()), m.readOnly
+		source, _ := lang.Plain(lang.Constant(m.Calls[name].Body.Attributes["source"]), nil).(string)
+		if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+			childDir, readOnly = path.Join(dir, source), m.readOnly
 		}
 		if _, err := os.Stat(l.locate(childDir)); childDir == "" || err != nil {
 			l.skipped = append(l.skipped, "Tracing through "+join(m.path, "module."+name)+": it is not installed. Run terraform init.")

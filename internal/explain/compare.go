@@ -34,7 +34,7 @@ func fits(f *schema.Field, actual, want any, same func(actual, want any) bool) b
 		}
 		return slices.EqualFunc(list, want, func(a, w any) bool { return fits(f.Step(0), a, w, same) })
 	}
-	return isOpaque(actual) || same(actual, want)
+	return model.IsOpaque(actual) || same(actual, want)
 }
 
 func fitsAny(f *schema.Field, actual []any, want any, same func(actual, want any) bool) bool {

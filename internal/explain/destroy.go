@@ -9,6 +9,7 @@ import (
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
@@ -111,14 +112,14 @@ func (a *analysis) findNeedlessUpdate(r *resource) {
 // differences lists what a change does to values that the code sets.
 func (a *analysis) differences(r *resource) []merge.Attribute {
 	return slices.DeleteFunc(a.diff(r, a.planned(r)), func(d merge.Attribute) bool {
-		return isOpaque(d.New) && len(a.argumentsOf(r, d.Path)) == 0
+		return model.IsOpaque(d.New) && len(a.argumentsOf(r, d.Path)) == 0
 	})
 }
 
 // diff compares only the arguments that differ, which are few.
 func (a *analysis) diff(r *resource, after model.Object) (diffs []merge.Attribute) {
 	for _, name := range sortedKeys(after) {
-		if old := r.before[name]; old != nil || !isOpaque(after[name]) || len(a.argumentsOf(r, model.Path{name})) > 0 {
+		if old := r.before[name]; old != nil || !model.IsOpaque(after[name]) || len(a.argumentsOf(r, model.Path{name})) > 0 {
 			diffs = append(diffs, merge.Diff(a.schemaOf(r), model.Object{name: old}, model.Object{name: after[name]})...)
 		}
 	}
@@ -130,7 +131,7 @@ func (a *analysis) diff(r *resource, after model.Object) (diffs []merge.Attribut
 func (a *analysis) planned(r *resource) model.Object {
 	after, root := r.after, a.fieldOf(r)
 	model.Walk(r.after, func(at model.Path, leaf any) {
-		if !isOpaque(leaf) || root != nil && !root.Block.At(at).Is(schema.Map) {
+		if !model.IsOpaque(leaf) || root != nil && !root.Block.At(at).Is(schema.Map) {
 			return
 		}
 		if args := a.argumentsOf(r, at); len(args) == 1 {
@@ -184,7 +185,7 @@ func (a *analysis) forcing(r *resource) (forcing []merge.Attribute) {
 		name := textOf(at, 0)
 		found := slices.DeleteFunc(a.diff(r, model.Object{name: planned[name]}), func(d merge.Attribute) bool {
 			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || a.isFreeMetadata(r, d.Path) ||
-				isOpaque(d.New) && len(d.Path) > len(at) && len(a.argumentsOf(r, d.Path)) == 0
+				model.IsOpaque(d.New) && len(d.Path) > len(at) && len(a.argumentsOf(r, d.Path)) == 0
 		})
 		if len(found) == 0 && name != "" {
 			found = []merge.Attribute{{Path: at, Old: at.Get(r.before), New: at.Get(planned)}}
@@ -203,9 +204,9 @@ func (a *analysis) isFreeMetadata(r *resource, at model.Path) bool {
 // effect is the last step of a chain.
 func (a *analysis) effect(r *resource, d merge.Attribute) Step {
 	what := "becomes unknown"
-	if isMasked(a.masked(r, d.Path, d.Old)) && !model.IsEmpty(d.New) && !isOpaque(d.New) {
+	if isMasked(a.masked(r, d.Path, d.Old)) && !model.IsEmpty(d.New) && !model.IsOpaque(d.New) {
 		what = "changes"
-	} else if !isOpaque(d.New) {
+	} else if !model.IsOpaque(d.New) {
 		what = "changes from " + a.show(r, d.Path, d.Old) + " to " + a.show(r, d.Path, d.New)
 	}
 	return stepAt(a.rangeOf(r, d.Path), fmt.Sprintf("%s %s, so %s %s", pathText(a.fieldOf(r), d.Path), what, r.address, r.fate()))
@@ -275,7 +276,7 @@ func (a *analysis) whyTriggered(r *resource) (reasons []reason) {
 	if !ok {
 		return nil
 	}
-	for _, entry := range entries(lifecycleArgument(s.block, "replace_triggered_by")) {
+	for _, entry := range entries(lang.Lifecycle(s.block, "replace_triggered_by")) {
 		for _, from := range s.trace(entry, nil, everySource) {
 			if from.r != nil && from.r.pending() {
 				step := stepAt(entry.Range(), "replace_triggered_by names it, so "+r.address+" is replaced")

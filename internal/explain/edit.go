@@ -76,11 +76,11 @@ func (c cure) resolved() []edit {
 }
 
 func (f *folder) ignoreChanges(block *hclsyntax.Block, entries []string) []edit {
-	if attr := lifecycleArgument(block, "ignore_changes"); attr != nil {
+	if attr := lang.Lifecycle(block, "ignore_changes"); attr != nil {
 		return f.extendList(attr, entries)
 	}
 	line := "ignore_changes = [" + strings.Join(entries, ", ") + "]"
-	for _, lifecycle := range lang.Blocks(block.Body, "lifecycle") {
+	if lifecycle := lang.FirstBlock(block.Body, "lifecycle"); lifecycle != nil {
 		return f.appendTo(lifecycle, splice.Item{Text: line})
 	}
 	return f.appendTo(block, splice.Item{Text: "lifecycle {\n  " + line + "\n}", Paragraph: true})
@@ -147,7 +147,7 @@ func appendAll(list *splice.List, items []string) {
 
 // literal is a value in HCL, on one line.
 func literal(v any) string {
-	unknown := func(v any) (string, bool) { return "(known after apply)", isOpaque(v) }
+	unknown := func(v any) (string, bool) { return "(known after apply)", model.IsOpaque(v) }
 	return lang.Style{OmitEmpty: true, Special: unknown}.Literal(v)
 }
 
@@ -157,7 +157,7 @@ func blockText(name string, f *schema.Field, element any) string {
 	var attrs, blocks strings.Builder
 	for _, key := range sortedKeys(object) {
 		switch field, v := f.Elem.Step(key), object[key]; {
-		case field == nil || !field.Settable() || field.Deprecated || isOpaque(v) || !field.Required && isZero(v):
+		case field == nil || !field.Settable() || field.Deprecated || model.IsOpaque(v) || !field.Required && isZero(v):
 		case field.IsBlock:
 			list, _ := v.([]any)
 			for _, inner := range list {

@@ -19,8 +19,8 @@ import (
 
 // Besides keys and indexes, a traced path may hold these.
 type (
-	// anyStep stands for every element.
-	anyStep struct{}
+	// anyStep stands for every element, as a key that is not known does.
+	anyStep = model.Opaque
 	// keysStep asks for the keys of a collection, without its values.
 	keysStep struct{}
 )
@@ -45,7 +45,7 @@ func (e env) valueAt(expr hclsyntax.Expression, at model.Path) cty.Value {
 	case *hclsyntax.LiteralValueExpr:
 		return descend(expr.Val, at)
 	case *hclsyntax.ScopeTraversalExpr:
-		return e.resolve(pathOf(expr.Traversal).With(at...))
+		return e.resolve(model.PathOf(expr.Traversal).With(at...))
 	case *hclsyntax.TemplateExpr:
 		if expr.IsStringLiteral() {
 			return e.valueAt(expr.Parts[0], at)
@@ -71,7 +71,7 @@ func (e env) unwrap(expr hclsyntax.Expression, at model.Path) (hclsyntax.Express
 	case *hclsyntax.TemplateWrapExpr:
 		return expr.Wrapped, at, true
 	case *hclsyntax.RelativeTraversalExpr:
-		return expr.Source, pathOf(expr.Traversal).With(at...), true
+		return expr.Source, model.PathOf(expr.Traversal).With(at...), true
 	case *hclsyntax.IndexExpr:
 		if step := stepOf(e.value(expr.Key)); isExact(step) {
 			return expr.Collection, model.Path{step}.With(at...), true
@@ -129,7 +129,7 @@ func (e env) compute(expr hclsyntax.Expression) cty.Value {
 func (e env) variables(expr hclsyntax.Expression) map[string]cty.Value {
 	tree := model.Object{}
 	for _, ref := range e.a.references(expr) {
-		at := pathOf(ref)
+		at := model.PathOf(ref)
 		at = at[:min(len(at), e.nameLength(at))]
 		if !slices.ContainsFunc(at, func(step any) bool { _, ok := step.(string); return !ok }) && !holdsValue(tree, at) {
 			tree = at.Set(tree, orUnknown(e.resolve(at)))
@@ -341,23 +341,6 @@ func isExact(step any) bool { return step != anyStep{} && step != keysStep{} }
 func exactPart(at model.Path) model.Path {
 	if n := slices.IndexFunc(at, func(step any) bool { return !isExact(step) }); n >= 0 {
 		return at[:n]
-	}
-	return at
-}
-
-func pathOf(steps hcl.Traversal) model.Path {
-	at := make(model.Path, len(steps))
-	for i, step := range steps {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			at[i] = step.Name
-		case hcl.TraverseAttr:
-			at[i] = step.Name
-		case hcl.TraverseIndex:
-			at[i] = stepOf(step.Key)
-		default:
-			at[i] = anyStep{}
-		}
 	}
 	return at
 }

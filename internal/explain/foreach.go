@@ -182,7 +182,7 @@ func (a *analysis) reportUnknownKeys(s stuck, from source, commands string) {
 func (a *analysis) keyByPosition(s stuck) []edit {
 	used := s.by.Name != "for_each"
 	eachArgument(s.block.Body, func(attr *hclsyntax.Attribute) {
-		used = used || slices.ContainsFunc(attr.Expr.Variables(), func(ref hcl.Traversal) bool { return pathOf(ref).HasPrefix(model.Path{"each", "key"}) })
+		used = used || slices.ContainsFunc(attr.Expr.Variables(), func(ref hcl.Traversal) bool { return model.PathOf(ref).HasPrefix(model.Path{"each", "key"}) })
 	})
 	static := join(s.in.path, s.name)
 	for block := range a.byStatic {
@@ -195,7 +195,7 @@ func (a *analysis) keyByPosition(s stuck) []edit {
 	hasKeys := func(collection hclsyntax.Expression) bool {
 		if ref, ok := collection.(*hclsyntax.ScopeTraversalExpr); ok {
 			// The instances of another block have that block's keys.
-			if name, rest := split(pathOf(ref.Traversal)); len(rest) == 0 && (e.Resources[name] != nil || ref.Traversal.RootName() == "module") {
+			if name, rest := split(model.PathOf(ref.Traversal)); len(rest) == 0 && (e.Resources[name] != nil || ref.Traversal.RootName() == "module") {
 				return true
 			}
 		}

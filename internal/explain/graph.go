@@ -5,6 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // node is a declaration in Terraform's graph of dependencies, which knows no
@@ -20,7 +22,7 @@ func (n node) address() string  { return join(n.in.path, n.name) }
 
 // nodeOf returns the declaration that a reference names.
 func (m *module) nodeOf(ref hcl.Traversal) node {
-	name, rest := split(pathOf(ref))
+	name, rest := split(model.PathOf(ref))
 	if child := m.children[strings.TrimPrefix(name, "module.")]; child != nil {
 		for i := range min(2, len(rest)) {
 			if _, isAttr := ref[2+i].(hcl.TraverseAttr); isAttr {

@@ -43,10 +43,10 @@ func resourceChange(address string, before, edits model.Object, actions ...tfjso
 	if !c.Change.Actions.Delete() {
 		c.Change.AfterUnknown = model.Object{}
 		if unknownAt(after, nil) {
-			c.Change.AfterUnknown = model.Map(after, func(_ model.Path, leaf any) any { return isOpaque(leaf) })
+			c.Change.AfterUnknown = model.Map(after, func(_ model.Path, leaf any) any { return model.IsOpaque(leaf) })
 		}
 		c.Change.After = model.Map(after, func(_ model.Path, leaf any) any {
-			if isOpaque(leaf) {
+			if model.IsOpaque(leaf) {
 				return nil
 			}
 			return leaf

@@ -11,6 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // findHiddenChanges compares the code with the object that an apply would leave.
@@ -23,7 +24,7 @@ func (a *analysis) findHiddenChanges(r *resource) {
 	if !ok {
 		return
 	}
-	code := model.Resource{Ignore: s.ignored()}
+	code := model.Resource{Ignore: lang.Ignored(s.block)}
 	for _, d := range mismatches(root, nil, r.after, s.config()) {
 		if !code.Ignores(d.Path) && !a.isTolerated(r, d) {
 			a.reportHidden(r, d)
@@ -39,7 +40,7 @@ func (a *analysis) codeIsNewer() bool {
 // mismatches lists what code asks for and an object lacks. It differs from
 // merge.Edits in taking each spelling that the provider accepts as the same.
 func mismatches(f *schema.Field, at model.Path, actual, want any) (found []merge.Attribute) {
-	if f == nil || f.Sensitive || model.IsEmpty(want) || isOpaque(actual) || fits(f, actual, want, sameMeaning) {
+	if f == nil || f.Sensitive || model.IsEmpty(want) || model.IsOpaque(actual) || fits(f, actual, want, sameMeaning) {
 		return nil
 	}
 	if object, ok := want.(model.Object); ok {

@@ -47,7 +47,7 @@ func (a *analysis) findLostSettings(r *resource) {
 
 func (a *analysis) lossesAt(r *resource, f *schema.Field, at model.Path) (losses []loss) {
 	before, after := at.Get(r.before), at.Get(r.after)
-	if model.IsEmpty(before) || isOpaque(after) || slices.Equal(at, r.bootSource()) && len(at) > 0 {
+	if model.IsEmpty(before) || model.IsOpaque(after) || slices.Equal(at, r.bootSource()) && len(at) > 0 {
 		return nil
 	}
 	switch {
@@ -211,7 +211,7 @@ func (a *analysis) reportLoss(r *resource, l loss) {
 // withoutZeros drops from each block what is not set.
 func withoutZeros(v any) any {
 	return model.Map(v, func(at model.Path, leaf any) any {
-		if len(at) > 1 && (isZero(leaf) || isOpaque(leaf)) {
+		if len(at) > 1 && (isZero(leaf) || model.IsOpaque(leaf)) {
 			return nil
 		}
 		return leaf

@@ -80,12 +80,12 @@ func tagEntry(at model.Path) string {
 func (a *analysis) ignoresTag(provider *hclsyntax.Block, entry string) bool {
 	attr := provider.Body.Attributes["ignore_defined_tags"]
 	return attr != nil && model.Holds(lang.Plain(env{scope: a.root}.value(attr.Expr), nil), nil, func(leaf any) bool {
-		return isOpaque(leaf) || strings.EqualFold(fmt.Sprint(leaf), entry)
+		return model.IsOpaque(leaf) || strings.EqualFold(fmt.Sprint(leaf), entry)
 	})
 }
 
 func (a *analysis) isIgnoredTag(at model.Path) bool {
-	return isOracleTag(at) || slices.ContainsFunc(a.providerBlocks(), func(b *hclsyntax.Block) bool { return a.ignoresTag(b, tagEntry(at)) })
+	return isOracleTag(at) || slices.ContainsFunc(a.root.OCIProviders(), func(b *hclsyntax.Block) bool { return a.ignoresTag(b, tagEntry(at)) })
 }
 
 // reportOracleTag records an update that strips a tag which OCI set.
@@ -97,14 +97,14 @@ func (a *analysis) reportOracleTag(r *resource, at model.Path) {
 	})
 	f.affect(r, []Step{stepAt(where, r.address+" is updated to remove "+pathText(a.fieldOf(r), at))})
 	a.removesOracleTags[r], a.oracleTags[tagEntry(at)] = true, true
-	if s, ok := a.siteOf(r); ok && len(a.providerBlocks()) == 0 {
+	if s, ok := a.siteOf(r); ok && len(a.root.OCIProviders()) == 0 {
 		f.fix.ignore(s, ignorable(a.fieldOf(r), at))
 	}
 }
 
 // ignoreOracleTags adds the tags to each provider block, once all are known.
 func (a *analysis) ignoreOracleTags() {
-	for _, block := range a.providerBlocks() {
+	for _, block := range a.root.OCIProviders() {
 		var items []string
 		for _, entry := range sortedKeys(a.oracleTags) {
 			if !a.ignoresTag(block, entry) {

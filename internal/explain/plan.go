@@ -195,9 +195,4 @@ func nameOf(object any) string {
 }
 
 // unknownAt reports whether anything at, inside or around a path is unknown.
-func unknownAt(v any, at model.Path) bool { return model.Holds(v, at, isOpaque) }
-
-func isOpaque(v any) bool {
-	_, ok := v.(model.Opaque)
-	return ok
-}
+func unknownAt(v any, at model.Path) bool { return model.Holds(v, at, model.IsOpaque) }

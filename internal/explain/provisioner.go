@@ -74,7 +74,7 @@ func (a *analysis) hostsOf(step *resource, s site) (hosts []source) {
 		sources := s.trace(attr.Expr, nil, everySource)
 		for _, ref := range a.references(attr.Expr) {
 			if ref.RootName() == "self" {
-				at := pathOf(ref)[1:]
+				at := model.PathOf(ref)[1:]
 				if textOf(at, 0) == "output" {
 					at[0] = "input"
 				}
@@ -108,7 +108,7 @@ func (a *analysis) behindLookups(sources []source, seen map[*resource]bool) (man
 
 func (a *analysis) triggersOn(step *resource, s site, trigger string, host *resource) bool {
 	sources := a.sourcesOf(step, model.Path{trigger}, everySource)
-	if attr := lifecycleArgument(s.block, "replace_triggered_by"); attr != nil {
+	if attr := lang.Lifecycle(s.block, "replace_triggered_by"); attr != nil {
 		sources = append(sources, s.trace(attr.Expr, nil, everySource)...)
 	}
 	return slices.ContainsFunc(sources, func(from source) bool {

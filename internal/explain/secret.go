@@ -24,7 +24,7 @@ func (a *analysis) isSecret(r *resource, at model.Path, leaf any) bool {
 // masked returns a value of a resource with model.Secret for what must not be printed.
 func (a *analysis) masked(r *resource, at model.Path, v any) any {
 	return model.Map(v, func(inside model.Path, leaf any) any {
-		if !model.IsEmpty(leaf) && !isOpaque(leaf) && a.isSecret(r, at.With(inside...), leaf) {
+		if !model.IsEmpty(leaf) && !model.IsOpaque(leaf) && a.isSecret(r, at.With(inside...), leaf) {
 			return model.Secret{}
 		}
 		return leaf

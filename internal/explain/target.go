@@ -65,7 +65,7 @@ func canonical(address string) string {
 		return address
 	}
 	var b strings.Builder
-	for i, step := range pathOf(steps) {
+	for i, step := range model.PathOf(steps) {
 		if _, isKey := steps[i].(hcl.TraverseIndex); isKey {
 			b.WriteString(keyText(step))
 		} else {
@@ -83,7 +83,7 @@ func selects(target, address string) bool {
 // withoutKeys drops the instance keys from an address.
 func withoutKeys(address string) string {
 	steps, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	return pathOf(slices.DeleteFunc(steps, func(step hcl.Traverser) bool { _, isKey := step.(hcl.TraverseIndex); return isKey })).Pattern()
+	return model.PathOf(slices.DeleteFunc(steps, func(step hcl.Traverser) bool { _, isKey := step.(hcl.TraverseIndex); return isKey })).Pattern()
 }
 
 // meantBy guesses the addresses behind a target: those that only add modules

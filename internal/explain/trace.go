@@ -132,7 +132,7 @@ func (e env) traceParts(expr hclsyntax.Expression, at model.Path, g goal) []sour
 	}
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return e.traceReference(pathOf(expr.Traversal).With(at...), expr.SrcRange, g)
+		return e.traceReference(model.PathOf(expr.Traversal).With(at...), expr.SrcRange, g)
 	case *hclsyntax.LiteralValueExpr:
 		return []source{{at: expr.SrcRange}}
 	case *hclsyntax.IndexExpr:
@@ -215,7 +215,7 @@ func (e env) traceObject(expr *hclsyntax.ObjectConsExpr, at model.Path, g goal) 
 func (e env) traceSplat(expr *hclsyntax.SplatExpr, at model.Path, g goal) []source {
 	step, rest := head(at)
 	if each, ok := expr.Each.(*hclsyntax.RelativeTraversalExpr); ok && each.Source == expr.Item {
-		rest = pathOf(each.Traversal).With(rest...)
+		rest = model.PathOf(each.Traversal).With(rest...)
 	} else if expr.Each != expr.Item {
 		rest = nil
 	}

@@ -38,7 +38,7 @@ func (ed *editor) pruneBlock(
 				ed.out.Object(types).Remove(itemRange(item))
 			}
 		case f.IsBlock && !f.Dropped:
-			content := firstBlock(firstBlock(block.Body, name).Body, "content")
+			content := lang.FirstBlock(lang.FirstBlock(block.Body, name).Body, "content")
 			ed.pruneBlock(content, attributeTypes(declared[name].ValueExpr), f.Elem.Block, field, values)
 		}
 	}

@@ -154,12 +154,13 @@ func (ed *editor) editIgnores(d *declaration, resources []*model.Resource) {
 	if len(add)+len(stale) == 0 {
 		return
 	}
-	lifecycle := firstBlock(d.Body, "lifecycle")
-	entries, _ := ignoreExpr(d.Block).(*hclsyntax.TupleConsExpr)
+	lifecycle := lang.FirstBlock(d.Body, "lifecycle")
+	ignored := exprOf(lang.Lifecycle(d.Block, "ignore_changes"))
+	entries, _ := ignored.(*hclsyntax.TupleConsExpr)
 	switch {
 	case lifecycle == nil:
 		ed.out.Body(d.Block).Append(splice.Item{Text: lifecycleText(add), Paragraph: true})
-	case ignoreExpr(d.Block) == nil:
+	case ignored == nil:
 		ed.out.Body(lifecycle).Append(splice.Item{Text: "ignore_changes = " + ignoreText(add)})
 	case entries == nil:
 	case len(add) == 0 && squeeze(ed.module.Text(lifecycle.Range())) == squeeze(lifecycleText(stale)):
@@ -169,7 +170,7 @@ func (ed *editor) editIgnores(d *declaration, resources []*model.Resource) {
 			ed.out.Tuple(entries).Append(splice.Item{Text: ignoreEntryText(entry)})
 		}
 		for _, expr := range entries.Exprs {
-			if i := slices.IndexFunc(stale, func(entry model.Ignore) bool { return slices.Equal(entry.Path, ignoredPath(expr)) }); i >= 0 {
+			if i := slices.IndexFunc(stale, func(entry model.Ignore) bool { return slices.Equal(entry.Path, lang.IgnoredPath(expr)) }); i >= 0 {
 				ed.out.Tuple(entries).Remove(expr.Range(), comment(stale[i].Reason))
 			}
 		}

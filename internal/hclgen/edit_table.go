@@ -114,7 +114,7 @@ func (ed *editor) growBlock(t *table, block *hclsyntax.Block, types *hclsyntax.O
 			}
 		case old.custom:
 		case f.IsBlock:
-			content := firstBlock(firstBlock(block.Body, name).Body, "content")
+			content := lang.FirstBlock(lang.FirstBlock(block.Body, name).Body, "content")
 			ed.growBlock(t, content, attributeTypes(kind), f.Elem.Block, old, field, name+".value")
 		case old.spelled != field.spelled:
 			ed.out.Replace(block.Body.Attributes[name].Expr.Range(), t.resolver(f, field.spelled, object+"."+name))

@@ -201,10 +201,7 @@ func (c *Code) readVariables() error {
 }
 
 func (c *Code) readProviders() {
-	for _, block := range c.module.Others {
-		if block.Type != "provider" || !slices.Equal(block.Labels, []string{"oci"}) {
-			continue
-		}
+	for _, block := range c.module.OCIProviders() {
 		p := provider{block: block, alias: c.setting(block.Body.Attributes["alias"]), region: c.setting(block.Body.Attributes["region"])}
 		if p.alias == "" {
 			// The region may come from the profile or the environment instead.
@@ -264,7 +261,7 @@ func (c *Code) Alias(addr model.Address) string {
 // declare adds a block's resources, as yet without their configurations.
 func (c *Code) declare(block *hclsyntax.Block) error {
 	addr := model.Address{Type: block.Labels[0], Name: block.Labels[1]}
-	d := &declaration{Block: block, ignore: c.known.explain(addr, ignoredBy(block))}
+	d := &declaration{Block: block, ignore: c.known.explain(addr, lang.Ignored(block))}
 	c.blocks[addr] = d
 	d.table = c.tableOf(addr, block)
 	if i := slices.IndexFunc(c.providers, func(p provider) bool { return p.alias == c.Alias(addr) }); i >= 0 {

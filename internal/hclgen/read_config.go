@@ -19,9 +19,6 @@ import (
 // own. Its value is never read, and its expression never changed.
 const ownSecret = "(set by the code)"
 
-// metaArguments are the parts of a resource block that say nothing of the object.
-var metaArguments = []string{"connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner", "timeouts"}
-
 // knowledge is the known estate, indexed.
 type knowledge struct {
 	*model.Estate
@@ -52,57 +49,14 @@ func newKnowledge(e *model.Estate) *knowledge {
 }
 
 // explain gives the entries that tfsync wrote their reasons.
-func (k *knowledge) explain(block model.Address, paths []model.Path) []model.Ignore {
-	var entries []model.Ignore
+func (k *knowledge) explain(block model.Address, entries []model.Ignore) []model.Ignore {
 	ours := ignoresOf(k.blocks[block])
-	for _, path := range paths {
-		entry := model.Ignore{Path: path}
-		if i := slices.IndexFunc(ours, func(o model.Ignore) bool { return slices.Equal(o.Path, path) }); i >= 0 {
-			entry.Reason = ours[i].Reason
+	for n, entry := range entries {
+		if i := slices.IndexFunc(ours, func(o model.Ignore) bool { return slices.Equal(o.Path, entry.Path) }); i >= 0 {
+			entries[n].Reason = ours[i].Reason
 		}
-		entries = append(entries, entry)
 	}
 	return entries
-}
-
-// ignoredBy lists a block's ignore_changes. The empty path is "all".
-func ignoredBy(block *hclsyntax.Block) (paths []model.Path) {
-	switch expr := ignoreExpr(block).(type) {
-	case nil:
-	case *hclsyntax.TupleConsExpr:
-		for _, entry := range expr.Exprs {
-			if path := ignoredPath(entry); path != nil {
-				paths = append(paths, path)
-			}
-		}
-	default:
-		return []model.Path{{}}
-	}
-	return paths
-}
-
-func ignoreExpr(block *hclsyntax.Block) hclsyntax.Expression {
-	if lifecycle := firstBlock(block.Body, "lifecycle"); lifecycle != nil {
-		return exprOf(lifecycle.Body.Attributes["ignore_changes"])
-	}
-	return nil
-}
-
-func ignoredPath(entry hclsyntax.Expression) model.Path {
-	// Terraform still takes the quoted form of its early versions.
-	if quoted, ok := entry.(*hclsyntax.TemplateExpr); ok && quoted.IsStringLiteral() {
-		text, _ := quoted.Value(nil)
-		return parsePath(text.AsString())
-	}
-	return pathOf(entry)
-}
-
-func parsePath(text string) model.Path {
-	steps, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil
-	}
-	return eval.Steps(steps)
 }
 
 // configure evaluates a resource's arguments, once.
@@ -113,7 +67,7 @@ func (c *Code) configure(in *instance) error {
 		if b := c.opts.Schema(in.Address.Type); b != nil {
 			f = b.AsField()
 		}
-		in.Config, in.err = c.arguments(in.block.Body, in.scope, f, metaArguments)
+		in.Config, in.err = c.arguments(in.block.Body, in.scope, f, true)
 		in.state = evaluated
 	}
 	return in.err
@@ -125,7 +79,7 @@ func (c *Code) configured(ref model.Ref) any {
 	if in == nil || ref.Attr == "id" || ref.Attr == "" || c.configure(in) != nil || in.state != evaluated {
 		return nil
 	}
-	path := parsePath(ref.Attr)
+	path := lang.ParsePath(ref.Attr)
 	if path == nil {
 		return nil
 	}
@@ -140,12 +94,12 @@ func (c *Code) configured(ref model.Ref) any {
 	return v
 }
 
-func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Field, skip []string) (model.Object, error) {
+func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Field, top bool) (model.Object, error) {
 	config := make(model.Object, len(body.Attributes))
 	var failed *hclsyntax.Attribute
 	var failure error
 	for name, attr := range body.Attributes {
-		if slices.Contains(skip, name) {
+		if top && lang.IsMeta(name) {
 			continue
 		}
 		v, err := c.eval.Value(attr.Expr, scope)
@@ -157,7 +111,7 @@ func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Fiel
 		}
 	}
 	for _, block := range body.Blocks {
-		if name := lang.BlockType(block); failure == nil && !slices.Contains(skip, name) {
+		if name := lang.BlockType(block); failure == nil && (!top || !lang.IsMeta(name)) {
 			failure = c.nested(block, scope, f.Step(name).Step(0), config)
 		}
 	}
@@ -171,7 +125,7 @@ func (c *Code) nested(block *hclsyntax.Block, scope *eval.Scope, f *schema.Field
 		return nil
 	}
 	if block.Type == "dynamic" {
-		over, content := exprOf(body.Attributes["for_each"]), firstBlock(body, "content")
+		over, content := exprOf(body.Attributes["for_each"]), lang.FirstBlock(body, "content")
 		if over == nil || content == nil {
 			return fmt.Errorf("%s: a dynamic block needs for_each and content", lang.Location(block.TypeRange))
 		}
@@ -190,7 +144,7 @@ func (c *Code) nested(block *hclsyntax.Block, scope *eval.Scope, f *schema.Field
 		}
 	}
 	for _, inner := range scopes {
-		element, err := c.arguments(body, inner, f, nil)
+		element, err := c.arguments(body, inner, f, false)
 		if err != nil {
 			return err
 		}

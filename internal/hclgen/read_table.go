@@ -2,7 +2,6 @@ package hclgen
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -62,8 +61,8 @@ func (c *Code) shapeOf(t *table, body *hclsyntax.Body, b *schema.Block, object s
 	}
 	for _, block := range body.Blocks {
 		name := lang.BlockType(block)
-		switch f, content := b.Fields[name], firstBlock(block.Body, "content"); {
-		case f == nil || !f.IsBlock || slices.Contains(metaArguments, name) && object == "each.value":
+		switch f, content := b.Fields[name], lang.FirstBlock(block.Body, "content"); {
+		case f == nil || !f.IsBlock || lang.IsMeta(name) && object == "each.value":
 		case block.Type == "dynamic" && content != nil && s.fields[name] == nil:
 			s.fields[name] = c.shapeOf(t, content.Body, f.Elem.Block, name+".value")
 		default:

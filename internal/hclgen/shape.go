@@ -2,11 +2,11 @@ package hclgen
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // A tfvars file holds only literals, so the values that a table needs beyond
@@ -58,7 +58,7 @@ func (s *shape) clone() *shape {
 func (s *shape) complete(b *schema.Block, inRule bool) {
 	inRule = inRule || b.Fields["protocol"] != nil && b.Fields["tcp_options"] != nil
 	for name, f := range b.Fields {
-		if inRule && s.fields[name] == nil && f.Settable() && !f.Deprecated && name != "id" && !slices.Contains(metaArguments, name) {
+		if inRule && s.fields[name] == nil && f.Settable() && !f.Deprecated && name != "id" && !lang.IsMeta(name) {
 			s.fields[name] = newShape()
 		}
 		if field := s.fields[name]; field != nil && f.IsBlock && !field.custom {

@@ -75,14 +75,7 @@ func exprOf(attr *hclsyntax.Attribute) hclsyntax.Expression {
 // pathOf returns the steps of an expression that is one reference, or nil.
 func pathOf(expr hclsyntax.Expression) model.Path {
 	if e, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok {
-		return eval.Steps(e.Traversal)
-	}
-	return nil
-}
-
-func firstBlock(body *hclsyntax.Body, name string) *hclsyntax.Block {
-	if i := slices.IndexFunc(body.Blocks, func(b *hclsyntax.Block) bool { return lang.BlockType(b) == name }); i >= 0 {
-		return body.Blocks[i]
+		return model.PathOf(e.Traversal)
 	}
 	return nil
 }
@@ -141,7 +134,7 @@ func mentions(module *lang.Module) map[[2]any][]mention {
 			}
 			_ = hclsyntax.VisitAll(block, func(node hclsyntax.Node) hcl.Diagnostics {
 				if e, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && len(e.Traversal) > 1 {
-					path := eval.Steps(e.Traversal)
+					path := model.PathOf(e.Traversal)
 					key := [2]any{path[0], path[1]}
 					found[key] = append(found[key], mention{e.Traversal, path, block})
 				}

@@ -41,22 +41,27 @@ func ParseAddress(text string) (Address, error) {
 func AddressOf(steps hcl.Traversal) (addr Address, rest hcl.Traversal, ok bool) {
 	var modules []string
 	for len(steps) >= 2 {
-		kind, name := stepName(steps[0]), stepName(steps[1])
-		if kind == "" || kind == "data" || name == "" {
+		addr, steps = cutAddress(steps)
+		if addr.Type == "" || addr.Type == "data" || addr.Name == "" {
 			break
 		}
-		var key any
-		if steps = steps[2:]; len(steps) > 0 {
-			if key = stepKey(steps[0]); key != nil {
-				steps = steps[1:]
-			}
+		if addr.Type != "module" {
+			addr.Module = strings.Join(modules, ".")
+			return addr, steps, true
 		}
-		if kind != "module" {
-			return Address{Module: strings.Join(modules, "."), Type: kind, Name: name, Key: key}, steps, true
-		}
-		modules = append(modules, "module."+name+index(key))
+		modules = append(modules, addr.String())
 	}
 	return Address{}, nil, false
+}
+
+// cutAddress reads two names, and the key after them if there is one.
+func cutAddress(steps hcl.Traversal) (addr Address, rest hcl.Traversal) {
+	addr = Address{Type: stepName(steps[0]), Name: stepName(steps[1])}
+	if len(steps) > 2 && stepName(steps[2]) == "" && !IsOpaque(StepOf(steps[2])) {
+		addr.Key = StepOf(steps[2])
+		return addr, steps[3:]
+	}
+	return addr, steps[2:]
 }
 
 func stepName(step hcl.Traverser) string {
@@ -69,16 +74,18 @@ func stepName(step hcl.Traverser) string {
 	return ""
 }
 
-func stepKey(step hcl.Traverser) any {
-	at, ok := step.(hcl.TraverseIndex)
-	switch {
-	case ok && at.Key.Type() == cty.String:
+// StepOf returns a name or a key as a string, an index as an int, and an Opaque for anything else.
+func StepOf(step hcl.Traverser) any {
+	switch at, ok := step.(hcl.TraverseIndex); {
+	case !ok:
+		return stepName(step)
+	case at.Key.Type() == cty.String:
 		return at.Key.AsString()
-	case ok && at.Key.Type() == cty.Number:
+	case at.Key.Type() == cty.Number && at.Key.AsBigFloat().IsInt():
 		n, _ := at.Key.AsBigFloat().Int64()
 		return int(n)
 	}
-	return nil
+	return Opaque{}
 }
 
 func index(key any) string {
@@ -116,12 +123,8 @@ func (a Address) Calls() (calls []Address) {
 	}
 	steps, _ := hclsyntax.ParseTraversalAbs([]byte(a.Module), "", hcl.InitialPos)
 	for len(steps) >= 2 {
-		call := Address{Type: "module", Name: stepName(steps[1])}
-		if steps = steps[2:]; len(steps) > 0 {
-			if call.Key = stepKey(steps[0]); call.Key != nil {
-				steps = steps[1:]
-			}
-		}
+		var call Address
+		call, steps = cutAddress(steps)
 		calls = append(calls, call)
 	}
 	return calls

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
@@ -23,6 +24,15 @@ func P(dotted string) Path {
 		} else {
 			path = append(path, step)
 		}
+	}
+	return path
+}
+
+// PathOf returns the steps of a traversal as a path.
+func PathOf(steps hcl.Traversal) Path {
+	path := make(Path, len(steps))
+	for i, step := range steps {
+		path[i] = StepOf(step)
 	}
 	return path
 }

@@ -60,6 +60,12 @@ type Template []any
 // Opaque is a user's expression whose value only Terraform can work out.
 type Opaque struct{ Source string }
 
+// IsOpaque reports whether v is an Opaque.
+func IsOpaque(v any) bool {
+	_, ok := v.(Opaque)
+	return ok
+}
+
 // Map rebuilds v with f applied to each leaf, that is, to all but lists and
 // objects. A Template is one leaf.
 func Map(v any, f func(at Path, leaf any) any) any { return mapAt(nil, v, f) }

@@ -68,7 +68,7 @@ func (ev *Evaluator) call(e *hclsyntax.FunctionCallExpr, scope *Scope) (any, err
 func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr, scope *Scope) (any, error) {
 	for _, arg := range e.Args {
 		if v, err := ev.eval(arg, scope); err == nil {
-			if e.Name == "can" && !isOpaque(v) {
+			if e.Name == "can" && !model.IsOpaque(v) {
 				return true, nil
 			}
 			return v, nil

@@ -148,14 +148,9 @@ func (ev *Evaluator) opaque(expr hclsyntax.Expression) model.Opaque {
 	return model.Opaque{}
 }
 
-func isOpaque(v any) bool {
-	_, ok := v.(model.Opaque)
-	return ok
-}
-
 func (ev *Evaluator) eval(expr hclsyntax.Expression, scope *Scope) (any, error) {
 	v, err := ev.dispatch(expr, scope)
-	if isOpaque(v) {
+	if model.IsOpaque(v) {
 		return ev.opaque(expr), err
 	}
 	return v, err
@@ -299,7 +294,7 @@ func (ev *Evaluator) truth(expr hclsyntax.Expression, scope *Scope) (any, error)
 	switch v = ev.concrete(v); {
 	case err != nil:
 		return nil, err
-	case isOpaque(v):
+	case model.IsOpaque(v):
 		return v, nil
 	}
 	if holds, ok := Convert(v, cty.Bool).(bool); ok {
@@ -318,7 +313,7 @@ func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr, scope *Scope) (any, error
 		return nil, err
 	}
 	// A reference is taken to have a value, which keeps "x == null" decidable.
-	if (e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual) && (left == nil || right == nil) && !isOpaque(left) && !isOpaque(right) {
+	if (e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual) && (left == nil || right == nil) && !model.IsOpaque(left) && !model.IsOpaque(right) {
 		return (left == nil && right == nil) == (e.Op == hclsyntax.OpEqual), nil
 	}
 	return ev.compute(&hclsyntax.BinaryOpExpr{Op: e.Op, LHS: literal(ev.concrete(left)), RHS: literal(ev.concrete(right))}, nil, nil)

@@ -9,33 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // splatItem binds the element that a splat expression is at.
 const splatItem = "(item)"
-
-// Steps returns a traversal as a path: names and keys as strings, and indexes
-// as ints.
-func Steps(traversal hcl.Traversal) model.Path {
-	path := make(model.Path, len(traversal))
-	for i, step := range traversal {
-		path[i] = stepOf(step)
-	}
-	return path
-}
-
-func stepOf(step hcl.Traverser) any {
-	switch step := step.(type) {
-	case hcl.TraverseRoot:
-		return step.Name
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		return indexOf(lang.Plain(step.Key, nil))
-	}
-	return nil
-}
 
 func indexOf(key any) any {
 	if digits, ok := key.(model.Number); ok {
@@ -58,7 +35,7 @@ func (ev *Evaluator) reference(traversal hcl.Traversal, scope *Scope) (any, erro
 	if len(traversal) < 2 {
 		return nil, errInvalid
 	}
-	name, _ := stepOf(traversal[1]).(string)
+	name, _ := model.StepOf(traversal[1]).(string)
 	rest := traversal[2:]
 	switch root {
 	case "count", "each", "ephemeral", "module", "path", "self", "terraform", "tofu":
@@ -67,13 +44,13 @@ func (ev *Evaluator) reference(traversal hcl.Traversal, scope *Scope) (any, erro
 		if len(rest) == 0 {
 			return nil, errInvalid
 		}
-		label, _ := stepOf(rest[0]).(string)
+		label, _ := model.StepOf(rest[0]).(string)
 		name, rest = name+"."+label, rest[1:]
 	}
 	from, err := ev.named(root, name, at)
 	if _, keyed := from.(model.Object); keyed && len(rest) > 0 && strings.HasPrefix(root, "oci_") {
-		if _, err := ev.step(from, stepOf(rest[0])); err != nil {
-			return nil, &UndeclaredError{at, Steps(traversal[:3]).String()}
+		if _, err := ev.step(from, model.StepOf(rest[0])); err != nil {
+			return nil, &UndeclaredError{at, model.PathOf(traversal[:3]).String()}
 		}
 	}
 	return ev.traverse(from, rest, err)
@@ -188,7 +165,7 @@ func (ev *Evaluator) expand(attrs hclsyntax.Attributes) (x expansion) {
 
 func (ev *Evaluator) traverse(v any, steps hcl.Traversal, err error) (any, error) {
 	for i := 0; i < len(steps) && err == nil; i++ {
-		v, err = ev.step(v, stepOf(steps[i]))
+		v, err = ev.step(v, model.StepOf(steps[i]))
 	}
 	return v, err
 }
@@ -207,7 +184,7 @@ func (ev *Evaluator) step(from, key any) (any, error) {
 	name, isName := key.(string)
 	i, isIndex := key.(int)
 	switch {
-	case from != nil && isOpaque(key) || isOpaque(from):
+	case from != nil && model.IsOpaque(key) || model.IsOpaque(from):
 		return model.Opaque{}, nil
 	case isIndex:
 		name = strconv.Itoa(i)
@@ -245,7 +222,7 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr, scope *Scope) (any, error) {
 	case set:
 		items = v
 	default:
-		if ref, ok := v.(model.Ref); ok && ref.Attr != "" || isOpaque(v) {
+		if ref, ok := v.(model.Ref); ok && ref.Attr != "" || model.IsOpaque(v) {
 			return model.Opaque{}, nil
 		}
 		items = []any{v}

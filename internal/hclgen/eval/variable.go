@@ -64,7 +64,7 @@ func (ev *Evaluator) variable(name string) (any, error) {
 		return secretStore{values}, nil
 	case lang.Constant(attrs["sensitive"]).RawEquals(cty.True):
 		return conceal(v), nil
-	case ev.hooks.IsInput(name) && (isText || v == nil || isOpaque(v)):
+	case ev.hooks.IsInput(name) && (isText || v == nil || model.IsOpaque(v)):
 		return model.Input{Name: name, Value: text}, nil
 	}
 	return v, nil

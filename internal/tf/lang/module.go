@@ -139,10 +139,25 @@ func BlockType(block *hclsyntax.Block) string {
 	return block.Type
 }
 
+// FirstBlock returns a body's first nested or dynamic block of a type, or nil.
+func FirstBlock(body *hclsyntax.Body, name string) *hclsyntax.Block {
+	if i := slices.IndexFunc(body.Blocks, func(b *hclsyntax.Block) bool { return BlockType(b) == name }); i >= 0 {
+		return body.Blocks[i]
+	}
+	return nil
+}
+
 // Attributes returns a body's arguments in the order in which they are written.
 func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
 	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int {
 		return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte
+	})
+}
+
+// OCIProviders returns the blocks that configure the OCI provider.
+func (m *Module) OCIProviders() []*hclsyntax.Block {
+	return slices.DeleteFunc(slices.Clone(m.Others), func(b *hclsyntax.Block) bool {
+		return b.Type != "provider" || !slices.Equal(b.Labels, []string{"oci"})
 	})
 }
 
