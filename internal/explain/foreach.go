@@ -211,7 +211,8 @@ func (a *analysis) keyByPosition(s stuck) []edit {
 		if expr.KeyExpr != nil && expr.CondExpr == nil && !expr.Group && expr.KeyVar == "" && hasKeys(expr.CollExpr) {
 			key := expr.ValVar + "_key"
 			over, value := e.Text(expr.CollExpr.Range()), e.Text(expr.ValExpr.Range())
-			return e.replace(expr.Range(), fmt.Sprintf("{ for %s, %s in %s : %s => %s }", key, expr.ValVar, over, key, value))
+			text := fmt.Sprintf("{ for %s, %s in %s : %s => %s }", key, expr.ValVar, over, key, value)
+			return e.replace(expr.Range(), text)
 		}
 	}
 	return nil

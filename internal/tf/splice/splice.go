@@ -90,7 +90,12 @@ func (s *Set) Span(name string) (start, end int, text []byte) {
 	}
 	start = lineStart(source, edits[0].start)
 	end = lineEnd(source, edits[len(edits)-1].end)
-	return start, end, apply(source, start, end, edits, lineEnding(source))
+	text = apply(source, start, end, edits, lineEnding(source))
+	// A new item's edit starts on the line before it, which a diff could take for the item's last.
+	if first := text[:lineEnd(text, 0)]; bytes.Equal(first, source[start:lineEnd(source, start)]) {
+		return start + len(first), end, text[len(first):]
+	}
+	return start, end, text
 }
 
 // resolve returns each file's edits in order, without those inside others.
