@@ -172,7 +172,7 @@ func (x *explaining) readPlan(ctx context.Context) error {
 		x.in.Plan, err = plan.Parse(data)
 	}
 	if x.in.Failed = errors.Is(err, plan.ErrPartial); x.in.Failed || err == nil {
-		err = explain.Check(x.in.Plan)
+		err = plan.Check(x.in.Plan)
 	}
 	switch {
 	case err == nil:

@@ -12,6 +12,7 @@ import (
 	"github.com/tfsync/tfsync/internal/resync"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/secret"
+	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
 // writeHeldBack adds the objects that were held back to the code and the lock
@@ -43,7 +44,7 @@ func openLocked(dir string) (*project.Folder, *project.Lock) {
 }
 
 // missingSecrets names, for explain, what a tfsync folder's secrets file lacks.
-func missingSecrets(dir string, plan *tfjson.Plan) (notes []string) {
+func missingSecrets(dir string, planned *tfjson.Plan) (notes []string) {
 	folder, lock := openLocked(dir)
 	if lock == nil {
 		return nil
@@ -53,8 +54,10 @@ func missingSecrets(dir string, plan *tfjson.Plan) (notes []string) {
 		return nil
 	}
 	created := map[string]bool{}
-	for _, rc := range plan.ResourceChanges {
-		created[rc.Address] = created[rc.Address] || rc.Change.Actions.Create() || rc.Change.Actions.Replace()
+	for _, rc := range planned.ResourceChanges {
+		if action := plan.ActionOf(rc); action == plan.Create || action == plan.Replace {
+			created[rc.Address] = true
+		}
 	}
 	var restorable []string
 	for _, s := range code.StoredSecrets() {

@@ -69,10 +69,8 @@ func (t Trial) guarded() map[model.Address]bool {
 	if t.Failure == nil {
 		return guarded
 	}
-	for _, d := range t.Failure.Diagnostics {
-		subject := strings.TrimPrefix(strings.TrimPrefix(d.Detail, "Resource "), "instance ")
-		name, _, _ := strings.Cut(subject, " has ")
-		if addr, err := model.ParseAddress(name); err == nil && strings.Contains(d.Detail, "prevent_destroy") {
+	for _, address := range plan.Prevented(t.Failure.Diagnostics) {
+		if addr, err := model.ParseAddress(address); err == nil {
 			guarded[addr] = true
 		}
 	}

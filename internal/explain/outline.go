@@ -25,6 +25,22 @@ func (c *Code) For(plan *tfjson.Plan) (code *Code, elsewhere bool, err error) {
 	return code, false, nil
 }
 
+// Declares reports whether a plan can have come from this code: whether the
+// code has anything that the plan's root module has.
+func (c *Code) Declares(plan *tfjson.Plan) bool {
+	if plan.Config == nil || plan.Config.RootModule == nil {
+		return true
+	}
+	root := plan.Config.RootModule
+	for name := range root.ModuleCalls {
+		if c.root.Calls[name] != nil {
+			return true
+		}
+	}
+	return len(root.ModuleCalls)+len(root.Resources) == 0 ||
+		slices.ContainsFunc(root.Resources, func(r *tfjson.ConfigResource) bool { return r != nil && c.root.Resources[r.Address] != nil })
+}
+
 const outlineLacks = "Hidden changes, tracing through locals and dynamic blocks, lines and edits: "
 
 // Outline stands in for code that is not at hand. A plan lists what each

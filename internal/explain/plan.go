@@ -120,8 +120,12 @@ func indexPlan(planned *tfjson.Plan) *planIndex {
 			p.add(r)
 		}
 	}
-	if planned.PriorState != nil && planned.PriorState.Values != nil {
-		p.addState(planned.PriorState.Values.RootModule)
+	for module, s := range plan.PriorResources(planned) {
+		if p.byAddress[s.Address] == nil && s.DeposedKey == "" {
+			r := newResource(s.Address, module, s.Mode, s.Type, s.Name, s.Index)
+			r.before, r.after = s.AttributeValues, s.AttributeValues
+			p.add(r)
+		}
 	}
 	for _, c := range planned.ResourceDrift {
 		if r := p.byAddress[c.Address]; r != nil && c.DeposedKey == "" {
@@ -152,22 +156,6 @@ func (p *planIndex) add(r *resource) {
 	}
 	if name := nameOf(r.after); name != "" && r.action() == plan.Create {
 		p.created[[2]string{r.typ, name}] = append(p.created[[2]string{r.typ, name}], r)
-	}
-}
-
-func (p *planIndex) addState(m *tfjson.StateModule) {
-	if m == nil {
-		return
-	}
-	for _, s := range m.Resources {
-		if p.byAddress[s.Address] == nil && s.DeposedKey == "" {
-			r := newResource(s.Address, m.Address, s.Mode, s.Type, s.Name, s.Index)
-			r.before, r.after = s.AttributeValues, s.AttributeValues
-			p.add(r)
-		}
-	}
-	for _, child := range m.ChildModules {
-		p.addState(child)
 	}
 }
 

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"slices"
-	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -13,10 +12,8 @@ import (
 // does not hold, so that their causes cannot be found. Terraform 1.5 leaves them out.
 func Unplanned(failed *tfjson.Plan, errors []tfjson.Diagnostic) (skipped []string) {
 	changes := plan.Summarize(failed).Changes
-	for _, d := range errors {
-		address, _, found := strings.Cut(strings.TrimPrefix(d.Detail, "Resource "), " has lifecycle.prevent_destroy")
-		planned := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Address == address })
-		if found && !planned {
+	for _, address := range plan.Prevented(errors) {
+		if !slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Address == address }) {
 			skipped = append(skipped, "Why the plan destroys "+address+": prevent_destroy stops this release "+
 				"of Terraform before it records that. Turn it off for one run of explain, which applies nothing.")
 		}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/tf/plan"
@@ -37,5 +38,16 @@ func TestChangeIsReadWithItsUnknownsAndMarks(t *testing.T) {
 	}
 	if !plan.Deletes(rc) || plan.Deletes(parsed.ResourceChanges[1]) || plan.Deletes(nil) {
 		t.Error("only a change with a delete deletes")
+	}
+}
+
+func TestPreventedKnowsEachWording(t *testing.T) {
+	got := plan.Prevented([]tfjson.Diagnostic{
+		{Detail: `Resource a.b["x has y"] has lifecycle.prevent_destroy set, but the plan calls for this`},
+		{Detail: `Resource instance module.m[0].a.c has prevent_destroy set, but the plan calls for it`},
+		{Detail: `Resource a.d has no attribute "name"`},
+	})
+	if diff := cmp.Diff([]string{`a.b["x has y"]`, "module.m[0].a.c"}, got); diff != "" {
+		t.Error(diff)
 	}
 }

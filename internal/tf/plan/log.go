@@ -3,6 +3,7 @@ package plan
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 
 	tfjson "github.com/hashicorp/terraform-json"
 )
@@ -57,4 +58,17 @@ func (m message) isPending() bool {
 		}
 	}
 	return m.Type == "planned_change"
+}
+
+// prevented matches each release's wording. A key in the address may hold spaces.
+var prevented = regexp.MustCompile(`(?s)^(?:Resource )?(?:instance )?((?:"[^"]*"|\S)+) has .*prevent_destroy`)
+
+// Prevented returns the addresses whose destroy prevent_destroy has turned into an error.
+func Prevented(errors []tfjson.Diagnostic) (addresses []string) {
+	for _, d := range errors {
+		if match := prevented.FindStringSubmatch(d.Detail); match != nil {
+			addresses = append(addresses, match[1])
+		}
+	}
+	return addresses
 }

@@ -5,9 +5,12 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -37,6 +40,20 @@ func Parse(data []byte) (*tfjson.Plan, error) {
 		return &parsed, ErrPartial
 	}
 	return &parsed, nil
+}
+
+// Check refuses JSON that reads as a plan but is none. State has the same
+// header, and would pass for a plan with nothing to explain.
+func Check(p *tfjson.Plan) error {
+	if p.PlannedValues == nil && p.ResourceChanges == nil && p.Config == nil {
+		return errors.New("it has no planned values; is it state?")
+	}
+	if slices.ContainsFunc(slices.Concat(p.ResourceChanges, p.ResourceDrift), func(c *tfjson.ResourceChange) bool {
+		return c == nil || c.Change == nil || len(c.Change.Actions) == 0
+	}) {
+		return errors.New("one of its resources has no actions")
+	}
+	return nil
 }
 
 // Action is what a plan does to one resource.
@@ -83,16 +100,20 @@ func ByAddress(p *tfjson.Plan) map[model.Address]*tfjson.ResourceChange {
 	return index
 }
 
-// PriorResources lists the refreshed state that a plan starts from.
-func PriorResources(p *tfjson.Plan) (resources []*tfjson.StateResource) {
-	if p.PriorState == nil || p.PriorState.Values == nil {
-		return nil
-	}
-	for modules := []*tfjson.StateModule{p.PriorState.Values.RootModule}; len(modules) > 0; modules = modules[1:] {
-		if m := modules[0]; m != nil {
-			resources = append(resources, m.Resources...)
+// PriorResources yields the refreshed state that a plan starts from: each resource after the address of its module.
+func PriorResources(p *tfjson.Plan) iter.Seq2[string, *tfjson.StateResource] {
+	return func(yield func(string, *tfjson.StateResource) bool) {
+		if p.PriorState == nil || p.PriorState.Values == nil {
+			return
+		}
+		for modules := []*tfjson.StateModule{p.PriorState.Values.RootModule}; len(modules) > 0; modules = modules[1:] {
+			m := cmp.Or(modules[0], &tfjson.StateModule{})
+			for _, r := range m.Resources {
+				if !yield(m.Address, r) {
+					return
+				}
+			}
 			modules = append(modules, m.ChildModules...)
 		}
 	}
-	return resources
 }
