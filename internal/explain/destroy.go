@@ -119,7 +119,8 @@ func (a *analysis) differences(r *resource) []merge.Attribute {
 // diff compares only the arguments that differ, which are few.
 func (a *analysis) diff(r *resource, after model.Object) (diffs []merge.Attribute) {
 	for _, name := range sortedKeys(after) {
-		if old := r.before[name]; old != nil || !model.IsOpaque(after[name]) || len(a.argumentsOf(r, model.Path{name})) > 0 {
+		old := r.before[name]
+		if old != nil || !model.IsOpaque(after[name]) || len(a.argumentsOf(r, model.Path{name})) > 0 {
 			diffs = append(diffs, merge.Diff(a.schemaOf(r), model.Object{name: old}, model.Object{name: after[name]})...)
 		}
 	}

@@ -40,7 +40,8 @@ func TestLostBlocksReturnInTheLiveOrder(t *testing.T) {
 	file := func(names ...string) string {
 		text := "resource \"oci_core_instance\" \"a\" {\n  agent_config {\n"
 		for _, name := range names {
-			text += "    plugins_config {\n      desired_state = \"ENABLED\"\n      name          = \"" + name + "\"\n    }\n"
+			text += "    plugins_config {\n      desired_state = \"ENABLED\"\n"
+			text += "      name          = \"" + name + "\"\n    }\n"
 		}
 		return text + "  }\n}\n"
 	}
@@ -73,7 +74,8 @@ resource "oci_file_storage_mount_target" "x" { subnet_id = data.oci_core_subnets
 `})
 	p := newPlan().update("oci_core_vcn.main", object{"id": "vcn"}, object{"display_name": "new"}).
 		deferred("data.oci_core_subnets.web", "subnets").
-		replace("oci_file_storage_mount_target.x", object{"subnet_id": "subnet"}, object{"subnet_id": unknown}, "subnet_id")
+		replace("oci_file_storage_mount_target.x", object{"subnet_id": "subnet"},
+			object{"subnet_id": unknown}, "subnet_id")
 	patch, _ := Patch(dir, Analyze(Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded()}).Findings)
 	if strings.Contains(string(patch), "hush") || strings.Contains(patched(t, dir, p, "main.tf"), "depends_on") {
 		t.Error(string(patch))

@@ -31,9 +31,7 @@ func (a *analysis) masked(r *resource, at model.Path, v any) any {
 	})
 }
 
-func isMasked(v any) bool {
-	return model.Holds(v, nil, func(leaf any) bool { _, ok := leaf.(model.Secret); return ok })
-}
+func isMasked(v any) bool { return model.Holds(v, nil, model.IsSecret) }
 
 // show is a value of a resource, fit to print.
 func (a *analysis) show(r *resource, at model.Path, v any) string {

@@ -3,7 +3,6 @@ package hclgen
 import (
 	"fmt"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -24,21 +23,12 @@ func (c *Code) movedBlocks() map[model.Address]move {
 		if block.Type != "moved" {
 			continue
 		}
-		from, fromOK := addressIn(block.Body.Attributes["from"])
-		if to, toOK := addressIn(block.Body.Attributes["to"]); fromOK && toOK {
+		from, fromOK := lang.AddressIn(block.Body.Attributes["from"])
+		if to, toOK := lang.AddressIn(block.Body.Attributes["to"]); fromOK && toOK {
 			moves[from] = move{block, from, to}
 		}
 	}
 	return moves
-}
-
-func addressIn(attr *hclsyntax.Attribute) (model.Address, bool) {
-	if attr == nil {
-		return model.Address{}, false
-	}
-	steps, diags := hcl.AbsTraversalForExpr(attr.Expr)
-	addr, rest, ok := model.AddressOf(steps)
-	return addr, ok && len(rest) == 0 && !diags.HasErrors()
 }
 
 func (c *Code) followMoves(known *model.Estate) (map[model.Address]model.Address, error) {
@@ -103,7 +93,7 @@ func (c *Code) impliedMove(addr model.Address) model.Address {
 func (c *Code) Released() map[model.Address]bool {
 	released := map[model.Address]bool{}
 	for _, block := range c.module.Others {
-		from, ok := addressIn(block.Body.Attributes["from"])
+		from, ok := lang.AddressIn(block.Body.Attributes["from"])
 		if block.Type != "removed" || !ok {
 			continue
 		}
@@ -128,7 +118,7 @@ type Import struct {
 func (c *Code) Imports() map[model.Address]Import {
 	imports := map[model.Address]Import{}
 	for _, block := range c.module.Others {
-		to, ok := addressIn(block.Body.Attributes["to"])
+		to, ok := lang.AddressIn(block.Body.Attributes["to"])
 		id := block.Body.Attributes["id"]
 		if block.Type != "import" || !ok || id == nil {
 			continue
@@ -164,7 +154,7 @@ func movedText(from, to model.Address) string {
 // Terraform would move or forget a new object there too, or refuse the code.
 func (c *Code) Retired() (retired []model.Address) {
 	for _, block := range c.module.Others {
-		from, ok := addressIn(block.Body.Attributes["from"])
+		from, ok := lang.AddressIn(block.Body.Attributes["from"])
 		if ok && (block.Type == "moved" || block.Type == "removed") {
 			retired = append(retired, from)
 		}

@@ -83,7 +83,7 @@ func newPlacer(e *model.Estate) *placer {
 			p.referrers[to] = append(p.referrers[to], r.Address)
 		}
 		for _, entry := range r.Ignore {
-			if isSecret(entry.Path.Get(r.Config)) && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
+			if model.IsSecret(entry.Path.Get(r.Config)) && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
 				p.harmless[r.Address.Type] = append(p.harmless[r.Address.Type], entry)
 			}
 		}
@@ -91,7 +91,7 @@ func newPlacer(e *model.Estate) *placer {
 	for _, r := range e.Resources {
 		p.harmless[r.Address.Type] = slices.DeleteFunc(p.harmless[r.Address.Type], func(entry model.Ignore) bool {
 			v := entry.Path.Get(r.Config)
-			return v != nil && !isSecret(v)
+			return v != nil && !model.IsSecret(v)
 		})
 	}
 	return p

@@ -45,11 +45,6 @@ func stepInto(f *schema.Field, step any) *schema.Field {
 	return inner
 }
 
-func isSecret(v any) bool {
-	_, ok := v.(model.Secret)
-	return ok
-}
-
 type placedSecret struct {
 	at model.Path
 	model.Secret

@@ -70,7 +70,7 @@ func (c *Code) conceal(in *instance) {
 			return nil
 		}
 		verdict := secret.Judge(block, in.Config, at)
-		if _, unknown := leaf.(model.Opaque); unknown && isSecret(at.Get(known)) {
+		if _, unknown := leaf.(model.Opaque); unknown && model.IsSecret(at.Get(known)) {
 			verdict = secret.Credential
 		}
 		if verdict == secret.Public {

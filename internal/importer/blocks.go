@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
 const blocksHeader = `# Objects that exist in OCI and are not in the state yet. "tfsync import" brings
@@ -105,16 +104,11 @@ func withoutBlocks(src []byte, done func(model.Address) bool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out []byte
-	from, kept := 0, 0
+	edits := splice.New(map[string][]byte{file.Name: src})
+	kept := 0
 	for _, block := range file.Body.Blocks {
-		var steps hcl.Traversal
-		if to := block.Body.Attributes["to"]; to != nil && block.Type == "import" {
-			steps, _ = hcl.AbsTraversalForExpr(to.Expr)
-		}
-		if addr, _, ok := model.AddressOf(steps); ok && done(addr) {
-			out = append(out, bytes.TrimRight(src[from:block.Range().Start.Byte], "\r\n")...)
-			from = block.Range().End.Byte
+		if addr, ok := lang.AddressIn(block.Body.Attributes["to"]); ok && block.Type == "import" && done(addr) {
+			edits.File(file.Name, file.Body).Remove(block.Range())
 		} else {
 			kept++
 		}
@@ -122,5 +116,9 @@ func withoutBlocks(src []byte, done func(model.Address) bool) ([]byte, error) {
 	if kept == 0 {
 		return nil, nil
 	}
-	return append(out, src[from:]...), nil
+	if out, changed := edits.Apply()[file.Name]; changed {
+		return out, nil
+	}
+	// The caller appends to it.
+	return slices.Clone(src), nil
 }

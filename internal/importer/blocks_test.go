@@ -40,6 +40,10 @@ func TestWithoutBlocksKeepsTheRest(t *testing.T) {
 	if diff := cmp.Diff(string(blocksFor(t, b))+mine, string(got)); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
+	got, err = withoutBlocks(both, func(addr model.Address) bool { return addr == b.Address })
+	if diff := cmp.Diff(string(blocksFor(t, a)), string(got)); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
 	if got, err := withoutBlocks(both, func(model.Address) bool { return true }); got != nil || err != nil {
 		t.Errorf("with all done: %q, %v", got, err)
 	}

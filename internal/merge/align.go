@@ -141,7 +141,7 @@ func pairSimilar(pairs pairing, a, b []any) {
 func leaves(v any) map[string]string {
 	out := map[string]string{}
 	model.Walk(v, func(at model.Path, leaf any) {
-		if !model.IsEmpty(leaf) && !isOpaque(leaf) {
+		if !model.IsEmpty(leaf) && !model.IsOpaque(leaf) {
 			out[at.String()] += (*schema.Field)(nil).Key(leaf)
 		}
 	})

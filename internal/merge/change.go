@@ -117,10 +117,10 @@ func (a Attribute) Masked(secret func(model.Path) bool) Attribute {
 }
 
 func (a Attribute) masked(secret func(at model.Path, leaf any) bool) Attribute {
-	whole := isSecret(a.Old) || isSecret(a.New) || isSecret(a.Ours)
+	whole := model.IsSecret(a.Old) || model.IsSecret(a.New) || model.IsSecret(a.Ours)
 	mask := func(v any) any {
 		return model.Map(v, func(at model.Path, leaf any) any {
-			if !model.IsEmpty(leaf) && (whole || isSecret(leaf) || secret(a.Path.With(at...), leaf)) {
+			if !model.IsEmpty(leaf) && (whole || model.IsSecret(leaf) || secret(a.Path.With(at...), leaf)) {
 				return model.Secret{}
 			}
 			return leaf
@@ -128,11 +128,6 @@ func (a Attribute) masked(secret func(at model.Path, leaf any) bool) Attribute {
 	}
 	a.Old, a.New, a.Ours = mask(a.Old), mask(a.New), mask(a.Ours)
 	return a
-}
-
-func isSecret(v any) bool {
-	_, ok := v.(model.Secret)
-	return ok
 }
 
 // Plain returns v with each symbolic value as the text that stands for it.

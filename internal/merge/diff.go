@@ -66,7 +66,7 @@ func (c comparer) diff(f *schema.Field, at model.Path, a, b any) []Attribute {
 	if f.Equal(a, b) || c.ignores(at) {
 		return nil
 	}
-	if c.code && (isOpaque(b) || b == nil && omissible(f, a) || a == nil && f.IsDefault(b)) {
+	if c.code && (model.IsOpaque(b) || b == nil && omissible(f, a) || a == nil && f.IsDefault(b)) {
 		return nil
 	}
 	if objects, ok := all[model.Object](a, b); ok {
@@ -84,7 +84,7 @@ func (c comparer) diff(f *schema.Field, at model.Path, a, b any) []Attribute {
 // mayHold reports whether one side has as a Secret what the other has in clear.
 func (c comparer) mayHold(f *schema.Field, hidden, clear any) bool {
 	s, ok := hidden.(model.Secret)
-	return ok && clear != nil && (s.Value == "" || isOpaque(clear) || f.Equal(s.Value, c.resolved(clear)))
+	return ok && clear != nil && (s.Value == "" || model.IsOpaque(clear) || f.Equal(s.Value, c.resolved(clear)))
 }
 
 func (c comparer) diffObjects(f *schema.Field, at model.Path, a, b model.Object) (out []Attribute) {
@@ -138,14 +138,6 @@ func elementPath(f *schema.Field, at model.Path, i int) model.Path {
 		return at
 	}
 	return at.With(i)
-}
-
-func isOpaque(v any) bool {
-	if t, ok := v.(model.Template); ok {
-		return slices.ContainsFunc(t, isOpaque)
-	}
-	_, ok := v.(model.Opaque)
-	return ok
 }
 
 // all returns the values as T, if each is one or is nil.

@@ -67,7 +67,7 @@ func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options
 	// Where tfsync ignores what the other side does not report, ours cannot differ from it.
 	pending := slices.DeleteFunc(m.pending, func(a Attribute) bool {
 		return !opts.Literal && slices.ContainsFunc(kept, func(entry model.Ignore) bool {
-			unreported := !secret.IsReason(entry) || isSecret(a.New)
+			unreported := !secret.IsReason(entry) || model.IsSecret(a.New)
 			return unreported && a.Path.HasPrefix(entry.Path) && model.IsEmpty(entry.Path.Get(theirs.Config))
 		})
 	})
@@ -208,7 +208,7 @@ func (m *merger) object(f *schema.Field, at model.Path, base, theirs, ours model
 
 func (m *merger) leaf(f *schema.Field, at model.Path, base, theirs, ours any) (merged, agreed any) {
 	edits := m.exact.diff(f, at, base, theirs)
-	opaque := m.local.code && isOpaque(ours)
+	opaque := m.local.code && model.IsOpaque(ours)
 	a := Attribute{Path: at, Old: base, New: theirs, Ours: ours}
 	switch {
 	case opaque && (len(edits) == 0 || m.observe):
@@ -281,7 +281,7 @@ func (m *merger) bothChanged(edits []Attribute, a Attribute) (merged, agreed any
 }
 
 func (m *merger) keepOurs(a Attribute) (merged, agreed any) {
-	if !isOpaque(a.Ours) {
+	if !model.IsOpaque(a.Ours) {
 		m.pending = append(m.pending, Attribute{Path: a.Path, Old: a.New, New: a.Ours})
 	}
 	return a.Ours, a.New

@@ -22,7 +22,7 @@ func TestOnlyTheUsersIgnoreHidesAChange(t *testing.T) {
 
 func TestDiffMasksAValueThatItsNeighbourNames(t *testing.T) {
 	diffs := Diff(nil, object(t, `'args': ['--password', 'old', '--port', '1']`), object(t, `'args': ['--password', 'new', '--port', '2']`))
-	if len(diffs) != 2 || !isSecret(diffs[0].Old) || !isSecret(diffs[0].New) || diffs[1].New != "2" {
+	if len(diffs) != 2 || !model.IsSecret(diffs[0].Old) || !model.IsSecret(diffs[0].New) || diffs[1].New != "2" {
 		t.Errorf("got %#v", diffs)
 	}
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -60,9 +61,18 @@ type Template []any
 // Opaque is a user's expression whose value only Terraform can work out.
 type Opaque struct{ Source string }
 
-// IsOpaque reports whether v is an Opaque.
+// IsOpaque reports whether v is an Opaque, or a Template with one in it.
 func IsOpaque(v any) bool {
+	if t, ok := v.(Template); ok {
+		return slices.ContainsFunc(t, IsOpaque)
+	}
 	_, ok := v.(Opaque)
+	return ok
+}
+
+// IsSecret reports whether v is a Secret.
+func IsSecret(v any) bool {
+	_, ok := v.(Secret)
 	return ok
 }
 

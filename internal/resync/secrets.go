@@ -77,12 +77,7 @@ func (s *secretPass) inBase(at model.Path) (leaf any, hidden bool) {
 		return nil, false
 	}
 	there, leaf := s.counterpart(s.m.base.Config, at)
-	return leaf, isSecret(leaf) && secret.IgnoredAt(s.m.base, there)
-}
-
-func isSecret(v any) bool {
-	_, ok := v.(model.Secret)
-	return ok
+	return leaf, model.IsSecret(leaf) && secret.IgnoredAt(s.m.base, there)
 }
 
 // textOf is a value as the provider has it, or "" if that is not known.
@@ -97,17 +92,17 @@ func (s *secretPass) revealLiterals() {
 			continue
 		}
 		written, actual := s.textOf(at.Get(s.code.Config)), s.textOf(there.Get(cloud))
-		if written == "" || actual == "" || isSecret(at.Get(s.code.Config)) {
+		if written == "" || actual == "" || model.IsSecret(at.Get(s.code.Config)) {
 			continue
 		}
 		was, hidden := s.inBase(at)
-		wasPublic := was != nil && !isSecret(was) && secret.JudgeValue(s.block, cloud, there, was) != secret.Public
+		wasPublic := was != nil && !model.IsSecret(was) && secret.JudgeValue(s.block, cloud, there, was) != secret.Public
 		switch {
 		case written == actual:
 			s.cloud.Config = there.Set(s.cloud.Config, at.Get(s.code.Config))
 		case wasPublic && (s.textOf(was) == actual || secret.StaysPublic(cloud, there)):
 			s.cloud.Config = there.Set(s.cloud.Config, actual)
-		case !isSecret(was) && (s.textOf(was) == written || s.opts.Prefer == merge.Theirs):
+		case !model.IsSecret(was) && (s.textOf(was) == written || s.opts.Prefer == merge.Theirs):
 			// The merge takes the new secret.
 			continue
 		}
@@ -150,7 +145,7 @@ func asInBase(block *schema.Block, stored, base model.Object) model.Object {
 	spelled := stored
 	for _, at := range secret.Paths(stored) {
 		hidden, _ := at.Get(stored).(model.Secret)
-		if there := merge.Counterpart(block, stored, base, at); there != nil && !isSecret(there.Get(base)) {
+		if there := merge.Counterpart(block, stored, base, at); there != nil && !model.IsSecret(there.Get(base)) {
 			spelled = at.Set(spelled, hidden.Value)
 		}
 	}

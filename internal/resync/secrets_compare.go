@@ -97,7 +97,7 @@ type comparison struct {
 func (c *comparison) compareStored() {
 	if c.written.Name == "" {
 		// It is only now leaving the code, which agreed with the lock file.
-		if isSecret(c.actual) && c.inCloud != "" {
+		if model.IsSecret(c.actual) && c.inCloud != "" {
 			c.store(c.inCloud)
 		}
 		return
@@ -110,11 +110,11 @@ func (c *comparison) compareStored() {
 	c.cloudAgreed, _ = c.Code.Agreed(c.written.Name, c.inCloud)
 	was, hidden := c.inBase(c.at)
 	c.onlyExplanation = hidden && !c.recorded && c.changedInNothingElse()
-	if hidden && !isSecret(c.actual) && c.makeOrdinary() {
+	if hidden && !model.IsSecret(c.actual) && c.makeOrdinary() {
 		return
 	}
 	c.hideInCloud(hidden)
-	if was != nil && !isSecret(was) {
+	if was != nil && !model.IsSecret(was) {
 		c.find(merge.Changed, c.at, noteMadeSecret)
 	}
 	c.follow(c.standing())
@@ -194,7 +194,7 @@ func (c *comparison) makeOrdinary() bool {
 
 // hideInCloud keeps out of the lock file a harmless value that the code keeps secret.
 func (c *comparison) hideInCloud(ignore bool) {
-	if c.actual == nil || isSecret(c.actual) {
+	if c.actual == nil || model.IsSecret(c.actual) {
 		return
 	}
 	hidden := model.Secret{Value: c.inCloud}
@@ -248,7 +248,7 @@ func (c *comparison) compareOwn(own hclgen.OwnSecret) {
 
 // replaceLiteral follows the cloud from a credential that the user spelled out to its successor.
 func (c *comparison) replaceLiteral() {
-	if isSecret(c.actual) {
+	if model.IsSecret(c.actual) {
 		c.hide(c.at, c.inCloud)
 		c.find(merge.Changed, c.at, noteHiddenNow)
 		return

@@ -33,7 +33,7 @@ func (x *Index) reviewSecrets(m *member) {
 	block := x.Schemas(m.addr.Type)
 	for _, there := range secret.Paths(m.base.Config) {
 		at := merge.Counterpart(block, m.base.Config, m.code.Config, there)
-		if at == nil || !isSecret(at.Get(m.code.Config)) {
+		if at == nil || !model.IsSecret(at.Get(m.code.Config)) {
 			m.secrets.unsettled = m.secrets.unsettled || at != nil
 		} else if !x.isSettled(m, at, there) {
 			m.secrets.unsettled = true
@@ -41,7 +41,7 @@ func (x *Index) reviewSecrets(m *member) {
 	}
 	for _, at := range secret.Paths(m.code.Config) {
 		there := merge.Counterpart(block, m.code.Config, m.base.Config, at)
-		if there != nil && !isSecret(there.Get(m.base.Config)) {
+		if there != nil && !model.IsSecret(there.Get(m.base.Config)) {
 			m.secrets.unsettled = true
 		}
 		written, _ := at.Get(m.code.Config).(model.Secret)

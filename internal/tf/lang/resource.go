@@ -62,3 +62,13 @@ func ParsePath(text string) model.Path {
 	}
 	return model.PathOf(steps)
 }
+
+// AddressIn reads an argument, which may be nil, that is the address of a resource.
+func AddressIn(attr *hclsyntax.Attribute) (model.Address, bool) {
+	if attr == nil {
+		return model.Address{}, false
+	}
+	steps, diags := hcl.AbsTraversalForExpr(attr.Expr)
+	addr, rest, ok := model.AddressOf(steps)
+	return addr, ok && len(rest) == 0 && !diags.HasErrors()
+}
