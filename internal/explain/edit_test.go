@@ -53,6 +53,8 @@ func TestLostBlocksReturnInTheLiveOrder(t *testing.T) {
 		return object{"agent_config": []any{object{"plugins_config": plugins}}}
 	}
 	p := newPlan().update("oci_core_instance.a", agent("a", "b", "c"), agent("b"))
+	first := newPlan().update("oci_core_instance.a", agent("a", "b"), agent("b"))
+	wantIn(t, only(t, explainMain(t, file("b"), first), LostSetting).Diff, "@@ -3 +3 @@\n+    plugins_config {\n")
 	last := newPlan().update("oci_core_instance.a", agent("b", "c"), agent("b"))
 	wantIn(t, only(t, explainMain(t, file("b"), last), LostSetting).Diff, "@@ -7 +7 @@\n+    plugins_config {\n")
 	got := patched(t, write(t, map[string]string{"main.tf": file("b")}), p, "main.tf")

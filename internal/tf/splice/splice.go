@@ -92,8 +92,9 @@ func (s *Set) Span(name string) (start, end int, text []byte) {
 	end = lineEnd(source, edits[len(edits)-1].end)
 	text = apply(source, start, end, edits, lineEnding(source))
 	// A new item's edit starts on the line before it, which a diff could take for the item's last.
-	if first := text[:lineEnd(text, 0)]; bytes.Equal(first, source[start:lineEnd(source, start)]) {
-		return start + len(first), end, text[len(first):]
+	next := lineEnd(source, start)
+	if edits[0].end >= next && bytes.Equal(text[:lineEnd(text, 0)], source[start:next]) {
+		return next, end, text[next-start:]
 	}
 	return start, end, text
 }
