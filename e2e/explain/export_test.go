@@ -1,7 +1,7 @@
 package explain_test
 
 import (
-	"os"
+	"strings"
 	"sync"
 	"testing"
 
@@ -27,8 +27,10 @@ func TestClosingPlanShowsFindings(t *testing.T) {
 	bed := testbed.New(t, ocisim.Tiny)
 	// Someone adds a route after tfsync has read the table, and before the closing plan does.
 	var once sync.Once
-	bed.Sim.Intercept(func(ocisim.Call) ocisim.Fault {
-		if _, err := os.Stat(bed.Path("terraform.tfstate")); err == nil {
+	bed.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
+		// The provider names Terraform's version only when Terraform runs it.
+		agent := call.Header.Get("User-Agent")
+		if strings.Contains(agent, "terraform-cli/") && !strings.Contains(agent, "terraform-cli/unknown") {
 			once.Do(func() {
 				ocisim.Edit(bed.Console, *ocisim.Find[core.Vcn](bed.Console, "main").DefaultRouteTableId, func(table *core.RouteTable) {
 					table.RouteRules = append(table.RouteRules, ocisim.RouteTo("192.0.2.0/24", table.RouteRules[0].NetworkEntityId))
