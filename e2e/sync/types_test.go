@@ -8,7 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsync/tfsync/internal/bind"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/ocisim"
+	"github.com/tfsync/tfsync/internal/project"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // With no fingerprint to trust, everything is read and merged, and none of it may be a difference.
@@ -33,6 +37,22 @@ func (f folder) statusReadsAtMost(limit int) {
 	}
 }
 
+// stateNamesEachObject checks what adopt, repair and the holders rely on: that a state entry alone gives the import ID.
+func (f folder) stateNamesEachObject() {
+	f.T.Helper()
+	lock, err := project.ParseLock([]byte(f.Read(lockFile)))
+	must(f.T, err)
+	stored, err := state.Parse([]byte(f.Read(stateFile)))
+	must(f.T, err)
+	locator := bind.NewLocator(catalog.New(), stored, nil, ocisim.Ashburn, ocisim.Ashburn)
+	for _, entry := range stored.Entries() {
+		agreed := lock.Entries[entry.Address]
+		if got := locator.Object(entry).Key(); got != catalog.KeyOf(entry.Address.Type, agreed.Region, agreed.ID) {
+			f.T.Errorf("the state names %v for %s, which is %s in %s", got, entry.Address, agreed.ID, agreed.Region)
+		}
+	}
+}
+
 // tagEverything tags each object that can be tagged.
 func tagEverything(c ocisim.Console) {
 	for _, o := range c.Objects() {
@@ -47,6 +67,7 @@ func tagEverything(c ocisim.Console) {
 func TestAwkwardTenancy(t *testing.T) {
 	f := exported(t, ocisim.Awkward, "terraform")
 	f.statusReadsAtMost(0)
+	f.stateNamesEachObject()
 	f.rereadFindsNothing()
 	tagEverything(f.Console)
 	f.run(0, "sync", "--yes")
@@ -59,6 +80,7 @@ func TestEveryTypeIsQuietAndRecognised(t *testing.T) {
 	// Search finds the autoscaling configuration. The provider's read of the rotating
 	// key and of the MySQL system cannot be told from one that was raced.
 	f.statusReadsAtMost(3)
+	f.stateNamesEachObject()
 
 	t.Log("with no ID to go by, each resource is matched to its own object")
 	script := f.Read("import.sh")

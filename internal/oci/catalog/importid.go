@@ -21,6 +21,9 @@ func (t *Type) ImportIDOf(state model.Object) string {
 		return id
 	}
 	return ExpandID(t.ImportID, func(field string) string {
+		if field == "^url" {
+			return model.Text(state, "idcs_endpoint")
+		}
 		if field != "^id" {
 			return model.Text(state, strings.ToLower(wordStart.ReplaceAllString(strings.TrimLeft(field, "^"), "_$0")))
 		}
