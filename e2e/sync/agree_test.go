@@ -154,3 +154,33 @@ func TestJSONValueLosesAndGainsAPassword(t *testing.T) {
 		})
 	}
 }
+
+func TestAPlanJudgesWhatStatusCannotSeeInto(t *testing.T) {
+	o := exportOnce(t, withVolume)
+	o.run("a module", func(t *testing.T, f folder) {
+		address := f.moveIntoModule(logsAt, "disk")
+		f.appendTo("mine.tf", movedBlock(logsAt, address))
+		f.run(0, "sync", "--yes")
+		f.unchangedBy(func() { f.Tfsync("status").Want(0).WantOutput("state agree") })
+		ocisim.Edit(f.Console, "logs", func(v *core.Volume) { v.DisplayName = new("archive") })
+		f.wantOtherDifference("update " + address)
+		wantNoOutput(t, f.Tfsync("status", "--no-verify").Want(0).WantOutput("module.disk"), "agree")
+	})
+	o.run("another provider's resource, in JSON syntax", func(t *testing.T, f folder) {
+		f.Write("mine.tf.json", `{"resource": {"terraform_data": {"mine": {}}}}`)
+		f.wantOtherDifference("create terraform_data.mine")
+	})
+	o.run("a variable from the environment", func(t *testing.T, f folder) {
+		f.set("storage.tf", "size_in_gbs", `"50"`, "var.size")
+		f.Write("mine.tf", "variable \"size\" {\n  default = \"50\"\n}\n")
+		f.Setenv("TF_VAR_size", "60")
+		f.wantOtherDifference("update " + logsAt)
+		ocisim.Edit(f.Console, "logs", func(v *core.Volume) { v.SizeInGBs = new(int64(70)) })
+		f.expect("sync --yes", 2, "conflict volume.logs")
+		f.wantCode(`default = "50"`)
+	})
+	o.run("a plan that fails", func(t *testing.T, f folder) {
+		f.Write("mine.tf", "variable \"unset\" {}\nresource \"terraform_data\" \"mine\" {\n  input = var.unset\n}\n")
+		f.Tfsync("status").Want(3).WantOutput("No value for required variable", "terraform_data.mine")
+	})
+}

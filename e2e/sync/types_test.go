@@ -28,7 +28,11 @@ func (f folder) rereadFindsNothing() {
 // statusReadsAtMost fails if status asks the provider about what has not moved.
 func (f folder) statusReadsAtMost(limit int) {
 	f.T.Helper()
-	count := regexp.MustCompile(`Reading through the provider: (\d+)`).FindStringSubmatch(f.Tfsync("status").Want(0).Stderr)
+	progress := f.Tfsync("status").Want(0).Stderr
+	if strings.Contains(progress, "terraform plan") {
+		f.T.Error("status needed a plan for tfsync's own code")
+	}
+	count := regexp.MustCompile(`Reading through the provider: (\d+)`).FindStringSubmatch(progress)
 	if count == nil {
 		return
 	}

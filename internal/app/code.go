@@ -1,6 +1,8 @@
 package app
 
 import (
+	"os"
+
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
@@ -42,6 +44,7 @@ func codeOptions(cat *catalog.Catalog, settings project.Settings, schemas schema
 		ProviderVersion: settings.ProviderVersion,
 		Auth:            client.ProviderAuth(settings.Auth),
 		Profile:         settings.Profile,
+		Environment:     os.Environ(),
 	}
 }
 

@@ -14,6 +14,10 @@ import (
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/report"
 	"github.com/tfsync/tfsync/internal/resync"
+	"github.com/tfsync/tfsync/internal/secret"
+	"github.com/tfsync/tfsync/internal/tf/lang"
+	"github.com/tfsync/tfsync/internal/tf/plan"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Compared is what differs between tenancy, code, workbook and state.
@@ -24,9 +28,11 @@ type Compared struct {
 	// Unlisted and Unreadable could hide something new.
 	Unlisted   []Unlisted `json:"unlisted"`
 	Unreadable []Seen     `json:"unreadable"`
-	// NotCompared names the parts of the code that tfsync does not see into.
+	// NotCompared names the parts of the code that tfsync does not see into, unless a plan has judged them.
 	NotCompared []string `json:"not_compared,omitempty"`
-	Warnings    []string `json:"warnings,omitempty"`
+	// PlanError is why that plan failed.
+	PlanError string   `json:"plan_error,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
 	// Estate holds every resource, the new and the deleted too.
 	Estate *model.Estate `json:"-"`
 }
@@ -45,7 +51,7 @@ func (c *Compared) outcomeOnceWritten() Outcome {
 	if slices.ContainsFunc(c.Other, func(d resync.Difference) bool { return !d.Settled }) {
 		outcome = outcome.OrWorse(Differences)
 	}
-	if len(c.Unlisted) > 0 || len(c.Unreadable) > 0 {
+	if len(c.Unlisted) > 0 || len(c.Unreadable) > 0 || c.PlanError != "" {
 		return Partial
 	}
 	return outcome
@@ -65,8 +71,34 @@ func Status(ctx context.Context, opts Options) (*Compared, error) {
 			return nil, err
 		}
 		_, result, err := c.decide(resync.Options{})
-		return result, err
+		if err != nil || opts.NoVerify || result.Outcome() != Done || len(result.NotCompared) == 0 {
+			return result, err
+		}
+		return result, f.session.planTheRest(ctx, result, c.folder.tx.State)
 	})
+}
+
+// planTheRest has Terraform judge what was not compared, so that "agree" holds for all of the code.
+func (s *session) planTheRest(ctx context.Context, c *Compared, stored *state.State) error {
+	// Nothing says which addresses a file in JSON syntax has.
+	if !slices.ContainsFunc(c.NotCompared, func(name string) bool { return lang.IsCode(name) && filepath.Ext(name) == ".json" }) {
+		for _, name := range c.NotCompared {
+			s.opts.PlanArgs = append(s.opts.PlanArgs, "-target="+name)
+		}
+	}
+	trial, err := s.try(ctx, &project.Update{State: stored}, changesOnly)
+	if err == nil && trial.Failure != nil {
+		err = s.credentials.Explain(trial.Failure)
+	}
+	if err != nil {
+		c.PlanError = secret.Redact(err.Error())
+		return ctx.Err()
+	}
+	c.NotCompared = nil
+	for _, line := range plan.Summarize(trial.Plan).Lines() {
+		c.Other = append(c.Other, resync.Difference{Text: s.tool.Name() + " plans to " + line + ": `tfsync explain` says why"})
+	}
+	return nil
 }
 
 // WriteHTML writes the comparison as a report. Unread says what could not be read.

@@ -16,7 +16,8 @@ func (c *command) statusCommand() *cobra.Command {
 		Use:   "status [DIR]",
 		Short: "Show what differs between tenancy, code, workbook and state",
 		Long: `Status lists the tenancy and reads only what has moved, so it is much faster than a plan. It also
-finds what no plan shows, such as new resources. It changes nothing.
+finds what no plan shows, such as new resources. It changes nothing. If all else agrees, it plans the
+parts that it cannot see into, such as modules.
 
 Exit codes: 0 in agreement; 2 differences; 3 something could not be read.`,
 		Example: `  tfsync status out
@@ -39,7 +40,11 @@ Exit codes: 0 in agreement; 2 differences; 3 something could not be read.`,
 }
 
 func unreadLines(r *app.Compared) []string {
-	return unreadable(app.Account{Unlisted: r.Unlisted, Resources: r.Unreadable})
+	lines := unreadable(app.Account{Unlisted: r.Unlisted, Resources: r.Unreadable})
+	if r.PlanError != "" {
+		lines = append(lines, "the plan of what was not compared failed; TF_VAR_ and TF_CLI_ARGS_plan reach it, and --no-verify skips it: "+r.PlanError)
+	}
+	return lines
 }
 
 func (c *command) printCompared(w io.Writer, r *app.Compared) {

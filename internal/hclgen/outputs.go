@@ -22,7 +22,7 @@ func (c *Code) Outputs() map[string]any {
 }
 
 // Unread names the parts of the code that Estate leaves out: module calls, other
-// providers' resources, and files in JSON syntax.
+// providers' resources, blocks whose instances are not known, and files in JSON syntax.
 func (c *Code) Unread() []string {
 	unread := slices.Clone(c.module.Unread)
 	for _, name := range sortedKeys(c.module.Calls) {
@@ -31,6 +31,11 @@ func (c *Code) Unread() []string {
 	for _, name := range sortedKeys(c.module.Resources) {
 		if !strings.HasPrefix(name, "oci_") && !strings.HasPrefix(name, "data.") {
 			unread = append(unread, name)
+		}
+	}
+	for addr, block := range c.blocks {
+		if block.unexpanded {
+			unread = append(unread, addr.String())
 		}
 	}
 	return unread

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfsync/tfsync/internal/hclgen/eval"
@@ -151,6 +152,7 @@ func (c *Code) evaluate(known *model.Estate) (err error) {
 	c.known = newKnowledge(known)
 	c.Estate = &model.Estate{HomeRegion: known.HomeRegion, Variables: map[string]model.Variable{}}
 	c.blocks, c.instances = map[model.Address]*declaration{}, map[model.Address]*instance{}
+	c.noteEnvironment()
 	c.eval = eval.New(c.module, c.values, eval.Hooks{IsInput: c.isInput, Secrets: secretsVariable, Data: c.data, Configured: c.configured})
 	if err := c.readVariables(); err != nil {
 		return withoutSecrets(err)
@@ -175,6 +177,18 @@ func (c *Code) evaluate(known *model.Estate) (err error) {
 		}
 	}
 	return nil
+}
+
+// noteEnvironment makes unknown each of the user's variables that TF_VAR_ sets. Its default
+// is then neither compared nor edited, and its value, which may be secret, is never written.
+func (c *Code) noteEnvironment() {
+	for _, pair := range c.opts.Environment {
+		key, _, _ := strings.Cut(pair, "=")
+		name, isVariable := strings.CutPrefix(key, "TF_VAR_")
+		if isVariable && c.values[name] == nil && !c.isInput(name) && name != secretsVariable {
+			c.values[name] = &hcl.Attribute{Name: name, Expr: hcl.StaticExpr(cty.DynamicVal, hcl.Range{})}
+		}
+	}
 }
 
 func (c *Code) isInput(name string) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // Difference is one that belongs to no one resource's values.
@@ -92,14 +93,35 @@ func (p *proposal) valueOfOutput(written any) (value any, known bool) {
 	return value, known
 }
 
+// notCompared names, as -target would, all of code and state that tfsync cannot
+// judge. A file in JSON syntax is named as it is.
 func (x *Index) notCompared() []string {
 	names := x.Code.Unread()
 	for _, r := range x.Code.Estate.Resources {
-		if x.byAddress[r.Address] == nil {
-			names = append(names, r.Address.String())
+		if x.byAddress[r.Address] == nil || hasUnknownValue(r) {
+			names = append(names, r.Address.Block().String())
 		}
 	}
-	return names
+	for addr := range x.inState {
+		if calls := addr.Calls(); len(calls) > 0 {
+			names = append(names, "module."+calls[0].Name)
+		} else if !state.IsOCI(addr) {
+			names = append(names, addr.Block().String())
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func hasUnknownValue(r *model.Resource) (found bool) {
+	model.Walk(r.Config, func(at model.Path, leaf any) {
+		_, isOpaque := leaf.(model.Opaque)
+		hidden, isSecret := leaf.(model.Secret)
+		if (isOpaque || isSecret && hidden.Name == "") && !r.Ignores(at) {
+			found = true
+		}
+	})
+	return found
 }
 
 // inOtherRegion is the decision for code that has been pointed away from a region
