@@ -35,7 +35,7 @@ func oddServers(c ocisim.Console, subnet *core.Subnet) []fate {
 	c.Save(target)
 	return []fate{
 		{*c.BootVolumeOf(server).Id, catalog.Owned, "its instance"},
-		{*spare.Id, catalog.Unsupported, "no listed server uses"},
+		{*spare.Id, catalog.Wanted, ""},
 		{*backups.Id, catalog.Wanted, ""},
 		{*c.CloneBootVolume(spare, "clone").Id, catalog.Wanted, ""},
 		{*c.PrimaryVNIC(server).Id, catalog.Owned, "that it connects"},

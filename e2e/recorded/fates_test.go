@@ -97,8 +97,6 @@ func fateOf(r *ocisim.Recording, e *ocisim.Entry) fate {
 	switch {
 	case e.Collection() == "zones":
 		return zoneFate(e.Text("name"))
-	case e.Collection() == "bootVolumes" && e.Body["sourceDetails"] == nil:
-		return unsupported("no listed server uses")
 	case e.Collection() == "databases" && r.Find(e.Text("dbHomeId")) == nil:
 		return unsupported("that tfsync does not list")
 	}

@@ -112,7 +112,6 @@ func TestApplyChangesAnExportedTenancy(t *testing.T) {
 	if vcns := ocisim.Where[core.Vcn](c); len(vcns) > 0 {
 		t.Errorf("left after the destroy: %v", vcns)
 	}
-	encryptAtLaunch(bed)
 	bed.Apply()
 	ocisim.Find[core.Instance](c, "shop-1")
 	bed.WantEmptyPlan()

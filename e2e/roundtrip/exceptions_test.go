@@ -41,6 +41,10 @@ func whatOCIDoes() []exception {
 			signs: []string{`^(Volume "csi-.*"|VolumeAttachment .*|LoadBalancer "9d2f6c1e-.*"): only in the source`},
 		},
 		{
+			reason: "an identity domain is outside the code, so the test makes it, in the root compartment", in: "acme",
+			signs: []string{`^Domain "partners": compartmentId: `},
+		},
+		{
 			reason: "a range of one's own addresses is in one place at a time", in: "acme",
 			signs: []string{`^PublicIpPool .*: cidrBlocks\[0\]: .* -> null`},
 		},
@@ -60,5 +64,15 @@ func whatOCIDoes() []exception {
 			reason: "the provider sends no criteria as MATCH_ALL, which means the same", in: "awkward",
 			signs: []string{`: matchCriteria\[0\].matchType: null -> "MATCH_ALL"`},
 		},
+	}
+}
+
+// updatesThatFail are the updates of acme's code that the provider gives up on before it calls OCI.
+func updatesThatFail() []string {
+	return []string{
+		// Its recipes have no detector_rules, and the provider sends that list as null.
+		"update oci_cloud_guard_target.prod",
+		// Its auto_key_rotation_details has no time_of_schedule_start, and the provider parses "" as a time.
+		"update oci_kms_key.customer_data",
 	}
 }

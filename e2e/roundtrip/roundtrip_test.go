@@ -114,7 +114,7 @@ func export(t *testing.T, name string, from, to ocisim.Fixture, layout string) *
 		testbed.WithSim(ocisim.Options{Name: "copy", Regions: []string{"eu-frankfurt-1", "uk-london-1"}}),
 		testbed.WithProviderServices(source.Sim.Packages()...))
 	trip := &trip{t: t, source: source, target: target.In(source.Dir), seen: map[int]bool{}}
-	for _, e := range slices.Concat(whatOCIDoes(), knownFaults()) {
+	for _, e := range slices.Concat(whatOCIDoes(), furtherSteps()) {
 		if strings.HasPrefix(name, e.in) {
 			trip.expected = append(trip.expected, e)
 		}
@@ -151,9 +151,12 @@ func (trip *trip) wantAllFound() {
 var ownError = regexp.MustCompile(`(?m)^Error: (\D.*)$`)
 
 // apply runs until all is created. Code without faults needs one run; each
-// further one is for a known fault, after its workaround.
+// further one is for an exception, after its workaround.
 func (trip *trip) apply() {
 	trip.setVariables()
+	for _, r := range trip.protected() {
+		trip.found(r.Address.String() + " is protected")
+	}
 	for run := 1; ; run++ {
 		seen := len(trip.seen)
 		result := trip.target.TryApply("-refresh=false")
@@ -180,6 +183,7 @@ func (trip *trip) destroy(before []string) {
 		system.DeletionPolicy.IsDeleteProtected = new(false)
 		trip.target.Console.Save(system)
 	}
+	trip.unprotect()
 	trip.target.Destroy("-refresh=false")
 	for _, title := range roundtrip.Objects(trip.target.Sim) {
 		if at := slices.Index(before, title); at >= 0 {

@@ -41,6 +41,8 @@ type Seen struct {
 	ID          string       `json:"id"`
 	Region      string       `json:"region"`
 	Compartment string       `json:"compartment"`
+	// Irreplaceable says why its code could not make it again.
+	Irreplaceable string `json:"irreplaceable,omitempty"`
 }
 
 // Unlisted is a compartment in which some types could not be listed, for one cause.
@@ -61,16 +63,19 @@ func (a Account) Outcome() Outcome {
 
 // accountOf takes the addresses from an estate. leftOut says why an object in scope gets none. Both may be nil.
 func accountOf(inv *discover.Inventory, e *model.Estate, leftOut func(*catalog.Object) string) Account {
-	addresses := map[catalog.Key]string{}
+	resources := map[catalog.Key]*model.Resource{}
 	if e != nil {
 		for _, r := range e.Resources {
-			addresses[catalog.KeyOf(r.Address.Type, r.Region, r.ID)] = r.Address.String()
+			resources[catalog.KeyOf(r.Address.Type, r.Region, r.ID)] = r
 		}
 	}
 	a := Account{Counts: map[catalog.Fate]int{}, Resources: []Seen{}, Unlisted: unlisted(inv), Absent: absent(inv), OtherRegions: otherRegions(inv)}
 	for _, o := range slices.Concat(inv.Objects, inv.Sighted) {
 		seen := seenOf(inv.Tenancy, o)
-		seen.Address = addresses[o.Key()]
+		if r := resources[o.Key()]; r != nil {
+			seen.Address = r.Address.String()
+			seen.Irreplaceable = r.Guards.PreventDestroy
+		}
 		if inScope := o.Fate == catalog.Wanted || o.Fate == catalog.Unreadable; inScope && leftOut != nil && leftOut(o) != "" {
 			seen.Fate = catalog.Filtered
 			seen.Reason = leftOut(o)

@@ -47,6 +47,7 @@ func printAccount(w io.Writer, a app.Account) {
 	_ = table.Flush()
 
 	printList(w, "Left out:", leftOut(a))
+	printList(w, "Cannot be made again from the code, so prevent_destroy is set:", irreplaceable(a))
 	printList(w, "Could not be read:", unreadable(a))
 	printNotListed(w, a)
 }
@@ -123,6 +124,15 @@ func typeList(types []string) string {
 		return fmt.Sprintf("%d types", len(types))
 	}
 	return strings.Join(types, ", ")
+}
+
+func irreplaceable(a app.Account) (lines []string) {
+	for _, seen := range a.Resources {
+		if seen.Irreplaceable != "" {
+			lines = append(lines, seen.Address+": "+seen.Irreplaceable)
+		}
+	}
+	return lines
 }
 
 func unreadable(a app.Account) []string {

@@ -107,6 +107,11 @@ func (a *analysis) whyUnsettled(r *resource) reason {
 	f := a.finding(Replaced, "unsettled "+r.address, func(f *Finding) {
 		f.Cause, f.Location = what+", and what depends on it cannot change in place.", location(at)
 		f.Fix = "Apply that change alone and plan again. If the values stay the same, so does the rest:" + a.command("apply", flag("-target", r.address))
+		// A new object has a new ID, so to create it first would only put the replacement off.
+		if r.isGone() {
+			f.Fix = "If the others were only copied from it, add the argument that names it to their ignore_changes; " +
+				"in a folder that tfsync wrote, `tfsync sync` does that. Otherwise they need the new object, and are replaced."
+		}
 	})
 	return reason{Finding: f, chain: []Step{stepAt(at, what)}}
 }

@@ -59,7 +59,10 @@ func Assemble(cat *catalog.Catalog, inv *discover.Inventory, read []*Live, known
 		resources[r.Address] = new(*r)
 	}
 	for _, l := range lives {
-		resources[l.address] = &model.Resource{Address: l.address, Region: l.Object.Region, ID: l.Object.ID, Config: l.Config, Ignore: l.Ignore}
+		resources[l.address] = &model.Resource{
+			Address: l.address, Region: l.Object.Region, ID: l.Object.ID,
+			Config: l.Config, Ignore: l.Ignore, Guards: l.Guards,
+		}
 	}
 	for _, r := range resources {
 		e.Resources = append(e.Resources, r)
@@ -146,7 +149,10 @@ func titles(inv *discover.Inventory) map[string]string {
 	}
 	for _, o := range inv.Objects {
 		for _, id := range o.Exposes {
-			names[id] = o.Name
+			// What a VCN or a DRG came with has a telling name of its own.
+			if part := inv.ByOCID(id); part == nil || part.Type.Name == "oci_core_boot_volume" {
+				names[id] = o.Name
+			}
 		}
 	}
 	for id, title := range inv.Titles {

@@ -26,6 +26,7 @@ func Derive(o *catalog.Object, in provider.Instance) *Live {
 		o.Type.Mend(&live.Draft)
 	}
 	live.askForPasswords()
+	live.FitForCreation()
 	live.hideSecrets()
 	return live
 }

@@ -50,6 +50,9 @@ func (k *linker) index(cat *catalog.Catalog, lives []*Live, stored func(model.Ad
 	for _, r := range k.estate.Resources {
 		if t := cat.Type(r.Address.Type); t != nil {
 			k.byID[identity{"", r.Region, r.ID}] = model.Ref{To: r.Address, Attr: cmp.Or(t.NamedBy, "name")}
+			if t.TakesOver {
+				continue
+			}
 		}
 		if strings.HasPrefix(r.ID, "ocid1.") {
 			k.expose(r.ID, r.Address, "id")

@@ -100,6 +100,8 @@ type editor struct {
 	held   *holds
 	out    *splice.Set
 	writer *writer
+	// orderBefore is what the code's blocks had reason to wait for.
+	orderBefore ordering
 
 	// before is the code's resources at their new addresses.
 	before map[model.Address]*model.Resource

@@ -13,7 +13,8 @@ import (
 )
 
 func (ed *editor) editResources() error {
-	ed.writer = newWriter(ed.opts, append(sortedKeys(ed.module.Variables), sortedKeys(ed.inputs)...))
+	ed.writer = newWriter(ed.opts, append(sortedKeys(ed.module.Variables), sortedKeys(ed.inputs)...), orderOf(ed.want))
+	ed.orderBefore = orderOf(ed.Estate)
 	ed.writer.entry = ed.entryText
 	blocks, edges := map[model.Address][]*model.Resource{}, graph{}
 	for _, resources := range byBlock(ed.want) {
@@ -23,6 +24,9 @@ func (ed *editor) editResources() error {
 			for _, to := range r.References() {
 				edges.add(edge{addr, to.Block()})
 			}
+		}
+		for _, to := range ed.writer.order.waits[addr] {
+			edges.add(edge{addr, to})
 		}
 		if err := ed.editBlock(ed.blocks[addr], resources); err != nil {
 			return err
@@ -76,7 +80,8 @@ func (ed *editor) editBlock(d *declaration, resources []*model.Resource) error {
 			ed.patchBody(at, d.Block, ed.before[r.Address].Config, r.Config)
 		}
 	}
-	ed.editIgnores(d, resources)
+	ed.editDependsOn(d, first.Block())
+	ed.editLifecycle(d, resources)
 	return nil
 }
 
@@ -144,40 +149,7 @@ func (ed *editor) remove(in *instance) {
 	ed.out.Object(values).Remove(itemRange(item))
 }
 
-// editIgnores adds the entries that are wanted, and removes those that tfsync
-// wrote and no longer needs.
-func (ed *editor) editIgnores(d *declaration, resources []*model.Resource) {
-	want := ignoresOf(resources)
-	have := &model.Resource{Ignore: d.ignore}
-	add := slices.DeleteFunc(slices.Clone(want), func(entry model.Ignore) bool { return hasIgnore(d.ignore, entry.Path) || have.Ignores(nil) })
-	stale := slices.DeleteFunc(slices.Clone(d.ignore), func(entry model.Ignore) bool { return entry.Reason == "" || hasIgnore(want, entry.Path) })
-	if len(add)+len(stale) == 0 {
-		return
-	}
-	lifecycle := lang.FirstBlock(d.Body, "lifecycle")
-	ignored := exprOf(lang.Lifecycle(d.Block, "ignore_changes"))
-	entries, _ := ignored.(*hclsyntax.TupleConsExpr)
-	switch {
-	case lifecycle == nil:
-		ed.out.Body(d.Block).Append(splice.Item{Text: lifecycleText(add), Paragraph: true})
-	case ignored == nil:
-		ed.out.Body(lifecycle).Append(splice.Item{Text: "ignore_changes = " + ignoreText(add)})
-	case entries == nil:
-	case len(add) == 0 && squeeze(ed.module.Text(lifecycle.Range())) == squeeze(lifecycleText(stale)):
-		ed.out.Body(d.Block).Remove(lifecycle.Range())
-	default:
-		for _, entry := range add {
-			ed.out.Tuple(entries).Append(splice.Item{Text: ignoreEntryText(entry)})
-		}
-		for _, expr := range entries.Exprs {
-			if i := slices.IndexFunc(stale, func(entry model.Ignore) bool { return slices.Equal(entry.Path, lang.IgnoredPath(expr)) }); i >= 0 {
-				ed.out.Tuple(entries).Remove(expr.Range(), comment(stale[i].Reason))
-			}
-		}
-	}
-}
-
-// editLookups adds and removes the data sources for primary VNICs and IPs.
+// editLookups adds and removes the data sources for the IDs that resources do not expose.
 func (ed *editor) editLookups() {
 	changed := &model.Estate{}
 	for _, r := range ed.want.Resources {
@@ -185,21 +157,22 @@ func (ed *editor) editLookups() {
 			changed.Resources = append(changed.Resources, r)
 		}
 	}
-	needed := primaries(changed)
+	needed := lookupsOf(changed)
 	for _, r := range ed.want.Resources {
-		if needed[r.Address] && ed.module.Resources["data."+primaryIPs+"."+primaryName(r.Address)] == nil {
-			ed.appendTo(ed.opts.stem(r.Address.Type)+".tf", primaryText(r.Address))
+		for _, l := range needed[r.Address] {
+			if ed.module.Resources[l.address(r.Address)] == nil {
+				ed.appendTo(ed.opts.stem(r.Address.Type)+".tf", l.text(r.Address))
+			}
 		}
 	}
-	had, need := primaries(ed.Estate), primaries(ed.want)
+	had, need := lookupsOf(ed.Estate), lookupsOf(ed.want)
 	for _, block := range ed.module.Resources {
-		ref, _ := model.Get(ed.data(block), "private_ips.0.id").(model.Ref)
-		instance := ed.now(ref.To)
-		if block.Type != "data" || ref.Attr == "" || need[instance] || !had[ref.To] && ed.wanted[instance] != nil {
+		l, of := ed.lookupIn(block)
+		if l == nil || slices.Contains(need[ed.now(of)], l) || !slices.Contains(had[of], l) && ed.wanted[ed.now(of)] != nil {
 			continue
 		}
-		local := primaryLocal(model.Address{Name: block.Labels[1]})
-		if ed.drop("data", primaryIPs, block.Labels[1]) {
+		local := block.Labels[1] + l.localSuffix
+		if ed.drop("data", l.source, block.Labels[1]) {
 			ed.removeBlock(block)
 			if attr := ed.module.Locals[local]; attr != nil && ed.drop("local", local) {
 				ed.removeLocal(attr)

@@ -44,7 +44,8 @@ func (ed *editor) editTable(d *declaration, resources []*model.Resource, edges g
 	}
 	ed.pruneTable(d, resources)
 	ed.editLinks(d, &grown, resources, edges)
-	ed.editIgnores(d, resources)
+	ed.editDependsOn(d, d.table.block)
+	ed.editLifecycle(d, resources)
 	return nil
 }
 

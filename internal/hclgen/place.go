@@ -48,7 +48,11 @@ func (c *Code) Place(after *model.Estate) map[model.Address]model.Address {
 type edge struct{ from, to model.Address }
 
 // site is what the resources of one table must share.
-type site struct{ region, ignores string }
+type site struct {
+	region, ignores string
+	// irreplaceable is the reason for prevent_destroy.
+	irreplaceable string
+}
 
 type placer struct {
 	estate *model.Estate
@@ -77,8 +81,9 @@ func newPlacer(e *model.Estate) *placer {
 		harmless: map[string][]model.Ignore{}, sites: map[model.Address]site{}, tables: map[string][]model.Address{},
 		home: map[model.Address]model.Address{}, graph: graph{},
 	}
+	waits := waitsOfNew(e)
 	for _, r := range e.Resources {
-		p.refs[r.Address] = r.References()
+		p.refs[r.Address] = append(r.References(), waits[r.Address]...)
 		for _, to := range p.refs[r.Address] {
 			p.referrers[to] = append(p.referrers[to], r.Address)
 		}
@@ -97,9 +102,40 @@ func newPlacer(e *model.Estate) *placer {
 	return p
 }
 
+// waitsOfNew returns what each resource without a table names in text. Its own type
+// is left out, since a chain of firewall rules would need a table for each.
+func waitsOfNew(e *model.Estate) map[model.Address][]model.Address {
+	waits := orderOf(e).waits
+	for from, named := range waits {
+		waits[from] = slices.DeleteFunc(named, func(to model.Address) bool { return to.Type == from.Type })
+	}
+	return waits
+}
+
+// depths counts the steps from each resource down to one that needs no other.
+func (p *placer) depths() map[model.Address]int {
+	depth := map[model.Address]int{}
+	var visit func(model.Address) int
+	visit = func(addr model.Address) int {
+		if _, seen := depth[addr]; !seen {
+			depth[addr] = 0
+			deepest := 0
+			for _, to := range p.refs[addr] {
+				deepest = max(deepest, visit(to)+1)
+			}
+			depth[addr] = deepest
+		}
+		return depth[addr]
+	}
+	for _, r := range p.estate.Resources {
+		visit(r.Address)
+	}
+	return depth
+}
+
 func (p *placer) run() map[model.Address]model.Address {
 	p.survey()
-	depth := depths(p.estate)
+	depth := p.depths()
 	moves := map[model.Address]model.Address{}
 	for _, r := range slices.SortedFunc(slices.Values(p.estate.Resources), func(a, b *model.Resource) int {
 		return cmp.Or(cmp.Compare(depth[a.Address], depth[b.Address]), a.Address.Compare(b.Address))
@@ -159,11 +195,11 @@ func (p *placer) survey() {
 }
 
 // siteOf leaves out the entries of ignore_changes that do no harm to the other
-// resources of a table: those for secrets, and those that the user wrote.
+// resources of a table: those for secrets or for creation, and those that the user wrote.
 func (p *placer) siteOf(r *model.Resource) site {
-	at := site{region: r.Region}
+	at := site{region: r.Region, irreplaceable: r.Guards.PreventDestroy}
 	for _, entry := range ignoresOf([]*model.Resource{r}) {
-		if entry.Reason != "" && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
+		if entry.Reason != "" && !entry.IsForCreation() && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
 			at.ignores += entry.Path.String() + "\n"
 		}
 	}

@@ -50,8 +50,10 @@ type Code struct {
 // declaration is a resource block.
 type declaration struct {
 	*hclsyntax.Block
-	region    string
-	ignore    []model.Ignore
+	region string
+	ignore []model.Ignore
+	// guards are those that tfsync wrote, and that are still there.
+	guards    model.Guards
 	instances []*instance
 	// unexpanded means that its count or for_each is not known.
 	unexpanded bool
@@ -276,6 +278,7 @@ func (c *Code) Alias(addr model.Address) string {
 func (c *Code) declare(block *hclsyntax.Block) error {
 	addr := model.Address{Type: block.Labels[0], Name: block.Labels[1]}
 	d := &declaration{Block: block, ignore: c.known.explain(addr, lang.Ignored(block))}
+	d.guards = statedIn(block, guardsOf(c.known.blocks[addr]))
 	c.blocks[addr] = d
 	d.table = c.tableOf(addr, block)
 	if i := slices.IndexFunc(c.providers, func(p provider) bool { return p.alias == c.Alias(addr) }); i >= 0 {
@@ -293,24 +296,9 @@ func (c *Code) declare(block *hclsyntax.Block) error {
 	}
 	for _, each := range instances {
 		addr.Key = each.Key
-		in := &instance{Resource: &model.Resource{Address: addr, Region: d.region}, block: d, scope: each.Scope}
+		in := &instance{Resource: &model.Resource{Address: addr, Region: d.region, Guards: d.guards}, block: d, scope: each.Scope}
 		d.instances, c.instances[addr] = append(d.instances, in), in
 		c.Estate.Resources = append(c.Estate.Resources, in.Resource)
 	}
 	return nil
-}
-
-// data gives meaning to the lookup of an instance's primary IP.
-func (c *Code) data(block *hclsyntax.Block) any {
-	attrs := block.Body.Attributes
-	if block.Labels[0] == primaryIPs && attrs["ip_address"] != nil && attrs["for_each"] == nil && attrs["count"] == nil {
-		v, _ := c.eval.Value(attrs["ip_address"].Expr, nil)
-		if ref, ok := v.(model.Ref); ok && ref.Attr == "private_ip" {
-			return model.Object{"private_ips": []any{model.Object{
-				"id":      model.Ref{To: ref.To, Attr: model.PrimaryIP},
-				"vnic_id": model.Ref{To: ref.To, Attr: model.PrimaryVNIC},
-			}}}
-		}
-	}
-	return model.Opaque{}
 }

@@ -180,7 +180,8 @@ func coerce(f *schema.Field, v any) any {
 
 // finish completes a resource with what is known of it.
 func (c *Code) finish(in *instance) error {
-	if known := c.known.resources[in.Address]; known != nil {
+	known := c.known.resources[in.Address]
+	if known != nil {
 		in.ID = known.ID
 	} else {
 		c.Handwritten = append(c.Handwritten, in.Address)
@@ -191,6 +192,10 @@ func (c *Code) finish(in *instance) error {
 		forOthers := in.block.table != nil && entry.Reason != "" && entry.Path.Get(in.Config) == nil &&
 			c.known.secrets[in.Address.Type][entry.Path.Pattern()] &&
 			(c.known.resources[in.Address] == nil || !hasIgnore(c.known.resources[in.Address].Ignore, entry.Path))
+		// It does the same with what only counts at creation.
+		if in.block.table != nil && entry.IsForCreation() && known != nil && !hasIgnore(known.Ignore, entry.Path) {
+			forOthers = true
+		}
 		if !forOthers {
 			in.Ignore = append(in.Ignore, entry)
 		}

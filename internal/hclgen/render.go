@@ -14,7 +14,7 @@ const valuesHeader = `# A value such as "vcn.main" is the ID of that resource, "
 func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 	e, secrets := nameSecrets(e)
 	inputs := inputsOf(e)
-	w := newWriter(opts, sortedKeys(inputs))
+	w := newWriter(opts, sortedKeys(inputs), orderOf(e))
 
 	texts := map[string]*lines{}
 	add := func(name, text string) {
@@ -23,7 +23,7 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 		}
 		texts[name].paragraph(text)
 	}
-	lookups := primaries(e)
+	lookups := lookupsOf(e)
 	for _, resources := range byBlock(e) {
 		first := resources[0]
 		code, values, err := w.block(resources, Alias(e, first.Region))
@@ -39,8 +39,8 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 			add(name, values)
 		}
 		for _, r := range resources {
-			if lookups[r.Address] {
-				add(stem+".tf", primaryText(r.Address))
+			for _, l := range lookups[r.Address] {
+				add(stem+".tf", l.text(r.Address))
 			}
 		}
 	}
@@ -58,15 +58,16 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 
 // writer writes new blocks.
 type writer struct {
-	opts Options
+	opts  Options
+	order ordering
 	// variables holds the names that are taken.
 	variables map[string]bool
 	// entry writes a resource's values for a table.
 	entry func(*table, *model.Resource) string
 }
 
-func newWriter(opts Options, variables []string) *writer {
-	w := &writer{opts: opts, variables: map[string]bool{}}
+func newWriter(opts Options, variables []string, order ordering) *writer {
+	w := &writer{opts: opts, order: order, variables: map[string]bool{}}
 	w.entry = func(t *table, r *model.Resource) string { return t.entryText(r.Config, opts.Schema) }
 	for _, name := range variables {
 		w.variables[name] = true
@@ -90,15 +91,16 @@ func (w *writer) block(resources []*model.Resource, alias string) (code, values 
 			return "", "", fmt.Errorf("%s: no layout has a block for this address", r.Address)
 		}
 	}
+	meta := metaLines(resources, w.order.waits[first.Address.Block()])
 	if first.Address.Key == nil {
-		return resourceText(first.Address, alias, "", argumentLines(b, first.Config), ignoresOf(resources)), "", nil
+		return resourceText(first.Address, alias, "", argumentLines(b, first.Config), meta), "", nil
 	}
 	t := newTable(first.Address.Block(), b, func(name string) bool { return w.variables[name] })
 	w.variables[t.variable] = true
 	if err := t.fit(resources, w.opts.Schema); err != nil {
 		return "", "", err
 	}
-	return t.text(alias, resources), w.values(t, resources), nil
+	return t.text(alias, resources, meta), w.values(t, resources), nil
 }
 
 // values sets a table's variable.

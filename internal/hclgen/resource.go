@@ -15,7 +15,7 @@ func header(kind, blockType, name string) string {
 }
 
 // resourceText writes a resource block around its arguments.
-func resourceText(addr model.Address, alias, forEach string, arguments lines, ignore []model.Ignore) string {
+func resourceText(addr model.Address, alias, forEach string, arguments lines, meta lines) string {
 	var out lines
 	if alias != "" {
 		out.attr("provider", "oci."+alias)
@@ -25,8 +25,8 @@ func resourceText(addr model.Address, alias, forEach string, arguments lines, ig
 	}
 	out.gap()
 	out = append(out, arguments...)
-	if len(ignore) > 0 {
-		out.paragraph(lifecycleText(ignore))
+	if len(meta) > 0 {
+		out.paragraph(meta.String())
 	}
 	return header("resource", addr.Type, addr.Name) + out.braces()
 }
@@ -69,12 +69,6 @@ func elements(v any) []any {
 func fields(v any) model.Object {
 	object, _ := v.(model.Object)
 	return object
-}
-
-func lifecycleText(ignore []model.Ignore) string {
-	var out lines
-	out.attr("ignore_changes", ignoreText(ignore))
-	return "lifecycle " + out.braces()
 }
 
 func ignoreText(ignore []model.Ignore) string {

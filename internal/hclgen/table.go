@@ -63,7 +63,7 @@ func (t *table) fit(resources []*model.Resource, source schema.Source) error {
 }
 
 // text writes the variable, the links and the block.
-func (t *table) text(alias string, resources []*model.Resource) string {
+func (t *table) text(alias string, resources []*model.Resource, meta lines) string {
 	var out, variable lines
 	variable.attr("description", model.Quote("One entry for each "+t.block.String()+"."))
 	variable.attr("type", "map("+objectType(t.schema, t.shape)+")")
@@ -73,7 +73,7 @@ func (t *table) text(alias string, resources []*model.Resource) string {
 		out.paragraph(t.linksText(sources))
 	}
 	arguments := t.argumentLines(t.schema, t.shape, "each.value")
-	out.paragraph(resourceText(t.block, alias, "var."+t.variable, arguments, ignoresOf(resources)))
+	out.paragraph(resourceText(t.block, alias, "var."+t.variable, arguments, meta))
 	return out.String()
 }
 
@@ -215,7 +215,7 @@ func attrSuffix(ref model.Ref) string {
 // an expression names it.
 func linkSource(leaf any) string {
 	ref, isRef := leaf.(model.Ref)
-	if _, keyed := ref.To.Key.(string); !isRef || !keyed || isPrimary(ref) {
+	if _, keyed := ref.To.Key.(string); !isRef || !keyed || lookupFor(ref) != nil {
 		return "{ " + model.Quote(linkKey(leaf)) + " = " + valueText(nil, leaf) + " }"
 	}
 	value := "r." + ref.Attr

@@ -62,6 +62,7 @@ func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options
 
 	resource, next := *ours, *theirs
 	resource.ID, resource.Ignore = cmp.Or(theirs.ID, ours.ID), slices.Concat(kept, added)
+	resource.Guards = ours.Guards.Gained(base.Guards, theirs.Guards)
 	resource.Config, _ = config.(model.Object)
 	next.Config, _ = agreed.(model.Object)
 	// Where tfsync ignores what the other side does not report, ours cannot differ from it.
@@ -74,7 +75,16 @@ func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options
 	mask := func(attrs []Attribute) []Attribute {
 		return masked(block, attrs, base.Config, theirs.Config, ours.Config)
 	}
-	return Merged{&resource, &next, mask(m.taken), mask(pending), mask(m.conflicts)}
+	taken := slices.DeleteFunc(m.taken, func(a Attribute) bool { return isRewording(theirs, added, a) })
+	return Merged{&resource, &next, mask(taken), mask(pending), mask(m.conflicts)}
+}
+
+// isRewording reports whether an edit changes only how the code would create the
+// object. The code takes it, and it is no difference from what exists.
+func isRewording(theirs *model.Resource, added []model.Ignore, a Attribute) bool {
+	forCreation := func(entry model.Ignore) bool { return entry.IsForCreation() && a.Path.HasPrefix(entry.Path) }
+	givenUp := func(entry model.Ignore) bool { return entry.IsSetByOthers() && a.Path.HasPrefix(entry.Path) }
+	return slices.ContainsFunc(theirs.Ignore, forCreation) || a.New == nil && slices.ContainsFunc(added, givenUp)
 }
 
 // overlooked returns the entries of ignore_changes under which a change is no

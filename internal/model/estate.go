@@ -59,6 +59,27 @@ type Resource struct {
 	Config Object
 	// Ignore is the block's ignore_changes.
 	Ignore []Ignore
+	// Guards are the other settings of its lifecycle block.
+	Guards Guards
+}
+
+// Guards keep an apply from doing what OCI refuses, or what cannot be undone.
+type Guards struct {
+	// PreventDestroy says why the code could not make the object again, or is "".
+	PreventDestroy string `json:"prevent_destroy,omitempty"`
+	// CreateBeforeDestroy is for an object that cannot change, nor go while it is in use.
+	CreateBeforeDestroy bool `json:"create_before_destroy,omitempty"`
+}
+
+// Gained returns g with the guards that after has and before lacks.
+func (g Guards) Gained(before, after Guards) Guards {
+	if before.PreventDestroy == "" && after.PreventDestroy != "" {
+		g.PreventDestroy = after.PreventDestroy
+	}
+	if !before.CreateBeforeDestroy && after.CreateBeforeDestroy {
+		g.CreateBeforeDestroy = true
+	}
+	return g
 }
 
 // Ignore is one entry of ignore_changes.
@@ -73,6 +94,15 @@ func (i Ignore) IsUsers() bool { return i.Reason == "" }
 
 // IsSetByOthers reports whether an autoscaler sets the value, so that a change is no drift.
 func (i Ignore) IsSetByOthers() bool { return strings.HasSuffix(i.Reason, " owns it") }
+
+// The reasons to ignore an argument that only says how to create the object.
+const (
+	AtCreation = "it only counts at creation"
+	AnOrigin   = "where a copy came from must never replace it"
+)
+
+// IsForCreation reports whether the value is no setting of the live object, so that a change is no drift.
+func (i Ignore) IsForCreation() bool { return i.Reason == AtCreation || i.Reason == AnOrigin }
 
 // Ignores reports whether Terraform disregards changes at a path.
 func (r *Resource) Ignores(at Path) bool {

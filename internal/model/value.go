@@ -25,11 +25,15 @@ type Ref struct {
 	Attr string // as in HCL: "id", "default_route_table_id", "db_home[0].id"
 }
 
-// A Ref to an instance may name these, although the provider has no such
+// A Ref to an instance, a VCN or a DRG may name these, although the provider has no such
 // attributes. The code looks them up through a data source.
 const (
 	PrimaryVNIC = "primary_vnic_id"
 	PrimaryIP   = "primary_private_ip_id"
+	Resolver    = "dns_resolver_id"
+	DefaultView = "default_view_id"
+	AllRoutes   = "all_routes_distribution_id"
+	VCNRoutes   = "vcn_routes_distribution_id"
 )
 
 // Input is a string variable that is set in terraform.tfvars: the tenancy, an

@@ -11,6 +11,7 @@ func blockStorageService() Service {
 	s := coreService(
 		Kind{Model: core.Volume{}, Path: "/volumes", OCID: "volume", Need: []string{"compartmentId|volumeGroupId"}, Search: "Volume"},
 		Kind{Model: core.BootVolume{}, Path: "/bootVolumes", OCID: "bootvolume", Need: []string{"compartmentId|volumeGroupId"}, Search: "BootVolume"},
+		Kind{Model: core.VolumeGroup{}, Path: "/volumeGroups", OCID: "volumegroup", Search: "VolumeGroup"},
 		Kind{Model: core.BootVolumeAttachment{}, Path: "/bootVolumeAttachments", OCID: "bootvolumeattachment", Live: "ATTACHED", Gone: "DETACHED", Need: []string{compartmentField, "availabilityDomain"}},
 		Kind{Model: core.ParavirtualizedVolumeAttachment{}, Variants: []any{core.IScsiVolumeAttachment{}, core.EmulatedVolumeAttachment{}}, Name: "VolumeAttachment", Path: "/volumeAttachments", OCID: "volumeattachment", Live: "ATTACHED", Gone: "DETACHED"},
 		Kind{Model: core.VolumeBackupPolicy{}, Path: "/volumeBackupPolicies", OCID: "volumebackuppolicy", Need: []string{}, Match: matchPolicyOwner, Search: "VolumeBackupPolicy"},

@@ -28,6 +28,11 @@ func blockStorageWrites() []writable {
 			},
 		},
 		{
+			model: core.VolumeGroup{}, prepare: checks(prepareVolumeGroup), parts: assignment,
+			create: forms{core.CreateVolumeGroupDetails{}}, update: forms{core.UpdateVolumeGroupDetails{}},
+			defaults: core.VolumeGroup{IsHydrated: new(true)},
+		},
+		{
 			model: core.ParavirtualizedVolumeAttachment{}, prepare: prepareVolumeAttachment,
 			create: forms{
 				core.AttachParavirtualizedVolumeDetails{}, core.AttachIScsiVolumeDetails{},
@@ -126,4 +131,25 @@ func replaceAssignment(w *write, assignment *core.VolumeBackupPolicyAssignment) 
 			w.Delete(other)
 		}
 	}
+}
+
+func prepareVolumeGroup(w *write, group *core.VolumeGroup) error {
+	if w.isNew() {
+		source, ofVolumes := group.SourceDetails.(core.VolumeGroupSourceFromVolumesDetails)
+		if !ofVolumes {
+			return notSimulated("a volume group that is cloned or restored")
+		}
+		group.VolumeIds = source.VolumeIds
+	}
+	var size int64
+	for _, id := range group.VolumeIds {
+		volume := w.byID(id)
+		if volume == nil {
+			return absent("volumeIds leads to nothing: %s", id)
+		}
+		size += gigabytes(treeOf(volume.Model))
+	}
+	group.SizeInGBs = &size
+	group.SizeInMBs = new(size * 1024)
+	return nil
 }

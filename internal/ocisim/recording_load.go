@@ -135,7 +135,7 @@ func recordedServices() []Service {
 			kind("/crossConnects", "CrossConnect"), kind("/crossConnectGroups", "CrossConnectGroup"),
 			kind("/virtualCircuits", "VirtualCircuit"),
 			Kind{Name: "VirtualCircuitPublicPrefixes", Path: "/virtualCircuits/{id}/publicPrefixes", NoGet: true},
-			kind("/volumeBackups", "VolumeBackup"), kind("/volumeGroups", "VolumeGroup")),
+			kind("/volumeBackups", "VolumeBackup")),
 		at("resourcemanager", "/20180917", kind("/stacks", "OrmStack")),
 		at("streaming", "/20180418", kind("/streams", "Stream")),
 		at("waas", "/20181116", kind("/waasPolicies", "WaasPolicy")),

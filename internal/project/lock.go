@@ -79,6 +79,7 @@ type Entry struct {
 	// Fingerprint stands for the API's replies when Cloud was read.
 	Fingerprint string         `json:"fingerprint,omitempty"`
 	Ignore      []model.Ignore `json:"-"`
+	Guards      model.Guards   `json:"lifecycle,omitzero"`
 	// Cloud is the configuration last agreed with the cloud, or nil if none was.
 	Cloud model.Object `json:"cloud,omitzero"`
 	// Workbook is the configuration last agreed with the workbook, or nil where
@@ -106,7 +107,7 @@ func NewLock(settings Settings) *Lock {
 
 // BaseOf returns the entry that records a resource as agreed with the cloud.
 func BaseOf(r *model.Resource) *Entry {
-	return &Entry{ID: r.ID, Region: r.Region, Ignore: r.Ignore, Cloud: configOf(r)}
+	return &Entry{ID: r.ID, Region: r.Region, Ignore: r.Ignore, Guards: r.Guards, Cloud: configOf(r)}
 }
 
 // withoutEntries returns a copy that can be edited.
@@ -174,7 +175,9 @@ func (l *Lock) estate(config func(*Entry) model.Object) *model.Estate {
 	maps.Copy(out.Variables, l.Variables)
 	for addr, e := range l.Entries {
 		if c := config(e); c != nil {
-			out.Resources = append(out.Resources, &model.Resource{Address: addr, Region: e.Region, ID: e.ID, Config: c, Ignore: e.Ignore})
+			out.Resources = append(out.Resources, &model.Resource{
+				Address: addr, Region: e.Region, ID: e.ID, Config: c, Ignore: e.Ignore, Guards: e.Guards,
+			})
 		}
 	}
 	out.Sort()

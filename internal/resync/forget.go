@@ -128,8 +128,12 @@ func (f *forgetting) valueFor(user model.Address, ref model.Ref) any {
 	if entry := f.Lock.Entries[ref.To]; entry != nil && entry.ID != "" && ref.Attr == "id" {
 		return cmp.Or(entry.StateID, entry.ID)
 	}
-	// A server's entry lacks its primary VNIC and IP, but the entry that refers to one has it.
-	prefix := map[string]string{model.PrimaryVNIC: "ocid1.vnic.", model.PrimaryIP: "ocid1.privateip."}[ref.Attr]
+	// An entry lacks the IDs that the code looks up, but the entry that refers to one has it.
+	prefix := map[string]string{
+		model.PrimaryVNIC: "ocid1.vnic.", model.PrimaryIP: "ocid1.privateip.",
+		model.Resolver: "ocid1.dnsresolver.", model.DefaultView: "ocid1.dnsview.",
+		model.AllRoutes: "ocid1.drgroutedistribution.", model.VCNRoutes: "ocid1.drgroutedistribution.",
+	}[ref.Attr]
 	var ids []string
 	model.Walk(f.attributes(user), func(_ model.Path, leaf any) {
 		if id, _ := leaf.(string); prefix != "" && strings.HasPrefix(id, prefix) && !slices.Contains(ids, id) {

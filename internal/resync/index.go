@@ -78,6 +78,7 @@ type member struct {
 	claims []*catalog.Object
 	// stateDiffers means that state has other values than the base.
 	stateDiffers bool
+	outdated     bool
 	tainted      bool
 	secrets      secretsReview
 

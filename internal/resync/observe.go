@@ -31,7 +31,7 @@ func (x *Index) WorthReading(o *catalog.Object) bool {
 
 // unchanged reports whether the lock file and state both vouch for a listed object.
 func (m *member) unchanged(o *catalog.Object) bool {
-	settled := m.agrees() && m.base != nil && !m.stateDiffers && !m.secrets.unsettled
+	settled := m.agrees() && m.base != nil && !m.stateDiffers && !m.outdated && !m.secrets.unsettled
 	same := o.ID == m.entry.ID && o.Fingerprint != "" && o.Fingerprint == m.entry.Fingerprint
 	return settled && same && repliesWith(o, m.secrets.expected)
 }

@@ -58,6 +58,7 @@ func (x *Index) propose(opts Options, source string, withheld map[model.Address]
 	ours := p.followOldIDs()
 	p.settleSecrets(ours)
 	base, stored := p.agreed(cloud, ours)
+	base, ours = p.withoutStatuses(base, ours)
 	p.base = base.ByAddress()
 
 	p.merged = merge.MergeEstates(x.Schemas, base, cloud, ours, merge.Options{Prefer: opts.Prefer, Resolve: p.resolve, Stored: stored})

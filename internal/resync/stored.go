@@ -28,7 +28,9 @@ func (x *Index) reviewState(m *member) {
 		return
 	}
 	block := x.Schemas(m.addr.Type)
-	stored := export.Stored(m.claims[0], block, entry.Attributes).Config
+	derived := export.Stored(m.claims[0], block, entry.Attributes)
+	m.outdated = m.isOutdated(derived)
+	stored := derived.Config
 	base := *m.base
 	base.Config, _ = model.MapParts(base.Config, x.resolveInState).(model.Object)
 	m.stateDiffers = len(merge.Edits(block, stored, &base, nil)) > 0 || m.hasFurtherValues(block, stored)

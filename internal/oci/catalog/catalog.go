@@ -91,6 +91,12 @@ type Type struct {
 	// Exposes are attributes, besides id, that other resources refer to, as
 	// dotted paths with indexes.
 	Exposes []string
+	// ComesWith returns the IDs in an object that OCI made with the thing that holds it,
+	// by the attribute under which the code looks each up from that thing.
+	ComesWith func(*Object) map[string]string
+	// TakesOver means that the resource only configures an object that exists without
+	// it. Others name the object as it does, and so need not wait for it.
+	TakesOver bool
 	// ByName links arguments that hold another resource's name. It maps a
 	// pattern to that resource's import ID, as a template over the enclosing
 	// block and the state, in which {} is the name. For a resource in another

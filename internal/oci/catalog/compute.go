@@ -66,7 +66,10 @@ func computeTypes(l *shared) []*Type {
 			}
 			return ownedIf(s.Get(c.getVNIC, o.Item)["isPrimary"] == true, "its instance")
 		},
-		Covers: func(s Scan, o *Object) []any { return []any{s.Get(c.getVNIC, o.Item)} },
+		Covers: func(s Scan, o *Object) []any {
+			vnic := s.Get(c.getVNIC, o.Item)
+			return append([]any{vnic}, c.noteReservedIP(s, o, vnic)...)
+		},
 		Whole: func(_ *Object, state model.Object) error {
 			return missing(len(model.List(state, "create_vnic_details")) == 0, "its VNIC")
 		},
@@ -96,11 +99,18 @@ func computeTypes(l *shared) []*Type {
 		},
 	}, {
 		Name: "oci_core_public_ip",
-		List: publicIPs(l.natGateways, inSubnets),
+		List: publicIPs(l, inSubnets),
 		// The provider takes this step on the way to AVAILABLE for a deletion.
 		Unready: []string{"UNASSIGNED"},
 		Owner: func(_ Scan, o *Object) string {
 			return ownedIf(o.Text("lifetime") == "EPHEMERAL", ephemeralOwner)
+		},
+		Covers: c.noteBalancer,
+		Mend: func(d *Draft) {
+			if d.Object.Facts[onBalancerFact] == true {
+				d.Set("private_ip_id", nil)
+				d.Keep(model.P("private_ip_id"), "the load balancer that names this address owns it")
+			}
 		},
 		Weak: []string{"private_ip_id"},
 	}}
@@ -110,17 +120,50 @@ const ephemeralOwner = "what it is assigned to"
 
 // publicIPs lists the reserved addresses, and the ephemeral ones. Those lie in the compartment of their NAT gateway
 // or private IP, so only such places get a call.
-func publicIPs(natGateways, privateIPs *List) *List {
+func publicIPs(l *shared, privateIPs *List) *List {
 	list := func(args ...string) Call {
 		return call(core.NewVirtualNetworkClientWithConfigurationProvider,
 			core.VirtualNetworkClient.ListPublicIps, args...)
 	}
 	const beside, ephemeral = "CompartmentId={compartmentId}", "Lifetime=EPHEMERAL"
-	onGateways := under(natGateways, list(beside, ephemeral, "Scope=REGION")).by("assignedEntityId", "id")
+	onGateways := under(l.natGateways, list(beside, ephemeral, "Scope=REGION")).by("assignedEntityId", "id")
 	inDomain := list(beside, ephemeral, "Scope=AVAILABILITY_DOMAIN", "AvailabilityDomain={availabilityDomain}")
 	onVNICs := under(privateIPs, inDomain).by("assignedEntityId", "id").
 		when(func(_ Scan, ip *Item) bool { return ip.True("isPrimary") && ip.Text("availabilityDomain") != "" })
-	return inCompartments(list("Scope=REGION", "Lifetime=RESERVED")).also(onGateways, onVNICs)
+	return inCompartments(l.reservedIPs.Call).also(onGateways, onVNICs)
+}
+
+// What Covers notes about a reserved IP, which only one side of the link may write, and about a boot volume.
+const (
+	reservedIPFact = "has reserved IP"
+	onBalancerFact = "on a load balancer"
+	bootKeyFact    = "boot volume's key"
+)
+
+// noteReservedIP records that a VNIC's public address is a resource of its own.
+// It returns what that adds to the fingerprint.
+func (c servers) noteReservedIP(s Scan, o *Object, vnic client.Doc) []any {
+	address := model.Text(vnic, "publicIp")
+	if address == "" || len(s.Where(c.reservedIPs, "ipAddress", address)) == 0 {
+		return nil
+	}
+	o.Facts[reservedIPFact] = true
+	return []any{reservedIPFact}
+}
+
+// noteBalancer records that a load balancer took a reserved IP, and so assigned it.
+func (c servers) noteBalancer(s Scan, o *Object) []any {
+	if o.Text("lifetime") != "RESERVED" || o.Text("privateIpId") == "" {
+		return nil
+	}
+	for _, balancers := range []*List{c.loadBalancers, c.networkLoadBalancers} {
+		s.Want(balancers, o.Compartment)
+		if len(s.Where(balancers, "ipAddresses.*.reservedIp.id", o.ID)) > 0 {
+			o.Facts[onBalancerFact] = true
+			return []any{onBalancerFact}
+		}
+	}
+	return nil
 }
 
 // instanceParts finds the primary VNIC and the boot volume, which the provider
@@ -131,6 +174,7 @@ func (c servers) instanceParts(s Scan, o *Object) []any {
 	for _, attachment := range s.Where(c.attachments, "instanceId", o.ID) {
 		if vnic := s.Try(c.getVNIC, attachment); vnic["isPrimary"] == true {
 			parts = append(parts, vnic)
+			parts = append(parts, c.noteReservedIP(s, o, vnic)...)
 			o.Exposes[model.PrimaryVNIC] = attachment.Text("vnicId")
 		}
 	}
@@ -143,10 +187,16 @@ func (c servers) instanceParts(s Scan, o *Object) []any {
 		id := attachment.Text("bootVolumeId")
 		// The provider takes the first attachment listed, even that of a volume that was replaced and is gone.
 		o.Exposes["boot_volume_id"], o.Facts["has boot volume"] = id, len(s.History(c.bootAttachments, "instanceId", o.ID)) == 1
-		if volume := first(s.Where(c.bootVolumes, "id", id)); volume != nil {
-			parts = append(parts, volume.Doc)
+		var volume client.Doc
+		if listed := first(s.Where(c.bootVolumes, "id", id)); listed != nil {
+			volume = listed.Doc
 		} else {
-			parts = append(parts, s.Try(c.getBootVolume, attachment))
+			volume = s.Try(c.getBootVolume, attachment)
+		}
+		parts = append(parts, volume)
+		if key := model.Text(volume, "kmsKeyId"); key != "" {
+			o.Facts[bootKeyFact] = key
+			parts = append(parts, key)
 		}
 	}
 	nameImage(s, o.Text("sourceDetails.imageId"))
@@ -173,6 +223,11 @@ func wholeInstance(o *Object, state model.Object) error {
 
 func mendInstance(d *Draft) {
 	mendVNIC(d)
+	mendBootSource(d)
+	// At launch OCI refuses the option unless this says the same.
+	if model.Get(d.State, "launch_options.0.is_pv_encryption_in_transit_enabled") == true {
+		d.SeedForCreation("is_pv_encryption_in_transit_enabled", true)
+	}
 	d.OmitZeros("shape_config.nvmes", "shape_config.local_volume_size_in_gbs", "platform_config.percentage_of_cores_enabled")
 	// State holds the switches of bare metal as false for a virtual machine.
 	if strings.HasSuffix(model.Text(d.State, "platform_config.0.type"), "_VM") {
@@ -186,11 +241,34 @@ func mendInstance(d *Draft) {
 	}
 }
 
+func mendBootSource(d *Draft) {
+	switch key := d.Object.Facts[bootKeyFact]; model.Text(d.State, "source_details.0.source_type") {
+	case "bootVolume":
+		// The volume is a resource of its own, which the server's replacement needs.
+		d.SeedForCreation("preserve_boot_volume", true)
+	case "image":
+		// The key is the volume's, and the provider looks for it only in the server.
+		const at = "source_details.0.kms_key_id"
+		read := model.Text(d.State, at)
+		if key == nil || key == read {
+			return
+		}
+		d.Seed(at, key)
+		if read != "" {
+			d.Keep(model.P(at), "the provider reads the key that the volume had at launch")
+		}
+	}
+}
+
 // mendVNIC leaves out the switches that only count at launch: the provider
 // reads them as false whatever they were, and a change replaces the server.
 func mendVNIC(d *Draft) {
 	d.Omit("create_vnic_details.assign_ipv6ip", false)
 	d.Omit("create_vnic_details.assign_private_dns_record", false)
+	// A VNIC has one public address, so an ephemeral one would keep the reserved one out.
+	if d.Object.Facts[reservedIPFact] == true {
+		d.SeedForCreation("create_vnic_details.0.assign_public_ip", "false")
+	}
 }
 
 func missing(gap bool, part string) error {

@@ -33,6 +33,7 @@ func databaseTypes() []*Type {
 	l.databases = under(l.homes, call(db, sdk.ListDatabases, "CompartmentId={compartmentId}", "DbHomeId={id}")).
 		get(call(db, sdk.GetDatabase, "DatabaseId={id}"))
 	nodes := under(l.systems, call(db, sdk.ListDbNodes, "CompartmentId={compartmentId}", "DbSystemId={id}")).elective()
+	associations := under(l.databases, call(db, sdk.ListDataGuardAssociations, "DatabaseId={id}"))
 	// Each night's backup passes through a state of its own.
 	backups := []string{"lifecycleState", "lifecycleDetails", "lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
 
@@ -45,7 +46,7 @@ func databaseTypes() []*Type {
 			if o.Facts["has database"] = first != nil; first == nil {
 				return nil
 			}
-			return []any{home.Doc, first.Doc}
+			return append([]any{home.Doc, first.Doc}, noteStandby(s, o, associations, first)...)
 		},
 		Volatile: append([]string{"lastMaintenanceRunId", "nextMaintenanceRunId"}, backups...),
 		Whole: func(o *Object, state model.Object) error {
@@ -73,6 +74,7 @@ func databaseTypes() []*Type {
 		Name: "oci_database_database", List: l.databases,
 		KnownBy: []string{"db_home_id", "database.0.db_name"},
 		Title:   "{dbName}",
+		Covers:  func(s Scan, o *Object) []any { return noteStandby(s, o, associations, o.Item) },
 		Owner: func(s Scan, o *Object) string {
 			_, first := l.firstParts(s, o.Parent.Parent)
 			return ownedIf(first == o.Item, "its DB system")
@@ -86,7 +88,7 @@ func databaseTypes() []*Type {
 		},
 	}, {
 		Name: "oci_database_data_guard_association", Title: "{^dbName} {role}",
-		List:        under(l.databases, call(db, sdk.ListDataGuardAssociations, "DatabaseId={id}")),
+		List:        associations,
 		Unsupported: "the provider cannot import a Data Guard association, so the code has two separate databases",
 	}, {
 		Name: "oci_database_pluggable_database",

@@ -70,6 +70,11 @@ func dnsTypes() []*Type {
 			return ownedIf(!used, "its VCN")
 		},
 		Exposes: []string{"default_view_id"},
+		ComesWith: func(o *Object) map[string]string {
+			return map[string]string{model.Resolver: o.ID, model.DefaultView: o.Text("defaultViewId")}
+		},
+		// Its rules need its endpoints.
+		TakesOver: true,
 	}, {
 		Name: "oci_dns_resolver_endpoint", List: endpoints,
 		ImportID: "resolverId/{^id}/name/{name}",

@@ -14,6 +14,7 @@ type Draft struct {
 	Object        *Object
 	State, Config model.Object
 	Ignore        []model.Ignore
+	Guards        model.Guards
 }
 
 // NotReadBack is the usual reason to ignore an attribute.

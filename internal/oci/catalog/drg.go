@@ -73,6 +73,7 @@ func drgTypes(l *shared) []*Type {
 				strings.EqualFold(nameOf(s, distributions, o.Text("importDrgRouteDistributionId")), imports)
 			return ownedIf(stock && untouched, "its DRG")
 		},
+		Mend: protectGenerated(stockTable),
 	}, {
 		Name:     "oci_core_drg_route_table_route_rule",
 		KnownBy:  []string{"drg_route_table_id", "destination"},
@@ -82,6 +83,16 @@ func drgTypes(l *shared) []*Type {
 		Owner:    func(_ Scan, o *Object) string { return ownedIf(o.Text("routeType") == "DYNAMIC", "its DRG") },
 	}, {
 		Name: "oci_core_drg_route_distribution", List: distributions,
+		ComesWith: func(o *Object) map[string]string {
+			switch o.Name {
+			case stockDistribution + "ALL routes":
+				return map[string]string{model.AllRoutes: o.ID}
+			case stockDistribution + "VCN Routes":
+				return map[string]string{model.VCNRoutes: o.ID}
+			}
+			return nil
+		},
+		Mend: protectGenerated(stockDistribution),
 		Owner: func(_ Scan, o *Object) string {
 			return ownedIf(o.Text("distributionType") == "EXPORT" || strings.HasPrefix(o.Name, stockDistribution) && !tagged(o.Doc), "its DRG")
 		},
@@ -99,6 +110,16 @@ func drgTypes(l *shared) []*Type {
 			}
 		},
 	}}
+}
+
+// protectGenerated is for the parts of a DRG that are exported because they were edited.
+// The provider cannot take one over, and OCI does not delete a default table.
+func protectGenerated(namePrefix string) func(*Draft) {
+	return func(d *Draft) {
+		if strings.HasPrefix(model.Text(d.State, "display_name"), namePrefix) {
+			d.Protect("OCI generates it with its DRG, so apply a new DRG alone and bind this with `tfsync import`")
+		}
+	}
 }
 
 // stockAttachment reports whether the attachment that came with a connection is

@@ -3,13 +3,13 @@ package catalog
 import (
 	"fmt"
 	"maps"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/loadbalancer"
-	"github.com/oracle/oci-go-sdk/v65/networkloadbalancer"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/client"
@@ -94,7 +94,7 @@ func partOfOKE(_ Scan, o *Object) string {
 func loadBalancerTypes(l *shared) []*Type {
 	b := balancers{
 		shared: l, collection: "loadBalancers", argument: "load_balancer_id",
-		list: inCompartments(call(loadbalancer.NewLoadBalancerClientWithConfigurationProvider, loadbalancer.LoadBalancerClient.ListLoadBalancers)),
+		list: l.loadBalancers,
 	}
 	toSet := b.named("backendSets")
 	withTLS := func(links map[string]string) map[string]string {
@@ -213,8 +213,7 @@ func seedReservedIPs(addresses string) func(*Draft) {
 func networkLoadBalancerTypes(l *shared) []*Type {
 	b := balancers{
 		shared: l, collection: "networkLoadBalancers", argument: "network_load_balancer_id",
-		list: inCompartments(call(networkloadbalancer.NewNetworkLoadBalancerClientWithConfigurationProvider,
-			networkloadbalancer.NetworkLoadBalancerClient.ListNetworkLoadBalancers)),
+		list: l.networkLoadBalancers,
 	}
 	sets := b.part("backendSets", Type{
 		Name: "oci_network_load_balancer_backend_set", Volatile: []string{"backends"},
@@ -223,7 +222,7 @@ func networkLoadBalancerTypes(l *shared) []*Type {
 	return []*Type{{
 		Name: "oci_network_load_balancer_network_load_balancer", List: b.list, Owner: ownedByOKE,
 		Volatile: []string{"backendSets", "listeners", "timeUpdated"},
-		Mend:     seedReservedIPs("ip_addresses"),
+		Mend:     mendNetworkBalancer,
 	}, sets, b.backends(sets, Type{
 		Name: "oci_network_load_balancer_backend", ByName: map[string]string{"backend_set_name": b.named("backendSets")},
 		KnownBy: []string{"network_load_balancer_id", "backend_set_name", "target_id|ip_address", "port"},
@@ -246,5 +245,21 @@ func mendNetworkBackend(d *Draft) {
 	}
 	if target != "" {
 		d.Set("ip_address", nil)
+	}
+}
+
+// mendNetworkBalancer keeps the private addresses, which routes and clients rely on.
+func mendNetworkBalancer(d *Draft) {
+	seedReservedIPs("ip_addresses")(d)
+	for _, entry := range model.List(d.State, "ip_addresses") {
+		address, err := netip.ParseAddr(model.Text(entry, "ip_address"))
+		switch {
+		case err != nil:
+		case address.Is4() && model.Get(entry, "is_public") == false:
+			d.SeedForCreation("assigned_private_ipv4", address.String())
+		case address.Is6() && address.IsPrivate():
+			// A public prefix is OCI's choice, so a new VCN would not have the address.
+			d.SeedForCreation("assigned_ipv6", address.String())
+		}
 	}
 }

@@ -25,6 +25,10 @@ func networkTypes(l *shared) []*Type {
 			if len(model.List(d.State, "cidr_blocks")) == 0 {
 				d.Set("cidr_block", d.State["cidr_block"])
 			}
+			// Unless told, OCI adds a public prefix to the user's own.
+			if d.State["is_ipv6enabled"] == true && len(model.List(d.State, "ipv6cidr_blocks")) == 0 {
+				d.SeedForCreation("is_oracle_gua_allocation_enabled", false)
+			}
 		},
 	}, {
 		Name: "oci_core_subnet", List: l.subnets,

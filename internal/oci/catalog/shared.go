@@ -6,6 +6,8 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/containerengine"
 	"github.com/oracle/oci-go-sdk/v65/core"
+	"github.com/oracle/oci-go-sdk/v65/loadbalancer"
+	"github.com/oracle/oci-go-sdk/v65/networkloadbalancer"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
@@ -15,9 +17,11 @@ type shared struct {
 	vlans, instances, bootAttachments *List
 	instancePools, poolMembers        *List
 	vmware
-	drgs, subnets            *List
-	natGateways, bootVolumes *List
-	nodePools                *List
+	drgs, subnets                       *List
+	natGateways, bootVolumes            *List
+	nodePools                           *List
+	reservedIPs                         *List
+	loadBalancers, networkLoadBalancers *List
 }
 
 func newShared() *shared {
@@ -35,6 +39,12 @@ func newShared() *shared {
 	}
 	l.natGateways = inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider,
 		core.VirtualNetworkClient.ListNatGateways))
+	l.reservedIPs = inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider,
+		core.VirtualNetworkClient.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED"))
+	l.loadBalancers = inCompartments(call(loadbalancer.NewLoadBalancerClientWithConfigurationProvider,
+		loadbalancer.LoadBalancerClient.ListLoadBalancers))
+	l.networkLoadBalancers = inCompartments(call(networkloadbalancer.NewNetworkLoadBalancerClientWithConfigurationProvider,
+		networkloadbalancer.NetworkLoadBalancerClient.ListNetworkLoadBalancers))
 	l.bootVolumes = inCompartments(call(core.NewBlockstorageClientWithConfigurationProvider,
 		core.BlockstorageClient.ListBootVolumes))
 	l.poolMembers = under(l.instancePools, call(pools, core.ComputeManagementClient.ListInstancePoolInstances,

@@ -19,10 +19,12 @@ func volumeTypes(l *shared) []*Type {
 	onServers := under(l.bootAttachments, assigned("{bootVolumeId}")).
 		when(func(s Scan, attachment *Item) bool { return l.partOwner(s, attachment.Text("instanceId")) == "" })
 	onSpareBootVolumes := under(l.bootVolumes, assigned("{id}")).
-		when(func(s Scan, volume *Item) bool { return l.bootVolumeOwner(s, volume) == "" })
+		when(func(s Scan, volume *Item) bool { return l.serverOn(s, volume) == nil })
+	// Search finds the groups themselves, so a refusal here leaves nothing else unseen.
+	groups := inCompartments(call(block, sdk.ListVolumeGroups)).elective()
 	assignments := under(volumes, assigned("{id}")).
 		when(func(_ Scan, volume *Item) bool { return !madeByOKE(volume) }).
-		also(onServers, onSpareBootVolumes)
+		also(onServers, onSpareBootVolumes, under(groups, assigned("{id}")))
 
 	return []*Type{{
 		Name: "oci_core_volume", List: volumes,
@@ -34,14 +36,7 @@ func volumeTypes(l *shared) []*Type {
 			s.Want(l.bootAttachments, o.Compartment)
 			return l.bootVolumeOwner(s, o.Item)
 		},
-		Beyond: func(o *Object) string {
-			if o.Doc["sourceDetails"] == nil {
-				return "a boot volume that no listed server uses; " +
-					"the provider manages only one that is cloned or restored"
-			}
-			return ""
-		},
-		Volatile: tuning(), Mend: mendVolume,
+		Volatile: tuning(), Mend: mendBootVolume,
 	}, {
 		Name:    "oci_core_volume_attachment",
 		KnownBy: []string{"instance_id", "volume_id"},
@@ -53,6 +48,11 @@ func volumeTypes(l *shared) []*Type {
 		},
 		Owner:    func(s Scan, o *Object) string { return l.partOwner(s, o.Within) },
 		Volatile: []string{"iscsiLoginState"},
+		Mend: func(d *Draft) {
+			if model.Text(d.State, "chap_username") != "" {
+				d.SeedForCreation("use_chap", true)
+			}
+		},
 	}, {
 		Name: "oci_core_volume_backup_policy", List: policies,
 		Owner: func(_ Scan, o *Object) string { return ownedIf(o.Text("compartmentId") == "", "OCI") },
@@ -73,8 +73,31 @@ func volumeTypes(l *shared) []*Type {
 	}}
 }
 
+// serverOn returns the server that runs on a boot volume, or nil.
+func (l *shared) serverOn(s Scan, volume *Item) *Item {
+	if attachment := first(s.Where(l.bootAttachments, "bootVolumeId", volume.Text("id"))); attachment != nil {
+		return attachment.Parent
+	}
+	return nil
+}
+
+// bootVolumeOwner leaves the user a volume that a server was launched from:
+// the server's code says nothing of its size or its key.
 func (l *shared) bootVolumeOwner(s Scan, volume *Item) string {
-	return ownedIf(len(s.Where(l.bootAttachments, "bootVolumeId", volume.Text("id"))) > 0, "its instance")
+	server := l.serverOn(s, volume)
+	if server == nil {
+		return ""
+	}
+	launchedFrom := server.Text("sourceDetails.bootVolumeId") == volume.Text("id")
+	return ownedIf(!launchedFrom || l.instanceOwner(s, server) != "", "its instance")
+}
+
+func mendBootVolume(d *Draft) {
+	mendVolume(d)
+	if len(model.List(d.State, "source_details")) == 0 {
+		d.Set("source_details", []any{model.Object{"type": "bootVolume"}})
+		d.Keep(model.P("source_details"), "the provider requires a source, and this volume has none")
+	}
 }
 
 func mendVolume(d *Draft) {

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -28,4 +29,16 @@ func (inv *Inventory) ByOCID(id string) *catalog.Object {
 		delete(inv.byOCID, "")
 	})
 	return inv.byOCID[id]
+}
+
+// exposeGenerated gives each object the IDs of what OCI made with it.
+func (inv *Inventory) exposeGenerated() {
+	for _, o := range inv.Objects {
+		if o.Type.ComesWith == nil || o.Ended {
+			continue
+		}
+		if holder := inv.ByOCID(o.Within); holder != nil {
+			maps.Copy(holder.Exposes, o.Type.ComesWith(o))
+		}
+	}
 }

@@ -113,6 +113,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	inv.Unmatched = f.unmatched()
 	inv.dropCounted(cat.Leftovers)
 	inv.sort()
+	inv.exposeGenerated()
 	return inv, nil
 }
 

@@ -71,9 +71,13 @@ func recordColumns() []t.Column {
 	}
 }
 
-// resolvedVCN returns the VCN of a resolver, which its code does not name, or nil.
+// resolvedVCN returns the VCN of a resolver, or nil.
 func resolvedVCN(c *t.Ctx, resolver *t.Node) any {
-	for _, endpoint := range resolver.Linked("oci_dns_resolver_endpoint", "resolver_id") {
+	if vcn := resolver.Follow("resolver_id"); vcn != nil {
+		return vcn.Ref("id")
+	}
+	const endpointType, link = "oci_dns_resolver_endpoint", "resolver_id"
+	for _, endpoint := range append(resolver.Linked(endpointType, link), resolver.Sharing(endpointType, link)...) {
 		if vcn := vcnOf(endpoint.Follow("subnet_id")); vcn != nil {
 			return vcn
 		}
@@ -107,6 +111,8 @@ func resolversSheet() *t.Sheet {
 				t.Col("Associated Private Views", "attached_views", t.List("\n", t.Record("\n", t.F("view_id", views)))).Note("`compartment@view`, in order.")),
 			Parts: []*t.Part{{
 				Noun: "endpoint", Type: "oci_dns_resolver_endpoint", Link: "resolver_id", LinkAttr: "id", Key: []string{"Endpoint Display Name"}, Unique: true,
+				// The resolver's rules need the endpoint, which therefore cannot wait for the resolver.
+				SharesLink: true, Finish: func(c *t.Ctx) { c.Set("resolver_id", c.Parent.Get("resolver_id")) },
 				Columns: []t.Column{
 					endpointName(), t.Col("Endpoint Subnet Name", "subnet_id", t.Ref(inVCN("subnet", "subnet", rowVCN, subnetType))).Must(),
 					endpointType(), t.Col("Endpoint NSGs", "nsg_ids", nsgs("subnet_id")), resolverRules(),
@@ -119,15 +125,17 @@ func resolversSheet() *t.Sheet {
 func resolverVCN() t.Column {
 	return t.Column{
 		Header: "VCN Name", Path: "resolver_id", Stage: t.Linking, Mandatory: true, Format: vcnRef().Format,
-		Doc: "A new row makes a variable for the OCID of the resolver, which OCI creates with the VCN.",
+		Doc: "The code looks up the resolver that OCI creates with the VCN. For a VCN outside the folder, a new row makes a variable.",
 		Get: func(c *t.Ctx) string {
 			decl, _ := c.Variable(c.Get("resolver_id"))
 			return cmp.Or(vcnRef().Text(c, resolvedVCN(c, c.Node)), c.Show(decl.Title), c.Show(c.Get("resolver_id")))
 		},
 		Set: func(c *t.Ctx, text string) error {
 			vcn, err := vcnRef().Value(c, text, nil)
-			if err == nil && c.IsNew() {
-				c.Set("resolver_id", c.Undefined(resolverKind, cmp.Or(c.Resolve(vcn).Name(), cell.Unescape(text)), "resolver of the VCN"))
+			if own := c.Resolve(vcn); err == nil && c.IsNew() && own != nil {
+				c.Set("resolver_id", own.Ref(model.Resolver))
+			} else if err == nil && c.IsNew() {
+				c.Set("resolver_id", c.Undefined(resolverKind, cell.Unescape(text), "resolver of the VCN"))
 			} else if err == nil && vcn != resolvedVCN(c, c.Node) {
 				return t.Bad("a resolver cannot move to another VCN", "undo the edit")
 			}

@@ -112,6 +112,9 @@ func (r *renderer) members(p *part, parent *Node) []*Node {
 			} else {
 				all = append(all, parent.Linked(resourceType, p.Link)...)
 			}
+			if parent != nil && p.SharesLink {
+				all = append(all, parent.Sharing(resourceType, p.Link)...)
+			}
 		}
 	}
 	if p.Arrange != nil {

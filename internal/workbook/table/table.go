@@ -59,6 +59,8 @@ type Part struct {
 	// Link is the path that refers to the parent, and LinkAttr the parent's
 	// attribute, "id" unless set.
 	Link, LinkAttr string
+	// SharesLink says that Link may also hold what the parent has at that path.
+	SharesLink bool
 	// UsedBy puts the thing on the rows of an earlier part that refers to it.
 	// Only when none does has it a row of its own.
 	UsedBy *Use

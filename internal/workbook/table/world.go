@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -235,6 +236,14 @@ func (n *Node) Linked(resourceType, path string) []*Node {
 		w.linking[key] = index
 	}
 	return slices.Clone(index[n.Address])
+}
+
+// Sharing returns the resources of a type that have n's value at a path.
+func (n *Node) Sharing(resourceType, path string) []*Node {
+	own := n.Get(path)
+	return slices.DeleteFunc(slices.Clone(n.world.byType[resourceType]), func(other *Node) bool {
+		return own == nil || !other.exists() || !reflect.DeepEqual(other.Get(path), own)
+	})
 }
 
 // Resources returns the resources of all types.

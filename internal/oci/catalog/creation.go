@@ -1,0 +1,170 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// creation is what a type's code needs, beyond an empty plan, to create and replace its object.
+type creation struct {
+	// origins are the arguments that say what the object was copied or restored from.
+	origins []string
+	// statuses are top-level arguments that the provider reads, and refuses on create.
+	statuses []string
+	// inUse is set for a type that any edit replaces, and that OCI does not delete while others use it.
+	inUse bool
+	// irreplaceable says why no code could make an object again, or "".
+	irreplaceable func(*Draft) string
+	// adjust writes the arguments that follow from what was read.
+	adjust func(*Draft)
+}
+
+// creationOf covers the types that Search finds too, which have no entry of their own.
+func creationOf(resourceType string) creation {
+	from := func(origins ...string) creation { return creation{origins: origins} }
+	switch strings.TrimPrefix(resourceType, "oci_") {
+	case "core_volume":
+		return from("source_details", "volume_backup_id")
+	case "core_boot_volume":
+		return creation{origins: []string{"source_details"}, irreplaceable: leftByServer}
+	case "core_volume_group":
+		return creation{statuses: []string{"volume_ids"}, adjust: groupOfMembers}
+	case "core_image":
+		return creation{origins: []string{"instance_id"}, irreplaceable: sourcelessImage}
+	case "core_instance":
+		return from("instance_configuration_id")
+	case "core_instance_configuration":
+		return creation{origins: []string{"instance_id"}, inUse: true}
+	case "load_balancer_certificate":
+		return creation{inUse: true}
+	case "file_storage_file_system":
+		return creation{origins: []string{"source_snapshot_id"}, statuses: []string{"clone_attach_status"}}
+	case "database_autonomous_database":
+		return creation{origins: []string{"source_id", "autonomous_database_backup_id"}, irreplaceable: standby}
+	case "database_autonomous_container_database":
+		return creation{origins: []string{"autonomous_container_database_backup_id"}, irreplaceable: standby}
+	case "database_db_system":
+		return creation{origins: []string{"source_db_system_id"}, irreplaceable: standby}
+	case "database_database":
+		return creation{origins: []string{"database.0.backup_id", "database.0.source_database_id"}, irreplaceable: standby}
+	case "database_database_software_image":
+		return from("source_db_home_id")
+	case "database_pluggable_database":
+		return from("pdb_creation_type_details")
+	case "mysql_mysql_configuration":
+		return creation{origins: []string{"parent_configuration_id"}, inUse: true}
+	case "mysql_mysql_db_system", "psql_db_system":
+		return from("source")
+	case "golden_gate_deployment":
+		return from("deployment_backup_id", "source_deployment_id")
+	case "devops_repository":
+		return from("parent_repository_id")
+	case "disaster_recovery_dr_plan":
+		return from("source_plan_id")
+	case "cloud_migrations_migration_plan":
+		return from("source_migration_plan_id")
+	}
+	return creation{}
+}
+
+// Statuses are the arguments that the provider reads for a type, and refuses on create.
+func (t *Type) Statuses() []string { return creationOf(t.Name).statuses }
+
+// FitForCreation makes a configuration that plans empty one that could also create its object.
+func (d *Draft) FitForCreation() {
+	c := creationOf(d.Object.Type.Name)
+	if c.adjust != nil {
+		c.adjust(d)
+	}
+	for _, status := range c.statuses {
+		d.Set(status, nil)
+	}
+	for _, origin := range c.origins {
+		if namesObject(model.Get(d.Config, origin)) {
+			d.Keep(model.P(origin), model.AnOrigin)
+		}
+	}
+	d.Guards.CreateBeforeDestroy = c.inUse
+	if c.irreplaceable != nil {
+		d.Protect(c.irreplaceable(d))
+	}
+}
+
+// Protect gives the resource prevent_destroy. The reason completes "This code cannot make it again:".
+func (d *Draft) Protect(reason string) {
+	if d.Guards.PreventDestroy == "" {
+		d.Guards.PreventDestroy = reason
+	}
+}
+
+// SeedForCreation writes an argument that the provider sends on create, and never reads.
+func (d *Draft) SeedForCreation(dotted string, v any) {
+	d.Seed(dotted, v)
+	d.Keep(model.P(dotted), model.AtCreation)
+}
+
+func namesObject(v any) (found bool) {
+	model.Walk(v, func(_ model.Path, leaf any) {
+		text, _ := leaf.(string)
+		found = found || strings.HasPrefix(text, "ocid1.")
+	})
+	return found
+}
+
+// groupOfMembers makes a volume group of the volumes that it has now. Each is a
+// resource of its own, so a group that was cloned again would have them twice.
+func groupOfMembers(d *Draft) {
+	source := model.Object{"type": "volumeIds", "volume_ids": model.List(d.State, "volume_ids")}
+	d.Set("source_details", []any{source})
+	d.Keep(model.P("source_details"), "a change would replace the group: set volume_ids to change its members")
+}
+
+func sourcelessImage(d *Draft) string {
+	if d.Config["instance_id"] != nil || d.Config["image_source_details"] != nil {
+		return ""
+	}
+	return "OCI does not say what a custom image was made from"
+}
+
+func leftByServer(d *Draft) string {
+	if len(model.List(d.State, "source_details")) > 0 {
+		return ""
+	}
+	return "only the launch of a server makes a boot volume that is no copy"
+}
+
+// standbyFact is what Covers notes for a database that follows another through Data Guard.
+const standbyFact = "standby"
+
+func standby(d *Draft) string {
+	role := model.Text(d.State, "role")
+	if d.Object.Facts[standbyFact] == true || slices.Contains(standbyRoles(), role) {
+		return "it is a Data Guard standby, and would come back as an unrelated database"
+	}
+	return ""
+}
+
+func standbyRoles() []string {
+	return []string{"STANDBY", "DISABLED_STANDBY", "SNAPSHOT_STANDBY", "BACKUP_COPY"}
+}
+
+// noteStandby records whether a database is a standby, by an association or in a group.
+// It returns what that adds to the fingerprint.
+func noteStandby(s Scan, o *Object, associations *List, database *Item) []any {
+	var roles []string
+	for _, association := range s.Where(associations, "databaseId", database.Text("id")) {
+		roles = append(roles, association.Text("role"))
+	}
+	for _, member := range model.List(database.Doc, "dataGuardGroup.members") {
+		if model.Text(member, "databaseId") == database.Text("id") {
+			roles = append(roles, model.Text(member, "role"))
+		}
+	}
+	if !slices.ContainsFunc(roles, func(role string) bool { return slices.Contains(standbyRoles(), role) }) {
+		return nil
+	}
+	o.Facts[standbyFact] = true
+	return []any{standbyFact}
+}
