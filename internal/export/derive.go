@@ -14,6 +14,13 @@ import (
 // Derive makes a first configuration from a state: every argument that is set,
 // less what the catalog drops.
 func Derive(o *catalog.Object, in provider.Instance) *Live {
+	live := firstDraft(o, in)
+	live.omitMadeUpZeros()
+	live.mend()
+	return live
+}
+
+func firstDraft(o *catalog.Object, in provider.Instance) *Live {
 	live := &Live{Draft: catalog.Draft{Object: o, State: in.State}, Schema: in.Schema, Private: in.Private}
 	drop := slices.Concat([]string{"id", "timeouts"}, o.Type.Drop, carriedElsewhere(o.Type.Name))
 	isOutdated := outdated(in.Schema, in.State)
@@ -21,19 +28,23 @@ func Derive(o *catalog.Object, in provider.Instance) *Live {
 		return f.Required || !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern()) && !isOutdated(at, f)
 	})
 	live.OmitTornTags()
-	live.omitMadeUpZeros()
-	if o.Type.Mend != nil {
-		o.Type.Mend(&live.Draft)
-	}
-	live.askForPasswords()
-	live.FitForCreation()
-	live.hideSecrets()
 	return live
 }
 
-// Stored describes an object as a state entry last saw it.
+func (l *Live) mend() {
+	if l.Object.Type.Mend != nil {
+		l.Object.Type.Mend(&l.Draft)
+	}
+	l.askForPasswords()
+	l.FitForCreation()
+	l.hideSecrets()
+}
+
+// Stored describes an object as a state entry last saw it. Today's reply says nothing of its zeros.
 func Stored(o *catalog.Object, block *schema.Block, attributes model.Object) *Live {
-	return Derive(o, provider.Instance{Schema: block, State: attributes})
+	live := firstDraft(o, provider.Instance{Schema: block, State: attributes})
+	live.mend()
+	return live
 }
 
 // wanted decides whether an argument goes into the configuration.

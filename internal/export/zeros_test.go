@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -25,7 +26,7 @@ func object(t *testing.T, text string) (o model.Object) {
 // derived is what becomes of a state and the reply that it was read from, for a type without mends.
 func derived(t *testing.T, resourceType, state, reply string) *Live {
 	o := (&catalog.Type{Name: resourceType}).Listed("", &catalog.Item{Doc: object(t, reply)})
-	return Stored(o, schema.Embedded()(resourceType), object(t, state))
+	return Derive(o, provider.Instance{Schema: schema.Embedded()(resourceType), State: object(t, state)})
 }
 
 func TestOnlyZerosThatOCISaidAreWritten(t *testing.T) {

@@ -40,6 +40,7 @@ func (p *proposal) agreed(cloud, ours *model.Estate) (*model.Estate, map[model.A
 			continue
 		}
 		config = asInBase(block, config, r.Config)
+		config = withLeftOut(config, r.Config, p.attributes(m.addr))
 		r.Config = merge.Applied(block, r.Config, config, code[m.addr], p.resolve)
 		if m.entry.Fingerprint != project.Rebound {
 			stored[m.addr] = merge.Stored{Config: config, Disputed: m.wasDisputed()}

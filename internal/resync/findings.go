@@ -86,6 +86,12 @@ func (p *proposal) noteMerged(l ledger, c merge.Change) {
 			return
 		}
 	}
+	if c.Kind == merge.Changed && len(c.Attributes) > 0 {
+		c.Attributes = slices.DeleteFunc(c.Attributes, func(a merge.Attribute) bool { return p.isRewording(c.Address, a) })
+		if len(c.Attributes) == 0 {
+			return
+		}
+	}
 	into := l.at(c.Address, c.Kind)
 	into.ID = c.ID
 	into.Note = cmp.Or(into.Note, c.Note)

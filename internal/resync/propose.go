@@ -62,6 +62,7 @@ func (x *Index) propose(opts Options, source string, withheld map[model.Address]
 	p.base = base.ByAddress()
 
 	p.merged = merge.MergeEstates(x.Schemas, base, cloud, ours, merge.Options{Prefer: opts.Prefer, Resolve: p.resolve, Stored: stored})
+	p.dropEmptiedLists()
 	p.keepUnusedVariables(cloud, ours)
 	p.moves = x.Code.Place(p.merged.Estate)
 
