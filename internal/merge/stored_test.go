@@ -10,7 +10,7 @@ func TestStateTellsAnApplyFromAConsoleChange(t *testing.T) {
 	for name, c := range map[string]struct {
 		base, state, cloud, code  string
 		prefer                    Side
-		disputed bool
+		disputed                  bool
 		taken, pending, conflicts string
 	}{
 		"a console change that state lacks": {
