@@ -173,7 +173,7 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	}
 }
 
-func TestImportReportsNamesakesAndUnknownNames(t *testing.T) {
+func TestImportTellsNamesakesApartAndReportsUnknownNames(t *testing.T) {
 	bed := testbed.New(t, ocisim.Tiny)
 	vcn := ocisim.Find[core.Vcn](bed.Console, "main")
 	twin := bed.Console.Beside(vcn).CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.2.0/24")})
@@ -186,8 +186,7 @@ func TestImportReportsNamesakesAndUnknownNames(t *testing.T) {
 	bed.Tfsync("generate").Want(0)
 	bed.Tfsync("import").Want(1).WantOutput("elsewhere_compartment_id")
 	bed.Replace("terraform.tfvars", `# elsewhere_compartment_id = ""`, `elsewhere_compartment_id = "`+*vcn.CompartmentId+`"`)
-	bed.Tfsync("import").Want(2).WantOutput("ambiguous", "oci_core_subnet.web", *twin.Id)
-	bed.Tfsync("import", "--bind", "oci_core_subnet.web="+*twin.Id).Want(0)
+	bed.Tfsync("import").Want(0).WantOutput("oci_core_subnet.web", *twin.Id, "cidr_block, which only one object can have")
 	for _, action := range testbed.Actions(bed.Plan()) {
 		if !strings.HasPrefix(action, "update oci_core_default_") && action != "create oci_core_network_security_group.future" {
 			t.Errorf("the plan has %s", action)
