@@ -60,6 +60,8 @@ type Kind struct {
 	Need []string
 	// Subtree is the boolean parameter that extends a list to subcompartments.
 	Subtree string
+	// ListsOracles puts the objects that have no compartment, which are Oracle's, in every compartment's list.
+	ListsOracles bool
 	// Match is a further filter, for parameters that name no field.
 	Match func(query url.Values, fields map[string]string) bool
 	// Implied are the values that filters assume for fields that an old reply lacks.

@@ -118,6 +118,8 @@ func (r *Request) matching(k *Kind, parent *Object, fields map[string]string) []
 	for name, values := range r.Query {
 		switch {
 		case name == compartmentField && (subtree || parent != nil):
+		case name == compartmentField && k.ListsOracles:
+			anyOf[name] = []string{values[0], ""}
 		case name != compartmentField && !k.fields[name]:
 		case len(values) == 1 && k.indexes(name):
 			fields[name] = values[0]
