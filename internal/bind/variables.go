@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -19,10 +20,16 @@ type use struct {
 	at       model.Path
 }
 
-// Answer finds values for the variables that a workbook left without one. It
+// Answer finds values for the variables that have none, as in a workbook or a copy. It
 // gives a value only where the tenancy has exactly one thing that fits.
 func Answer(ctx context.Context, observer *live.Observer, e *model.Estate) (map[string]string, error) {
 	uses := map[string][]use{}
+	for name, v := range e.Variables {
+		// Terraform asks for a variable that nothing uses, too.
+		if v.Value == "" {
+			uses[name] = nil
+		}
+	}
 	for _, r := range e.Resources {
 		model.Walk(r.Config, func(at model.Path, leaf any) {
 			if in, ok := leaf.(model.Input); ok && e.Variables[in.Name].Value == "" {
@@ -64,6 +71,9 @@ func typesFor(cat *catalog.Catalog, e *model.Estate, uses map[string][]use) []st
 	for name, places := range uses {
 		for _, u := range places {
 			types = append(types, u.resource.Address.Type)
+		}
+		if e.Variables[name].Kind == model.KindDomainURL {
+			types = append(types, "oci_identity_domains_group")
 		}
 		for _, t := range cat.Types {
 			if kind := e.Variables[name].Kind; kind != "" && strings.HasSuffix(strings.ReplaceAll(t.Name, "_", ""), kind) {
@@ -126,9 +136,10 @@ func (a *answers) addStock(ctx context.Context, v model.Variable) error {
 		return nil
 	}
 	a.stocked[[2]string{v.Kind, v.Region}] = true
-	titles, err := a.inv.Tenancy.Stock(ctx, v.Region, v.Kind)
-	for id, title := range titles {
-		a.add(id, title, v.Region)
+	titles, err := a.inv.Tenancy.Stock(ctx, cmp.Or(v.Region, a.inv.Regions[0]), v.Kind)
+	for value, title := range titles {
+		key := [2]string{v.Kind, model.Slug(title)}
+		a.titled[key] = append(a.titled[key], titled{value, v.Region})
 	}
 	if client.Denied(err) {
 		return nil
@@ -139,7 +150,9 @@ func (a *answers) addStock(ctx context.Context, v model.Variable) error {
 func (a *answers) byTitle(v model.Variable) (found []string) {
 	switch v.Kind {
 	case model.KindNamespace:
-		found = []string{a.inv.Namespace}
+		for _, t := range a.titled[[2]string{v.Kind, ""}] {
+			found = append(found, t.id)
+		}
 	case model.KindAD:
 		found = slices.DeleteFunc(slices.Clone(a.inv.Domains[v.Region]), func(domain string) bool {
 			return !strings.HasSuffix(domain, "-AD-"+strings.TrimPrefix(v.Title, "AD"))
