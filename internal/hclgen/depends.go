@@ -13,8 +13,9 @@ import (
 // depends_on is written only on resources, where it orders an apply and makes no
 // value unknown. On a data source it would put the read off, and replace what uses it.
 const (
-	dependsOn        = "depends_on"
-	dependsOnComment = "# Named above in text, so they must exist first."
+	dependsOn = "depends_on"
+	// DependsOnComment stands above each one that tfsync wrote.
+	DependsOnComment = "# Named above in text, so they must exist first."
 )
 
 // ordering says which blocks wait for which, beyond their references.
@@ -64,7 +65,7 @@ func dependsOnText(blocks []model.Address) string {
 	for i, block := range blocks {
 		names[i] = block.String()
 	}
-	return dependsOnComment + "\n" + dependsOn + " = " + list(names)
+	return DependsOnComment + "\n" + dependsOn + " = " + list(names)
 }
 
 // editDependsOn follows the names that a block gains and loses. Entries that the user added or removed stay so.
@@ -91,7 +92,7 @@ func (ed *editor) editDependsOn(d *declaration, addr model.Address) {
 		add = slices.DeleteFunc(add, func(block model.Address) bool { return block == to })
 	}
 	if len(add) == 0 && len(stale) > 0 && len(stale) == len(entries.Exprs) {
-		ed.out.Body(d.Block).Remove(attr.SrcRange, dependsOnComment)
+		ed.out.Body(d.Block).Remove(attr.SrcRange, DependsOnComment)
 		return
 	}
 	for _, at := range stale {

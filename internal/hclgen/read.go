@@ -302,3 +302,13 @@ func (c *Code) declare(block *hclsyntax.Block) error {
 	}
 	return nil
 }
+
+// RegionOf returns the region of the provider with an alias, or "" if that is not known.
+func (c *Code) RegionOf(alias string) string {
+	for _, p := range c.providers {
+		if p.alias == alias {
+			return p.region
+		}
+	}
+	return ""
+}

@@ -49,6 +49,8 @@ type Start struct {
 	Script bool
 	// Files are further ones, by name.
 	Files map[string][]byte
+	// HasCode says that the code is among Files, so that none is rendered.
+	HasCode bool
 }
 
 // Change is all that happens to one resource. It needs no other change, but for

@@ -126,6 +126,10 @@ func (c *Contents) EditCode(set ChangeSet) (*hclgen.Edited, error) {
 func (c *Contents) codeAfter(set ChangeSet, files map[string][]byte) (*model.Estate, error) {
 	if set.Start != nil {
 		estate := set.edited(set.Inputs, func(change *Change) Edit[model.Resource] { return change.Code })
+		if set.Start.HasCode {
+			maps.Copy(files, set.Start.Files)
+			return estate, nil
+		}
 		rendered, err := hclgen.Render(estate, set.Start.Code)
 		maps.Copy(files, rendered)
 		maps.Copy(files, set.Start.Files)
@@ -156,7 +160,7 @@ func (c *Contents) deriveFiles(u *Update, set ChangeSet, lock *Lock, code *model
 		return err
 	}
 	if set.Start != nil || u.Files[SecretsFile] != nil {
-		u.Files[IgnoreFile] = GitIgnore(c.Files[IgnoreFile])
+		u.Files[IgnoreFile] = GitIgnore(slices.Concat(c.Files[IgnoreFile], u.Files[IgnoreFile]))
 	}
 	if set.Start != nil {
 		lock.Files = slices.Sorted(maps.Keys(u.Files))
