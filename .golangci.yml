@@ -100,7 +100,7 @@ linters:
             - { pkg: github.com/spf13, desc: only the command line knows flags }
         tenancy-decisions:
           list-mode: lax
-          files: ["**/internal/{live,export,resync,bind,adopt}/**", "!$test"]
+          files: ["**/internal/{live,export,resync,bind,adopt,relocate}/**", "!$test"]
           allow:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
@@ -125,6 +125,7 @@ linters:
             - github.com/tfsync/tfsync/internal/resync
             - github.com/tfsync/tfsync/internal/bind
             - github.com/tfsync/tfsync/internal/adopt
+            - github.com/tfsync/tfsync/internal/relocate
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
             - { pkg: github.com/spf13, desc: only the command line knows flags }
@@ -155,6 +156,7 @@ linters:
             - github.com/tfsync/tfsync/internal/resync
             - github.com/tfsync/tfsync/internal/bind
             - github.com/tfsync/tfsync/internal/adopt
+            - github.com/tfsync/tfsync/internal/relocate
             - github.com/tfsync/tfsync/internal/app
           deny:
             - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }

@@ -119,6 +119,7 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 		c.inParts(c.importCommand()),
 		c.inParts(c.repairCommand()),
 		c.adoptCommand(),
+		c.copyCommand(),
 		c.inParts(c.explainCommand()),
 		c.typesCommand(),
 		c.demoCommand(),

@@ -1,0 +1,156 @@
+package relocate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
+
+// PatchFile puts back the links that the first apply has to do without.
+const PatchFile = "second-apply.patch"
+
+// creators lists the types that bring an object of some kind with them, under their own name or one made from it.
+func creators(kind string) []string {
+	return map[string][]string{
+		"privateip": {
+			"oci_core_instance", "oci_core_vnic_attachment", "oci_network_firewall_network_firewall",
+			"oci_load_balancer_load_balancer", "oci_network_load_balancer_network_load_balancer",
+		},
+		"vnic":        {"oci_core_instance", "oci_core_vnic_attachment"},
+		"dnsresolver": {"oci_core_vcn"},
+		"dnsview":     {"oci_core_vcn"},
+		"dbserver":    {"oci_database_cloud_exadata_infrastructure"},
+	}[kind]
+}
+
+// lateVariables finds the variables whose values exist only once a part of the copy is applied.
+func (d *Draft) lateVariables() map[string]model.Address {
+	late := map[string]model.Address{}
+	for name, v := range d.variables {
+		if addr, copied := d.own[v.Value]; copied {
+			late[name] = addr
+		}
+		// A resolver's resource only takes over what its VCN brings, so this outranks the above.
+		for _, r := range d.code.Estate.Resources {
+			if slices.Contains(creators(v.Kind), r.Address.Type) && r.Region == d.regions[v.Region] && isNamedAfter(v.Title, r) {
+				late[name] = r.Address
+			}
+		}
+	}
+	return late
+}
+
+func isNamedAfter(title string, r *model.Resource) bool {
+	return slices.ContainsFunc([]string{"display_name", "create_vnic_details.0.display_name"}, func(path string) bool {
+		name := model.Text(r.Config, path)
+		return name != "" && (title == name || title == "VNIC for "+name || strings.HasPrefix(title, name+" dbServer"))
+	})
+}
+
+// steps returns the commands that create the estate. Where that takes two
+// applies, the first creates only what the late variables name.
+func (d *Draft) steps(variables map[string]model.Variable) ([]string, error) {
+	tool := d.target.Settings.Tool
+	steps := []string{tool + " init"}
+	if len(d.late) == 0 {
+		return append(steps, tool+" apply"), nil
+	}
+	var targets, values []string
+	for _, name := range slices.Sorted(maps.Keys(d.late)) {
+		targets = append(targets, "-target="+shellWord(d.late[name].String()))
+		values = append(values, "-var="+name+"=later")
+	}
+	slices.Sort(targets)
+	steps = append(steps, tool+" apply "+strings.Join(append(slices.Compact(targets), values...), " "))
+	patched, err := d.postponeLinks(variables)
+	if patched {
+		steps = append(steps, "git apply "+PatchFile)
+	}
+	return append(steps, "tfsync import", tool+" apply"), err
+}
+
+func shellWord(word string) string {
+	if !strings.ContainsAny(word, `["' `) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// firstApply returns the blocks that the first apply may reach. Terraform orders whole blocks.
+func (d *Draft) firstApply() map[model.Address]bool {
+	needs := map[model.Address][]model.Address{}
+	for _, r := range d.code.Estate.Resources {
+		needs[r.Address.Block()] = append(needs[r.Address.Block()], r.References()...)
+	}
+	reached := map[model.Address]bool{}
+	for queue := slices.Collect(maps.Values(d.late)); len(queue) > 0; queue = queue[1:] {
+		if block := queue[0].Block(); !reached[block] {
+			reached[block] = true
+			queue = append(queue, needs[block]...)
+		}
+	}
+	return reached
+}
+
+// postponeLinks takes the late variables out of what the first apply creates, and
+// adds the patch that puts them back. It reports whether there were any.
+func (d *Draft) postponeLinks(variables map[string]model.Variable) (bool, error) {
+	reached := d.firstApply()
+	first := withValues(d.code.Estate, variables)
+	changed := false
+	for _, r := range first.Resources {
+		if reached[r.Address.Block()] && d.hasLate(r.Config) {
+			r.Config = d.withoutLate(r.Config)
+			changed = true
+		}
+	}
+	if !changed {
+		return false, nil
+	}
+	d.variables = variables
+	code, err := d.read(d.files)
+	if err != nil {
+		return false, err
+	}
+	edited, err := code.Edit(first, nil)
+	if err != nil {
+		return false, err
+	}
+	if len(edited.Refused) > 0 {
+		return false, fmt.Errorf("the first apply needs an edit that only you can make in the original: %s", edited.Refused[0])
+	}
+	var patch strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(edited.Files)) {
+		patch.WriteString(udiff.Unified("a/"+name, "b/"+name, string(edited.Files[name]), string(d.files[name])))
+		d.files[name] = edited.Files[name]
+	}
+	d.files[PatchFile] = []byte(patch.String())
+	return true, nil
+}
+
+func (d *Draft) hasLate(value any) (found bool) {
+	model.Walk(value, func(_ model.Path, leaf any) {
+		input, _ := leaf.(model.Input)
+		_, isLate := d.late[input.Name]
+		found = found || isLate
+	})
+	return found
+}
+
+// withoutLate drops each argument that holds a late variable. Of a list, such as a table's rules, it drops just those elements.
+func (d *Draft) withoutLate(config model.Object) model.Object {
+	config = maps.Clone(config)
+	for name, value := range config {
+		if list, isList := value.([]any); isList {
+			config[name] = slices.DeleteFunc(slices.Clone(list), d.hasLate)
+		} else if d.hasLate(value) {
+			delete(config, name)
+		}
+	}
+	return config
+}

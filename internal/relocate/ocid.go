@@ -1,0 +1,92 @@
+package relocate
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/project"
+)
+
+var ocidPattern = regexp.MustCompile(`ocid1\.[a-z0-9_-]+\.[a-z0-9]+\.[a-z0-9-]*(?:\.[a-z0-9-]*)?\.[a-z0-9]+`)
+
+// placeholder stands where an OCID was, and no variable can: in a comment, or in a file that is not code.
+const placeholder = "OCID-OF-THE-ORIGINAL"
+
+func isOCID(text string) bool { return text != "" && ocidPattern.FindString(text) == text }
+
+func kindOf(ocid string) string { return strings.Split(ocid, ".")[1] }
+
+// regionOf is "" for an OCID that holds in every region.
+func regionOf(ocid string) string {
+	if key := strings.Split(ocid, ".")[3]; key != "" {
+		return client.RegionID(key)
+	}
+	return ""
+}
+
+// isForeign reports whether an OCID of the source must not reach the copy.
+func (d *Draft) isForeign(ocid string) bool {
+	_, copied := d.own[ocid]
+	return copied || !d.sameTenancy || regionOf(ocid) != ""
+}
+
+// inputFor returns the variable that takes the place of a foreign OCID which the user wrote out.
+func (d *Draft) inputFor(ocid, user string) model.Input {
+	v := model.Variable{
+		Description: "OCID of the " + kindOf(ocid) + " that " + user + " uses",
+		Value:       ocid,
+		Kind:        kindOf(ocid),
+		Region:      regionOf(ocid),
+	}
+	if addr, copied := d.own[ocid]; copied {
+		v.Title = d.titleOf(d.source.Code.Resource(addr))
+	}
+	return d.input(ocid, user+" "+v.Kind+" id", v)
+}
+
+// withPlaceholders takes the foreign OCIDs out of some text.
+func (d *Draft) withPlaceholders(text []byte) []byte {
+	return ocidPattern.ReplaceAllFunc(text, func(ocid []byte) []byte {
+		if d.isForeign(string(ocid)) {
+			return []byte(placeholder)
+		}
+		return ocid
+	})
+}
+
+// Leftovers names the files that have an OCID of the source. It is the last check before they are written.
+func (c *Copy) Leftovers(files map[string][]byte) (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		text := files[name]
+		if name == project.WorkbookFile {
+			text = unzipped(text)
+		}
+		if slices.ContainsFunc(ocidPattern.FindAll(text, -1), func(ocid []byte) bool { return c.isLeftover(string(ocid)) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// unzipped returns all parts of a workbook, one after another.
+func unzipped(book []byte) []byte {
+	archive, err := zip.NewReader(bytes.NewReader(book), int64(len(book)))
+	if err != nil {
+		return book
+	}
+	var all bytes.Buffer
+	for _, file := range archive.File {
+		if part, err := file.Open(); err == nil {
+			_, _ = io.Copy(&all, part)
+			_ = part.Close()
+		}
+	}
+	return all.Bytes()
+}
