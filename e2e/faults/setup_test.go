@@ -81,5 +81,5 @@ func TestDemoReplacesOnlyAnEarlierDemo(t *testing.T) {
 	bed.Tfsync("demo", ".").Want(1).WantOutput("is not empty")
 	bed.Write("try/DEMO.txt", "")
 	bed.Write("try/network.tf", "left by an earlier demo")
-	bed.Tfsync("demo", "try").Want(0).WantOutput("No changes")
+	bed.Tfsync("demo", "try").Want(0).WantOutput("No changes", "Apply complete!", "tfsync status try/standby")
 }

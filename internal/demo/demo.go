@@ -3,12 +3,15 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,8 +36,11 @@ type Step struct {
 // stage is one run of the demo.
 type stage struct {
 	Options
-	ctx   context.Context
-	sim   *ocisim.Sim
+	ctx  context.Context
+	sim  *ocisim.Sim
+	tool *tfexec.Tool
+	// home holds the credentials.
+	home  string
 	env   []string
 	steps []Step
 }
@@ -49,49 +55,100 @@ func Run(ctx context.Context, opts Options) ([]Step, error) {
 	if err := prepare(ctx, tool); err != nil {
 		return nil, err
 	}
-	s := &stage{Options: opts, ctx: ctx}
+	s := &stage{Options: opts, ctx: ctx, tool: tool}
 	if s.sim, err = ocisim.New(ocisim.Options{}); err != nil {
 		return nil, err
 	}
 	defer s.sim.Close()
 	ocisim.Acme(s.sim)
-	home, err := os.MkdirTemp("", "tfsync-demo-")
+	s.home, err = os.MkdirTemp("", "tfsync-demo-")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(home) }()
-	env, err := s.sim.WriteCredentials(home)
+	defer func() { _ = os.RemoveAll(s.home) }()
+	env, err := s.sim.WriteCredentials(s.home)
 	if err != nil {
 		return nil, err
 	}
 	s.env = append(ocisim.Isolate(os.Environ()), env...)
+	// No registry can be reached from here on, so further folders take the first one's provider.
+	plugins, err := filepath.Abs(filepath.Join(opts.Dir, ".terraform", "providers"))
+	if err != nil {
+		return nil, err
+	}
+	s.env = append(s.env, "TF_CLI_ARGS_init=-plugin-dir='"+plugins+"'")
 	err = s.story()
 	return s.steps, err
 }
 
 func (s *stage) say(format string, args ...any) { fmt.Fprintf(s.Out, "\n# "+format+"\n", args...) }
 
-// tfsync runs a command on the demo's folder, which must end with the given code.
-func (s *stage) tfsync(want int, command string, flags ...string) error {
+// tfsync runs a command on a folder, which must end with the given code.
+func (s *stage) tfsync(want int, command, dir string, flags ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	args := append([]string{command, s.Dir}, flags...)
+	args := append([]string{command, dir}, flags...)
 	typed := "tfsync " + strings.Join(args, " ")
-	fmt.Fprintf(s.Out, "\n$ %s\n", typed)
 	if s.Terraform != "" {
 		args = append(args, "--terraform", s.Terraform)
 	}
-	cmd := exec.CommandContext(s.ctx, self, args...)
-	cmd.Args[0], cmd.Env, cmd.Stdout, cmd.Stderr = "tfsync", s.env, s.Out, s.Log
+	cmd := s.command(self, args...)
+	cmd.Args[0] = "tfsync"
+	return s.run(cmd, typed, want)
+}
+
+// apply runs Terraform in a folder. Only this process gets an address of the simulator that takes writes.
+func (s *stage) apply(dir string) error {
+	program := cmp.Or(s.Terraform, s.tool.Name())
+	setUp := s.command(program, "-chdir="+dir, "init")
+	setUp.Stdout = io.Discard
+	if err := s.run(setUp, s.tool.Name()+" -chdir="+dir+" init", 0); err != nil {
+		return err
+	}
+	proxy, err := s.sim.OpenWriteProxy()
+	if err != nil {
+		return err
+	}
+	defer proxy.Close()
+	env, err := proxy.Env(s.home)
+	if err != nil {
+		return err
+	}
+	var log strings.Builder
+	cmd := s.command(program, "-chdir="+dir, "apply", "-auto-approve", "-no-color")
+	cmd.Env = append(cmd.Env, env...)
+	cmd.Stdout = &log
+	err = s.run(cmd, s.tool.Name()+" -chdir="+dir+" apply -auto-approve", 0)
+	// The plan would fill several screens.
+	for line := range strings.Lines(log.String()) {
+		if done, _, _ := strings.Cut(line, " [id="); strings.Contains(line, " complete") {
+			fmt.Fprintln(s.Out, strings.TrimSpace(done))
+		}
+	}
+	return err
+}
+
+func (s *stage) command(path string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(s.ctx, path, args...)
+	cmd.Env = slices.Clone(s.env)
+	cmd.Stdout = s.Out
+	cmd.Stderr = s.Log
 	// The child must get the chance to stop its own children.
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 10 * time.Second
+	return cmd
+}
+
+func (s *stage) run(cmd *exec.Cmd, typed string, want int) error {
+	fmt.Fprintf(s.Out, "\n$ %s\n", typed)
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		return err
 	}
 	got := cmd.ProcessState.ExitCode()
-	if s.steps = append(s.steps, Step{typed, got}); got != want {
+	s.steps = append(s.steps, Step{typed, got})
+	if got != want {
 		return fmt.Errorf("`%s` ended with exit code %d, not %d", typed, got, want)
 	}
 	return nil

@@ -13,19 +13,22 @@ const differences = 2
 
 func (s *stage) story() error {
 	s.say("A simulated tenancy is listening on loopback. The provider and Terraform are the real ones.")
-	if err := s.tfsync(0, "export"); err != nil {
+	if err := s.tfsync(0, "export", s.Dir); err != nil {
 		return err
 	}
 	s.useConsole()
 	report := filepath.Join(s.Dir, reportFile)
-	if err := s.tfsync(differences, "status", "--html", report); err != nil {
+	if err := s.tfsync(differences, "status", s.Dir, "--html", report); err != nil {
 		return err
 	}
 	s.say("Terraform alone would now create a second server. Sync takes the changes in instead.")
-	if err := s.tfsync(0, "sync", "--yes"); err != nil {
+	if err := s.tfsync(0, "sync", s.Dir, "--yes"); err != nil {
 		return err
 	}
-	if err := s.tfsync(0, "status"); err != nil {
+	if err := s.tfsync(0, "status", s.Dir); err != nil {
+		return err
+	}
+	if err := s.copyPortal(); err != nil {
 		return err
 	}
 	s.say("The code, the workbook and the state are in %s, and %s shows the drift. The simulated tenancy ends with this demo.", s.Dir, report)
@@ -45,4 +48,31 @@ func (s *stage) useConsole() {
 	})
 	c.AllowTCP(ocisim.Find[core.NetworkSecurityGroup](c, "web"), ocisim.Anywhere, 80, "HTTP")
 	c.Terminate(ocisim.Find[core.Instance](c, "sandbox"))
+}
+
+// copyPortal exports one application, and makes it again in another region.
+func (s *stage) copyPortal() error {
+	s.say("In the console, a team builds a portal in Ashburn: a network, a server and a volume. It needs a standby in Phoenix.")
+	c := s.sim.Console().Compartment("portal", "The customer portal")
+	vcn := c.CreateVCN("portal", "10.9.0.0/16", "portal")
+	_, toServices := c.CreateServiceGateway(vcn, "portal-services")
+	table := c.CreateRouteTable(vcn, "portal-private", toServices)
+	subnet := c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("portal"), CidrBlock: new("10.9.1.0/24"), RouteTableId: table.Id})
+	volume := c.CreateVolume("portal-data", 1, 100)
+	c.AttachVolume(c.Launch(ocisim.Server{Name: "portal-1", Subnet: subnet}), volume)
+	c.AssignBackupPolicy(volume, c.OracleBackupPolicy("bronze"))
+
+	portal := filepath.Join(s.Dir, "portal")
+	standby := filepath.Join(s.Dir, "standby")
+	if err := s.tfsync(0, "export", portal, "--compartment", "portal", "--no-verify"); err != nil {
+		return err
+	}
+	if err := s.tfsync(0, "copy", standby, "--from", portal, "--region", ocisim.Phoenix); err != nil {
+		return err
+	}
+	s.say("tfsync never writes to a cloud. The apply does.")
+	if err := s.apply(standby); err != nil {
+		return err
+	}
+	return s.tfsync(0, "status", standby)
 }
