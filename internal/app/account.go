@@ -43,6 +43,8 @@ type Seen struct {
 	Compartment string       `json:"compartment"`
 	// Irreplaceable says why its code could not make it again.
 	Irreplaceable string `json:"irreplaceable,omitempty"`
+	// Lost names the settings that it has in OCI, and that its code lacks.
+	Lost []string `json:"lost,omitempty"`
 }
 
 // Unlisted is a compartment in which some types could not be listed, for one cause.
@@ -96,6 +98,7 @@ func seenOf(tenancy *discover.Tenancy, o *catalog.Object) Seen {
 		ID:          secret.Redact(o.ID),
 		Region:      o.Region,
 		Compartment: tenancy.Path(o.Compartment),
+		Lost:        o.Lost,
 	}
 }
 

@@ -49,7 +49,17 @@ func printAccount(w io.Writer, a app.Account) {
 	printList(w, "Left out:", leftOut(a))
 	printList(w, "Cannot be made again from the code, so prevent_destroy is set:", irreplaceable(a))
 	printList(w, "Could not be read:", unreadable(a))
+	printList(w, "Set in OCI, but not in the code, since the provider cannot hold it:", lostSettings(a))
 	printNotListed(w, a)
+}
+
+func lostSettings(a app.Account) (lines []string) {
+	for _, seen := range a.Resources {
+		if seen.Address != "" && len(seen.Lost) > 0 {
+			lines = append(lines, seen.Address+": "+strings.Join(seen.Lost, ", "))
+		}
+	}
+	return lines
 }
 
 // printNotListed names the services and regions that the account does not cover.

@@ -12,23 +12,35 @@ import (
 )
 
 // Derive makes a first configuration from a state: every argument that is set,
-// less what the catalog drops.
-func Derive(o *catalog.Object, in provider.Instance) *Live {
+// less what the catalog drops. seeded are the arguments that state has from the
+// API's reply alone. They are ignored, since an import block cannot seed.
+func Derive(o *catalog.Object, in provider.Instance, seeded ...model.Path) *Live {
 	live := firstDraft(o, in)
 	live.omitMadeUpZeros()
+	for _, at := range seeded {
+		if !isUnset(at.Get(live.Config)) {
+			live.Keep(at, catalog.NotReadBack)
+		}
+	}
 	live.mend()
 	return live
 }
 
 func firstDraft(o *catalog.Object, in provider.Instance) *Live {
 	live := &Live{Draft: catalog.Draft{Object: o, State: in.State}, Schema: in.Schema, Private: in.Private}
-	drop := slices.Concat([]string{"id", "timeouts"}, o.Type.Drop, carriedElsewhere(o.Type.Name))
+	drop := live.dropped()
 	isOutdated := outdated(in.Schema, in.State)
 	live.Config = deriveBlock(in.Schema, nil, in.State, func(at model.Path, f *schema.Field, v any) bool {
 		return f.Required || !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern()) && !isOutdated(at, f)
 	})
 	live.OmitTornTags()
 	return live
+}
+
+// dropped are the patterns that the code leaves out on purpose.
+func (l *Live) dropped() []string {
+	t := l.Object.Type
+	return slices.Concat([]string{"id", "timeouts"}, t.Drop, carriedElsewhere(t.Name))
 }
 
 func (l *Live) mend() {

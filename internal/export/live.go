@@ -23,6 +23,8 @@ type Live struct {
 	Label string
 	// Fingerprint is the one under which a later run need not read the object.
 	Fingerprint string
+	// Lost names the settings that OCI reports, and that reach neither code nor state.
+	Lost []string
 
 	// address is set in the copy that Assemble works on.
 	address model.Address

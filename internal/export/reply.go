@@ -1,6 +1,7 @@
 package export
 
 import (
+	"maps"
 	"strings"
 	"unicode"
 
@@ -16,7 +17,10 @@ func plainName(name string) string {
 		}
 		return -1
 	}, name)
-	return strings.TrimSuffix(strings.TrimPrefix(plain, "is"), "s")
+	if strings.HasSuffix(plain, "ingbs") {
+		plain = strings.TrimSuffix(plain, "s")
+	}
+	return strings.TrimPrefix(plain, "is")
 }
 
 // reply is an object of the API's reply, by the plain names of its fields.
@@ -25,10 +29,7 @@ type reply map[string]any
 func replyOf(doc model.Object) reply {
 	r := make(reply, len(doc))
 	for name, v := range doc {
-		// Of two fields with one plain name, such as cidrBlock and cidrBlocks, the one that is set counts.
-		if plain := plainName(name); r[plain] == nil {
-			r[plain] = v
-		}
+		r[plainName(name)] = v
 	}
 	return r
 }
@@ -56,6 +57,16 @@ func (l *Live) replies() []any {
 	default:
 		return append([]any{o.Doc}, o.Replies[1:]...)
 	}
+}
+
+// ownReply is the object's own reply, less the fields that the code holds elsewhere.
+func (l *Live) ownReply() model.Object {
+	if l.replies() == nil {
+		return nil
+	}
+	doc := maps.Clone(l.Object.Doc)
+	maps.DeleteFunc(doc, func(field string, _ any) bool { return l.Object.Type.HoldsElsewhere(field) })
+	return doc
 }
 
 func isZero(v any) bool { return v == false || v == model.Number("0") || v == model.Number("0.0") }

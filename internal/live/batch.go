@@ -67,6 +67,8 @@ func (b *batch) wait(into map[identity]reading) error {
 	for o, read := range b.done {
 		if read.err != nil {
 			read = reading{err: settle(o, read.err)}
+		} else if read.live != nil {
+			o.Lost = read.live.Lost
 		}
 		into[identityOf(o)] = read
 	}

@@ -160,9 +160,8 @@ func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, err
 	if err != nil {
 		return nil, err
 	}
-	live := export.Derive(answered, instance)
+	live, err := r.derive(ctx, plugin, answered, instance)
 	live.Object = o
-	err = export.Check(ctx, plugin, live)
 	live.Fingerprint = fingerprintFor(live)
 	return live, err
 }
@@ -202,6 +201,13 @@ func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *cata
 	for name, template := range o.Type.FindBy {
 		stub.State[name] = o.Expand(template)
 	}
+	return r.refreshWhole(ctx, plugin, o, stub)
+}
+
+// refreshWhole reads until the provider has swallowed no error.
+func (r *Reader) refreshWhole(
+	ctx context.Context, plugin *provider.Client, o *catalog.Object, stub provider.Instance,
+) (provider.Instance, error) {
 	for attempt := 1; ; attempt++ {
 		instance, err := r.refresh(ctx, plugin, o, stub)
 		switch {

@@ -6,12 +6,16 @@ import (
 
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/secret"
 )
 
 // isOutdated reports whether an earlier release wrote a member's base, without what
 // it takes to create the object or to keep it safe. The object must then be read again.
 func (m *member) isOutdated(stored *export.Live) bool {
-	lacks := func(entry model.Ignore) bool { return entry.IsForCreation() && !m.base.Ignores(entry.Path) }
+	lacks := func(entry model.Ignore) bool {
+		forCreation := entry.IsForCreation() || entry.Reason == secret.ReasonNeverReturned
+		return forCreation && !m.base.Ignores(entry.Path)
+	}
 	written := func(status string) bool { return m.base.Config[status] != nil }
 	unguarded := m.base.Guards.Gained(m.base.Guards, stored.Guards) != m.base.Guards
 	return unguarded || slices.ContainsFunc(stored.Ignore, lacks) || slices.ContainsFunc(m.typ.Statuses(), written)

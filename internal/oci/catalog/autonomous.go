@@ -34,8 +34,7 @@ func mendAutonomous(d *Draft) {
 		return
 	}
 	// Without its source it would be created as an ordinary database. It has its origin's password.
-	d.Seed("source", "CLONE_TO_REFRESHABLE")
-	d.Keep(model.P("source"), NotReadBack)
+	d.SeedForCreation("source", "CLONE_TO_REFRESHABLE")
 }
 
 // keepOneSize keeps one of each pair of sizes, since OCI refuses both.

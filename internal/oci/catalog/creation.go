@@ -45,6 +45,8 @@ func creationOf(resourceType string) creation {
 		return creation{origins: []string{"source_id", "autonomous_database_backup_id"}, irreplaceable: standby}
 	case "database_autonomous_container_database":
 		return creation{origins: []string{"autonomous_container_database_backup_id"}, irreplaceable: standby}
+	case "database_cloud_vm_cluster":
+		return creation{statuses: []string{"tde_key_store_type"}}
 	case "database_db_system":
 		return creation{origins: []string{"source_db_system_id"}, irreplaceable: standby}
 	case "database_database":

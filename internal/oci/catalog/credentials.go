@@ -10,6 +10,9 @@ func searchedMends() map[string]func(*Draft) {
 		"oci_psql_db_system":                         mendPostgreSQL,
 		"oci_vault_secret":                           mendVaultSecret,
 		"oci_container_instances_container_instance": mendContainerInstance,
+
+		"oci_certificates_management_certificate":           mendCertificate,
+		"oci_certificates_management_certificate_authority": mendAuthority,
 	}
 }
 

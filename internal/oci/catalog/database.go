@@ -80,6 +80,8 @@ func databaseTypes() []*Type {
 			return ownedIf(first == o.Item, "its DB system")
 		},
 		Volatile: backups,
+		// It is in a block that was seeded from the reply, and counts only for a restore.
+		Drop: []string{"database.vm_cluster_id"},
 		Mend: func(d *Draft) {
 			mendDatabase(d, "database.")
 			d.Ask("database.0.admin_password")
@@ -120,8 +122,7 @@ func privateIPOfNode(s Scan, nodes *List, system *Object) string {
 func mendDBSystem(d *Draft) {
 	mendDatabase(d, "db_home.database.")
 	if address, _ := d.Object.Facts["private IP"].(string); address != "" {
-		d.Seed("private_ip", address)
-		d.Keep(model.P("private_ip"), NotReadBack)
+		d.SeedForCreation("private_ip", address)
 	}
 }
 
@@ -150,9 +151,8 @@ func exadataTypes(racks, clusters *List) []*Type {
 			}
 			return nil
 		},
-		Volatile: []string{"lastUpdateHistoryEntryId", "iormConfigCache"},
-		// The key store's type is a status, and the provider refuses it on create.
-		Drop:          []string{"ocpu_count", "tde_key_store_type"},
+		Volatile:      []string{"lastUpdateHistoryEntryId", "iormConfigCache"},
+		Drop:          []string{"ocpu_count"},
 		SeedsFromList: true,
 		Mend: func(d *Draft) {
 			// The servers come with the infrastructure, and a cluster that names none gets them all.

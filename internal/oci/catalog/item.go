@@ -106,6 +106,9 @@ type Object struct {
 	// Replies are what the fingerprint stands for: Doc, and what Covers returned.
 	Replies []any
 
+	// Lost names the settings that the object has and its code lacks. It is set once the object is read.
+	Lost []string
+
 	// Exposes holds, by attribute, the IDs of parts of the object: an instance's
 	// model.PrimaryVNIC, model.PrimaryIP and boot_volume_id.
 	Exposes map[string]string

@@ -2,14 +2,15 @@ package catalog
 
 import (
 	"github.com/oracle/oci-go-sdk/v65/autoscaling"
+	"github.com/oracle/oci-go-sdk/v65/certificates"
 	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/database"
 	"github.com/oracle/oci-go-sdk/v65/filestorage"
 	"github.com/oracle/oci-go-sdk/v65/logging"
 )
 
-// searchedGets fetch the reply for those types in longtail.tsv that have blocks, and whose service
-// tfsync links anyway. Search has only a summary, which cannot tell a null from a zero.
+// searchedGets fetch the reply for some types in longtail.tsv, mostly those that have blocks and whose
+// service tfsync links anyway. Search has only a summary, which cannot tell a null from a zero.
 func searchedGets() map[string]Call {
 	type dbSDK = database.DatabaseClient
 	type networkSDK = core.VirtualNetworkClient
@@ -18,6 +19,9 @@ func searchedGets() map[string]Call {
 	return map[string]Call{
 		"oci_autoscaling_auto_scaling_configuration": call(autoscaling.NewAutoScalingClientWithConfigurationProvider,
 			autoscaling.AutoScalingClient.GetAutoScalingConfiguration, "AutoScalingConfigurationId={id}"),
+		// Only this other service returns what a bundle holds.
+		"oci_certificates_management_ca_bundle": call(certificates.NewCertificatesClientWithConfigurationProvider,
+			certificates.CertificatesClient.GetCaBundle, "CaBundleId={id}"),
 		"oci_core_cluster_network": call(core.NewComputeManagementClientWithConfigurationProvider,
 			core.ComputeManagementClient.GetClusterNetwork, "ClusterNetworkId={id}"),
 		"oci_core_compute_capacity_reservation": call(core.NewComputeClientWithConfigurationProvider,

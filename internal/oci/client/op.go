@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/oracle/oci-go-sdk/v65/common"
 )
@@ -26,9 +27,11 @@ type Op struct {
 	// Request and Response are the SDK's structs.
 	Request, Response reflect.Type
 
-	client  reflect.Type
-	connect func(common.ConfigurationProvider) (any, error)
-	send    func(ctx context.Context, client any, through common.HTTPRequestDispatcher, args Args) error
+	client reflect.Type
+	// accepted is worked out when it is first asked for.
+	accepted func() map[string]bool
+	connect  func(common.ConfigurationProvider) (any, error)
+	send     func(ctx context.Context, client any, through common.HTTPRequestDispatcher, args Args) error
 }
 
 // NewOp describes an operation by its client's constructor and its method.
@@ -37,7 +40,7 @@ func NewOp[Client, Request, Response any](
 	method func(Client, context.Context, Request) (Response, error),
 ) *Op {
 	request := reflect.TypeFor[Request]()
-	return &Op{
+	op := &Op{
 		Name:     strings.TrimSuffix(request.Name(), "Request"),
 		Service:  path.Base(request.PkgPath()),
 		client:   reflect.TypeFor[Client](),
@@ -62,6 +65,8 @@ func NewOp[Client, Request, Response any](
 			return err
 		},
 	}
+	op.accepted = sync.OnceValue(op.acceptedFields)
+	return op
 }
 
 // Takes reports whether the operation's request has a field.

@@ -1,0 +1,63 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// WithoutArgument names the fields of the reply that a request to create or update the object
+// accepts, and for which the provider has no place at all.
+func (l *Live) WithoutArgument() (fields []string) {
+	for name, v := range l.ownReply() {
+		if isUnset(v) || l.Schema.Fields[snakeCase(name)] != nil || !l.Object.Type.Accepts(name) {
+			continue
+		}
+		if !hasField(l.Schema, plainName(name)) && !holdsAll(l.State, v) {
+			fields = append(fields, name)
+		}
+	}
+	slices.Sort(fields)
+	return fields
+}
+
+// snakeCase is right for most names, and saves the slower search for the others.
+func snakeCase(name string) string {
+	var b strings.Builder
+	for _, r := range name {
+		if 'A' <= r && r <= 'Z' {
+			b.WriteByte('_')
+			r += 'a' - 'A'
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
+func hasField(block *schema.Block, plain string) bool {
+	for name, f := range block.Fields {
+		if plainName(name) == plain || f.IsBlock && f.Elem != nil && hasField(f.Elem.Block, plain) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsAll reports whether state has each text and number of a value under some other name.
+func holdsAll(state model.Object, v any) bool {
+	if v == true {
+		return false
+	}
+	held := map[string]bool{}
+	model.Walk(state, func(_ model.Path, leaf any) { held[fmt.Sprint(leaf)] = true })
+	all := true
+	model.Walk(v, func(at model.Path, leaf any) {
+		automatic := slices.Contains(catalog.AutomaticTags(), at.Pattern())
+		all = all && (isUnset(leaf) || automatic || held[fmt.Sprint(leaf)])
+	})
+	return all
+}
