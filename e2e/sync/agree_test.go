@@ -69,12 +69,12 @@ func TestOtherDifferencesAreNoAgreement(t *testing.T) {
 	o.run("an output that state lacks", func(t *testing.T, f folder) {
 		f.Write("outputs.tf", "output \"network_name\" {\n  value = oci_core_vcn.main.display_name\n}\n")
 		f.wantOtherDifference("network_name")
-		f.apply(func() {})
+		f.Apply()
 		f.expect("status", 0)
 	})
 	o.run("an output with another value", func(t *testing.T, f folder) {
 		f.Write("outputs.tf", "output \"network_name\" {\n  value = oci_core_vcn.main.display_name\n}\n")
-		f.apply(func() {})
+		f.Apply()
 		f.Replace("outputs.tf", "oci_core_vcn.main", "oci_core_subnet.web")
 		f.wantOtherDifference("network_name")
 	})
@@ -103,7 +103,7 @@ func TestLostLockFileIsRebuilt(t *testing.T) {
 				if f.code() != code || strings.Contains(f.Read(lockFile)+f.Read(stateFile), `"outside"`) {
 					t.Errorf("sync changed the code, or took another compartment:\n%s", f.code())
 				}
-				f.apply(func() { f.renameVCN("main", "shop") })
+				f.Apply()
 				inApp(f.Console).CreateVolume("later", 1, 50)
 				f.expect("sync --yes", 0, "new volume.later")
 				f.expect("status", 0)

@@ -11,10 +11,6 @@ import (
 
 const vcnAt = "oci_core_vcn.main"
 
-func (f folder) editSecurityList(change func(*core.SecurityList)) {
-	ocisim.Edit(f.Console, *ocisim.Where[core.Vcn](f.Console)[0].DefaultSecurityListId, change)
-}
-
 // applyAndTakeOutRule adds a rule for port 8080, applies it, and takes it out of the code again.
 func (f folder) applyAndTakeOutRule() {
 	f.T.Helper()
@@ -31,11 +27,7 @@ func (f folder) applyAndTakeOutRule() {
   }
 
   ingress_security_rules {`)
-	f.apply(func() {
-		f.editSecurityList(func(l *core.SecurityList) {
-			l.IngressSecurityRules = append(l.IngressSecurityRules, ocisim.IngressTCP(ocisim.Anywhere, 8080))
-		})
-	})
+	f.Apply()
 	f.Write("network.tf", before)
 }
 
@@ -43,7 +35,7 @@ func (f folder) applyAndTakeOutRule() {
 func (f folder) applyRename(from, to string) {
 	f.T.Helper()
 	f.set("network.tf", "display_name", `"`+from+`"`, `"`+to+`"`)
-	f.apply(func() { f.renameVCN(from, to) })
+	f.Apply()
 }
 
 func TestAppliedEditThatIsTakenOutIsAConflict(t *testing.T) {

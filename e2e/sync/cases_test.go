@@ -59,14 +59,6 @@ func (o origin) run(name string, test func(t *testing.T, f folder)) {
 	})
 }
 
-// apply stands in for `terraform apply`, since the simulator takes no writes.
-// The change does in the console what the apply would do in the cloud.
-func (f folder) apply(change func()) {
-	f.T.Helper()
-	change()
-	f.refresh()
-}
-
 func (f folder) refresh() {
 	f.T.Helper()
 	f.Terraform("apply", "-refresh-only", "-auto-approve").Want(0)

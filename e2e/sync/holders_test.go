@@ -169,7 +169,7 @@ func TestObjectWithNoOCIDInAModuleIsNotNew(t *testing.T) {
 			f.appendTo("moved.tf", movedBlock(address, f.moveIntoModule(address, module)))
 		}
 		f.run(2, "status").wantNone(t, "new", "deleted")
-		f.apply(func() {})
+		f.Apply()
 		f.expect("sync --yes", 0)
 		f.settled()
 	})
@@ -209,7 +209,7 @@ func TestRetiredAddressIsNotGivenAgain(t *testing.T) {
 	o.run("by a moved block", func(t *testing.T, f folder) {
 		f.Replace("storage.tf", `"oci_core_volume" "logs"`, `"oci_core_volume" "archive"`)
 		f.Write("mine.tf", movedBlock(logsAt, "oci_core_volume.archive"))
-		f.apply(func() {})
+		f.Apply()
 		f.run(0, "sync", "--yes")
 		wantAnotherAddress(t, f)
 	})

@@ -198,14 +198,22 @@ func (m *team) taint() {
 	d.tainted = true
 }
 
-// applyEdits applies the sizes that have grown. OCI lets no volume shrink.
+// applyEdits applies the sizes that have grown, on the disks that an apply would
+// not replace. OCI lets no volume shrink.
 func (m *team) applyEdits() {
-	m.apply(func() {
-		for _, d := range m.disks {
-			d.SizeInGBs = new(max(d.inCode, *d.SizeInGBs))
-			m.Console.Save(d.Volume)
+	var targets []string
+	for _, d := range m.disks {
+		if d.inCode > *d.SizeInGBs && !d.tainted {
+			targets = append(targets, "-target="+d.address)
 		}
-	})
+	}
+	if len(targets) == 0 {
+		return
+	}
+	m.Apply(targets...)
+	for _, d := range m.disks {
+		d.Volume = ocisim.Find[core.Volume](m.Console, *d.Id)
+	}
 }
 
 // settle does what a user would to reach agreement: sync, give up taints and
