@@ -39,7 +39,7 @@ func (p *proposal) agreed(cloud, ours *model.Estate) (*model.Estate, map[model.A
 			r.Config = config
 			continue
 		}
-		config = asInBase(block, config, r.Config)
+		config = asInBase(block, withOutdated(block, config, r.Config), r.Config)
 		config = withLeftOut(config, r.Config, p.attributes(m.addr))
 		r.Config = merge.Applied(block, r.Config, config, code[m.addr], p.resolve)
 		if m.entry.Fingerprint != project.Rebound {
@@ -47,6 +47,20 @@ func (p *proposal) agreed(cloud, ours *model.Estate) (*model.Estate, map[model.A
 		}
 	}
 	return base, stored
+}
+
+// withOutdated gives what state has the base's values for the arguments that an upgrade of
+// the provider has dropped or deprecated. To lack those is not the trace of an apply.
+func withOutdated(block *schema.Block, stored, base model.Object) model.Object {
+	outdated := func(f *schema.Field) bool { return f == nil || f.Deprecated }
+	model.Walk(base, func(at model.Path, _ any) {
+		for n := 1; n <= len(at); n++ {
+			if outdated(block.At(at[:n])) && at[:n].Get(stored) == nil && at[:n-1].Get(stored) != nil {
+				stored = at[:n].Set(stored, at[:n].Get(base))
+			}
+		}
+	})
+	return stored
 }
 
 // wasDisputed allows for the released version, which marked a conflict only by dropping the fingerprint.
