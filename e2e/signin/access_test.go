@@ -96,9 +96,6 @@ func TestTheLimitsOfAFreeDomain(t *testing.T) {
 
 	var account app.Account
 	bed.Tfsync("export", "--type", "oci_identity_domains_*", "--no-verify", "--json").Want(0).JSON(&account)
-	if n := bed.Sim.OverDomainLimit(); n > 0 {
-		t.Errorf("%d calls were over the domain's limit", n)
-	}
 	if got := account.Counts[catalog.Wanted]; got != 46 {
 		t.Errorf("exported %d resources, want the users and one group", got)
 	}

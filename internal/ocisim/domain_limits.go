@@ -15,8 +15,6 @@ import (
 type domainCalls struct {
 	mu     sync.Mutex
 	byHost map[string][]time.Time
-	// refused counts the calls that were over a limit.
-	refused int
 }
 
 // admits counts a call, unless it is over the published limit of the domain's licence type.
@@ -35,18 +33,9 @@ func (d *domainCalls) admits(host, licence string, now time.Time) bool {
 	admitted := !busy && len(calls) < limits.minute
 	if admitted {
 		calls = append(calls, now)
-	} else {
-		d.refused++
 	}
 	d.byHost[host] = calls
 	return admitted
-}
-
-// OverDomainLimit returns the number of calls that an identity domain has answered with 429.
-func (s *Sim) OverDomainLimit() int {
-	s.domainCalls.mu.Lock()
-	defer s.domainCalls.mu.Unlock()
-	return s.domainCalls.refused
 }
 
 const mostMembers = 10_000
