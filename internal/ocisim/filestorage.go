@@ -36,7 +36,7 @@ func (c Console) CreateMountTarget(subnet *core.Subnet, name string) *filestorag
 func (c Console) CreateFileSystem(name string) *filestorage.FileSystem {
 	return Add(c, &filestorage.FileSystem{
 		DisplayName: &name, AvailabilityDomain: new(c.AD(1)), AreQuotaRulesEnabled: new(false), IsHydrated: new(true),
-		ReplicationSourceCount: new(0), SystemTags: map[string]map[string]any{},
+		ReplicationSourceCount: new(0), CloneAttachStatus: "DETACHED", SystemTags: map[string]map[string]any{},
 	})
 }
 

@@ -15,7 +15,10 @@ func fileStorageWrites() []writable {
 		{
 			model: fs.FileSystem{}, held: true,
 			create: forms{fs.CreateFileSystemDetails{}}, update: forms{fs.UpdateFileSystemDetails{}},
-			defaults: fs.FileSystem{AreQuotaRulesEnabled: no, IsHydrated: new(true), ReplicationSourceCount: new(0)},
+			defaults: fs.FileSystem{
+				AreQuotaRulesEnabled: no, IsHydrated: new(true), ReplicationSourceCount: new(0),
+				CloneAttachStatus: "DETACHED",
+			},
 			more: []operation{
 				updater("ToggleQuotaRules", "POST /{key}/actions/toggleQuotaRules", fs.ToggleQuotaRulesDetails{}),
 			},
