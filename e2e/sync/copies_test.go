@@ -68,7 +68,7 @@ func TestCopiesAndWhatCannotBeMadeAgain(t *testing.T) {
 			f.expect("sync --yes", 0, "deleted volume.original", "deleted boot_volume.retired_boot_volume",
 				"changed boot_volume.old_boot_volume", "changed instance.web_1")
 			f.wantCode(`"120"`, "kms_key_id")
-			f.Tfsync("forget", "--yes", "--address", at("oci_core_image", "golden")).Want(0)
+			f.Tfsync("forget", "--address", at("oci_core_image", "golden")).Want(0)
 			f.settled()
 		})
 	}

@@ -37,7 +37,7 @@ func Entry(l *export.Live, slot Slot) state.Entry {
 		Address:       slot.Address,
 		Provider:      slot.Provider,
 		SchemaVersion: l.Schema.Version,
-		Attributes:    l.State,
+		Attributes:    l.StateFor(slot.Resource),
 		Private:       l.Private,
 		Dependencies:  slot.Old.Dependencies,
 	}

@@ -253,7 +253,7 @@ func mendBootSource(d *Draft) {
 		if key == nil || key == read {
 			return
 		}
-		d.Seed(at, key)
+		d.SeedForOwnCode(at, key)
 		if read != "" {
 			d.Keep(model.P(at), "the provider reads the key that the volume had at launch")
 		}

@@ -103,9 +103,33 @@ func (d *Draft) Protect(reason string) {
 
 // SeedForCreation writes an argument that the provider sends on create, and never reads.
 func (d *Draft) SeedForCreation(dotted string, v any) {
-	d.Seed(dotted, v)
+	d.SeedForOwnCode(dotted, v)
 	d.Keep(model.P(dotted), model.AtCreation)
 }
+
+// SeedForOwnCode is Seed for a value that code without it would plan to remove.
+func (d *Draft) SeedForOwnCode(dotted string, v any) {
+	if d.ownSeeds == nil {
+		d.ownSeeds = map[string]any{}
+	}
+	d.ownSeeds[dotted] = model.Get(d.State, dotted)
+	d.Seed(dotted, v)
+}
+
+// StateFor returns the state that suits some code, which is nil if it is not known.
+// It has what SeedForOwnCode wrote only where the code has it too.
+func (d *Draft) StateFor(code *model.Resource) model.Object {
+	state := d.State
+	for dotted, read := range d.ownSeeds {
+		at := model.P(dotted)
+		if code == nil || at.Get(code.Config) == nil || d.isIgnored(at) && !code.Ignores(at) {
+			state = at.Set(state, read)
+		}
+	}
+	return state
+}
+
+func (d *Draft) isIgnored(at model.Path) bool { return (&model.Resource{Ignore: d.Ignore}).Ignores(at) }
 
 func namesObject(v any) (found bool) {
 	model.Walk(v, func(_ model.Path, leaf any) {

@@ -15,6 +15,8 @@ type Draft struct {
 	State, Config model.Object
 	Ignore        []model.Ignore
 	Guards        model.Guards
+	// ownSeeds holds, by dotted path, what the provider read where SeedForOwnCode wrote.
+	ownSeeds map[string]any
 }
 
 // NotReadBack is the usual reason to ignore an attribute.
