@@ -124,3 +124,13 @@ func TestRecreatedOutsiderKeepsItsVariable(t *testing.T) {
 		t.Errorf("got %v and the variables %v", configs, e.Variables)
 	}
 }
+
+// Otherwise a sync would take the argument for one that was applied and then removed from the code.
+func TestStoredHasNoSeedThatStateLacks(t *testing.T) {
+	const balancer = "oci_network_load_balancer_network_load_balancer"
+	o := catalog.New().Type(balancer).Unlisted("", "")
+	state := model.Object{"ip_addresses": []any{model.Object{"ip_address": "10.0.0.7", "is_public": false}}}
+	if got := Stored(o, schema.Embedded()(balancer), state).Config["assigned_private_ipv4"]; got != nil {
+		t.Errorf("the configuration has %v", got)
+	}
+}

@@ -56,6 +56,7 @@ func (l *Live) mend() {
 func Stored(o *catalog.Object, block *schema.Block, attributes model.Object) *Live {
 	live := firstDraft(o, provider.Instance{Schema: block, State: attributes})
 	live.mend()
+	live.Unseed()
 	return live
 }
 

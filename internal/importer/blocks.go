@@ -75,6 +75,8 @@ func caveats(e *model.Estate) string {
 			plans = "a create, which takes over the live attachment"
 		case t == "oci_load_balancer_listener" && r.Config["routing_policy_name"] != nil:
 			plans = "an update to the routing policy that it has"
+		case t == "oci_core_instance" && model.Get(r.Config, "source_details.0.kms_key_id") != nil:
+			plans = "an update to the key that its boot volume has, if OCI omits that from the server"
 		case t == "oci_identity_domains_group" || t == "oci_identity_domains_dynamic_resource_group":
 			plans = "an update to the members or rule that it has"
 		case t == "oci_file_storage_mount_target" && r.Config["security_attributes"] == nil:

@@ -129,6 +129,16 @@ func (d *Draft) StateFor(code *model.Resource) model.Object {
 	return state
 }
 
+// Unseed takes what SeedForOwnCode wrote out of the configuration, which then says only what state does.
+func (d *Draft) Unseed() {
+	for dotted, read := range d.ownSeeds {
+		if model.IsEmpty(read) {
+			read = nil
+		}
+		d.Set(dotted, read)
+	}
+}
+
 func (d *Draft) isIgnored(at model.Path) bool { return (&model.Resource{Ignore: d.Ignore}).Ignores(at) }
 
 func namesObject(v any) (found bool) {
