@@ -56,7 +56,7 @@ func TestToAnotherRegion(t *testing.T) {
 			booktest.Edit(t, []byte(copied.Read("tenancy.xlsx")), func(b *booktest.Book) { b.Row("Contacts", "the web team") })
 
 			copied.Write("secrets.auto.tfvars", old.Read("secrets.auto.tfvars"))
-			follow(copied, r.Steps)
+			copied.Follow(r.Steps)
 			wantSameEstate(t, testbed.New(t, shopIn(ocisim.Ashburn, ocisim.Phoenix)), top)
 			copied.Tfsync("status").Want(0)
 
@@ -97,7 +97,7 @@ func TestToAnotherTenancy(t *testing.T) {
 			}
 
 			copied.Write("secrets.auto.tfvars", old.Read("secrets.auto.tfvars"))
-			follow(copied, r.Steps)
+			copied.Follow(r.Steps)
 			wantSameEstate(t, testbed.New(t, withFirewall(shopIn(london)), other), copied)
 			copied.Tfsync("status").Want(0)
 		})

@@ -2,7 +2,6 @@
 package copy_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -59,20 +58,4 @@ func (r report) tasks() (tasks []string) {
 		tasks = append(tasks, task.Kind+" "+task.Name)
 	}
 	return tasks
-}
-
-// follow runs the commands that copy gave, as they are.
-func follow(bed *testbed.Bed, steps []string) {
-	bed.T.Helper()
-	for _, step := range steps {
-		words := strings.Fields(strings.ReplaceAll(step, "'", ""))
-		switch {
-		case words[0] == "tfsync":
-			bed.Tfsync(words[1:]...).Want(0)
-		case words[1] == "apply" && words[0] == bed.Tool:
-			bed.Apply(words[2:]...)
-		default:
-			bed.Run(bed.Command(words[0], words[1:]...)).Want(0)
-		}
-	}
 }

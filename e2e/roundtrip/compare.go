@@ -63,24 +63,6 @@ func differences(title string, source, target map[string]string) (all []Differen
 	return all
 }
 
-// Counterparts maps what identifies something in the source to the same in the
-// target, as far as that exists yet: OCIDs, endpoints, regions, availability
-// domains, service labels and the namespace.
-func Counterparts(source, target *ocisim.Sim) map[string]string {
-	from, to := pair(source, target)
-	byMeaning := map[string]string{}
-	for value := range to.identifiers {
-		byMeaning[to.meaning(value)] = value
-	}
-	counterparts := map[string]string{}
-	for value, id := range from.identifiers {
-		if other, ok := byMeaning[from.meaning(value)]; ok && (id.of == nil || id.of.twin != nil) {
-			counterparts[value] = other
-		}
-	}
-	return counterparts
-}
-
 // Objects names a tenancy's live objects as a Difference does.
 func Objects(sim *ocisim.Sim) (titles []string) {
 	for _, o := range read(sim).objects {

@@ -3,7 +3,6 @@ package roundtrip_test
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/tfsync/tfsync/e2e/roundtrip"
+	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
@@ -28,46 +27,36 @@ func assignments(content string) map[string]string {
 	return values
 }
 
-func (trip *trip) readVariables() {
-	trip.variables = assignments(trip.source.Read("terraform.tfvars"))
-	trip.standIns = map[string]func() string{}
-	for name, value := range trip.variables {
-		// Vault secrets are not simulated, so there is none to look up.
-		if strings.HasPrefix(value, "ocid1.vaultsecret.") {
-			id := strconv.Quote(trip.target.Console.OCID("vaultsecret"))
-			trip.standIns[name] = func() string { return id }
+// copyFolder writes the target's folder with tfsync, and settles what that leaves to the user.
+func (trip *trip) copyFolder() {
+	var report struct {
+		Tasks []struct{ Kind, Name string }
+		Steps []string
+	}
+	result := trip.target.Tfsync("copy", ".", "--from", trip.source.Dir, "--profile", "DEFAULT", "--json",
+		"--region", "eu-frankfurt-1", "--region", ocisim.Phoenix+"=uk-london-1")
+	if result.Code != 0 {
+		result.Want(2)
+	}
+	result.JSON(&report)
+	trip.steps = report.Steps
+	for _, task := range report.Tasks {
+		switch {
+		case strings.HasSuffix(task.Name, "_vaultsecret_id"):
+			// Vault secrets are not simulated, so there is none to look up.
+			value := strconv.Quote(trip.target.Console.OCID("vaultsecret"))
+			trip.target.Replace("terraform.tfvars", "# "+task.Name+` = ""`, task.Name+" = "+value)
+		case task.Kind == "variable" || task.Kind == "image":
+			trip.found("the variable " + task.Name + " is not looked up")
 		}
 	}
-}
-
-// setVariables gives each variable the target's counterpart of its value, and
-// reports whether that changed any. A user does this by hand.
-func (trip *trip) setVariables() (changed bool) {
-	counterparts := roundtrip.Counterparts(trip.source.Sim, trip.target.Sim)
-	var content strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(trip.variables)) {
-		old := trip.variables[name]
-		counterpart, exists := counterparts[old]
-		if !exists && trip.standIns[name] == nil {
-			trip.found(fmt.Sprintf("the variable %s names something that the target lacks", name))
-		}
-		value := strconv.Quote(old)
-		if exists {
-			value = strconv.Quote(counterpart)
-		} else if standIn := trip.standIns[name]; standIn != nil {
-			value = standIn()
-		}
-		fmt.Fprintf(&content, "%s = %s\n", name, value)
-	}
-	changed = trip.target.Read("terraform.tfvars") != content.String()
-	trip.target.Write("terraform.tfvars", content.String())
-	return changed
+	trip.fillSecrets()
 }
 
 // fillSecrets gives a password to each secret that the code looks up, and that OCI did not return.
 func (trip *trip) fillSecrets() {
 	files := trip.target.Files()
-	secrets := assignments(files["secrets.auto.tfvars"])
+	secrets := assignments(trip.source.Files()["secrets.auto.tfvars"])
 	lookup := regexp.MustCompile(`(?:var\.secrets, "|= "secret\.)([\w.]+)"`)
 	for name, content := range files {
 		if !strings.Contains(name, ".tf") {

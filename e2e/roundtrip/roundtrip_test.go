@@ -3,7 +3,6 @@ package roundtrip_test
 import (
 	"flag"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,7 +63,7 @@ func outsideAcme(s *ocisim.Sim) {
 	})
 }
 
-// TestRoundTrip exports a tenancy, applies the code to an empty one in other
+// TestRoundTrip exports a tenancy, copies the folder, applies it to an empty one in other
 // regions, compares the two, and destroys the copy.
 func TestRoundTrip(t *testing.T) {
 	for _, tenancy := range []struct {
@@ -85,6 +84,9 @@ func TestRoundTrip(t *testing.T) {
 				for _, difference := range roundtrip.Compare(trip.source.Sim, trip.target.Sim) {
 					trip.found(difference.String())
 				}
+				if status := trip.target.Tfsync("status"); status.Code != 0 {
+					t.Errorf("status does not agree:\n%s", status)
+				}
 				trip.destroy(before)
 				trip.wantAllFound()
 			})
@@ -92,35 +94,30 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
-// trip is one run of the round trip. Both beds work in the same folder.
+// trip is one run of the round trip.
 type trip struct {
 	t              *testing.T
 	source, target *testbed.Bed
 	// expected are this run's exceptions, and seen says by index which have occurred.
 	expected []exception
 	seen     map[int]bool
-	// variables holds the source's values, and standIns what the target gets while one has no counterpart.
-	variables map[string]string
-	standIns  map[string]func() string
+	// steps are the commands that copy says to run.
+	steps []string
 }
 
 func export(t *testing.T, name string, from, to ocisim.Fixture, layout string) *trip {
 	source := testbed.New(t, from)
 	source.Tfsync("export", "--region=all", "--layout="+layout, "--no-import", "--no-verify").Want(0)
-	if err := os.Remove(source.Path("imports.tf")); err != nil {
-		t.Fatal(err)
-	}
 	target := testbed.New(t, to,
 		testbed.WithSim(ocisim.Options{Name: "copy", Regions: []string{"eu-frankfurt-1", "uk-london-1"}}),
 		testbed.WithProviderServices(source.Sim.Packages()...))
-	trip := &trip{t: t, source: source, target: target.In(source.Dir), seen: map[int]bool{}}
+	trip := &trip{t: t, source: source, target: target, seen: map[int]bool{}}
 	for _, e := range slices.Concat(whatOCIDoes(), furtherSteps()) {
 		if strings.HasPrefix(name, e.in) {
 			trip.expected = append(trip.expected, e)
 		}
 	}
-	trip.readVariables()
-	trip.fillSecrets()
+	trip.copyFolder()
 	return trip
 }
 
@@ -150,13 +147,10 @@ func (trip *trip) wantAllFound() {
 // ownError finds what Terraform or the provider refuses itself. The API's errors start with their status.
 var ownError = regexp.MustCompile(`(?m)^Error: (\D.*)$`)
 
-// apply runs until all is created. Code without faults needs one run; each
-// further one is for an exception, after its workaround.
+// apply follows the steps that copy gave. Code without faults needs no more; each
+// repeat of the last apply is for an exception.
 func (trip *trip) apply() {
-	trip.setVariables()
-	for _, r := range trip.protected() {
-		trip.found(r.Address.String() + " is protected")
-	}
+	trip.target.Follow(trip.steps[:len(trip.steps)-1])
 	for run := 1; ; run++ {
 		seen := len(trip.seen)
 		result := trip.target.TryApply("-refresh=false")
@@ -167,11 +161,10 @@ func (trip *trip) apply() {
 		for _, match := range ownError.FindAllStringSubmatch(result.Stderr, -1) {
 			trip.found(match[1])
 		}
-		changed := trip.setVariables()
-		if result.Code == 0 && !changed {
+		if result.Code == 0 {
 			return
 		}
-		if !changed && result.Accepted == 0 && len(trip.seen) == seen {
+		if result.Accepted == 0 && len(trip.seen) == seen {
 			trip.t.Fatalf("the apply gets no further:\n%s", result.Stderr)
 		}
 	}

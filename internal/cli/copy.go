@@ -66,7 +66,7 @@ func printCopied(w io.Writer, r *app.Copied) {
 		{relocate.Shape, "Choose another shape for these:"},
 		{relocate.NotCreatable, "The code cannot make these again as they are:"},
 		{relocate.File, "See to these files:"},
-		{relocate.SecondApply, "These get their values between two applies, from `tfsync import`:"},
+		{relocate.SecondApply, "`tfsync import` settles these between two applies:"},
 	} {
 		var lines []string
 		for _, task := range r.Tasks {

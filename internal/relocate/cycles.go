@@ -52,21 +52,42 @@ func isNamedAfter(title string, r *model.Resource) bool {
 	})
 }
 
+// generator returns the DRG of a route table that OCI generates with it. Such a table is imported, not created.
+func (d *Draft) generator(r *model.Resource) (drg model.Address, ok bool) {
+	entry := d.source.Lock.Entries[r.Address]
+	link, linked := r.Config["drg_id"].(model.Ref)
+	isProtected := entry != nil && entry.Guards.PreventDestroy != ""
+	return link.To, linked && isProtected && r.Address.Type == "oci_core_drg_route_table"
+}
+
+// firstTargets returns the resources that must exist before the rest can be applied, sorted.
+func (d *Draft) firstTargets() []model.Address {
+	targets := slices.Collect(maps.Values(d.late))
+	for _, r := range d.code.Estate.Resources {
+		if drg, ok := d.generator(r); ok {
+			targets = append(targets, drg)
+		}
+	}
+	slices.SortFunc(targets, model.Address.Compare)
+	return slices.Compact(targets)
+}
+
 // steps returns the commands that create the estate. Where that takes two
-// applies, the first creates only what the late variables name.
+// applies, the first creates only what the second has to be told of.
 func (d *Draft) steps(variables map[string]model.Variable) ([]string, error) {
 	tool := d.target.Settings.Tool
 	steps := []string{tool + " init"}
-	if len(d.late) == 0 {
+	var flags []string
+	for _, addr := range d.firstTargets() {
+		flags = append(flags, "-target="+shellWord(addr.String()))
+	}
+	if len(flags) == 0 {
 		return append(steps, tool+" apply"), nil
 	}
-	var targets, values []string
 	for _, name := range slices.Sorted(maps.Keys(d.late)) {
-		targets = append(targets, "-target="+shellWord(d.late[name].String()))
-		values = append(values, "-var="+name+"=later")
+		flags = append(flags, "-var="+name+"=later")
 	}
-	slices.Sort(targets)
-	steps = append(steps, tool+" apply "+strings.Join(append(slices.Compact(targets), values...), " "))
+	steps = append(steps, tool+" apply "+strings.Join(flags, " "))
 	patched, err := d.postponeLinks(variables)
 	if patched {
 		steps = append(steps, "git apply "+PatchFile)
@@ -88,7 +109,7 @@ func (d *Draft) firstApply() map[model.Address]bool {
 		needs[r.Address.Block()] = append(needs[r.Address.Block()], r.References()...)
 	}
 	reached := map[model.Address]bool{}
-	for queue := slices.Collect(maps.Values(d.late)); len(queue) > 0; queue = queue[1:] {
+	for queue := d.firstTargets(); len(queue) > 0; queue = queue[1:] {
 		if block := queue[0].Block(); !reached[block] {
 			reached[block] = true
 			queue = append(queue, needs[block]...)

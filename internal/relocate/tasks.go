@@ -32,7 +32,7 @@ const (
 	File       TaskKind = "file"
 	// NotCreatable is a resource that its code would not make again as it is.
 	NotCreatable TaskKind = "not_creatable"
-	// SecondApply is a variable that names something which the first apply creates.
+	// SecondApply is a variable or a resource that stands for something which the first apply brings about.
 	SecondApply TaskKind = "second_apply"
 )
 
@@ -64,7 +64,10 @@ func (d *Draft) findTasks(estate *model.Estate, answers Answers) {
 
 func (d *Draft) checkCreatable(r *model.Resource) {
 	entry := d.source.Lock.Entries[r.Address]
+	drg, isGenerated := d.generator(r)
 	switch {
+	case isGenerated:
+		d.addTask(Task{Kind: SecondApply, Name: r.Address.String(), Why: "it comes with " + drg.String()})
 	case r.Address.Type == "oci_core_image" && r.Config["image_source_details"] == nil && r.Config["instance_id"] == nil:
 		why := "its content is not in the code: export it to Object Storage, and give this resource that source"
 		d.addTask(Task{Kind: Image, Name: r.Address.String(), Why: why})

@@ -65,3 +65,16 @@ func (b *Bed) Destroy(args ...string) Result {
 		}
 	}
 }
+
+// Follow runs the commands that tfsync printed, as they are, and ends the test if one fails.
+func (b *Bed) Follow(steps []string) {
+	b.T.Helper()
+	for _, step := range steps {
+		words := strings.Fields(strings.ReplaceAll(step, "'", ""))
+		if words[0] == b.Tool && words[1] == "apply" {
+			b.Apply(words[2:]...)
+		} else {
+			b.Run(b.Command(words[0], words[1:]...)).Want(0)
+		}
+	}
+}
