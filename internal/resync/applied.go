@@ -36,7 +36,7 @@ func (p *proposal) agreed(cloud, ours *model.Estate) (*model.Estate, map[model.A
 			config = at.Set(config, nil)
 		}
 		if m.base == nil {
-			r.Config = config
+			r.Config = withoutStoredZeros(config, p.cloud[m.addr].Config, code[m.addr])
 			continue
 		}
 		config = asInBase(block, withOutdated(block, config, r.Config), r.Config)
@@ -61,6 +61,17 @@ func withOutdated(block *schema.Block, stored, base model.Object) model.Object {
 		}
 	})
 	return stored
+}
+
+// withoutStoredZeros drops each 0 and false that only state has. The provider stores those for a null.
+func withoutStoredZeros(config, cloud model.Object, code *model.Resource) model.Object {
+	model.Walk(config, func(at model.Path, leaf any) {
+		isZero := leaf == false || leaf == model.Number("0")
+		if isZero && at.Get(cloud) == nil && (code == nil || at.Get(code.Config) == nil) {
+			config = at.Set(config, nil)
+		}
+	})
+	return config
 }
 
 // wasDisputed allows for the released version, which marked a conflict only by dropping the fingerprint.
