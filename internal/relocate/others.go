@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/project"
-	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
@@ -54,7 +53,7 @@ func (d *Draft) addOthers() {
 		if d.files[name] != nil {
 			continue
 		}
-		if name != ProviderLockFile && name != project.IgnoreFile && holdsSecret(name, text) {
+		if name != ProviderLockFile && name != project.IgnoreFile && d.holdsSecret(name, text) {
 			d.addTask(Task{Kind: File, Name: name, Why: "it is not copied, since it seems to hold a secret"})
 			continue
 		}
@@ -63,12 +62,4 @@ func (d *Draft) addOthers() {
 			d.addTask(Task{Kind: File, Name: name, Why: "put the target's OCIDs in the place of " + placeholder})
 		}
 	}
-}
-
-func holdsSecret(name string, text []byte) bool {
-	if !lang.IsCode(name) {
-		return secret.Redact(string(text)) != string(text)
-	}
-	// In code, a password's name mostly stands before a reference.
-	return spellsOutSecret(name, text)
 }

@@ -54,6 +54,9 @@ type Draft struct {
 	// own holds the resources that are copied, by the OCID that they have in the source.
 	own map[string]model.Address
 
+	// secrets are the values of those that the source's resources use.
+	secrets []string
+
 	// variables still have the source's values, but for those that hold a region.
 	variables map[string]model.Variable
 	// byValue names the variable for each of the source's values.
@@ -75,6 +78,7 @@ func Begin(source Source, target Target) (*Draft, error) {
 		source:      source,
 		target:      target,
 		sameTenancy: tenancyOf(source) == target.Settings.Tenancy,
+		secrets:     secretsOf(source),
 		shared:      map[model.Address]bool{},
 		own:         map[string]model.Address{},
 		variables:   maps.Clone(source.Code.Estate.Variables),

@@ -76,10 +76,13 @@ func targets() []outcome {
 
 func usersCode() []outcome {
 	return []outcome{{
-		name:  "edits and comments carry over",
-		story: story{replaced: [2]string{`"main"`, `"main" # see ` + vcnID}, appended: mine(`resource "terraform_data" "mine" {}`)},
-		only:  hclgen.TFVars,
-		has:   []string{"# see OCID-OF-THE-ORIGINAL", `resource "terraform_data" "mine"`},
+		name: "edits, comments and blocks carry over",
+		story: story{
+			tenancy:  other,
+			replaced: [2]string{`"App"`, `"Edited" # see ` + vcnID},
+			appended: mine(`resource "terraform_data" "mine" {}`),
+		},
+		has: []string{`"Edited" # see OCID-OF-THE-ORIGINAL`, `resource "terraform_data" "mine"`},
 	}, {
 		name: "the backend, imports and moves do not",
 		story: story{appended: mine(`terraform {
@@ -156,6 +159,19 @@ func secrets() []outcome {
 			replaced: [2]string{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`, `"` + password + `"`},
 		},
 		tasks: []string{stored},
+	}, {
+		name:  "a password that an earlier release wrote out",
+		story: story{more: database(password)},
+		tasks: []string{stored},
+	}, {
+		name: "a password under a harmless name, and in a comment",
+		only: hclgen.HCL,
+		story: story{
+			more:     database(model.Secret{}),
+			replaced: [2]string{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`, "local.word"},
+			appended: mine("# It is " + password + ".\n" + `locals { word = "` + password + `" }`),
+		},
+		tasks: []string{"secret var.word"},
 	}, {
 		name:  "a password in a local",
 		story: story{appended: mine(`locals { db_password = "` + password + `" }`)},

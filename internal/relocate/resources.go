@@ -47,6 +47,8 @@ func (d *Draft) editResources() error {
 
 // relinked returns a resource that refers to nothing of the source's but through variables.
 func (d *Draft) relinked(code *hclgen.Code, r *model.Resource) *model.Resource {
+	// The editor moves a secret that has a value to the secrets file, which is then dropped.
+	moved := model.Secret{Value: "moved"}
 	relinked := *r
 	relinked.Config, _ = model.MapParts(r.Config, func(at model.Path, leaf any) any {
 		switch leaf := leaf.(type) {
@@ -56,10 +58,12 @@ func (d *Draft) relinked(code *hclgen.Code, r *model.Resource) *model.Resource {
 			}
 		case model.Secret:
 			if own, ok := code.OwnSecret(r.Address, at); ok && own.Literal {
-				// With a value, the editor moves it to the secrets file, which is then dropped.
-				return model.Secret{Value: "moved"}
+				return moved
 			}
 		case string:
+			if d.isInClear(r, at) {
+				return moved
+			}
 			return d.withInputs(at, leaf, r.Address.Label())
 		}
 		return leaf

@@ -12,7 +12,6 @@ import (
 
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
-	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 	"github.com/tfsync/tfsync/internal/tf/splice"
 )
@@ -71,14 +70,15 @@ func (d *Draft) chooseFiles() error {
 		case strings.HasSuffix(name, ".json"):
 			return fmt.Errorf("%s is in JSON syntax, which copy cannot edit: move it out of the folder, and bring it over yourself", name)
 		default:
-			d.files[name] = d.withoutOCIDsInComments(name, d.source.Files[name])
+			d.files[name] = d.withCleanComments(name, d.source.Files[name])
 		}
 	}
 	return nil
 }
 
-func (d *Draft) withoutOCIDsInComments(name string, source []byte) []byte {
-	if !bytes.Contains(source, []byte("ocid1.")) {
+// withCleanComments takes the source's OCIDs and secrets out of a file's comments.
+func (d *Draft) withCleanComments(name string, source []byte) []byte {
+	if !bytes.Contains(source, []byte("ocid1.")) && bytes.Equal(d.withoutSecrets(source), source) {
 		return source
 	}
 	var out []byte
@@ -87,7 +87,7 @@ func (d *Draft) withoutOCIDsInComments(name string, source []byte) []byte {
 	for _, token := range tokens {
 		if token.Type == hclsyntax.TokenComment {
 			out = append(out, source[end:token.Range.Start.Byte]...)
-			out = append(out, d.withPlaceholders(token.Bytes)...)
+			out = append(out, d.withPlaceholders(d.withoutSecrets(token.Bytes))...)
 			end = token.Range.End.Byte
 		}
 	}
@@ -144,7 +144,7 @@ func (w *rewriter) rewriteArgument(block *hclsyntax.Block, attr *hclsyntax.Attri
 			w.out.Replace(at, "var."+variable)
 		} else if isOCID(text) && w.isForeign(text) {
 			w.out.Replace(at, "var."+w.inputFor(text, user).Name)
-		} else if !isOCI && isCredential(name, text) {
+		} else if !isOCI && w.isCredential(name, text) {
 			w.out.Replace(at, "var."+w.conceal(name, at))
 		}
 	})
@@ -156,10 +156,6 @@ func (w *rewriter) rewriteArgument(block *hclsyntax.Block, attr *hclsyntax.Attri
 			w.interpolateOCIDs(node.SrcRange, user)
 		}
 	})
-}
-
-func isCredential(name, text string) bool {
-	return !isOCID(text) && secret.JudgeSetting(name, text) == secret.Credential
 }
 
 // variableFor names the variable whose value the user wrote out, or is "".

@@ -121,17 +121,3 @@ func within(whole hcl.Range, start, end int) hcl.Range {
 		End:      hcl.Pos{Byte: whole.Start.Byte + end},
 	}
 }
-
-// spellsOutSecret reports whether a file of code has a credential as a plain string.
-func spellsOutSecret(name string, source []byte) (found bool) {
-	file, err := lang.ParseFile(name, source)
-	if err != nil {
-		return true
-	}
-	eachArgument(file.Body, func(attr *hclsyntax.Attribute) {
-		eachSetting(attr.Name, attr.Expr, func(name, text string, _ hcl.Range) {
-			found = found || isCredential(name, text)
-		})
-	})
-	return found
-}

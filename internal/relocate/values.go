@@ -70,7 +70,7 @@ func (w *rewriter) mustUnset(name string, expr hclsyntax.Expression, source stri
 	isSecret := false
 	isTied := slices.ContainsFunc(ocidPattern.FindAllString(source, -1), w.isForeign)
 	eachSetting(name, expr, func(setting, text string, _ hcl.Range) {
-		isSecret = isSecret || isCredential(setting, text) || w.isSensitive(name)
+		isSecret = isSecret || w.isCredential(setting, text) || w.isSensitive(name)
 		isTied = isTied || w.variableFor(setting, text) != ""
 	})
 	twin, hasTwin := w.variables[w.byValue[textOf(expr)]]
