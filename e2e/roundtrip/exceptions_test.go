@@ -13,8 +13,6 @@ type exception struct {
 	in string
 	// signs are regular expressions for the refusals and differences that it causes.
 	signs []string
-	// workaround does what a user would, once it has occurred, so that the rest can be judged.
-	workaround func(*trip)
 }
 
 func (e exception) matches(finding string) bool {

@@ -127,9 +127,6 @@ func (trip *trip) found(finding string) {
 		if !e.matches(finding) {
 			continue
 		}
-		if !trip.seen[i] && e.workaround != nil {
-			e.workaround(trip)
-		}
 		trip.seen[i] = true
 		return
 	}

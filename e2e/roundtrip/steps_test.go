@@ -8,7 +8,7 @@ import (
 	"github.com/tfsync/tfsync/internal/project"
 )
 
-// furtherSteps lists what one apply cannot do, each with the step that a user takes.
+// furtherSteps lists what one apply cannot do, and the steps of copy do not cover.
 func furtherSteps() []exception {
 	return []exception{
 		{
