@@ -53,7 +53,8 @@ func TestToAnotherRegion(t *testing.T) {
 			if mine := copied.Read("mine.tf"); !strings.Contains(mine, "# Ask the web team") {
 				t.Errorf("the user's file is now:\n%s", mine)
 			}
-			booktest.Edit(t, []byte(copied.Read("tenancy.xlsx")), func(b *booktest.Book) { b.Row("Contacts", "the web team") })
+			booktest.Edit(t, []byte(copied.Read("tenancy.xlsx")),
+				func(b *booktest.Book) { b.Row("Contacts", "the web team") })
 
 			copied.Write("secrets.auto.tfvars", old.Read("secrets.auto.tfvars"))
 			copied.Follow(r.Steps)

@@ -19,7 +19,8 @@ func shop(c ocisim.Console) {
 	vcn := c.CreateVCN("main", "10.0.0.0/16", "main")
 	_, route := c.CreateServiceGateway(vcn, "services")
 	table := c.CreateRouteTable(vcn, "private", route)
-	subnet := c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.1.0/24"), RouteTableId: table.Id})
+	subnet := c.CreateSubnet(vcn,
+		&core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.1.0/24"), RouteTableId: table.Id})
 	server := c.Launch(ocisim.Server{
 		Name: "web-1", Subnet: subnet,
 		Instance: core.Instance{Metadata: map[string]string{"user_data": ocisim.UserData()}},

@@ -43,21 +43,27 @@ func TestWorkbookEditIsApplied(t *testing.T) {
 
 // design is a workbook in CD3's form, for a tenancy that has nothing yet.
 func design(b *booktest.Book) {
-	b.Fill("Compartments", "Region|Name|Description|Parent Compartment", "Ashburn|Prod|Live|Apps", "Ashburn|Apps|All|root")
+	b.Fill("Compartments", "Region|Name|Description|Parent Compartment", "Ashburn|Prod|Live|Apps",
+		"Ashburn|Apps|All|root")
 	b.Fill("Groups", "Region|Name|Description", "Ashburn|operators|They run it")
 	b.Fill("VCNs",
-		"Region|Compartment Name|VCN Name|CIDR Blocks|DRG Required|IGW Required|NGW Required|SGW Required|LPG Required|Hub/Spoke/Peer/None",
+		"Region|Compartment Name|VCN Name|CIDR Blocks|DRG Required|IGW Required|NGW Required|SGW Required|LPG "+
+			"Required|Hub/Spoke/Peer/None",
 		"Ashburn|Apps|hub|10.0.0.0/16|y|y|n|n|y|hub", "Ashburn|Prod|shop|10.1.0.0/16|n|n|nat|y|y|spoke:hub")
 	b.Fill("SubnetsVLANs",
 		"Region|Compartment Name|VCN Name|Display Name|CIDR Block|Type|Seclist Names|"+
 			"Configure NGW Route|Configure IGW Route|Configure SGW Route|Configure VCNPeering Route",
-		"Ashburn|Apps|hub|dmz|10.0.1.0/24|public|edge|n|y|n|y", "Ashburn|Prod|shop|app|10.1.1.0/24|private||y|n|all_services|y")
+		"Ashburn|Apps|hub|dmz|10.0.1.0/24|public|edge|n|y|n|y",
+		"Ashburn|Prod|shop|app|10.1.1.0/24|private||y|n|all_services|y")
 	b.Fill("NSGs", "Region|Compartment Name|VCN Name|NSG Name|Direction|Protocol|isStateless|Source|DPortMin|DPortMax",
 		"Ashburn|Prod|shop|web|INGRESS|tcp|false|0.0.0.0/0|443|443")
 	b.Fill("Instances",
-		"Region|Compartment Name|Availability Domain|Display Name|Network Details|Pub Address|Source Details|Shape|Memory In GBs|NSGs",
-		"Ashburn|Apps::Prod|AD2|web-1|Prod@shop::app|false|image::Oracle-Linux-9.5-2025.02.28-0|VM.Standard.E4.Flex::2|16|web")
-	b.Fill("BlockVolumes", "Region|Compartment Name|Block Name|Size In GBs|Availability Domain|Attached To Instance|Attach Type|Backup Policy",
+		"Region|Compartment Name|Availability Domain|Display Name|Network Details|Pub Address|Source Details|"+
+			"Shape|Memory In GBs|NSGs",
+		"Ashburn|Apps::Prod|AD2|web-1|Prod@shop::app|false|image::Oracle-Linux-9.5-2025.02.28-0|"+
+			"VM.Standard.E4.Flex::2|16|web")
+	b.Fill("BlockVolumes", "Region|Compartment Name|Block Name|Size In GBs|Availability Domain|Attached To "+
+		"Instance|Attach Type|Backup Policy",
 		"Ashburn|Apps::Prod|data|100|AD2|web-1|paravirtualized|bronze")
 	b.Fill("Buckets", "Region|Compartment Name|Bucket Name", "Ashburn|Apps::Prod|assets")
 }

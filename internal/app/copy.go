@@ -89,7 +89,8 @@ func (s *session) checkEmpty(ctx context.Context, folder *project.Folder) error 
 		return err
 	}
 	if held := tx.State.Addresses(); len(held) > 0 {
-		return fmt.Errorf("the state of %s has %s, and a copy needs an empty one: give it a backend of its own", folder.Dir, held[0])
+		return fmt.Errorf("the state of %s has %s, and a copy needs an empty one: give it a backend of its own",
+			folder.Dir, held[0])
 	}
 	return nil
 }
@@ -128,7 +129,8 @@ func pairRegions(tenancy *discover.Tenancy, flags []string) (map[string]string, 
 			from = ""
 		}
 		if pairs[from] != "" || strings.EqualFold(to, "all") || to == "" {
-			return nil, fmt.Errorf("--region %s: give one region for the folder's first, and each further one as OLD=NEW", flag)
+			return nil, fmt.Errorf("--region %s: give one region for the folder's first, and each further "+
+				"one as OLD=NEW", flag)
 		}
 		resolved, err := tenancy.Regions([]string{to})
 		if err != nil {
@@ -173,12 +175,14 @@ func prepareCopy(folder *project.Folder, decided *relocate.Copy, book []byte) (*
 	}
 	leftovers := decided.Leftovers(update.Files)
 	if book != nil && slices.Contains(leftovers, project.WorkbookFile) {
-		note := project.WorkbookFile + " is written anew, without any sheets and notes of yours, since it had OCIDs of the original"
+		note := project.WorkbookFile + " is written anew, without any sheets and notes of yours, since it had " +
+			"OCIDs of the original"
 		decided.Notes = append(decided.Notes, note)
 		return prepareCopy(folder, decided, nil)
 	}
 	if len(leftovers) > 0 {
-		return nil, fmt.Errorf("an OCID of the original would stay in %s, so nothing was written: put it in a variable there, and copy again",
+		return nil, fmt.Errorf("an OCID of the original would stay in %s, so nothing was written: put it in a "+
+			"variable there, and copy again",
 			strings.Join(leftovers, ", "))
 	}
 	return update, nil

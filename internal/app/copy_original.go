@@ -52,10 +52,11 @@ func readOriginal(dir string) (*original, error) {
 
 func errNoOriginal(dir string) error {
 	if parts, _ := project.Parts(dir); len(parts) > 0 {
-		return fmt.Errorf("%s is a split export, whose parts each have a state: copy one part at a time, as with --from %s, "+
-			"and apply each before you copy those that refer to it", dir, parts[0].Dir)
+		return fmt.Errorf("%s is a split export, whose parts each have a state: copy one part at a time, "+
+			"as with --from %s, and apply each before you copy those that refer to it", dir, parts[0].Dir)
 	}
-	return fmt.Errorf("%s is not a tfsync folder, since it has no %s: make one with `tfsync export` or `tfsync adopt`", dir, project.LockFile)
+	return fmt.Errorf("%s is not a tfsync folder, since it has no %s: make one with `tfsync export` or `tfsync adopt`",
+		dir, project.LockFile)
 }
 
 // readSettledBook refuses a workbook whose edits are not in the code, since the copy would lose them.
@@ -71,7 +72,14 @@ func readSettledBook(folder *project.Folder, lock *project.Lock) ([]byte, error)
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(book.Errors()) > 0 || !generate.Same(base, book.Estate) {
-		return nil, fmt.Errorf("%s has edits that are not in the code: run `tfsync generate %s` first", path, folder.Dir)
+		return nil,
+			fmt.Errorf("%s has edits that are not in the code: run `tfsync generate %s` first", path, folder.Dir)
+	}
+	for _, entry := range lock.Entries {
+		if entry.Exposed {
+			// An earlier release wrote secrets into its cells, so the copy gets a new one.
+			return nil, nil
+		}
 	}
 	return data, nil
 }
@@ -88,7 +96,8 @@ func readOthers(dir string, paths []string) (map[string][]byte, error) {
 			if err != nil {
 				return err
 			}
-			mayCarry := relocate.MayCarry(entry.Name()) || name == project.IgnoreFile || name == relocate.ProviderLockFile
+			mayCarry := relocate.MayCarry(entry.Name()) || name == project.IgnoreFile ||
+				name == relocate.ProviderLockFile
 			if !mayCarry && entry.IsDir() {
 				return fs.SkipDir
 			}

@@ -50,7 +50,8 @@ func printCopied(w io.Writer, r *app.Copied) {
 	}
 	fmt.Fprintf(w, "Wrote %s, which creates %d resources: %s.\n", r.Dir, r.Resources, strings.Join(moves, ", "))
 	if len(r.Shared) > 0 {
-		fmt.Fprintf(w, "Left to the original, since the tenancy has them once: %d, such as %s.\n", len(r.Shared), r.Shared[0])
+		fmt.Fprintf(w, "Left to the original, since the tenancy has them once: %d, such as %s.\n", len(r.Shared),
+			r.Shared[0])
 	}
 	if len(r.LookedUp) > 0 {
 		fmt.Fprintf(w, "Looked up in the target: %s.\n", strings.Join(r.LookedUp, ", "))

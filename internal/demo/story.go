@@ -31,7 +31,8 @@ func (s *stage) story() error {
 	if err := s.copyPortal(); err != nil {
 		return err
 	}
-	s.say("The code, the workbook and the state are in %s, and %s shows the drift. The simulated tenancy ends with this demo.", s.Dir, report)
+	s.say("The code, the workbook and the state are in %s, and %s shows the drift. The simulated tenancy ends "+
+		"with this demo.", s.Dir, report)
 	return nil
 }
 
@@ -40,7 +41,8 @@ const reportFile = "drift.html"
 // useConsole makes the kinds of change that a plan handles badly or cannot see.
 func (s *stage) useConsole() {
 	c := s.sim.Console()
-	s.say("In the console, someone makes server web-1 again with a new shape, opens two ports, and terminates the sandbox.")
+	s.say("In the console, someone makes server web-1 again with a new shape, opens two ports, and terminates " +
+		"the sandbox.")
 	server := ocisim.Find[core.Instance](c, "web-1")
 	c.Beside(server).Recreate(server, func(form *ocisim.Server) { form.Shape = "VM.Standard.E5.Flex" })
 	ocisim.Edit(c, "prod-internal", func(list *core.SecurityList) {
@@ -52,12 +54,14 @@ func (s *stage) useConsole() {
 
 // copyPortal exports one application, and makes it again in another region.
 func (s *stage) copyPortal() error {
-	s.say("In the console, a team builds a portal in Ashburn: a network, a server and a volume. It needs a standby in Phoenix.")
+	s.say("In the console, a team builds a portal in Ashburn: a network, a server and a volume. It needs a " +
+		"standby in Phoenix.")
 	c := s.sim.Console().Compartment("portal", "The customer portal")
 	vcn := c.CreateVCN("portal", "10.9.0.0/16", "portal")
 	_, toServices := c.CreateServiceGateway(vcn, "portal-services")
 	table := c.CreateRouteTable(vcn, "portal-private", toServices)
-	subnet := c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("portal"), CidrBlock: new("10.9.1.0/24"), RouteTableId: table.Id})
+	subnet := c.CreateSubnet(vcn,
+		&core.Subnet{DisplayName: new("portal"), CidrBlock: new("10.9.1.0/24"), RouteTableId: table.Id})
 	volume := c.CreateVolume("portal-data", 1, 100)
 	c.AttachVolume(c.Launch(ocisim.Server{Name: "portal-1", Subnet: subnet}), volume)
 	c.AssignBackupPolicy(volume, c.OracleBackupPolicy("bronze"))

@@ -37,7 +37,8 @@ func (d *Draft) lateVariables() map[string]model.Address {
 		}
 		// A resolver's resource only takes over what its VCN brings, so this outranks the above.
 		for _, r := range d.code.Estate.Resources {
-			if slices.Contains(creators(v.Kind), r.Address.Type) && r.Region == d.regions[v.Region] && isNamedAfter(v.Title, r) {
+			if slices.Contains(creators(v.Kind), r.Address.Type) && r.Region == d.regions[v.Region] &&
+				isNamedAfter(v.Title, r) {
 				late[name] = r.Address
 			}
 		}
@@ -143,7 +144,8 @@ func (d *Draft) postponeLinks(variables map[string]model.Variable) (bool, error)
 		return false, err
 	}
 	if len(edited.Refused) > 0 {
-		return false, fmt.Errorf("the first apply needs an edit that only you can make in the original: %s", edited.Refused[0])
+		return false,
+			fmt.Errorf("the first apply needs an edit that only you can make in the original: %s", edited.Refused[0])
 	}
 	var patch strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(edited.Files)) {
@@ -163,7 +165,8 @@ func (d *Draft) hasLate(value any) (found bool) {
 	return found
 }
 
-// withoutLate drops each argument that holds a late variable. Of a list, such as a table's rules, it drops just those elements.
+// withoutLate drops each argument that holds a late variable. Of a list, such as a table's rules, it drops
+// just those elements.
 func (d *Draft) withoutLate(config model.Object) model.Object {
 	config = maps.Clone(config)
 	for name, value := range config {

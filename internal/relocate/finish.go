@@ -90,6 +90,10 @@ func (d *Draft) Finish(answers Answers) (*Copy, error) {
 		v := d.variables[name]
 		if !d.holdsInTarget(v) {
 			v.Value = cmp.Or(answers.Values[name], d.otherDomain(name, answers))
+			if d.isInOldRegion(v.Value) {
+				// The lookup also sees the home region, which may be the source's.
+				v.Value = ""
+			}
 			found[v.Value] = true
 			if v.Value != "" {
 				c.LookedUp = append(c.LookedUp, name)

@@ -37,6 +37,15 @@ func (d *Draft) isForeign(ocid string) bool {
 	return copied || !d.sameTenancy || regionOf(ocid) != ""
 }
 
+// isInOldRegion reports whether a value is the OCID of something in a region that the copy leaves.
+func (d *Draft) isInOldRegion(value string) bool {
+	if !d.sameTenancy || !isOCID(value) {
+		return false
+	}
+	region := regionOf(value)
+	return region != d.homeOnly && d.regions[region] != ""
+}
+
 // inputFor returns the variable that takes the place of a foreign OCID which the user wrote out.
 func (d *Draft) inputFor(ocid, user string) model.Input {
 	v := model.Variable{
@@ -68,7 +77,7 @@ func (c *Copy) Leftovers(files map[string][]byte) (names []string) {
 		if name == project.WorkbookFile {
 			text = unzipped(text)
 		}
-		if slices.ContainsFunc(ocidPattern.FindAll(text, -1), func(ocid []byte) bool { return c.isLeftover(string(ocid)) }) {
+		if slices.ContainsFunc(ocidPattern.FindAllString(string(text), -1), c.isLeftover) {
 			names = append(names, name)
 		}
 	}

@@ -46,13 +46,15 @@ func (d *Draft) mapRegions() error {
 		to := d.regions[from]
 		switch {
 		case !slices.Contains(old, from) && d.byValue[from] == "":
-			return fmt.Errorf("--region %s=%s: the folder does not use %[1]s, only %[3]s", from, to, strings.Join(old, " and "))
+			return fmt.Errorf("--region %s=%s: the folder does not use %[1]s, only %[3]s", from, to,
+				strings.Join(old, " and "))
 		case !slices.Contains(inUse, from):
 			continue
 		case taken[to] != "":
 			return fmt.Errorf("%s and %s would both go to %s: give each a region of its own", taken[to], from, to)
 		case d.sameTenancy && slices.Contains(inUse, to):
-			return fmt.Errorf("the folder has resources in %s already: choose another region, or another tenancy with --profile", to)
+			return fmt.Errorf("the folder has resources in %s already: choose another region, or another tenancy "+
+				"with --profile", to)
 		}
 		taken[to] = from
 	}
@@ -176,7 +178,8 @@ func (d *Draft) signInSettings() map[string]string {
 		settings["auth"] = model.Quote(opts.Auth)
 	}
 	// A session token is the one mode that has no default profile.
-	if profile := cmp.Or(opts.Profile, "DEFAULT"); profile != "DEFAULT" || strings.EqualFold(opts.Auth, "SecurityToken") {
+	if profile := cmp.Or(opts.Profile, "DEFAULT"); profile != "DEFAULT" ||
+		strings.EqualFold(opts.Auth, "SecurityToken") {
 		settings["config_file_profile"] = model.Quote(profile)
 	}
 	return settings

@@ -127,14 +127,25 @@ func (d *Draft) isTenancyWide(r *model.Resource) bool {
 	case "oci_dns_zone":
 		return r.Config["scope"] != "PRIVATE"
 	case "oci_dns_rrset":
-		zone, _ := r.Config["zone_name_or_id"].(model.Ref)
-		if parent := d.source.Code.Resource(zone.To); parent != nil {
-			return d.isTenancyWide(parent)
-		}
-		return false
+		return d.isInPublicZone(r)
 	}
 	t := d.source.Catalog.Type(r.Address.Type)
 	return t != nil && isTenancyWideType(t) || t == nil && isIdentity(r.Address.Type)
+}
+
+// isInPublicZone keeps a copy from writing over the records that the original serves.
+func (d *Draft) isInPublicZone(records *model.Resource) bool {
+	switch zone := records.Config["zone_name_or_id"].(type) {
+	case model.Ref:
+		parent := d.source.Code.Resource(zone.To)
+		return parent != nil && d.isTenancyWide(parent)
+	case model.Input:
+		if isOCID(zone.Value) && regionOf(zone.Value) != "" {
+			// That OCID goes, so the user says which zone is meant.
+			return false
+		}
+	}
+	return records.Config["view_id"] == nil && records.Config["scope"] != "PRIVATE"
 }
 
 // read evaluates the copy's code. It takes from the source what code cannot say, and no ID.

@@ -25,30 +25,42 @@ func mine(text string) map[string]string { return map[string]string{"mine.tf": t
 
 func targets() []outcome {
 	zone := func(name, scope string) *model.Resource {
-		return resource("oci_dns_zone", name, "ocid1.dns-zone.oc1.."+name, inApp(model.Object{"name": name, "zone_type": "PRIMARY", "scope": scope}))
+		return resource("oci_dns_zone", name, "ocid1.dns-zone.oc1.."+name,
+			inApp(model.Object{"name": name, "zone_type": "PRIMARY", "scope": scope}))
 	}
 	far := resource("oci_core_drg", "far", "ocid1.drg.oc1.phx.far", inApp(model.Object{}))
 	far.Region = phoenix
-	topic := resource("oci_ons_notification_topic", "alerts", "ocid1.onstopic.oc1.iad.alerts", inApp(model.Object{"name": "alerts"}))
+	topic := resource("oci_ons_notification_topic", "alerts", "ocid1.onstopic.oc1.iad.alerts",
+		inApp(model.Object{"name": "alerts"}))
 	policy := resource("oci_identity_policy", "storage", "ocid1.policy.oc1..storage", inApp(model.Object{
-		"name": "storage", "description": "d", "statements": []any{"Allow service objectstorage-us-ashburn-1 to use keys in tenancy"},
+		"name": "storage", "description": "d",
+		"statements": []any{"Allow service objectstorage-us-ashburn-1 to use keys in tenancy"},
 	}))
+	records := resource("oci_dns_rrset", "www", "", model.Object{
+		"zone_name_or_id": "elsewhere.example", "domain": "www.elsewhere.example", "rtype": "A",
+	})
 	return []outcome{{
 		name:  "another region refers to identity",
-		story: story{more: []*model.Resource{zone("public", "GLOBAL"), zone("inside", "PRIVATE"), policy}},
+		story: story{more: []*model.Resource{zone("public", "GLOBAL"), zone("inside", "PRIVATE"), policy, records}},
 		has: []string{
 			`app_compartment_id = "` + appID, `region = "us-phoenix-1"`, `ad2 = "New:us-phoenix-1-AD2"`, newImage,
-			`name = "inside"`, `"identity"`, "add the same statements for us-phoenix-1",
+			`name = "inside"`, `"identity"`, `"public"`, "add the same statements for us-phoenix-1",
 		},
-		lacks: []string{`description = "App"`, `name = "public"`, "oci_identity_compartment.app", `"compartment.app"`},
+		lacks: []string{
+			`description = "App"`, `name = "public"`, "elsewhere.example",
+			"oci_identity_compartment.app", `"compartment.app"`,
+		},
 	}, {
-		name:  "another tenancy creates identity in its home region",
-		story: story{tenancy: other, regions: map[string]string{"": london}, scope: project.Scope{Compartments: []string{appID}}},
-		has:   []string{"provider = oci.home", `home_region = "eu-frankfurt-1"`, `tenancy_ocid = "` + other, `"root::app"`},
+		name: "another tenancy creates identity in its home region",
+		story: story{tenancy: other, regions: map[string]string{"": london},
+			scope: project.Scope{Compartments: []string{appID}}},
+		has: []string{"provider = oci.home", `home_region = "eu-frankfurt-1"`, `tenancy_ocid = "` + other,
+			`"root::app"`},
 		lacks: []string{acme, appID},
 	}, {
-		name:  "each region gets its counterpart",
-		story: story{more: []*model.Resource{far}, tenancy: other, regions: map[string]string{"": london, phoenix: frankfurt}},
+		name: "each region gets its counterpart",
+		story: story{more: []*model.Resource{far}, tenancy: other,
+			regions: map[string]string{"": london, phoenix: frankfurt}},
 		has:   []string{`region = "uk-london-1"`, `phoenix_region = "eu-frankfurt-1"`},
 		lacks: []string{"oci.home", ".phx.far", ashburn},
 	}, {
@@ -59,6 +71,10 @@ func targets() []outcome {
 		}},
 		has:   []string{`# linux_image_id = ""`},
 		tasks: []string{"image linux_image_id", "shape oci_core_instance"},
+	}, {
+		name:  "an answer from the old region is none",
+		story: story{answers: func(a *relocate.Answers) { a.Values["linux_image_id"] = oldImage }},
+		tasks: []string{"image linux_image_id"},
 	}, {
 		name:  "a region with one availability domain",
 		story: story{answers: func(a *relocate.Answers) { delete(a.Values, "ad2") }},
@@ -115,7 +131,8 @@ moved {
   region = "us-ashburn-1"
   shared = "` + appID + `"
 }`)},
-		has:   []string{"image = var.linux_image_id", "'${var.rule_subnet_id}'", "domain = var.ad2", "region = var.region", `shared = "` + appID},
+		has: []string{"image = var.linux_image_id", "'${var.rule_subnet_id}'", "domain = var.ad2",
+			"region = var.region", `shared = "` + appID},
 		tasks: []string{"variable rule_subnet_id"},
 	}, {
 		name:  "an OCID in an entry becomes a variable",
@@ -141,9 +158,11 @@ locals { image = var.my_image }`,
 
 func secrets() []outcome {
 	database := func(value any) []*model.Resource {
-		return []*model.Resource{resource("oci_mysql_mysql_db_system", "db", "ocid1.mysqldbsystem.oc1.iad.db", inApp(model.Object{
-			"admin_password": value, "availability_domain": model.Input{Name: "ad2", Value: oldAD}, "shape_name": "MySQL.2", "subnet_id": "x",
-		}))}
+		return []*model.Resource{resource("oci_mysql_mysql_db_system", "db", "ocid1.mysqldbsystem.oc1.iad.db",
+			inApp(model.Object{
+				"admin_password": value, "availability_domain": model.Input{Name: "ad2", Value: oldAD},
+				"shape_name": "MySQL.2", "subnet_id": "x",
+			}))}
 	}
 	stored := "secret mysql_mysql_db_system.db.admin_password"
 	return []outcome{{
@@ -155,8 +174,9 @@ func secrets() []outcome {
 		name: "a password that a resource spells out",
 		only: hclgen.HCL,
 		story: story{
-			more:     database(model.Secret{}),
-			replaced: [2]string{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`, `"` + password + `"`},
+			more: database(model.Secret{}),
+			replaced: [2]string{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`,
+				`"` + password + `"`},
 		},
 		tasks: []string{stored},
 	}, {
@@ -173,18 +193,27 @@ func secrets() []outcome {
 		},
 		tasks: []string{"secret var.word"},
 	}, {
+		name: "the user's own variable in the secrets file",
+		story: story{appended: map[string]string{"mine.tf": `variable "word" {}`,
+			hclgen.SecretsFile: `word = "` + password + `"`}},
+		tasks: []string{"secret var.word"},
+	}, {
 		name:  "a password in a local",
 		story: story{appended: mine(`locals { db_password = "` + password + `" }`)},
 		has:   []string{"db_password = var.db_password"},
 		tasks: []string{"secret var.db_password"},
 	}, {
-		name:  "the provider's credentials",
-		story: story{replaced: [2]string{"region = var.region", "region = var.region\n  private_key_password = \"" + password + `"`}},
+		name: "the provider's credentials",
+		story: story{replaced: [2]string{"region = var.region",
+			"region = var.region\n  private_key_password = \"" + password + `"`}},
 	}, {
 		name: "files that the code reads",
 		story: story{
-			appended: mine(`locals { all = [file("${path.module}/init.sh"), file("hosts"), file("env"), file("../far")] }`),
-			others:   map[string][]byte{"init.sh": []byte("echo hello"), "hosts": []byte(outsider), "env": []byte("password=" + password)},
+			appended: mine(`locals { all = [
+  file("${path.module}/init.sh"), file("hosts"), file("env"), file("../far"),
+] }`),
+			others: map[string][]byte{"init.sh": []byte("echo hello"), "hosts": []byte(outsider),
+				"env": []byte("password=" + password)},
 		},
 		has:   []string{"echo hello"},
 		tasks: []string{"file ../far", "file env", "file hosts"},
@@ -247,7 +276,7 @@ func TestRefusals(t *testing.T) {
 		"would both go to uk-london-1":        {more: two, regions: map[string]string{"": london, phoenix: london}},
 		"the folder does not use uk-london-1": {regions: map[string]string{"": phoenix, london: frankfurt}},
 		"mine.tf.json is in JSON syntax":      {appended: map[string]string{"mine.tf.json": "{}"}},
-		"mine.tf:1":                           {appended: mine(`output "all" { value = oci_identity_compartment.app }`)},
+		"mine.tf:1":                           {appended: mine(`output "a" { value = oci_identity_compartment.app }`)},
 	} {
 		if _, _, err := s.run(t, hclgen.HCL); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
@@ -258,7 +287,8 @@ func TestRefusals(t *testing.T) {
 func TestLeftoversLooksInsideTheWorkbook(t *testing.T) {
 	copied, files, err := story{}.run(t, hclgen.HCL)
 	must(t, err)
-	files[project.WorkbookFile] = booktest.Edit(t, files[project.WorkbookFile], func(b *booktest.Book) { b.Fill("Notes", vcnID) })
+	files[project.WorkbookFile] = booktest.Edit(t, files[project.WorkbookFile],
+		func(b *booktest.Book) { b.Fill("Notes", vcnID) })
 	if got := copied.Leftovers(files); !slices.Equal(got, []string{project.WorkbookFile}) {
 		t.Errorf("the leftovers are in %v", got)
 	}

@@ -65,10 +65,12 @@ func (d *Draft) chooseFiles() error {
 	for _, name := range slices.Sorted(maps.Keys(d.source.Files)) {
 		switch {
 		case name == hclgen.SecretsFile:
+			d.listUsersSecrets(d.source.Files[name])
 		case !lang.IsCode(name) && !slices.Contains(loaded, name):
 			d.notes = append(d.notes, name+" is not copied, since Terraform does not load it by itself")
 		case strings.HasSuffix(name, ".json"):
-			return fmt.Errorf("%s is in JSON syntax, which copy cannot edit: move it out of the folder, and bring it over yourself", name)
+			return fmt.Errorf("%s is in JSON syntax, which copy cannot edit: move it out of the folder, and "+
+				"bring it over yourself", name)
 		default:
 			d.files[name] = d.withCleanComments(name, d.source.Files[name])
 		}
@@ -97,9 +99,10 @@ func (d *Draft) withCleanComments(name string, source []byte) []byte {
 // isHollow reports whether a file has nothing left but comments and empty terraform blocks.
 func isHollow(name string, source []byte) bool {
 	file, err := lang.ParseFile(name, source)
-	return err == nil && len(file.Body.Attributes) == 0 && !slices.ContainsFunc(file.Body.Blocks, func(b *hclsyntax.Block) bool {
-		return b.Type != "terraform" || len(b.Body.Attributes)+len(b.Body.Blocks) > 0
-	})
+	return err == nil && len(file.Body.Attributes) == 0 &&
+		!slices.ContainsFunc(file.Body.Blocks, func(b *hclsyntax.Block) bool {
+			return b.Type != "terraform" || len(b.Body.Attributes)+len(b.Body.Blocks) > 0
+		})
 }
 
 func (w *rewriter) rewriteBlock(block *hclsyntax.Block) {
@@ -111,7 +114,8 @@ func (w *rewriter) rewriteBlock(block *hclsyntax.Block) {
 		for _, setting := range block.Body.Blocks {
 			if setting.Type == "backend" || setting.Type == "cloud" {
 				w.out.Body(block).Remove(setting.Range())
-				w.notes = append(w.notes, "the backend is not copied: the state is local until you give the copy one of its own")
+				w.notes = append(w.notes,
+					"the backend is not copied: the state is local until you give the copy one of its own")
 			}
 		}
 	case block.Type == "variable":
@@ -177,7 +181,8 @@ func (w *rewriter) conceal(setting string, at hcl.Range) string {
 	name := w.freeName(setting)
 	w.declared[name] = true
 	w.concealed[name] = true
-	w.tasks = append(w.tasks, Task{Kind: Secret, Name: "var." + name, Why: "the original spells it out at " + lang.Location(at)})
+	w.tasks = append(w.tasks,
+		Task{Kind: Secret, Name: "var." + name, Why: "the original spells it out at " + lang.Location(at)})
 	return name
 }
 

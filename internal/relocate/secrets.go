@@ -7,12 +7,16 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
 // This file holds how a secret is known outside the secrets file.
+
+// secretsVariable is the map that the secrets file sets.
+const secretsVariable = "secrets"
 
 // shortestSought keeps a search of the text from finding a secret such as "admin" everywhere.
 const shortestSought = 8
@@ -40,6 +44,20 @@ func (d *Draft) isInClear(r *model.Resource, at model.Path) bool {
 	entry := d.source.Lock.Entries[r.Address]
 	verdict := secret.Judge(d.target.Code.Schema(r.Address.Type), r.Config, at)
 	return verdict == secret.Credential || verdict != secret.Public && entry != nil && entry.Exposed
+}
+
+// listUsersSecrets leaves a task for each variable of the user's own that the secrets file sets.
+func (d *Draft) listUsersSecrets(source []byte) {
+	file, err := lang.ParseFile(hclgen.SecretsFile, source)
+	if err != nil {
+		// Reading the source's code has reported that.
+		return
+	}
+	for _, attr := range lang.Attributes(file.Body) {
+		if attr.Name != secretsVariable {
+			d.addTask(Task{Kind: Secret, Name: "var." + attr.Name, Why: "it is a secret"})
+		}
+	}
 }
 
 func (d *Draft) withoutSecrets(text []byte) []byte {

@@ -55,7 +55,8 @@ func (d *Draft) standIn(ref model.Ref) any {
 	}
 	v.Description = fmt.Sprintf("OCID of the %s %q, which this code does not create", v.Kind, v.Title)
 	if ref.Attr != "id" && ref.Attr != "ocid" {
-		v = model.Variable{Kind: "attribute", Description: fmt.Sprintf("The %s of %s in the original", ref.Attr, ref.To)}
+		v = model.Variable{Kind: "attribute",
+			Description: fmt.Sprintf("The %s of %s in the original", ref.Attr, ref.To)}
 	}
 	key := cmp.Or(v.Value, ref.To.String()+"."+ref.Attr)
 	return d.input(key, ref.To.Label()+" "+kindOfType(ref.To.Type)+" "+ref.Attr, v)
@@ -121,9 +122,9 @@ func (d *Draft) scope(regions []string) project.Scope {
 		}
 	}
 	for addr := range d.shared {
-		// Private zones are of the same type, and they are copied.
-		if id := d.ocidOf(addr); addr.Type == "oci_dns_zone" && id != "" && !d.isForeign(id) {
-			left[id] = true
+		// Private zones are of the same type, and they are copied. A zone's OCID may name the old region.
+		if name := d.titleOf(d.source.Code.Resource(addr)); addr.Type == "oci_dns_zone" && name != "" {
+			left[name] = true
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(left)) {

@@ -57,8 +57,9 @@ func (d *Draft) findTasks(estate *model.Estate, answers Answers) {
 	d.checkPolicies()
 	if unordered := hclgen.Unordered(estate); len(unordered) > 0 {
 		first := slices.MinFunc(slices.Collect(maps.Keys(unordered)), model.Address.Compare)
-		d.notes = append(d.notes, fmt.Sprintf("Terraform cannot be told that %s comes after %s: if OCI refuses one like it, apply again",
-			first, unordered[first][0]))
+		d.notes = append(d.notes,
+			fmt.Sprintf("Terraform cannot be told that %s comes after %s: if OCI refuses one like it, apply again",
+				first, unordered[first][0]))
 	}
 }
 
@@ -68,7 +69,8 @@ func (d *Draft) checkCreatable(r *model.Resource) {
 	switch {
 	case isGenerated:
 		d.addTask(Task{Kind: SecondApply, Name: r.Address.String(), Why: "it comes with " + drg.String()})
-	case r.Address.Type == "oci_core_image" && r.Config["image_source_details"] == nil && r.Config["instance_id"] == nil:
+	case r.Address.Type == "oci_core_image" && r.Config["image_source_details"] == nil &&
+		r.Config["instance_id"] == nil:
 		why := "its content is not in the code: export it to Object Storage, and give this resource that source"
 		d.addTask(Task{Kind: Image, Name: r.Address.String(), Why: why})
 	case entry != nil && entry.Guards.PreventDestroy != "":
@@ -81,7 +83,8 @@ func (d *Draft) taskFor(name string, v model.Variable) Task {
 		return Task{Kind: SecondApply, Name: name, Why: "it comes with " + creator.String()}
 	}
 	if v.Kind == "image" && v.Title != "" {
-		why := fmt.Sprintf("the target has no one image called %q: choose another, or import it if it is a custom one", v.Title)
+		why := fmt.Sprintf("the target has no one image called %q: choose another, or import it if it is a custom one",
+			v.Title)
 		return Task{Kind: Image, Name: name, Why: why}
 	}
 	return Task{Kind: Variable, Name: name, Why: cmp.Or(v.Description, "the target has no single answer")}
@@ -96,7 +99,8 @@ func (d *Draft) listSecrets() {
 	}
 	if len(blanks) > 0 {
 		slices.Sort(blanks)
-		text := "# Keep this file out of version control.\nsecrets = {\n" + strings.Join(slices.Compact(blanks), "") + "}\n"
+		entries := strings.Join(slices.Compact(blanks), "")
+		text := "# Keep this file out of version control.\nsecrets = {\n" + entries + "}\n"
 		d.files[hclgen.SecretsFile] = []byte(text)
 	}
 }
@@ -120,7 +124,8 @@ func (d *Draft) checkName(r *model.Resource) {
 	case argument == "" || !d.sameTenancy:
 		return
 	}
-	why := fmt.Sprintf("the original has the %s %q, which must be unique in %s", argument, model.Text(r.Config, argument), among)
+	why := fmt.Sprintf("the original has the %s %q, which must be unique in %s", argument,
+		model.Text(r.Config, argument), among)
 	d.addTask(Task{Kind: UniqueName, Name: r.Address.String(), Why: why})
 }
 
@@ -158,7 +163,8 @@ func (d *Draft) checkPolicies() {
 		}
 		for _, from := range slices.Sorted(maps.Keys(d.regions)) {
 			if from != d.homeOnly && strings.Contains(fmt.Sprint(r.Config["statements"]), from) {
-				d.notes = append(d.notes, fmt.Sprintf("%s names %s: in the original, add the same statements for %s", r.Address, from, d.regions[from]))
+				d.notes = append(d.notes, fmt.Sprintf("%s names %s: in the original, add the same statements for %s",
+					r.Address, from, d.regions[from]))
 			}
 		}
 	}

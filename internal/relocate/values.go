@@ -75,7 +75,7 @@ func (w *rewriter) mustUnset(name string, expr hclsyntax.Expression, source stri
 	})
 	twin, hasTwin := w.variables[w.byValue[textOf(expr)]]
 	switch {
-	case isSecret && name == "secrets":
+	case isSecret && name == secretsVariable:
 		// Each of its entries gets a task of its own.
 	case isSecret:
 		w.addTask(Task{Kind: Secret, Name: "var." + name, Why: "it is a secret"})

@@ -31,7 +31,8 @@ const (
 )
 
 func resource(resourceType, name, id string, config model.Object) *model.Resource {
-	return &model.Resource{Address: model.Address{Type: resourceType, Name: name}, Region: ashburn, ID: id, Config: config}
+	return &model.Resource{Address: model.Address{Type: resourceType, Name: name}, Region: ashburn, ID: id,
+		Config: config}
 }
 
 func inApp(config model.Object) model.Object {
@@ -55,7 +56,8 @@ func original(more ...*model.Resource) *model.Estate {
 		resource("oci_core_vcn", "main", vcnID, inApp(model.Object{"display_name": "main"})),
 		resource("oci_core_instance", "web", "ocid1.instance.oc1.iad.web", inApp(model.Object{
 			"display_name": "web", "shape": "VM.Big", "availability_domain": model.Input{Name: "ad2", Value: oldAD},
-			"source_details": []any{model.Object{"source_type": "image", "source_id": model.Input{Name: "linux_image_id", Value: oldImage}}},
+			"source_details": []any{model.Object{"source_type": "image",
+				"source_id": model.Input{Name: "linux_image_id", Value: oldImage}}},
 		})))
 	for _, r := range more {
 		if r.Region != ashburn {

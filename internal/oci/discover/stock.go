@@ -22,7 +22,8 @@ func (t *Tenancy) Stock(ctx context.Context, region, kind string) (map[string]st
 	var op *client.Op
 	var args client.Args
 	field := "id"
-	services := client.NewOp(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListServices)
+	services := client.NewOp(core.NewVirtualNetworkClientWithConfigurationProvider,
+		core.VirtualNetworkClient.ListServices)
 	switch kind {
 	case "service":
 		op = services
@@ -30,7 +31,8 @@ func (t *Tenancy) Stock(ctx context.Context, region, kind string) (map[string]st
 		op = services
 		field = "cidrBlock"
 	case "volumebackuppolicy":
-		op = client.NewOp(core.NewBlockstorageClientWithConfigurationProvider, core.BlockstorageClient.ListVolumeBackupPolicies)
+		op = client.NewOp(core.NewBlockstorageClientWithConfigurationProvider,
+			core.BlockstorageClient.ListVolumeBackupPolicies)
 	case "image":
 		op = client.NewOp(core.NewComputeClientWithConfigurationProvider, core.ComputeClient.ListImages)
 		args = client.Args{"CompartmentId": t.ID}
@@ -42,7 +44,8 @@ func (t *Tenancy) Stock(ctx context.Context, region, kind string) (map[string]st
 		op = client.NewOp(mysql.NewMysqlaasClientWithConfigurationProvider, mysql.MysqlaasClient.ListConfigurations)
 		args = client.Args{"CompartmentId": t.ID, "Type": "DEFAULT"}
 	case model.KindNamespace:
-		op = client.NewOp(objectstorage.NewObjectStorageClientWithConfigurationProvider, objectstorage.ObjectStorageClient.GetNamespace)
+		op = client.NewOp(objectstorage.NewObjectStorageClientWithConfigurationProvider,
+			objectstorage.ObjectStorageClient.GetNamespace)
 		field = "value"
 	default:
 		return nil, nil
