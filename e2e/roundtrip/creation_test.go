@@ -42,7 +42,6 @@ func TestOneApplyCreatesWhatIsNotReadBack(t *testing.T) {
 		t.Run(layout, func(t *testing.T) {
 			t.Parallel()
 			trip := export(t, "", unreadBack, func(*ocisim.Sim) {}, layout)
-			trip.setVariables()
 			trip.target.Apply()
 			for _, difference := range roundtrip.Compare(trip.source.Sim, trip.target.Sim) {
 				t.Error(difference)
