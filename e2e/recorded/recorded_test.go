@@ -20,12 +20,30 @@ func TestMadeUpReplies(t *testing.T) {
 	inBothLayouts(t, filepath.Join(testbed.Root(t), "testdata", "recorded"), wantTrueValues)
 }
 
-func TestRealReplies(t *testing.T) {
+func TestRealReplies(t *testing.T) { inBothLayouts(t, realReplies(t), func(*testbed.Bed) {}) }
+
+func realReplies(t *testing.T) string {
 	dir := filepath.Join(testbed.Root(t), "..", "shared", "recorded")
 	if _, err := os.Stat(dir); err != nil {
 		t.Skipf("the real replies are not at hand: %v", err)
 	}
-	inBothLayouts(t, dir, func(*testbed.Bed) {})
+	return dir
+}
+
+func recordedProviderServices(more ...string) testbed.Option {
+	return testbed.WithProviderServices(append(more, "apigateway", "database", "email", "streaming", "waas")...)
+}
+
+func readRecording(t *testing.T, dir string) *ocisim.Recording {
+	recording, err := ocisim.ReadRecording(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return recording
+}
+
+func recordedBed(t *testing.T, recording *ocisim.Recording) *testbed.Bed {
+	return testbed.New(t, recording.Fill, testbed.WithSim(recording.Options()), recordedProviderServices())
 }
 
 // inBothLayouts exports a recording to an empty plan. checkCode sees the folder in the layout hcl.
@@ -33,13 +51,8 @@ func inBothLayouts(t *testing.T, dir string, checkCode func(*testbed.Bed)) {
 	for _, layout := range []string{"hcl", "tfvars"} {
 		t.Run(layout, func(t *testing.T) {
 			t.Parallel()
-			recording, err := ocisim.ReadRecording(dir)
-			if err != nil {
-				t.Fatal(err)
-			}
-			bed := testbed.New(t, recording.Fill, testbed.WithSim(recording.Options()), testbed.WithProviderServices(
-				"apigateway", "database", "email", "streaming", "waas"))
-
+			recording := readRecording(t, dir)
+			bed := recordedBed(t, recording)
 			var account app.Account
 			bed.Tfsync("export", "--layout", layout, "--no-verify", "--json").Want(0).JSON(&account)
 			wantTrueFates(t, recording, account)

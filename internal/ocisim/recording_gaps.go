@@ -57,12 +57,16 @@ func (r *Recording) addMissingAddresses(root Console) {
 	for _, target := range r.In("mountTargets") {
 		c := root.In(r.compartmentOf(target))
 		subnet := target.Text("subnetId")
+		block := "10.254.0.0/16"
+		if recorded := r.Find(subnet); recorded != nil {
+			block = recorded.Text("cidrBlock")
+		}
 		ids, _ := target.Body["privateIpIds"].([]any)
 		for _, id := range ids {
 			if id, _ := id.(string); r.Find(id) == nil {
 				Add(c, &core.PrivateIp{
 					Id: &id, SubnetId: &subnet, VnicId: new(c.OCID("vnic")), IsPrimary: new(true),
-					IpAddress: new(address("10.254.0.0/16", 1+c.next("mount target address"))),
+					IpAddress: new(address(block, 100+c.next("mount target address"))),
 				})
 			}
 		}

@@ -121,6 +121,9 @@ func privateIPOfNode(s Scan, nodes *List, system *Object) string {
 
 func mendDBSystem(d *Draft) {
 	mendDatabase(d, "db_home.database.")
+	if model.Text(d.State, "db_home.0.db_version") == "" {
+		d.Protect("its first home is gone, and a DB system cannot be created without one")
+	}
 	if address, _ := d.Object.Facts["private IP"].(string); address != "" {
 		d.SeedForCreation("private_ip", address)
 	}
