@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -122,7 +123,7 @@ func (d *Draft) StateFor(code *model.Resource) model.Object {
 	state := d.State
 	for dotted, read := range d.ownSeeds {
 		at := model.P(dotted)
-		if code == nil || at.Get(code.Config) == nil || d.isIgnored(at) && !code.Ignores(at) {
+		if !d.seedSuits(code, at) {
 			state = at.Set(state, read)
 		}
 	}
@@ -139,7 +140,14 @@ func (d *Draft) Unseed() {
 	}
 }
 
-func (d *Draft) isIgnored(at model.Path) bool { return (&model.Resource{Ignore: d.Ignore}).Ignores(at) }
+// seedSuits is false where the seed would make the code plan a change that only counts at creation.
+func (d *Draft) seedSuits(code *model.Resource, at model.Path) bool {
+	if code == nil || at.Get(code.Config) == nil {
+		return false
+	}
+	isSetting := !(&model.Resource{Ignore: d.Ignore}).Ignores(at)
+	return isSetting || code.Ignores(at) || fmt.Sprint(at.Get(code.Config)) == fmt.Sprint(at.Get(d.State))
+}
 
 func namesObject(v any) (found bool) {
 	model.Walk(v, func(_ model.Path, leaf any) {

@@ -63,7 +63,9 @@ func dnsTypes() []*Type {
 	}, {
 		Name: "oci_dns_resolver", List: resolvers,
 		KnownBy: []string{"attached_vcn_id"},
-		Within:  "{attachedVcnId}",
+		// A plan that creates one knows only this.
+		Unique: [][]string{{"resolver_id"}},
+		Within: "{attachedVcnId}",
 		Owner: func(s Scan, o *Object) string {
 			used := !model.IsEmpty(o.Doc["rules"]) || !model.IsEmpty(o.Doc["attachedViews"]) || tagged(o.Doc) ||
 				!model.IsEmpty(o.Doc["endpoints"]) || len(s.Where(endpoints, "^id", o.ID)) > 0

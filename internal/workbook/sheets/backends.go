@@ -237,6 +237,7 @@ func networkBalancersSheet() *t.Sheet {
 				t.Col("Is Preserve Source Destination(True|False)", "is_preserve_source_destination", t.Bool()),
 				t.Col("NSGs", "network_security_group_ids", nsgs("subnet_id")), t.Col("Is Private(True|False)", "is_private", t.Bool()),
 				t.Col("IP Address", "assigned_private_ipv4", t.IP()), reservedIP("Reserved IP(Y|N|OCID)")),
+			Finish: ignoreAssignedAddress,
 			Parts: []*t.Part{{
 				Noun: "listener", Type: nlb.prefix + "listener", Link: nlb.link, Key: []string{"Listener Name"}, Unique: true,
 				Columns: []t.Column{
@@ -263,5 +264,12 @@ func networkBackendSetsSheet() *t.Sheet {
 	return &t.Sheet{
 		Name: "NLB-BackendSets-BackendServers", FillDown: []string{t.RegionHeader, "Compartment Name", nlb.header}, Parts: []*t.Part{set},
 		Help: "Backend sets of network load balancers, one a row. A backend is ip:port, or [compartment@]instance:port.",
+	}
+}
+
+// ignoreAssignedAddress lets a balancer that exists already be imported without being replaced.
+func ignoreAssignedAddress(c *t.Ctx) {
+	if c.Get("assigned_private_ipv4") != nil {
+		c.Ignore("assigned_private_ipv4", model.AtCreation)
 	}
 }
