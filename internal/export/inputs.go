@@ -135,7 +135,7 @@ func RecoverVariable(name string, v model.Variable) (model.Variable, bool) {
 	case name == model.TenancyInput:
 		v.Kind = "tenancy"
 		v.Title = "root"
-	case ocidPattern.FindString(v.Value) == v.Value && v.Value != "":
+	case model.OCIDPattern.FindString(v.Value) == v.Value && v.Value != "":
 		parts := strings.Split(v.Value, ".")
 		v.Kind = parts[1]
 		if parts[3] != "" {

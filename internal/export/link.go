@@ -13,7 +13,6 @@ import (
 )
 
 var (
-	ocidPattern   = regexp.MustCompile(`ocid1\.[a-z0-9_-]+\.[a-z0-9]+\.[a-z0-9-]*(?:\.[a-z0-9-]*)?\.[a-z0-9]+`)
 	domainPattern = regexp.MustCompile(`^\w+:[\w-]+-AD-(\d)$`)
 	regionPattern = regexp.MustCompile(`^[a-z]{2}(-[a-z]+)+-\d$`)
 	// A remark may name a resource without depending on it.
@@ -142,7 +141,7 @@ func (k *linker) linkText(self model.Address, pattern, text string) any {
 	}
 	var spans [][]int
 	if strings.Contains(text, "ocid1.") {
-		spans = ocidPattern.FindAllStringIndex(text, -1)
+		spans = model.OCIDPattern.FindAllStringIndex(text, -1)
 	} else if pattern == "statements" {
 		// A policy names a regional service as objectstorage-<region>.
 		for _, region := range k.estate.Regions {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,12 +13,10 @@ import (
 	"github.com/tfsync/tfsync/internal/project"
 )
 
-var ocidPattern = regexp.MustCompile(`ocid1\.[a-z0-9_-]+\.[a-z0-9]+\.[a-z0-9-]*(?:\.[a-z0-9-]*)?\.[a-z0-9]+`)
-
 // placeholder stands where an OCID was, and no variable can: in a comment, or in a file that is not code.
 const placeholder = "OCID-OF-THE-ORIGINAL"
 
-func isOCID(text string) bool { return text != "" && ocidPattern.FindString(text) == text }
+func isOCID(text string) bool { return text != "" && model.OCIDPattern.FindString(text) == text }
 
 func kindOf(ocid string) string { return strings.Split(ocid, ".")[1] }
 
@@ -62,7 +59,7 @@ func (d *Draft) inputFor(ocid, user string) model.Input {
 
 // withPlaceholders takes the foreign OCIDs out of some text.
 func (d *Draft) withPlaceholders(text []byte) []byte {
-	return ocidPattern.ReplaceAllFunc(text, func(ocid []byte) []byte {
+	return model.OCIDPattern.ReplaceAllFunc(text, func(ocid []byte) []byte {
 		if d.isForeign(string(ocid)) {
 			return []byte(placeholder)
 		}
@@ -77,7 +74,7 @@ func (c *Copy) Leftovers(files map[string][]byte) (names []string) {
 		if name == project.WorkbookFile {
 			text = unzipped(text)
 		}
-		if slices.ContainsFunc(ocidPattern.FindAllString(string(text), -1), c.isLeftover) {
+		if slices.ContainsFunc(model.OCIDPattern.FindAllString(string(text), -1), c.isLeftover) {
 			names = append(names, name)
 		}
 	}

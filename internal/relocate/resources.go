@@ -77,7 +77,7 @@ func (d *Draft) withInputs(at model.Path, text, user string) any {
 	}
 	var parts []any
 	end := 0
-	for _, span := range ocidPattern.FindAllStringIndex(text, -1) {
+	for _, span := range model.OCIDPattern.FindAllStringIndex(text, -1) {
 		if ocid := text[span[0]:span[1]]; d.isForeign(ocid) {
 			parts = append(parts, text[end:span[0]], d.inputFor(ocid, user))
 			end = span[1]

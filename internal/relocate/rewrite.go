@@ -188,7 +188,7 @@ func (w *rewriter) conceal(setting string, at hcl.Range) string {
 
 func (w *rewriter) interpolateOCIDs(at hcl.Range, user string) {
 	text := w.module.Text(at)
-	for _, span := range ocidPattern.FindAllStringIndex(text, -1) {
+	for _, span := range model.OCIDPattern.FindAllStringIndex(text, -1) {
 		if ocid := text[span[0]:span[1]]; w.isForeign(ocid) {
 			w.out.Replace(within(at, span[0], span[1]), "${var."+w.inputFor(ocid, user).Name+"}")
 		}
@@ -198,7 +198,7 @@ func (w *rewriter) interpolateOCIDs(at hcl.Range, user string) {
 func (w *rewriter) usePlaceholders(attr *hclsyntax.Attribute) {
 	at := attr.Expr.Range()
 	text := w.module.Text(at)
-	for _, span := range ocidPattern.FindAllStringIndex(text, -1) {
+	for _, span := range model.OCIDPattern.FindAllStringIndex(text, -1) {
 		if w.isForeign(text[span[0]:span[1]]) {
 			w.out.Replace(within(at, span[0], span[1]), placeholder)
 		}

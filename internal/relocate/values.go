@@ -68,7 +68,7 @@ func (w *rewriter) tableVariables() map[string]bool {
 // over. If so, it leaves a task, or makes the variable one that the target answers.
 func (w *rewriter) mustUnset(name string, expr hclsyntax.Expression, source string) bool {
 	isSecret := false
-	isTied := slices.ContainsFunc(ocidPattern.FindAllString(source, -1), w.isForeign)
+	isTied := slices.ContainsFunc(model.OCIDPattern.FindAllString(source, -1), w.isForeign)
 	eachSetting(name, expr, func(setting, text string, _ hcl.Range) {
 		isSecret = isSecret || w.isCredential(setting, text) || w.isSensitive(name)
 		isTied = isTied || w.variableFor(setting, text) != ""

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // How much text can still be called plainly harmless.
@@ -17,7 +19,6 @@ const (
 )
 
 var (
-	ocid      = regexp.MustCompile(`ocid1\.[a-z0-9_-]+\.[a-z0-9]+\.[a-z0-9-]*(?:\.[a-z0-9-]*)?\.[a-z0-9]+`)
 	sshKey    = regexp.MustCompile(`^(\S+=\S.* )?(ssh-|ecdsa-sha2-|sk-(ssh|ecdsa)-)\S+ +[A-Za-z0-9+/=.]+( .*)?$`)
 	publicPEM = regexp.MustCompile(`-----BEGIN [A-Z ]*(PUBLIC KEY|` +
 		`CERTIFICATE( REQUEST)?)-----[A-Za-z0-9+/=\s]*-----END [A-Z ]*-----`)
@@ -67,7 +68,7 @@ func judgeFreeText(text string) (worst Verdict) {
 	if timestamp.MatchString(text) || schedule.MatchString(text) {
 		return Public
 	}
-	text = ocid.ReplaceAllString(text, "id")
+	text = model.OCIDPattern.ReplaceAllString(text, "id")
 	if len(text) > longestValue || strings.Contains(text, "\n") {
 		worst = Doubtful
 	}
@@ -185,7 +186,7 @@ func isProse(text string) bool { return prose.MatchString(text) && !consonants.M
 
 // LooksRandom reports whether a text holds a run of letters and digits that no one would take for a word.
 func LooksRandom(text string) bool {
-	runs := strings.FieldsFunc(ocid.ReplaceAllString(text, ""), func(r rune) bool {
+	runs := strings.FieldsFunc(model.OCIDPattern.ReplaceAllString(text, ""), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	return slices.ContainsFunc(runs, func(run string) bool { return len(run) >= 6 && !isWord(run) })

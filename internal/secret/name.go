@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tfsync/tfsync/internal/model"
 )
 
 // These match a name's words, in lower case and joined by spaces.
@@ -50,7 +52,7 @@ func namesCredential(name, value string, freeForm bool) bool {
 func callsItselfSecret(value string, names []string) bool {
 	isName := func(name string) bool { return settingName.MatchString(wordsOf(name)) }
 	return containsAny(strings.ToLower(value), "secret", "passw") && !strings.ContainsAny(value, "/$ ") &&
-		!ocid.MatchString(value) && !strings.HasPrefix(value, "-") && !slices.ContainsFunc(names, isName)
+		!model.OCIDPattern.MatchString(value) && !strings.HasPrefix(value, "-") && !slices.ContainsFunc(names, isName)
 }
 
 // isShortCredentialFlag knows the habits of database clients and curl: -p PASSWORD, -u USER:PASSWORD.
