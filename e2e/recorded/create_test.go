@@ -41,6 +41,7 @@ func wantEachTypeCreated(t *testing.T, dir string) {
 	}
 	options := recording.Options()
 	options.Name = "copy"
+	takeCreates(options.Services)
 	target := testbed.New(t, func(s *ocisim.Sim) { s.Console().AddBuiltins() },
 		testbed.WithSim(options), recordedProviderServices(source.Sim.Packages()...)).In(source.Dir)
 	addWhatIsOutside(target)
@@ -61,34 +62,18 @@ func wantEachTypeCreated(t *testing.T, dir string) {
 	}
 	created := createdTypes(target)
 	for _, seen := range account.Resources {
-		excused := seen.Irreplaceable != "" || slices.Contains(notSimulated(), seen.Type)
-		if seen.Address != "" && !excused && created[seen.Type] == 0 && !isOldNodePool(recording, seen) {
+		if seen.Address != "" && seen.Irreplaceable == "" && created[seen.Type] == 0 {
 			t.Errorf("%s was not created, nor any other of its type", seen.Address)
 		}
 	}
 	t.Logf("%d types were created", len(created))
 }
 
-// notSimulated are the types whose writes the simulator does not take. The provider
-// plans them and sends the request, unless that waits for another of these.
-func notSimulated() []string {
-	return []string{
-		"oci_apigateway_deployment", "oci_apigateway_gateway", "oci_core_cross_connect", "oci_core_cross_connect_group",
-		"oci_core_virtual_circuit", "oci_database_autonomous_container_database", "oci_email_sender",
-		"oci_streaming_stream", "oci_waas_waas_policy",
-	}
-}
-
-// isOldNodePool tells the form of node pool that the simulator does not create.
-func isOldNodePool(r *ocisim.Recording, seen app.Seen) bool {
-	return seen.Type == "oci_containerengine_node_pool" && r.Find(seen.ID).Body["nodeConfigDetails"] == nil
-}
-
 // expectedRefusals are no fault of the code.
 func expectedRefusals() []string {
 	return []string{
-		`NotSimulated: (the simulator does not take this write|a node pool without)`,
 		// These are marked as ones that cannot be made again.
+		`^POST \S+/images .*NotSimulated`,
 		`^CreateBootVolume .*sourceDetails.id is required`,
 		`^CreateDbSystem .*dbHome.dbVersion is required`,
 		// Some were recorded only as an item of a list.

@@ -37,6 +37,8 @@ type Service struct {
 type Kind struct {
 	// Model is the zero value of the SDK struct. A kind that only holds recorded replies needs none.
 	Model any
+	// Create is the SDK's body of the create call, for a kind with no row in the table of writes.
+	Create any
 	// Variants are the other structs of a polymorphic kind.
 	Variants []any
 	// Name names the calls, Get<Name> and List<Names>. It defaults to the struct's name.

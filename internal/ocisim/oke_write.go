@@ -89,6 +89,10 @@ func inheritVersion(w *write) error {
 
 // prepareNodePool fills in the older fields, which repeat the placement and the source.
 func prepareNodePool(w *write, pool *oke.NodePool) error {
+	if pool.NodeConfigDetails == nil && len(pool.SubnetIds) > 0 {
+		// The old form has nothing else.
+		return inheritVersion(w)
+	}
 	source, ok := pool.NodeSourceDetails.(oke.NodeSourceViaImageDetails)
 	if !ok || pool.NodeConfigDetails == nil || len(pool.NodeConfigDetails.PlacementConfigs) == 0 {
 		return notSimulated("a node pool without nodeSourceDetails and nodeConfigDetails")
@@ -108,6 +112,10 @@ func prepareNodePool(w *write, pool *oke.NodePool) error {
 
 func fillNodePool(w *write, pool *oke.NodePool) {
 	config := pool.NodeConfigDetails
+	if config == nil {
+		// The nodes of a pool in the old form are not simulated.
+		return
+	}
 	kept := min(*config.Size, len(pool.Nodes))
 	for _, extra := range pool.Nodes[kept:] {
 		w.remove(w.byID(*extra.Id))

@@ -87,6 +87,9 @@ func (s *Sim) OpenWriteProxy() (*WriteProxy, error) {
 	}
 	for _, k := range s.kindOrder {
 		p.rows[k] = &writable{}
+		if k.Create != nil {
+			p.rows[k].create = forms{k.Create}
+		}
 		p.byOCID[k.OCID] = append(p.byOCID[k.OCID], k)
 	}
 	delete(p.byOCID, "")
