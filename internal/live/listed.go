@@ -26,6 +26,9 @@ func fingerprintFor(l *export.Live) string {
 	// What does not reach the code cannot stay in it.
 	arguments := maps.Clone(l.Schema.Fields)
 	maps.DeleteFunc(arguments, func(name string, _ *schema.Field) bool { return l.Config[name] == nil && !isBlank(l.State[name]) })
+	if o.HasTornTags() {
+		delete(arguments, "defined_tags")
+	}
 	own, _ := o.Replies[0].(model.Object)
 	further := furtherReplies(o.Replies[1:])
 	if further.sameFields(arguments, l.State, own) && further.sameBlocks(arguments, l.State, own) {

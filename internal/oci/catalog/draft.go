@@ -72,14 +72,22 @@ func (d *Draft) OmitZeros(patterns ...string) {
 	}
 }
 
-// OmitTornTags leaves out the defined tags if one of them is no string. The
-// provider then reads a part of them, and another part each time.
+// OmitTornTags leaves out the defined tags that the provider cannot read.
 func (d *Draft) OmitTornTags() {
-	model.Walk(d.Object.Doc["definedTags"], func(at model.Path, leaf any) {
+	if d.Object.HasTornTags() {
+		d.Set("defined_tags", nil)
+	}
+}
+
+// HasTornTags reports whether one of the defined tags is no string. The
+// provider then reads a part of them, and another part each time.
+func (i *Item) HasTornTags() (torn bool) {
+	model.Walk(i.Doc["definedTags"], func(at model.Path, leaf any) {
 		if _, text := leaf.(string); !text && len(at) == 2 && leaf != nil {
-			d.Set("defined_tags", nil)
+			torn = true
 		}
 	})
+	return torn
 }
 
 // AutomaticTags are the defined tags that OCI adds to each new resource. The
