@@ -57,9 +57,9 @@ func TestLocalEditsAndExpressions(t *testing.T) {
 	f.expect("sync --yes", 0)
 
 	t.Log("an applied argument that the provider never reads is not pending, and stays in state")
-	f.set("compute.tf", "shape", `"VM.Standard.E4.Flex"`, "\"VM.Standard.E4.Flex\"\n  is_pv_encryption_in_transit_enabled = true")
+	f.set("compute.tf", "shape", `"VM.Standard.E4.Flex"`, "\"VM.Standard.E4.Flex\"\n  preserve_boot_volume = true")
 	f.expect("status", 2, "pending instance.web_1")
-	f.Write("terraform.tfstate", regexp.MustCompile(`("is_pv_encryption_in_transit_enabled": ?)null`).ReplaceAllString(f.Read("terraform.tfstate"), "${1}true"))
+	f.Write("terraform.tfstate", regexp.MustCompile(`("preserve_boot_volume": ?)null`).ReplaceAllString(f.Read("terraform.tfstate"), "${1}true"))
 	f.expect("status", 0)
 
 	t.Log("a secret is said to have changed, and goes only to the secrets file")

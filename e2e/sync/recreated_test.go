@@ -50,6 +50,8 @@ func TestRecreatedServer(t *testing.T) {
 				s.Name, s.BootVolume = "web-one", boot
 				s.Instance.Metadata = map[string]string{"ssh_authorized_keys": ocisim.SSHKey}
 			})
+			// The volume has outlived its server, and so becomes a resource of its own.
+			want = append(want, "new boot_volume.web_1_boot_volume")
 			if found := f.expect("sync --yes", 0, want...).get(t, want[0]); !strings.Contains(found.Evidence[0], "boot volume") {
 				t.Errorf("the evidence is %q", found.Evidence)
 			}
