@@ -55,20 +55,9 @@ func (l *Locator) For(s *state.State) *Locator {
 }
 
 func (l *Locator) learn(provider, id string) {
-	if region, _ := regionIn(id); region != "" {
+	if region, _ := client.RegionIn(id); region != "" {
 		l.byProvider[provider] = region
 	}
-}
-
-// regionIn returns the region of the first OCID in an ID. That of an object
-// which belongs to no region is "".
-func regionIn(id string) (region string, hasOCID bool) {
-	_, ocid, _ := strings.Cut(id, "ocid1.")
-	parts := strings.SplitN(ocid, ".", 4)
-	if len(parts) < 4 || parts[2] == "" {
-		return "", len(parts) == 4
-	}
-	return client.RegionID(parts[2]), true
 }
 
 // typeOf also has an entry, with no list, for a type that the catalog lacks.
@@ -121,7 +110,7 @@ func (l *Locator) ImportsOf(code *hclgen.Code) map[model.Address]*catalog.Object
 }
 
 func (l *Locator) object(t *catalog.Type, provider, id string, attrs model.Object) *catalog.Object {
-	if region, ok := regionIn(id); ok {
+	if region, ok := client.RegionIn(id); ok {
 		return t.Unlisted(cmp.Or(region, l.home), id)
 	}
 	return t.Unlisted(l.regionFor(t, provider, attrs), id)
@@ -132,13 +121,13 @@ func (l *Locator) regionFor(t *catalog.Type, provider string, attrs model.Object
 	if t.Global() || t.Name == "oci_dns_zone" && model.Text(attrs, "view_id") == "" {
 		return l.home
 	}
-	if region, ok := regionIn(model.Text(attrs, "zone_name_or_id")); ok {
+	if region, ok := client.RegionIn(model.Text(attrs, "zone_name_or_id")); ok {
 		return cmp.Or(region, l.home)
 	}
 	region := l.byProvider[provider]
 	for _, name := range slices.Sorted(maps.Keys(attrs)) {
 		if text, _ := attrs[name].(string); region == "" && strings.HasSuffix(name, "_id") {
-			region, _ = regionIn(text)
+			region, _ = client.RegionIn(text)
 		}
 	}
 	return cmp.Or(region, l.fallback)

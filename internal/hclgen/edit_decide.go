@@ -145,20 +145,9 @@ func (ed *editor) valued(v any) any {
 	})
 }
 
-// written drops what a value holds beyond what its expression says.
-func written(v any) any {
-	return model.MapParts(v, func(_ model.Path, leaf any) any {
-		switch leaf := leaf.(type) {
-		case model.Input:
-			return model.Input{Name: leaf.Name}
-		case model.Secret:
-			return model.Secret{Name: leaf.Name}
-		}
-		return leaf
-	})
+func same(a, b any) bool {
+	return reflect.DeepEqual(a, b) || reflect.DeepEqual(model.AsWritten(a), model.AsWritten(b))
 }
-
-func same(a, b any) bool { return reflect.DeepEqual(a, b) || reflect.DeepEqual(written(a), written(b)) }
 
 // differing returns the keys whose values are written differently, sorted.
 func differing(a, b model.Object) []string {

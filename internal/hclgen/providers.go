@@ -102,15 +102,25 @@ func settingsText(opts Options) string {
 	return "terraform " + settings.braces()
 }
 
+// SignInArguments returns, as HCL by name, the provider's arguments that say how it signs in.
+func (o Options) SignInArguments() map[string]string {
+	arguments := map[string]string{}
+	if o.Auth != "" && !strings.EqualFold(o.Auth, "ApiKey") {
+		arguments["auth"] = model.Quote(o.Auth)
+	}
+	// A session token is the one mode that has no default profile.
+	if profile := cmp.Or(o.Profile, "DEFAULT"); profile != "DEFAULT" || strings.EqualFold(o.Auth, "SecurityToken") {
+		arguments["config_file_profile"] = model.Quote(profile)
+	}
+	return arguments
+}
+
 // providerSettings are the arguments that every region's provider shares.
 func providerSettings(opts Options) lines {
 	var out lines
-	if opts.Auth != "" && !strings.EqualFold(opts.Auth, "ApiKey") {
-		out.attr("auth", model.Quote(opts.Auth))
-	}
-	// A session token is the one mode that has no default profile.
-	if profile := cmp.Or(opts.Profile, "DEFAULT"); profile != "DEFAULT" || strings.EqualFold(opts.Auth, "SecurityToken") {
-		out.attr("config_file_profile", model.Quote(profile))
+	signIn := opts.SignInArguments()
+	for _, name := range sortedKeys(signIn) {
+		out.attr(name, signIn[name])
 	}
 	if len(opts.IgnoredTags) > 0 {
 		out.attr("ignore_defined_tags", "local."+ignoredTagsLocal)

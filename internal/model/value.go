@@ -191,3 +191,16 @@ func Sprint(v any) string {
 	}
 	return fmt.Sprint(v)
 }
+
+// AsWritten drops what a value holds beyond what its expression says.
+func AsWritten(v any) any {
+	return MapParts(v, func(_ Path, leaf any) any {
+		switch leaf := leaf.(type) {
+		case Input:
+			return Input{Name: leaf.Name}
+		case Secret:
+			return Secret{Name: leaf.Name}
+		}
+		return leaf
+	})
+}

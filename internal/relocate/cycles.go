@@ -8,6 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/model"
 )
 
@@ -80,7 +81,7 @@ func (d *Draft) steps(variables map[string]model.Variable) ([]string, error) {
 	steps := []string{tool + " init"}
 	var flags []string
 	for _, addr := range d.firstTargets() {
-		flags = append(flags, "-target="+shellWord(addr.String()))
+		flags = append(flags, "-target="+explain.ShellWord(addr.String()))
 	}
 	if len(flags) == 0 {
 		return append(steps, tool+" apply"), nil
@@ -94,13 +95,6 @@ func (d *Draft) steps(variables map[string]model.Variable) ([]string, error) {
 		steps = append(steps, "git apply "+PatchFile)
 	}
 	return append(steps, "tfsync import", tool+" apply"), err
-}
-
-func shellWord(word string) string {
-	if !strings.ContainsAny(word, `["' `) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // firstApply returns the blocks that the first apply may reach. Terraform orders whole blocks.

@@ -151,15 +151,7 @@ func withValues(e *model.Estate, variables map[string]model.Variable) *model.Est
 	blank := e.Clone()
 	blank.Variables = variables
 	for _, r := range blank.Resources {
-		r.Config, _ = model.MapParts(r.Config, func(_ model.Path, leaf any) any {
-			switch leaf := leaf.(type) {
-			case model.Input:
-				return model.Input{Name: leaf.Name}
-			case model.Secret:
-				return model.Secret{Name: leaf.Name}
-			}
-			return leaf
-		}).(model.Object)
+		r.Config, _ = model.AsWritten(r.Config).(model.Object)
 	}
 	return generate.WithValues(blank, variables)
 }

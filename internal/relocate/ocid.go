@@ -22,10 +22,8 @@ func kindOf(ocid string) string { return strings.Split(ocid, ".")[1] }
 
 // regionOf is "" for an OCID that holds in every region.
 func regionOf(ocid string) string {
-	if key := strings.Split(ocid, ".")[3]; key != "" {
-		return client.RegionID(key)
-	}
-	return ""
+	region, _ := client.RegionIn(ocid)
+	return region
 }
 
 // isForeign reports whether an OCID of the source must not reach the copy.

@@ -1,7 +1,6 @@
 package relocate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -115,8 +114,9 @@ func (d *Draft) addHomeProvider(module *lang.Module, out *splice.Set, first *hcl
 	region := d.input(d.homeOnly, "home region", regionVariable(d.homeOnly))
 	settings := []string{"alias = " + model.Quote(alias), "region = var." + region.Name}
 	file := "providers.tf"
-	for _, name := range slices.Sorted(maps.Keys(d.signInSettings())) {
-		settings = append(settings, name+" = "+d.signInSettings()[name])
+	signIn := d.target.Code.SignInArguments()
+	for _, name := range slices.Sorted(maps.Keys(signIn)) {
+		settings = append(settings, name+" = "+signIn[name])
 	}
 	if first != nil {
 		file = first.TypeRange.Filename
@@ -171,23 +171,9 @@ func (d *Draft) moveHome(module *lang.Module, out *splice.Set, homeAlias string)
 	}
 }
 
-func (d *Draft) signInSettings() map[string]string {
-	settings := map[string]string{}
-	opts := d.target.Code
-	if opts.Auth != "" && !strings.EqualFold(opts.Auth, "ApiKey") {
-		settings["auth"] = model.Quote(opts.Auth)
-	}
-	// A session token is the one mode that has no default profile.
-	if profile := cmp.Or(opts.Profile, "DEFAULT"); profile != "DEFAULT" ||
-		strings.EqualFold(opts.Auth, "SecurityToken") {
-		settings["config_file_profile"] = model.Quote(profile)
-	}
-	return settings
-}
-
 // signIn makes a provider sign in as this run did, and takes the source's credentials out.
 func (d *Draft) signIn(block *hclsyntax.Block, out *splice.Set) {
-	settings := d.signInSettings()
+	settings := d.target.Code.SignInArguments()
 	for _, name := range []string{
 		"config_file_profile", "auth",
 		"tenancy_ocid", "user_ocid", "fingerprint", "private_key", "private_key_path", "private_key_password",

@@ -179,3 +179,14 @@ func (c *Credentials) whyRejected() string {
 
 // RegionID turns a region's short code, such as "iad", into its identifier.
 func RegionID(name string) string { return string(common.StringToRegion(name)) }
+
+// RegionIn returns the region of the first OCID in an ID. That of an object
+// which belongs to no region is "".
+func RegionIn(id string) (region string, hasOCID bool) {
+	_, ocid, _ := strings.Cut(id, "ocid1.")
+	parts := strings.SplitN(ocid, ".", 4)
+	if len(parts) < 4 || parts[2] == "" {
+		return "", len(parts) == 4
+	}
+	return RegionID(parts[2]), true
+}
