@@ -3,7 +3,6 @@ package bench_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"testing"
 	"time"
 
@@ -54,9 +53,7 @@ func addApplication(all map[string]inputs, n int) {
 func appliedModules(b *testing.B, size int) *testbed.Bed {
 	top := testbed.New(b, nil)
 	shop := top.Console.Compartment("shop", "The shop")
-	if err := os.CopyFS(top.Dir, os.DirFS("../modules/testdata/cd3")); err != nil {
-		b.Fatal(err)
-	}
+	top.CopySample("modules/cd3")
 	bed := top.In("root")
 	bed.Sh("-c", "rm *.auto.tfvars").Want(0)
 	bed.Setenv("TF_VAR_compartment_id", shop.CompartmentID())

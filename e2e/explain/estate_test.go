@@ -14,7 +14,7 @@ import (
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
-// estate is testdata/estate, imported, with the tenancy that it describes.
+// estate is testdata/handwritten/estate, imported, with the tenancy that it describes.
 type estate struct {
 	*testbed.Bed
 	app ocisim.Console
@@ -30,7 +30,7 @@ func newEstate(t *testing.T, tool string) *estate {
 		e.app = s.Console().Compartment("app", "The application")
 		e.addServers(e.addNetwork())
 	}, testbed.WithTool(tool))
-	copyFolder(e.Bed, "testdata/estate")
+	e.CopySample("handwritten/estate")
 
 	vars, err := json.Marshal(map[string]any{"ids": e.ids, "ad": e.app.AD(1), "boot_script": ocisim.UserData()})
 	if err != nil {
@@ -121,10 +121,4 @@ func (e *estate) addServers(subnet *core.Subnet) {
 	e.app.AttachVolume(ocisim.Find[core.Instance](e.app, "held-1"), volume)
 	e.ids["data"] = *volume.Id
 	e.imports["oci_core_volume_attachment.data"] = *ocisim.Where[core.ParavirtualizedVolumeAttachment](e.app)[0].Id
-}
-
-func copyFolder(bed *testbed.Bed, from string) {
-	if err := os.CopyFS(bed.Dir, os.DirFS(from)); err != nil {
-		bed.T.Fatal(err)
-	}
 }

@@ -12,7 +12,7 @@ func TestUnknownKeysAreStagedAndCured(t *testing.T) {
 	withBothTools(t, func(t *testing.T, tool string) {
 		bed := testbed.New(t, nil, testbed.WithTool(tool))
 		bed.Setenv("TF_VAR_compartment", bed.Sim.TenancyID())
-		copyFolder(bed, "testdata/keys")
+		bed.CopySample("handwritten/keys")
 		bed.Init()
 		report := findings(bed, []string{"--patch", bed.Home + "/fix.patch"},
 			"unknown-for-each modules/rules/main.tf: module.rules.terraform_data.gateway",

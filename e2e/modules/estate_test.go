@@ -3,7 +3,6 @@ package modules
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -40,12 +39,10 @@ func newEstate(t testing.TB, options ...testbed.Option) *estate {
 	return &estate{Bed: top.In("root"), top: top, shop: shop}
 }
 
-// built applies one of the folders in testdata. All three make the same objects.
+// built applies one of the folders in testdata/modules. All three make the same objects.
 func built(t testing.TB, style string, options ...testbed.Option) *estate {
 	e := newEstate(t, options...)
-	if err := os.CopyFS(e.top.Dir, os.DirFS("testdata/"+style)); err != nil {
-		t.Fatal(err)
-	}
+	e.top.CopySample("modules/" + style)
 	if style == "company" {
 		e.planFlags = []string{"-var-file=envs/prod.tfvars"}
 	}

@@ -146,9 +146,7 @@ resource "oci_core_vcn" "shop" {
 func TestAnInstalledModuleIsNeverEdited(t *testing.T) {
 	t.Parallel()
 	e := newEstate(t)
-	if err := os.CopyFS(e.top.Path("library"), os.DirFS("testdata/company/modules/access")); err != nil {
-		t.Fatal(err)
-	}
+	e.top.In("library").CopySample("modules/company/modules/access")
 	e.top.In("library").Sh("-c", "git init -q . && git add . && git -c user.name=test -c user.email=test@example.com commit -qm module").Want(0)
 	e.Write("main.tf", providerBlock+`
 provider "oci" { region = "us-ashburn-1" }

@@ -48,7 +48,7 @@ type outdir struct {
 
 func newOutdir(t testing.TB) *outdir {
 	top := testbed.New(t, ocisim.Small)
-	must(t, os.CopyFS(top.Path("old"), os.DirFS("testdata/cd3")))
+	top.In("old").CopySample("cd3/folder")
 	// The tag is one that CD3 does not export, so the subnet has a pending change.
 	subnet := ocisim.Edit(top.Console, "web", func(s *core.Subnet) { s.FreeformTags = map[string]string{"tier": "front"} })
 	c := top.Console.Beside(subnet)

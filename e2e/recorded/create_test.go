@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/netip"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,10 +19,11 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 func TestMadeUpRepliesCanBeCreated(t *testing.T) {
-	wantEachTypeCreated(t, filepath.Join(testbed.Root(t), "testdata", "recorded"))
+	wantEachTypeCreated(t, sample.Path(t, "recorded"))
 }
 
 func TestRealRepliesCanBeCreated(t *testing.T) { wantEachTypeCreated(t, realReplies(t)) }

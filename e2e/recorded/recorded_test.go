@@ -12,18 +12,19 @@ import (
 	"github.com/tfsync/tfsync/internal/cli"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }
 
 func TestMadeUpReplies(t *testing.T) {
-	inBothLayouts(t, filepath.Join(testbed.Root(t), "testdata", "recorded"), wantTrueValues)
+	inBothLayouts(t, sample.Path(t, "recorded"), wantTrueValues)
 }
 
 func TestRealReplies(t *testing.T) { inBothLayouts(t, realReplies(t), func(*testbed.Bed) {}) }
 
 func realReplies(t *testing.T) string {
-	dir := filepath.Join(testbed.Root(t), "..", "shared", "recorded")
+	dir := filepath.Join(sample.Root(t), "..", "shared", "recorded")
 	if _, err := os.Stat(dir); err != nil {
 		t.Skipf("the real replies are not at hand: %v", err)
 	}

@@ -69,7 +69,7 @@ type estate struct {
 // handWritten returns a folder of modules with an empty state, and its objects.
 func handWritten(t *testing.T, tool string) *estate {
 	top := testbed.New(t, ocisim.Tiny, testbed.WithTool(tool))
-	must(t, os.CopyFS(top.Dir, os.DirFS("testdata/handwritten")))
+	top.CopySample("handwritten/repair")
 	subnet := ocisim.Find[core.Subnet](top.Console, "web")
 	c := top.Console.Beside(subnet)
 	e := &estate{Bed: top.In("root"), app: c}

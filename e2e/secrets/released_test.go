@@ -9,14 +9,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 var earlier = flag.String("earlier", "", "write testdata anew with the tfsync `binary` of the first release")
 
-// The folders in testdata are the first release's exports of the same tenancy.
+// The archives in testdata/released are the first release's exports of the same tenancy.
 func TestSyncMovesSecretsOutOfAnEarlierFolder(t *testing.T) {
 	inBothLayouts(t, func(f folder, layout string) {
-		archive := "testdata/earlier-" + layout + ".zip"
+		archive := sample.Path(t, "released/secrets-"+layout+".zip")
 		if *earlier != "" {
 			f.exportWithEarlier(layout, archive)
 			return

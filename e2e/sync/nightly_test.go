@@ -15,6 +15,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 // fakeGH keeps one pull request in a file, and logs what is done to it.
@@ -59,7 +60,7 @@ type nightly struct {
 }
 
 func example(t *testing.T, name string) string {
-	text, err := os.ReadFile(filepath.Join(testbed.Root(t), "examples", "ci", name))
+	text, err := os.ReadFile(filepath.Join(sample.Root(t), "examples", "ci", name))
 	must(t, err)
 	return string(text)
 }

@@ -3,7 +3,6 @@ package sync
 import (
 	"flag"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 var recordWith = flag.String("record-with", "", "`path` of a released tfsync, with which to write testdata/released")
@@ -39,7 +39,7 @@ func storedNames() map[string]string {
 }
 
 func releasedDir(t testing.TB, name string) string {
-	return filepath.Join(testbed.Root(t), "testdata", "released", name)
+	return sample.Path(t, "released/"+name)
 }
 
 // released lays stored folders over each other, and initialises the result.

@@ -21,12 +21,13 @@ import (
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/testbed"
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }
 
 func TestCatalogHasEveryCD3Type(t *testing.T) {
-	list, err := os.ReadFile(filepath.Join(testbed.Root(t), "..", "shared", "reference", "cd3-types.txt"))
+	list, err := os.ReadFile(filepath.Join(sample.Root(t), "..", "shared", "reference", "cd3-types.txt"))
 	if err != nil {
 		t.Skipf("the list of CD3's types is not at hand: %v", err)
 	}

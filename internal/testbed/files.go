@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 // Path resolves a name against the working folder.
@@ -29,6 +31,12 @@ func (b *Bed) Write(name, content string) {
 	path := b.Path(name)
 	must(b.T, os.MkdirAll(filepath.Dir(path), 0o755))
 	must(b.T, os.WriteFile(path, []byte(content), 0o644))
+}
+
+// CopySample copies the content of a folder in the top-level testdata to the working folder.
+func (b *Bed) CopySample(name string) {
+	b.T.Helper()
+	must(b.T, os.CopyFS(b.Dir, os.DirFS(sample.Path(b.T, name))))
 }
 
 // Replace changes the first occurrence of some text in a file, which must hold it.

@@ -8,21 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-)
 
-// Root returns the repository's top folder.
-func Root(t testing.TB) string {
-	t.Helper()
-	dir, err := os.Getwd()
-	must(t, err)
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, "go.mod")) {
-			return dir
-		}
-	}
-	t.Fatal("the test does not run inside the repository")
-	return ""
-}
+	"github.com/tfsync/tfsync/internal/testbed/sample"
+)
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
@@ -34,7 +22,7 @@ func toolsDir(t testing.TB) string {
 	if dir := os.Getenv("TFSYNC_TOOLS"); dir != "" {
 		return dir
 	}
-	return filepath.Join(Root(t), ".tools")
+	return filepath.Join(sample.Root(t), ".tools")
 }
 
 // Tool returns the path of a program, from the tools folder or else from PATH.
