@@ -16,7 +16,7 @@ func Closest(typed string, names []string, most int) []string {
 	for _, name := range names {
 		lower := strings.ToLower(name)
 		score := levenshtein.Similarity(typed, lower, nil)
-		if score >= 0.5 || strings.Contains(lower, typed) {
+		if score >= minSimilarity || strings.Contains(lower, typed) {
 			scores[name] = score
 		}
 	}

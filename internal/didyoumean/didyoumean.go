@@ -7,13 +7,18 @@ import (
 	"github.com/agext/levenshtein"
 )
 
+// minSimilarity is where names stop looking alike, on a scale from 0 to 1.
+const minSimilarity = 0.5
+
 // Nearest returns the most similar name, or "" if none is close.
 func Nearest(typed string, names []string) string {
-	best, bestScore := "", 0.5
+	best := ""
+	bestScore := minSimilarity
 	for _, name := range names {
 		score := levenshtein.Similarity(strings.ToLower(typed), strings.ToLower(name), nil)
 		if score > bestScore || score == bestScore && name < best {
-			best, bestScore = name, score
+			best = name
+			bestScore = score
 		}
 	}
 	return best

@@ -26,16 +26,20 @@ type Address struct {
 
 // ParseAddress reads an address in Terraform's syntax.
 func ParseAddress(text string) (Address, error) {
-	bad := fmt.Errorf(`%q is not a resource address: write it as oci_core_vcn.main or module.net.oci_core_vcn.this["main"]`, text)
 	steps, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
-		return Address{}, bad
+		return Address{}, notAnAddress(text)
 	}
 	addr, rest, ok := AddressOf(steps)
 	if !ok || len(rest) > 0 {
-		return Address{}, bad
+		return Address{}, notAnAddress(text)
 	}
 	return addr, nil
+}
+
+func notAnAddress(text string) error {
+	const examples = `oci_core_vcn.main or module.net.oci_core_vcn.this["main"]`
+	return fmt.Errorf("%q is not a resource address: write it as %s", text, examples)
 }
 
 // AddressOf reads the address that a traversal starts with, and returns the
@@ -90,7 +94,8 @@ func StepOf(step hcl.Traverser) any {
 	return Opaque{}
 }
 
-func index(key any) string {
+// bracketed writes an instance key or a path step as HCL indexes by it. Anything else gives "".
+func bracketed(key any) string {
 	switch key := key.(type) {
 	case string:
 		return "[" + Quote(key) + "]"
@@ -103,14 +108,15 @@ func index(key any) string {
 // Quote returns text as an HCL string literal.
 func Quote(text string) string {
 	// hclwrite lexes and formats its result, which is too slow for the common case.
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\$%`, r) }) {
+	mayNeedEscape := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\$%`, r) }
+	if !strings.ContainsFunc(text, mayNeedEscape) {
 		return `"` + text + `"`
 	}
 	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 }
 
 func (a Address) String() string {
-	text := a.Type + "." + a.Name + index(a.Key)
+	text := a.Type + "." + a.Name + bracketed(a.Key)
 	if a.Module != "" {
 		return a.Module + "." + text
 	}

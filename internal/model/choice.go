@@ -10,7 +10,7 @@ type Choice struct {
 	Name        string `json:"name,omitempty"`
 	Compartment string `json:"compartment,omitempty"`
 	Region      string `json:"region,omitempty"`
-	// HasNamesake means that another object had these three too, so that they recognise nothing.
+	// HasNamesake means that another object had these three too, so they cannot identify a successor.
 	HasNamesake bool `json:"has_namesake,omitempty"`
 }
 

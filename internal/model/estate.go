@@ -90,8 +90,8 @@ type Ignore struct {
 	Reason string // "" for an entry that the user wrote
 }
 
-// IsUsers reports whether the user wants changes there overlooked. What tfsync
-// ignores only to keep the plan empty, it still compares.
+// IsUsers reports whether the user wrote the entry. tfsync then overlooks changes at
+// the path too, whereas it still compares what it ignores only to keep the plan empty.
 func (i Ignore) IsUsers() bool { return i.Reason == "" }
 
 // IsSetByOthers reports whether an autoscaler sets the value, so that a change is no drift.
@@ -150,7 +150,12 @@ func (e *Estate) Clone() *Estate {
 
 // WithInputsOf returns e with the regions of another estate, and with its variables beside e's own.
 func (e *Estate) WithInputsOf(other *Estate) *Estate {
-	out := &Estate{Regions: other.Regions, HomeRegion: other.HomeRegion, Variables: map[string]Variable{}, Resources: e.Resources}
+	out := &Estate{
+		Regions:    other.Regions,
+		HomeRegion: other.HomeRegion,
+		Variables:  map[string]Variable{},
+		Resources:  e.Resources,
+	}
 	maps.Copy(out.Variables, e.Variables)
 	maps.Copy(out.Variables, other.Variables)
 	return out

@@ -16,7 +16,7 @@ const maxLabel = 64
 // since HCL allows them.
 func Slug(name string) string {
 	bare := strings.Map(func(r rune) rune {
-		if r >= 0x300 && r <= 0x36f {
+		if isAccent := r >= 0x300 && r <= 0x36f; isAccent {
 			return -1
 		}
 		return unicode.ToLower(r)
@@ -29,7 +29,7 @@ func Slug(name string) string {
 	return strings.TrimRight(string(runes[:min(len(runes), maxLabel)]), "_")
 }
 
-// Wish is a request for a label.
+// Wish describes a thing that needs a label: the name of a block, a for_each key or a variable.
 type Wish struct {
 	// Name is the thing's display name.
 	Name string
@@ -40,44 +40,58 @@ type Wish struct {
 	Context []string
 }
 
-// Labels grants each wish an identifier that is not taken. Namesakes are told
+// Labels gives each wish an identifier that is not taken. Things of one name are told
 // apart by their context. Only where that fails does the order of the wishes
 // count, so callers sort them by something stable.
 func Labels(wishes []Wish, taken func(label string) bool) []string {
 	labels := make([]string, len(wishes))
 	used := map[string]bool{}
-	free := func(label string) bool { return !used[label] && !taken(label) }
+	claim := func(i int, label string) {
+		if !used[label] && !taken(label) {
+			labels[i] = label
+			used[label] = true
+		}
+	}
 
 	depth := 0
 	for _, w := range wishes {
 		depth = max(depth, len(w.Context))
 	}
-	for level := -1; level < depth; level++ {
-		wanted := map[string][]int{}
+	for level := noContext; level < depth; level++ {
+		wantedBy := map[string][]int{}
 		for i, w := range wishes {
 			if labels[i] == "" && level < len(w.Context) {
-				wanted[w.label(level)] = append(wanted[w.label(level)], i)
+				label := w.label(level)
+				wantedBy[label] = append(wantedBy[label], i)
 			}
 		}
-		for label, by := range wanted {
-			if len(by) == 1 && free(label) {
-				labels[by[0]], used[label] = label, true
+		for label, indexes := range wantedBy {
+			if len(indexes) == 1 {
+				claim(indexes[0], label)
 			}
 		}
 	}
-	next := map[string]int{}
+
+	// The rest are numbered: app, app_2, app_3.
+	attempts := map[string]int{}
 	for i, w := range wishes {
-		for base := w.label(-1); labels[i] == ""; {
-			label := base
-			if next[base]++; next[base] > 1 {
-				label += "_" + strconv.Itoa(next[base])
-			}
-			if free(label) {
-				labels[i], used[label] = label, true
-			}
+		base := w.label(noContext)
+		for labels[i] == "" {
+			attempts[base]++
+			claim(i, numbered(base, attempts[base]))
 		}
 	}
 	return labels
+}
+
+// noContext is the level of a label that is made from the name alone.
+const noContext = -1
+
+func numbered(label string, n int) string {
+	if n == 1 {
+		return label
+	}
+	return label + "_" + strconv.Itoa(n)
 }
 
 // label is the name, after the given entry of the context if there is one.
@@ -86,9 +100,10 @@ func (w Wish) label(level int) string {
 	if label == "" {
 		label = Slug(w.Noun)
 	}
-	if level >= 0 {
+	if level != noContext {
 		switch context := Slug(w.Context[level]); {
 		case context == "" || strings.HasPrefix(label+"_", context+"_"):
+			// The context would add nothing.
 		case startsWithLetter(context):
 			label = Phrase(context, label)
 		default:

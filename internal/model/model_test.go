@@ -29,11 +29,15 @@ func TestSetChangesOnlyItsCopy(t *testing.T) {
 	before := model.Object{"vnic": []any{model.Object{"name": "a", "tags": model.Object{"Ops.Team": "x"}}}}
 	tag := model.P("vnic.0.tags").With("Ops.Team")
 	after := model.P("vnic.0.name").Set(tag.Set(before, "y"), nil)
-	if diff := cmp.Diff(model.Object{"vnic": []any{model.Object{"tags": model.Object{"Ops.Team": "y"}}}}, after); diff != "" {
+	want := model.Object{"vnic": []any{model.Object{"tags": model.Object{"Ops.Team": "y"}}}}
+	if diff := cmp.Diff(want, after); diff != "" {
 		t.Error(diff)
 	}
-	if tag.Get(before) != "x" || model.Text(before, "vnic.0.name") != "a" || tag.String() != `vnic[0].tags["Ops.Team"]` {
-		t.Errorf("the original changed to %v, or the path prints as %s", before, tag)
+	if tag.Get(before) != "x" || model.Text(before, "vnic.0.name") != "a" {
+		t.Errorf("the original changed to %v", before)
+	}
+	if tag.String() != `vnic[0].tags["Ops.Team"]` {
+		t.Errorf("the path prints as %s", tag)
 	}
 }
 
@@ -45,7 +49,10 @@ func TestLabels(t *testing.T) {
 		wishes []model.Wish
 		want   string
 	}{
-		"awkward names":       {[]model.Wish{wish("Réseau  Été"), wish("1st floor"), wish("!!!"), wish("東京")}, "reseau_ete subnet_1st_floor subnet 東京"},
+		"awkward names": {
+			[]model.Wish{wish("Réseau  Été"), wish("1st floor"), wish("!!!"), wish("東京")},
+			"reseau_ete subnet_1st_floor subnet 東京",
+		},
 		"by parent":           {[]model.Wish{wish("app", "hub", "A"), wish("App", "dev", "A")}, "hub_app dev_app"},
 		"by compartment":      {[]model.Wish{wish("app", "hub", "A"), wish("app", "hub", "2024")}, "a_app app_2024"},
 		"by order at last":    {[]model.Wish{wish("app", "hub"), wish("app", "hub"), wish("app_2")}, "app app_3 app_2"},

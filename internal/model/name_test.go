@@ -30,7 +30,7 @@ func TestPhraseSaysNothingTwice(t *testing.T) {
 	}
 }
 
-func TestNamesakesAndNounsDoNotStutter(t *testing.T) {
+func TestLabelsRepeatNeitherContextNorNoun(t *testing.T) {
 	got := model.Labels([]model.Wish{
 		{Name: "hub-app", Context: []string{"hub"}},
 		{Name: "hub-app", Context: []string{"dev"}},
@@ -59,7 +59,8 @@ func TestNamesOfVariables(t *testing.T) {
 		{"a very long name that someone once gave to it", "subnet", "a_very_long_name_that_someone_once_subnet_id"},
 		{"Oracle-Linux-9.5-2025.02.28-0", "image", "oracle_linux_image_id"},
 		{"Oracle-Linux-8.10-aarch64-2025.01.31-0-OKE-1.31.1-760", "image", "oracle_linux_aarch64_oke_image_id"},
-		{"Windows-Server-2022-Standard-Edition-VM-2025.02.11-0", "image", "windows_server_standard_edition_vm_image_id"},
+		{"Windows-Server-2022-Standard-Edition-VM-2025.02.11-0", "image",
+			"windows_server_standard_edition_vm_image_id"},
 		{"golden-image-v12", "image", "golden_image_id"},
 		{"rhel9.4_build_417_a1b2c3d", "image", "rhel_image_id"},
 		{"web20250228T1200Z", "image", "web_image_id"},

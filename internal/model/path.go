@@ -67,7 +67,7 @@ func (p Path) String() string {
 		name, ok := step.(string)
 		switch {
 		case !ok || !hclsyntax.ValidIdentifier(name):
-			b.WriteString(index(step))
+			b.WriteString(bracketed(step))
 		case i > 0:
 			b.WriteString("." + name)
 		default:
@@ -113,7 +113,8 @@ func (p Path) set(in, v any) any {
 		old, _ := in.(Object)
 		out := make(Object, len(old)+1)
 		maps.Copy(out, old)
-		if out[name] = p[1:].set(old[name], v); out[name] == nil {
+		out[name] = p[1:].set(old[name], v)
+		if out[name] == nil {
 			delete(out, name)
 		}
 		return out
@@ -125,7 +126,8 @@ func (p Path) set(in, v any) any {
 	}
 	out := make([]any, max(len(old), i+1))
 	copy(out, old)
-	if out[i] = p[1:].set(out[i], v); out[i] == nil {
+	out[i] = p[1:].set(out[i], v)
+	if out[i] == nil {
 		return slices.Delete(out, i, i+1)
 	}
 	return out
@@ -156,7 +158,8 @@ func SortPaths(paths []Path) {
 func Holds(v any, at Path, test func(leaf any) bool) bool {
 	var step any
 	if len(at) > 0 {
-		step, at = at[0], at[1:]
+		step = at[0]
+		at = at[1:]
 	}
 	switch v := v.(type) {
 	case Object:

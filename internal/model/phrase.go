@@ -14,7 +14,7 @@ func Phrase(names ...string) string {
 	for _, name := range names {
 		words := wordsOf(name)
 		for _, earlier := range said {
-			words = withoutEcho(words, earlier)
+			words = withoutRepeat(words, earlier)
 		}
 		if len(said) > 0 {
 			words = afterPrevious(words, said[len(said)-1])
@@ -26,8 +26,8 @@ func Phrase(names ...string) string {
 	return strings.Join(slices.Concat(said...), "_")
 }
 
-// withoutEcho takes an earlier name out of words, or else the start that the two share.
-func withoutEcho(words, earlier []string) []string {
+// withoutRepeat takes an earlier name out of words, or else the start that the two share.
+func withoutRepeat(words, earlier []string) []string {
 	if at := indexOfWords(words, earlier); at >= 0 && !allNumbers(earlier) {
 		return slices.Concat(words[:at], words[at+len(earlier):])
 	}
@@ -69,7 +69,7 @@ func indexOfWords(words, run []string) int {
 	return -1
 }
 
-// allNumbers is true of an address or a port, in which a repeated number is no stutter.
+// allNumbers is true of an IP address or a port. A number that comes twice there must stay.
 func allNumbers(words []string) bool {
 	return !strings.ContainsFunc(strings.Join(words, ""), unicode.IsLetter)
 }

@@ -66,10 +66,12 @@ func (t NameTemplate) Check() error {
 		case isTag && key == "":
 			return fmt.Errorf("%q names no tag: write {tag:Key} or {tag:Namespace.Key}", t)
 		case isTag || slices.Contains(fields, piece):
+			continue
 		case strings.HasPrefix(piece, "{"):
 			return fmt.Errorf("%q has no field %s%s: %s", t, piece, didyoumean.Hint(piece, fields), choices)
 		case !templateText.MatchString(piece):
-			return fmt.Errorf("%q has %q, which cannot be in an address: between fields, use letters, digits and _", t, piece)
+			const advice = "between fields, use letters, digits and _"
+			return fmt.Errorf("%q has %q, which cannot be in an address: %s", t, piece, advice)
 		}
 	}
 	if t != "" && !strings.Contains(string(t), "{") {
@@ -109,7 +111,7 @@ func (t NameTemplate) Expand(f NameFields) string {
 			value = f.Tag(key)
 		}
 		filled = filled || Slug(value) != ""
-		// The name is what tells resources apart, so only that may be said again.
+		// A field that only repeats earlier words is left out, except the name, which tells resources apart.
 		if piece == "{name}" || indexOfWords(wordsOf(Phrase(parts...)), wordsOf(value)) < 0 {
 			parts = append(parts, value)
 		}

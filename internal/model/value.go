@@ -192,7 +192,7 @@ func Sprint(v any) string {
 	return fmt.Sprint(v)
 }
 
-// AsWritten drops what a value holds beyond what its expression says.
+// AsWritten drops the values of variables and secrets, and keeps their names, which is all that the code has.
 func AsWritten(v any) any {
 	return MapParts(v, func(_ Path, leaf any) any {
 		switch leaf := leaf.(type) {

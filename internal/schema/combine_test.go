@@ -22,7 +22,10 @@ func TestCombine(t *testing.T) {
 		"kept": known, "gone": known, "read_only": plain, "rules": rules(true, fields{"gone": plain}),
 	}}
 	installed := &schema.Block{Version: 1, Fields: fields{
-		"kept": plain, "new": plain, "read_only": {Kind: schema.String, Computed: true}, "rules": rules(false, fields{}),
+		"kept":      plain,
+		"new":       plain,
+		"read_only": {Kind: schema.String, Computed: true},
+		"rules":     rules(false, fields{}),
 	}}
 	got := schema.Combine(installed, embedded)
 	got.AddDropped(model.Object{"kept": "x", "rules": []any{model.Object{"came_and_went": "x"}}})

@@ -96,6 +96,7 @@ func (f *Field) objectKey(v model.Object) string {
 	return "{" + b.String() + "}"
 }
 
+// leafKey puts a symbolic value between NUL bytes, so that it cannot equal any real text.
 func leafKey(v any) string {
 	switch v := v.(type) {
 	case nil:

@@ -109,7 +109,8 @@ func (b *Block) At(path model.Path) *Field {
 func (b *Block) Any(path model.Path, test func(*Field) bool) bool {
 	f := b.AsField()
 	for _, step := range path {
-		if f = f.Step(step); f == nil {
+		f = f.Step(step)
+		if f == nil {
 			return false
 		}
 		if test(f) {

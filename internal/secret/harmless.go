@@ -26,7 +26,7 @@ var (
 	url       = regexp.MustCompile(`^[a-z][a-z0-9+:]*://(?:[a-z]+@)?([\w.@*:\[\]-]*)([^?#]*)[?#]?(.*)$`)
 	email     = regexp.MustCompile(`^([\w.+-]+)@([a-z0-9-]+\.)+[a-z]{2,12}$`)
 	timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ][\d:.]+(Z|[+-][\d:]+)?)?$`)
-	domain    = regexp.MustCompile(`^\w+:[\w-]+-AD-\d$`)
+	adName    = regexp.MustCompile(`^\w+:[\w-]+-AD-\d$`)
 	// After a colon, anything but a port, a version or an image's tag could be a password.
 	suffix = regexp.MustCompile(`:(v?\d[\d.]{0,9}(-[a-z]+)?|latest|stable|id)\b`)
 	// One word: "info", "DEBUG", "includeSubDomains", "web01", "sha256", "512m", "k8s".
@@ -79,14 +79,14 @@ func judgeFreeText(text string) (worst Verdict) {
 }
 
 func judgePhrase(terms []string) (worst Verdict) {
-	bare := 0
+	plainWords := 0
 	for i, term := range terms {
 		term = strings.Trim(term, `"'`)
 		before := ""
 		if i > 0 {
 			before = terms[i-1]
 		}
-		if isFlagOrWord(before) && namesCredential(before, term, true) {
+		if isFlagOrWord(before) && settingNamesCredential(before, term) {
 			// After a mere word, the next may be the rest of a sentence.
 			worst = max(worst, Doubtful)
 			if flag.MatchString(before) {
@@ -94,11 +94,11 @@ func judgePhrase(terms []string) (worst Verdict) {
 			}
 		}
 		if isFlagOrWord(term) && !flag.MatchString(term) && !flag.MatchString(before) {
-			bare++
+			plainWords++
 		}
 		worst = max(worst, judgeTerm(term))
 	}
-	if bare > mostWords {
+	if plainWords > mostWords {
 		return max(worst, Doubtful)
 	}
 	return worst
@@ -117,7 +117,7 @@ func judgeTerm(term string) Verdict {
 		case strings.Trim(value, "=") == "" || !isPath(strings.TrimPrefix(name, "?")):
 			// Base64 ends in "=".
 			return Doubtful
-		case namesCredential(name, value, true):
+		case settingNamesCredential(name, value):
 			return Credential
 		}
 		return judgeTerm(strings.Trim(value, `"'`))
@@ -130,15 +130,18 @@ func judgeTerm(term string) Verdict {
 
 // isHost allows for the random labels that OCI puts into its own endpoints.
 func isHost(host string) bool {
-	return strings.Contains(host, ".oraclecloud.com") || strings.Contains(host, ".oci.") ||
-		!slices.ContainsFunc(pieces(host), func(piece string) bool { return len(piece) > longestWord && !isWord(piece) })
+	if containsAny(host, ".oraclecloud.com", ".oci.") {
+		return true
+	}
+	looksRandom := func(piece string) bool { return len(piece) > longestWord && !isWord(piece) }
+	return !slices.ContainsFunc(pieces(host), looksRandom)
 }
 
 func isHarmless(term string) bool {
 	if _, err := netip.ParsePrefix(term); err == nil {
 		return true
 	}
-	if _, err := netip.ParseAddr(term); err == nil || domain.MatchString(term) || timestamp.MatchString(term) {
+	if _, err := netip.ParseAddr(term); err == nil || adName.MatchString(term) || timestamp.MatchString(term) {
 		return true
 	}
 	if parts := email.FindStringSubmatch(term); parts != nil {
@@ -161,17 +164,17 @@ func isPath(text string) bool { return isWords(placeholder.ReplaceAllString(text
 
 // isWords reports whether a text is made of words and small numbers, between the usual separators.
 func isWords(text string) bool {
-	short := 0
+	withDigits := 0
 	for _, piece := range pieces(text) {
 		if !isWord(piece) {
 			return false
 		}
 		if strings.ContainsFunc(piece, unicode.IsDigit) && len(piece) >= 4 {
-			short++
+			withDigits++
 		}
 	}
 	// Several groups of digits and letters make a licence key or a card number.
-	return short < 3
+	return withDigits < 3
 }
 
 func pieces(text string) []string {

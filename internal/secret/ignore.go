@@ -71,5 +71,7 @@ func Paths(config model.Object) (paths []model.Path) {
 
 // IgnoredAt reports whether a resource ignores a path because tfsync hid a secret there.
 func IgnoredAt(r *model.Resource, at model.Path) bool {
-	return slices.ContainsFunc(r.Ignore, func(entry model.Ignore) bool { return IsReason(entry) && at.HasPrefix(entry.Path) })
+	return slices.ContainsFunc(r.Ignore, func(entry model.Ignore) bool {
+		return IsReason(entry) && at.HasPrefix(entry.Path)
+	})
 }

@@ -12,7 +12,8 @@ import (
 // These match a name's words, in lower case and joined by spaces.
 var (
 	credentialName = regexp.MustCompile(`passw|pass ?phrase|pwd|secret|token|credential|authorization|webhook|keytab|` +
-		`(api|private|access|account|license|licence|signing|encryption|master|shared|auth|client|app|subscription) ?key|` +
+		`(api|private|access|account|license|licence|signing|encryption|master|shared|` +
+		`auth|client|app|subscription) ?key|` +
 		`user ?data|conn(ection)? ?str|pass\b|\b(pw|psk|creds?|passcode|bearer|dsn|sig|signature)\b`)
 	// Among free-form settings these suggest a credential too. In a tag they are everyday words.
 	suggestiveName = regexp.MustCompile(`keys?\b|auth\b|cloud ?init|wallet|hook\b|` +
@@ -36,17 +37,31 @@ var (
 	placeholder = regexp.MustCompile(`\$\{[\w.\[\]-]+\}|\$\([A-Z_]+\)|\B\$[A-Z][A-Z_]+\b|\{[a-z_]{1,20}\}`)
 )
 
-// namesCredential reports whether a name says that its value is a credential.
-func namesCredential(name, value string, freeForm bool) bool {
-	if freeForm && isShortCredentialFlag(name, value) {
-		return true
-	}
-	words := lookalikes.ReplaceAllString(wordsOf(name), "")
-	if !credentialName.MatchString(words) && (!freeForm || !suggestiveName.MatchString(words)) {
+// namesCredential reports whether the name of a tag, or a name within text, says that its value is a credential.
+func namesCredential(name, value string) bool {
+	words := tellingWords(name)
+	if !credentialName.MatchString(words) || isPlainSetting(words, value) {
 		return false
 	}
-	return !isPlainSetting(words, value, freeForm)
+	return !isAboutCredential(words, value) || LooksRandom(value)
 }
+
+// settingNamesCredential is namesCredential for a free-form setting. It is stricter: more
+// names count, and a setting that is only about a credential must have a plainly harmless value.
+func settingNamesCredential(name, value string) bool {
+	if isShortCredentialFlag(name, value) {
+		return true
+	}
+	words := tellingWords(name)
+	mentionsOne := credentialName.MatchString(words) || suggestiveName.MatchString(words)
+	if !mentionsOne || isPlainSetting(words, value) {
+		return false
+	}
+	return !isAboutCredential(words, value) || judgeFreeText(value) != Public
+}
+
+// tellingWords are the words of a name, less those that only look like a credential's, such as "secretary".
+func tellingWords(name string) string { return lookalikes.ReplaceAllString(wordsOf(name), "") }
 
 // callsItselfSecret reports whether a value is a weak password such as "supersecret", and not the name of a secret.
 func callsItselfSecret(value string, names []string) bool {
@@ -59,7 +74,8 @@ func callsItselfSecret(value string, names []string) bool {
 func isShortCredentialFlag(name, value string) bool {
 	switch name {
 	case "-p", "-P", "-a", "-w":
-		return !flag.MatchString(value) && !strings.HasPrefix(value, "/") && strings.ContainsFunc(value, unicode.IsLetter)
+		isFlagOrPath := flag.MatchString(value) || strings.HasPrefix(value, "/")
+		return !isFlagOrPath && strings.ContainsFunc(value, unicode.IsLetter)
 	case "-u", "--user":
 		return strings.Contains(value, ":") && strings.ContainsFunc(value, unicode.IsLetter)
 	}
@@ -67,23 +83,22 @@ func isShortCredentialFlag(name, value string) bool {
 }
 
 // isPlainSetting reports whether a value is harmless although its name mentions a credential.
-func isPlainSetting(words, value string, freeForm bool) bool {
+func isPlainSetting(words, value string) bool {
 	switch {
 	case isOCID(value) || toggle.MatchString(value) || isPlaceholder(value):
 		return true
 	case strings.HasPrefix(value, "--") && flag.MatchString(value):
 		// The flag before it took no value.
 		return true
-	case quantityName.MatchString(words) && quantity.MatchString(value):
-		return true
-	case strings.Contains(words, "hook") && strings.Contains(value, "/"):
-		return false
-	case !settingName.MatchString(words):
-		return false
-	case freeForm:
-		return judgeFreeText(value) == Public
 	}
-	return !LooksRandom(value)
+	return quantityName.MatchString(words) && quantity.MatchString(value)
+}
+
+// isAboutCredential reports whether a name describes a credential and does not hold it,
+// as TOKEN_URL does. The URL of a webhook is itself the credential.
+func isAboutCredential(words, value string) bool {
+	isWebhook := strings.Contains(words, "hook") && strings.Contains(value, "/")
+	return !isWebhook && settingName.MatchString(words)
 }
 
 func isPlaceholder(value string) bool {

@@ -17,7 +17,7 @@ type place struct {
 	freeForm bool
 	// credential is set for an argument that exists to hold one.
 	credential bool
-	// published is set for text that is full of words such as "secret" and "token", and holds none.
+	// published is set for DNS records and policy statements, which mention secrets and tokens but hold none.
 	published bool
 }
 
@@ -27,7 +27,8 @@ var (
 	// A text or a list of texts that is handed to a program.
 	freeFormArgument = regexp.MustCompile(`(^|_)(args|arguments|command|parameters|script|user_data)$|` +
 		`^(metadata|configuration)$|` +
-		`(post|function|configuration)_body|^(agent|consumer|producer)_properties$|^(header|param|parameter|property)_value$`)
+		`(post|function|configuration)_body|^(agent|consumer|producer)_properties$|` +
+		`^(header|param|parameter|property)_value$`)
 	// A block whose name and value make one free-form setting.
 	freeFormBlock = regexp.MustCompile(`header|param|argument|variable|propert|metadata|environment|^options$|` +
 		`configurations?$|^config_items$`)
@@ -164,9 +165,7 @@ func (p place) judge(text string) Verdict {
 		return Credential
 	case p.published || isPublicKey(text):
 		return Public
-	case p.credential || slices.ContainsFunc(p.names, func(name string) bool {
-		return namesCredential(name, text, p.freeForm)
-	}):
+	case p.credential || p.isNamedAsCredential(text):
 		return Credential
 	}
 	if document, ok := parseJSON(text); ok {
@@ -181,6 +180,14 @@ func (p place) judge(text string) Verdict {
 		return judgeFreeText(text)
 	}
 	return Public
+}
+
+func (p place) isNamedAsCredential(text string) bool {
+	test := namesCredential
+	if p.freeForm {
+		test = settingNamesCredential
+	}
+	return slices.ContainsFunc(p.names, func(name string) bool { return test(name, text) })
 }
 
 func parseJSON(text string) (document any, ok bool) {

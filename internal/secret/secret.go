@@ -126,7 +126,13 @@ func InClear(block *schema.Block, resource model.Object) (paths []model.Path) {
 
 // Values is a set of values that are not public, each with the argument that holds it.
 // It finds them again in a part of a resource, where what named them is out of sight.
-type Values map[[2]string]bool
+type Values map[argumentValue]bool
+
+type argumentValue struct {
+	// pattern is the argument's path without its indexes.
+	pattern string
+	text    string
+}
 
 // ValuesIn collects what is in clear in some versions of one resource.
 func ValuesIn(block *schema.Block, versions ...model.Object) Values {
@@ -134,7 +140,7 @@ func ValuesIn(block *schema.Block, versions ...model.Object) Values {
 	for _, resource := range versions {
 		for _, at := range InClear(block, resource) {
 			text, _ := textOf(at.Get(resource))
-			values[[2]string{at.Pattern(), text}] = true
+			values[argumentValue{at.Pattern(), text}] = true
 		}
 	}
 	return values
@@ -143,7 +149,7 @@ func ValuesIn(block *schema.Block, versions ...model.Object) Values {
 // Has reports whether a value is in the set.
 func (v Values) Has(at model.Path, leaf any) bool {
 	text, ok := textOf(leaf)
-	return ok && v[[2]string{at.Pattern(), text}]
+	return ok && v[argumentValue{at.Pattern(), text}]
 }
 
 // PublicTag returns the value of a tag, whatever the case of its key, or "" if it could be a secret.

@@ -10,7 +10,7 @@ import (
 
 // shape is a form that only a credential has. Its first group, if it has one, is the credential.
 type shape struct {
-	// hints spare nearly all texts the pattern: one of them is in each match.
+	// hints are texts of which each match has one. Looking for them first saves running the pattern on most values.
 	hints   []string
 	pattern *regexp.Regexp
 	// confirm may be nil.
@@ -37,7 +37,11 @@ var shapes = []shape{
 		func(path string) bool { return strings.Contains(path, "/") || !isWords(path) },
 	},
 	{[]string{"hook"}, regexp.MustCompile(`://\S+?/(?:web)?hooks?/([^\s"']+)`), LooksRandom},
-	{[]string{"earer "}, regexp.MustCompile(`\b[Bb]earer +([\w.~+/=-]*[\w=])`), func(s string) bool { return !isProse(s) }},
+	{
+		[]string{"earer "},
+		regexp.MustCompile(`\b[Bb]earer +([\w.~+/=-]*[\w=])`),
+		func(s string) bool { return !isProse(s) },
+	},
 	{[]string{"Basic "}, regexp.MustCompile(`\bBasic +([A-Za-z0-9+/]{6,}=*)`), isUserAndPassword},
 	{[]string{"eyJ"}, regexp.MustCompile(`\beyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`), nil},
 	// The prefixes that services give their tokens so that scanners can find them.
@@ -138,7 +142,7 @@ func assignsCredential(name, operator, written string) bool {
 		// Only a header is compared by a function, as in contains(headers."x-api-key", 'x').
 		return false
 	}
-	return namesCredential(name, value, false)
+	return namesCredential(name, value)
 }
 
 // Mask stands for a value that is not shown.
