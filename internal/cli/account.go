@@ -8,21 +8,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/tfsync/tfsync/internal/app"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 )
 
-// mostListed is how many lines a list gets in the terminal; --json has them all.
-const mostListed = 20
-
-func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
-
 // printAccount shows the counts by service, then what was left out and why.
 func printAccount(w io.Writer, a app.Account) {
 	printCounts(w, a)
-	printList(w, "Left out:", leftOut(a, false))
+	printList(w, "Left out:", leftOut(a, nameWhereUseful))
 	printList(w, "Cannot be made again from the code, so prevent_destroy is set:", irreplaceable(a))
 	printList(w, "Could not be read:", unreadable(a))
 	printList(w, "Set in OCI, but not in the code, since the provider cannot hold it:", lostSettings(a))
@@ -30,9 +24,14 @@ func printAccount(w io.Writer, a app.Account) {
 }
 
 func printCounts(w io.Writer, a app.Account) {
-	fates := slices.DeleteFunc(
-		[]catalog.Fate{catalog.Wanted, catalog.Owned, catalog.Terminated, catalog.Filtered, catalog.Unsupported, catalog.Unreadable},
-		func(f catalog.Fate) bool { return f != catalog.Wanted && a.Counts[f] == 0 })
+	fates := []catalog.Fate{catalog.Wanted}
+	for _, fate := range []catalog.Fate{
+		catalog.Owned, catalog.Terminated, catalog.Filtered, catalog.Unsupported, catalog.Unreadable,
+	} {
+		if a.Counts[fate] > 0 {
+			fates = append(fates, fate)
+		}
+	}
 	byService := map[string]map[catalog.Fate]int{}
 	for _, seen := range a.Resources {
 		if byService[seen.Service] == nil {
@@ -79,16 +78,25 @@ func notListed(a app.Account) (lines []string) {
 	return lines
 }
 
-// leftOut counts the objects by reason. Where a user may want to act on them, or always, it also names some.
-func leftOut(a app.Account, alwaysName bool) []string {
+// naming says for which reasons leftOut gives examples beside the count.
+type naming int
+
+const (
+	// nameWhereUseful names only objects that the user may want to act on.
+	nameWhereUseful naming = iota
+	nameAlways
+)
+
+// leftOut returns a line for each reason that objects were not exported, with their number.
+func leftOut(a app.Account, examples naming) []string {
 	counts := map[string]int{}
 	names := map[string][]string{}
 	for _, seen := range a.Resources {
-		reason, named := reasonLeftOut(seen)
+		reason, worthNaming := reasonLeftOut(seen)
 		if reason != "" {
 			counts[reason]++
 		}
-		if named || alwaysName {
+		if worthNaming || examples == nameAlways {
 			names[reason] = append(names[reason], strconv.Quote(cmp.Or(seen.Name, seen.ID)))
 		}
 	}
@@ -105,12 +113,12 @@ func leftOut(a app.Account, alwaysName bool) []string {
 	return append(first, rest...)
 }
 
-func reasonLeftOut(seen app.Seen) (reason string, named bool) {
+func reasonLeftOut(seen app.Seen) (reason string, worthNaming bool) {
 	switch seen.Fate {
 	case catalog.Owned:
 		return "owned by " + seen.Reason, false
 	case catalog.Terminated:
-		// A bare lifecycle state adds nothing.
+		// A reason in upper case is only the lifecycle state, such as DELETED, which adds nothing.
 		if seen.Reason == strings.ToUpper(seen.Reason) {
 			return "terminated", false
 		}
@@ -153,7 +161,8 @@ func unreadable(a app.Account) []string {
 	lines := unlistedLines(a.Unlisted)
 	for _, seen := range a.Resources {
 		if seen.Fate == catalog.Unreadable {
-			lines = append(lines, fmt.Sprintf("%s %q in %s (%s): %s", seen.Type, seen.Name, seen.Compartment, seen.ID, seen.Reason))
+			object := fmt.Sprintf("%s %q in %s (%s)", seen.Type, seen.Name, seen.Compartment, seen.ID)
+			lines = append(lines, object+": "+seen.Reason)
 		}
 	}
 	return lines
@@ -165,22 +174,4 @@ func unlistedLines(all []app.Unlisted) (lines []string) {
 			typeList(u.Types), u.Compartment, u.Region, u.Cause))
 	}
 	return lines
-}
-
-// printList prints the start of a long list.
-func printList(w io.Writer, title string, lines []string) {
-	if more := len(lines) - mostListed; more > 0 {
-		lines = append(lines[:mostListed:mostListed], fmt.Sprintf("and %d more; --json lists them all", more))
-	}
-	printWholeList(w, title, lines)
-}
-
-// printWholeList prints nothing for an empty list.
-func printWholeList(w io.Writer, title string, lines []string) {
-	if len(lines) > 0 {
-		fmt.Fprintf(w, "\n%s\n", title)
-	}
-	for _, line := range lines {
-		fmt.Fprintf(w, "  %s\n", line)
-	}
 }

@@ -16,7 +16,7 @@ func (c *command) adoptCommand() *cobra.Command {
 	var opts app.AdoptOptions
 	cmd := &cobra.Command{
 		Use:   "adopt [DIR] --from OLD",
-		Short: "Take over a CD3 or hand-written estate",
+		Short: "Take over the resources of CD3 or hand-written Terraform code",
 		Long: `Adopt reads the states at or below OLD, and makes a tfsync folder of exactly the OCI resources that
 they manage, with fresh values from the cloud. Stale entries are followed to their recreated objects,
 and your keys stay as names. Nothing under OLD is changed; the run ends with the steps to retire it.`,
@@ -33,10 +33,12 @@ and your keys stay as names. Nothing under OLD is changed; the run ends with the
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&opts.From, "from", nil, "an `OLD` Terraform folder, a CD3 outdir, a state file, or a stack's OCID; may be repeated")
+	flags.StringArrayVar(&opts.From, "from", nil,
+		"an `OLD` Terraform folder, a CD3 outdir, a state file, or a stack's OCID; may be repeated")
 	flags.StringVar(&opts.Layout, "layout", "", "`FORM` of the code: hcl (the default) or tfvars")
-	flags.StringVar(&opts.Workbook, "workbook", "", "the old workbook `FILE`, whose own sheets and notes are kept (default: the one under OLD)")
-	flags.BoolVar(&c.shared.DryRun, "dry-run", false, "show what would be taken over, and write nothing")
+	flags.StringVar(&opts.Workbook, "workbook", "",
+		"the old workbook `FILE`, whose own sheets and notes are kept (default: the one under OLD)")
+	c.dryRunFlag(cmd, "show what would be taken over, and write nothing")
 	_ = cmd.MarkFlagRequired("from")
 	c.providerVersionFlag(cmd)
 	c.patchFlag(cmd)

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +14,13 @@ import (
 
 func (c *command) bindFlags(cmd *cobra.Command, opts *app.BindOptions) {
 	cmd.Flags().StringArrayVar(&opts.Binds, "bind", nil, "choose the object for an address, as `ADDRESS=ID`")
-	cmd.Flags().BoolVar(&opts.AllowReplace, "allow-replace", false, "bind even where Terraform would then replace the live object")
+	cmd.Flags().BoolVar(&opts.AllowReplace, "allow-replace", false,
+		"bind even where Terraform would then replace the live object")
 	c.patchFlag(cmd)
 }
 
-func (c *command) bindOptions(cmd *cobra.Command, args []string, opts *app.BindOptions) error {
+// readBindArgs fills opts from [DIR], the shared flags, and the flags after "--".
+func (c *command) readBindArgs(cmd *cobra.Command, args []string, opts *app.BindOptions) error {
 	args, planArgs, err := splitPlanArgs(cmd, args)
 	if err != nil {
 		return err
@@ -34,17 +35,20 @@ func (c *command) bindOptions(cmd *cobra.Command, args []string, opts *app.BindO
 
 // printBindings shows each change, but only the first few plain imports.
 func (c *command) printBindings(w io.Writer, r *app.Bound) {
-	plain := 0
-	shown := slices.DeleteFunc(slices.Clone(r.Changes), func(change merge.Change) bool {
-		if change.Kind != merge.New || change.Note != "" {
-			return false
+	var shown []merge.Change
+	plainImports := 0
+	for _, change := range r.Changes {
+		if change.Kind == merge.New && change.Note == "" {
+			plainImports++
+			if plainImports > mostListed {
+				continue
+			}
 		}
-		plain++
-		return plain > mostListed
-	})
+		shown = append(shown, change)
+	}
 	_ = report.Diff(w, shown, c.colour())
-	if plain > mostListed {
-		fmt.Fprintf(w, "And %d more imports; --json lists them all.\n\n", plain-mostListed)
+	if plainImports > mostListed {
+		fmt.Fprintf(w, "And %d more imports; --json lists them all.\n\n", plainImports-mostListed)
 	}
 	printFindings(w, r.Explanation)
 }
@@ -54,8 +58,13 @@ func printBound(w io.Writer, r *app.Bound) {
 	if r.Unwritten() {
 		verb = "to bind"
 	}
-	unsettled := slices.DeleteFunc(slices.Clone(r.Changes), func(c merge.Change) bool { return c.Standing != merge.Unsettled })
-	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), len(unsettled))
+	unsettled := 0
+	for _, change := range r.Changes {
+		if change.Standing == merge.Unsettled {
+			unsettled++
+		}
+	}
+	fmt.Fprintf(w, "%d %s, %d withheld, %d unsettled", len(r.Addresses), verb, len(r.Withheld), unsettled)
 	if r.Held > 0 {
 		fmt.Fprintf(w, ", %d already in the state", r.Held)
 	}
@@ -73,7 +82,8 @@ func printBound(w io.Writer, r *app.Bound) {
 	}
 	switch {
 	case len(r.Withheld) > 0 && r.Plan != nil:
-		fmt.Fprintln(w, "Next: do not apply, since the plan creates twins of what was withheld. Fix the code and run this again, or add --allow-replace.")
+		fmt.Fprintln(w, "Next: do not apply, since the plan creates duplicates of what was withheld. "+
+			"Fix the code and run this again, or add --allow-replace.")
 	case r.Script != "" && r.State == nil:
 		fmt.Fprintf(w, "Next: read %s, then run it with sh.\n", r.Script)
 	case r.Unwritten():

@@ -31,9 +31,11 @@ type syncDialogue struct {
 	ctx context.Context
 	// offered is nil unless the changes were listed and asked about.
 	offered *app.Compared
-	shown   bool
+	// shown is whether the result has been printed.
+	shown bool
 }
 
+// askEach lists the changes, then asks about each one that no flag or earlier answer has decided.
 func (d *syncDialogue) askEach(offered *app.Compared, review *choose.Review) error {
 	question, more := review.Next()
 	if !more {
@@ -42,21 +44,26 @@ func (d *syncDialogue) askEach(offered *app.Compared, review *choose.Review) err
 	d.endProgress()
 	d.printCompared(d.stdout, offered)
 	d.offered = offered
-	for total := question.Left; more; question, more = review.Next() {
+	total := question.Left
+	for more {
 		fmt.Fprintln(d.stderr)
 		_ = report.Diff(d.stderr, question.Changes, d.colour())
 		printList(d.stderr, "To take it also takes:", addressTexts(question.Needs))
 		printList(d.stderr, "To skip or reject it does the same to:", addressTexts(question.NeededBy))
-		if err := d.askOne(review, question.Address, fmt.Sprintf("(%d/%d)", total-question.Left+1, total)); err != nil {
+		position := fmt.Sprintf("(%d/%d)", total-question.Left+1, total)
+		if err := d.askOne(review, question.Address, position); err != nil {
 			return err
 		}
+		question, more = review.Next()
 	}
 	return nil
 }
 
-func (d *syncDialogue) askOne(review *choose.Review, addr model.Address, count string) error {
+// askOne repeats its question until it gets an answer that it knows.
+func (d *syncDialogue) askOne(review *choose.Review, addr model.Address, position string) error {
+	question := position + " Take this change? [y]es, [n]o, [r]eject, [a]ll the rest, [q]uit, [?] "
 	for {
-		answer, err := d.prompt(d.ctx, count+" Take this change? [y]es, [n]o, [r]eject, [a]ll the rest, [q]uit, [?] ")
+		answer, err := d.prompt(d.ctx, question)
 		if errors.Is(err, io.EOF) {
 			return errQuit
 		} else if err != nil {
@@ -83,14 +90,15 @@ func (d *syncDialogue) askOne(review *choose.Review, addr model.Address, count s
 	}
 }
 
-// confirm takes the answers for a yes, unless a rejection has consequences that the user has yet to see.
+// confirm asks whether to write. Someone who has just answered for each change is not asked again,
+// unless they rejected one: what the next apply would then do is new to them.
 func (d *syncDialogue) confirm(r *app.Synced) (bool, error) {
 	if d.offered != nil && len(choose.VerdictsOf(r.Choices).With(choose.Reject)) == 0 {
 		return true, nil
 	}
 	d.endProgress()
 	d.show(d.stdout, r)
-	return d.ask(d.ctx, "Write "+targets(r)+"?")
+	return d.ask(d.ctx, "Write "+writeTargets(r)+"?")
 }
 
 // show prints, once, what the user has not seen of a result.
@@ -104,9 +112,10 @@ func (d *syncDialogue) show(w io.Writer, r *app.Synced) {
 	} else {
 		verdicts := choose.VerdictsOf(r.Choices)
 		fmt.Fprintln(w)
-		_ = report.Diff(w, slices.DeleteFunc(slices.Clone(r.Changes), func(c merge.Change) bool {
+		rejectedOrWithheld := slices.DeleteFunc(slices.Clone(r.Changes), func(c merge.Change) bool {
 			return verdicts[c.Address] != choose.Reject && c.Standing != merge.Withheld
-		}), d.colour())
+		})
+		_ = report.Diff(w, rejectedOrWithheld, d.colour())
 	}
 	printChoices(w, r)
 }
@@ -117,19 +126,20 @@ func printChoices(w io.Writer, r *app.Synced) {
 		fmt.Fprintf(w, "Choices: %d taken, %d skipped, %d rejected.\n",
 			len(verdicts.With(choose.Take)), len(verdicts.With(choose.Skip)), len(verdicts.With(choose.Reject)))
 	}
-	done := map[choose.Verdict]string{choose.Take: "taken", choose.Skip: "skipped", choose.Reject: "rejected"}
+	pastTense := map[choose.Verdict]string{choose.Take: "taken", choose.Skip: "skipped", choose.Reject: "rejected"}
 	var together []string
 	for _, choice := range r.Choices {
 		if choice.With != (model.Address{}) {
-			together = append(together, fmt.Sprintf("%s is %s with %s", choice.Address, done[choice.Verdict], choice.With))
+			line := fmt.Sprintf("%s is %s with %s", choice.Address, pastTense[choice.Verdict], choice.With)
+			together = append(together, line)
 		}
 	}
 	printList(w, "Changes that depend on each other go together:", together)
 	printList(w, "Staged for removal, so the next apply destroys these:", addressTexts(r.Staged))
-	lasting := addressesOf(r.Changes, func(c merge.Change) bool {
+	stillReported := addressesOf(r.Changes, func(c merge.Change) bool {
 		return verdicts[c.Address] == choose.Reject && c.Standing == merge.Unsettled && c.Kind.IsDrift()
 	})
-	printList(w, "Rejected, but these stay reported, each for the reason given above:", lasting)
+	printList(w, "Rejected, but these stay reported, each for the reason given above:", stillReported)
 }
 
 // printNextForChoices says what finishes the work of a sync that was written.
@@ -141,12 +151,14 @@ func printNextForChoices(w io.Writer, r *app.Synced) {
 	undone := addressesOf(r.Changes, func(c merge.Change) bool {
 		return verdicts[c.Address] == choose.Reject && c.Kind == merge.Pending
 	})
-	switch blocking := addressesOf(r.Changes, choose.BlocksApply); {
+	blocking := addressesOf(r.Changes, choose.BlocksApply)
+	switch {
 	case len(blocking) > 0:
 		printList(w, "Next: do not apply yet, since that would duplicate, replace or fail on these; take them first:",
 			blocking)
 	case len(importFirst) > 0:
-		printList(w, "Next: merge this, then run `tfsync import` before any apply, which would create twins of:", importFirst)
+		printList(w, "Next: merge this, then run `tfsync import` before any apply, which would create duplicates of:",
+			importFirst)
 	case r.CodeOnly && len(r.Files) > 0:
 		fmt.Fprintln(w, "Next: merge this, then apply or run `tfsync import` to bring the state up to date.")
 	case len(undone) > 0:

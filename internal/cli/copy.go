@@ -17,14 +17,14 @@ func (c *command) copyCommand() *cobra.Command {
 	var opts app.CopyOptions
 	cmd := &cobra.Command{
 		Use:   "copy NEW --from OLD --region REGION",
-		Short: "Write a folder that creates the same estate in another region or tenancy",
+		Short: "Write a folder that creates the same resources in another region or tenancy",
 		Long: `Copy writes a tfsync folder with OLD's code, your edits included, and an empty state. It looks up the
-target's values, and lists what only you can settle. It changes nothing in OLD or in the cloud.
+target's values, and lists what only you can decide. It changes nothing in OLD or in the cloud.
 
-Within one tenancy, the copy refers to compartments and all else that the tenancy has once.
+Within one tenancy, the copy refers to the existing compartments and other tenancy-wide resources.
 With --profile for another tenancy, it creates those too.`,
 		Example: `  tfsync copy standby --from out --region us-phoenix-1
-  tfsync copy twin --from out --profile OTHER --region eu-frankfurt-1 --region us-phoenix-1=uk-london-1`,
+  tfsync copy clone --from out --profile OTHER --region eu-frankfurt-1 --region us-phoenix-1=uk-london-1`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Options = c.options(args)

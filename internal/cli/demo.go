@@ -12,7 +12,7 @@ import (
 func (c *command) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo [DIR]",
-		Short: "Run the whole story against a built-in simulated tenancy",
+		Short: "Show export, drift and sync on a built-in simulated tenancy",
 		Long: `Demo needs Terraform or OpenTofu, and no OCI account. DIR must be new, empty or an earlier
 demo's. Without it, the demo uses this folder if it can, and otherwise tfsync-demo.`,
 		Example: "  tfsync demo try",

@@ -14,7 +14,7 @@ func (c *command) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [DIR] [-- PLAN FLAGS]",
 		Short: "Say why a plan replaces, repeats, hides a change or fails, and how to fix it",
-		Long: `Explain plans any Terraform folder, and traces what makes no sense to its root cause:
+		Long: `Explain plans any Terraform folder, and traces each unexpected change or error to its root cause:
 the chain from cause to effect, the file and line, everything affected, and the fix.
 It changes no code, state or cloud resource. It exits with 2 if there are findings.`,
 		Example: `  tfsync explain
@@ -26,7 +26,8 @@ It changes no code, state or cloud resource. It exits with 2 if there are findin
 			if err != nil {
 				return err
 			}
-			opts.Options, opts.PlanArgs = c.options(args), planArgs
+			opts.Options = c.options(args)
+			opts.PlanArgs = planArgs
 			result, err := app.Explain(cmd.Context(), opts)
 			if err != nil {
 				return err
@@ -39,7 +40,8 @@ It changes no code, state or cloud resource. It exits with 2 if there are findin
 			})
 		},
 	}
-	cmd.Flags().StringVar(&opts.PlanFile, "plan", "", "explain this saved plan `FILE`, or its JSON, instead of planning")
+	cmd.Flags().StringVar(&opts.PlanFile, "plan", "",
+		"explain this saved plan `FILE`, or its JSON, instead of planning")
 	c.patchFlag(cmd)
 	return cmd
 }

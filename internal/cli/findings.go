@@ -13,12 +13,10 @@ import (
 
 // patchFlag gives --patch to a command that shows findings.
 func (c *command) patchFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&c.shared.Patch, "patch", "", "write the findings' fixes to `FILE`, as one patch for git apply")
-	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
-		opts := c.shared
-		if len(args) > 0 {
-			opts.Dir = args[0]
-		}
+	cmd.Flags().StringVar(&c.shared.Patch, "patch", "",
+		"write the findings' fixes to `FILE`, as one patch for git apply")
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		opts := c.options(beforeDash(cmd, args))
 		return opts.CheckPatch()
 	}
 }
@@ -30,7 +28,8 @@ func printFindings(w io.Writer, e *app.Explanation) {
 	_ = e.Write(w)
 	switch {
 	case e.Patch != nil:
-		fmt.Fprintf(w, "Patch: read it, then run `git -C %s apply %s`.\n", explain.ShellWord(e.Patch.ApplyIn), explain.ShellWord(e.Patch.File))
+		fmt.Fprintf(w, "Patch: read it, then run `git -C %s apply %s`.\n",
+			explain.ShellWord(e.Patch.ApplyIn), explain.ShellWord(e.Patch.File))
 	case slices.ContainsFunc(e.Findings, func(f *explain.Finding) bool { return f.Diff != "" }):
 		fmt.Fprintln(w, "Add --patch FILE to write these edits as one patch for git apply.")
 	case len(e.Findings) > 0:

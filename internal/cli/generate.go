@@ -32,19 +32,20 @@ With --workbook it starts a new folder from a CD3 workbook.`,
 			if err != nil {
 				return err
 			}
-			if err := c.finish(result, result.Outcome(), func(w io.Writer) { printGenerated(w, result) }); err != nil || result.Stopped == "" {
-				return err
+			err = c.finish(result, result.Outcome(), func(w io.Writer) { printGenerated(w, result) })
+			if result.Stopped != "" {
+				fmt.Fprintf(c.stderr, "Error: nothing was written: %s\n", result.Stopped)
 			}
-			fmt.Fprintf(c.stderr, "Error: nothing was written: %s\n", result.Stopped)
-			return nil
+			return err
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Workbook, "workbook", "", "the CD3 workbook `FILE` to start a new folder from")
 	flags.StringVar(&opts.Layout, "layout", "", "`FORM` of a new folder's code: hcl (the default) or tfvars")
 	flags.BoolVar(&opts.AllowRemove, "allow-remove", false, "remove from the code what the workbook no longer has")
-	flags.BoolVar(&opts.AllowReplace, "allow-replace", false, "take the edits that make Terraform destroy a resource and create it again")
-	flags.BoolVar(&c.shared.DryRun, "dry-run", false, "show what would change, and write nothing")
+	flags.BoolVar(&opts.AllowReplace, "allow-replace", false,
+		"take the edits that make Terraform destroy a resource and create it again")
+	c.dryRunFlag(cmd, "show what would change, and write nothing")
 	c.providerVersionFlag(cmd)
 	return cmd
 }
@@ -77,7 +78,8 @@ func printGenerated(w io.Writer, r *app.Generated) {
 	case r.Outcome() == app.Differences:
 		fmt.Fprintln(w, "\nNext: make the workbook and the code agree on the values above, and run generate again.")
 	case r.IsNew:
-		fmt.Fprintf(w, "\nNext: run `tfsync import %s`. It sets the variables that the tenancy can answer, and binds what exists already.\n", r.Dir)
+		fmt.Fprintf(w, "\nNext: run `tfsync import %s`. "+
+			"It sets the variables that the tenancy can answer, and binds what exists already.\n", r.Dir)
 	default:
 		fmt.Fprintln(w, "Next: review the plan, then apply it.")
 	}

@@ -23,12 +23,16 @@ would delete or replace the live object (exit 2).`,
 		Example: `  tfsync import out
   tfsync import --script . --patch fix.patch     do what CD3's import scripts in this folder do
   tfsync import --script import_commands_instances.sh`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			// The shell turns --script *.sh into one value and many arguments.
-			for len(opts.Scripts) > 0 && len(args) > 0 && cmd.ArgsLenAtDash() < 0 && isScript(args[len(args)-1]) {
-				args, opts.Scripts = args[:len(args)-1], append(opts.Scripts, args[len(args)-1])
+			if len(opts.Scripts) > 0 && cmd.ArgsLenAtDash() < 0 {
+				for len(args) > 0 && isScript(args[len(args)-1]) {
+					last := len(args) - 1
+					opts.Scripts = append(opts.Scripts, args[last])
+					args = args[:last]
+				}
 			}
-			if err := c.bindOptions(cmd, args, &opts.BindOptions); err != nil {
+			if err := c.readBindArgs(cmd, args, &opts.BindOptions); err != nil {
 				return err
 			}
 			result, err := app.Import(cmd.Context(), opts)
@@ -41,7 +45,8 @@ would delete or replace the live object (exit 2).`,
 			})
 		},
 	}
-	cmd.Flags().StringArrayVar(&opts.Scripts, "script", nil, "take addresses and IDs from this import script `FILE`, or from those in a folder; it is never run")
+	cmd.Flags().StringArrayVar(&opts.Scripts, "script", nil,
+		"take addresses and IDs from this import script `FILE`, or from those in a folder; it is never run")
 	c.bindFlags(cmd, &opts.BindOptions)
 	return cmd
 }

@@ -38,68 +38,101 @@ func (c *command) inParts(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// runParts runs a command in each part. With --json, it prints one result for them all.
 func (c *command) runParts(cmd *cobra.Command, parts []project.Part, run func(project.Part) error) error {
-	aim, err := aimFlags(cmd.Flags(), parts)
+	flags, err := readPartFlags(cmd.Flags(), parts)
 	if err != nil {
 		return err
 	}
-	all := map[string]any{}
+	joined := joinedJSON{}
 	var failures []error
 	for _, part := range parts {
-		if !aim(part) || cmd.Context().Err() != nil {
+		if cmd.Context().Err() != nil {
+			break
+		}
+		if !flags.concern(part) {
 			continue
 		}
-		if c.collect = func(result any) error { return mergeJSON(all, filepath.Base(part.Dir), result) }; !c.json {
+		if err := flags.setFor(part); err != nil {
+			return err
+		}
+		c.collect = func(result any) error { return joined.add(filepath.Base(part.Dir), result) }
+		if !c.json {
 			printPartTitle(c.stdout, part.Dir)
 		}
-		// One part's trouble is no reason to leave the others behind.
+		// A failure in one part does not stop the others.
 		if err := run(part); err != nil {
 			c.endProgress()
 			failures = append(failures, fmt.Errorf("%s: %w", part.Dir, err))
 		}
 	}
-	if err := errors.Join(append(failures, cmd.Context().Err())...); err != nil || !c.json {
+	if err := errors.Join(append(failures, cmd.Context().Err())...); err != nil {
 		return err
 	}
-	return c.printJSON(all)
+	if c.json {
+		return c.printJSON(joined)
+	}
+	return nil
 }
 
 func printPartTitle(w io.Writer, dir string) { fmt.Fprintf(w, "== %s\n", dir) }
 
-// aimFlags returns a function that sets the flags for one part, and reports
-// whether the part has anything to do. Each part gets output files of its own,
-// and only the addresses that it holds.
-func aimFlags(flags *pflag.FlagSet, parts []project.Part) (func(project.Part) bool, error) {
-	files, addresses := map[*pflag.Flag]string{}, map[*pflag.Flag][]string{}
-	var err error
-	flags.Visit(func(flag *pflag.Flag) {
-		switch list, _ := flag.Value.(pflag.SliceValue); flag.Name {
+// partFlags holds, as the user typed them, the flags whose values differ from part to part.
+type partFlags struct {
+	// files are the flags that name an output file. Each part writes a file of its own.
+	files map[*pflag.Flag]string
+	// addresses are the flags that list addresses. Each part gets only those that it holds.
+	addresses map[*pflag.Flag][]string
+}
+
+// readPartFlags refuses the flags that cannot be divided among the parts.
+func readPartFlags(flags *pflag.FlagSet, parts []project.Part) (partFlags, error) {
+	read := partFlags{files: map[*pflag.Flag]string{}, addresses: map[*pflag.Flag][]string{}}
+	var given []*pflag.Flag
+	flags.Visit(func(flag *pflag.Flag) { given = append(given, flag) })
+	for _, flag := range given {
+		switch flag.Name {
 		case "html", "markdown", "patch", "emit":
-			files[flag] = flag.Value.String()
+			read.files[flag] = flag.Value.String()
 		case "plan", "script", "workbook", "skip-state", "only", "skip", "reject":
-			err = fmt.Errorf("--%s is for one folder: name one of the parts, such as %s", flag.Name, parts[0].Dir)
+			return read, fmt.Errorf("--%s is for one folder: name one of the parts, such as %s",
+				flag.Name, parts[0].Dir)
 		case "address", "bind":
-			addresses[flag] = list.GetSlice()
-			for _, text := range addresses[flag] {
-				if n := len(slices.DeleteFunc(slices.Clone(parts), func(p project.Part) bool { return !holds(p, text) })); n != 1 {
-					err = fmt.Errorf("--%s %s: %d of the parts have that address: check it, and name the part's folder", flag.Name, text, n)
+			texts := flag.Value.(pflag.SliceValue).GetSlice()
+			for _, text := range texts {
+				if n := countHolders(parts, text); n != 1 {
+					return read, fmt.Errorf("--%s %s: %d of the parts have that address: "+
+						"check it, and name the part's folder", flag.Name, text, n)
 				}
 			}
+			read.addresses[flag] = texts
 		}
-	})
-	return func(part project.Part) bool {
-		for flag, file := range files {
-			ext := filepath.Ext(file)
-			_ = flag.Value.Set(strings.TrimSuffix(file, ext) + "-" + filepath.Base(part.Dir) + ext)
+	}
+	return read, nil
+}
+
+// concern reports whether a part has anything to do: with --address, only if it holds one of the addresses.
+func (f partFlags) concern(part project.Part) bool {
+	for flag, texts := range f.addresses {
+		if flag.Name == "address" {
+			return len(heldBy(part, texts)) > 0
 		}
-		for flag, texts := range addresses {
-			own := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !holds(part, text) })
-			if list, ok := flag.Value.(pflag.SliceValue); !ok || list.Replace(own) != nil || flag.Name == "address" && len(own) == 0 {
-				return false
-			}
-		}
-		return true
-	}, err
+	}
+	return true
+}
+
+// setFor gives the flags their values for one part.
+func (f partFlags) setFor(part project.Part) error {
+	var errs []error
+	for flag, file := range f.files {
+		ext := filepath.Ext(file)
+		own := strings.TrimSuffix(file, ext) + "-" + filepath.Base(part.Dir) + ext
+		errs = append(errs, flag.Value.Set(own))
+	}
+	for flag, texts := range f.addresses {
+		errs = append(errs, flag.Value.(pflag.SliceValue).Replace(heldBy(part, texts)))
+	}
+	return errors.Join(errs...)
 }
 
 // holds reports whether a part has the address in "ADDRESS" or "ADDRESS=ID".
@@ -108,31 +141,52 @@ func holds(part project.Part, text string) bool {
 	return part.Lock.Entries[addr] != nil
 }
 
-// mergeJSON adds a part's result so that the whole has the shape of one folder's:
-// its lists of objects are joined, each with its "part", and the rest is under "parts".
-func mergeJSON(all map[string]any, part string, result any) error {
+func heldBy(part project.Part, texts []string) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !holds(part, text) })
+}
+
+func countHolders(parts []project.Part, text string) (n int) {
+	for _, part := range parts {
+		if holds(part, text) {
+			n++
+		}
+	}
+	return n
+}
+
+type jsonObject = map[string]json.RawMessage
+
+// joinedJSON is the result of all parts, in the shape of one folder's: their lists of objects
+// are joined, each object with its "part", and their other fields are under "parts".
+type joinedJSON map[string][]jsonObject
+
+func (j joinedJSON) add(part string, result any) error {
 	data, err := json.Marshal(result)
-	var fields map[string]json.RawMessage
-	if err = errors.Join(err, json.Unmarshal(data, &fields)); err != nil {
+	if err != nil {
+		return err
+	}
+	var fields jsonObject
+	if err := json.Unmarshal(data, &fields); err != nil {
 		return err
 	}
 	name, _ := json.Marshal(part)
-	rest := map[string]json.RawMessage{"part": name}
-	add := func(key string, items ...map[string]json.RawMessage) {
-		joined, _ := all[key].([]map[string]json.RawMessage)
-		all[key] = append(append([]map[string]json.RawMessage{}, joined...), items...)
-	}
+	rest := jsonObject{"part": name}
 	for key, value := range fields {
-		var items []map[string]json.RawMessage
-		if json.Unmarshal(value, &items) != nil || items == nil || key == "files" {
+		var items []jsonObject
+		isList := json.Unmarshal(value, &items) == nil && items != nil
+		// "files" is a list of names, but an empty one would pass for a list of objects.
+		if !isList || key == "files" {
 			rest[key] = value
 			continue
 		}
 		for _, item := range items {
 			item["part"] = name
 		}
-		add(key, items...)
+		if j[key] == nil {
+			j[key] = []jsonObject{} // printed as [], not null
+		}
+		j[key] = append(j[key], items...)
 	}
-	add("parts", rest)
+	j["parts"] = append(j["parts"], rest)
 	return nil
 }

@@ -18,9 +18,10 @@ func beforeDash(cmd *cobra.Command, args []string) []string {
 	return args
 }
 
-// splitPlanArgs parts [DIR] from the flags for the plan.
+// splitPlanArgs separates [DIR] from the flags for the plan.
 func splitPlanArgs(cmd *cobra.Command, args []string) (dir, plan []string, err error) {
-	if dir = beforeDash(cmd, args); len(dir) > 1 {
+	dir = beforeDash(cmd, args)
+	if len(dir) > 1 {
 		return nil, nil, fmt.Errorf("%s takes one folder; put flags for the plan after --", cmd.Name())
 	}
 	return dir, args[len(dir):], nil

@@ -16,7 +16,7 @@ import (
 	"github.com/tfsync/tfsync/internal/report"
 )
 
-// printPreview cuts no list short: to see it all is what a dry run is for.
+// printPreview prints its lists whole, since a dry run is for seeing everything.
 func printPreview(w io.Writer, r *app.Exported) {
 	exported, _ := previewLines(r.Account)
 	regions := map[string]bool{}
@@ -25,12 +25,16 @@ func printPreview(w io.Writer, r *app.Exported) {
 	}
 	if len(exported) > 0 {
 		table := newTable(w)
-		printBranch(table, report.Tree(exported), "", len(regions) > 1)
+		label := quotedName
+		if len(regions) > 1 {
+			label = quotedNameAndRegion
+		}
+		printBranch(table, report.Tree(exported), "", label)
 		_ = table.Flush()
 		fmt.Fprintln(w)
 	}
 	printCounts(w, r.Account)
-	printWholeList(w, "Left out:", leftOut(r.Account, true))
+	printWholeList(w, "Left out:", leftOut(r.Account, nameAlways))
 	printWholeList(w, "Could not be read:", unreadable(r.Account))
 	printNotListed(w, r.Account)
 	printStacks(w, r.Stacks)
@@ -40,21 +44,22 @@ func printPreview(w io.Writer, r *app.Exported) {
 	printWholeList(w, "Warnings:", r.Warnings)
 }
 
-func printBranch(w io.Writer, b *report.Branch, indent string, withRegion bool) {
+func quotedName(line report.Line) string { return strconv.Quote(line.Name) }
+
+func quotedNameAndRegion(line report.Line) string { return quotedName(line) + " in " + line.Region }
+
+func printBranch(w io.Writer, b *report.Branch, indent string, label func(report.Line) string) {
 	fmt.Fprintf(w, "%s%s (%d)\n", indent, b.Name, b.Count)
 	indent += "  "
 	for _, line := range b.Lines {
-		name := strconv.Quote(line.Name)
-		if withRegion {
-			name += " in " + line.Region
-		}
-		fmt.Fprintf(w, "%s%s\t%s\n", indent, line.Address, name)
+		fmt.Fprintf(w, "%s%s\t%s\n", indent, line.Address, label(line))
 	}
 	for _, inner := range b.Branches {
-		printBranch(w, inner, indent, withRegion)
+		printBranch(w, inner, indent, label)
 	}
 }
 
+// printTable prints nothing for a table that has only its heading row.
 func printTable(w io.Writer, t report.Table) {
 	if len(t.Rows) < 2 {
 		return
@@ -67,7 +72,7 @@ func printTable(w io.Writer, t report.Table) {
 	_ = table.Flush()
 }
 
-// previewLines divides an account. What a state holds is left out under that state's name.
+// previewLines divides the objects into those that would be exported and those left out, each with its reason.
 func previewLines(a app.Account) (exported, left []report.Line) {
 	for _, seen := range a.Resources {
 		line := report.Line{Compartment: seen.Compartment, Type: seen.Type, Name: seen.Name, Region: seen.Region}

@@ -34,7 +34,7 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// phase counts, and tells its display when it ends.
+// phase is one step of a command, with the number of items that it expects and has done.
 type phase struct {
 	total, done atomic.Int64
 	started     time.Time
@@ -46,7 +46,9 @@ func (p *phase) Advance(n int) { p.done.Add(int64(n)) }
 func (p *phase) End()          { p.end() }
 
 func (p *phase) count() string {
-	switch done, total := p.done.Load(), p.total.Load(); {
+	done := p.done.Load()
+	total := p.total.Load()
+	switch {
 	case done < total:
 		return fmt.Sprintf("%d of %d, ", done, total)
 	case done > 0:
@@ -59,6 +61,7 @@ func (p *phase) status() string {
 	return fmt.Sprintf("%s%.1f s", p.count(), time.Since(p.started).Seconds())
 }
 
+// lines shows progress in a log: one line when a phase ends.
 type lines struct {
 	mu  sync.Mutex
 	out io.Writer
@@ -68,7 +71,8 @@ type lines struct {
 const heartbeat = 15 * time.Second
 
 func (l *lines) Start(name string) app.Phase {
-	p, ended := &phase{started: time.Now()}, make(chan struct{})
+	p := &phase{started: time.Now()}
+	ended := make(chan struct{})
 	p.end = sync.OnceFunc(func() {
 		close(ended)
 		l.Say(name + ": " + p.status())
@@ -94,6 +98,7 @@ func (l *lines) Say(text string) {
 
 func (*lines) stop() {}
 
+// bars shows progress on a terminal: one bar for each phase.
 type bars struct {
 	out io.Writer
 
@@ -109,12 +114,14 @@ func (b *bars) Start(name string) app.Phase {
 		b.screen = mpb.New(mpb.WithOutput(b.out), mpb.WithWidth(24))
 	}
 	p := &phase{started: time.Now()}
+	// final stops the clock of a phase that has ended.
 	var final atomic.Pointer[string]
 	// The total grows while the listing goes on, so the bar is filled from the phase's own counts.
 	fromPhase := func(style mpb.BarFiller) mpb.BarFiller {
 		return mpb.BarFillerFunc(func(w io.Writer, st decor.Statistics) error {
 			if !st.Completed {
-				st.Total, st.Current = max(p.total.Load(), 1), min(p.done.Load(), p.total.Load())
+				st.Total = max(p.total.Load(), 1)
+				st.Current = min(p.done.Load(), p.total.Load())
 			}
 			return style.Fill(w, st)
 		})
@@ -154,5 +161,6 @@ func (b *bars) stop() {
 	if b.screen != nil {
 		b.screen.Wait()
 	}
-	b.screen, b.phases = nil, nil
+	b.screen = nil
+	b.phases = nil
 }

@@ -36,13 +36,13 @@ It needs neither the cloud nor Terraform, and leaves the display name as it is.`
 			if err != nil {
 				return err
 			}
-			return c.finish(result, app.Done, func(w io.Writer) { printRenamed(w, result, c.shared.DryRun) })
+			return c.finish(result, app.Done, func(w io.Writer) { c.printRenamed(w, result) })
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&addresses, "address", nil, "the `ADDRESS` of the resource")
 	flags.StringVar(&name, "to", "", "its new `NAME`: that of the block, or its key in the tfvars layout")
-	flags.BoolVar(&c.shared.DryRun, "dry-run", false, "show what would change, and write nothing")
+	c.dryRunFlag(cmd, "show what would change, and write nothing")
 	return cmd
 }
 
@@ -54,15 +54,15 @@ func newName(from model.Address, text string) string {
 	return text
 }
 
-func printRenamed(w io.Writer, r *app.Renamed, dryRun bool) {
+func (c *command) printRenamed(w io.Writer, r *app.Renamed) {
 	files := strings.Join(r.Files, ", ")
-	if dryRun {
+	if c.shared.DryRun {
 		fmt.Fprintf(w, "Nothing was written. Without --dry-run, %s becomes %s in %s.\n", r.From, r.To, files)
 	} else {
 		fmt.Fprintf(w, "Renamed %s to %s in %s.\n", r.From, r.To, files)
 	}
 	printList(w, "Warnings:", r.Warnings)
-	if !dryRun {
+	if !c.shared.DryRun {
 		fmt.Fprintln(w, "Next: plan and apply, which moves it in state and changes nothing in OCI.")
 	}
 }

@@ -24,11 +24,13 @@ would delete or replace the live object (exit 2). Without a terminal or --yes it
   tfsync repair --yes --bind 'module.web["a"].oci_core_instance.this=ocid1.instance...'
   tfsync repair --emit repair.sh -- -var-file=prod.tfvars`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := c.bindOptions(cmd, args, &opts.BindOptions); err != nil {
+			if err := c.readBindArgs(cmd, args, &opts.BindOptions); err != nil {
 				return err
 			}
 			shown := false
-			opts.DryRun = opts.DryRun || opts.Emit != "" && !yes
+			if opts.Emit != "" && !yes {
+				opts.DryRun = true
+			}
 			opts.Confirm = func(r *app.Bound) (bool, error) {
 				if yes || !c.canAsk() {
 					return yes, nil
@@ -51,8 +53,9 @@ would delete or replace the live object (exit 2). Without a terminal or --yes it
 		},
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "write the state without asking")
-	cmd.Flags().BoolVar(&c.shared.DryRun, "dry-run", false, "show the bindings, and leave the state alone")
-	cmd.Flags().StringVar(&opts.Emit, "emit", "", "write the steps to `FILE` as a shell script; the state is left alone unless --yes is given too")
+	c.dryRunFlag(cmd, "show the bindings, and leave the state alone")
+	cmd.Flags().StringVar(&opts.Emit, "emit", "",
+		"write the steps to `FILE` as a shell script; the state is left alone unless --yes is given too")
 	c.bindFlags(cmd, &opts.BindOptions)
 	return cmd
 }

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -44,10 +44,12 @@ type command struct {
 	// answers reads stdin for every question, so that nothing typed ahead is lost.
 	answers *bufio.Scanner
 
-	json     bool
+	json bool
+	// shared receives the flags that several commands have.
 	shared   app.Options
 	progress progress
-	outcome  app.Outcome
+	// outcome is the worst of the results so far, and becomes the exit code.
+	outcome app.Outcome
 	// part is the folder of a split export that is being worked on, or "".
 	part string
 	// collect takes the JSON result of each part of a split folder.
@@ -65,8 +67,25 @@ func (c *command) run(ctx context.Context, args []string) int {
 	if err == nil {
 		return int(c.outcome)
 	}
-	// A commit that was cut short has more to say.
-	if _, unfinished := errors.AsType[*project.Unfinished](err); ctx.Err() != nil && !unfinished {
+	// A flag error ends the parsing, perhaps before --json was reached.
+	if asksForJSON(args) {
+		c.json = true
+	}
+	return c.fail(ctx, err)
+}
+
+func asksForJSON(args []string) bool {
+	if dash := slices.Index(args, "--"); dash >= 0 {
+		args = args[:dash]
+	}
+	return slices.Contains(args, "--json")
+}
+
+// fail prints the error that ended a run, and returns the exit code.
+func (c *command) fail(ctx context.Context, err error) int {
+	// After Ctrl-C the error is only an echo of it, unless it says that a commit wrote a part of its changes.
+	_, partlyWritten := errors.AsType[*project.Unfinished](err)
+	if ctx.Err() != nil && !partlyWritten {
 		err = errors.New("interrupted; no file is half-written, and it is safe to run the command again")
 	}
 	message := secret.Redact(err.Error())
@@ -74,7 +93,7 @@ func (c *command) run(ctx context.Context, args []string) int {
 	if c.json {
 		_ = c.printJSON(map[string]string{"error": message})
 	}
-	return 1
+	return int(app.Failed)
 }
 
 func (c *command) root() *cobra.Command {
@@ -109,7 +128,8 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 		"OCI config `FILE` (default: $OCI_CLI_CONFIG_FILE, else $OCI_CONFIG_FILE, else ~/.oci/config)")
 	flags.StringVar(&c.shared.SignIn.Auth, "auth", "", "`MODE` of signing in: "+strings.Join(client.AuthModes(), ", ")+
 		" (default: the folder's, else $OCI_CLI_AUTH, else the profile's)")
-	flags.StringVar(&c.shared.Terraform, "terraform", "", "`PATH` of Terraform or OpenTofu (default: the folder's, else terraform, else tofu)")
+	flags.StringVar(&c.shared.Terraform, "terraform", "",
+		"`PATH` of Terraform or OpenTofu (default: the folder's, else terraform, else tofu)")
 	flags.IntVar(&c.shared.Parallelism, "parallelism", 64, "most calls in flight to each OCI service")
 	flags.BoolVar(&c.shared.NoVerify, "no-verify", false, "skip the closing plan; the provider's own check still runs")
 	root.AddCommand(
@@ -132,13 +152,21 @@ Exit codes: 0 done or in agreement; 1 error; 2 differences or findings remain;
 	return root
 }
 
+func (c *command) dryRunFlag(cmd *cobra.Command, usage string) {
+	cmd.Flags().BoolVar(&c.shared.DryRun, "dry-run", false, usage)
+}
+
 // options are the shared flags, for a command whose one argument is [DIR].
 func (c *command) options(args []string) app.Options {
 	opts := c.shared
-	if opts.Dir = "."; len(args) > 0 {
+	switch {
+	case c.part != "":
+		opts.Dir = c.part
+	case len(args) > 0:
 		opts.Dir = args[0]
+	default:
+		opts.Dir = "."
 	}
-	opts.Dir = cmp.Or(c.part, opts.Dir)
 	if c.progress == nil {
 		c.progress = newProgress(c.stderr)
 	}
@@ -146,7 +174,7 @@ func (c *command) options(args []string) app.Options {
 	return opts
 }
 
-// endProgress clears the way for a result or a question.
+// endProgress stops the progress bars, which would draw over a result or a question.
 func (c *command) endProgress() {
 	if c.progress != nil {
 		c.progress.stop()

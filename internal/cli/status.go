@@ -17,8 +17,8 @@ func (c *command) statusCommand() *cobra.Command {
 		Use:   "status [DIR]",
 		Short: "Show what differs between tenancy, code, workbook and state",
 		Long: `Status works in any Terraform folder, modules included, and changes nothing. It lists the tenancy and
-reads only what has moved since the last sync, so it is much faster than a plan. It also finds what no plan
-shows, such as new resources. If all else agrees, it plans the parts that it cannot see into. Risky changes
+reads only what has changed since the last sync, so it is much faster than a plan. It also finds what no plan
+shows, such as new resources. If all else agrees, it plans the parts that it cannot evaluate. Risky changes
 come first, and each says who made it.
 
 Exit codes: 0 in agreement; 2 differences; 3 something could not be read.`,
@@ -47,7 +47,8 @@ Exit codes: 0 in agreement; 2 differences; 3 something could not be read.`,
 
 // reviewFlags are those that status and sync share.
 func (c *command) reviewFlags(cmd *cobra.Command, reports *app.Reports, skipStates *[]string) {
-	cmd.Flags().StringArrayVar(skipStates, "skip-state", nil, "take nothing for new that this state `FILE`, folder or stack manages")
+	cmd.Flags().StringArrayVar(skipStates, "skip-state", nil,
+		"do not report as new what this state `FILE`, folder or stack manages")
 	cmd.Flags().StringVar(&reports.Markdown, "markdown", "", "also write a summary for a pull request to `FILE`")
 	cmd.Flags().BoolVar(&c.shared.NoAudit, "no-audit", false, "do not ask the audit log who made each change")
 }
@@ -55,7 +56,8 @@ func (c *command) reviewFlags(cmd *cobra.Command, reports *app.Reports, skipStat
 func unreadLines(r *app.Compared) []string {
 	lines := unreadable(app.Account{Unlisted: r.Unlisted, Resources: r.Unreadable})
 	if r.PlanError != "" {
-		lines = append(lines, "the plan of what was not compared failed; TF_VAR_ and `-- -var-file=FILE` reach it, and --no-verify skips it: "+r.PlanError)
+		lines = append(lines, "the plan of what was not compared failed; "+
+			"TF_VAR_ and `-- -var-file=FILE` reach it, and --no-verify skips it: "+r.PlanError)
 	}
 	return lines
 }

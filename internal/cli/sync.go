@@ -36,7 +36,7 @@ func (c *command) syncCommand() *cobra.Command {
 folder, to skip it, or to reject it so that the next apply undoes it. Comments, expressions and edits
 that are not applied yet all stay. Without a terminal or --yes it only shows.
 
-In code of your own, each change goes to the input that its value comes from, and a plan judges the edit.
+In code of your own, each change goes to the input that its value comes from, and a plan checks the edit.
 
 In a PATTERN, * stands for any text. A type, a block or a module matches all that it holds.
 
@@ -55,31 +55,44 @@ Exit codes: 0 all agree now; 2 drift, conflicts or pending edits remain; 3 somet
 	flags.StringArrayVar(&f.Filters.Skip, "skip", nil, "leave the changes that match `PATTERN` as drift")
 	flags.BoolVar(&f.Filters.SkipRisky, "skip-risky", false, "leave the risky changes as drift")
 	flags.StringArrayVar(&f.reject, "reject", nil, "have the next apply undo the change at `ADDRESS`")
-	flags.StringArrayVar(&f.add, "add", nil, "write a block for the new object at `ADDRESS`, which no input of your own code can describe")
+	flags.StringArrayVar(&f.add, "add", nil,
+		"write a block for the new object at `ADDRESS`, which no input of your own code can describe")
 	flags.BoolVar(&f.Merge.CodeOnly, "code-only", false, "write no state: an apply or tfsync import follows the merge")
-	flags.BoolVar(&c.shared.DryRun, "dry-run", false, "show what would change, and write nothing")
+	c.dryRunFlag(cmd, "show what would change, and write nothing")
 	flags.StringVar(&f.prefer, "prefer", "", "settle conflicts for one `SIDE`: cloud or local")
-	flags.BoolVar(&f.Merge.KeepDeleted, "keep-deleted", false, "keep deleted resources, so that the next apply creates them again")
-	flags.BoolVar(&f.ConfirmDeleted, "confirm-deleted", false, "take resources that vanished together, without a trace, for deleted")
-	flags.StringArrayVar(&f.binds, "bind", nil, "choose the object for an address whose own is gone, as `ADDRESS=ID`")
+	flags.BoolVar(&f.Merge.KeepDeleted, "keep-deleted", false,
+		"keep deleted resources, so that the next apply creates them again")
+	flags.BoolVar(&f.ConfirmDeleted, "confirm-deleted", false,
+		"treat as deleted the resources that disappeared together, with no terminal state")
+	flags.StringArrayVar(&f.binds, "bind", nil,
+		"choose the new object for an address whose object is gone, as `ADDRESS=ID`")
 	c.reviewFlags(cmd, &f.reports, &f.SkipStates)
 	c.patchFlag(cmd)
 	return cmd
 }
 
-func (c *command) runSync(cmd *cobra.Command, args []string, f syncFlags) (err error) {
-	var known bool
+// parse turns the flags that are held as text into options.
+func (f *syncFlags) parse() (err error) {
 	sides := map[string]merge.Side{"": merge.Neither, "cloud": merge.Theirs, "local": merge.Ours}
-	if f.Merge.Prefer, known = sides[strings.ToLower(f.prefer)]; !known {
+	side, known := sides[strings.ToLower(f.prefer)]
+	if !known {
 		return fmt.Errorf("--prefer takes cloud or local, not %q", f.prefer)
 	}
-	if f.Merge.Binds, err = app.ParseBinds(f.binds); err != nil {
+	f.Merge.Prefer = side
+	f.Merge.Binds, err = app.ParseBinds(f.binds)
+	if err != nil {
 		return err
 	}
-	if f.Filters.Reject, err = parseAddresses("--reject", f.reject); err != nil {
+	f.Filters.Reject, err = parseAddresses("--reject", f.reject)
+	if err != nil {
 		return err
 	}
-	if f.Add, err = parseAddresses("--add", f.add); err != nil {
+	f.Add, err = parseAddresses("--add", f.add)
+	return err
+}
+
+func (c *command) runSync(cmd *cobra.Command, args []string, f syncFlags) error {
+	if err := f.parse(); err != nil {
 		return err
 	}
 	f.Options = c.options(args)
@@ -112,7 +125,7 @@ func (c *command) runSync(cmd *cobra.Command, args []string, f syncFlags) (err e
 
 func parseAddresses(flag string, texts []string) (addresses []model.Address, err error) {
 	for _, text := range texts {
-		addr, err := model.ParseAddress(text)
+		addr, err := model.ParseAddress(strings.TrimSpace(text))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", flag, err)
 		}
@@ -121,8 +134,8 @@ func parseAddresses(flag string, texts []string) (addresses []model.Address, err
 	return addresses, nil
 }
 
-// targets names what a sync is about to write.
-func targets(r *app.Synced) string {
+// writeTargets names what a sync is about to write.
+func writeTargets(r *app.Synced) string {
 	names := slices.Clone(r.Files)
 	if r.Backend != "" {
 		names = append(names, "the state in "+r.Backend)
@@ -132,7 +145,7 @@ func targets(r *app.Synced) string {
 
 func printSynced(w io.Writer, r *app.Synced) {
 	if r.Declined {
-		fmt.Fprintf(w, "Nothing was written. With --yes, sync writes %s.\n", targets(r))
+		fmt.Fprintf(w, "Nothing was written. With --yes, sync writes %s.\n", writeTargets(r))
 		if r.Plan != nil {
 			printVerdict(w, r.Plan)
 		}
@@ -141,18 +154,22 @@ func printSynced(w io.Writer, r *app.Synced) {
 	printWritten(w, r.Written)
 	printNextForChoices(w, r)
 	if slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return len(c.Candidates) > 0 }) {
-		fmt.Fprintln(w, "Next: do not apply yet; run sync again with one of the --bind flags above for each ambiguous resource.")
+		fmt.Fprintln(w, "Next: do not apply yet; "+
+			"run sync again with one of the --bind flags above for each ambiguous resource.")
 	}
 	conflicts := slices.ContainsFunc(r.Changes, func(c merge.Change) bool {
 		return c.Kind == merge.Conflict && c.Note != resync.NoteHeldBack && !isUnwritten(c)
 	})
 	if slices.ContainsFunc(r.Changes, isUnwritten) {
-		fmt.Fprintln(w, "Next: an apply would undo what was not written. To keep it, first edit the code where each note says.")
+		fmt.Fprintln(w, "Next: an apply would undo what was not written. "+
+			"To keep it, first edit the code where each note says.")
 	}
 	if conflicts && r.Prefer != merge.Neither {
-		fmt.Fprintln(w, "Next: do not apply yet; --prefer cannot settle the conflicts above, so edit the code as each says, and run sync again.")
+		fmt.Fprintln(w, "Next: do not apply yet; --prefer cannot settle the conflicts above, "+
+			"so edit the code as each says, and run sync again.")
 	} else if conflicts {
-		fmt.Fprintln(w, "Next: do not apply yet; settle each conflict in the code, or run sync again with --prefer cloud or --prefer local.")
+		fmt.Fprintln(w, "Next: do not apply yet; "+
+			"settle each conflict in the code, or run sync again with --prefer cloud or --prefer local.")
 	}
 }
 
@@ -166,7 +183,8 @@ func printWritten(w io.Writer, r app.Written) {
 	}
 	printReceipt(w, r.State)
 	if len(r.Waiting) > 0 {
-		fmt.Fprintf(w, "Imports: %d wait in imports.tf, for the next apply or for `tfsync import` once this code is merged.\n", len(r.Waiting))
+		fmt.Fprintf(w, "Imports: %d wait in imports.tf, "+
+			"for the next apply or for `tfsync import` once this code is merged.\n", len(r.Waiting))
 	}
 	printClosingPlan(w, r)
 }

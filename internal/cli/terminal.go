@@ -16,7 +16,7 @@ func (c *command) colour() bool { return isTerminal(c.stdout) && os.Getenv("NO_C
 // canAsk reports whether someone is there to answer. Otherwise a command never waits.
 func (c *command) canAsk() bool { return !c.json && isTerminal(c.stdin) && isTerminal(c.stderr) }
 
-// ask puts a question to which anything but yes means no.
+// ask asks a yes-or-no question. Any answer but yes means no.
 func (c *command) ask(ctx context.Context, question string) (bool, error) {
 	answer, err := c.prompt(ctx, question+" [y/N] ")
 	if errors.Is(err, io.EOF) {
