@@ -62,9 +62,13 @@ func pruneBackups(dir, kind string) {
 // added that keep state and secrets out of git.
 func GitIgnore(existing []byte) []byte {
 	lines := strings.Split(strings.TrimPrefix(string(existing), "\ufeff"), "\n")
+	patterns := []string{
+		".terraform/", PrivateDir + "/", "*.tfstate", "*.tfstate.*", "*.tfplan", SecretsFile, "~$*.xlsx", ".~lock.*#",
+	}
 	var missing []string
-	for _, pattern := range []string{".terraform/", PrivateDir + "/", "*.tfstate", "*.tfstate.*", "*.tfplan", SecretsFile, "~$*.xlsx", ".~lock.*#"} {
-		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Trim(line, "/ \r") == strings.Trim(pattern, "/") }) {
+	for _, pattern := range patterns {
+		isPattern := func(line string) bool { return strings.Trim(line, "/ \r") == strings.Trim(pattern, "/") }
+		if !slices.ContainsFunc(lines, isPattern) {
 			missing = append(missing, pattern)
 		}
 	}

@@ -68,9 +68,9 @@ type Change struct {
 	// Findings are what the user is told.
 	Findings []merge.Change
 	Code     Edit[model.Resource]
-	// Base is what the lock file records of the cloud. Its Workbook and NoRow do not count.
+	// Base is the lock file's record of what was agreed with the cloud. Its Workbook and NoRow are not used.
 	Base Edit[Entry]
-	// Other is that for code which tfsync did not write.
+	// Other is the same record for a resource in code that tfsync did not write: see Lock.Others.
 	Other Edit[Entry]
 	// AgreedRow is what the lock file records of the workbook, and ShownRow is that with the user's own edits.
 	AgreedRow, ShownRow Edit[model.Resource]
@@ -162,7 +162,7 @@ func (s *ChangeSet) EditCode(before, after *model.Estate) {
 // Rows are a workbook's resources as agreed with the lock file, and as it shows them. Either may be nil.
 type Rows struct{ Agreed, Shown *model.Estate }
 
-// EditRows does the same for the workbook.
+// EditRows adds the edits that turn one version of the workbook's rows into another.
 func (s *ChangeSet) EditRows(before, after Rows, mode WorkbookMode) {
 	for addr, edit := range editsBetween(before.Agreed, after.Agreed) {
 		s.At(addr).AgreedRow = edit

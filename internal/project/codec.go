@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -68,8 +69,7 @@ func (c *codec) decode(stored any) any {
 		}
 	case []any:
 		if len(v) > 0 && v[0] == templateMark {
-			c.decode(v[1:])
-			return model.Template(v[1:])
+			return c.template(v[1:])
 		}
 		for i, e := range v {
 			v[i] = c.decode(e)
@@ -82,6 +82,17 @@ func (c *codec) decode(stored any) any {
 	return stored
 }
 
+func (c *codec) template(parts []any) model.Template {
+	for i, part := range parts {
+		parts[i] = c.decode(part)
+		switch parts[i].(type) {
+		case []any, model.Object:
+			c.err = errors.New("a template holds a list or an object")
+		}
+	}
+	return parts
+}
+
 func (c *codec) symbol(text string) any {
 	if strings.HasPrefix(text, "$$") {
 		return text[1:]
@@ -91,8 +102,8 @@ func (c *codec) symbol(text string) any {
 		attr, to, _ := strings.Cut(rest, " of ")
 		return model.Ref{To: c.address(to), Attr: attr}
 	case "$var":
-		name, value, own := strings.Cut(rest, "=")
-		if !own {
+		name, value, hasValue := strings.Cut(rest, "=")
+		if !hasValue {
 			value = c.variables[name].Value
 		}
 		return model.Input{Name: name, Value: value}
@@ -106,26 +117,28 @@ func (c *codec) symbol(text string) any {
 }
 
 func (c *codec) address(text string) model.Address {
-	addr, ok := c.addresses[text]
-	if !ok {
-		var err error
-		if addr, err = model.ParseAddress(text); err != nil {
-			c.err = err
-		}
-		c.addresses[text] = addr
+	if addr, parsed := c.addresses[text]; parsed {
+		return addr
 	}
+	addr, err := model.ParseAddress(text)
+	if err != nil {
+		c.err = err
+	}
+	c.addresses[text] = addr
 	return addr
 }
 
+// path turns the JSON numbers of a stored path back into indexes, in place.
 func (c *codec) path(stored model.Path) model.Path {
 	for i, step := range stored {
 		if _, ok := step.(string); ok {
 			continue
 		}
 		index, err := strconv.Atoi(fmt.Sprint(step))
-		if stored[i] = index; err != nil || index < 0 {
+		if err != nil || index < 0 {
 			c.err = fmt.Errorf("%v is no step of a path", step)
 		}
+		stored[i] = index
 	}
 	return stored
 }

@@ -44,8 +44,11 @@ func TestOrderOfWrites(t *testing.T) {
 		duringPush, last folder
 		unfinished       bool
 	}{
-		"a binding":         {duringPush: folder{"new", "import"}, last: folder{"new", ""}},
-		"a refused binding": {refusal: errors.New("403"), duringPush: folder{"new", "import"}, last: folder{"new", "import"}, unfinished: true},
+		"a binding": {duringPush: folder{"new", "import"}, last: folder{"new", ""}},
+		"a refused binding": {
+			refusal: errors.New("403"), duringPush: folder{"new", "import"}, last: folder{"new", "import"},
+			unfinished: true,
+		},
 		"a release":         {stateFirst: true, last: folder{"new", ""}},
 		"a refused release": {stateFirst: true, refusal: errors.New("403")},
 	} {

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"maps"
+
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
@@ -21,7 +23,7 @@ type Contents struct {
 	Files map[string][]byte
 	Book  Book
 
-	// names are those of all that the folder holds at its top.
+	// names lists the files and directories at the top of the folder.
 	names []string
 }
 
@@ -83,12 +85,10 @@ func (c *Contents) Rows(moves map[model.Address]model.Address) Rows {
 	return rows
 }
 
-// movesSinceLock puts the code's own moves before further ones.
+// movesSinceLock chains the code's moved blocks with further moves, so that each leads from the lock file's address.
 func (c *Contents) movesSinceLock(further map[model.Address]model.Address) map[model.Address]model.Address {
 	moves := map[model.Address]model.Address{}
-	for from, to := range further {
-		moves[from] = to
-	}
+	maps.Copy(moves, further)
 	if c.Code == nil {
 		return moves
 	}

@@ -39,11 +39,11 @@ type Folder struct {
 	Dir string
 
 	runLock *flock.Flock // nil when only reading
-	made    []string     // what Acquire created, innermost first
+	created []string     // the directories that Acquire made, innermost first
 	// unfinished is an interrupted write that a reader must see as undone.
 	unfinished *journal
-	// step is called before each change to the disk, so that tests can stop there.
-	step func() error
+	// beforeStep is called before each change to the disk, so that tests can stop there.
+	beforeStep func() error
 
 	mu   sync.Mutex
 	seen map[string]string // the digest of each file when it was read
@@ -53,7 +53,7 @@ type Folder struct {
 // Open returns a folder for reading. It writes nothing, and the directory need
 // not exist.
 func Open(dir string) (*Folder, error) {
-	f := &Folder{Dir: dir, seen: map[string]string{}, step: func() error { return nil }}
+	f := &Folder{Dir: dir, seen: map[string]string{}, beforeStep: func() error { return nil }}
 	var err error
 	f.unfinished, err = f.readJournal()
 	return f, err
@@ -68,7 +68,7 @@ func Acquire(dir string) (*Folder, error) {
 	}
 	for _, path := range []string{f.private(), dir} {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			f.made = append(f.made, path)
+			f.created = append(f.created, path)
 		}
 	}
 	if err := makePrivateDir(dir); err != nil {
@@ -79,18 +79,19 @@ func Acquire(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, f.unwritable(err)
 	}
-	if !got || !stillThere(lock) {
+	if !got || !isStillOnDisk(lock) {
 		return nil, errors.Join(fmt.Errorf("another tfsync is running in %s: wait for it to end", dir), lock.Close())
 	}
-	f.runLock, f.unfinished = lock, nil
+	f.runLock = lock
+	f.unfinished = nil
 	if err := f.undo(); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
 }
 
-// stillThere guards against a lock on a file that Close has just removed.
-func stillThere(lock *flock.Flock) bool {
+// isStillOnDisk guards against a lock on a file that Close has just removed.
+func isStillOnDisk(lock *flock.Flock) bool {
 	held, err := lock.Stat()
 	named, namedErr := os.Stat(lock.Path())
 	return err == nil && namedErr == nil && os.SameFile(held, named)
@@ -101,9 +102,10 @@ func (f *Folder) Close() error {
 	if f.runLock == nil {
 		return nil
 	}
-	if files, _ := os.ReadDir(f.private()); len(f.made) > 0 && len(files) <= 2 {
+	ownFiles := []string{f.private(IgnoreFile), f.private(runLockFile)}
+	if files, _ := os.ReadDir(f.private()); len(f.created) > 0 && len(files) <= len(ownFiles) {
 		// Remove refuses a directory that has anything else in it, as it should.
-		for _, path := range append([]string{f.private(IgnoreFile), f.private(runLockFile)}, f.made...) {
+		for _, path := range slices.Concat(ownFiles, f.created) {
 			_ = os.Remove(path)
 		}
 	}
@@ -119,7 +121,8 @@ type diskError struct {
 }
 
 func (e *diskError) Error() string {
-	return fmt.Sprintf("cannot write in %s, so no file was changed (check its permissions and the free space): %v", e.dir, e.cause)
+	return fmt.Sprintf("cannot write in %s, so no file was changed (check its permissions and the free space): %v",
+		e.dir, e.cause)
 }
 
 func (e *diskError) Unwrap() error { return e.cause }
@@ -134,10 +137,8 @@ func (f *Folder) private(names ...string) string {
 // if the file has changed since.
 func (f *Folder) Read(name string) ([]byte, error) {
 	data, err := ReadIfThere(f.path(name))
-	if f.unfinished != nil && err == nil {
-		if i := slices.IndexFunc(f.unfinished.Files, func(c change) bool { return c.Name == name && c.New == digest(data) }); i >= 0 {
-			data, err = ReadIfThere(f.backedUp(*f.unfinished, name))
-		}
+	if err == nil && f.unfinished != nil && f.unfinished.wrote(name, data) {
+		data, err = ReadIfThere(f.backupPath(*f.unfinished, name))
 	}
 	if err != nil {
 		return nil, err
@@ -194,7 +195,8 @@ func (f *Folder) CheckClosed(name string) error {
 	dir, base := filepath.Split(f.path(name))
 	for _, marker := range []string{"~$" + base, ".~lock." + base + "#"} {
 		if _, err := os.Lstat(dir + marker); err == nil {
-			return fmt.Errorf("%s is open in Excel or LibreOffice: save and close it, then run this again (if it is closed, delete %s)", name, dir+marker)
+			return fmt.Errorf("%s is open in Excel or LibreOffice: save and close it, then run this again "+
+				"(if it is closed, delete %s)", name, dir+marker)
 		}
 	}
 	return nil
@@ -218,20 +220,20 @@ func digest(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Way returns the path that leads from a folder to a file, with slashes.
+// Way returns the relative path from a folder to a file, with slashes.
 func Way(dir, path string) (string, error) {
-	var ends [2]string
-	for i, end := range []string{dir, path} {
-		abs, err := filepath.Abs(end)
-		if err != nil {
-			return "", err
-		}
-		ends[i] = abs
+	from, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
 	}
-	way, err := filepath.Rel(ends[0], ends[1])
+	to, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	relative, err := filepath.Rel(from, to)
 	if err != nil {
 		// They are on different drives.
-		way = ends[1]
+		return filepath.ToSlash(to), nil
 	}
-	return filepath.ToSlash(way), nil
+	return filepath.ToSlash(relative), nil
 }

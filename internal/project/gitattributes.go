@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// foldGenerated adds to the .gitattributes that some files have, or else to the folder's.
-func (c *Contents) foldGenerated(files map[string][]byte) {
+// markGenerated has code reviews fold the generated files. It builds on the .gitattributes among
+// the files to be written, or else on the folder's.
+func (c *Contents) markGenerated(files map[string][]byte) {
 	existing, edited := files[AttributesFile]
 	if !edited {
 		existing = c.Files[AttributesFile]

@@ -38,13 +38,14 @@ func (f *Folder) names() ([]string, error) {
 	return names, nil
 }
 
-// checkFree refuses new code that would take the place of a file of the user's.
-func (c *Contents) checkFree(code map[string][]byte) error {
+// checkNamesAreFree refuses new code that would take the place of a file of the user's.
+func (c *Contents) checkNamesAreFree(code map[string][]byte) error {
 	for name := range code {
 		for _, present := range c.names {
 			// OpenTofu would read a .tofu file in place of ours.
 			if strings.EqualFold(present, name) || present == lang.TofuName(name) {
-				return fmt.Errorf("%s exists and tfsync did not write it: use another folder, or move the file away", present)
+				return fmt.Errorf("%s exists and tfsync did not write it: use another folder, or move the file away",
+					present)
 			}
 		}
 	}

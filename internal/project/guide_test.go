@@ -36,7 +36,8 @@ func startBeside(t *testing.T, name string) (*Update, error) {
 }
 
 func TestANewFolderKeepsTheUsersFiles(t *testing.T) {
-	for name, wanted := range map[string]bool{"notes.md": true, "README.md": false, "Readme.rst": false, "README": false} {
+	wantsReadme := map[string]bool{"notes.md": true, "README.md": false, "Readme.rst": false, "README": false}
+	for name, wanted := range wantsReadme {
 		u, err := startBeside(t, name)
 		if err != nil {
 			t.Fatal(err)

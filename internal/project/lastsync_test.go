@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
@@ -27,8 +28,10 @@ func TestLastSyncOutlivesACheckout(t *testing.T) {
 	write("first")
 
 	const committed = "2020-01-02T03:04:05Z"
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--no-gpg-sign", "-m", "Sync", "--date", committed}} {
-		git := exec.CommandContext(t.Context(), "git", append([]string{"-C", dir, "-c", "user.name=a", "-c", "user.email=a@b"}, args...)...)
+	commit := []string{"commit", "--no-gpg-sign", "-m", "Sync", "--date", committed}
+	options := []string{"-C", dir, "-c", "user.name=a", "-c", "user.email=a@b"}
+	for _, args := range [][]string{{"init"}, {"add", "."}, commit} {
+		git := exec.CommandContext(t.Context(), "git", slices.Concat(options, args)...)
 		if out, err := git.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}

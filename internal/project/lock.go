@@ -21,8 +21,8 @@ type Lock struct {
 	// HeldBack are the objects that only `tfsync import` brings in, since the
 	// plan of an import block would print their secrets.
 	HeldBack []Unmanaged `json:"held_back,omitempty"`
-	// Labels holds, by import ID, the label of each new object that was skipped while
-	// a namesake was taken. It would get another if it were named alone.
+	// Labels holds, by import ID, the label of each new object that was skipped while another
+	// of the same name was taken. Named alone, it would get a different label.
 	Labels map[string]string `json:"labels,omitempty"`
 	// Entries is never nil in a lock that was read or made by NewLock.
 	Entries map[model.Address]*Entry `json:"-"`
@@ -107,7 +107,7 @@ type Entry struct {
 	// NoRow means that the workbook was last seen without this resource.
 	NoRow bool `json:"no_row,omitempty"`
 	// Exposed means that the configurations spell out secrets which the user did
-	// not make public: an earlier release wrote them, and sync has yet to move them.
+	// not make public: an earlier release wrote them, and sync has yet to move them to the secrets file.
 	Exposed bool `json:"-"`
 }
 
@@ -165,7 +165,7 @@ func (l *Lock) Known() *model.Estate {
 	})
 }
 
-func (e *Entry) spellsSecrets() bool {
+func (e *Entry) hasSecretsInClear() bool {
 	return len(secret.InClear(nil, e.Cloud))+len(secret.InClear(nil, e.Workbook)) > 0
 }
 
@@ -197,9 +197,13 @@ func withoutSecrets(config model.Object) any {
 }
 
 func (l *Lock) estate(config func(*Entry) model.Object) *model.Estate {
-	out := &model.Estate{Regions: slices.Clone(l.Settings.Regions), HomeRegion: l.Settings.HomeRegion, Variables: map[string]model.Variable{}}
+	out := &model.Estate{
+		Regions:      slices.Clone(l.Settings.Regions),
+		HomeRegion:   l.Settings.HomeRegion,
+		Variables:    map[string]model.Variable{},
+		NameTemplate: l.Settings.NameTemplate,
+	}
 	maps.Copy(out.Variables, l.Variables)
-	out.NameTemplate = l.Settings.NameTemplate
 	for addr, e := range l.Entries {
 		if c := config(e); c != nil {
 			out.Resources = append(out.Resources, &model.Resource{

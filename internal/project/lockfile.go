@@ -51,7 +51,8 @@ func (f *Folder) AnyLock() (*Lock, error) {
 		return nil, err
 	}
 	if data == nil {
-		return nil, fmt.Errorf("%w in %s: name a folder that tfsync made, or make one with `tfsync export`", ErrNoLock, f.Dir)
+		return nil, fmt.Errorf("%w in %s: name a folder that tfsync made, or make one with `tfsync export`",
+			ErrNoLock, f.Dir)
 	}
 	l, err := ParseLock(data)
 	if err != nil {
@@ -85,7 +86,7 @@ func (l *Lock) Bytes() ([]byte, error) {
 func (c *codec) encodeEntries(entries map[model.Address]*Entry) map[string]storedEntry {
 	stored := make(map[string]storedEntry, len(entries))
 	for addr, e := range entries {
-		s := storedEntry{Entry: *e, MadePublic: !e.Exposed && e.spellsSecrets()}
+		s := storedEntry{Entry: *e, MadePublic: !e.Exposed && e.hasSecretsInClear()}
 		s.Cloud = c.encodeObject(e.Cloud)
 		s.Workbook = c.encodeObject(e.Workbook)
 		if s.StateID == s.ID {
@@ -103,7 +104,8 @@ func (c *codec) encodeEntries(entries map[model.Address]*Entry) map[string]store
 func ParseLock(data []byte) (*Lock, error) {
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if at := bytes.Index(data, []byte("\n<<<<<<<")); at >= 0 {
-		return nil, fmt.Errorf("line %d has a git conflict marker: run `tfsync resolve`, which keeps the changes of both sides", lineAt(data, int64(at+1)))
+		return nil, fmt.Errorf("line %d has a git conflict marker: run `tfsync resolve`, "+
+			"which keeps the changes of both sides", lineAt(data, int64(at+1)))
 	}
 	var stored storedLock
 	dec := json.NewDecoder(bytes.NewReader(data))
@@ -113,7 +115,8 @@ func ParseLock(data []byte) (*Lock, error) {
 	var syntax *json.SyntaxError
 	switch {
 	case stored.Version > lockVersion:
-		return nil, fmt.Errorf("it has format version %d, and this tfsync knows only version %d: upgrade tfsync", stored.Version, lockVersion)
+		return nil, fmt.Errorf("it has format version %d, and this tfsync knows only version %d: upgrade tfsync",
+			stored.Version, lockVersion)
 	case errors.As(err, &syntax):
 		err = fmt.Errorf("line %d: %w", lineAt(data, syntax.Offset), err)
 	case err != nil:
@@ -149,7 +152,7 @@ func (c *codec) decodeEntries(all map[string]storedEntry) (map[model.Address]*En
 		e := stored.Entry
 		c.decode(e.Cloud)
 		c.decode(e.Workbook)
-		e.Exposed = !stored.MadePublic && e.spellsSecrets()
+		e.Exposed = !stored.MadePublic && e.hasSecretsInClear()
 		for _, ignore := range stored.Ignore {
 			e.Ignore = append(e.Ignore, model.Ignore{Path: c.path(ignore.Path), Reason: ignore.Reason})
 		}

@@ -21,7 +21,7 @@ func MergeLocks(base, ours, theirs *Lock, prefer merge.Side) (merged *Lock, clas
 		return nil, nil, fmt.Errorf("the two sides belong to different tenancies, %s and %s: "+
 			"keep one with git checkout", a, b)
 	}
-	if merged, err = mergeHeads(base, ours, theirs); err != nil {
+	if merged, err = mergeSettings(base, ours, theirs); err != nil {
 		return nil, nil, err
 	}
 	var otherClashes []string
@@ -37,7 +37,9 @@ func mergeByAddress(base, ours, theirs map[model.Address]*Entry, prefer merge.Si
 	addresses := slices.Concat(slices.Collect(maps.Keys(ours)), slices.Collect(maps.Keys(theirs)))
 	slices.SortFunc(addresses, model.Address.Compare)
 	for _, addr := range slices.Compact(addresses) {
-		was, our, their := base[addr], ours[addr], theirs[addr]
+		was := base[addr]
+		our := ours[addr]
+		their := theirs[addr]
 		entry, settled := changedSide(was, our, their)
 		switch {
 		case settled:
@@ -115,8 +117,8 @@ func mergeConfigs(block *schema.Block, base, ours, theirs model.Object) model.Ob
 	return config
 }
 
-// mergeHeads merges all but the entries. It goes through JSON so as to cover every setting.
-func mergeHeads(base, ours, theirs *Lock) (*Lock, error) {
+// mergeSettings merges all but the entries. It goes through JSON so as to cover every setting.
+func mergeSettings(base, ours, theirs *Lock) (*Lock, error) {
 	var documents [3]any
 	for i, lock := range []*Lock{base, ours, theirs} {
 		text, err := json.Marshal(lock)

@@ -15,7 +15,10 @@ func securityList(name, fingerprint string, sources ...string) *Entry {
 	for _, source := range sources {
 		rules = append(rules, model.Object{"protocol": "6", "source": source})
 	}
-	return &Entry{ID: "list", Fingerprint: fingerprint, Cloud: model.Object{"display_name": name, "ingress_security_rules": rules}}
+	return &Entry{
+		ID: "list", Fingerprint: fingerprint,
+		Cloud: model.Object{"display_name": name, "ingress_security_rules": rules},
+	}
 }
 
 func TestMergeLocks(t *testing.T) {
@@ -27,9 +30,10 @@ func TestMergeLocks(t *testing.T) {
 		return l
 	}
 	empty := func(id string) *Entry { return &Entry{ID: id, Cloud: model.Object{}} }
-	base := lockWith(map[model.Address]*Entry{list: securityList("old", "0", "a", "b"), vcn: empty("v")}, "x", "network")
-	ours := lockWith(map[model.Address]*Entry{list: securityList("ours", "1", "a", "b", "c"), subnet: empty("s1")}, "y")
-	theirs := lockWith(map[model.Address]*Entry{list: securityList("theirs", "2", "b", "d"), vcn: empty("v"), subnet: empty("s2")},
+	type entries = map[model.Address]*Entry
+	base := lockWith(entries{list: securityList("old", "0", "a", "b"), vcn: empty("v")}, "x", "network")
+	ours := lockWith(entries{list: securityList("ours", "1", "a", "b", "c"), subnet: empty("s1")}, "y")
+	theirs := lockWith(entries{list: securityList("theirs", "2", "b", "d"), vcn: empty("v"), subnet: empty("s2")},
 		"z", "network", "compute")
 	inModule := model.Address{Module: "module.net", Type: "oci_core_vcn", Name: "this"}
 	theirs.Others[inModule] = empty("m")
@@ -52,7 +56,9 @@ func TestMergeLocks(t *testing.T) {
 func TestGitAttributesKeepTheUsersOwn(t *testing.T) {
 	own := "* text=auto\r\n/tfsync.lock.json -linguist-generated"
 	got := gitAttributes([]byte(own))
-	if text := string(got); !strings.HasPrefix(text, own+"\r\n") || strings.Count(text, LockFile) != 1 || !strings.Contains(text, ScriptFile) {
+	text := string(got)
+	if !strings.HasPrefix(text, own+"\r\n") || strings.Count(text, LockFile) != 1 ||
+		!strings.Contains(text, ScriptFile) {
 		t.Errorf("got %q", got)
 	}
 	if again := gitAttributes(got); string(again) != string(got) {

@@ -52,16 +52,16 @@ func followLinks(path string) string {
 	return path
 }
 
-// checkPlace lets a write edit a file outside the folder, but neither make nor remove one there.
-func (c change) checkPlace(dir string) error {
+// checkInside lets a write edit a file outside the folder, but neither make nor remove one there.
+func (c fileChange) checkInside(dir string) error {
 	if !filepath.IsLocal(c.Name) && (c.Old == "" || c.New == "") {
 		return fmt.Errorf("cannot make or remove %s: it lies outside %s", c.Name, dir)
 	}
 	return nil
 }
 
-// backedUp returns where a write keeps the old content of a file.
-func (f *Folder) backedUp(j journal, name string) string {
+// backupPath returns where a write keeps the old content of a file.
+func (f *Folder) backupPath(j journal, name string) string {
 	steps := strings.Split(filepath.ToSlash(filepath.Clean(name)), "/")
 	for i, step := range steps {
 		if step == ".." {

@@ -32,7 +32,7 @@ type Update struct {
 	stateFirst       bool
 }
 
-// Names returns those of the files that change, sorted.
+// Names returns the names of the files that change, sorted. It is never nil.
 func (u *Update) Names() []string { return append([]string{}, slices.Sorted(maps.Keys(u.Files))...) }
 
 // Planned returns the changed files that a plan may read: all but those that tfsync derives for itself.
@@ -158,7 +158,7 @@ func (c *Contents) codeAfter(set ChangeSet, lock *Lock, files map[string][]byte)
 		if set.Start.Code.Files == hclgen.ByCompartment || hclgen.IsByCompartment(rendered) {
 			lock.Settings.Files = string(hclgen.ByCompartment)
 		}
-		return estate, cmp.Or(err, c.checkFree(rendered))
+		return estate, cmp.Or(err, c.checkNamesAreFree(rendered))
 	}
 	if c.Code == nil {
 		return nil, nil
@@ -195,7 +195,7 @@ func (c *Contents) deriveFiles(u *Update, set ChangeSet, lock *Lock, code *model
 		if err := c.addReadme(u.Files, lock.Settings); err != nil {
 			return err
 		}
-		c.foldGenerated(u.Files)
+		c.markGenerated(u.Files)
 		lock.Files = slices.Sorted(maps.Keys(u.Files))
 	} else if code != nil {
 		lock.dropUnusedVariables(code.Variables)
@@ -206,7 +206,7 @@ func (c *Contents) deriveFiles(u *Update, set ChangeSet, lock *Lock, code *model
 	// A folder of an earlier release gets the file once, when its lock file changes anyway.
 	lacksAttributes := len(lock.Files) > 0 && !slices.Contains(lock.Files, AttributesFile)
 	if lacksAttributes && !c.unchanged(LockFile, u.Files[LockFile]) {
-		c.foldGenerated(u.Files)
+		c.markGenerated(u.Files)
 		lock.Files = append(lock.Files, AttributesFile)
 		u.Files[LockFile], err = lock.Bytes()
 	}
@@ -228,7 +228,7 @@ func importableIn(lock *Lock, code *model.Estate, set ChangeSet) *model.Estate {
 	return importable
 }
 
-// deriveImports gives a block to each object that state lacks, so that no plan would create it.
+// deriveImports gives an import block to each object that state lacks, so that no plan would create a duplicate.
 func (c *Contents) deriveImports(u *Update, set ChangeSet, importable *model.Estate) (err error) {
 	old := c.Files[ImportsFile]
 	moves := c.movesSinceLock(set.Moves)
@@ -245,7 +245,8 @@ func (c *Contents) deriveImports(u *Update, set ChangeSet, importable *model.Est
 
 	if old != nil && !importer.IsBlocks(old) {
 		if len(c.needingBlocks(importable, waiting).Resources) > 0 {
-			return fmt.Errorf("%s is not tfsync's, and it needs that name for the imports that must wait: rename the file", ImportsFile)
+			return fmt.Errorf("%s is not tfsync's, and it needs that name for the imports that must wait: "+
+				"rename the file", ImportsFile)
 		}
 		return nil
 	}

@@ -15,10 +15,10 @@ import (
 // Conflict is the versions of a file that git could not merge. One that does not exist is nil.
 type Conflict struct{ Base, Ours, Theirs []byte }
 
-// GeneratedFiles are those whose conflicts Resolve ends.
+// GeneratedFiles names the files whose git conflicts Resolve can merge.
 func GeneratedFiles() []string { return []string{LockFile, WorkbookFile, ScriptFile, ImportsFile} }
 
-// Resolution is the end of the conflicts in a folder's generated files.
+// Resolution is the outcome of merging the conflicts in a folder's generated files.
 type Resolution struct {
 	Update *Update
 	// Mended names the files that are no longer in conflict.
@@ -27,7 +27,7 @@ type Resolution struct {
 	Clashes []string
 }
 
-// Resolve merges those of some conflicts, which are by file name, that are in generated files.
+// Resolve merges the conflicts in generated files, and passes over the others. Conflicts are by file name.
 // The contents need neither a lock nor code, since the code may be in conflict too.
 func (c *Contents) Resolve(conflicts map[string]Conflict, prefer merge.Side) (*Resolution, error) {
 	r := &Resolution{}
@@ -50,11 +50,11 @@ func (c *Contents) Resolve(conflicts map[string]Conflict, prefer merge.Side) (*R
 		r.Mended = append(r.Mended, ScriptFile)
 	}
 	imports, importsInConflict := conflicts[ImportsFile]
-	mendsImports := importsInConflict && onlyImportsOf(lock, imports.Ours) && onlyImportsOf(lock, imports.Theirs)
+	mergesImports := importsInConflict && onlyImportsOf(lock, imports.Ours) && onlyImportsOf(lock, imports.Theirs)
 	if importsInConflict {
 		merged.Files[ImportsFile] = nil
 	}
-	if mendsImports {
+	if mergesImports {
 		r.Mended = append(r.Mended, ImportsFile)
 		for addr := range stillWaiting(imports) {
 			set.At(addr).State.Action = Wait
@@ -64,7 +64,7 @@ func (c *Contents) Resolve(conflicts map[string]Conflict, prefer merge.Side) (*R
 	if r.Update, err = merged.Prepare(set); err != nil {
 		return nil, err
 	}
-	if mendsImports {
+	if mergesImports {
 		r.Update.Files[ImportsFile] = r.Update.importsAfterPush
 	}
 	if _, inConflict := conflicts[WorkbookFile]; inConflict && lock.Settings.NoWorkbook {
@@ -113,7 +113,8 @@ func (r *Resolution) mergeWorkbook(conflict Conflict, lock *Lock, prefer merge.S
 
 // onlyImportsOf reports whether an imports.tf, which may be nil, has nothing that the user added.
 func onlyImportsOf(lock *Lock, file []byte) bool {
-	rest, err := importer.Blocks(&model.Estate{}, file, func(addr model.Address) bool { return lock.Entries[addr] != nil })
+	isManaged := func(addr model.Address) bool { return lock.Entries[addr] != nil }
+	rest, err := importer.Blocks(&model.Estate{}, file, isManaged)
 	return file == nil || err == nil && rest == nil && importer.IsBlocks(file)
 }
 
@@ -125,6 +126,8 @@ func stillWaiting(imports Conflict) map[model.Address]bool {
 	waiting := map[model.Address]bool{}
 	maps.Copy(waiting, ours)
 	maps.Copy(waiting, theirs)
-	maps.DeleteFunc(waiting, func(addr model.Address, _ bool) bool { return base[addr] && (!ours[addr] || !theirs[addr]) })
+	maps.DeleteFunc(waiting, func(addr model.Address, _ bool) bool {
+		return base[addr] && (!ours[addr] || !theirs[addr])
+	})
 	return waiting
 }

@@ -10,8 +10,8 @@ func (s Scope) IsWhole() bool {
 	return len(slices.Concat(s.Compartments, s.Services, s.Types, s.Tags, s.Excludes))+len(s.Resources) == 0
 }
 
-// Widened returns filters that let through just what either of two do. Where no
-// filters can, it returns the new ones; what is managed stays managed.
+// Widened returns filters that select exactly what either of two scopes selects. Where no
+// filters can say that, it returns the new ones; what is managed stays managed.
 func Widened(old, asked Scope) Scope {
 	// No filters mean the folder's own, so that no bare export takes in the whole tenancy.
 	if asked.IsWhole() {
@@ -21,35 +21,33 @@ func Widened(old, asked Scope) Scope {
 	if len(old.Resources)+len(asked.Resources) > 0 {
 		return widenedWithResources(old, asked)
 	}
-	// A list of conditions is widest when it is empty.
-	conditions := func(a, b []string) []string {
-		return slices.DeleteFunc(slices.Clone(a), func(c string) bool { return !slices.Contains(b, c) })
-	}
 	both := Scope{
-		Regions: joined(old.Regions, asked.Regions), Compartments: choices(old.Compartments, asked.Compartments),
-		Tags: conditions(old.Tags, asked.Tags), Excludes: conditions(old.Excludes, asked.Excludes),
+		Regions:      joined(old.Regions, asked.Regions),
+		Compartments: eitherOf(old.Compartments, asked.Compartments),
+		// Each tag and each exclusion narrows the scope, so only those that both have can stay.
+		Tags:     common(old.Tags, asked.Tags),
+		Excludes: common(old.Excludes, asked.Excludes),
 	}
 	both.Services, both.Types = typesOfEither(old, asked)
-	// wider counts the ways in which both lets more through than a scope does.
-	wider := func(s Scope) (n int) {
-		for _, pair := range [][2][]string{
-			{s.Compartments, both.Compartments}, {slices.Concat(s.Services, s.Types), slices.Concat(both.Services, both.Types)},
-			{s.Tags, both.Tags}, {s.Excludes, both.Excludes},
-		} {
-			if len(pair[0]) != len(pair[1]) {
-				n++
-			}
-		}
-		return n
-	}
-	onlyChoices := slices.Equal(old.Tags, asked.Tags) && slices.Equal(old.Excludes, asked.Excludes)
+
+	// The joined filters select too much, unless one scope contains the other or they differ in one filter alone.
+	oneContainsOther := old.isAsWideAs(both) || asked.isAsWideAs(both)
+	sameConditions := slices.Equal(old.Tags, asked.Tags) && slices.Equal(old.Excludes, asked.Excludes)
 	samePlaces := len(old.Compartments) == len(both.Compartments) && len(asked.Compartments) == len(both.Compartments)
 	sameTypes := slices.Equal(old.Services, asked.Services) && slices.Equal(old.Types, asked.Types)
-	if wider(old) == 0 || wider(asked) == 0 || onlyChoices && (samePlaces || sameTypes) {
+	if oneContainsOther || sameConditions && (samePlaces || sameTypes) {
 		return both
 	}
 	asked.Regions = both.Regions
 	return asked
+}
+
+// isAsWideAs compares a scope with one that was widened from it, so the lengths of the lists are enough.
+func (s Scope) isAsWideAs(widened Scope) bool {
+	return len(s.Compartments) == len(widened.Compartments) &&
+		len(s.Services)+len(s.Types) == len(widened.Services)+len(widened.Types) &&
+		len(s.Tags) == len(widened.Tags) &&
+		len(s.Excludes) == len(widened.Excludes)
 }
 
 // widenedWithResources is Widened where either names resources. Those add up with each other, and with tags.
@@ -68,7 +66,7 @@ func widenedWithResources(old, asked Scope) Scope {
 		both.Tags = old.Tags
 	}
 	// The filters of the new choice must not shut out the old one, and what was left out of that stays out.
-	both.Compartments = choices(old.Compartments, asked.Compartments)
+	both.Compartments = eitherOf(old.Compartments, asked.Compartments)
 	both.Services, both.Types = typesOfEither(old, asked)
 	both.Excludes = joined(old.Excludes, asked.Excludes)
 	return both
@@ -77,8 +75,8 @@ func widenedWithResources(old, asked Scope) Scope {
 // Picks reports whether the filters take single objects with their parts, and not all of a place or kind.
 func (s Scope) Picks() bool { return len(s.Resources)+len(s.Tags) > 0 }
 
-// choices joins two lists, each of which is widest when it is empty.
-func choices(a, b []string) []string {
+// eitherOf joins two lists of alternatives. An empty list allows everything.
+func eitherOf(a, b []string) []string {
 	if len(a) == 0 || len(b) == 0 {
 		return nil
 	}
@@ -86,14 +84,19 @@ func choices(a, b []string) []string {
 }
 
 func typesOfEither(a, b Scope) (services, types []string) {
-	if choices(slices.Concat(a.Services, a.Types), slices.Concat(b.Services, b.Types)) == nil {
+	if eitherOf(slices.Concat(a.Services, a.Types), slices.Concat(b.Services, b.Types)) == nil {
 		return nil, nil
 	}
 	return joined(a.Services, b.Services), joined(a.Types, b.Types)
 }
 
 func joined[T comparable](a, b []T) []T {
-	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(s T) bool { return slices.Contains(a, s) })...)
+	added := slices.DeleteFunc(slices.Clone(b), func(s T) bool { return slices.Contains(a, s) })
+	return append(slices.Clone(a), added...)
+}
+
+func common(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(s string) bool { return !slices.Contains(b, s) })
 }
 
 // ScopeAround returns the narrowest filters that cover some services and compartments.

@@ -14,13 +14,15 @@ func TestWidened(t *testing.T) {
 	// A scope is written as compartments/services/tags, and may go on with /resources.
 	scope := func(text string) Scope {
 		parts := strings.Split(text+"/", "/")
-		s := Scope{Compartments: strings.Fields(parts[0]), Services: strings.Fields(parts[1]), Tags: strings.Fields(parts[2])}
+		s := Scope{
+			Compartments: strings.Fields(parts[0]), Services: strings.Fields(parts[1]), Tags: strings.Fields(parts[2]),
+		}
 		for name := range strings.FieldsSeq(parts[3]) {
 			s.Resources = append(s.Resources, model.Choice{Name: name})
 		}
 		return s
 	}
-	for _, c := range [][3]string{
+	for _, c := range []struct{ old, asked, want string }{
 		{"a//", "b//", "a b//"},
 		{"a/network/", "a/compute/", "a/network compute/"},
 		{"a/network/t", "//", "a/network/t"},
@@ -35,8 +37,8 @@ func TestWidened(t *testing.T) {
 		{"//t", "//u", "//u"},
 		{"a//", "///x", "///x"},
 	} {
-		if diff := cmp.Diff(scope(c[2]), Widened(scope(c[0]), scope(c[1])), cmpopts.EquateEmpty()); diff != "" {
-			t.Errorf("%s, then %s:\n%s", c[0], c[1], diff)
+		if diff := cmp.Diff(scope(c.want), Widened(scope(c.old), scope(c.asked)), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s, then %s:\n%s", c.old, c.asked, diff)
 		}
 	}
 }

@@ -17,7 +17,7 @@ func (l *Lock) LeaveToStack(id string, held []Unmanaged) {
 // TakeFromStack undoes LeaveToStack.
 func (l *Lock) TakeFromStack(id string) {
 	l.dropHeldBy(id)
-	l.Settings.SkipStates = slices.DeleteFunc(l.Settings.SkipStates, func(way string) bool { return way == id })
+	l.Settings.SkipStates = slices.DeleteFunc(l.Settings.SkipStates, func(skipped string) bool { return skipped == id })
 }
 
 func (l *Lock) dropHeldBy(id string) {

@@ -21,13 +21,18 @@ const (
 // journal exists from before the first file is replaced until after the last.
 // Whoever finds one puts the old files back.
 type journal struct {
-	Version int      `json:"version"`
-	Backup  string   `json:"backup"`
-	Files   []change `json:"files"`
+	Version int          `json:"version"`
+	Backup  string       `json:"backup"`
+	Files   []fileChange `json:"files"`
 }
 
-// change holds a file's digest before and after.
-type change struct {
+// wrote reports whether a file's content is what the interrupted write put there.
+func (j journal) wrote(name string, data []byte) bool {
+	return slices.ContainsFunc(j.Files, func(c fileChange) bool { return c.Name == name && c.New == digest(data) })
+}
+
+// fileChange holds a file's digest before and after.
+type fileChange struct {
 	Name string `json:"name"`
 	Old  string `json:"old"`
 	New  string `json:"new"`
@@ -52,35 +57,40 @@ func (f *Folder) write(files map[string][]byte) ([]string, error) {
 	}
 	if err := f.apply(changes, files); err != nil {
 		if undoErr := f.undo(); undoErr != nil {
-			return nil, fmt.Errorf("a write in %s failed (%w), and the next run will finish undoing it: %w", f.Dir, err, undoErr)
+			return nil, fmt.Errorf("a write in %s failed (%w), and the next run will finish undoing it: %w",
+				f.Dir, err, undoErr)
 		}
 		return nil, f.unwritable(err)
 	}
 	names := make([]string, len(changes))
 	for i, c := range changes {
-		names[i], f.seen[c.Name] = c.Name, c.New
+		names[i] = c.Name
+		f.seen[c.Name] = c.New
 	}
 	return names, nil
 }
 
-func (f *Folder) changes(files map[string][]byte) ([]change, error) {
-	var changes []change
+// changes lists the files whose content would change, and fails if one of them must not be written.
+func (f *Folder) changes(files map[string][]byte) ([]fileChange, error) {
+	var changes []fileChange
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		old, err := ReadIfThere(f.path(name))
 		if err != nil {
 			return nil, err
 		}
-		c := change{Name: name, Old: digest(old), New: digest(files[name])}
+		c := fileChange{Name: name, Old: digest(old), New: digest(files[name])}
 		switch seen, read := f.seen[name]; {
 		case c.Old == c.New:
 			f.seen[name] = c.Old
 			continue
 		case read && seen != c.Old:
-			return nil, fmt.Errorf("%s changed while tfsync was running, so no file was written: run the command again", name)
+			return nil, fmt.Errorf("%s changed while tfsync was running, so no file was written: "+
+				"run the command again", name)
 		case !read && old != nil && !slices.Contains(f.ours, name):
-			return nil, fmt.Errorf("%s exists and tfsync did not write it: move it away, or use another folder", filepath.Join(f.Dir, name))
+			return nil, fmt.Errorf("%s exists and tfsync did not write it: move it away, or use another folder",
+				filepath.Join(f.Dir, name))
 		}
-		if err := c.checkPlace(f.Dir); err != nil {
+		if err := c.checkInside(f.Dir); err != nil {
 			return nil, err
 		}
 		if err := f.CheckClosed(name); err != nil {
@@ -92,7 +102,7 @@ func (f *Folder) changes(files map[string][]byte) ([]change, error) {
 }
 
 // apply does all that needs disk space before it touches the first real file.
-func (f *Folder) apply(changes []change, files map[string][]byte) error {
+func (f *Folder) apply(changes []fileChange, files map[string][]byte) error {
 	j := journal{Version: journalVersion, Backup: backupName("files"), Files: changes}
 	var steps []func() error
 	for i, c := range changes {
@@ -102,9 +112,12 @@ func (f *Folder) apply(changes []change, files map[string][]byte) error {
 	for i := range changes {
 		steps = append(steps, func() error { return f.install(j, i) })
 	}
-	steps = append(steps, func() error { f.syncDirs(j); return os.Remove(f.private(journalFile)) })
+	steps = append(steps, func() error {
+		f.syncDirs(j)
+		return os.Remove(f.private(journalFile))
+	})
 	for _, do := range steps {
-		if err := f.step(); err != nil {
+		if err := f.beforeStep(); err != nil {
 			return err
 		}
 		if err := do(); err != nil {
@@ -120,7 +133,8 @@ func (f *Folder) staged(i int) string { return f.private(stageDir, strconv.Itoa(
 
 // stage backs up the old file and writes the new one beside the journal.
 func (f *Folder) stage(j journal, i int, data []byte) error {
-	c, mode := j.Files[i], fs.FileMode(0o644)
+	c := j.Files[i]
+	mode := fs.FileMode(0o644)
 	if filepath.Ext(c.Name) == ".sh" {
 		mode = 0o755
 	}
@@ -134,7 +148,7 @@ func (f *Folder) stage(j journal, i int, data []byte) error {
 			return err
 		}
 		mode = info.Mode().Perm()
-		if err := writeSynced(f.backedUp(j, c.Name), old, mode); err != nil {
+		if err := writeSynced(f.backupPath(j, c.Name), old, mode); err != nil {
 			return err
 		}
 	}
@@ -180,9 +194,9 @@ func (f *Folder) readJournal() (*journal, error) {
 	}
 	var j journal
 	if json.Unmarshal(data, &j) != nil || j.Version != journalVersion || !filepath.IsLocal(j.Backup) ||
-		slices.ContainsFunc(j.Files, func(c change) bool { return c.checkPlace(f.Dir) != nil }) {
-		return nil, fmt.Errorf("%s is damaged or from a newer tfsync: compare the folder with the last backup in %s, then delete it",
-			f.private(journalFile), f.private(backupsDir))
+		slices.ContainsFunc(j.Files, func(c fileChange) bool { return c.checkInside(f.Dir) != nil }) {
+		return nil, fmt.Errorf("%s is damaged or from a newer tfsync: compare the folder with the last backup in %s, "+
+			"then delete it", f.private(journalFile), f.private(backupsDir))
 	}
 	return &j, nil
 }
@@ -200,13 +214,13 @@ func (f *Folder) undo() error {
 			return err
 		}
 		for _, c := range replaced {
-			if err := f.step(); err != nil {
+			if err := f.beforeStep(); err != nil {
 				return err
 			}
 			if c.Old == "" {
 				err = os.Remove(f.path(c.Name))
 			} else {
-				err = move(f.backedUp(*j, c.Name), f.path(c.Name))
+				err = move(f.backupPath(*j, c.Name), f.path(c.Name))
 			}
 			if err != nil {
 				return err
@@ -221,7 +235,7 @@ func (f *Folder) undo() error {
 }
 
 // replaced returns the files that an interrupted write had reached.
-func (f *Folder) replaced(j journal) (replaced []change, err error) {
+func (f *Folder) replaced(j journal) (replaced []fileChange, err error) {
 	for i, c := range j.Files {
 		data, err := ReadIfThere(f.path(c.Name))
 		if err != nil {
@@ -234,8 +248,8 @@ func (f *Folder) replaced(j journal) (replaced []change, err error) {
 		case now == c.New, reached && data == nil:
 			replaced = append(replaced, c)
 		case reached:
-			return nil, fmt.Errorf("an interrupted run must be undone, but %s was edited since: move it out of the folder, run this again, then redo the edit",
-				filepath.Join(f.Dir, c.Name))
+			return nil, fmt.Errorf("an interrupted run must be undone, but %s was edited since: "+
+				"move it out of the folder, run this again, then redo the edit", filepath.Join(f.Dir, c.Name))
 		}
 	}
 	return replaced, nil
@@ -260,6 +274,7 @@ func writeSynced(path string, data []byte, mode fs.FileMode) error {
 // syncDir makes renames last through a power cut, where the system allows it.
 func syncDir(path string) {
 	if dir, err := os.Open(path); err == nil {
-		_, _ = dir.Sync(), dir.Close()
+		_ = dir.Sync()
+		_ = dir.Close()
 	}
 }

@@ -3,6 +3,7 @@ package project
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,7 +18,9 @@ type texts = map[string]string
 
 var (
 	before = texts{"a.tf": "old a", "gone.tf": "old gone", "same.tf": "same", SecretsFile: "old secret"}
-	after  = texts{"a.tf": "new a", "same.tf": "same", SecretsFile: "new secret", "new.tf": "", "sub/" + ScriptFile: "script"}
+	after  = texts{
+		"a.tf": "new a", "same.tf": "same", SecretsFile: "new secret", "new.tf": "", "sub/" + ScriptFile: "script",
+	}
 )
 
 func must(t testing.TB, err error) {
@@ -58,10 +61,10 @@ func prepared(t *testing.T) (*Folder, map[string][]byte) {
 	return f, files
 }
 
-func onDisk(t *testing.T, dir string, private bool) texts {
+func onDisk(t *testing.T, dir string) texts {
 	found := texts{}
 	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, e fs.DirEntry, err error) error {
-		if err == nil && !e.IsDir() && (private || !strings.HasPrefix(name, PrivateDir)) {
+		if err == nil && !e.IsDir() {
 			data, _ := os.ReadFile(filepath.Join(dir, name))
 			found[name] = string(data)
 		}
@@ -70,9 +73,16 @@ func onDisk(t *testing.T, dir string, private bool) texts {
 	return found
 }
 
+// usersFiles leaves out tfsync's private directory.
+func usersFiles(t *testing.T, dir string) texts {
+	files := onDisk(t, dir)
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasPrefix(name, PrivateDir) })
+	return files
+}
+
 func wantFiles(t *testing.T, dir string, want texts) {
 	t.Helper()
-	if diff := cmp.Diff(want, onDisk(t, dir, false)); diff != "" {
+	if diff := cmp.Diff(want, usersFiles(t, dir)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -80,8 +90,9 @@ func wantFiles(t *testing.T, dir string, want texts) {
 // killedAt runs do, stops it dead before its nth step, and reports whether it
 // got that far. No error path runs, as with SIGKILL.
 func killedAt(f *Folder, n int, do func()) (killed bool) {
-	f.step = func() error {
-		if n--; n < 0 {
+	f.beforeStep = func() error {
+		n--
+		if n < 0 {
 			killed = true
 			runtime.Goexit()
 		}
@@ -109,8 +120,9 @@ func TestWrite(t *testing.T) {
 	backups, _ := filepath.Glob(f.private(backupsDir, "*"))
 	wantFiles(t, backups[0], texts{"a.tf": "old a", "gone.tf": "old gone", SecretsFile: "old secret"})
 
-	all := onDisk(t, f.Dir, true)
-	if changed, err = f.write(files); err != nil || changed != nil || !cmp.Equal(all, onDisk(t, f.Dir, true)) {
+	all := onDisk(t, f.Dir)
+	changed, err = f.write(files)
+	if err != nil || changed != nil || !cmp.Equal(all, onDisk(t, f.Dir)) {
 		t.Errorf("a second write changed %v, %v", changed, err)
 	}
 }
@@ -127,7 +139,7 @@ func TestKillAtEachStepOfWriteAndUndo(t *testing.T) {
 		killedAt(f, 1, func() { _ = f.undo() })
 		must(t, f.Close())
 
-		left := onDisk(t, f.Dir, true)
+		left := onDisk(t, f.Dir)
 		reader, err := Open(f.Dir)
 		must(t, err)
 		code, err := reader.Code()
@@ -136,7 +148,7 @@ func TestKillAtEachStepOfWriteAndUndo(t *testing.T) {
 		for name, data := range code {
 			seen[name] = string(data)
 		}
-		if diff := cmp.Diff(before, seen) + cmp.Diff(left, onDisk(t, f.Dir, true)); diff != "" {
+		if diff := cmp.Diff(before, seen) + cmp.Diff(left, onDisk(t, f.Dir)); diff != "" {
 			t.Errorf("killed at step %d, a reader saw or made a change: %s", n, diff)
 		}
 
@@ -154,8 +166,9 @@ func TestFullDiskAtEachStep(t *testing.T) {
 	for n := 0; ; n++ {
 		f, files := prepared(t)
 		left := n
-		f.step = func() error {
-			if left--; left == -1 {
+		f.beforeStep = func() error {
+			left--
+			if left == -1 {
 				return syscall.ENOSPC
 			}
 			return nil
@@ -194,7 +207,7 @@ func TestWriteRefuses(t *testing.T) {
 		f, files := prepared(t)
 		files[WorkbookFile] = []byte("book")
 		must(t, os.WriteFile(filepath.Join(f.Dir, name), []byte("theirs"), 0o600))
-		was := onDisk(t, f.Dir, false)
+		was := usersFiles(t, f.Dir)
 		_, err := f.write(files)
 		wantError(t, err, want)
 		wantFiles(t, f.Dir, was)
@@ -229,7 +242,8 @@ func TestReadOnlyFolder(t *testing.T) {
 func TestGitIgnoreKeepsTheUsersLines(t *testing.T) {
 	mine := "# mine\r\n/.terraform\r\n*.log"
 	got := string(GitIgnore([]byte(mine)))
-	if !strings.HasPrefix(got, mine+"\r\n") || strings.Count(got, ".terraform") != 1 || !strings.Contains(got, "\r\n"+SecretsFile+"\r\n") {
+	if !strings.HasPrefix(got, mine+"\r\n") || strings.Count(got, ".terraform") != 1 ||
+		!strings.Contains(got, "\r\n"+SecretsFile+"\r\n") {
 		t.Errorf("got %q", got)
 	}
 	if again := string(GitIgnore([]byte(got))); again != got {
