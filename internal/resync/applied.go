@@ -11,37 +11,31 @@ import (
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
-// agreed returns the base of the merge: the lock file's, brought forward by what
-// state shows that the user has applied since. A resource that the lock file
-// lacks is agreed as state has it, or else as the cloud does. It also returns
-// what state has besides, which may be the trace of an apply too.
-func (p *proposal) agreed(cloud, ours *model.Estate) (*model.Estate, map[model.Address]merge.Stored) {
+// currentBase returns the base of the merge: the lock file's, brought forward by the edits
+// that state shows the user to have applied since. For a resource that the lock file lacks, the
+// base is what state has, or else what the cloud has. It also returns the state entries that
+// differ from the lock file, since the merge must tell an apply from a change in the console.
+func (p *proposal) currentBase(cloud, ours *model.Estate) (*model.Estate, map[model.Address]merge.Stored) {
 	code := ours.ByAddress()
-	inState := p.linkedState(cloud)
+	stateConfigs := p.linkedState(cloud)
 	base := &model.Estate{Variables: p.Lock.Variables}
 	stored := map[model.Address]merge.Stored{}
-	for _, m := range p.members {
+	for _, m := range p.managed {
 		from := cmp.Or(m.base, p.cloud[m.addr])
 		if from == nil {
 			continue
 		}
 		r := new(*from)
 		base.Resources = append(base.Resources, r)
-		config := inState[m.addr]
-		if config == nil {
+		if stateConfigs[m.addr] == nil {
 			continue
 		}
-		block := p.Schemas(m.addr.Type)
-		for _, at := range neverRead(block.AsField(), nil, config, p.cloud[m.addr].Config, r.Config) {
-			config = at.Set(config, nil)
-		}
+		config := p.comparableState(m, stateConfigs[m.addr], code[m.addr])
 		if m.base == nil {
-			r.Config = withoutStoredZeros(config, p.cloud[m.addr].Config, code[m.addr])
+			r.Config = config
 			continue
 		}
-		config = asInBase(block, withOutdated(block, config, r.Config), r.Config)
-		config = withLeftOut(config, r.Config, p.attributes(m.addr))
-		r.Config = merge.Applied(block, r.Config, config, code[m.addr], p.resolve)
+		r.Config = merge.Applied(p.Schemas(m.addr.Type), r.Config, config, code[m.addr], p.resolve)
 		if m.entry.Fingerprint != project.Rebound {
 			stored[m.addr] = merge.Stored{Config: config, Disputed: m.wasDisputed()}
 		}
@@ -49,18 +43,19 @@ func (p *proposal) agreed(cloud, ours *model.Estate) (*model.Estate, map[model.A
 	return base, stored
 }
 
-// withOutdated gives what state has the base's values for the arguments that an upgrade of
-// the provider has dropped or deprecated. To lack those is not the trace of an apply.
-func withOutdated(block *schema.Block, stored, base model.Object) model.Object {
-	outdated := func(f *schema.Field) bool { return f == nil || f.Deprecated }
-	model.Walk(base, func(at model.Path, _ any) {
-		for n := 1; n <= len(at); n++ {
-			if outdated(block.At(at[:n])) && at[:n].Get(stored) == nil && at[:n-1].Get(stored) != nil {
-				stored = at[:n].Set(stored, at[:n].Get(base))
-			}
-		}
-	})
-	return stored
+// comparableState removes from a state entry's configuration each difference that no apply
+// has made. What then differs from the base was applied, or stored by a refresh.
+func (p *proposal) comparableState(m *managedResource, config model.Object, code *model.Resource) model.Object {
+	block := p.Schemas(m.addr.Type)
+	cloud := p.cloud[m.addr]
+	for _, at := range neverRead(block.AsField(), nil, config, cloud.Config, cmp.Or(m.base, cloud).Config) {
+		config = at.Set(config, nil)
+	}
+	if m.base == nil {
+		return withoutStoredZeros(config, cloud.Config, code)
+	}
+	config = withRetiredArguments(block, config, m.base.Config, p.attributes(m.addr))
+	return withPublicSecrets(block, config, m.base.Config)
 }
 
 // withoutStoredZeros drops each 0 and false that only state has. The provider stores those for a null.
@@ -74,15 +69,15 @@ func withoutStoredZeros(config, cloud model.Object, code *model.Resource) model.
 	return config
 }
 
-// wasDisputed allows for the released version, which marked a conflict only by dropping the fingerprint.
-func (m *member) wasDisputed() bool {
+// wasDisputed reports whether the last sync left a conflict. An earlier release marked one by dropping the fingerprint.
+func (m *managedResource) wasDisputed() bool {
 	return m.entry.Fingerprint == project.Disputed || m.entry.Fingerprint == "" && m.object.Fingerprint != ""
 }
 
-// linkedState returns, as configurations, the state entries that differ from the base.
+// linkedState returns the state entries that differ from the base, as configurations with references.
 func (p *proposal) linkedState(cloud *model.Estate) map[model.Address]model.Object {
 	var stored []*export.Live
-	for _, m := range p.members {
+	for _, m := range p.managed {
 		if m.presence == present && m.inState && m.code != nil && m.stateDiffers {
 			stored = append(stored, export.Stored(m.object, p.Schemas(m.addr.Type), p.attributes(m.addr)))
 		}
@@ -110,23 +105,26 @@ func neverRead(f *schema.Field, at model.Path, config, now, before any) (paths [
 	}
 	object, _ := config.(model.Object)
 	for name, v := range object {
-		field, step := f.Step(name), model.Path{name}
+		field := f.Step(name)
+		step := model.Path{name}
 		switch list, _ := v.([]any); {
 		case field == nil || field.Kind == schema.Map:
 		case blank(step.Get(now)) && blank(step.Get(before)):
 			paths = append(paths, at.With(name))
 		case field.IsBlock && field.Kind == schema.List:
 			for i, e := range list {
-				paths = append(paths, neverRead(field.Elem, at.With(name, i), e, step.With(i).Get(now), step.With(i).Get(before))...)
+				element := step.With(i)
+				inner := neverRead(field.Elem, at.With(name, i), e, element.Get(now), element.Get(before))
+				paths = append(paths, inner...)
 			}
 		}
 	}
 	return paths
 }
 
-// seeds lists the arguments of a member's code that state has and the provider
+// stateOnlyArguments lists the arguments of a resource's code that state has and the provider
 // never reads. They are not pending, and a fresh state entry must keep them.
-func (p *proposal) seeds(addr model.Address) []model.Path {
+func (p *proposal) stateOnlyArguments(addr model.Address) []model.Path {
 	m, cloud := p.byAddress[addr], p.cloud[addr]
 	if m == nil || m.code == nil || m.stateID == "" || cloud == nil {
 		return nil

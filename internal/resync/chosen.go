@@ -25,14 +25,14 @@ const (
 	noteDescribed    = "rejected, but the code describes it: delete it by hand, or take it out of the code"
 )
 
-// chosen is the user's verdicts, worked out for one folder. Its addresses are those of the offer.
+// chosen holds what the user's verdicts lead to. Its addresses are those that the user was shown.
 type chosen struct {
-	// all takes everything, and offer is its decision.
+	// all is the proposal that takes everything, and offer is its decision, which the user was shown.
 	all   *proposal
 	offer *Decision
-	// unplaced leads from an address of the offer to the one that all has for it.
+	// unplaced leads from an address of the offer to the one that the proposal has for it.
 	unplaced map[model.Address]model.Address
-	// left says why an address stays as it is, staged ones too.
+	// left says why the code at an address stays as it is. It includes the objects that are staged for destruction.
 	left     map[model.Address]string
 	rejected map[model.Address]rejection
 }
@@ -52,7 +52,7 @@ func (x *Index) decideChosen(opts Options, source string) (*Decision, error) {
 		left:     map[model.Address]string{},
 		rejected: map[model.Address]rejection{},
 	}
-	c.follow(opts.Verdicts)
+	c.applyVerdicts(opts.Verdicts)
 	c.leaveDependants()
 	_, d, err := c.observations().decideSafely(opts, source)
 	if err != nil {
@@ -66,9 +66,12 @@ func (x *Index) decideChosen(opts Options, source string) (*Decision, error) {
 	return d, nil
 }
 
-func (c *chosen) own(addr model.Address) model.Address { return cmp.Or(c.unplaced[addr], addr) }
+// unplacedAddress turns an address of the offer into the proposal's.
+func (c *chosen) unplacedAddress(addr model.Address) model.Address {
+	return cmp.Or(c.unplaced[addr], addr)
+}
 
-func (c *chosen) follow(verdicts choose.Verdicts) {
+func (c *chosen) applyVerdicts(verdicts choose.Verdicts) {
 	for _, finding := range c.offer.Set.Findings() {
 		addr := finding.Address
 		switch verdict := verdicts[addr]; {
@@ -76,9 +79,9 @@ func (c *chosen) follow(verdicts choose.Verdicts) {
 		case verdict == choose.Skip:
 			c.left[addr] = choose.NoteSkipped
 		case verdict == choose.Reject && finding.Kind == merge.New:
-			c.left[addr] = c.all.rejectNew(c.own(addr))
+			c.left[addr] = c.all.rejectNew(c.unplacedAddress(addr))
 		case verdict == choose.Reject:
-			r, whyNot := c.all.reject(c.own(addr), finding)
+			r, whyNot := c.all.reject(c.unplacedAddress(addr), finding)
 			if whyNot != "" {
 				c.left[addr] = whyNot
 			} else {
@@ -103,8 +106,8 @@ func (p *proposal) rejectNew(addr model.Address) string {
 	return choose.NoteStaged
 }
 
-// leaveDependants also leaves out what has no finding, and would get one without
-// what it needs: a resource that refers to a recreated object, for one.
+// leaveDependants leaves out each change that needs one which is left out. That includes a resource
+// without a finding of its own, such as one that refers to a recreated object.
 func (c *chosen) leaveDependants() {
 	isLeft := func(addr model.Address) bool { return c.left[addr] != "" }
 	for before := -1; before < len(c.left); {
@@ -126,12 +129,12 @@ func (c *chosen) observations() *Index {
 	x := *c.all.Index
 	x.rejected = map[model.Address]rejection{}
 	for addr, r := range c.rejected {
-		x.rejected[c.own(addr)] = r
+		x.rejected[c.unplacedAddress(addr)] = r
 	}
-	x.members = c.withVerdicts(x.members)
+	x.managed = c.withVerdicts(x.managed)
 	x.orphans = c.withVerdicts(x.orphans)
-	x.byAddress = map[model.Address]*member{}
-	for _, m := range x.members {
+	x.byAddress = map[model.Address]*managedResource{}
+	for _, m := range x.managed {
 		x.byAddress[m.addr] = m
 	}
 
@@ -144,14 +147,16 @@ func (c *chosen) observations() *Index {
 	for _, l := range c.all.heldBack {
 		unseen[l.Object.Key()] = c.left[findingOf(l, merge.New, merge.Settled, "").Address] != ""
 	}
-	x.unheld = slices.DeleteFunc(slices.Clone(x.unheld), func(o live.Observation) bool { return unseen[o.Object.Key()] })
+	x.unmanaged = slices.DeleteFunc(slices.Clone(x.unmanaged), func(o live.Observation) bool {
+		return unseen[o.Object.Key()]
+	})
 	x.giveLabels(labels)
 	return &x
 }
 
-func (c *chosen) withVerdicts(members []*member) []*member {
-	members = slices.Clone(members)
-	for i, observed := range members {
+func (c *chosen) withVerdicts(managed []*managedResource) []*managedResource {
+	managed = slices.Clone(managed)
+	for i, observed := range managed {
 		m := *observed
 		addr := c.all.placed(m.addr)
 		switch {
@@ -163,40 +168,40 @@ func (c *chosen) withVerdicts(members []*member) []*member {
 			// Code that was never agreed with the cloud is yet to be created.
 			m.base = nil
 		}
-		members[i] = &m
+		managed[i] = &m
 	}
-	return members
+	return managed
 }
 
-// giveLabels has the new objects of an observed index keep some labels, which are by import ID.
+// giveLabels fixes the labels of new objects. The labels are by import ID.
 func (x *Index) giveLabels(labels map[string]string) {
-	for i, o := range x.unheld {
+	for i, o := range x.unmanaged {
 		if label := labels[o.Object.ID]; label != "" && o.Live != nil {
 			labelled := *o.Live
 			labelled.Label = label
-			x.unheld[i].Live = &labelled
+			x.unmanaged[i].Live = &labelled
 		}
 	}
 }
 
-// labelsToKeep returns the labels of the new objects that are left out, for each
-// type of which the next sync would name one otherwise.
+// labelsToKeep returns the labels of the new objects that are left out, so that the next sync offers
+// them under the same addresses. A type is skipped if the next sync would arrive at its labels anyway.
 func (c *chosen) labelsToKeep(agreed *model.Estate) map[string]string {
 	offered := map[*catalog.Object]model.Address{}
 	for addr, why := range c.left {
-		own := c.own(addr)
-		if l := c.all.lives[own]; l != nil && c.all.byAddress[own] == nil && why != choose.NoteStaged {
-			offered[l.Object] = own
+		unplaced := c.unplacedAddress(addr)
+		if l := c.all.lives[unplaced]; l != nil && c.all.byAddress[unplaced] == nil && why != choose.NoteStaged {
+			offered[l.Object] = unplaced
 		}
 	}
 	known := export.Known{Estate: agreed, NameTemplate: c.all.Lock.Settings.NameTemplate}
-	unsteady := map[string]bool{}
+	wouldChange := map[string]bool{}
 	for o, later := range export.Names(c.all.inv, slices.Collect(maps.Keys(offered)), known) {
-		unsteady[later.Type] = unsteady[later.Type] || later != offered[o]
+		wouldChange[later.Type] = wouldChange[later.Type] || later != offered[o]
 	}
 	labels := map[string]string{}
 	for o, addr := range offered {
-		if unsteady[addr.Type] {
+		if wouldChange[addr.Type] {
 			labels[o.ID] = addr.Label()
 		}
 	}
@@ -218,7 +223,8 @@ func (c *chosen) report(change *project.Change, addr model.Address, why string) 
 		finding.Note = why
 		if why == choose.NoteStaged {
 			finding.Kind = merge.Pending
-			entry := bind.Entry(c.all.lives[c.own(addr)], c.all.slot(c.own(addr)))
+			unplaced := c.unplacedAddress(addr)
+			entry := bind.Entry(c.all.lives[unplaced], c.all.slot(unplaced))
 			change.State = project.StateEdit{Action: project.Stage, Entry: entry}
 		}
 	}

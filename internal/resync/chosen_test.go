@@ -21,7 +21,9 @@ func withLinks(w *world) {
 }
 
 func (w *world) addVolume(name string) {
-	w.cloud[idOf("volume", name)] = model.Object{"display_name": name, "availability_domain": "one", "size_in_gbs": "50"}
+	w.cloud[idOf("volume", name)] = model.Object{
+		"display_name": name, "availability_domain": "one", "size_in_gbs": "50",
+	}
 	w.cloud[idOf("volume_attachment", name)] = model.Object{
 		"display_name":    name + "-disk",
 		"attachment_type": "iscsi",
@@ -108,7 +110,8 @@ func rejectStories() map[string]choiceStory {
 		"a recreation whose link has another name": {
 			happens: func(w *world) {
 				w.addVolume("data2")
-				w.cloud[idOf("volume", "data2")] = model.P("freeform_tags").Set(w.cloud[idOf("volume", "data")], model.Object{"a": "b"})
+				tagged := model.P("freeform_tags").Set(w.cloud[idOf("volume", "data")], model.Object{"a": "b"})
+				w.cloud[idOf("volume", "data2")] = tagged
 				w.cloud[idOf("volume_attachment", "data2")]["instance_id"] = idOf("instance", "ofdata")
 				w.deleteVolume("data")
 			},
@@ -122,7 +125,7 @@ func rejectStories() map[string]choiceStory {
 		},
 		"a value that code cannot unset": {
 			happens: func(w *world) { w.inConsole("app", "ipv6cidr_block", "fd00::/64") },
-			on:      "app", after: "changed app", note: noteLasting,
+			on:      "app", after: "changed app", note: noteIrreversible,
 		},
 		"a deletion with its link": {
 			happens: func(w *world) { w.deleteVolume("data") },
@@ -160,7 +163,8 @@ func rejectStories() map[string]choiceStory {
 
 func dropLine(code []byte, with string) []byte {
 	lines := strings.SplitAfter(string(code), "\n")
-	return []byte(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, with) }), ""))
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, with) })
+	return []byte(strings.Join(lines, ""))
 }
 
 func deleteRouteTable(w *world) {
@@ -176,7 +180,8 @@ func recreateRouteTable(w *world) {
 
 func TestVerdicts(t *testing.T) {
 	start := exportedWith(t, hclgen.HCL, withLinks)
-	for verdict, stories := range map[choose.Verdict]map[string]choiceStory{choose.Skip: skipStories(), choose.Reject: rejectStories()} {
+	byVerdict := map[choose.Verdict]map[string]choiceStory{choose.Skip: skipStories(), choose.Reject: rejectStories()}
+	for verdict, stories := range byVerdict {
 		for name, s := range stories {
 			t.Run(string(verdict)+" "+name, func(t *testing.T) {
 				w := start.fork(t)
@@ -206,7 +211,9 @@ func TestCodeOnlyPushesNothing(t *testing.T) {
 	if update.Pushes || !update.Waiting[subnet("web")] || !update.Waiting[subnet("app")] {
 		t.Errorf("pushes: %v, waiting: %v", update.Pushes, update.Waiting)
 	}
-	for addr, want := range map[model.Address]string{subnet("app"): choose.NoteImportFirst, attachment: choose.NoteNotStaged, subnet("web"): ""} {
+	for addr, want := range map[model.Address]string{
+		subnet("app"): choose.NoteImportFirst, attachment: choose.NoteNotStaged, subnet("web"): "",
+	} {
 		if got := decision.Set.Changes[addr].Findings[0].Note; got != want {
 			t.Errorf("the note on %s is %q", addr, got)
 		}

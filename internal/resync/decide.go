@@ -63,7 +63,7 @@ func (x *Index) Decide(seen Seen, opts Options) (*Decision, error) {
 	// A folder that is as export --no-import left it stays so.
 	opts.NoImport = opts.NoImport || importer.IsBlocks(x.Files[project.ImportsFile]) && len(x.State.Addresses()) == 0
 	if opts.OnlyHeldBack {
-		observed.keepToHeldBack()
+		observed.keepOnlyHeldBack()
 	}
 	if d := observed.inOtherRegion(); d != nil {
 		return d, nil
@@ -104,8 +104,12 @@ func (p *proposal) decide(hazards map[model.Address]hazard) *Decision {
 	refused := p.noteRefusals(findings, next)
 	maps.DeleteFunc(next, func(_ model.Address, r *model.Resource) bool { return r == nil })
 
-	d := &Decision{Set: p.set, Warnings: slices.Concat(p.Code.Warnings, p.secretWarnings()), NotCompared: p.NotCompared()}
-	d.Refused = refused
+	d := &Decision{
+		Set:         p.set,
+		Warnings:    slices.Concat(p.Code.Warnings, p.secretWarnings()),
+		NotCompared: p.NotCompared(),
+		Refused:     refused,
+	}
 	if len(p.edited.Files) == 0 {
 		d.Set.Inputs = nil
 	}
@@ -125,7 +129,7 @@ func (p *proposal) decide(hazards map[model.Address]hazard) *Decision {
 	d.Agreed = p.merged.Base.Renamed(p.moves)
 	d.Estate = union(p.edited.Code.Estate, p.Lock.Cloud().Renamed(p.moves), rows, d.Agreed)
 	d.Needs = choose.NeedsOf(d.Set.Findings(), p.Code.Estate.Renamed(p.moves), d.Agreed, catalog.IsLink)
-	for _, o := range p.unheld {
+	for _, o := range p.unmanaged {
 		if o.Unread() {
 			d.Unreadable = append(d.Unreadable, o.Object)
 		}
@@ -134,7 +138,7 @@ func (p *proposal) decide(hazards map[model.Address]hazard) *Decision {
 }
 
 // editBase has the lock file record what is now agreed with the cloud.
-func (p *proposal) editBase(set *project.ChangeSet, findings ledger, next map[model.Address]*model.Resource) {
+func (p *proposal) editBase(set *project.ChangeSet, findings findingTable, next map[model.Address]*model.Resource) {
 	agreed := *p.merged.Base
 	agreed.Resources = slices.Collect(maps.Values(next))
 	set.Lock.Remember(&agreed)
@@ -153,7 +157,7 @@ func (p *proposal) editBase(set *project.ChangeSet, findings ledger, next map[mo
 			entry.Fingerprint = l.Fingerprint
 			entry.StateID = l.StateID()
 			// What is in conflict is not in the base, so it must be read again next time.
-			if findings[addr][merge.Conflict] != nil || len(p.rejected[addr].lasting) > 0 {
+			if findings[addr][merge.Conflict] != nil || len(p.rejected[addr].irreversible) > 0 {
 				entry.Fingerprint = project.Disputed
 			}
 		}

@@ -41,14 +41,14 @@ func consoleStories() map[string]story {
 		},
 		"a deletion":   {happens: func(w *world) { delete(w.cloud, idOf("subnet", "app")) }, before: "deleted app"},
 		"a recreation": {happens: recreateApp, before: "recreated app", state: "app2"},
-		"two namesakes": {
+		"two of the same name": {
 			happens: func(w *world) {
 				recreateApp(w)
 				w.addSubnet("app3", "app", "10.0.1.0/24")
 			},
 			before: "ambiguous app", after: "ambiguous app", state: "app",
 		},
-		"a namesake that cannot be read": {
+		"one of the same name that cannot be read": {
 			happens: func(w *world) {
 				recreateApp(w)
 				w.addSubnet("app3", "app", "10.0.1.0/24")
@@ -165,9 +165,23 @@ func TestASharedStateTakesNoNewObjectBeforeTheCode(t *testing.T) {
 func TestAnUnsafeBindingIsWithheld(t *testing.T) {
 	w := exported(t)
 	recreateApp(w)
-	w.sync(Options{Unsafe: map[catalog.Key]string{catalog.KeyOf("oci_core_subnet", region, idOf("subnet", "app2")): "the plan replaces it"}})
+	recreated := catalog.KeyOf("oci_core_subnet", region, idOf("subnet", "app2"))
+	w.sync(Options{Unsafe: map[catalog.Key]string{recreated: "the plan replaces it"}})
 	if got := w.state.ID(subnet("app")); got != idOf("subnet", "app") {
 		t.Errorf("the state holds %s", got)
+	}
+}
+
+func TestOnlyAFileInJSONSyntaxMayHoldAnOutputOfState(t *testing.T) {
+	w := exported(t)
+	w.must(w.state.SetOutputs(map[string]state.Output{"old": {Value: "x", Type: []byte(`"string"`)}}))
+	w.files["modules.tf"] = []byte("module \"json\" {\n source = \"./json\"\n}\n")
+	if got := w.status(); got != "other" {
+		t.Errorf("beside module.json, status says %q of an output that the next apply removes", got)
+	}
+	w.files["outputs.tf.json"] = []byte(`{"output": {"old": {"value": "x"}}}`)
+	if got := w.status(); got != "" {
+		t.Errorf("beside a file in JSON syntax, status says %q", got)
 	}
 }
 
@@ -215,9 +229,13 @@ func TestDecidingEditsNothing(t *testing.T) {
 		w.must(err)
 		decision, err := index.Decide(seen, Options{})
 		w.must(err)
-		update, err := index.Prepare(project.ChangeSet{Changes: decision.Set.Changes, Inputs: decision.Set.Inputs, Lock: decision.Set.Lock})
+		update, err := index.Prepare(project.ChangeSet{
+			Changes: decision.Set.Changes, Inputs: decision.Set.Inputs, Lock: decision.Set.Lock,
+		})
 		w.must(err)
-		return []string{string(lock), string(held), string(update.Files["network.tf"]), string(update.Files[project.LockFile])}
+		return []string{
+			string(lock), string(held), string(update.Files["network.tf"]), string(update.Files[project.LockFile]),
+		}
 	}
 	if diff := cmp.Diff(snapshot(), snapshot()); diff != "" {
 		t.Error(diff)

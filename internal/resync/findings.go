@@ -12,17 +12,19 @@ import (
 const (
 	noteNotImported = "it exists, but is not in the state yet"
 	noteKept        = "kept by --keep-deleted, so the next apply creates it"
-	noteOrphan      = "it is in the state but not in this code, so the next apply destroys it; if another branch has its code, merge that first"
+	noteOrphan      = "it is in the state but not in this code, so the next apply destroys it; " +
+		"if another branch has its code, merge that first"
 	noteTainted     = "it is tainted, so the next apply replaces it"
 	noteDeposed     = "a replacement has left a deposed object, which the next apply destroys"
 	noteStateBehind = "the state has a value that the cloud has lost, and no refresh removes it"
-	noteApplied     = "the state has the cloud's value too, so that is from a refresh, or from an apply that the code has taken back since"
+	noteApplied     = "the state has the cloud's value too, so that is from a refresh, " +
+		"or from an apply that the code has taken back since"
 )
 
-// ledger holds at most one change of each kind for an address.
-type ledger map[model.Address]map[merge.Kind]*merge.Change
+// findingTable holds at most one change of each kind for an address.
+type findingTable map[model.Address]map[merge.Kind]*merge.Change
 
-func (l ledger) at(addr model.Address, kind merge.Kind) *merge.Change {
+func (l findingTable) at(addr model.Address, kind merge.Kind) *merge.Change {
 	if l[addr] == nil {
 		l[addr] = map[merge.Kind]*merge.Change{}
 	}
@@ -35,21 +37,21 @@ func (l ledger) at(addr model.Address, kind merge.Kind) *merge.Change {
 	return l[addr][kind]
 }
 
-// only replaces all that is said of an address.
-func (l ledger) only(addr model.Address, kind merge.Kind, note string) *merge.Change {
+// replaceAll replaces all the findings of an address by one.
+func (l findingTable) replaceAll(addr model.Address, kind merge.Kind, note string) *merge.Change {
 	delete(l, addr)
 	l.at(addr, kind).Note = note
 	return l[addr][kind]
 }
 
 // findings turns what the merge found into what the user is told.
-func (p *proposal) findings(hazards map[model.Address]hazard) ledger {
-	l := ledger{}
+func (p *proposal) findings(hazards map[model.Address]hazard) findingTable {
+	l := findingTable{}
 	for _, c := range p.merged.Changes {
 		p.noteMerged(l, c)
 	}
 	p.noteSecrets(l)
-	for _, m := range p.members {
+	for _, m := range p.managed {
 		if h, withheld := hazards[m.addr]; withheld {
 			p.noteWithheld(l, m, h)
 		} else if p.binds(m.addr) {
@@ -62,9 +64,9 @@ func (p *proposal) findings(hazards map[model.Address]hazard) ledger {
 	}
 	for _, m := range p.orphans {
 		if m.presence == gone {
-			l.only(m.addr, merge.Deleted, "").ID = m.id()
+			l.replaceAll(m.addr, merge.Deleted, "").ID = m.id()
 		} else {
-			l.only(m.addr, merge.Pending, noteOrphan).ID = m.stateID
+			l.replaceAll(m.addr, merge.Pending, noteOrphan).ID = m.stateID
 		}
 	}
 	p.noteRejected(l)
@@ -80,9 +82,9 @@ func (p *proposal) findings(hazards map[model.Address]hazard) ledger {
 
 // noteStaleEntries is for a run that writes no state. Terraform passes over the
 // import block of an address that state has, so an apply cannot finish these.
-func (p *proposal) noteStaleEntries(l ledger) {
+func (p *proposal) noteStaleEntries(l findingTable) {
 	for addr, kinds := range l {
-		if !p.opts.CodeOnly || !p.binds(addr) || !p.State.Has(p.inState[addr]) {
+		if !p.opts.CodeOnly || !p.binds(addr) || !p.State.Has(p.stateAddress[addr]) {
 			continue
 		}
 		for _, c := range kinds {
@@ -93,19 +95,13 @@ func (p *proposal) noteStaleEntries(l ledger) {
 	}
 }
 
-func (p *proposal) noteMerged(l ledger, c merge.Change) {
+func (p *proposal) noteMerged(l findingTable, c merge.Change) {
 	// The merge takes a resource of an unsupported type for one that is yet to be created.
-	if _, applied := p.inState[c.Address]; applied && p.byAddress[c.Address] == nil {
+	if _, applied := p.stateAddress[c.Address]; applied && p.byAddress[c.Address] == nil {
 		return
 	}
-	if c.Kind == merge.Pending && len(c.Attributes) > 0 {
-		c.Attributes = slices.DeleteFunc(c.Attributes, within(p.seeds(c.Address)...))
-		if len(c.Attributes) == 0 {
-			return
-		}
-	}
-	if c.Kind == merge.Changed && len(c.Attributes) > 0 {
-		c.Attributes = slices.DeleteFunc(c.Attributes, func(a merge.Attribute) bool { return p.isRewording(c.Address, a) })
+	if len(c.Attributes) > 0 {
+		c.Attributes = p.worthReporting(c)
 		if len(c.Attributes) == 0 {
 			return
 		}
@@ -119,8 +115,19 @@ func (p *proposal) noteMerged(l ledger, c merge.Change) {
 	}
 }
 
-func (p *proposal) noteWithheld(l ledger, m *member, h hazard) {
-	c := l.only(m.addr, merge.Conflict, h.why)
+// worthReporting returns the attributes of a change without those that are no real difference.
+func (p *proposal) worthReporting(c merge.Change) []merge.Attribute {
+	switch c.Kind {
+	case merge.Pending:
+		return slices.DeleteFunc(c.Attributes, within(p.stateOnlyArguments(c.Address)...))
+	case merge.Changed:
+		return slices.DeleteFunc(c.Attributes, func(a merge.Attribute) bool { return p.isUpgradeEdit(c.Address, a) })
+	}
+	return c.Attributes
+}
+
+func (p *proposal) noteWithheld(l findingTable, m *managedResource, h hazard) {
+	c := l.replaceAll(m.addr, merge.Conflict, h.why)
 	c.Standing = merge.Withheld
 	c.ID = m.id()
 	c.OldID = m.stateID
@@ -130,7 +137,7 @@ func (p *proposal) noteWithheld(l ledger, m *member, h hazard) {
 	}
 }
 
-func (p *proposal) noteBinding(l ledger, m *member) {
+func (p *proposal) noteBinding(l findingTable, m *managedResource) {
 	object := p.lives[m.addr].Object
 	found := p.found[m.addr] != nil
 	switch {
@@ -156,7 +163,7 @@ func (p *proposal) noteBinding(l ledger, m *member) {
 	}
 }
 
-func (l ledger) recreated(addr model.Address, oldID, id string, evidence []string) {
+func (l findingTable) recreated(addr model.Address, oldID, id string, evidence []string) {
 	c := l.at(addr, merge.Recreated)
 	c.ID = id
 	c.OldID = oldID
@@ -168,7 +175,7 @@ func (l ledger) recreated(addr model.Address, oldID, id string, evidence []strin
 }
 
 // noteState adds what a plan would show although code and cloud agree.
-func (p *proposal) noteState(l ledger, m *member) {
+func (p *proposal) noteState(l findingTable, m *managedResource) {
 	if m.tainted && m.code != nil {
 		c := l.at(m.addr, merge.Pending)
 		c.ID = m.id()
@@ -182,17 +189,17 @@ func (p *proposal) noteState(l ledger, m *member) {
 		addNote(c, finding.Note)
 	}
 	if kept := p.keptByRefresh(m); len(kept) > 0 && len(l[m.addr]) == 0 {
-		c := l.only(m.addr, merge.Changed, noteStateBehind)
+		c := l.replaceAll(m.addr, merge.Changed, noteStateBehind)
 		c.ID = m.id()
 		c.Attributes = kept
 	}
 }
 
-func (p *proposal) noteAbsence(l ledger, m *member) {
+func (p *proposal) noteAbsence(l findingTable, m *managedResource) {
 	doubt, doubted := p.doubts[m.addr]
 	switch {
 	case doubted && !doubt.Unseen:
-		c := l.only(m.addr, merge.Ambiguous, doubt.Reason)
+		c := l.replaceAll(m.addr, merge.Ambiguous, doubt.Reason)
 		c.OldID = m.id()
 		c.Candidates = doubt.Candidates
 	case m.presence == unknown:
@@ -204,14 +211,14 @@ func (p *proposal) noteAbsence(l ledger, m *member) {
 		c.Note = m.seen.Why
 		c.Candidates = doubt.Candidates
 	case doubted:
-		c := l.only(m.addr, merge.Unknown, doubt.Reason)
+		c := l.replaceAll(m.addr, merge.Unknown, doubt.Reason)
 		c.ID = m.id()
 		c.Candidates = doubt.Candidates
 	case m.presence != gone:
 	case m.code == nil:
-		l.only(m.addr, merge.Deleted, m.seen.Why).ID = m.id()
+		l.replaceAll(m.addr, merge.Deleted, m.seen.Why).ID = m.id()
 	case p.opts.KeepDeleted:
-		c := l.only(m.addr, merge.Deleted, noteKept)
+		c := l.replaceAll(m.addr, merge.Deleted, noteKept)
 		c.ID = m.id()
 		c.Standing = merge.Unsettled
 		addNote(c, m.seen.Why)
@@ -224,7 +231,7 @@ func (p *proposal) noteAbsence(l ledger, m *member) {
 
 // noteRefusals makes a conflict of each change that the code could not take, and
 // keeps it out of the next base so that it is found again. It returns their paths.
-func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource) map[model.Address][]model.Path {
+func (p *proposal) noteRefusals(l findingTable, next map[model.Address]*model.Resource) map[model.Address][]model.Path {
 	paths := map[model.Address][]model.Path{}
 	back := p.unplaced()
 	for _, refusal := range p.edited.Refused {
@@ -236,11 +243,11 @@ func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource
 		note := refusal.Location + ": " + refusal.Why
 		base := p.base[addr]
 		if len(refusal.Path) == 0 {
-			l.only(addr, merge.Conflict, "deleted in the cloud; "+note).ID = p.byAddress[addr].id()
+			l.replaceAll(addr, merge.Conflict, "deleted in the cloud; "+note).ID = p.byAddress[addr].id()
 			next[addr] = base
 			continue
 		}
-		refused := l.takeBack(addr, refusal.Path)
+		refused := l.removeRefused(addr, refusal.Path)
 		if base == nil || next[addr] == nil || len(refused) == 0 && l[addr][merge.Conflict] == nil {
 			continue
 		}
@@ -264,8 +271,8 @@ func (p *proposal) noteRefusals(l ledger, next map[model.Address]*model.Resource
 	return paths
 }
 
-// takeBack removes from what was taken of the cloud the attributes at a path, and returns them.
-func (l ledger) takeBack(addr model.Address, at model.Path) (refused []merge.Attribute) {
+// removeRefused removes the attributes at a path from the changes that were taken from the cloud, and returns them.
+func (l findingTable) removeRefused(addr model.Address, at model.Path) (refused []merge.Attribute) {
 	for _, kind := range []merge.Kind{merge.Changed, merge.Recreated} {
 		c := l[addr][kind]
 		if c == nil {
@@ -288,7 +295,7 @@ func (l ledger) takeBack(addr model.Address, at model.Path) (refused []merge.Att
 }
 
 // list returns the changes under their final addresses.
-func (p *proposal) list(l ledger) []merge.Change {
+func (p *proposal) list(l findingTable) []merge.Change {
 	changes := slices.Clone(p.leftOut)
 	for addr, kinds := range l {
 		for _, c := range kinds {

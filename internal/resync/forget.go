@@ -3,6 +3,7 @@ package resync
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,9 +18,16 @@ import (
 // notes their objects as never to be offered again. What referred to one gets a
 // variable that holds its OCID. It needs no scan, but for an address that the folder does
 // not manage: offered has the objects that a sync would bind.
-func (x *Index) Forget(addresses []model.Address, offered map[model.Address]*catalog.Object) (project.ChangeSet, error) {
+func (x *Index) Forget(
+	addresses []model.Address, offered map[model.Address]*catalog.Object,
+) (project.ChangeSet, error) {
 	set := x.NewChangeSet()
-	f := forgetting{Index: x, leaving: map[model.Address]bool{}, inputs: map[string]model.Input{}, variables: map[string]model.Variable{}}
+	f := forgetting{
+		Index:     x,
+		leaving:   map[model.Address]bool{},
+		inputs:    map[string]model.Input{},
+		variables: map[string]model.Variable{},
+	}
 	agreed := x.Lock.Cloud()
 	base := agreed.ByAddress()
 	for _, addr := range addresses {
@@ -33,11 +41,11 @@ func (x *Index) Forget(addresses []model.Address, offered map[model.Address]*cat
 			continue
 		}
 		f.leaving[addr] = true
-		if u := x.unmanagedOf(x.newMember(addr, base[addr], x.Code.Resource(addr))); u.ID != "" {
+		if u := x.unmanagedOf(x.newManagedResource(addr, base[addr], x.Code.Resource(addr))); u.ID != "" {
 			set.Lock.Unmanaged = append(set.Lock.Unmanaged, u)
 		}
 		set.At(addr).Base = project.To[project.Entry](nil)
-		set.At(addr).State = project.StateEdit{Action: project.Release, Held: x.inState[addr]}
+		set.At(addr).State = project.StateEdit{Action: project.Release, Held: x.stateAddress[addr]}
 	}
 	set.EditCode(x.Code.Estate, f.without(x.Code.Estate))
 	agreed = f.without(agreed)
@@ -57,7 +65,8 @@ func (x *Index) Forget(addresses []model.Address, offered map[model.Address]*cat
 		return set, err
 	}
 	if len(edited.Refused) > 0 {
-		return set, fmt.Errorf("nothing was forgotten, because the code needs an edit by hand first: %s", edited.Refused[0])
+		return set, fmt.Errorf("nothing was forgotten, because the code needs an edit by hand first: %s",
+			edited.Refused[0])
 	}
 	x.editRows(&set, edited.Code.Estate, merge.Neither)
 	return set, nil
@@ -68,6 +77,7 @@ func (x *Index) Manages(addr model.Address) bool {
 	return x.Code.Resource(addr) != nil || x.Lock.Entries[addr] != nil
 }
 
+// forgetting replaces the references to the resources that are leaving the folder.
 type forgetting struct {
 	*Index
 	leaving map[model.Address]bool
@@ -79,7 +89,7 @@ type forgetting struct {
 
 func (f *forgetting) without(e *model.Estate) *model.Estate {
 	out := *e
-	out.Resources, out.Variables = nil, map[string]model.Variable{}
+	out.Resources = nil
 	for _, res := range e.Resources {
 		if f.leaving[res.Address] {
 			continue
@@ -87,59 +97,62 @@ func (f *forgetting) without(e *model.Estate) *model.Estate {
 		unlinked := *res
 		unlinked.Config, _ = model.MapParts(res.Config, func(_ model.Path, leaf any) any {
 			if ref, ok := leaf.(model.Ref); ok && f.leaving[ref.To] {
-				return f.standIn(res.Address, ref)
+				return f.replacementFor(res.Address, ref)
 			}
 			return leaf
 		}).(model.Object)
 		out.Resources = append(out.Resources, &unlinked)
 	}
-	for _, variables := range []map[string]model.Variable{e.Variables, f.variables} {
-		for name, v := range variables {
-			out.Variables[name] = v
-		}
-	}
+	out.Variables = map[string]model.Variable{}
+	maps.Copy(out.Variables, e.Variables)
+	maps.Copy(out.Variables, f.variables)
 	return &out
 }
 
-// standIn returns what takes the place of a reference.
-func (f *forgetting) standIn(user model.Address, ref model.Ref) any {
-	v := f.valueFor(user, ref)
-	id, _ := v.(string)
+// replacementFor returns what takes the place of a reference: a variable for an OCID, or else the value itself.
+func (f *forgetting) replacementFor(referrer model.Address, ref model.Ref) any {
+	v := f.valueFor(referrer, ref)
 	if v == nil {
-		f.err = fmt.Errorf("%s refers to %s of %s, and the state does not say what that is: run `tfsync import`, or forget both", user, ref.Attr, ref.To)
+		f.err = fmt.Errorf("%s refers to %s of %s, and the state does not say what that is: "+
+			"run `tfsync import`, or forget both", referrer, ref.Attr, ref.To)
 	}
+	id, _ := v.(string)
 	if !strings.HasPrefix(id, "ocid1.") {
 		return v
 	}
 	if _, declared := f.inputs[id]; !declared {
-		attrs, kind := f.attributes(ref.To), strings.Split(id, ".")[1]
-		title := cmp.Or(model.Text(attrs, "display_name"), model.Text(attrs, "name"), ref.To.Label())
-		name := model.Labels([]model.Wish{model.IDWish(ref.To.Label(), kind)}, func(name string) bool {
-			return f.variables[name].Value != "" || f.Code.Estate.Variables[name].Value != ""
-		})[0]
-		f.inputs[id] = model.Input{Name: name, Value: id}
-		f.variables[name] = model.Variable{
-			Description: fmt.Sprintf("OCID of the %s %q, which this code does not create", kind, title), Value: id, Kind: kind, Title: title,
-		}
+		f.declareVariable(id, ref.To)
 	}
 	return f.inputs[id]
 }
 
-func (f *forgetting) valueFor(user model.Address, ref model.Ref) any {
+func (f *forgetting) declareVariable(id string, of model.Address) {
+	attrs := f.attributes(of)
+	kind := strings.Split(id, ".")[1]
+	title := cmp.Or(model.Text(attrs, "display_name"), model.Text(attrs, "name"), of.Label())
+	name := model.Labels([]model.Wish{model.IDWish(of.Label(), kind)}, func(name string) bool {
+		return f.variables[name].Value != "" || f.Code.Estate.Variables[name].Value != ""
+	})[0]
+	f.inputs[id] = model.Input{Name: name, Value: id}
+	f.variables[name] = model.Variable{
+		Description: fmt.Sprintf("OCID of the %s %q, which this code does not create", kind, title),
+		Value:       id,
+		Kind:        kind,
+		Title:       title,
+	}
+}
+
+func (f *forgetting) valueFor(referrer model.Address, ref model.Ref) any {
 	if v := valueOf(f.attributes(ref.To), ref); v != nil {
 		return v
 	}
 	if entry := f.Lock.Entries[ref.To]; entry != nil && entry.ID != "" && ref.Attr == "id" {
 		return cmp.Or(entry.StateID, entry.ID)
 	}
-	// An entry lacks the IDs that the code looks up, but the entry that refers to one has it.
-	prefix := map[string]string{
-		model.PrimaryVNIC: "ocid1.vnic.", model.PrimaryIP: "ocid1.privateip.",
-		model.Resolver: "ocid1.dnsresolver.", model.DefaultView: "ocid1.dnsview.",
-		model.AllRoutes: "ocid1.drgroutedistribution.", model.VCNRoutes: "ocid1.drgroutedistribution.",
-	}[ref.Attr]
+	// A state entry lacks the IDs that the code looks up through a data source, but the referrer's entry has them.
+	prefix := catalog.LookupPrefix(ref.Attr)
 	var ids []string
-	model.Walk(f.attributes(user), func(_ model.Path, leaf any) {
+	model.Walk(f.attributes(referrer), func(_ model.Path, leaf any) {
 		if id, _ := leaf.(string); prefix != "" && strings.HasPrefix(id, prefix) && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}

@@ -30,7 +30,7 @@ func (p *proposal) binds(addr model.Address) bool {
 func (p *proposal) hazards() map[model.Address]hazard {
 	found := map[model.Address]hazard{}
 	var code map[model.Address]*model.Resource
-	for _, m := range p.members {
+	for _, m := range p.managed {
 		if !p.binds(m.addr) {
 			continue
 		}
@@ -49,7 +49,7 @@ func (p *proposal) hazards() map[model.Address]hazard {
 	return found
 }
 
-func (p *proposal) hazardOf(m *member, code *model.Resource) hazard {
+func (p *proposal) hazardOf(m *managedResource, code *model.Resource) hazard {
 	l := p.lives[m.addr]
 	if p.heldElsewhere(m, l.Object) {
 		return hazard{why: "its object is " + p.Holders.Why(l.Object)}
@@ -58,9 +58,10 @@ func (p *proposal) hazardOf(m *member, code *model.Resource) hazard {
 		why := "the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it"
 		return hazard{why: why, attributes: edits, object: l}
 	}
-	_, doubts := p.secretEdits(code)
-	if doubts = merge.OnlyReplacing(p.Schemas(m.addr.Type), m.addr.Type, doubts); len(doubts) > 0 {
-		why := "only a plan can tell whether the code's " + pathsOf(doubts) + " would replace the live object; run `tfsync import`"
+	_, unknownSecrets := p.secretEdits(code)
+	if doubts := merge.OnlyReplacing(p.Schemas(m.addr.Type), m.addr.Type, unknownSecrets); len(doubts) > 0 {
+		why := "only a plan can tell whether the code's " + pathsOf(doubts) +
+			" would replace the live object; run `tfsync import`"
 		return hazard{why: why, object: l}
 	}
 	return hazard{why: p.opts.Unsafe[l.Object.Key()], object: l}
@@ -76,11 +77,12 @@ func pathsOf(edits []merge.Attribute) string {
 
 // replacing lists the arguments by which code would replace the object at its address.
 func (p *proposal) replacing(code *model.Resource) []merge.Attribute {
-	block, actual := p.Schemas(code.Address.Type), p.cloud[code.Address].Config
+	block := p.Schemas(code.Address.Type)
+	actual := p.cloud[code.Address].Config
 	edits := merge.Edits(block, actual, code, p.resolve)
-	// An import block cannot seed, and a shared state may have to wait for one.
+	// An import block cannot put state-only arguments into state, and a shared state may have to wait for one.
 	if !p.Shared && !p.opts.NoImport {
-		edits = slices.DeleteFunc(edits, within(p.seeds(code.Address)...))
+		edits = slices.DeleteFunc(edits, within(p.stateOnlyArguments(code.Address)...))
 	}
 	// An expression gave the old object's value, so it is unlikely to give the new one's.
 	for _, a := range merge.Diff(block, p.base[code.Address].Config, actual) {
@@ -91,30 +93,35 @@ func (p *proposal) replacing(code *model.Resource) []merge.Attribute {
 		}
 	}
 	secrets, _ := p.secretEdits(code)
-	return merge.OnlyReplacing(p.Schemas(code.Address.Type), code.Address.Type, append(edits, secrets...))
+	return merge.OnlyReplacing(block, code.Address.Type, append(edits, secrets...))
 }
 
-// waiting returns the bindings that a shared state cannot take yet. A checkout
-// with the old code would destroy an object that its code lacks, and replace one
-// that differs from its code in the wrong place.
-func (p *proposal) waiting() map[model.Address]bool {
+// leftToImportBlocks returns the bindings that must wait: all in a run that writes no state, and those
+// that a shared state cannot take yet. A checkout with the old code would destroy an object that its
+// code lacks, and replace one that differs from its code in an argument that forces replacement.
+func (p *proposal) leftToImportBlocks() map[model.Address]bool {
 	waits := map[model.Address]bool{}
+	writesNoState := p.opts.NoImport || p.opts.CodeOnly
 	for addr := range p.lives {
-		if p.binds(addr) && (p.opts.NoImport || p.opts.CodeOnly || p.Shared && (p.found[addr] == nil || !p.safeBefore(p.byAddress[addr]))) {
+		if p.binds(addr) && (writesNoState || p.Shared && !p.isSafeForOldCode(addr)) {
 			waits[addr] = true
 		}
 	}
-	p.spread(waits)
+	p.addDependants(waits)
 	return waits
 }
 
-func (p *proposal) safeBefore(m *member) bool {
+func (p *proposal) isSafeForOldCode(addr model.Address) bool {
+	if p.found[addr] == nil {
+		return false
+	}
+	m := p.byAddress[addr]
 	return m.base != nil && len(p.replacing(m.base))+len(p.replacing(m.code)) == 0
 }
 
-// spread adds the bindings that refer to those in a set. Without its parent in
+// addDependants adds the bindings that refer to those in a set. Without its parent in
 // state, an object would be replaced.
-func (p *proposal) spread(set map[model.Address]bool) {
+func (p *proposal) addDependants(set map[model.Address]bool) {
 	if len(set) == 0 {
 		return
 	}

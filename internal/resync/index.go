@@ -35,24 +35,24 @@ type Folder struct {
 // objects a run must look at, and Decide then weighs what was seen of them.
 type Index struct {
 	Folder
-	// members are sorted by address.
-	members   []*member
-	byAddress map[model.Address]*member
+	// managed are sorted by address.
+	managed   []*managedResource
+	byAddress map[model.Address]*managedResource
 	// orphans are in state alone, as after a sync on another branch.
-	orphans []*member
-	// inState maps an address to where state has it, which differs under a
+	orphans []*managedResource
+	// stateAddress maps an address to where state has it, which differs under a
 	// moved block that is not applied yet.
-	inState map[model.Address]model.Address
-	// claimed has the member of each object that state or the lock file names.
-	claimed map[catalog.Key]*member
+	stateAddress map[model.Address]model.Address
+	// claimed has the resource of each object that state or the lock file names.
+	claimed map[catalog.Key]*managedResource
 	// released are the objects that removed blocks give up, by their addresses.
 	released map[model.Address]project.Unmanaged
 	// stored spares decoding a state entry twice.
 	stored map[model.Address]model.Object
 
-	// inv and unheld are set in the copy that has observations.
-	inv    *discover.Inventory
-	unheld []live.Observation
+	// inv and unmanaged, the listed objects that nothing manages, are set in the copy that has observations.
+	inv       *discover.Inventory
+	unmanaged []live.Observation
 	// rejected is set in the copy that follows the user's verdicts.
 	rejected map[model.Address]rejection
 }
@@ -66,8 +66,8 @@ const (
 	unknown // its object may exist, and could not be read
 )
 
-// member is a resource that the folder manages or is about to.
-type member struct {
+// managedResource is one that the folder manages or is about to.
+type managedResource struct {
 	addr   model.Address
 	typ    *catalog.Type
 	region string
@@ -81,10 +81,12 @@ type member struct {
 	claims []*catalog.Object
 	// stateDiffers means that state has other values than the base.
 	stateDiffers bool
-	outdated     bool
-	tainted      bool
-	secrets      secretsReview
+	// outdated means that an earlier release wrote the base: see isOutdated.
+	outdated bool
+	tainted  bool
+	secrets  secretsReview
 
+	// The rest is set in the copy that has observations.
 	presence presence
 	seen     live.Observation
 	object   *catalog.Object
@@ -94,12 +96,12 @@ type member struct {
 	inState bool
 }
 
-// agrees reports whether state holds the object that the lock file names.
-func (m *member) agrees() bool {
+// stateMatchesLock reports whether state holds the object that the lock file names.
+func (m *managedResource) stateMatchesLock() bool {
 	return m.stateID != "" && m.stateID == cmp.Or(m.entry.StateID, m.entry.ID)
 }
 
-func (m *member) id() string {
+func (m *managedResource) id() string {
 	if m.object == nil {
 		return ""
 	}
@@ -109,12 +111,12 @@ func (m *member) id() string {
 // NewIndex follows the user's moved blocks, and finds what the folder manages.
 func NewIndex(f Folder) (*Index, error) {
 	x := &Index{
-		Folder:    f,
-		byAddress: map[model.Address]*member{},
-		inState:   map[model.Address]model.Address{},
-		claimed:   map[catalog.Key]*member{},
-		released:  map[model.Address]project.Unmanaged{},
-		stored:    map[model.Address]model.Object{},
+		Folder:       f,
+		byAddress:    map[model.Address]*managedResource{},
+		stateAddress: map[model.Address]model.Address{},
+		claimed:      map[catalog.Key]*managedResource{},
+		released:     map[model.Address]project.Unmanaged{},
+		stored:       map[model.Address]model.Object{},
 	}
 	addresses := f.State.Addresses()
 	moves, err := f.Code.Follow(addresses)
@@ -123,28 +125,31 @@ func NewIndex(f Folder) (*Index, error) {
 	}
 	for _, at := range addresses {
 		if to, moved := moves[at]; moved && !f.State.Has(to) {
-			x.inState[to] = at
+			x.stateAddress[to] = at
 		} else {
-			x.inState[at] = at
+			x.stateAddress[at] = at
 		}
 	}
-	x.admitAll()
-	for _, m := range x.members {
+	x.sortAddresses()
+	for _, m := range x.managed {
 		x.reviewSecrets(m)
 		x.reviewState(m)
 	}
 	return x, nil
 }
 
-func (x *Index) admitAll() {
+// sortAddresses sorts every address of the lock file, the code and state into managed, orphaned, released or none.
+func (x *Index) sortAddresses() {
 	base := x.Lock.Cloud().ByAddress()
 	code := x.Code.Estate.ByAddress()
 	released := x.Code.Released()
 	imports := x.Code.Imports()
-	all := slices.Concat(slices.Collect(maps.Keys(base)), slices.Collect(maps.Keys(code)), slices.Collect(maps.Keys(x.inState)))
+	all := slices.Collect(maps.Keys(base))
+	all = slices.AppendSeq(all, maps.Keys(code))
+	all = slices.AppendSeq(all, maps.Keys(x.stateAddress))
 	slices.SortFunc(all, model.Address.Compare)
 	for _, addr := range slices.Compact(all) {
-		m := x.newMember(addr, base[addr], code[addr])
+		m := x.newManagedResource(addr, base[addr], code[addr])
 		switch {
 		case addr.Module != "" || !state.IsOCI(addr):
 			// Its code is out of sight, and its state entry keeps its object from being offered.
@@ -162,7 +167,7 @@ func (x *Index) admitAll() {
 			// What has left both code and state is no longer managed, whatever the lock file says.
 		default:
 			m.claims = x.claimsOf(m, imports[addr].ID)
-			x.members = append(x.members, m)
+			x.managed = append(x.managed, m)
 			x.byAddress[addr] = m
 			for _, o := range m.claims {
 				x.claimed[o.Key()] = m
@@ -171,8 +176,8 @@ func (x *Index) admitAll() {
 	}
 }
 
-func (x *Index) newMember(addr model.Address, base, code *model.Resource) *member {
-	m := &member{addr: addr, base: base, code: code}
+func (x *Index) newManagedResource(addr model.Address, base, code *model.Resource) *managedResource {
+	m := &managedResource{addr: addr, base: base, code: code}
 	// Under an old name of its type, the object would be listed as another resource.
 	if t := x.Catalog.Type(addr.Type); t != nil && t.Name == addr.Type {
 		m.typ = t
@@ -185,7 +190,7 @@ func (x *Index) newMember(addr model.Address, base, code *model.Resource) *membe
 	if entry := x.Lock.Entries[addr]; entry != nil {
 		m.entry = *entry
 	}
-	if at, ok := x.inState[addr]; ok {
+	if at, ok := x.stateAddress[addr]; ok {
 		m.stateID = x.State.ID(at)
 	}
 	return m
@@ -193,7 +198,7 @@ func (x *Index) newMember(addr model.Address, base, code *model.Resource) *membe
 
 // regionInState goes by the alias of an entry's provider. It is "" for the default provider.
 func (x *Index) regionInState(addr model.Address) string {
-	provider := x.State.Provider(x.inState[addr])
+	provider := x.State.Provider(x.stateAddress[addr])
 	for _, region := range x.Code.Estate.Regions {
 		if strings.HasSuffix(provider, "]."+hclgen.Alias(x.Code.Estate, region)) {
 			return region
@@ -204,12 +209,12 @@ func (x *Index) regionInState(addr model.Address) string {
 
 // claimsOf puts state first: it differs from the lock file after an apply has
 // replaced the object, and is behind it only if that object is gone.
-func (x *Index) claimsOf(m *member, importID string) (claims []*catalog.Object) {
+func (x *Index) claimsOf(m *managedResource, importID string) (claims []*catalog.Object) {
 	if m.typ == nil {
 		return nil
 	}
 	var ids []string
-	if m.stateID != "" && !m.agrees() {
+	if m.stateID != "" && !m.stateMatchesLock() {
 		ids = append(ids, m.typ.ImportIDOf(x.attributes(m.addr)))
 	}
 	if m.entry.ID != "" {
@@ -224,11 +229,11 @@ func (x *Index) claimsOf(m *member, importID string) (claims []*catalog.Object) 
 	return claims
 }
 
-// unmanagedOf names a member's object by its import ID.
-func (x *Index) unmanagedOf(m *member) project.Unmanaged {
+// unmanagedOf names a resource's object by its import ID.
+func (x *Index) unmanagedOf(m *managedResource) project.Unmanaged {
 	u := project.Unmanaged{Type: m.addr.Type, Region: m.region, ID: m.stateID, Reason: project.Forgotten}
 	switch {
-	case m.stateID == "" || m.agrees():
+	case m.stateID == "" || m.stateMatchesLock():
 		u.ID = m.entry.ID
 	case m.typ != nil:
 		u.ID = m.typ.ImportIDOf(x.attributes(m.addr))
@@ -249,10 +254,10 @@ func (x *Index) LeftAlone(o *catalog.Object) string {
 	return x.Holders.Why(o)
 }
 
-// heldElsewhere reports whether an object would get a second address as a member's.
-func (x *Index) heldElsewhere(m *member, o *catalog.Object) bool {
+// heldElsewhere reports whether an object would get a second address as a resource's.
+func (x *Index) heldElsewhere(m *managedResource, o *catalog.Object) bool {
 	holder, _ := x.Holders.Of(o)
-	return holder.Excludes(m.addr) && holder.Excludes(x.inState[m.addr])
+	return holder.Excludes(m.addr) && holder.Excludes(x.stateAddress[m.addr])
 }
 
 // attributes returns what state holds for an address, or nil.
@@ -265,7 +270,7 @@ func (x *Index) attributes(addr model.Address) model.Object {
 
 // stateEntry is zero for an address that state lacks.
 func (x *Index) stateEntry(addr model.Address) state.Entry {
-	entry, _ := x.State.Get(x.inState[addr])
+	entry, _ := x.State.Get(x.stateAddress[addr])
 	return entry
 }
 

@@ -11,26 +11,26 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// wantsObject reports whether a member is in the code, and Terraform would find no object for it.
-func (m *member) wantsObject() bool {
+// wantsObject reports whether a resource is in the code, and Terraform would find no object for it.
+func (m *managedResource) wantsObject() bool {
 	return m.code != nil && (m.presence == gone || m.presence == unbound || m.seen.NotFound)
 }
 
-// match finds live objects for the members that have none, and returns the
+// match finds live objects for the resources that have none, and returns the
 // objects that are left over as new.
 func (p *proposal) match(withheld map[model.Address]hazard) (fresh []*export.Live, err error) {
-	members := slices.DeleteFunc(slices.Clone(p.members), func(m *member) bool { return !m.wantsObject() })
+	managed := slices.DeleteFunc(slices.Clone(p.managed), func(m *managedResource) bool { return !m.wantsObject() })
 	var wants []bind.Want
-	for _, m := range members {
+	for _, m := range managed {
 		want := p.want(m)
 		want.Withheld = withheld[m.addr].why
 		wants = append(wants, want)
 	}
-	matches, err := bind.Match(p.Schemas, wants, p.unheld, p.openBinds())
+	matches, err := bind.Match(p.Schemas, wants, p.unmanaged, p.openBinds())
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range members {
+	for _, m := range managed {
 		switch found := matches.Found[m.addr.String()]; {
 		case found.Live != nil:
 			p.found[m.addr] = found.Live
@@ -53,12 +53,14 @@ func (p *proposal) openBinds() map[string]string {
 	return open
 }
 
-// want goes by the object that the member had, or else by its code.
-func (p *proposal) want(m *member) bind.Want {
+// want describes what to look for: the object that the resource had, or else one like its code.
+func (p *proposal) want(m *managedResource) bind.Want {
 	// State adds what no code holds, such as a server's boot volume.
 	attrs := model.Object{}
 	maps.Copy(attrs, p.attributes(m.addr))
-	config, _ := model.MapParts(cmp.Or(m.base, m.code).Config, func(at model.Path, leaf any) any { return p.plain(m, at, leaf) }).(model.Object)
+	config, _ := model.MapParts(cmp.Or(m.base, m.code).Config, func(at model.Path, leaf any) any {
+		return p.valueForMatching(m, at, leaf)
+	}).(model.Object)
 	maps.Copy(attrs, config)
 
 	want := bind.Want{Key: m.addr.String(), Object: m.object, Attributes: attrs}
@@ -72,8 +74,8 @@ func (p *proposal) want(m *member) bind.Want {
 	return want
 }
 
-// plain is a value of a member's configuration as the matcher needs it.
-func (p *proposal) plain(m *member, at model.Path, leaf any) any {
+// valueForMatching turns a variable, a secret or a reference into text that can be compared with a live object's.
+func (p *proposal) valueForMatching(m *managedResource, at model.Path, leaf any) any {
 	switch leaf := leaf.(type) {
 	case model.Input:
 		return leaf.Value

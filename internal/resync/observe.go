@@ -30,24 +30,24 @@ func (x *Index) WorthReading(o *catalog.Object) bool {
 }
 
 // unchanged reports whether the lock file and state both vouch for a listed object.
-func (m *member) unchanged(o *catalog.Object) bool {
-	settled := m.agrees() && m.base != nil && !m.stateDiffers && !m.outdated && !m.secrets.unsettled
+func (m *managedResource) unchanged(o *catalog.Object) bool {
+	settled := m.stateMatchesLock() && m.base != nil && !m.stateDiffers && !m.outdated && !m.secrets.unsettled
 	same := o.ID == m.entry.ID && o.Fingerprint != "" && o.Fingerprint == m.entry.Fingerprint
 	return settled && same && repliesWith(o, m.secrets.expected)
 }
 
 // Claims returns the objects that the folder names, whose presence a run must find out.
 func (x *Index) Claims() (claims []*catalog.Object) {
-	for _, m := range slices.Concat(x.members, x.orphans) {
+	for _, m := range slices.Concat(x.managed, x.orphans) {
 		claims = append(claims, m.claims...)
 	}
 	return claims
 }
 
-// Changed returns those of the members' claims that must be read. A scan has read
+// Changed returns those of the resources' claims that must be read. A scan has read
 // most of them, but none that is outside its scope.
 func (x *Index) Changed(inv *discover.Inventory) (changed []*catalog.Object) {
-	for _, m := range x.members {
+	for _, m := range x.managed {
 		for _, claim := range m.claims {
 			if listed := inv.Find(claim.Type.Name, claim.Region, claim.ID); listed == nil || !m.unchanged(listed) {
 				changed = append(changed, claim)
@@ -62,17 +62,17 @@ func (x *Index) Changed(inv *discover.Inventory) (changed []*catalog.Object) {
 func (x *Index) Referrers(seen Seen) (referrers []*catalog.Object) {
 	observed := x.with(seen)
 	joining := map[string]bool{}
-	for _, o := range observed.unheld {
+	for _, o := range observed.unmanaged {
 		if o.Live != nil {
 			markAll(joining, o.Live.IDs())
 		}
 	}
-	for _, m := range observed.members {
+	for _, m := range observed.managed {
 		if m.live != nil && m.object.ID != m.entry.ID {
 			markAll(joining, m.live.IDs())
 		}
 	}
-	for _, m := range observed.members {
+	for _, m := range observed.managed {
 		if m.presence == present && m.live == nil && observed.linksMayDiffer(m.base.Config, joining) {
 			referrers = append(referrers, m.object)
 		}
@@ -99,17 +99,17 @@ func (x *Index) linksMayDiffer(config model.Object, joining map[string]bool) (fo
 	return found
 }
 
-// with returns a copy of the index in which each member has its observation.
+// with returns a copy of the index in which each resource has its observation.
 func (x *Index) with(seen Seen) *Index {
 	observed := *x
 	observed.inv = seen.Inventory
-	observed.byAddress = make(map[model.Address]*member, len(x.members))
-	observed.members = nil
+	observed.byAddress = make(map[model.Address]*managedResource, len(x.managed))
+	observed.managed = nil
 	observed.orphans = nil
 	held := map[catalog.Key]bool{}
-	for _, m := range x.members {
+	for _, m := range x.managed {
 		m = m.with(seen.Claimed)
-		observed.members = append(observed.members, m)
+		observed.managed = append(observed.managed, m)
 		observed.byAddress[m.addr] = m
 		if m.object != nil {
 			held[m.object.Key()] = true
@@ -121,19 +121,20 @@ func (x *Index) with(seen Seen) *Index {
 	for _, o := range seen.Listed {
 		inScope := o.Object.Fate == catalog.Wanted || o.Object.Fate == catalog.Unreadable
 		if inScope && !held[o.Object.Key()] && x.LeftAlone(o.Object) == "" {
-			observed.unheld = append(observed.unheld, o)
+			observed.unmanaged = append(observed.unmanaged, o)
 		}
 	}
 	return &observed
 }
 
-// with returns a copy of a member that stands for the first of its claims which is not gone.
-func (m *member) with(claimed live.Observations) *member {
+// with returns a copy of a resource that stands for the first of its claims which is not gone.
+func (m *managedResource) with(claimed live.Observations) *managedResource {
 	observed := *m
 	if len(m.claims) == 0 {
 		return &observed
 	}
-	chosen := max(0, slices.IndexFunc(m.claims, func(o *catalog.Object) bool { return claimed.Of(o).Presence != live.Gone }))
+	mayExist := func(o *catalog.Object) bool { return claimed.Of(o).Presence != live.Gone }
+	chosen := max(0, slices.IndexFunc(m.claims, mayExist))
 	observed.seen = claimed.Of(m.claims[chosen])
 	observed.object = observed.seen.Object
 	observed.live = observed.seen.Live

@@ -11,33 +11,54 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/tf/lang"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
 // otherDifferences lists what else a plan would show, and what is wrong with the workbook as a whole.
-func (p *proposal) otherDifferences() (all []merge.Difference) {
-	writesState := !p.Shared && !p.opts.NoImport
-	for _, addr := range model.SortedAddresses(p.inState) {
-		if _, released := p.released[addr]; released {
-			all = append(all, merge.Difference{Text: fmt.Sprintf("state still has %s, which a removed block gives up", addr), Settled: writesState})
-		} else if at := p.inState[addr]; at != addr {
-			all = append(all, merge.Difference{Text: fmt.Sprintf("state still has %s, which the code moves to %s", at, addr), Settled: writesState})
-		}
-	}
-	all = append(all, p.outputDifferences()...)
+func (p *proposal) otherDifferences() []merge.Difference {
+	return slices.Concat(p.addressDifferences(), p.outputDifferences(), p.fileDifferences())
+}
 
+// addressDifferences lists the moved and removed blocks that state has yet to follow.
+func (p *proposal) addressDifferences() (all []merge.Difference) {
+	writesState := !p.Shared && !p.opts.NoImport
+	for _, addr := range model.SortedAddresses(p.stateAddress) {
+		var text string
+		if _, released := p.released[addr]; released {
+			text = fmt.Sprintf("state still has %s, which a removed block gives up", addr)
+		} else if at := p.stateAddress[addr]; at != addr {
+			text = fmt.Sprintf("state still has %s, which the code moves to %s", at, addr)
+		} else {
+			continue
+		}
+		all = append(all, merge.Difference{Text: text, Settled: writesState})
+	}
+	return all
+}
+
+const (
+	noWorkbook     = project.WorkbookFile + " is missing: `tfsync sync` writes a new one"
+	brokenWorkbook = project.WorkbookFile + " has errors, so its edits stay but are not listed: " +
+		"run `tfsync validate` on it"
+	staleWorkbook = project.WorkbookFile + " is of another revision than the code, as after a git merge: " +
+		"`tfsync sync` brings it up to date, and keeps its edits"
+	noLockFile = project.LockFile + " is missing: `tfsync sync` makes one from the code and the state"
+)
+
+func (p *proposal) fileDifferences() (all []merge.Difference) {
+	hasLockFile := p.Files[project.LockFile] != nil
 	switch book := p.Book; {
 	case p.Lock.Settings.NoWorkbook:
 	case book.Data == nil:
-		all = append(all, merge.Difference{Text: project.WorkbookFile + " is missing: `tfsync sync` writes a new one", Settled: true})
+		all = append(all, merge.Difference{Text: noWorkbook, Settled: true})
 	case len(book.Read.Errors()) > 0:
-		all = append(all, merge.Difference{Text: project.WorkbookFile + " has errors, so its edits stay but are not listed: run `tfsync validate` on it"})
-	case book.Read.Stale && p.Files[project.LockFile] != nil:
-		all = append(all, merge.Difference{Text: project.WorkbookFile + " is of another revision than the code, as after a git merge: " +
-			"`tfsync sync` brings it up to date, and keeps its edits", Settled: true})
+		all = append(all, merge.Difference{Text: brokenWorkbook})
+	case book.Read.Stale && hasLockFile:
+		all = append(all, merge.Difference{Text: staleWorkbook, Settled: true})
 	}
-	if p.Files[project.LockFile] == nil {
-		all = append(all, merge.Difference{Text: project.LockFile + " is missing: `tfsync sync` makes one from the code and the state", Settled: true})
+	if !hasLockFile {
+		all = append(all, merge.Difference{Text: noLockFile, Settled: true})
 	}
 	return all
 }
@@ -56,7 +77,7 @@ func (p *proposal) outputDifferences() (all []merge.Difference) {
 		delete(stored, name)
 	}
 	// A file that was not parsed may have the others.
-	if !slices.ContainsFunc(p.Code.Unread(), isJSONFile) {
+	if !slices.ContainsFunc(p.Code.Unread(), IsJSONFile) {
 		for _, name := range slices.Sorted(maps.Keys(stored)) {
 			all = append(all, merge.Difference{Text: fmt.Sprintf("the next apply removes the output %q", name)})
 		}
@@ -64,7 +85,8 @@ func (p *proposal) outputDifferences() (all []merge.Difference) {
 	return all
 }
 
-func isJSONFile(name string) bool { return strings.HasSuffix(name, ".json") }
+// IsJSONFile tells a file in JSON syntax from the addresses in NotCompared, which may end in ".json" too.
+func IsJSONFile(name string) bool { return lang.IsCode(name) && strings.HasSuffix(name, ".json") }
 
 func (p *proposal) valueOfOutput(written any) (value any, known bool) {
 	back := p.unplaced()
@@ -93,7 +115,7 @@ func (x *Index) NotCompared() []string {
 			names = append(names, r.Address.Block().String())
 		}
 	}
-	for addr := range x.inState {
+	for addr := range x.stateAddress {
 		if calls := addr.Calls(); len(calls) > 0 {
 			names = append(names, "module."+calls[0].Name)
 		} else if !state.IsOCI(addr) {
@@ -119,7 +141,7 @@ func hasUnknownValue(r *model.Resource) (found bool) {
 // that holds its objects, or nil. Whatever a sync wrote there would be for the wrong one.
 func (x *Index) inOtherRegion() *Decision {
 	d := &Decision{Estate: x.Code.Estate}
-	for _, m := range x.members {
+	for _, m := range x.managed {
 		if m.movedRegion() && !slices.Contains(x.Code.Estate.Regions, m.region) {
 			d.Set.At(m.addr).Findings = []merge.Change{m.regionFinding()}
 		}
@@ -127,16 +149,17 @@ func (x *Index) inOtherRegion() *Decision {
 	if len(d.Set.Changes) == 0 {
 		return nil
 	}
-	d.Other = []merge.Difference{{Text: "nothing else is compared or written until the code names the folder's regions again: " +
-		strings.Join(x.Lock.Settings.Regions, ", ")}}
+	text := "nothing else is compared or written until the code names the folder's regions again: " +
+		strings.Join(x.Lock.Settings.Regions, ", ")
+	d.Other = []merge.Difference{{Text: text}}
 	return d
 }
 
-func (m *member) movedRegion() bool {
+func (m *managedResource) movedRegion() bool {
 	return m.base != nil && m.code != nil && m.code.Region != "" && m.code.Region != m.base.Region
 }
 
-func (m *member) regionFinding() merge.Change {
+func (m *managedResource) regionFinding() merge.Change {
 	return merge.Change{
 		Kind:       merge.Pending,
 		Address:    m.addr,

@@ -22,7 +22,7 @@ type proposal struct {
 	// source is the provider's full address.
 	source string
 
-	// found, evidence and doubts are about the members that wanted an object.
+	// found, evidence and doubts are about the resources that wanted an object.
 	found    map[model.Address]*export.Live
 	evidence map[model.Address][]string
 	doubts   map[model.Address]bind.Doubt
@@ -54,16 +54,17 @@ func (x *Index) propose(opts Options, source string, withheld map[model.Address]
 	if err != nil {
 		return nil, err
 	}
-	cloud := p.assemble(p.joining(fresh))
+	cloud := p.assemble(p.acceptNew(fresh))
 	p.cloud = cloud.ByAddress()
 	ours := p.followOldIDs()
 	p.settleSecrets(ours)
-	base, stored := p.agreed(cloud, ours)
+	base, stored := p.currentBase(cloud, ours)
 	base, ours = p.withoutStatuses(base, ours)
 	p.keepRejectedCode(base, ours, stored)
 	p.base = base.ByAddress()
 
-	p.merged = merge.MergeEstates(x.Schemas, base, cloud, ours, merge.Options{Prefer: opts.Prefer, Resolve: p.resolve, Stored: stored})
+	mergeOptions := merge.Options{Prefer: opts.Prefer, Resolve: p.resolve, Stored: stored}
+	p.merged = merge.MergeEstates(x.Schemas, base, cloud, ours, mergeOptions)
 	p.dropEmptiedLists()
 	p.keepUnusedVariables(cloud, ours)
 	p.moves = x.Code.Place(p.merged.Estate)
@@ -101,8 +102,8 @@ func (p *proposal) unplaced() map[model.Address]model.Address {
 	return back
 }
 
-// lingers reports whether a member without an object stays as it was agreed.
-func (p *proposal) lingers(m *member) bool {
+// keepsBase reports whether a resource keeps its base and its code although no object was found for it.
+func (p *proposal) keepsBase(m *managedResource) bool {
 	_, doubted := p.doubts[m.addr]
 	return m.presence == unknown || doubted || m.presence == gone && m.code != nil && p.opts.KeepDeleted
 }
@@ -125,14 +126,14 @@ func (p *proposal) assemble(fresh []*export.Live) *model.Estate {
 		edited[name] = true
 	}
 	lives := slices.Clone(fresh)
-	for _, m := range p.members {
+	for _, m := range p.managed {
 		switch live := cmp.Or(p.found[m.addr], m.live); {
 		case live != nil:
 			r := *cmp.Or(m.base, m.code)
 			r.ID = live.Object.ID
 			known.Resources = append(known.Resources, &r)
 			lives = append(lives, live)
-		case m.base != nil && (m.presence == present || p.lingers(m)):
+		case m.base != nil && (m.presence == present || p.keepsBase(m)):
 			known.Resources = append(known.Resources, m.base)
 		}
 	}
@@ -189,7 +190,7 @@ func (p *proposal) resolve(ref model.Ref) any {
 		return m.object.Exposes[ref.Attr]
 	case m != nil && m.live != nil:
 		return valueOf(m.live.State, ref)
-	case m != nil && m.presence == gone && !p.lingers(m):
+	case m != nil && m.presence == gone && !p.keepsBase(m):
 		return nil
 	}
 	return valueOf(p.attributes(ref.To), ref)
@@ -215,7 +216,8 @@ func (p *proposal) followOldIDs() *model.Estate {
 			continue
 		}
 		// Only a reference that the base has too is sure to make no cycle.
-		linked, followed := m.base.References(), *r
+		linked := m.base.References()
+		followed := *r
 		followed.Config, _ = model.Map(r.Config, func(_ model.Path, leaf any) any {
 			text, _ := leaf.(string)
 			if ref, old := refs[text]; old && slices.Contains(linked, ref.To) {

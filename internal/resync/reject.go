@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	noteLasting = "rejected, but no code can say \"as before\" for a value that was unset: undo it in the console"
-	noteSecret  = "rejected, but tfsync keeps no old secret to go back to: undo it in the console"
-	noteNoCode  = "rejected, but this code lacks it, so no apply creates it"
+	noteIrreversible = "rejected, but no code can say \"as before\" for a value that was unset: undo it in the console"
+	noteSecret       = "rejected, but tfsync keeps no old secret to go back to: undo it in the console"
+	noteNoCode       = "rejected, but this code lacks it, so no apply creates it"
 )
 
 // rejection is how the next apply is made to undo a change.
@@ -22,8 +22,8 @@ type rejection struct {
 	kind merge.Kind
 	// written are the values that the code gains, each as Old at its path. Most are the old ones of what it omits.
 	written []merge.Attribute
-	// lasting are the edits that no code can undo. They stay drift.
-	lasting []merge.Attribute
+	// irreversible are the edits that no code can undo. They stay drift.
+	irreversible []merge.Attribute
 }
 
 // reject works out the rejection of a finding that this proposal takes, or says why there is none.
@@ -45,8 +45,8 @@ func (p *proposal) reject(addr model.Address, finding merge.Change) (r rejection
 		if what := explain.Refusal(addr.Type, edit.Path, edit.New, edit.Old); what != "" {
 			return r, choose.NoteIrreversible(what)
 		}
-		// OCI makes up the name of each new attachment, and to go back to the old would replace it.
-		if finding.Kind == merge.Recreated && catalog.IsLink(addr.Type) && edit.Path.String() == "display_name" {
+		// To go back to the old value would replace the object for nothing.
+		if finding.Kind == merge.Recreated && catalog.IsMadeUpAtCreation(addr.Type, edit.Path) {
 			r.written = append(r.written, merge.Attribute{Path: edit.Path, Old: edit.New})
 			continue
 		}
@@ -55,7 +55,7 @@ func (p *proposal) reject(addr model.Address, finding merge.Change) (r rejection
 			with := code
 			with.Config = old.Path.Set(code.Config, old.Old)
 			if old.Old == nil || !p.undoes(&with, edit) {
-				r.lasting = append(r.lasting, edit)
+				r.irreversible = append(r.irreversible, edit)
 				continue
 			}
 			code = with
@@ -121,8 +121,8 @@ func (p *proposal) keepRejectedCode(base, ours *model.Estate, stored map[model.A
 		if cloud == nil || agreed[addr] == nil {
 			continue
 		}
-		// The lock file keeps the old value of these, so that they are found again.
-		for _, edit := range r.lasting {
+		// The lock file keeps the old value of what cannot be undone, so that it is reported again.
+		for _, edit := range r.irreversible {
 			argument := edit.Path[:1]
 			cloud.Config = argument.Set(cloud.Config, argument.Get(agreed[addr].Config))
 		}
@@ -146,7 +146,7 @@ func (p *proposal) rejectedInputs() (names []string) {
 	return names
 }
 
-func (p *proposal) noteRejected(l ledger) {
+func (p *proposal) noteRejected(l findingTable) {
 	for addr, r := range p.rejected {
 		if pending := l[addr][merge.Pending]; pending != nil && r.kind == merge.Deleted {
 			pending.Note = choose.NoteRestored
@@ -156,12 +156,12 @@ func (p *proposal) noteRejected(l ledger) {
 		if recreated := l[addr][merge.Recreated]; recreated != nil {
 			addNote(recreated, choose.NoteBoundAnyway)
 		}
-		if len(r.lasting) > 0 {
+		if len(r.irreversible) > 0 {
 			c := l.at(addr, merge.Changed)
 			c.ID = p.lives[addr].Object.ID
 			c.Standing = merge.Unsettled
-			c.Attributes = append(c.Attributes, r.lasting...)
-			addNote(c, noteLasting)
+			c.Attributes = append(c.Attributes, r.irreversible...)
+			addNote(c, noteIrreversible)
 		}
 	}
 }

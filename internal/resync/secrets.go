@@ -23,10 +23,10 @@ const (
 	noteHiddenNow  = "the new value looks secret, so it goes to " + hclgen.SecretsFile
 )
 
-// secretPass settles the secrets of one member.
+// secretPass settles the secrets of one resource.
 type secretPass struct {
 	*proposal
-	m     *member
+	m     *managedResource
 	block *schema.Block
 	// code and cloud are this proposal's own copies, and are edited. Cloud is nil for a resource without an object.
 	code, cloud *model.Resource
@@ -34,8 +34,8 @@ type secretPass struct {
 	read bool
 	// stored is what state holds, as a configuration, or nil.
 	stored model.Object
-	// spelled are the paths of cloud at which the code has a literal.
-	spelled []model.Path
+	// inClear are the paths of cloud at which the code has a literal.
+	inClear []model.Path
 }
 
 func (p *proposal) settleSecrets(ours *model.Estate) {
@@ -91,12 +91,14 @@ func (s *secretPass) revealLiterals() {
 		if at == nil {
 			continue
 		}
-		written, actual := s.textOf(at.Get(s.code.Config)), s.textOf(there.Get(cloud))
+		written := s.textOf(at.Get(s.code.Config))
+		actual := s.textOf(there.Get(cloud))
 		if written == "" || actual == "" || model.IsSecret(at.Get(s.code.Config)) {
 			continue
 		}
 		was, hidden := s.inBase(at)
-		wasPublic := was != nil && !model.IsSecret(was) && secret.JudgeValue(s.block, cloud, there, was) != secret.Public
+		wasLiteral := was != nil && !model.IsSecret(was)
+		wasPublic := wasLiteral && secret.JudgeValue(s.block, cloud, there, was) != secret.Public
 		switch {
 		case written == actual:
 			s.cloud.Config = there.Set(s.cloud.Config, at.Get(s.code.Config))
@@ -106,23 +108,24 @@ func (s *secretPass) revealLiterals() {
 			// The merge takes the new secret.
 			continue
 		}
-		s.spelled = append(s.spelled, there)
+		s.inClear = append(s.inClear, there)
 		if hidden {
-			s.find(merge.Changed, at, noteMadePublic)
+			s.reportSecret(merge.Changed, at, noteMadePublic)
 		}
 	}
 }
 
 // dropIgnores takes back what the cloud's version ignores for secrets that the code spells out.
 func (s *secretPass) dropIgnores() {
-	if len(s.spelled) == 0 {
+	if len(s.inClear) == 0 {
 		return
 	}
 	left := slices.DeleteFunc(secret.Paths(s.cloud.Config), func(at model.Path) bool {
-		return slices.ContainsFunc(s.spelled, at.HasPrefix)
+		return slices.ContainsFunc(s.inClear, at.HasPrefix)
 	})
 	s.cloud.Ignore = slices.DeleteFunc(slices.Clone(s.cloud.Ignore), func(entry model.Ignore) bool {
-		return secret.IsReason(entry) && !slices.ContainsFunc(left, func(at model.Path) bool { return at.HasPrefix(entry.Path) })
+		coversOne := slices.ContainsFunc(left, func(at model.Path) bool { return at.HasPrefix(entry.Path) })
+		return secret.IsReason(entry) && !coversOne
 	})
 }
 
@@ -140,14 +143,14 @@ func withIgnore(r *model.Resource, entry model.Ignore) []model.Ignore {
 	return append(slices.Clip(r.Ignore), entry)
 }
 
-// asInBase spells out the secrets of a stored configuration that the lock file has in clear.
-func asInBase(block *schema.Block, stored, base model.Object) model.Object {
-	spelled := stored
+// withPublicSecrets spells out the secrets of a state entry's configuration that the lock file has in clear.
+func withPublicSecrets(block *schema.Block, stored, base model.Object) model.Object {
+	inClear := stored
 	for _, at := range secret.Paths(stored) {
 		hidden, _ := at.Get(stored).(model.Secret)
 		if there := merge.Counterpart(block, stored, base, at); there != nil && !model.IsSecret(there.Get(base)) {
-			spelled = at.Set(spelled, hidden.Value)
+			inClear = at.Set(inClear, hidden.Value)
 		}
 	}
-	return spelled
+	return inClear
 }

@@ -13,24 +13,26 @@ import (
 // versions are the values that one secret has. Each is "" where there is none.
 type versions struct {
 	inFile, inState, inCloud string
-	// recorded says that the secrets file knows the value last agreed, and the next two who still has it.
-	recorded, fileAgreed, cloudAgreed bool
-	// onlyExplanation says that the object has changed, and in nothing else.
+	// recorded says that the secrets file has a digest of the value last agreed.
+	recorded bool
+	// fileAgreed and cloudAgreed say which side still has that value.
+	fileAgreed, cloudAgreed bool
+	// onlyExplanation says that the object has changed and nothing else in it has, so the secret must have.
 	onlyExplanation bool
 }
 
-// standing is how the secrets file stands to the cloud.
-type standing int
+// secretStatus says how the secrets file's value compares with the cloud's.
+type secretStatus int
 
 const (
-	inAgreement standing = iota
+	inAgreement secretStatus = iota
 	missing
 	rotated // the cloud has changed
 	edited  // the file has
 	bothChanged
 )
 
-func (v versions) standing() standing {
+func (v versions) status() secretStatus {
 	switch {
 	case v.inFile == "":
 		return missing
@@ -113,32 +115,37 @@ func (c *comparison) compareStored() {
 	if hidden && !model.IsSecret(c.actual) && c.makeOrdinary() {
 		return
 	}
-	c.hideInCloud(hidden)
-	if was != nil && !model.IsSecret(was) {
-		c.find(merge.Changed, c.at, noteMadeSecret)
+	if hidden {
+		c.ignoreInCloud()
 	}
-	c.follow(c.standing())
+	c.hideInCloud()
+	if was != nil && !model.IsSecret(was) {
+		c.reportSecret(merge.Changed, c.at, noteMadeSecret)
+	}
+	c.settle(c.status())
 }
 
-func (c *comparison) follow(standing standing) {
-	name, value := c.written.Name, c.inCloud
-	if standing == rotated || standing != bothChanged && c.inState != "" && c.inState != value {
-		c.find(merge.Changed, c.at, "")
+// settle edits the code's value and reports the finding that a status calls for.
+func (c *comparison) settle(status secretStatus) {
+	name := c.written.Name
+	value := c.inCloud
+	if status == rotated || status != bothChanged && c.inState != "" && c.inState != value {
+		c.reportSecret(merge.Changed, c.at, "")
 	}
 	switch {
-	case standing == missing:
+	case status == missing:
 		c.restore(value)
-	case standing == rotated:
+	case status == rotated:
 		c.store(value)
-	case standing == bothChanged && c.opts.Prefer == merge.Theirs:
+	case status == bothChanged && c.opts.Prefer == merge.Theirs:
 		c.store(value)
-		c.find(merge.Changed, c.at, "")
-	case standing == bothChanged && c.opts.Prefer == merge.Neither:
+		c.reportSecret(merge.Changed, c.at, "")
+	case status == bothChanged && c.opts.Prefer == merge.Neither:
 		c.secrets.disputed[name] = true
-		c.find(merge.Conflict, c.at, noteBothChanged)
-	case standing != inAgreement:
+		c.reportSecret(merge.Conflict, c.at, noteBothChanged)
+	case status != inAgreement:
 		c.secrets.agreed[name] = value
-		c.find(merge.Pending, c.at, noteEdited)
+		c.reportSecret(merge.Pending, c.at, noteEdited)
 	}
 }
 
@@ -154,10 +161,10 @@ func (c *comparison) compareUnread() {
 	case !changed || c.opts.Prefer == merge.Ours:
 	case c.read && c.code.Ignores(c.at) && secret.IsExpected(c.block, c.code.Config, c.at):
 		c.secrets.disputed[c.written.Name] = true
-		c.find(merge.Pending, c.at, noteUnreturned)
+		c.reportSecret(merge.Pending, c.at, noteUnreturned)
 	case c.read && !c.code.Ignores(c.at) && c.inState != "" && c.inState != c.inFile:
 		c.secrets.disputed[c.written.Name] = true
-		c.find(merge.Pending, c.at, noteEdited)
+		c.reportSecret(merge.Pending, c.at, noteEdited)
 	case !c.read:
 		c.secrets.disputed[c.written.Name] = true
 	}
@@ -173,7 +180,7 @@ func (c *comparison) restore(value string) {
 		c.store(value)
 	}
 	if !c.code.Ignores(c.at) {
-		c.find(merge.Changed, c.at, "missing from "+hclgen.SecretsFile+", so a plan would remove it")
+		c.reportSecret(merge.Changed, c.at, "missing from "+hclgen.SecretsFile+", so a plan would remove it")
 	}
 }
 
@@ -181,7 +188,7 @@ func (c *comparison) restore(value string) {
 // An edit of the secrets file goes with it, unless that is a secret.
 func (c *comparison) makeOrdinary() bool {
 	value := c.actual
-	if standing := c.standing(); standing == edited || standing == bothChanged {
+	if status := c.status(); status == edited || status == bothChanged {
 		if secret.Judge(c.block, c.code.Config, c.at) != secret.Public {
 			return false
 		}
@@ -193,17 +200,20 @@ func (c *comparison) makeOrdinary() bool {
 }
 
 // hideInCloud keeps out of the lock file a harmless value that the code keeps secret.
-func (c *comparison) hideInCloud(ignore bool) {
-	if c.actual == nil || model.IsSecret(c.actual) {
-		return
-	}
-	hidden := model.Secret{Value: c.inCloud}
-	cloud := c.cloud
-	cloud.Config = c.there.Set(cloud.Config, hidden)
-	if ignore {
-		cloud.Ignore = withIgnore(cloud, secret.Ignore(c.block, c.there, hidden))
+func (c *comparison) hideInCloud() {
+	if c.isHarmlessInCloud() {
+		c.cloud.Config = c.there.Set(c.cloud.Config, model.Secret{Value: c.inCloud})
 	}
 }
+
+// ignoreInCloud keeps the entry of ignore_changes that such a value has had.
+func (c *comparison) ignoreInCloud() {
+	if c.isHarmlessInCloud() {
+		c.cloud.Ignore = withIgnore(c.cloud, secret.Ignore(c.block, c.there, model.Secret{Value: c.inCloud}))
+	}
+}
+
+func (c *comparison) isHarmlessInCloud() bool { return c.actual != nil && !model.IsSecret(c.actual) }
 
 // changedInNothingElse is the evidence for a secrets file that has no digests.
 func (c *comparison) changedInNothingElse() bool {
@@ -231,18 +241,18 @@ func (c *comparison) compareOwn(own hclgen.OwnSecret) {
 		c.replaceLiteral()
 		return
 	}
-	c.hideInCloud(false)
+	c.hideInCloud()
 	if own.Literal && c.there != nil {
-		c.spelled = append(c.spelled, c.there)
+		c.inClear = append(c.inClear, c.there)
 	}
 	if own.Literal && c.there != nil && hidden && secret.IgnoredAt(c.code, c.at) {
-		c.find(merge.Changed, c.at, noteMadePublic)
+		c.reportSecret(merge.Changed, c.at, noteMadePublic)
 	} else if cloudChanged {
-		c.find(merge.Changed, c.at, "")
+		c.reportSecret(merge.Changed, c.at, "")
 	}
 	// An expression of unknown value is taken to give what state holds.
 	if actual != "" && wanted != "" && wanted != actual && !usersIgnore && (own.Value != "" || !c.code.Ignores(c.at)) {
-		c.find(merge.Pending, c.at, "")
+		c.reportSecret(merge.Pending, c.at, "")
 	}
 }
 
@@ -250,9 +260,9 @@ func (c *comparison) compareOwn(own hclgen.OwnSecret) {
 func (c *comparison) replaceLiteral() {
 	if model.IsSecret(c.actual) {
 		c.hide(c.at, c.inCloud)
-		c.find(merge.Changed, c.at, noteHiddenNow)
+		c.reportSecret(merge.Changed, c.at, noteHiddenNow)
 		return
 	}
 	c.code.Config = c.at.Set(c.code.Config, c.actual)
-	c.find(merge.Changed, c.at, "")
+	c.reportSecret(merge.Changed, c.at, "")
 }

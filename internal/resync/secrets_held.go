@@ -13,18 +13,22 @@ import (
 )
 
 // A shared state takes new objects from import blocks, whose plan prints their
-// secrets. Code without the block would create a twin, so such an object gets
+// secrets. Code without the block would create a duplicate, so such an object gets
 // neither until `tfsync import` writes its code and its state entry in one run.
 
 // NoteHeldBack tells such an object from other new ones.
-const NoteHeldBack = "held back, because the plan of an import block would print its secrets: run `tfsync import` to bring it in"
+const NoteHeldBack = "held back, because the plan of an import block would print its secrets: " +
+	"run `tfsync import` to bring it in"
 
 // HeldBack lists objects as the lock file does.
 func HeldBack(lives []*export.Live) (held []project.Unmanaged) {
 	for _, l := range lives {
-		held = append(held, project.Unmanaged{Type: l.Object.Type.Name, Region: l.Object.Region, ID: l.Object.ID, Reason: project.HasSecret})
+		o := l.Object
+		held = append(held, project.Unmanaged{Type: o.Type.Name, Region: o.Region, ID: o.ID, Reason: project.HasSecret})
 	}
-	slices.SortFunc(held, func(a, b project.Unmanaged) int { return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(held, func(a, b project.Unmanaged) int {
+		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID))
+	})
 	return held
 }
 
@@ -32,8 +36,8 @@ func (p *proposal) mustHoldBack(l *export.Live) bool {
 	return p.Shared && !p.opts.OnlyHeldBack && l.ImportPrintsSecret()
 }
 
-// joining returns the new objects that may join the code, and notes the others.
-func (p *proposal) joining(fresh []*export.Live) (joining []*export.Live) {
+// acceptNew returns the new objects that may join the code, and notes the others.
+func (p *proposal) acceptNew(fresh []*export.Live) (joining []*export.Live) {
 	for _, l := range fresh {
 		switch why := p.opts.Unsafe[l.Object.Key()]; {
 		case why != "":
@@ -64,7 +68,7 @@ func (p *proposal) addImportHazards(hazards map[model.Address]hazard) {
 	if !p.Shared {
 		return
 	}
-	for addr := range p.waiting() {
+	for addr := range p.leftToImportBlocks() {
 		if _, withheld := hazards[addr]; !withheld && p.found[addr] != nil && p.mustHoldBack(p.found[addr]) {
 			hazards[addr] = hazard{why: NoteHeldBack, object: p.found[addr], heldBack: true}
 		}
@@ -82,22 +86,24 @@ func (p *proposal) heldBackIn(hazards map[model.Address]hazard) []project.Unmana
 	return HeldBack(held)
 }
 
-// keepToHeldBack has the observed copy of an index forget all that was seen, but for the objects that were held back.
-func (x *Index) keepToHeldBack() {
+// keepOnlyHeldBack has the observed copy of an index forget all that was seen, but for the objects that were held back.
+func (x *Index) keepOnlyHeldBack() {
 	held := map[catalog.Key]bool{}
 	for _, u := range x.Lock.HeldBack {
 		held[catalog.KeyOf(u.Type, u.Region, u.ID)] = true
 	}
 	// A recreated object's children were recreated with it, and wait for it.
 	successor := map[string]bool{}
-	for _, m := range x.members {
+	for _, m := range x.managed {
 		successor[m.addr.Type] = successor[m.addr.Type] || m.presence == gone && m.code != nil
 	}
-	x.unheld = slices.DeleteFunc(x.unheld, func(o live.Observation) bool { return !held[o.Object.Key()] && !successor[o.Object.Type.Name] })
-	for _, m := range x.members {
+	x.unmanaged = slices.DeleteFunc(x.unmanaged, func(o live.Observation) bool {
+		return !held[o.Object.Key()] && !successor[o.Object.Type.Name]
+	})
+	for _, m := range x.managed {
 		// One that is unchanged was read for its links, which may lead to what joins now.
 		unchanged := m.object != nil && m.object.Fingerprint != "" && m.object.Fingerprint == m.entry.Fingerprint
-		if m.inState && m.agrees() && m.base != nil && !unchanged {
+		if m.inState && m.stateMatchesLock() && m.base != nil && !unchanged {
 			m.live = nil
 		}
 	}

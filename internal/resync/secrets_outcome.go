@@ -21,12 +21,13 @@ type secretFindings struct {
 	changes []merge.Change
 	// missing names the entries that the secrets file lacks, and state or the cloud has.
 	missing []string
-	// agreed holds the cloud's value where the file keeps another, and disputed the entries of which nothing is agreed.
-	agreed   map[string]string
+	// agreed holds the cloud's value where the file keeps another.
+	agreed map[string]string
+	// disputed names the entries of which nothing is agreed.
 	disputed map[string]bool
 }
 
-func (s *secretPass) find(kind merge.Kind, at model.Path, note string) {
+func (s *secretPass) reportSecret(kind merge.Kind, at model.Path, note string) {
 	a := merge.Attribute{Path: at, Old: model.Secret{}, New: model.Secret{}}
 	if kind == merge.Conflict {
 		a.Conflict = true
@@ -36,18 +37,20 @@ func (s *secretPass) find(kind merge.Kind, at model.Path, note string) {
 }
 
 func (s *secretPass) report(kind merge.Kind, a merge.Attribute, note string) {
-	s.secrets.changes = append(s.secrets.changes, merge.Change{Kind: kind, Address: s.m.addr, Note: note, Attributes: []merge.Attribute{a}})
+	change := merge.Change{Kind: kind, Address: s.m.addr, Note: note, Attributes: []merge.Attribute{a}}
+	s.secrets.changes = append(s.secrets.changes, change)
 }
 
-// noteSecrets adds the findings to the ledger, and says how to apply an edit that tfsync's own ignore holds back.
-func (p *proposal) noteSecrets(l ledger) {
+// noteSecrets adds the findings about secrets, and says how to apply an edit that tfsync's ignore_changes holds back.
+func (p *proposal) noteSecrets(l findingTable) {
 	for _, found := range p.secrets.changes {
 		c, a := l.at(found.Address, found.Kind), found.Attributes[0]
 		if cloud := p.cloud[found.Address]; cloud != nil && c.ID == "" {
 			c.ID = cloud.ID
 		}
 		addNote(c, found.Note)
-		if !slices.ContainsFunc(c.Attributes, func(other merge.Attribute) bool { return slices.Equal(other.Path, a.Path) }) {
+		samePath := func(other merge.Attribute) bool { return slices.Equal(other.Path, a.Path) }
+		if !slices.ContainsFunc(c.Attributes, samePath) {
 			c.Attributes = append(c.Attributes, a)
 		}
 	}
@@ -70,14 +73,15 @@ func addNote(c *merge.Change, note string) {
 
 func (p *proposal) secretWarnings() (warnings []string) {
 	var exposed []string
-	for _, m := range p.members {
+	for _, m := range p.managed {
 		for _, at := range m.exposedPaths() {
 			exposed = append(exposed, p.placed(m.addr).String()+": "+at.String())
 		}
 	}
 	if exposed != nil {
-		warnings = append(warnings, "an earlier tfsync wrote these secrets in clear. Sync moves them out of the code, the lock file and "+
-			"the workbook, but not out of git's history, so rotate them if they were committed:\n    "+strings.Join(exposed, "\n    "))
+		warnings = append(warnings, "an earlier tfsync wrote these secrets in clear. "+
+			"Sync moves them out of the code, the lock file and the workbook, but not out of git's history, "+
+			"so rotate them if they were committed:\n    "+strings.Join(exposed, "\n    "))
 	}
 	if len(p.secrets.missing) > 0 {
 		warnings = append(warnings, MissingSecrets(p.secrets.missing))
@@ -109,7 +113,9 @@ func (p *proposal) agreeOnSecrets(set *project.ChangeSet) {
 
 // RestoreSecrets adds to a set the entries that the secrets file lacks and a state has.
 // code is the estate as the set leaves it. It returns their names.
-func RestoreSecrets(cat *catalog.Catalog, contents *project.Contents, set *project.ChangeSet, code *model.Estate, s *state.State) []string {
+func RestoreSecrets(
+	cat *catalog.Catalog, contents *project.Contents, set *project.ChangeSet, code *model.Estate, s *state.State,
+) []string {
 	values := map[string]string{}
 	for _, lacking := range contents.Code.StoredSecrets() {
 		addr := lacking.Address
@@ -121,9 +127,13 @@ func RestoreSecrets(cat *catalog.Catalog, contents *project.Contents, set *proje
 		}
 		r := contents.Code.Resource(addr)
 		stored := export.Stored(t.Unlisted(r.Region, r.ID), block, entry.Attributes).Config
-		if at := merge.Counterpart(block, r.Config, stored, lacking.Path); at != nil && merge.Text(at.Get(stored), nil) != "" {
-			values[lacking.Name] = merge.Text(at.Get(stored), nil)
-			set.At(addr).AgreeOn(lacking.Name, values[lacking.Name])
+		at := merge.Counterpart(block, r.Config, stored, lacking.Path)
+		if at == nil {
+			continue
+		}
+		if value := merge.Text(at.Get(stored), nil); value != "" {
+			values[lacking.Name] = value
+			set.At(addr).AgreeOn(lacking.Name, value)
 		}
 	}
 	if len(values) > 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/secret"
 )
 
-// secretsReview is what the folder alone says about a member's secrets.
+// secretsReview is what the folder alone says about a resource's secrets.
 type secretsReview struct {
 	// exposed are the secrets that an earlier release wrote in clear.
 	exposed secret.Values
@@ -21,8 +21,8 @@ type secretsReview struct {
 	expected []string
 }
 
-// reviewSecrets takes exposed secrets out of a member's base, and notes what calls for a read.
-func (x *Index) reviewSecrets(m *member) {
+// reviewSecrets takes exposed secrets out of a resource's base, and notes what calls for a read.
+func (x *Index) reviewSecrets(m *managedResource) {
 	if m.entry.Exposed {
 		m.secrets = secretsReview{exposed: secret.ValuesIn(nil, m.entry.Cloud, m.entry.Workbook), unsettled: true}
 		x.hideExposedInBase(m)
@@ -52,7 +52,7 @@ func (x *Index) reviewSecrets(m *member) {
 }
 
 // isSettled looks at a secret that both the code and the lock file have, at these two paths.
-func (x *Index) isSettled(m *member, at, there model.Path) bool {
+func (x *Index) isSettled(m *managedResource, at, there model.Path) bool {
 	if own, isOwn := x.Code.OwnSecret(m.addr, at); isOwn {
 		return !own.Literal || !secret.IgnoredAt(m.code, at)
 	}
@@ -103,7 +103,7 @@ func repliesWith(o *catalog.Object, secrets []string) bool {
 	return true
 }
 
-func (x *Index) hideExposedInBase(m *member) {
+func (x *Index) hideExposedInBase(m *managedResource) {
 	if m.base == nil {
 		return
 	}
@@ -128,11 +128,11 @@ func (s *secretPass) moveExposed() {
 		}
 	}
 	for _, at := range s.m.exposedPaths() {
-		s.find(merge.Changed, at, noteExposed)
+		s.reportSecret(merge.Changed, at, noteExposed)
 	}
 }
 
-func (m *member) exposedPaths() []model.Path {
+func (m *managedResource) exposedPaths() []model.Path {
 	if !m.entry.Exposed {
 		return nil
 	}

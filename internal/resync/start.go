@@ -79,7 +79,8 @@ func Start(f Empty, inv *discover.Inventory, lives []*export.Live, providerSourc
 		change.State.Action = project.Wait
 		if !f.NoImport {
 			provider := state.ProviderConfig(providerSource, hclgen.Alias(s.Estate, r.Region))
-			change.State = project.StateEdit{Action: project.Bind, Entry: bind.Entry(l, bind.Slot{Address: r.Address, Provider: provider, Resource: r})}
+			slot := bind.Slot{Address: r.Address, Provider: provider, Resource: r}
+			change.State = project.StateEdit{Action: project.Bind, Entry: bind.Entry(l, slot)}
 		}
 	}
 
@@ -87,8 +88,8 @@ func Start(f Empty, inv *discover.Inventory, lives []*export.Live, providerSourc
 	case len(waiting) > 0:
 		s.Warnings = []string{fmt.Sprintf("%d with secrets: %s", len(waiting), NoteHeldBack)}
 	case f.NoImport && len(printed) > 0:
-		s.Warnings = []string{"Terraform's plan of " + project.ImportsFile + " prints the secrets of these, so keep it out of shared logs, " +
-			"or run `tfsync import` first:\n    " + strings.Join(printed, "\n    ")}
+		s.Warnings = []string{"Terraform's plan of " + project.ImportsFile + " prints the secrets of these, " +
+			"so keep it out of shared logs, or run `tfsync import` first:\n    " + strings.Join(printed, "\n    ")}
 	}
 	return s
 }
@@ -112,7 +113,8 @@ func (s *Started) Withhold(trial bind.Trial, binding []model.Address) (withheld 
 		switch {
 		case objections[addr].Risk == bind.Replaced:
 			change.State = project.StateEdit{Action: project.Unbound}
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s is not bound, because %s: do not apply before `tfsync import` has bound it", addr, objections[addr].Why))
+			const warning = "%s is not bound, because %s: do not apply before `tfsync import` has bound it"
+			s.Warnings = append(s.Warnings, fmt.Sprintf(warning, addr, objections[addr].Why))
 		case trial.Failure != nil:
 			change.State = project.StateEdit{Action: project.Wait}
 		default:

@@ -14,21 +14,24 @@ import (
 )
 
 // editState adds what happens to each address in state and in the import files.
-func (p *proposal) editState(d *Decision, findings ledger, next map[model.Address]*model.Resource, hazards map[model.Address]hazard) {
+func (p *proposal) editState(
+	d *Decision, findings findingTable, next map[model.Address]*model.Resource, hazards map[model.Address]hazard,
+) {
 	blocked := map[model.Address]bool{}
 	for addr, h := range hazards {
 		blocked[addr] = true
 		if provider := p.State.Provider(p.placed(addr)); h.object != nil && provider != "" {
-			d.Withheld = append(d.Withheld, bind.Entry(h.object, bind.Slot{Address: p.placed(addr), Provider: provider}))
+			slot := bind.Slot{Address: p.placed(addr), Provider: provider}
+			d.Withheld = append(d.Withheld, bind.Entry(h.object, slot))
 		}
 	}
-	p.spread(blocked)
-	waits := p.waiting()
+	p.addDependants(blocked)
+	waits := p.leftToImportBlocks()
 
 	d.Binding = map[model.Address]*catalog.Object{}
 	edit := func(addr model.Address, e project.StateEdit) {
 		to := p.placed(addr)
-		if held, ok := p.inState[addr]; ok && !p.opts.NoImport {
+		if held, ok := p.stateAddress[addr]; ok && !p.opts.NoImport {
 			e.Held = held
 			// A shared state leaves that to the moved block, since the old code knows only the old address.
 			e.Move = held != to && !p.Shared
@@ -40,7 +43,7 @@ func (p *proposal) editState(d *Decision, findings ledger, next map[model.Addres
 			d.Binding[to] = p.lives[addr].Object
 		}
 	}
-	for addr := range p.inState {
+	for addr := range p.stateAddress {
 		_, released := p.released[addr]
 		if released && !p.Shared {
 			edit(addr, project.StateEdit{Action: project.Remove})
@@ -48,10 +51,10 @@ func (p *proposal) editState(d *Decision, findings ledger, next map[model.Addres
 			edit(addr, project.StateEdit{})
 		}
 	}
-	for _, m := range slices.Concat(p.members, p.orphans) {
+	for _, m := range slices.Concat(p.managed, p.orphans) {
 		switch {
 		case m.presence != gone || p.found[m.addr] != nil:
-		case next[m.addr] == nil && !p.lingers(m):
+		case next[m.addr] == nil && !p.keepsBase(m):
 			edit(m.addr, project.StateEdit{Action: project.Remove})
 		default:
 			edit(m.addr, project.StateEdit{Action: project.Unbound})
@@ -61,17 +64,19 @@ func (p *proposal) editState(d *Decision, findings ledger, next map[model.Addres
 		edit(addr, project.StateEdit{Action: project.Unbound})
 	}
 	for addr := range p.lives {
-		if !blocked[addr] && next[addr] != nil && p.edited.Code.Resource(p.placed(addr)) != nil {
-			edit(addr, p.store(addr, findings[addr], waits[addr]))
+		switch {
+		case blocked[addr] || next[addr] == nil || p.edited.Code.Resource(p.placed(addr)) == nil:
+		case waits[addr]:
+			edit(addr, project.StateEdit{Action: project.Wait})
+		default:
+			edit(addr, p.stateEditFor(addr, findings[addr]))
 		}
 	}
 }
 
-// store says how an object that was read reaches state.
-func (p *proposal) store(addr model.Address, findings map[merge.Kind]*merge.Change, waits bool) project.StateEdit {
+// stateEditFor says how an object that was read, and needs no import block, reaches state.
+func (p *proposal) stateEditFor(addr model.Address, findings map[merge.Kind]*merge.Change) project.StateEdit {
 	switch {
-	case waits:
-		return project.StateEdit{Action: project.Wait}
 	case p.opts.NoImport:
 		return project.StateEdit{}
 	case p.binds(addr):
@@ -106,7 +111,7 @@ func (p *proposal) slot(addr model.Address) bind.Slot {
 		slot.Base = m.base
 	}
 	block := p.Schemas(addr.Type)
-	for _, at := range p.seeds(addr) {
+	for _, at := range p.stateOnlyArguments(addr) {
 		if fresh := at.Get(p.lives[addr].State); model.IsEmpty(fresh) || block.At(at).IsDefault(fresh) {
 			slot.Carried = append(slot.Carried, at)
 		}
@@ -114,15 +119,17 @@ func (p *proposal) slot(addr model.Address) bind.Slot {
 	return slot
 }
 
-// isStale spares the entries that an apply has written, and that only differ in form.
-func (p *proposal) isStale(m *member, old, fresh state.Entry) bool {
+// isStale reports whether a state entry must be rewritten. One that only differs in form, as after an apply, stays.
+func (p *proposal) isStale(m *managedResource, old, fresh state.Entry) bool {
 	if m.base == nil {
 		return false
 	}
 	// Another version of the provider has read it, or an earlier release of tfsync.
-	unread := m.entry.Fingerprint == "" && m.object.Fingerprint != ""
-	linked := slices.ContainsFunc(fresh.Dependencies, func(block string) bool { return !slices.Contains(old.Dependencies, block) })
-	if unread || linked {
+	readByOtherVersion := m.entry.Fingerprint == "" && m.object.Fingerprint != ""
+	gainsDependency := slices.ContainsFunc(fresh.Dependencies, func(block string) bool {
+		return !slices.Contains(old.Dependencies, block)
+	})
+	if readByOtherVersion || gainsDependency {
 		return true
 	}
 	block := p.Schemas(m.addr.Type)
@@ -133,7 +140,7 @@ func (p *proposal) isStale(m *member, old, fresh state.Entry) bool {
 
 // keptByRefresh lists what state has, and neither the cloud nor the code. The
 // provider overwrites a plain value only with another, so the plan would remove these for ever.
-func (p *proposal) keptByRefresh(m *member) (kept []merge.Attribute) {
+func (p *proposal) keptByRefresh(m *managedResource) (kept []merge.Attribute) {
 	code := p.edited.Code.Resource(p.placed(m.addr))
 	if !m.stateDiffers || m.live == nil || !m.inState || code == nil {
 		return nil

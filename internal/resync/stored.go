@@ -10,20 +10,20 @@ import (
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
-// reviewState notes what a member's state entry says beside its ID.
+// reviewState notes what a resource's state entry says beside its ID.
 //
 // An edit that was applied and then undone in the console leaves the fingerprint
 // as it was. Only state shows it, so an object whose entry differs from the base is read.
-func (x *Index) reviewState(m *member) {
+func (x *Index) reviewState(m *managedResource) {
 	// Most entries are needed only here, so they are not kept.
 	entry := x.stateEntry(m.addr)
 	m.tainted = entry.Tainted
 	if m.stateID == "" {
 		return
 	}
-	// An object that no list shows is known by this when many go at once.
+	// When many objects vanish at once, the observer needs the compartment of each, and no list gives it any more.
 	m.claims[0].Compartment = model.Text(entry.Attributes, "compartment_id")
-	if m.base == nil || !m.agrees() {
+	if m.base == nil || !m.stateMatchesLock() {
 		m.stateDiffers = true
 		return
 	}
@@ -33,7 +33,7 @@ func (x *Index) reviewState(m *member) {
 	stored := derived.Config
 	base := *m.base
 	base.Config, _ = model.MapParts(base.Config, x.resolveInState).(model.Object)
-	m.stateDiffers = len(merge.Edits(block, stored, &base, nil)) > 0 || m.hasFurtherValues(block, stored)
+	m.stateDiffers = len(merge.Edits(block, stored, &base, nil)) > 0 || m.hasValuesBeyondBase(block, stored)
 }
 
 // resolveInState replaces a reference with what state has for it. What state cannot say is no difference.
@@ -51,9 +51,9 @@ func (x *Index) resolveInState(_ model.Path, leaf any) any {
 	return model.Opaque{}
 }
 
-// hasFurtherValues looks for what state has and the base lacks, such as a first
+// hasValuesBeyondBase looks for what state has and the base lacks, such as a first
 // tag. To leave that out of the code plans nothing, so it is no edit.
-func (m *member) hasFurtherValues(block *schema.Block, stored model.Object) (found bool) {
+func (m *managedResource) hasValuesBeyondBase(block *schema.Block, stored model.Object) (found bool) {
 	leftOut := slices.Concat(m.typ.OnlyLinked, m.typ.Mutual)
 	model.Walk(stored, func(at model.Path, leaf any) {
 		text, _ := leaf.(string)
@@ -79,8 +79,8 @@ func setAround(block *schema.Block, at model.Path) model.Path {
 	return nil
 }
 
-// storedConfig is what state holds for a member, in the form of a configuration, or nil.
-func (x *Index) storedConfig(m *member) model.Object {
+// storedConfig is what state holds for a resource, in the form of a configuration, or nil.
+func (x *Index) storedConfig(m *managedResource) model.Object {
 	attributes := x.attributes(m.addr)
 	if attributes == nil {
 		return nil

@@ -81,9 +81,13 @@ func (w *world) takeSome(random *rand.Rand) choose.Verdicts {
 }
 
 func TestASubsetAndThenTheRestIsTheSameAsAllAtOnce(t *testing.T) {
+	seeds := uint64(30)
+	if testing.Short() {
+		seeds = 3
+	}
 	for _, layout := range []hclgen.Layout{hclgen.HCL, hclgen.TFVars} {
 		start := exportedWith(t, layout, withLinks)
-		for seed := range uint64(30) {
+		for seed := range seeds {
 			t.Run(fmt.Sprint(layout, "/", seed), func(t *testing.T) {
 				random := rand.New(rand.NewPCG(seed, 0))
 				w := start.fork(t)
@@ -98,14 +102,16 @@ func TestASubsetAndThenTheRestIsTheSameAsAllAtOnce(t *testing.T) {
 
 				for range 1 + random.IntN(2) {
 					verdicts := w.takeSome(random)
-					if skipped, left := len(verdicts.With(choose.Skip)), w.status(); skipped != len(strings.Fields(left))/2 {
+					left := w.status()
+					if len(verdicts.With(choose.Skip)) != len(strings.Fields(left))/2 {
 						t.Fatalf("after %v, status says %s", verdicts, left)
 					}
 				}
 				w.sync(Options{})
 				want, got := atOnce.texts(), w.texts()
 				if len(want) != len(got) {
-					t.Errorf("at once gives %v, and in steps %v", slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got)))
+					t.Errorf("at once gives %v, and in steps %v",
+						slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got)))
 				}
 				for name := range want {
 					if diff := udiff.Unified(name+" at once", "in steps", want[name], got[name]); diff != "" {

@@ -20,7 +20,7 @@ func (x *Index) editRows(set *project.ChangeSet, code *model.Estate, prefer merg
 	}
 	before := x.Rows(set.Moves)
 	shown := cmp.Or(before.Shown, before.Agreed)
-	shown = shown.Renamed(arrivals(before.Agreed, shown, code))
+	shown = shown.Renamed(newRowAddresses(before.Agreed, shown, code))
 	merged := merge.MergeEstates(x.Schemas, before.Agreed, code, shown, merge.Options{Prefer: prefer, Literal: true})
 
 	agreed := before.Agreed.ByAddress()
@@ -46,9 +46,9 @@ func (x *Index) editRows(set *project.ChangeSet, code *model.Estate, prefer merg
 	return merged.Estate
 }
 
-// arrivals gives a new row the address of its object, if that has reached the code
+// newRowAddresses gives a new row the address of its object, if that has reached the code
 // already. Until then a row has a label, but no place in the code.
-func arrivals(base, shown, code *model.Estate) map[model.Address]model.Address {
+func newRowAddresses(base, shown, code *model.Estate) map[model.Address]model.Address {
 	agreed := base.ByAddress()
 	places := map[model.Address]model.Address{}
 	for _, r := range code.Resources {

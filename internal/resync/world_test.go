@@ -56,7 +56,9 @@ func exported(t *testing.T) *world { return exportedWith(t, hclgen.HCL, func(*wo
 
 // exportedWith is exported in a given layout, for a tenancy that has more.
 func exportedWith(t *testing.T, layout hclgen.Layout, more func(*world)) *world {
-	w := &world{T: t, catalog: catalog.New(), schemas: schema.Embedded(), cloud: map[string]model.Object{}, layout: layout}
+	w := &world{
+		T: t, catalog: catalog.New(), schemas: schema.Embedded(), cloud: map[string]model.Object{}, layout: layout,
+	}
 	w.cloud[idOf("vcn", "hub")] = model.Object{"display_name": "hub", "cidr_blocks": []any{"10.0.0.0/16"}}
 	w.addSubnet("app", "app", "10.0.1.0/24")
 	w.addSubnet("db", "db", "10.0.2.0/24")
@@ -68,7 +70,8 @@ func exportedWith(t *testing.T, layout hclgen.Layout, more func(*world)) *world 
 		lives = append(lives, w.read(o))
 	}
 	lock := project.NewLock(project.Settings{Tenancy: tenancy})
-	start := Start(Empty{Catalog: w.catalog, Lock: lock, Holders: bind.NewHolders(bind.Claims{}), Code: w.codeOptions()}, inv, lives, source)
+	folder := Empty{Catalog: w.catalog, Lock: lock, Holders: bind.NewHolders(bind.Claims{}), Code: w.codeOptions()}
+	start := Start(folder, inv, lives, source)
 	empty, err := state.Parse(nil)
 	w.must(err)
 	w.files = map[string][]byte{}
@@ -125,14 +128,18 @@ func (w *world) index() *Index {
 	maps.DeleteFunc(inputs, func(name string, _ []byte) bool { return !lang.IsInput(name) })
 	code, err := hclgen.Read(inputs, lock.Known(), w.codeOptions())
 	w.must(err)
-	book := project.Book{Data: []byte("unedited"), Agreed: lock.Workbook(), Read: &workbook.Result{Estate: lock.Workbook()}}
+	book := project.Book{
+		Data: []byte("unedited"), Agreed: lock.Workbook(), Read: &workbook.Result{Estate: lock.Workbook()},
+	}
 	locator := bind.NewLocator(w.catalog, w.state, lock, region, region)
 	index, err := NewIndex(Folder{
-		Contents: &project.Contents{Lock: lock.Renamed(code.Moves), Code: code, State: w.state, Files: w.files, Book: book},
-		Catalog:  w.catalog,
-		Schemas:  w.schemas,
-		Holders:  bind.NewHolders(bind.Claims{State: w.state, Locator: locator, Retired: code.Retired()}),
-		Shared:   w.shared,
+		Contents: &project.Contents{
+			Lock: lock.Renamed(code.Moves), Code: code, State: w.state, Files: w.files, Book: book,
+		},
+		Catalog: w.catalog,
+		Schemas: w.schemas,
+		Holders: bind.NewHolders(bind.Claims{State: w.state, Locator: locator, Retired: code.Retired()}),
+		Shared:  w.shared,
 	})
 	w.must(err)
 	return index
@@ -223,7 +230,9 @@ func (w *world) inState(label string, edit func(*state.Entry)) {
 
 // refresh stores a subnet's name, as a refresh does.
 func (w *world) refresh(label string) {
-	w.inState(label, func(e *state.Entry) { e.Attributes["display_name"] = w.cloud[idOf("subnet", label)]["display_name"] })
+	w.inState(label, func(e *state.Entry) {
+		e.Attributes["display_name"] = w.cloud[idOf("subnet", label)]["display_name"]
+	})
 }
 
 // applyRename edits a subnet's name in the code, and applies that.
