@@ -4,106 +4,74 @@ import (
 	"errors"
 	"math/big"
 	"net"
-	"net/netip"
+	"regexp"
+	"strings"
 
+	gocidr "github.com/apparentlymart/go-cidr/cidr"
+	"github.com/hashicorp/go-cty-funcs/cidr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/gocty"
 )
 
-var errOutsidePrefix = errors.New("the result does not fit in the prefix")
+// The CIDR functions of go-cty-funcs differ from Terraform's in three ways, which this file makes up for:
+//   - They refuse the leading zeros of "010.001.0.0/16", which Terraform reads as decimal.
+//   - cidrnetmask takes an IPv6 prefix, which Terraform refuses.
+//   - cidrhost and cidrsubnet refuse numbers over 63 bits, and cidrsubnet over 32 new bits. IPv6 needs
+//     both, so these two call go-cidr directly, as Terraform does.
+var (
+	cidrHost   = define(cty.String, hostAt, textParam("prefix"), param("hostnum", cty.Number))
+	cidrSubnet = define(cty.String, subnetAt,
+		textParam("prefix"), param("newbits", cty.Number), param("netnum", cty.Number))
+	cidrNetmask = define(cty.String, netmaskOf, textParam("prefix"))
+	cidrSubnets = function.New(&function.Spec{
+		Params:   cidr.SubnetsFunc.Params(),
+		VarParam: cidr.SubnetsFunc.VarParam(),
+		Type:     function.StaticReturnType(cty.List(cty.String)),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cidr.Subnets(withoutLeadingZeros(args[0]), args[1:]...)
+		},
+	})
+)
 
-func number(name string) function.Parameter { return function.Parameter{Name: name, Type: cty.Number} }
+var leadingZeros = regexp.MustCompile(`(^|\.)0+(\d)`)
 
-func integer(v cty.Value) *big.Int {
-	n, _ := v.AsBigFloat().Int(nil)
-	return n
+func withoutLeadingZeros(prefix cty.Value) cty.Value {
+	return cty.StringVal(leadingZeros.ReplaceAllString(prefix.AsString(), "$1$2"))
 }
 
-// span is the number of addresses in a prefix of the given length.
-func span(p netip.Prefix, bits int) *big.Int {
-	return new(big.Int).Lsh(big.NewInt(1), uint(p.Addr().BitLen()-bits))
-}
-
-// nth returns the address at an offset from the start of a prefix.
-func nth(p netip.Prefix, offset *big.Int) (netip.Addr, error) {
-	if offset.Sign() < 0 || offset.Cmp(span(p, p.Bits())) >= 0 {
-		return netip.Addr{}, errOutsidePrefix
+func netmaskOf(args []cty.Value) (cty.Value, error) {
+	if strings.Contains(args[0].AsString(), ":") {
+		return cty.NilVal, errors.New("only an IPv4 prefix has a netmask")
 	}
-	raw := p.Masked().Addr().AsSlice()
-	addr, _ := netip.AddrFromSlice(new(big.Int).Add(new(big.Int).SetBytes(raw), offset).FillBytes(raw))
-	return addr, nil
+	return cidr.Netmask(withoutLeadingZeros(args[0]))
 }
 
-// extended is the length of a prefix with more bits.
-func extended(p netip.Prefix, more cty.Value) (int, error) {
-	n := integer(more)
-	if n.Sign() < 0 || n.Cmp(big.NewInt(int64(p.Addr().BitLen()-p.Bits()))) > 0 {
-		return 0, errOutsidePrefix
-	}
-	return p.Bits() + int(n.Int64()), nil
-}
-
-func subnetAt(p netip.Prefix, bits int, offset *big.Int) (cty.Value, error) {
-	addr, err := nth(p, offset)
-	return cty.StringVal(netip.PrefixFrom(addr, bits).String()), err
-}
-
-var cidrHost = typed(cty.String, []function.Parameter{text("prefix"), number("host")}, func(args []cty.Value) (cty.Value, error) {
-	p, err := netip.ParsePrefix(args[0].AsString())
+func hostAt(args []cty.Value) (cty.Value, error) {
+	var hostnum big.Int
+	_, network, err := net.ParseCIDR(withoutLeadingZeros(args[0]).AsString())
+	err = errors.Join(err, gocty.FromCtyValue(args[1], &hostnum))
 	if err != nil {
 		return cty.NilVal, err
 	}
-	offset := integer(args[1])
-	if offset.Sign() < 0 {
-		offset.Add(offset, span(p, p.Bits()))
-	}
-	addr, err := nth(p, offset)
-	return cty.StringVal(addr.String()), err
-})
-
-var cidrSubnet = typed(cty.String, []function.Parameter{text("prefix"), number("bits"), number("network")}, func(args []cty.Value) (cty.Value, error) {
-	p, err := netip.ParsePrefix(args[0].AsString())
+	host, err := gocidr.HostBig(network, &hostnum)
 	if err != nil {
 		return cty.NilVal, err
 	}
-	bits, err := extended(p, args[1])
+	return cty.StringVal(host.String()), nil
+}
+
+func subnetAt(args []cty.Value) (cty.Value, error) {
+	var newbits int
+	var netnum big.Int
+	_, network, err := net.ParseCIDR(withoutLeadingZeros(args[0]).AsString())
+	err = errors.Join(err, gocty.FromCtyValue(args[1], &newbits), gocty.FromCtyValue(args[2], &netnum))
 	if err != nil {
 		return cty.NilVal, err
 	}
-	return subnetAt(p, bits, new(big.Int).Mul(integer(args[2]), span(p, bits)))
-})
-
-var cidrSubnets = function.New(&function.Spec{
-	Params:   []function.Parameter{text("prefix")},
-	VarParam: new(number("bits")),
-	Type:     function.StaticReturnType(cty.List(cty.String)),
-	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-		p, err := netip.ParsePrefix(args[0].AsString())
-		if err != nil || len(args) == 1 {
-			return cty.ListValEmpty(cty.String), err
-		}
-		subnets, offset := make([]cty.Value, len(args)-1), new(big.Int)
-		for i, more := range args[1:] {
-			bits, err := extended(p, more)
-			if err != nil {
-				return cty.NilVal, err
-			}
-			// Each subnet starts on a multiple of its own size.
-			size := span(p, bits)
-			offset.Add(offset, new(big.Int).Mod(new(big.Int).Neg(offset), size))
-			if subnets[i], err = subnetAt(p, bits, offset); err != nil {
-				return cty.NilVal, err
-			}
-			offset.Add(offset, size)
-		}
-		return cty.ListVal(subnets), nil
-	},
-})
-
-func cidrNetmask(prefix string) (string, error) {
-	p, err := netip.ParsePrefix(prefix)
-	if err != nil || !p.Addr().Is4() {
-		return "", errors.New("the argument must be an IPv4 prefix")
+	subnet, err := gocidr.SubnetBig(network, newbits, &netnum)
+	if err != nil {
+		return cty.NilVal, err
 	}
-	return net.IP(net.CIDRMask(p.Bits(), 32)).String(), nil
+	return cty.StringVal(subnet.String()), nil
 }

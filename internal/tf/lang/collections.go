@@ -10,23 +10,21 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// These differ from their namesakes in cty's library, or have none there.
+// Neither cty nor go-cty-funcs has these functions as Terraform defines them.
+var (
+	length  = define(cty.DynamicPseudoType, lengthOf, anyParam("value"))
+	one     = define(cty.DynamicPseudoType, onlyElement, anyParam("list"))
+	index   = define(cty.DynamicPseudoType, indexOf, anyParam("list"), anyParam("value"))
+	sum     = define(cty.DynamicPseudoType, sumOf, param("list", cty.List(cty.Number)))
+	allTrue = decidedByAny(cty.False)
+	anyTrue = decidedByAny(cty.True)
+)
 
 var errNoSequence = errors.New("the argument must be a list, set or tuple")
 
 func isSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
 
-func dynamic(params ...function.Parameter) func(function.ImplFunc) function.Function {
-	return func(impl function.ImplFunc) function.Function {
-		return function.New(&function.Spec{Params: params, Type: function.StaticReturnType(cty.DynamicPseudoType), Impl: impl})
-	}
-}
-
-func param(name string) function.Parameter {
-	return function.Parameter{Name: name, Type: cty.DynamicPseudoType}
-}
-
-var length = dynamic(param("value"))(func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+func lengthOf(args []cty.Value) (cty.Value, error) {
 	switch v, t := args[0], args[0].Type(); {
 	case t == cty.String:
 		return stdlib.Strlen(v)
@@ -36,11 +34,11 @@ var length = dynamic(param("value"))(func(args []cty.Value, _ cty.Type) (cty.Val
 		return v.Length(), nil
 	}
 	return cty.NilVal, errors.New("the argument must be a string or a collection")
-})
+}
 
 var lookup = function.New(&function.Spec{
-	Params:   []function.Parameter{{Name: "map", Type: cty.DynamicPseudoType, AllowMarked: true}, {Name: "key", Type: cty.String}},
-	VarParam: new(marked(anyValue("default"))),
+	Params:   []function.Parameter{keepingMarks(anyParam("map")), textParam("key")},
+	VarParam: new(keepingMarks(anyValue("default"))),
 	Type:     function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		from, marks := args[0].Unmark()
@@ -63,32 +61,7 @@ var lookup = function.New(&function.Spec{
 	},
 })
 
-var coalesce = function.New(&function.Spec{
-	VarParam: anyValue("values"),
-	Type: func(args []cty.Value) (cty.Type, error) {
-		types := make([]cty.Type, len(args))
-		for i, arg := range args {
-			types[i] = arg.Type()
-		}
-		if t, _ := convert.UnifyUnsafe(types); t != cty.NilType {
-			return t, nil
-		}
-		return cty.NilType, errors.New("all arguments must have the same type")
-	},
-	Impl: func(args []cty.Value, t cty.Type) (cty.Value, error) {
-		for _, arg := range args {
-			if !arg.IsKnown() {
-				return cty.UnknownVal(t), nil
-			}
-			if !arg.IsNull() && !arg.RawEquals(cty.StringVal("")) {
-				return convert.Convert(arg, t)
-			}
-		}
-		return cty.NilVal, errors.New("every argument is null or empty")
-	},
-})
-
-var one = dynamic(param("list"))(func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+func onlyElement(args []cty.Value) (cty.Value, error) {
 	switch v := args[0]; {
 	case !isSequence(v.Type()):
 		return cty.NilVal, errNoSequence
@@ -100,9 +73,9 @@ var one = dynamic(param("list"))(func(args []cty.Value, _ cty.Type) (cty.Value, 
 		return v.AsValueSlice()[0], nil
 	}
 	return cty.NilVal, errors.New("the argument must have at most one element")
-})
+}
 
-var index = dynamic(param("list"), param("value"))(func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+func indexOf(args []cty.Value) (cty.Value, error) {
 	if !isSequence(args[0].Type()) {
 		return cty.NilVal, errNoSequence
 	}
@@ -115,9 +88,9 @@ var index = dynamic(param("list"), param("value"))(func(args []cty.Value, _ cty.
 		}
 	}
 	return cty.NilVal, errors.New("the list has no such element")
-})
+}
 
-var sum = dynamic(function.Parameter{Name: "list", Type: cty.List(cty.Number)})(func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+func sumOf(args []cty.Value) (cty.Value, error) {
 	if args[0].LengthInt() == 0 {
 		return cty.NilVal, errors.New("the list is empty")
 	}
@@ -129,20 +102,21 @@ var sum = dynamic(function.Parameter{Name: "list", Type: cty.List(cty.Number)})(
 		total = total.Add(e)
 	}
 	return total, nil
-})
+}
 
-// truthOf makes anytrue, where one true element decides, or alltrue, where one
-// false element does.
-func truthOf(decisive bool) function.Function {
-	return dynamic(function.Parameter{Name: "list", Type: cty.List(cty.Bool)})(func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-		result := cty.BoolVal(!decisive)
+// decidedByAny makes a function of a list of bools, whose result is the decisive value
+// if any element has it, and else its opposite. A null counts as false.
+func decidedByAny(decisive cty.Value) function.Function {
+	decide := func(args []cty.Value) (cty.Value, error) {
+		result := decisive.Not()
 		for _, e := range args[0].AsValueSlice() {
 			if !e.IsKnown() {
 				result = cty.UnknownVal(cty.Bool)
-			} else if e.RawEquals(cty.True) == decisive {
-				return cty.BoolVal(decisive), nil
+			} else if e.RawEquals(cty.True) == decisive.True() {
+				return decisive, nil
 			}
 		}
 		return result, nil
-	})
+	}
+	return define(cty.DynamicPseudoType, decide, param("list", cty.List(cty.Bool)))
 }

@@ -51,7 +51,8 @@ func CheckLimits(name string, source []byte) error {
 	for _, c := range source {
 		switch c {
 		case '(', '[', '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return fmt.Errorf("%s opens more than %d brackets inside one another", name, maxNesting)
 			}
 		case ')', ']', '}':
@@ -63,7 +64,8 @@ func CheckLimits(name string, source []byte) error {
 
 // ParseFiles parses the named files in parallel, and keeps their order.
 func ParseFiles(names []string, sources map[string][]byte) ([]*File, error) {
-	files, errs := make([]*File, len(names)), make([]error, len(names))
+	files := make([]*File, len(names))
+	errs := make([]error, len(names))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
@@ -76,7 +78,7 @@ func ParseFiles(names []string, sources map[string][]byte) ([]*File, error) {
 }
 
 // Error turns the first error among the diagnostics into "file:line: what",
-// or returns nil. Later ones are mostly its echoes.
+// or returns nil. Later ones mostly follow from it.
 func Error(diags hcl.Diagnostics) error {
 	for _, d := range diags {
 		if d.Severity != hcl.DiagError {

@@ -3,6 +3,12 @@
 package lang
 
 import (
+	"maps"
+
+	"github.com/hashicorp/go-cty-funcs/collection"
+	"github.com/hashicorp/go-cty-funcs/crypto"
+	"github.com/hashicorp/go-cty-funcs/encoding"
+	"github.com/hashicorp/go-cty-funcs/filesystem"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -47,115 +53,143 @@ func Calls(code hclsyntax.Node) []*hclsyntax.FunctionCallExpr {
 }
 
 var unknowable = function.New(&function.Spec{
-	VarParam: anyValue("arguments"),
+	VarParam: new(anyValue("arguments")),
 	Type:     function.StaticReturnType(cty.DynamicPseudoType),
 	Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
 })
 
-func anyValue(name string) *function.Parameter {
-	return &function.Parameter{Name: name, Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
+type functionTable = map[string]function.Function
+
+func pureFunctions() functionTable {
+	table := numberFunctions()
+	maps.Copy(table, stringFunctions())
+	maps.Copy(table, collectionFunctions())
+	maps.Copy(table, encodingFunctions())
+	maps.Copy(table, conversionFunctions())
+	return table
 }
 
-func pureFunctions() map[string]function.Function {
-	return map[string]function.Function{
-		"abs":             stdlib.AbsoluteFunc,
-		"alltrue":         truthOf(false),
-		"anytrue":         truthOf(true),
-		"base64decode":    textFunction(base64Decode),
-		"base64encode":    textFunction(base64Encode),
-		"basename":        textFunction(baseName),
-		"can":             tryfunc.CanFunc,
-		"ceil":            stdlib.CeilFunc,
-		"chomp":           stdlib.ChompFunc,
+func numberFunctions() functionTable {
+	return functionTable{
+		"abs":         stdlib.AbsoluteFunc,
+		"ceil":        stdlib.CeilFunc,
+		"cidrhost":    cidrHost,
+		"cidrnetmask": cidrNetmask,
+		"cidrsubnet":  cidrSubnet,
+		"cidrsubnets": cidrSubnets,
+		"floor":       stdlib.FloorFunc,
+		"log":         stdlib.LogFunc,
+		"max":         stdlib.MaxFunc,
+		"min":         stdlib.MinFunc,
+		"parseint":    stdlib.ParseIntFunc,
+		"pow":         stdlib.PowFunc,
+		"signum":      stdlib.SignumFunc,
+		"sum":         sum,
+	}
+}
+
+func stringFunctions() functionTable {
+	return functionTable{
+		"basename":    filesystem.BasenameFunc,
+		"chomp":       stdlib.ChompFunc,
+		"dirname":     filesystem.DirnameFunc,
+		"endswith":    endsWith,
+		"format":      stdlib.FormatFunc,
+		"formatdate":  stdlib.FormatDateFunc,
+		"formatlist":  stdlib.FormatListFunc,
+		"indent":      stdlib.IndentFunc,
+		"join":        stdlib.JoinFunc,
+		"lower":       stdlib.LowerFunc,
+		"regex":       stdlib.RegexFunc,
+		"regexall":    stdlib.RegexAllFunc,
+		"replace":     replace,
+		"split":       stdlib.SplitFunc,
+		"startswith":  startsWith,
+		"strcontains": strContains,
+		"strrev":      stdlib.ReverseFunc,
+		"substr":      stdlib.SubstrFunc,
+		"timeadd":     stdlib.TimeAddFunc,
+		"title":       stdlib.TitleFunc,
+		"trim":        stdlib.TrimFunc,
+		"trimprefix":  stdlib.TrimPrefixFunc,
+		"trimspace":   stdlib.TrimSpaceFunc,
+		"trimsuffix":  stdlib.TrimSuffixFunc,
+		"upper":       stdlib.UpperFunc,
+	}
+}
+
+func collectionFunctions() functionTable {
+	return functionTable{
+		"alltrue":         allTrue,
+		"anytrue":         anyTrue,
 		"chunklist":       stdlib.ChunklistFunc,
-		"cidrhost":        cidrHost,
-		"cidrnetmask":     textFunction(cidrNetmask),
-		"cidrsubnet":      cidrSubnet,
-		"cidrsubnets":     cidrSubnets,
-		"coalesce":        coalesce,
+		"coalesce":        collection.CoalesceFunc,
 		"coalescelist":    stdlib.CoalesceListFunc,
 		"compact":         stdlib.CompactFunc,
 		"concat":          stdlib.ConcatFunc,
 		"contains":        stdlib.ContainsFunc,
-		"csvdecode":       stdlib.CSVDecodeFunc,
-		"dirname":         textFunction(dirName),
 		"distinct":        stdlib.DistinctFunc,
 		"element":         stdlib.ElementFunc,
-		"endswith":        endsWith,
 		"flatten":         stdlib.FlattenFunc,
-		"floor":           stdlib.FloorFunc,
-		"format":          stdlib.FormatFunc,
-		"formatdate":      stdlib.FormatDateFunc,
-		"formatlist":      stdlib.FormatListFunc,
-		"indent":          stdlib.IndentFunc,
 		"index":           index,
-		"join":            stdlib.JoinFunc,
-		"jsondecode":      stdlib.JSONDecodeFunc,
-		"jsonencode":      stdlib.JSONEncodeFunc,
 		"keys":            stdlib.KeysFunc,
 		"length":          length,
-		"log":             stdlib.LogFunc,
 		"lookup":          lookup,
-		"lower":           stdlib.LowerFunc,
-		"max":             stdlib.MaxFunc,
-		"md5":             textFunction(md5Hex),
 		"merge":           stdlib.MergeFunc,
-		"min":             stdlib.MinFunc,
-		"nonsensitive":    nonsensitive,
 		"one":             one,
-		"parseint":        stdlib.ParseIntFunc,
-		"pow":             stdlib.PowFunc,
 		"range":           stdlib.RangeFunc,
-		"regex":           stdlib.RegexFunc,
-		"regexall":        stdlib.RegexAllFunc,
-		"replace":         replace,
 		"reverse":         stdlib.ReverseListFunc,
-		"sensitive":       sensitive,
 		"setintersection": stdlib.SetIntersectionFunc,
 		"setproduct":      stdlib.SetProductFunc,
 		"setsubtract":     stdlib.SetSubtractFunc,
 		"setunion":        stdlib.SetUnionFunc,
-		"sha1":            textFunction(sha1Hex),
-		"sha256":          textFunction(sha256Hex),
-		"signum":          stdlib.SignumFunc,
 		"slice":           stdlib.SliceFunc,
 		"sort":            stdlib.SortFunc,
-		"split":           stdlib.SplitFunc,
-		"startswith":      startsWith,
-		"strcontains":     strContains,
-		"strrev":          stdlib.ReverseFunc,
-		"substr":          stdlib.SubstrFunc,
-		"sum":             sum,
-		"timeadd":         stdlib.TimeAddFunc,
-		"title":           stdlib.TitleFunc,
-		"tobool":          stdlib.MakeToFunc(cty.Bool),
-		"tolist":          stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
-		"tomap":           stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
-		"tonumber":        stdlib.MakeToFunc(cty.Number),
-		"toset":           stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-		"tostring":        stdlib.MakeToFunc(cty.String),
-		"trim":            stdlib.TrimFunc,
-		"trimprefix":      stdlib.TrimPrefixFunc,
-		"trimspace":       stdlib.TrimSpaceFunc,
-		"trimsuffix":      stdlib.TrimSuffixFunc,
-		"try":             tryfunc.TryFunc,
-		"upper":           stdlib.UpperFunc,
-		"urlencode":       textFunction(urlEncode),
 		"values":          stdlib.ValuesFunc,
-		"yamldecode":      ctyyaml.YAMLDecodeFunc,
-		"yamlencode":      ctyyaml.YAMLEncodeFunc,
 		"zipmap":          stdlib.ZipmapFunc,
 	}
 }
 
+func encodingFunctions() functionTable {
+	return functionTable{
+		"base64decode": base64Decode,
+		"base64encode": encoding.Base64EncodeFunc,
+		"csvdecode":    stdlib.CSVDecodeFunc,
+		"jsondecode":   stdlib.JSONDecodeFunc,
+		"jsonencode":   stdlib.JSONEncodeFunc,
+		"md5":          crypto.Md5Func,
+		"sha1":         crypto.Sha1Func,
+		"sha256":       crypto.Sha256Func,
+		"sha512":       crypto.Sha512Func,
+		"urlencode":    encoding.URLEncodeFunc,
+		"yamldecode":   ctyyaml.YAMLDecodeFunc,
+		"yamlencode":   ctyyaml.YAMLEncodeFunc,
+	}
+}
+
+func conversionFunctions() functionTable {
+	return functionTable{
+		"can":          tryfunc.CanFunc,
+		"nonsensitive": nonsensitive,
+		"sensitive":    sensitive,
+		"tobool":       stdlib.MakeToFunc(cty.Bool),
+		"tolist":       stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
+		"tomap":        stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+		"tonumber":     stdlib.MakeToFunc(cty.Number),
+		"toset":        stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+		"tostring":     stdlib.MakeToFunc(cty.String),
+		"try":          tryfunc.TryFunc,
+	}
+}
+
 var sensitive = function.New(&function.Spec{
-	Params: []function.Parameter{*anyValue("value")},
+	Params: []function.Parameter{anyValue("value")},
 	Type:   func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
 	Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return args[0].Mark(Sensitive), nil },
 })
 
 var nonsensitive = function.New(&function.Spec{
-	Params: []function.Parameter{marked(anyValue("value"))},
+	Params: []function.Parameter{keepingMarks(anyValue("value"))},
 	Type:   func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		v, marks := args[0].Unmark()
@@ -163,10 +197,3 @@ var nonsensitive = function.New(&function.Spec{
 		return v.WithMarks(marks), nil
 	},
 })
-
-// marked makes a parameter that keeps its marks. cty would otherwise move the
-// marks of every element to the result.
-func marked(p *function.Parameter) function.Parameter {
-	p.AllowMarked = true
-	return *p
-}

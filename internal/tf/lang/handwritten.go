@@ -35,10 +35,8 @@ func (m *Module) firstOCIBlock() string {
 			return name + " at " + Location(m.Resources[name].TypeRange)
 		}
 	}
-	for _, block := range m.Others {
-		if block.Type == "provider" && slices.Equal(block.Labels, []string{"oci"}) {
-			return "an oci provider at " + Location(block.TypeRange)
-		}
+	if providers := m.OCIProviders(); len(providers) > 0 {
+		return "an oci provider at " + Location(providers[0].TypeRange)
 	}
 	if calls := slices.Sorted(maps.Keys(m.Calls)); len(calls) > 0 {
 		return "module." + calls[0] + " at " + Location(m.Calls[calls[0]].TypeRange)

@@ -1,7 +1,9 @@
 package lang
 
 import (
+	_ "embed"
 	"encoding/json"
+	"log"
 	"strings"
 	"testing"
 
@@ -34,13 +36,6 @@ func TestFunctions(t *testing.T) {
 		`coalesce(null, "", "b")`:                               `"b"`,
 		`[length("né"), length({a = 1}), length([1, 2])]`:       `[2,1,2]`,
 		`templatestring("$${upper(a)}!", {a = "x"})`:            `"X!"`,
-		`cidrsubnet("10.1.2.0/24", 4, 15)`:                      `"10.1.2.240/28"`,
-		`cidrsubnet("fd00:fd12:3456:7890::/56", 16, 162)`:       `"fd00:fd12:3456:7800:a200::/72"`,
-		`can(cidrsubnet("10.1.2.0/24", 4, 16))`:                 `false`,
-		`cidrsubnets("10.1.0.0/16", 4, 4, 8, 4)`:                `["10.1.0.0/20","10.1.16.0/20","10.1.32.0/24","10.1.48.0/20"]`,
-		`cidrhost("10.12.112.0/20", -2)`:                        `"10.12.127.254"`,
-		`cidrnetmask("172.16.0.0/12")`:                          `"255.240.0.0"`,
-		`base64decode(base64encode("hi"))`:                      `"hi"`,
 		`[one([]), one(toset(["a"])), sum([1, "2.5"])]`:         `[null,"a",3.5]`,
 		`[alltrue([]), anytrue([false, "true"])]`:               `[true,true]`,
 		`[replace("a.b", ".", "-"), replace("ab", "/./", "-")]`: `["a-b","--"]`,
@@ -48,18 +43,48 @@ func TestFunctions(t *testing.T) {
 		`"x${sensitive("y")}"`:                                  `"(sensitive)"`,
 		`nonsensitive(sensitive("y"))`:                          `"y"`,
 	} {
-		expr, diags := hclsyntax.ParseExpression([]byte(source), "test", hcl.InitialPos)
-		v, more := expr.Value(&hcl.EvalContext{Functions: Functions(expr)})
-		if err := Error(append(diags, more...)); err != nil {
-			t.Errorf("%s: %v", source, err)
-		} else if got := asJSON(t, v); got != want {
-			t.Errorf("%s = %s, want %s", source, got, want)
-		}
+		checkValue(t, source, want)
+	}
+}
+
+func checkValue(t *testing.T, source, want string) {
+	t.Helper()
+	expr, diags := hclsyntax.ParseExpression([]byte(source), "test", hcl.InitialPos)
+	v, more := expr.Value(&hcl.EvalContext{Functions: Functions(expr)})
+	if err := Error(append(diags, more...)); err != nil {
+		t.Errorf("%s: %v", source, err)
+	} else if got := asJSON(t, v); got != want {
+		t.Errorf("%s = %s, want %s", source, got, want)
+	}
+}
+
+//go:embed console_test.txt
+var consoleAnswers string
+
+func TestLibraryFunctionsAgreeWithTerraformConsole(t *testing.T) {
+	_, answers, _ := strings.Cut(consoleAnswers, "\n")
+	for line := range strings.Lines(answers) {
+		source, want, _ := strings.Cut(strings.TrimSpace(line), " => ")
+		checkValue(t, "try("+source+`, "error")`, want)
+	}
+}
+
+func TestBase64DecodeLogsNothing(t *testing.T) {
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	checkValue(t, `can(base64decode("cHf/"))`, "false")
+	if logged.Len() > 0 {
+		t.Errorf("the log has %q", logged.String())
 	}
 }
 
 func TestValuesRoundTrip(t *testing.T) {
-	want := model.Object{"n": model.Number("12345678901234567890.5"), "list": []any{true, nil, "x"}, "empty": model.Object{}}
+	want := model.Object{
+		"n":     model.Number("12345678901234567890.5"),
+		"list":  []any{true, nil, "x"},
+		"empty": model.Object{},
+	}
 	if diff := cmp.Diff(want, Plain(Value(want), nil)); diff != "" {
 		t.Error(diff)
 	}
@@ -92,7 +117,8 @@ func TestParseModuleSaysWhere(t *testing.T) {
 		`resource "a" {}`:                       "main.tf:1: a resource block takes 2",
 		"a = " + strings.Repeat("[", 1_000_000): "main.tf opens more than",
 	} {
-		if _, err := ParseModule(map[string][]byte{"main.tf": []byte(source)}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		_, err := ParseModule(map[string][]byte{"main.tf": []byte(source)})
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -127,7 +153,8 @@ func TestVariables(t *testing.T) {
 		}
 		values[name] = VariableValue(block, given)
 	}
-	if got, want := asJSON(t, cty.ObjectVal(values)), `{"a":"3","b":{"x":7},"c":"d","d":"(sensitive)","e":"?"}`; got != want {
+	const want = `{"a":"3","b":{"x":7},"c":"d","d":"(sensitive)","e":"?"}`
+	if got := asJSON(t, cty.ObjectVal(values)); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -58,7 +58,7 @@ func ParseModule(sources map[string][]byte) (*Module, error) {
 	for _, file := range files {
 		m.Files[file.Name] = file
 		for _, block := range file.Body.Blocks {
-			errs = append(errs, m.add(block, isOverride(file.Name)))
+			errs = append(errs, m.add(block))
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
@@ -67,58 +67,62 @@ func ParseModule(sources map[string][]byte) (*Module, error) {
 	return m, nil
 }
 
-func (m *Module) add(block *hclsyntax.Block, override bool) error {
-	var into map[string]*hclsyntax.Block
-	key, labels := strings.Join(block.Labels, "."), 1
+func (m *Module) add(block *hclsyntax.Block) error {
+	name := strings.Join(block.Labels, ".")
 	switch block.Type {
 	case "variable":
-		into = m.Variables
+		return addNamed(m.Variables, name, block, 1)
 	case "output":
-		into = m.Outputs
+		return addNamed(m.Outputs, name, block, 1)
 	case "module":
-		into = m.Calls
+		return addNamed(m.Calls, name, block, 1)
 	case "resource":
-		into, labels = m.Resources, 2
+		return addNamed(m.Resources, name, block, 2)
 	case "data":
-		into, labels, key = m.Resources, 2, "data."+key
+		return addNamed(m.Resources, "data."+name, block, 2)
 	case "locals":
-		return m.addLocals(block, override)
-	default:
-		m.Others = append(m.Others, block)
-		return nil
+		return m.addLocals(block)
 	}
+	m.Others = append(m.Others, block)
+	return nil
+}
+
+// addNamed adds a block whose type takes so many labels, or merges it in if it is from an override file.
+func addNamed(into map[string]*hclsyntax.Block, key string, block *hclsyntax.Block, labels int) error {
 	switch first := into[key]; {
 	case len(block.Labels) != labels:
-		return fmt.Errorf("%s: a %s block takes %d quoted names, and this has %d", Location(block.TypeRange), block.Type, labels, len(block.Labels))
+		return fmt.Errorf("%s: a %s block takes %d quoted names, and this has %d",
+			Location(block.TypeRange), block.Type, labels, len(block.Labels))
 	case first == nil:
 		into[key] = block
-	case override:
+	case isOverride(block.TypeRange.Filename):
 		into[key] = overridden(first, block)
 	default:
-		return duplicate(block.Type+" "+key, block.TypeRange, first.TypeRange)
+		return declaredTwice(block.Type+" "+key, block.TypeRange, first.TypeRange)
 	}
 	return nil
 }
 
-func (m *Module) addLocals(block *hclsyntax.Block, override bool) error {
+func (m *Module) addLocals(block *hclsyntax.Block) error {
 	for _, attr := range Attributes(block.Body) {
-		if first := m.Locals[attr.Name]; first != nil && !override {
-			return duplicate("local."+attr.Name, attr.SrcRange, first.SrcRange)
+		if first := m.Locals[attr.Name]; first != nil && !isOverride(block.TypeRange.Filename) {
+			return declaredTwice("local."+attr.Name, attr.SrcRange, first.SrcRange)
 		}
 		m.Locals[attr.Name] = attr
 	}
 	return nil
 }
 
-func duplicate(what string, at, first hcl.Range) error {
+func declaredTwice(what string, at, first hcl.Range) error {
 	return fmt.Errorf("%s: %s is already declared at %s: rename or remove one", Location(at), what, Location(first))
 }
 
 // overridden returns a copy of base with the other block's arguments. Nested
 // blocks replace all those of their type, except lifecycle, which is merged.
 func overridden(base, with *hclsyntax.Block) *hclsyntax.Block {
-	block, body := *base, *base.Body
-	block.Body, body.Attributes, body.Blocks = &body, maps.Clone(body.Attributes), slices.Clone(with.Body.Blocks)
+	body := *base.Body
+	body.Blocks = slices.Clone(with.Body.Blocks)
+	body.Attributes = maps.Clone(body.Attributes)
 	maps.Copy(body.Attributes, with.Body.Attributes)
 	for _, old := range base.Body.Blocks {
 		i := slices.IndexFunc(with.Body.Blocks, func(b *hclsyntax.Block) bool { return BlockType(b) == BlockType(old) })
@@ -128,6 +132,8 @@ func overridden(base, with *hclsyntax.Block) *hclsyntax.Block {
 			body.Blocks[i] = overridden(old, body.Blocks[i])
 		}
 	}
+	block := *base
+	block.Body = &body
 	return &block
 }
 

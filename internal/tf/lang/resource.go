@@ -7,7 +7,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// IsMeta reports whether an argument or block of a resource says nothing of the object.
+// IsMeta reports whether an argument or block of a resource is a meta-argument, and so no setting of the object.
 func IsMeta(name string) bool {
 	switch name {
 	case "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner", "timeouts":

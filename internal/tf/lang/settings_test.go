@@ -12,7 +12,8 @@ func TestCodeFilesAreThoseThatOpenTofuReads(t *testing.T) {
 	got := lang.CodeFiles([]string{
 		"a_override.tf.json", "b.tf", "b.tofu", "c.tf.json", "c.tofu.json", "d.tf", "d.tofu.json", ".e.tf", "f.tfvars",
 	})
-	if want := []string{"b.tofu", "c.tofu.json", "d.tf", "d.tofu.json", "a_override.tf.json"}; !slices.Equal(got, want) {
+	want := []string{"b.tofu", "c.tofu.json", "d.tf", "d.tofu.json", "a_override.tf.json"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -31,7 +32,9 @@ func TestChoiceOfProvider(t *testing.T) {
 		"JSON":                      {file: "a.tf.json", code: inJSON, want: "8.9.0"},
 		"the flag against the lock": {lock: locks("7.1.0"), chosen: "8.28.0", want: "delete that file"},
 		"the flag against the code": {file: "a.tf", code: asks(`"< 8"`), chosen: "8.28.0", want: "a.tf:3 asks for"},
-		"the code against the lock": {file: "a.tf", code: asks(`"8.28.0"`), lock: locks("8.3.0"), want: "init -upgrade"},
+		"the code against the lock": {
+			file: "a.tf", code: asks(`"8.28.0"`), lock: locks("8.3.0"), want: "init -upgrade",
+		},
 	} {
 		required := lang.RequiredOCI(map[string][]byte{c.file: []byte(c.code)})
 		got, err := required.Choose(c.chosen, []byte(c.lock), "8.3.0")

@@ -32,17 +32,10 @@ func VarFiles(sources map[string][]byte) []string {
 // ParseVars parses the named tfvars files, and returns the last assignment to
 // each variable. Outside JSON files, each Expr is an hclsyntax.Expression.
 func ParseVars(names []string, sources map[string][]byte) (hcl.Attributes, error) {
-	isJSON := func(name string) bool { return path.Ext(name) == ".json" }
-	native, err := ParseFiles(slices.DeleteFunc(slices.Clone(names), isJSON), sources)
-	if err != nil {
-		return nil, err
-	}
 	vars := hcl.Attributes{}
 	for _, name := range names {
-		var body hcl.Body
-		if !isJSON(name) {
-			body, native = native[0].Body, native[1:]
-		} else if body, err = parseJSON(name, sources[name]); err != nil {
+		body, err := parseVarFile(name, sources[name])
+		if err != nil {
 			return nil, err
 		}
 		attrs, diags := body.JustAttributes()
@@ -54,7 +47,14 @@ func ParseVars(names []string, sources map[string][]byte) (hcl.Attributes, error
 	return vars, nil
 }
 
-func parseJSON(name string, source []byte) (hcl.Body, error) {
+func parseVarFile(name string, source []byte) (hcl.Body, error) {
+	if path.Ext(name) != ".json" {
+		file, err := ParseFile(name, source)
+		if err != nil {
+			return nil, err
+		}
+		return file.Body, nil
+	}
 	if err := CheckLimits(name, source); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,8 @@ func VariableValue(variable *hclsyntax.Block, given cty.Value) cty.Value {
 		}
 		if !diags.HasErrors() {
 			var err error
-			if v, err = convertVariable(v, t); err != nil {
+			v, err = convertVariable(v, t)
+			if err != nil {
 				v = cty.DynamicVal
 			}
 		}
@@ -92,15 +93,17 @@ func VariableValue(variable *hclsyntax.Block, given cty.Value) cty.Value {
 // convertVariable converts a large map one element at a time. Left to itself,
 // cty compares the type of each element with that of every other.
 func convertVariable(v cty.Value, t cty.Type) (cty.Value, error) {
-	if !t.IsMapType() || t.HasDynamicTypes() || !v.Type().IsObjectType() || v.IsMarked() || !v.IsKnown() || v.IsNull() || v.LengthInt() == 0 {
+	isPlainObject := v.Type().IsObjectType() && !v.IsMarked() && v.IsKnown() && !v.IsNull()
+	if !t.IsMapType() || t.HasDynamicTypes() || !isPlainObject || v.LengthInt() == 0 {
 		return convert.Convert(v, t)
 	}
 	elems := v.AsValueMap()
 	for key, e := range elems {
-		var err error
-		if elems[key], err = convert.Convert(e, t.ElementType()); err != nil {
+		converted, err := convert.Convert(e, t.ElementType())
+		if err != nil {
 			return cty.NilVal, err
 		}
+		elems[key] = converted
 	}
 	if !cty.CanMapVal(elems) {
 		return convert.Convert(v, t)
