@@ -71,6 +71,7 @@ func caveats(e *model.Estate) string {
 		var plans string
 		switch t := r.Address.Type; {
 		case r.ID == "":
+			continue
 		case !importable(r):
 			plans = "a create, which takes over the live attachment"
 		case t == "oci_load_balancer_listener" && r.Config["routing_policy_name"] != nil:
@@ -90,7 +91,8 @@ func caveats(e *model.Estate) string {
 		return ""
 	}
 	slices.Sort(lines)
-	return "#\n# Imported this way, and not by \"tfsync import\", these plan one harmless change:\n" + strings.Join(slices.Compact(lines), "")
+	const heading = "#\n# Imported this way, and not by \"tfsync import\", these plan one harmless change:\n"
+	return heading + strings.Join(slices.Compact(lines), "")
 }
 
 // importable is false for the one type whose import fails in the provider, which

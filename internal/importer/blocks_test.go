@@ -24,7 +24,8 @@ func TestFilesNameWhatStillPlans(t *testing.T) {
 	for _, config := range []model.Object{nil, {"routing_policy_name": "paths"}} {
 		listener.Config = config
 		for _, file := range [][]byte{blocksFor(t, listener), Script(e, nil, "terraform")} {
-			if named := strings.Contains(string(file), "#   oci_load_balancer_listener: an update"); named != (config != nil) {
+			named := strings.Contains(string(file), "#   oci_load_balancer_listener: an update")
+			if named != (config != nil) {
 				t.Errorf("with %v:\n%s", config, file)
 			}
 		}

@@ -57,7 +57,8 @@ func parseCommands(text, location string) (lines []Line, err error) {
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
-		return nil, errors.New("this is not a whole command, and tfsync never runs a script: close its quotes, and take out any loop or condition")
+		return nil, errors.New("this is not a whole command, and tfsync never runs a script: " +
+			"close its quotes, and take out any loop or condition")
 	}
 	for node := range syntax.Preorder(file) {
 		call, ok := node.(*syntax.CallExpr)
@@ -82,41 +83,60 @@ func parseCommands(text, location string) (lines []Line, err error) {
 
 // importArgs returns the address and ID of an import, or nil for another command.
 func importArgs(words []*syntax.Word) ([]string, error) {
-	texts, known := make([]string, len(words)), true
+	texts := make([]string, len(words))
+	allLiteral := true
 	for i, word := range words {
-		var ok bool
-		if texts[i], ok = literal(word); !ok && i > 0 {
-			known = false
-		}
+		text, isLiteral := literal(word)
+		texts[i] = text
+		// The tool itself may be in a variable, as in "$TF" import.
+		allLiteral = allLiteral && (isLiteral || i == 0)
+	}
+	if len(texts) == 0 || texts[0] == "echo" || texts[0] == "printf" {
+		return nil, nil
+	}
+	if slices.Index(texts, "workspace") > 0 && (slices.Contains(texts, "select") || slices.Contains(texts, "new")) {
+		return nil, errors.New("this sends the imports to another workspace: " +
+			"take the line out, and run it yourself first")
 	}
 	at := slices.Index(texts, "import")
-	switch workspace := slices.Index(texts, "workspace"); {
-	case len(texts) == 0 || texts[0] == "echo" || texts[0] == "printf":
-		return nil, nil
-	case workspace > 0 && (slices.Contains(texts, "select") || slices.Contains(texts, "new")):
-		return nil, errors.New("this sends the imports to another workspace: take the line out, and run it yourself first")
-	case at < 1:
+	if at < 1 {
 		return nil, nil
 	}
-	switch tool := strings.ToLower(texts[at-1]); {
-	case strings.HasPrefix(tool, "-chdir"):
-		return nil, errors.New("-chdir sends this import to another folder: take it out, and run tfsync in that folder")
-	case tool != "" && !strings.Contains(tool, "terraform") && !strings.Contains(tool, "tofu") && tool != "tf":
-		return nil, fmt.Errorf("%q is not terraform or tofu: start the line with one of them", texts[at-1])
-	case !known:
-		return nil, errors.New("the import uses a variable or a command's output, and tfsync never runs a script: write the value out, in single quotes if it holds a $")
+	if err := checkTool(texts[at-1]); err != nil {
+		return nil, err
 	}
-	args := texts[at+1:]
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		if slices.Contains([]string{"-var", "-var-file", "-config", "-lock-timeout"}, args[0]) && len(args) > 1 {
-			args = args[1:]
-		}
-		args = args[1:]
+	if !allLiteral {
+		return nil, errors.New("the import uses a variable or a command's output, and tfsync never runs a script: " +
+			"write the value out, in single quotes if it holds a $")
 	}
+	args := withoutOptions(texts[at+1:])
 	if len(args) != 2 || args[1] == "" || strings.ContainsAny(args[1], "\u00a0“”‘’") {
 		return nil, errors.New("an import takes one address and one ID: put plain quotes around any that holds a space")
 	}
 	return args, nil
+}
+
+// checkTool looks at the word before "import", which is "" if it is a variable.
+func checkTool(word string) error {
+	tool := strings.ToLower(word)
+	switch {
+	case strings.HasPrefix(tool, "-chdir"):
+		return errors.New("-chdir sends this import to another folder: take it out, and run tfsync in that folder")
+	case tool == "" || tool == "tf" || strings.Contains(tool, "terraform") || strings.Contains(tool, "tofu"):
+		return nil
+	}
+	return fmt.Errorf("%q is not terraform or tofu: start the line with one of them", word)
+}
+
+func withoutOptions(args []string) []string {
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		takesValue := slices.Contains([]string{"-var", "-var-file", "-config", "-lock-timeout"}, args[0])
+		if takesValue && len(args) > 1 {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	return args
 }
 
 // literal removes a word's quotes. It fails if the word has any expansion.

@@ -15,17 +15,21 @@ const subnet = `module.subnets["hub_app-1"].oci_core_subnet.subnet`
 
 func TestParseScriptTakesEveryQuoting(t *testing.T) {
 	for name, src := range map[string]string{
-		"escaped quotes":      `terraform import "module.subnets[\"hub_app-1\"].oci_core_subnet.subnet" n/a/b`,
-		"single quotes":       `tofu import '` + subnet + `' "n/a/b"`,
-		"backslashes":         `terraform import module.subnets[\"hub_app-1\"].oci_core_subnet.subnet n/a/b # note`,
-		"options":             `TF_LOG= /opt/bin/terraform import -lock=false -var a=b '` + subnet + `' n/a/b || true`,
-		"tool in a variable":  `"$TF" import '` + subnet + `' n/a/b >log 2>&1`,
-		"continued, CRLF":     "\ufeffterraform import \\\r\n  '" + subnet + "' \\\r\n  n/a/b\r\n",
-		"among other command": "terraform init; echo import it; terraform import '" + subnet + "' n/a/b\n# terraform import a.b c\nterraform plan",
+		"escaped quotes":     `terraform import "module.subnets[\"hub_app-1\"].oci_core_subnet.subnet" n/a/b`,
+		"single quotes":      `tofu import '` + subnet + `' "n/a/b"`,
+		"backslashes":        `terraform import module.subnets[\"hub_app-1\"].oci_core_subnet.subnet n/a/b # note`,
+		"options":            `TF_LOG= /opt/bin/terraform import -lock=false -var a=b '` + subnet + `' n/a/b || true`,
+		"tool in a variable": `"$TF" import '` + subnet + `' n/a/b >log 2>&1`,
+		"continued, CRLF":    "\ufeffterraform import \\\r\n  '" + subnet + "' \\\r\n  n/a/b\r\n",
+		"among other command": "terraform init; echo import it; terraform import '" + subnet + "' n/a/b\n" +
+			"# terraform import a.b c\nterraform plan",
 	} {
 		lines, err := ParseScript("s.sh", []byte(src))
-		if err != nil || len(lines) != 1 || lines[0].Address.String() != subnet || lines[0].ID != "n/a/b" || lines[0].Location != "s.sh:1" {
-			t.Errorf("%s: got %v, %v", name, lines, err)
+		if err != nil || len(lines) != 1 {
+			t.Fatalf("%s: got %v, %v", name, lines, err)
+		}
+		if got := lines[0]; got.Address.String() != subnet || got.ID != "n/a/b" || got.Location != "s.sh:1" {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }
@@ -80,7 +84,8 @@ func FuzzParseScript(f *testing.F) {
 			if strings.ContainsAny(line.ID, "\r\n") {
 				continue
 			}
-			again, err := ParseScript("s", []byte("terraform import "+ShellQuote(line.Address.String())+" "+ShellQuote(line.ID)))
+			plain := "terraform import " + ShellQuote(line.Address.String()) + " " + ShellQuote(line.ID)
+			again, err := ParseScript("s", []byte(plain))
 			if err == nil && (len(again) != 1 || again[0].Address != line.Address || again[0].ID != line.ID) {
 				t.Errorf("%v became %v", line, again)
 			}

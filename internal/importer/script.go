@@ -58,22 +58,13 @@ type Setting struct {
 func ScriptOf(steps []Step, in Setting) []byte {
 	var lines strings.Builder
 	for _, s := range steps {
-		words := []string{s.Address.String(), s.ID}
-		if shown := asShown(cmp.Or(s.StateID, s.ID)); s.OldID != "" {
-			words = append(words, shown, asShown(s.OldID))
-		} else if shown != s.ID {
-			words = append(words, shown)
-		}
-		lines.WriteString("adopt")
-		for _, word := range words {
-			lines.WriteString(" " + ShellQuote(word))
-		}
-		lines.WriteString("\n")
+		lines.WriteString(s.command() + "\n")
 	}
 	// A checkout on Windows may have given the frame CRLF line ends.
 	script := strings.ReplaceAll(scriptFrame, "\r\n", "\n")
 	if in.Workspace != "" {
-		script = strings.Replace(script, "\nset -u\n", "\nset -u\nexport TF_WORKSPACE="+ShellQuote(in.Workspace)+"\n", 1)
+		export := "export TF_WORKSPACE=" + ShellQuote(in.Workspace) + "\n"
+		script = strings.Replace(script, "\nset -u\n", "\nset -u\n"+export, 1)
 	}
 	flags := ""
 	for _, file := range in.VarFiles {
@@ -84,9 +75,26 @@ func ScriptOf(steps []Step, in Setting) []byte {
 		script = strings.Replace(script, `"$0")" ||`, `"$0")" && cd -- `+ShellQuote(in.Dir)+" ||", 1)
 	}
 	if in.Tool == "tofu" {
-		script = strings.Replace(script, "command -v terraform || command -v tofu", "command -v tofu || command -v terraform", 1)
+		const terraformFirst = "command -v terraform || command -v tofu"
+		script = strings.Replace(script, terraformFirst, "command -v tofu || command -v terraform", 1)
 	}
 	return []byte(strings.Replace(script, "\n# STEPS\n", "\n"+lines.String(), 1))
+}
+
+// command is the call of the script's adopt function, which takes ADDRESS ID [STATE_ID [OLD_ID]].
+func (s Step) command() string {
+	args := []string{s.Address.String(), s.ID}
+	stateID := asShown(cmp.Or(s.StateID, s.ID))
+	if s.OldID != "" {
+		args = append(args, stateID, asShown(s.OldID))
+	} else if stateID != s.ID {
+		args = append(args, stateID)
+	}
+	command := "adopt"
+	for _, arg := range args {
+		command += " " + ShellQuote(arg)
+	}
+	return command
 }
 
 // asShown escapes an ID as `terraform show` does.

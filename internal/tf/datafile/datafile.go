@@ -49,8 +49,10 @@ func fromJSON(expr hcl.Expression, source []byte) hclsyntax.Expression {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: expr.Range()}
 		pairs, _ := hcl.ExprMap(expr)
 		for _, pair := range pairs {
-			item := hclsyntax.ObjectConsItem{KeyExpr: fromJSON(pair.Key, source), ValueExpr: fromJSON(pair.Value, source)}
-			object.Items = append(object.Items, item)
+			object.Items = append(object.Items, hclsyntax.ObjectConsItem{
+				KeyExpr:   fromJSON(pair.Key, source),
+				ValueExpr: fromJSON(pair.Value, source),
+			})
 		}
 		return object
 	case '[':

@@ -21,7 +21,7 @@ func TestEachSpellingGivesTheSameValue(t *testing.T) {
 	const want = `{"name":"wéb","ports":[80,443]}`
 	for name, file := range map[string]File{
 		"JSON":           {Format: JSON, Source: []byte(want)},
-		"JSON with CRLF": {Format: JSON, Source: []byte("{\r\n\t\"ports\": [80, 443],\r\n\t\"name\": \"w\\u00e9b\"\r\n}\r\n")},
+		"JSON with CRLF": {Format: JSON, Source: []byte("{\r\n\t\"ports\": [80, 443], \"name\": \"w\\u00e9b\"}\r\n")},
 		"YAML":           {Format: YAML, Source: []byte("# a comment\nname: wéb\nports:\n- 80\n- 443\n")},
 		"YAML with CRLF": {Format: YAML, Source: []byte("---\r\nname: 'wéb'\r\nports: [80, 443]\r\n")},
 	} {
@@ -35,7 +35,8 @@ func TestEachSpellingGivesTheSameValue(t *testing.T) {
 
 func TestABrokenFileIsNamed(t *testing.T) {
 	for source, format := range map[string]Format{`{"a": [1,}`: JSON, "a: [1\nb: 2\n": YAML} {
-		if _, err := Parse("config/values", []byte(source), format); err == nil || !strings.Contains(err.Error(), "config/values") {
+		_, err := Parse("config/values", []byte(source), format)
+		if err == nil || !strings.Contains(err.Error(), "config/values") {
 			t.Errorf("%q gives %v", source, err)
 		}
 	}

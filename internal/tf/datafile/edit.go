@@ -56,7 +56,9 @@ func (f File) Insert(collection hclsyntax.Expression, index int, item string) Ed
 	case f.Format == HCL && index == len(items):
 		return f.InHCL(at, func(s *splice.Set) { listOf(s, collection).Append(splice.Item{Text: item}) })
 	case f.Format == HCL:
-		return f.InHCL(at, func(s *splice.Set) { listOf(s, collection).InsertBefore(items[index], splice.Item{Text: item}) })
+		return f.InHCL(at, func(s *splice.Set) {
+			listOf(s, collection).InsertBefore(items[index], splice.Item{Text: item})
+		})
 	case len(items) == 0:
 		return f.insertFirst(at, item)
 	case !f.HasBrackets(collection):

@@ -53,11 +53,12 @@ func (f File) Literal(v any) string {
 // needsNoQuotes matches text that YAML reads the same in block and flow style.
 var needsNoQuotes = regexp.MustCompile(`^[\pL\pN](?:[\pL\pN ._/()=-]*[\pL\pN._/)])?$`)
 
-func jsonText(scalar any) string {
+// jsonText writes a plain value as JSON on one line.
+func jsonText(value any) string {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(scalar) // scalars always encode
+	_ = encoder.Encode(value) // a plain value always encodes
 	return strings.TrimSpace(out.String())
 }
 
@@ -152,7 +153,8 @@ func (f File) Copy(at hcl.Range) string {
 	}
 	var lines []string
 	for line := range strings.Lines(string(source)) {
-		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+		line = strings.TrimRight(line, " \t\r\n")
+		if line != "" {
 			lines = append(lines, strings.TrimPrefix(line, margin))
 		}
 	}

@@ -62,7 +62,7 @@ func (d document) edited(expr hcl.Expression, value any) string {
 	if list, isList := value.([]any); isList && len(elements) > 0 && len(list) > 0 {
 		return d.editedList(at, elements, list)
 	}
-	return d.fresh(value, at, true)
+	return d.overLines(value, at)
 }
 
 func (d document) editedObject(at hcl.Range, members []hcl.KeyValuePair, object model.Object) string {
@@ -81,8 +81,8 @@ func (d document) editedObject(at hcl.Range, members []hcl.KeyValuePair, object 
 	last := members[len(members)-1]
 	colon := d.between(last.Key.Range().End.Byte, last.Value.Range().Start.Byte)
 	for _, key := range slices.Sorted(maps.Keys(added)) {
-		value := d.fresh(added[key], places[0], d.startsLine(places[0].Start.Byte))
-		items = append(items, d.fresh(key, at, false)+colon+value)
+		value := d.beside(added[key], places[0])
+		items = append(items, jsonText(key)+colon+value)
 	}
 	return d.joined(at, places, items)
 }
@@ -96,9 +96,11 @@ func (d document) editedList(at hcl.Range, elements []hcl.Expression, list []any
 		places[i] = element.Range()
 		old := plainOf(element)
 		stays := false
-		for j := 0; j < len(list) && !stays; j++ {
-			if stays = items[j] == "" && reflect.DeepEqual(old, list[j]); stays {
+		for j, value := range list {
+			if items[j] == "" && reflect.DeepEqual(old, value) {
 				items[j] = d.edited(element, old)
+				stays = true
+				break
 			}
 		}
 		if !stays {
@@ -108,11 +110,12 @@ func (d document) editedList(at hcl.Range, elements []hcl.Expression, list []any
 	for j, value := range list {
 		switch {
 		case items[j] != "":
+			continue
 		case len(changed) > 0:
 			items[j] = d.edited(changed[0], value)
 			changed = changed[1:]
 		default:
-			items[j] = d.fresh(value, places[0], d.startsLine(places[0].Start.Byte))
+			items[j] = d.beside(value, places[0])
 		}
 	}
 	return d.joined(at, places, items)
@@ -136,13 +139,21 @@ func (d document) joined(at hcl.Range, old []hcl.Range, items []string) string {
 	return text.String() + d.between(old[len(old)-1].End.Byte, at.End.Byte)
 }
 
-// fresh writes a new value, with the indentation of a neighbour if it may take several lines.
-func (d document) fresh(value any, neighbour hcl.Range, overLines bool) string {
+// beside writes a new value over several lines if its neighbour has a line to itself, and else on one.
+func (d document) beside(value any, neighbour hcl.Range) string {
+	if d.startsLine(neighbour.Start.Byte) {
+		return d.overLines(value, neighbour)
+	}
+	return jsonText(value)
+}
+
+// overLines writes a new value with the indentation of the line that a range starts on.
+func (d document) overLines(value any, at hcl.Range) string {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if overLines && d.step != "" {
-		encoder.SetIndent(d.margin(neighbour.Start.Byte), d.step)
+	if d.step != "" {
+		encoder.SetIndent(d.margin(at.Start.Byte), d.step)
 	}
 	_ = encoder.Encode(value) // a plain value always encodes
 	return strings.TrimSuffix(text.String(), "\n")

@@ -1,6 +1,6 @@
 // Package eval works out what a tree of Terraform modules says: the instances that
 // it has, and their arguments. It evaluates only what is asked for. What it cannot
-// work out is unknown, so it never states a wrong value on purpose.
+// work out is unknown: it never guesses a value.
 package eval
 
 import (
@@ -169,7 +169,7 @@ func (c *Code) OnDisk(name string) []byte {
 }
 
 func (c *Code) load() error {
-	root, err := c.folder(".", false)
+	root, err := c.folder(location{dir: "."})
 	if err != nil {
 		return err
 	}
@@ -194,7 +194,15 @@ func (c *Code) names(dir string) ([]string, error) {
 	return names, err
 }
 
-func (c *Code) folder(dir string, installed bool) (*Folder, error) {
+// location is where the code of a module is.
+type location struct {
+	dir string
+	// installed is set for what init downloaded.
+	installed bool
+}
+
+func (c *Code) folder(at location) (*Folder, error) {
+	dir := at.dir
 	if f := c.folders[dir]; f != nil {
 		return f, nil
 	}
@@ -204,7 +212,8 @@ func (c *Code) folder(dir string, installed bool) (*Folder, error) {
 	}
 	sources := map[string][]byte{}
 	for _, name := range lang.CodeFiles(names) {
-		if sources[name], err = c.Source(name); err != nil {
+		sources[name], err = c.Source(name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -214,13 +223,14 @@ func (c *Code) folder(dir string, installed bool) (*Folder, error) {
 	}
 	f := NewFolder(m)
 	f.Dir = dir
-	f.Installed = installed
+	f.Installed = at.installed
 	f.Shared = strings.HasPrefix(dir, "..")
 	c.folders[dir] = f
 	return f, nil
 }
 
-// loadCalls takes the names of the calls that lead to a module, and the folders that have a call already.
+// loadCalls loads the modules that m calls, and so on down. names are the calls that
+// lead to m, and called holds the folders that some call has used already.
 func (c *Code) loadCalls(m *Module, names []string, called map[*Folder]bool) error {
 	if called[m.Folder] {
 		m.Shared = true
@@ -228,19 +238,20 @@ func (c *Code) loadCalls(m *Module, names []string, called map[*Folder]bool) err
 		c.Unread = append(c.Unread, m.Unread...)
 	}
 	called[m.Folder] = true
-	c.hasMoves = c.hasMoves || slices.ContainsFunc(m.Others, func(block *hclsyntax.Block) bool { return block.Type == "moved" })
+	isMove := func(block *hclsyntax.Block) bool { return block.Type == "moved" }
+	c.hasMoves = c.hasMoves || slices.ContainsFunc(m.Others, isMove)
 	for _, name := range slices.Sorted(maps.Keys(m.Calls)) {
 		names := append(slices.Clip(names), name)
 		if len(names) > MaxDepth {
 			at := lang.Location(m.Calls[name].TypeRange)
 			return fmt.Errorf("%s: modules nest more than %d deep; does one call itself?", at, MaxDepth)
 		}
-		dir, installed := c.locateCall(m, name, strings.Join(names, "."))
-		if dir == "" || !c.disk.exists(dir) {
+		source := c.locateCall(m, name, strings.Join(names, "."))
+		if source.dir == "" || !c.disk.exists(source.dir) {
 			c.Missing = append(c.Missing, Join(m.Path, "module."+name))
 			continue
 		}
-		f, err := c.folder(dir, installed)
+		f, err := c.folder(source)
 		if err != nil {
 			return err
 		}
@@ -252,12 +263,12 @@ func (c *Code) loadCalls(m *Module, names []string, called map[*Folder]bool) err
 }
 
 // locateCall returns the directory of a called module. The key is the one that init records it under.
-func (c *Code) locateCall(m *Module, name, key string) (dir string, installed bool) {
+func (c *Code) locateCall(m *Module, name, key string) location {
 	source, _ := lang.Plain(lang.Constant(m.Calls[name].Body.Attributes["source"]), nil).(string)
 	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-		return path.Join(m.Dir, source), m.Installed
+		return location{dir: path.Join(m.Dir, source), installed: m.Installed}
 	}
-	return c.disk.installed[key], true
+	return location{dir: c.disk.installed[key], installed: true}
 }
 
 func (c *Code) workspace() string { return cmp.Or(c.options.Workspace, "default") }

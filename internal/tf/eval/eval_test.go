@@ -74,7 +74,8 @@ resource "thing" "this" {
 output "first" { value = upper(var.settings.name) }`,
 	}, Options{})
 	want := []string{
-		`module.apps["db"].thing.this[0]=db-0`, `module.apps["web"].thing.this[0]=web-0`, `module.apps["web"].thing.this[1]=web-1`,
+		`module.apps["db"].thing.this[0]=db-0`, `module.apps["web"].thing.this[0]=web-0`,
+		`module.apps["web"].thing.this[1]=web-1`,
 		"thing.later=unknown", "thing.summary=DB+WEB", "thing.many",
 	}
 	if !slices.Equal(got, want) {
@@ -106,7 +107,8 @@ func TestVariablesWinInTerraformsOrder(t *testing.T) {
 }
 
 func TestCyclesEnd(t *testing.T) {
-	got := names(t, map[string]string{"main.tf": "locals {\n  a = local.b\n  b = local.a\n}\nresource \"thing\" \"it\" { name = local.a }"}, Options{})
+	const cycle = "locals {\n  a = local.b\n  b = local.a\n}\nresource \"thing\" \"it\" { name = local.a }"
+	got := names(t, map[string]string{"main.tf": cycle}, Options{})
 	if got[0] != "thing.it=unknown" {
 		t.Errorf("got %s", got)
 	}

@@ -149,7 +149,7 @@ func holdsValue(tree model.Object, at model.Path) bool {
 	return false
 }
 
-// nameLength is the number of steps in a reference that name a thing.
+// nameLength is the number of steps at the start of a reference that name a variable, local, block or output.
 func (e Env) nameLength(ref model.Path) int {
 	root, name := TextOf(ref, 0), TextOf(ref, 1)
 	switch {
@@ -170,10 +170,11 @@ func Descend(v cty.Value, at model.Path) cty.Value {
 		if v == cty.NilVal {
 			break
 		}
-		var diags hcl.Diagnostics
-		if v, diags = hcl.Index(v, lang.Value(step), nil); diags.HasErrors() {
+		part, diags := hcl.Index(v, lang.Value(step), nil)
+		if diags.HasErrors() {
 			return cty.NilVal
 		}
+		v = part
 	}
 	return v
 }
@@ -192,6 +193,7 @@ func Converted(v cty.Value, t cty.Type) cty.Value {
 func StepOf(key cty.Value) any {
 	switch {
 	case key.IsMarked() || !key.IsKnown() || key.IsNull():
+		return AnyStep{}
 	case key.Type() == cty.String:
 		return key.AsString()
 	case key.Type() == cty.Number:

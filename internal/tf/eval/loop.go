@@ -91,7 +91,7 @@ func ElementsOf(v cty.Value) (elements []Element, known bool) {
 	return elements, true
 }
 
-// Loop is the rounds of a for expression.
+// Loop is an unrolled for expression. Each round is the Env in which one element is evaluated.
 type Loop struct {
 	// Rounds are those that give an element, and ByStep has them by where that lands in the result.
 	Rounds []Env
@@ -114,7 +114,10 @@ func (e Env) Unroll(expr *hclsyntax.ForExpr) *Loop {
 	for _, element := range elements {
 		round := e.bind(expr.ValVar, ValueOnly, element, expr.CollExpr, e)
 		round = round.bind(expr.KeyVar, KeyOnly, element, expr.CollExpr, e)
-		l.add(expr, round, known)
+		l.add(expr, round)
+	}
+	if !known {
+		l.Unsure = l.Rounds
 	}
 	if constant {
 		e.loops[expr] = l
@@ -122,7 +125,7 @@ func (e Env) Unroll(expr *hclsyntax.ForExpr) *Loop {
 	return l
 }
 
-func (l *Loop) add(expr *hclsyntax.ForExpr, round Env, known bool) {
+func (l *Loop) add(expr *hclsyntax.ForExpr, round Env) {
 	keep := cty.True
 	if expr.CondExpr != nil {
 		keep, _ = Converted(round.Value(expr.CondExpr), cty.Bool).Unmark()
@@ -135,7 +138,7 @@ func (l *Loop) add(expr *hclsyntax.ForExpr, round Env, known bool) {
 	if expr.KeyExpr != nil {
 		step = StepOf(Converted(round.Value(expr.KeyExpr), cty.String))
 	}
-	if !known || !keep.IsKnown() || step == (AnyStep{}) {
+	if !keep.IsKnown() || step == (AnyStep{}) {
 		l.Unsure = append(l.Unsure, round)
 	}
 	l.Rounds = append(l.Rounds, round)

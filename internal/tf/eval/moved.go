@@ -51,11 +51,13 @@ func moveBy(block *hclsyntax.Block, address string) (moved string, applies bool)
 	if block.Type != "moved" || attrs["from"] == nil || attrs["to"] == nil {
 		return "", false
 	}
-	from, to := addressIn(attrs["from"].Expr), addressIn(attrs["to"].Expr)
+	from := addressIn(attrs["from"].Expr)
+	to := addressIn(attrs["to"].Expr)
 	rest, matches := strings.CutPrefix(address, from)
 	// With a key on either side, the block is about one instance.
 	wholeBlock := !strings.HasSuffix(from, "]") && !strings.HasSuffix(to, "]")
-	return to + rest, from != "" && matches && (rest == "" || rest[0] == '.' || rest[0] == '[' && wholeBlock)
+	endsAtStep := rest == "" || rest[0] == '.' || rest[0] == '[' && wholeBlock
+	return to + rest, from != "" && matches && endsAtStep
 }
 
 // addressIn spells the address of a resource or a module as Terraform prints it, or is "".

@@ -33,6 +33,7 @@ func (s Site) attribute(at model.Path) cty.Value {
 	o, name := s.object(), TextOf(at, 0)
 	v, known := o.values[name]
 	if !known {
+		// An argument that refers to itself finds this.
 		o.values[name] = cty.DynamicVal
 		v = s.planned(o.Object, name)
 		o.values[name] = v
@@ -55,8 +56,10 @@ func (s Site) planned(o Object, name string) cty.Value {
 	}
 	held, exists := o.Attributes[name]
 	arg := s.Block.Body.Attributes[name]
-	if arg != nil && !o.Planned && !lang.IsMeta(name) && (!exists || !s.Ignores(model.Path{name})) {
+	isIgnored := exists && arg != nil && s.Ignores(model.Path{name})
+	if arg != nil && !o.Planned && !lang.IsMeta(name) && !isIgnored {
 		v := s.Value(arg.Expr)
+		// Where the code means the same as the object, a plan keeps the object's spelling.
 		if !exists || !v.IsNull() && !field.Equal(plain(v), held) {
 			return Converted(v, typeOf(field))
 		}

@@ -74,7 +74,7 @@ func (s *Scope) variable(name string) cty.Value {
 	}
 	convert := func() cty.Value { return lang.VariableValue(block, s.Caller.Value(arg.Expr)) }
 	if s.Caller.IsConstant(arg.Expr) {
-		// Some calls hand each instance the inputs of all.
+		// The argument may be a map of every instance's inputs, which is too large to convert for each.
 		return s.Caller.once("module."+s.Name+".var."+name, convert)
 	}
 	return convert()

@@ -15,7 +15,7 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// World knows what code alone does not say.
+// World supplies what the code does not say: the attributes of live objects, and the keys of instances in state.
 type World interface {
 	// Object returns what an instance of a resource or a data source stands for.
 	Object(Site) Object
@@ -91,7 +91,8 @@ func (r *Run) Scope(module string) *Scope {
 	}
 	s := r.Root
 	for _, call := range (model.Address{Module: module}).Calls() {
-		if s = s.Child(call.Name, call.Key); s == nil {
+		s = s.Child(call.Name, call.Key)
+		if s == nil {
 			return nil
 		}
 	}

@@ -70,7 +70,8 @@ func (s Site) Nested(name string) (sites []Site, unknown []*hclsyntax.Attribute)
 			sites = append(sites, Site{s.Env, block, s.Key})
 			continue
 		}
-		forEach, content := block.Body.Attributes["for_each"], lang.Blocks(block.Body, "content")
+		forEach := block.Body.Attributes["for_each"]
+		content := lang.Blocks(block.Body, "content")
 		if forEach == nil || len(content) != 1 {
 			continue
 		}
@@ -120,7 +121,7 @@ func (s Site) Argument(name string) any {
 	return blocks
 }
 
-// withoutNullKeys drops from a map what the provider does.
+// withoutNullKeys drops the keys of a map whose value is null, as the provider does.
 func withoutNullKeys(v any) any {
 	if object, isObject := v.(model.Object); isObject {
 		maps.DeleteFunc(object, func(_ string, element any) bool { return element == nil })
@@ -147,7 +148,8 @@ func (s Site) ProviderAlias() string {
 	for in := s.Scope; in.Parent != nil; in = in.Caller.Scope {
 		if passed := in.Call().Body.Attributes["providers"]; passed != nil {
 			pairs, _ := hcl.ExprMap(passed.Expr)
-			if i := slices.IndexFunc(pairs, func(pair hcl.KeyValuePair) bool { return addressIn(pair.Key) == name }); i >= 0 {
+			isName := func(pair hcl.KeyValuePair) bool { return addressIn(pair.Key) == name }
+			if i := slices.IndexFunc(pairs, isName); i >= 0 {
 				name = addressIn(pairs[i].Value)
 			}
 		}

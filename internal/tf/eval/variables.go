@@ -38,19 +38,24 @@ func (c *Code) Document(name string, format datafile.Format) (*Document, error) 
 	if source == nil {
 		return nil, fmt.Errorf("there is no file %s: name a -var-file by its path from the folder", c.disk.locate(name))
 	}
-	doc := &Document{}
-	if format != datafile.HCL {
-		doc.Value, err = datafile.Parse(name, source, format)
-	} else if file, parseErr := lang.ParseFile(name, source); parseErr == nil {
-		doc.Body = file.Body
-	} else {
-		err = parseErr
-	}
+	doc, err := parseDocument(name, source, format)
 	if err != nil {
 		return nil, err
 	}
 	c.parsed[name] = doc
 	return doc, nil
+}
+
+func parseDocument(name string, source []byte, format datafile.Format) (*Document, error) {
+	if format != datafile.HCL {
+		value, err := datafile.Parse(name, source, format)
+		return &Document{Value: value}, err
+	}
+	file, err := lang.ParseFile(name, source)
+	if err != nil {
+		return nil, err
+	}
+	return &Document{Body: file.Body}, nil
 }
 
 // VarFileFormat is the format in which Terraform reads a file of variables.
@@ -121,7 +126,7 @@ func (c *Code) Unset() (names []string) {
 	return names
 }
 
-// rootVariable is all that the value of one depends on.
+// rootVariable is the key under which a root variable's value is cached: all that the value depends on.
 type rootVariable struct {
 	block *hclsyntax.Block
 	given Assignment

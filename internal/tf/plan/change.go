@@ -38,7 +38,7 @@ func Updated(rc *tfjson.ResourceChange) (names []string) {
 	return names
 }
 
-// withUnknown puts model.Opaque wherever the plan's parallel tree says true.
+// withUnknown puts model.Opaque wherever after_unknown, a tree of the same shape as v, says true.
 func withUnknown(v, unknown any) any {
 	if !flagged(unknown) {
 		return v
@@ -64,7 +64,7 @@ func withUnknown(v, unknown any) any {
 	return model.Opaque{}
 }
 
-// flagged reports whether one of the plan's parallel trees says true anywhere.
+// flagged reports whether a tree such as after_unknown says true anywhere.
 func flagged(tree any) bool { return model.Holds(tree, nil, isTrue) }
 
 func isTrue(leaf any) bool { return leaf == true }
@@ -90,8 +90,11 @@ func ReplacePaths(rc *tfjson.ResourceChange) (paths []model.Path) {
 	for _, raw := range rc.Change.ReplacePaths {
 		steps, _ := raw.([]any)
 		var at model.Path
-		for i := 0; i < len(steps) && Step(steps[i]) != nil; i++ {
-			at = append(at, Step(steps[i]))
+		for _, step := range steps {
+			if Step(step) == nil {
+				break
+			}
+			at = append(at, Step(step))
 		}
 		paths = append(paths, at)
 	}

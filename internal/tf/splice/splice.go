@@ -132,8 +132,10 @@ func rewrite(source []byte, edits []edit) []byte {
 	var out []byte
 	done := 0
 	for len(edits) > 0 {
-		start, end, n := paragraphStart(source, edits[0].start), 0, 0
-		for ; n < len(edits) && (n == 0 || edits[n].start <= end); n++ {
+		start := paragraphStart(source, edits[0].start)
+		end := paragraphEnd(source, edits[0].end)
+		n := 1
+		for ; n < len(edits) && edits[n].start <= end; n++ {
 			if edits[n].end >= end {
 				end = paragraphEnd(source, edits[n].end)
 			}
@@ -142,8 +144,10 @@ func rewrite(source []byte, edits []edit) []byte {
 		if old := source[start:end]; bytes.Equal(hclwrite.Format(old), old) {
 			text = hclwrite.Format(text)
 		}
-		out = append(append(out, source[done:start]...), text...)
-		done, edits = end, edits[n:]
+		out = append(out, source[done:start]...)
+		out = append(out, text...)
+		done = end
+		edits = edits[n:]
 	}
 	return append(out, source[done:]...)
 }
@@ -155,11 +159,13 @@ func lineEnding(source []byte) string {
 	return "\n"
 }
 
+// apply returns the source from start to end, with the edits that lie in it.
 func apply(source []byte, start, end int, edits []edit, newline string) []byte {
 	var out []byte
 	for _, e := range edits {
 		if e.start >= start && e.end <= end {
-			out = append(append(out, source[start:e.start]...), strings.ReplaceAll(e.text, "\n", newline)...)
+			out = append(out, source[start:e.start]...)
+			out = append(out, strings.ReplaceAll(e.text, "\n", newline)...)
 			start = e.end
 		}
 	}
@@ -174,7 +180,7 @@ func startsParagraph(source []byte, at int) bool {
 }
 
 func paragraphStart(source []byte, at int) int {
-	for at > top(source) && !startsParagraph(source, at) {
+	for at > textStart(source) && !startsParagraph(source, at) {
 		at--
 	}
 	return at
@@ -187,8 +193,8 @@ func paragraphEnd(source []byte, at int) int {
 	return at
 }
 
-// top is the offset at which a file's text starts.
-func top(source []byte) int {
+// textStart is the offset after a file's byte-order mark, or 0.
+func textStart(source []byte) int {
 	return len(source) - len(bytes.TrimPrefix(source, []byte(byteOrderMark)))
 }
 
