@@ -1,7 +1,6 @@
 package hclgen
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -9,49 +8,43 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// maxHops bounds a chain of variables and locals, which may be a circle.
+// maxHops bounds a chain of variables and locals, which may be a cycle.
 const maxHops = 100
 
-// definition follows an expression, and some steps into its value, through the
-// user's variables and locals to where the value is written. If it cannot be
+// definition follows an expression through the user's variables and locals to where its
+// value is written, and notes in s what may be written there. If the value cannot be
 // changed there, definition says why, and returns what stands in the way.
-func (ed *editor) definition(s *spot, expr hclsyntax.Expression, steps model.Path) (_ hclsyntax.Expression, why string) {
+func (ed *editor) definition(s *target, expr hclsyntax.Expression) (_ hclsyntax.Expression, why string) {
+	// steps lead from the value of expr to the value that is looked for.
+	var steps model.Path
 	for range maxHops {
+		expr = unwrapped(expr)
 		path := pathOf(expr)
-		switch e := expr.(type) {
-		case *hclsyntax.ParenthesesExpr:
-			expr = e.Expression
-			continue
-		case *hclsyntax.TemplateWrapExpr:
-			expr = e.Wrapped
-			continue
-		case *hclsyntax.FunctionCallExpr:
-			if len(e.Args) == 1 && isCall(e, "tolist", "tomap", "toset") {
-				expr = e.Args[0]
-				continue
-			}
-		}
+		root, name := rootAndName(path)
 		var next hclsyntax.Expression
 		switch {
-		case len(path) >= 2 && path[0] == "each" && path[1] == "value":
+		case root == "each" && name == "value":
 			if ed.usedElsewhere(slices.Concat(path, steps), s.in.block.Block) {
-				return expr, path.String() + " is used more than once: change it by hand"
+				return expr, path.String() + usedMoreThanOnce
 			}
-			next, steps = exprOf(s.in.block.Body.Attributes["for_each"]), slices.Concat(model.Path{s.in.Address.Key}, path[2:], steps)
+			next = exprOf(s.in.block.Body.Attributes["for_each"])
+			steps = slices.Concat(model.Path{s.in.Address.Key}, path[2:], steps)
 			s.shared = false
-		case len(path) >= 2 && (path[0] == "local" || path[0] == "var" && !ed.isInput(fmt.Sprint(path[1]))):
-			if path[0] == "var" && ed.whyFixed(fmt.Sprint(path[1])) != "" {
-				return expr, ed.whyFixed(fmt.Sprint(path[1]))
+		case root == "local" || root == "var" && !ed.isInput(name):
+			if root == "var" && ed.whyNotEditable(name) != "" {
+				return expr, ed.whyNotEditable(name)
 			}
 			if s.shared || ed.usedElsewhere(slices.Concat(path, steps), nil) {
-				return expr, path.String() + " is used more than once: change it by hand"
+				return expr, path.String() + usedMoreThanOnce
 			}
-			next, steps = ed.valueOf(path), slices.Concat(path[2:], steps)
-			s.literal = path[0] == "var"
+			next = ed.valueOf(path)
+			steps = slices.Concat(path[2:], steps)
+			s.literal = root == "var"
 		case len(steps) == 0:
 			return expr, ""
 		default:
-			next, steps = ed.child(expr, steps[0], nil), steps[1:]
+			next = ed.child(expr, steps[0], nil)
+			steps = steps[1:]
 		}
 		if next == nil {
 			break
@@ -61,11 +54,28 @@ func (ed *editor) definition(s *spot, expr hclsyntax.Expression, steps model.Pat
 	return expr, "the value is not written out in one place: change it by hand"
 }
 
+const usedMoreThanOnce = " is used more than once: change it by hand"
+
+// unwrapped looks through parentheses, "${...}" and conversions, which leave a value as it is.
+func unwrapped(expr hclsyntax.Expression) hclsyntax.Expression {
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return unwrapped(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return unwrapped(e.Wrapped)
+	case *hclsyntax.FunctionCallExpr:
+		if len(e.Args) == 1 && isCall(e, "tolist", "tomap", "toset") {
+			return unwrapped(e.Args[0])
+		}
+	}
+	return expr
+}
+
 // valueOf returns the expression that sets a local or a variable, or nil.
 func (ed *editor) valueOf(path model.Path) hclsyntax.Expression {
-	name := fmt.Sprint(path[1])
+	root, name := rootAndName(path)
 	switch {
-	case path[0] == "local":
+	case root == "local":
 		return exprOf(ed.module.Locals[name])
 	case ed.values[name] != nil:
 		expr, _ := ed.values[name].Expr.(hclsyntax.Expression)
@@ -110,12 +120,17 @@ func (c *Code) isPlain(expr hclsyntax.Expression) bool {
 	case *hclsyntax.TupleConsExpr:
 		return all(e.Exprs)
 	case *hclsyntax.ObjectConsExpr:
-		return !slices.ContainsFunc(e.Items, func(item hclsyntax.ObjectConsItem) bool { return !c.isPlain(item.ValueExpr) })
+		return !slices.ContainsFunc(e.Items, func(item hclsyntax.ObjectConsItem) bool {
+			return !c.isPlain(item.ValueExpr)
+		})
 	case *hclsyntax.FunctionCallExpr:
 		if isCall(e, "jsonencode", "chomp") {
 			return all(e.Args)
 		}
-		return e.Name == "lookup" && len(e.Args) == 3 && slices.Equal(pathOf(e.Args[0]), model.Path{"var", secretsVariable}) && all(e.Args[1:])
+		if e.Name != "lookup" || len(e.Args) != 3 {
+			return false
+		}
+		return slices.Equal(pathOf(e.Args[0]), model.Path{"var", secretsVariable}) && all(e.Args[1:])
 	case *hclsyntax.ScopeTraversalExpr:
 		switch v, _ := c.eval.Value(e, nil); v.(type) {
 		case model.Input:

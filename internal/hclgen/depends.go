@@ -13,15 +13,15 @@ import (
 // depends_on is written only on resources, where it orders an apply and makes no
 // value unknown. On a data source it would put the read off, and replace what uses it.
 const (
-	dependsOn = "depends_on"
+	dependsOnArgument = "depends_on"
 	// DependsOnComment stands above each one that tfsync wrote.
 	DependsOnComment = "# Named above in text, so they must exist first."
 )
 
 // ordering says which blocks wait for which, beyond their references.
 type ordering struct {
-	// waits holds each block's depends_on, sorted.
-	waits map[model.Address][]model.Address
+	// dependsOn holds each block's depends_on, sorted.
+	dependsOn map[model.Address][]model.Address
 	// unmet holds, for a resource, those that it names and cannot wait for.
 	unmet map[model.Address][]model.Address
 }
@@ -31,7 +31,7 @@ type ordering struct {
 func Unordered(e *model.Estate) map[model.Address][]model.Address { return orderOf(e).unmet }
 
 func orderOf(e *model.Estate) ordering {
-	o := ordering{waits: map[model.Address][]model.Address{}, unmet: map[model.Address][]model.Address{}}
+	o := ordering{dependsOn: map[model.Address][]model.Address{}, unmet: map[model.Address][]model.Address{}}
 	index := newNameIndex(e)
 	if len(index) == 0 {
 		return o
@@ -46,15 +46,16 @@ func orderOf(e *model.Estate) ordering {
 		for _, to := range index.namedBy(r) {
 			switch wait := (edge{r.Address.Block(), to.Block()}); {
 			case edges[wait.from][wait.to]:
+				// A reference orders them already.
 			case edges.allows(wait):
 				edges.add(wait)
-				o.waits[wait.from] = append(o.waits[wait.from], wait.to)
+				o.dependsOn[wait.from] = append(o.dependsOn[wait.from], wait.to)
 			default:
 				o.unmet[r.Address] = append(o.unmet[r.Address], to)
 			}
 		}
 	}
-	for _, blocks := range o.waits {
+	for _, blocks := range o.dependsOn {
 		slices.SortFunc(blocks, model.Address.Compare)
 	}
 	return o
@@ -65,15 +66,15 @@ func dependsOnText(blocks []model.Address) string {
 	for i, block := range blocks {
 		names[i] = block.String()
 	}
-	return DependsOnComment + "\n" + dependsOn + " = " + list(names)
+	return DependsOnComment + "\n" + dependsOnArgument + " = " + list(names)
 }
 
 // editDependsOn follows the names that a block gains and loses. Entries that the user added or removed stay so.
 func (ed *editor) editDependsOn(d *declaration, addr model.Address) {
-	had := ed.orderBefore.waits[model.Address{Type: d.Labels[0], Name: d.Labels[1]}]
-	want := ed.writer.order.waits[addr]
+	had := ed.orderBefore.dependsOn[model.Address{Type: d.Labels[0], Name: d.Labels[1]}]
+	want := ed.writer.order.dependsOn[addr]
 	add := slices.DeleteFunc(slices.Clone(want), func(to model.Address) bool { return slices.Contains(had, to) })
-	attr := d.Body.Attributes[dependsOn]
+	attr := d.Body.Attributes[dependsOnArgument]
 	if attr == nil && len(add) > 0 {
 		ed.out.Body(d.Block).Append(splice.Item{Text: dependsOnText(add), Paragraph: true})
 	}
@@ -85,7 +86,7 @@ func (ed *editor) editDependsOn(d *declaration, addr model.Address) {
 	for _, entry := range entries.Exprs {
 		steps, _ := hcl.AbsTraversalForExpr(entry)
 		to, _, ok := model.AddressOf(steps)
-		leaves := ok && canBeNamed(to.Type) && ed.instances[to] != nil && ed.wanted[ed.now(to)] == nil
+		leaves := ok && canBeNamed(to.Type) && ed.instances[to] != nil && ed.wanted[ed.addressAfter(to)] == nil
 		if leaves || slices.Contains(had, to) && !slices.Contains(want, to) {
 			stale = append(stale, entry.Range())
 		}

@@ -45,11 +45,11 @@ func TestOnlyARealCycleIsLeftUnordered(t *testing.T) {
 		if len(unordered) != 1 || unordered[0].Label() != "shared" {
 			t.Errorf("%s: unordered are %v", layout, unordered)
 		}
-		waits := orderOf(e).waits
+		dependsOn := orderOf(e).dependsOn
 		for from, to := range map[string]string{
 			"compartment.app": "tag.team", "vcn.hub": "tag.team", "policy.readers": "compartment.web",
 		} {
-			if got := waits[find(e, from).Address.Block()]; !slices.Contains(got, find(e, to).Address.Block()) {
+			if got := dependsOn[find(e, from).Address.Block()]; !slices.Contains(got, find(e, to).Address.Block()) {
 				t.Errorf("%s: %s waits for %v", layout, from, got)
 			}
 		}

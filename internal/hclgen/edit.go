@@ -49,40 +49,49 @@ func (r Refusal) String() string {
 // A Secret with a value is stored in the secrets file; one without keeps what
 // the file has.
 func (c *Code) Edit(after *model.Estate, moves map[model.Address]model.Address) (*Edited, error) {
-	held := &holds{things: map[string]bool{}, values: map[model.Ref]bool{}}
-	// Each round that fails holds back one more thing, so this ends.
+	// An edit is tried in rounds. A round that finds something which must stay protects
+	// it, and the next starts afresh. There is only so much to protect, so this ends.
+	protected := newProtections()
 	for {
-		ed := newEditor(c, moves, held)
-		count := held.count()
+		ed := newEditor(c, moves, protected)
 		edited, err := ed.run(after)
-		if err != nil || held.count() == count {
+		if err != nil || !ed.mustRetry() {
 			return edited, err
 		}
 	}
 }
 
-// holds is what earlier rounds found must stay as it is.
-type holds struct {
-	// things are resources, variables and the like, as code refers to them.
-	things map[string]bool
-	// values are the arguments of resources.
-	values  map[model.Ref]bool
-	refused []Refusal
+// protections is what earlier rounds found must stay as it is.
+type protections struct {
+	// symbols are the resources, variables, locals and providers that stay, as code refers to them.
+	symbols map[string]bool
+	// arguments are those that keep their old value.
+	arguments map[model.Ref]bool
+	refused   []Refusal
 }
 
-func (h *holds) count() int { return len(h.things) + len(h.values) }
+func newProtections() *protections {
+	return &protections{symbols: map[string]bool{}, arguments: map[model.Ref]bool{}}
+}
 
-func (h *holds) keepResource(r Refusal) {
-	if thing := reference(r.Address).String(); !h.things[thing] {
-		h.things[thing], h.refused = true, append(h.refused, r)
+func (p *protections) count() int { return len(p.symbols) + len(p.arguments) }
+
+func (p *protections) keepResource(r Refusal) {
+	if symbol := reference(r.Address).String(); !p.symbols[symbol] {
+		p.symbols[symbol] = true
+		p.refused = append(p.refused, r)
 	}
 }
 
-func (h *holds) keepValue(r Refusal) {
-	if value := (model.Ref{To: r.Address, Attr: r.Path[:1].String()}); !h.values[value] {
-		h.values[value], h.refused = true, append(h.refused, r)
+func (p *protections) keepValue(r Refusal) {
+	if !p.arguments[r.argument()] {
+		p.arguments[r.argument()] = true
+		p.refused = append(p.refused, r)
 	}
 }
+
+// argument is the top-level argument that holds the refused value.
+func (r Refusal) argument() model.Ref { return model.Ref{To: r.Address, Attr: r.Path[:1].String()} }
 
 // reference is an address as the steps of a reference.
 func reference(addr model.Address) model.Path {
@@ -95,16 +104,19 @@ func reference(addr model.Address) model.Path {
 // editor is one round of Edit.
 type editor struct {
 	*Code
-	moves  map[model.Address]model.Address
-	origin map[model.Address]model.Address // the inverse of moves
-	held   *holds
-	out    *splice.Set
-	writer *writer
-	// orderBefore is what the code's blocks had reason to wait for.
+	moves     map[model.Address]model.Address
+	origin    map[model.Address]model.Address // the inverse of moves
+	protected *protections
+	// protectedAtStart is how many things were protected when the round began.
+	protectedAtStart int
+	out              *splice.Set
+	writer           *writer
+	// orderBefore is the depends_on that the code needed before the edit.
 	orderBefore ordering
 
 	// before is the code's resources at their new addresses.
 	before map[model.Address]*model.Resource
+	// want is the estate that the code is to hold, and wanted its resources.
 	want   *model.Estate
 	wanted map[model.Address]*model.Resource
 	// changed holds the resources that are new, or whose values change.
@@ -115,32 +127,46 @@ type editor struct {
 	refused []Refusal
 	// dropped is what this round removes. Nothing may still refer to it.
 	dropped   []dropped
-	mentioned map[[2]any][]mention
+	mentioned map[symbol][]mention
 	// additions are written last, since each may go beside another.
 	additions additions
 }
 
+// dropped is something that a round removes.
 type dropped struct {
-	path     model.Path
+	// path is how code refers to it.
+	path model.Path
+	// resource is nil for a variable, a local, a data source or a provider.
 	resource *model.Address
 }
 
-func newEditor(c *Code, moves map[model.Address]model.Address, held *holds) *editor {
+func newEditor(c *Code, moves map[model.Address]model.Address, protected *protections) *editor {
 	ed := &editor{
-		Code: c, moves: map[model.Address]model.Address{}, origin: map[model.Address]model.Address{}, held: held,
-		out: splice.New(c.files), changed: map[model.Address]bool{}, aliases: map[string]string{},
+		Code:             c,
+		moves:            map[model.Address]model.Address{},
+		origin:           map[model.Address]model.Address{},
+		protected:        protected,
+		protectedAtStart: protected.count(),
+		out:              splice.New(c.files),
+		changed:          map[model.Address]bool{},
+		aliases:          map[string]string{},
 	}
 	for from, to := range moves {
 		// Place also reports the new resources, which move from nowhere.
 		if c.instances[from] != nil && from != to {
-			ed.moves[from], ed.origin[to] = to, from
+			ed.moves[from] = to
+			ed.origin[to] = from
 		}
 	}
 	return ed
 }
 
+// mustRetry reports whether the round has protected something more. That changes
+// what the other edits have to do, so the round's result is of no use.
+func (ed *editor) mustRetry() bool { return ed.protected.count() > ed.protectedAtStart }
+
+// run makes one round of edits. Its result is nil if it stops early for a retry.
 func (ed *editor) run(after *model.Estate) (*Edited, error) {
-	heldBefore := ed.held.count()
 	secrets, err := ed.decide(after)
 	if err != nil {
 		return nil, err
@@ -155,8 +181,7 @@ func (ed *editor) run(after *model.Estate) (*Edited, error) {
 	if err := ed.editResources(); err != nil {
 		return nil, err
 	}
-	if ed.held.count() > heldBefore {
-		// What must stay changes what the other edits have to do.
+	if ed.mustRetry() {
 		return nil, nil
 	}
 	ed.editLookups()
@@ -164,42 +189,55 @@ func (ed *editor) run(after *model.Estate) (*Edited, error) {
 		return nil, err
 	}
 	ed.editMoves()
+	return ed.result()
+}
 
-	edited := &Edited{Code: ed.Code}
-	if edited.Files, err = ed.editedFiles(); err != nil {
+// result applies the edits, and reads the new code to check it.
+func (ed *editor) result() (*Edited, error) {
+	files, err := ed.editedFiles()
+	if err != nil {
 		return nil, err
 	}
-	files := ed.storedFiles()
-	maps.Copy(files, edited.Files)
-	if len(edited.Files) > 0 || len(ed.changed) > 0 {
-		count := ed.held.count()
-		if edited.Code, err = parse(files, ed.opts); err != nil {
-			return nil, unsafeEdit(err)
-		}
-		if ed.keepMentioned(edited.Code.module); ed.held.count() > count {
-			return nil, nil
-		}
-		if err := edited.Code.evaluate(ed.want); err != nil {
-			return nil, unsafeEdit(err)
-		}
-		if err := ed.verify(edited.Code); err != nil {
+	edited := &Edited{Code: ed.Code, Files: files}
+	if len(files) > 0 || len(ed.changed) > 0 {
+		edited.Code, err = ed.reread(files)
+		if err != nil || ed.mustRetry() {
 			return nil, err
 		}
-		edited.Code.Handwritten = slices.DeleteFunc(slices.Clone(ed.Handwritten), func(a model.Address) bool { return edited.Code.instances[a] == nil })
 	}
-	edited.Refused = slices.Concat(ed.held.refused, ed.refused)
+	edited.Refused = slices.Concat(ed.protected.refused, ed.refused)
 	slices.SortStableFunc(edited.Refused, func(a, b Refusal) int {
 		return cmp.Or(a.Address.Compare(b.Address), comparePaths(a.Path, b.Path))
 	})
 	return edited, nil
 }
 
+func (ed *editor) reread(changed map[string][]byte) (*Code, error) {
+	files := ed.storedFiles()
+	maps.Copy(files, changed)
+	code, err := parse(files, ed.opts)
+	if err != nil {
+		return nil, unsafeEdit(err)
+	}
+	ed.keepMentioned(code.module)
+	if ed.mustRetry() {
+		// A dangling reference would fail the evaluation.
+		return nil, nil
+	}
+	if err := code.evaluate(ed.want); err != nil {
+		return nil, unsafeEdit(err)
+	}
+	isGone := func(addr model.Address) bool { return code.instances[addr] == nil }
+	code.Handwritten = slices.DeleteFunc(slices.Clone(ed.Handwritten), isGone)
+	return code, ed.verify(code)
+}
+
 func unsafeEdit(err error) error {
 	return fmt.Errorf("the code was left as it is, because the edit would break it: %w", err)
 }
 
-// was returns the code's instance of a wanted resource, or nil for a new one.
-func (ed *editor) was(addr model.Address) *instance {
+// instanceBefore returns the code's instance of a wanted resource, or nil for a new one.
+func (ed *editor) instanceBefore(addr model.Address) *instance {
 	if from, moved := ed.origin[addr]; moved {
 		return ed.instances[from]
 	}
@@ -209,8 +247,8 @@ func (ed *editor) was(addr model.Address) *instance {
 	return ed.instances[addr]
 }
 
-// now returns the address that a resource of the code will have.
-func (ed *editor) now(addr model.Address) model.Address { return cmp.Or(ed.moves[addr], addr) }
+// addressAfter returns the address that a resource of the code will have.
+func (ed *editor) addressAfter(addr model.Address) model.Address { return cmp.Or(ed.moves[addr], addr) }
 
 // file returns the top level of a file, which need not exist.
 func (ed *editor) file(name string) *splice.List {
@@ -235,9 +273,9 @@ func (ed *editor) removeBlock(block *hclsyntax.Block) {
 	ed.file(block.TypeRange.Filename).Remove(block.Range())
 }
 
-// drop reports whether something that code can refer to may be removed.
+// drop reports whether something that code can refer to may be removed, and if so notes that it goes.
 func (ed *editor) drop(steps ...any) bool {
-	if ed.held.things[model.Path(steps).String()] {
+	if ed.protected.symbols[model.Path(steps).String()] {
 		return false
 	}
 	ed.dropped = append(ed.dropped, dropped{path: steps})
@@ -248,33 +286,39 @@ func (ed *editor) mentionsOf(path model.Path) []mention {
 	if ed.mentioned == nil {
 		ed.mentioned = mentions(ed.module)
 	}
-	return ed.mentioned[[2]any{path[0], path[1]}]
+	return ed.mentioned[symbolOf(path)]
 }
 
-// keepMentioned holds back the removals that would leave a reference dangling.
+// keepMentioned protects what the edited code still refers to, although the round removed it.
 func (ed *editor) keepMentioned(edited *lang.Module) {
 	if len(ed.dropped) == 0 {
 		return
 	}
-	left := mentions(edited)
+	remaining := mentions(edited)
 	for _, d := range ed.dropped {
-		all := left[[2]any{d.path[0], d.path[1]}]
+		all := remaining[symbolOf(d.path)]
 		i := slices.IndexFunc(all, func(m mention) bool { return m.path.HasPrefix(d.path) })
 		switch {
 		case i < 0:
+			continue
 		case d.resource == nil:
-			ed.held.things[d.path.String()] = true
+			ed.protected.symbols[d.path.String()] = true
 		default:
-			// The user will look at the file as it is, not as this round left it.
-			at := all[i]
-			for _, old := range slices.Backward(ed.mentionsOf(d.path)) {
-				if old.path.HasPrefix(d.path) && old.in.Type == all[i].in.Type && slices.Equal(old.in.Labels, all[i].in.Labels) {
-					at = old
-				}
-			}
-			ed.held.keepResource(Refusal{Address: *d.resource, Location: lang.Location(at.SourceRange()), Why: stillReferredTo})
+			at := ed.locateBeforeEdit(all[i], d.path)
+			ed.protected.keepResource(Refusal{Address: *d.resource, Location: at, Why: stillReferredTo})
 		}
 	}
+}
+
+// locateBeforeEdit finds a reference of the edited code in the files as they are, which the user will look at.
+func (ed *editor) locateBeforeEdit(edited mention, to model.Path) string {
+	for _, old := range ed.mentionsOf(to) {
+		sameBlock := old.in.Type == edited.in.Type && slices.Equal(old.in.Labels, edited.in.Labels)
+		if sameBlock && old.path.HasPrefix(to) {
+			return lang.Location(old.SourceRange())
+		}
+	}
+	return lang.Location(edited.SourceRange())
 }
 
 const stillReferredTo = "it stays in the code, because this still refers to it"

@@ -38,15 +38,16 @@ func (a *additions) at(addr model.Address) *addition {
 
 func (ed *editor) addBlock(resources []*model.Resource) error {
 	b, t, err := ed.writer.declare(resources)
-	switch {
-	case err != nil:
-	case t == nil:
-		ed.additions.at(resources[0].Address).block = b
-	default:
-		ed.additions.tables = append(ed.additions.tables, filledTable{t, resources})
-		ed.addEntries(t, resources)
+	if err != nil {
+		return err
 	}
-	return err
+	if t == nil {
+		ed.additions.at(resources[0].Address).block = b
+		return nil
+	}
+	ed.additions.tables = append(ed.additions.tables, filledTable{t, resources})
+	ed.addEntries(t, resources)
+	return nil
 }
 
 func (ed *editor) addEntries(t *table, added []*model.Resource) {
@@ -65,9 +66,9 @@ type adder struct {
 	*relatives
 	// values holds the entries for which the code has no object yet.
 	values []*newValues
-	// holders has the variable of each compartment's file that this round starts, by the file's stem.
+	// holders names, by file stem, the variable of each compartment's tfvars file that this round starts.
 	holders map[string]string
-	// entries holds the others, by their objects.
+	// entries holds those that join an object which the code has, by that object.
 	entries map[*hclsyntax.ObjectConsExpr]*newValues
 	// declared are the new variables that hold entries.
 	declared []string
@@ -180,7 +181,7 @@ func (a *adder) declareValues() {
 	}
 	if list := a.ed.valueList(); list != nil && len(references) > 0 {
 		for _, expr := range list.Exprs {
-			listed = append(listed, slot{group: strings.TrimPrefix(a.ed.squeezed(expr), "var."), at: expr.Range()})
+			listed = append(listed, slot{group: strings.TrimPrefix(a.ed.compactText(expr), "var."), at: expr.Range()})
 		}
 		insertAll(a.ed.out.Tuple(list), listed, references)
 	}
@@ -211,7 +212,8 @@ func (a *adder) add(r *model.Resource, added *addition) error {
 func (a *adder) addEntry(t *table, r *model.Resource) error {
 	file, variable := a.entryFile(t, r)
 	text := a.ed.entryText(t, r, a.ed.styleOf(file))
-	given, object := a.ed.values[variable], a.ed.givenObject(variable)
+	given := a.ed.values[variable]
+	object := a.ed.givenObject(variable)
 	if given != nil && object == nil {
 		return fmt.Errorf("%s: %s cannot be added here: write var.%s as a plain map in a .tfvars file",
 			a.ed.placeOf(variable), r.Address, variable)
@@ -284,12 +286,13 @@ func (a *adder) entryFile(t *table, r *model.Resource) (file, variable string) {
 	return file, a.holders[stem]
 }
 
-// besideEntry returns the entry, of any table, whose file a new one shares. One that moves keeps its own file.
+// besideEntry returns the entry, of any table, whose file a new one shares.
 func (a *adder) besideEntry(r *model.Resource) (hcl.Range, bool) {
 	beside := r.Address
 	parent, hasParent := a.parentAtHome(r.Address)
 	switch {
-	case a.ed.was(r.Address) != nil:
+	case a.ed.instanceBefore(r.Address) != nil:
+		// It moves from another table, and stays in its file.
 	case len(a.siblings(r)) > 0:
 		beside = a.nearest(r.Address, a.siblings(r))
 	case hasParent:
@@ -299,7 +302,7 @@ func (a *adder) besideEntry(r *model.Resource) (hcl.Range, bool) {
 	case len(a.sharing[a.serviceTrait(r)]) > 0:
 		beside = a.nearest(r.Address, a.sharing[a.serviceTrait(r)])
 	}
-	if in := a.ed.was(beside); in != nil && in.block.table != nil && a.ed.entry(in) != nil {
+	if in := a.ed.instanceBefore(beside); in != nil && in.block.table != nil && a.ed.entry(in) != nil {
 		return a.ed.entry(in).Range(), true
 	}
 	return hcl.Range{}, false

@@ -12,8 +12,8 @@ import (
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
-// decide works out the estate that the code is to hold: after, in the code's own
-// words wherever they mean the same, and with what must stay. It returns the
+// decide works out the estate that the code is to hold: after, with the code's own
+// values wherever they mean the same, and with what must stay. It returns the
 // secrets by name.
 func (ed *editor) decide(after *model.Estate) (map[string]string, error) {
 	ed.before = ed.Estate.ByAddress()
@@ -33,25 +33,27 @@ func (ed *editor) decide(after *model.Estate) (map[string]string, error) {
 
 	want := &model.Estate{Regions: after.Regions, HomeRegion: after.HomeRegion, Variables: ed.inputs}
 	for _, r := range after.Resources {
-		settled, err := ed.decideResource(r)
+		decided, err := ed.decideResource(r)
 		if err != nil {
 			return nil, err
 		}
-		want.Resources = append(want.Resources, settled)
+		want.Resources = append(want.Resources, decided)
 	}
 	if err := ed.keepNeeded(want); err != nil {
 		return nil, err
 	}
 	want.Sort()
 	want, secrets := nameSecrets(want)
-	ed.want, ed.wanted = want, want.ByAddress()
+	ed.want = want
+	ed.wanted = want.ByAddress()
 	return secrets, nil
 }
 
 func (ed *editor) decideResource(r *model.Resource) (*model.Resource, error) {
 	old := ed.before[r.Address]
 	if old != nil && r.Region != "" && old.Region != "" && r.Region != old.Region {
-		return nil, fmt.Errorf("%s: %s is in %s, but its provider is for %s", ed.Locate(ed.was(r.Address).Address, nil), r.Address, r.Region, old.Region)
+		at := ed.Locate(ed.instanceBefore(r.Address).Address, nil)
+		return nil, fmt.Errorf("%s: %s is in %s, but its provider is for %s", at, r.Address, r.Region, old.Region)
 	}
 	if old != nil && reflect.DeepEqual(old.Config, r.Config) {
 		return r, nil
@@ -60,25 +62,35 @@ func (ed *editor) decideResource(r *model.Resource) (*model.Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	settled, changes := *r, r.Config
+	decided := *r
+	changes := r.Config
 	if old != nil {
-		settled.Config = maps.Clone(fields(settle(b.AsField(), ed.valued(old.Config), ed.valued(r.Config))))
-		changes = model.Object{}
-		for _, name := range differing(old.Config, settled.Config) {
-			if !ed.held.values[model.Ref{To: r.Address, Attr: name}] {
-				changes[name] = settled.Config[name]
-			} else if settled.Config[name] = old.Config[name]; old.Config[name] == nil {
-				delete(settled.Config, name)
-			}
-		}
+		decided.Config, changes = ed.decideConfig(b, old, r.Config)
 	}
-	if err := check(b, changes, nil); err != nil {
+	if err := checkArguments(b, changes, nil); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Address, err)
 	}
 	if old == nil || len(changes) > 0 {
 		ed.changed[r.Address] = true
 	}
-	return &settled, nil
+	return &decided, nil
+}
+
+// decideConfig returns the arguments that a resource of the code is to have, and those of them that change.
+func (ed *editor) decideConfig(b *schema.Block, old *model.Resource, after model.Object) (all, changes model.Object) {
+	all = keepEquivalentFields(b.AsField(), fields(ed.withInputValues(old.Config)), fields(ed.withInputValues(after)))
+	changes = model.Object{}
+	for _, name := range differing(old.Config, all) {
+		switch isProtected := ed.protected.arguments[model.Ref{To: old.Address, Attr: name}]; {
+		case !isProtected:
+			changes[name] = all[name]
+		case old.Config[name] == nil:
+			delete(all, name)
+		default:
+			all[name] = old.Config[name]
+		}
+	}
+	return all, changes
 }
 
 // keepNeeded adds the code's resources that must stay although after lacks
@@ -92,14 +104,15 @@ func (ed *editor) keepNeeded(want *model.Estate) error {
 		}
 	}
 	for _, addr := range ed.Handwritten {
-		keep(ed.now(addr))
+		keep(ed.addressAfter(addr))
 	}
 	for addr := range ed.before {
-		if ed.held.things[reference(addr).String()] {
+		if ed.protected.symbols[reference(addr).String()] {
 			keep(addr)
 		}
 	}
 	want.Sort()
+	// The list grows on the way, since what is kept may refer to more.
 	for i := 0; i < len(want.Resources); i++ {
 		r := want.Resources[i]
 		for _, to := range r.References() {
@@ -109,7 +122,7 @@ func (ed *editor) keepNeeded(want *model.Estate) error {
 			if ed.before[to] == nil {
 				return fmt.Errorf("%s refers to %s, which is not in the code", r.Address, to)
 			}
-			ed.held.keepResource(Refusal{Address: to, Location: ed.locateReference(r, to), Why: stillReferredTo})
+			ed.protected.keepResource(Refusal{Address: to, Location: ed.locateReference(r, to), Why: stillReferredTo})
 			keep(to)
 		}
 	}
@@ -122,9 +135,9 @@ func (ed *editor) isForeign(addr model.Address) bool {
 }
 
 func (ed *editor) locateReference(from *model.Resource, to model.Address) string {
-	in := ed.was(from.Address)
+	in := ed.instanceBefore(from.Address)
 	if in == nil {
-		return ed.Locate(ed.was(to).Address, nil)
+		return ed.Locate(ed.instanceBefore(to).Address, nil)
 	}
 	var paths []model.Path
 	model.Walk(from.Config, func(at model.Path, leaf any) {
@@ -135,8 +148,8 @@ func (ed *editor) locateReference(from *model.Resource, to model.Address) string
 	return ed.Locate(in.Address, slices.MinFunc(paths, comparePaths))
 }
 
-// valued gives each Input the value that its variable is to have.
-func (ed *editor) valued(v any) any {
+// withInputValues gives each Input the value that its variable is to have.
+func (ed *editor) withInputValues(v any) any {
 	return model.MapParts(v, func(_ model.Path, leaf any) any {
 		if in, ok := leaf.(model.Input); ok {
 			return model.Input{Name: in.Name, Value: ed.inputs[in.Name].Value}
@@ -145,7 +158,8 @@ func (ed *editor) valued(v any) any {
 	})
 }
 
-func same(a, b any) bool {
+// writtenAlike reports whether two values have one expression, whatever their variables and secrets hold.
+func writtenAlike(a, b any) bool {
 	return reflect.DeepEqual(a, b) || reflect.DeepEqual(model.AsWritten(a), model.AsWritten(b))
 }
 
@@ -154,12 +168,12 @@ func differing(a, b model.Object) []string {
 	both := model.Object{}
 	maps.Copy(both, a)
 	maps.Copy(both, b)
-	return slices.DeleteFunc(sortedKeys(both), func(key string) bool { return same(a[key], b[key]) })
+	return slices.DeleteFunc(sortedKeys(both), func(key string) bool { return writtenAlike(a[key], b[key]) })
 }
 
-// settle returns after, made of the parts of before that mean the same, and
+// keepEquivalent returns after, made of the parts of before that mean the same, and
 // with the elements of a set in before's order.
-func settle(f *schema.Field, before, after any) any {
+func keepEquivalent(f *schema.Field, before, after any) any {
 	old, wasSecret := before.(model.Secret)
 	if secret, ok := after.(model.Secret); ok && wasSecret {
 		if old.Name == ownSecret && secret.Name == "" && secret.Value != "" {
@@ -174,10 +188,10 @@ func settle(f *schema.Field, before, after any) any {
 	oldObject, wasObject := before.(model.Object)
 	oldList, wasList := before.([]any)
 	if object, ok := after.(model.Object); ok && wasObject {
-		return settleObject(f, oldObject, object)
+		return keepEquivalentFields(f, oldObject, object)
 	}
 	if list, ok := after.([]any); ok && wasList {
-		return settleList(f, oldList, list)
+		return keepEquivalentElements(f, oldList, list)
 	}
 	if f.Equal(before, after) && (before != nil || !clearsComputed(f, after)) {
 		return before
@@ -191,16 +205,18 @@ func clearsComputed(f *schema.Field, v any) bool {
 	return f != nil && f.Optional && f.Computed && !f.IsBlock && f.Elem != nil && v != nil && model.IsEmpty(v)
 }
 
-func settleObject(f *schema.Field, before, after model.Object) model.Object {
+func keepEquivalentFields(f *schema.Field, before, after model.Object) model.Object {
 	out := model.Object{}
 	for _, side := range []model.Object{before, after} {
 		for key := range side {
 			if _, done := out[key]; done {
 				continue
 			}
-			// A tag with an empty value is still a tag.
-			if out[key] = after[key]; f == nil || f.Kind != schema.Map || before[key] != nil && after[key] != nil {
-				out[key] = settle(f.Step(key), before[key], after[key])
+			// A key that comes or goes is a change to a map, even with an empty value.
+			if f.Is(schema.Map) && (before[key] == nil || after[key] == nil) {
+				out[key] = after[key]
+			} else {
+				out[key] = keepEquivalent(f.Step(key), before[key], after[key])
 			}
 		}
 	}
@@ -208,98 +224,24 @@ func settleObject(f *schema.Field, before, after model.Object) model.Object {
 	return out
 }
 
-func settleList(f *schema.Field, before, after []any) []any {
-	out, kept, paired := slices.Clone(after), []any{}, map[int]bool{}
+func keepEquivalentElements(f *schema.Field, before, after []any) []any {
+	inNewOrder := slices.Clone(after)
+	inOldOrder := []any{}
+	paired := map[int]bool{}
 	for i, j := range merge.Align(f, before, after) {
 		if j >= 0 {
-			out[j], paired[j] = settle(f.Step(j), before[i], after[j]), true
-			kept = append(kept, out[j])
+			inNewOrder[j] = keepEquivalent(f.Step(j), before[i], after[j])
+			inOldOrder = append(inOldOrder, inNewOrder[j])
+			paired[j] = true
 		}
 	}
-	if f == nil || f.Kind != schema.Set {
-		return out
+	if !f.Is(schema.Set) {
+		return inNewOrder
 	}
 	for j, e := range after {
 		if !paired[j] {
-			kept = append(kept, e)
+			inOldOrder = append(inOldOrder, e)
 		}
 	}
-	return kept
-}
-
-// verify reads the outcome. An argument that came out wrong is held back, so
-// that the next round leaves it alone.
-func (ed *editor) verify(result *Code) error {
-	excused := map[model.Ref]bool{}
-	for _, r := range ed.refused {
-		excused[model.Ref{To: r.Address, Attr: r.Path[:1].String()}] = true
-	}
-	if len(result.instances) != len(ed.wanted) {
-		return unsafeEdit(fmt.Errorf("it would declare %d resources and not %d", len(result.instances), len(ed.wanted)))
-	}
-	for name, v := range result.Estate.Variables {
-		if want := ed.inputs[name].Value; want != "" && v.Value != want {
-			return unsafeEdit(fmt.Errorf("var.%s would not be %q: set it in %s", name, want, InputsFile))
-		}
-	}
-	for _, r := range ed.want.Resources {
-		got := result.instances[r.Address]
-		if got == nil {
-			return unsafeEdit(fmt.Errorf("it would lack %s", r.Address))
-		}
-		if reflect.DeepEqual(got.Config, r.Config) {
-			continue
-		}
-		for _, name := range differing(got.Config, r.Config) {
-			if excused[model.Ref{To: r.Address, Attr: name}] || ed.agree(r.Address, name, got.Config[name], r.Config[name]) {
-				continue
-			}
-			if err := ed.cameOutWrong(r, name, result); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (ed *editor) agree(addr model.Address, name string, a, b any) bool {
-	var f *schema.Field
-	if block := ed.opts.Schema(addr.Type); block != nil {
-		f = block.Fields[name]
-	}
-	blur := func(_ model.Path, leaf any) any {
-		// A move rewrites the references in a user's expression.
-		if _, ok := leaf.(model.Opaque); ok {
-			return model.Opaque{}
-		}
-		return leaf
-	}
-	return f.Equal(model.Map(ed.valued(a), blur), model.Map(ed.valued(b), blur))
-}
-
-func (ed *editor) cameOutWrong(r *model.Resource, name string, result *Code) error {
-	at, old := model.Path{name}, ed.before[r.Address]
-	if old == nil {
-		ed.refused = append(ed.refused, Refusal{r.Address, at, result.Locate(r.Address, at), "the block's own expression gives it another value"})
-		return nil
-	}
-	place := ed.Locate(ed.was(r.Address).Address, at)
-	if !same(old.Config[name], r.Config[name]) {
-		why := cmp.Or(ed.whyEachIsFixed(ed.was(r.Address)),
-			"the code's own expression would not give the new value: change it by hand")
-		ed.held.keepValue(Refusal{r.Address, at, place, why})
-		return nil
-	}
-	blamed := false
-	for ref := range ed.consulted {
-		to := ed.now(ref.To)
-		if ed.wanted[to] != nil && !same(ed.before[to].Config[ref.Attr], ed.wanted[to].Config[ref.Attr]) {
-			ed.held.keepValue(Refusal{to, model.Path{ref.Attr}, place, "other values are computed from it: change it by hand"})
-			blamed = true
-		}
-	}
-	if blamed {
-		return nil
-	}
-	return unsafeEdit(fmt.Errorf("%s: %s of %s would change too: write its value there as it stands", place, name, r.Address))
+	return inOldOrder
 }

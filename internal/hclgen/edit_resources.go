@@ -18,7 +18,8 @@ func (ed *editor) editResources() error {
 	ed.writer.gathered = ed.module.Locals[allEntries] != nil
 	ed.writer.sourceNames = ed.namedSources()
 	ed.orderBefore = orderOf(ed.Estate)
-	blocks, edges := map[model.Address][]*model.Resource{}, graph{}
+	blocks := map[model.Address][]*model.Resource{}
+	edges := graph{}
 	for _, resources := range byBlock(ed.want) {
 		addr := resources[0].Address.Block()
 		blocks[addr] = resources
@@ -27,7 +28,7 @@ func (ed *editor) editResources() error {
 				edges.add(edge{addr, to.Block()})
 			}
 		}
-		for _, to := range ed.writer.order.waits[addr] {
+		for _, to := range ed.writer.order.dependsOn[addr] {
 			edges.add(edge{addr, to})
 		}
 		if err := ed.editBlock(ed.blocks[addr], resources); err != nil {
@@ -44,7 +45,7 @@ func (ed *editor) editResources() error {
 		}
 	}
 	for _, r := range ed.Estate.Resources {
-		if in := ed.instances[r.Address]; ed.wanted[ed.now(r.Address)] == nil {
+		if in := ed.instances[r.Address]; ed.wanted[ed.addressAfter(r.Address)] == nil {
 			ed.dropped = append(ed.dropped, dropped{reference(r.Address), &r.Address})
 			ed.remove(in)
 		} else if to, moved := ed.moves[r.Address]; moved && !isRename(r.Address, to) {
@@ -62,7 +63,7 @@ func isRename(from, to model.Address) bool {
 // editBlock adds a block, or changes one that is not a table.
 func (ed *editor) editBlock(d *declaration, resources []*model.Resource) error {
 	first := resources[0].Address
-	if in := ed.was(first); in != nil && in.Address != first && isRename(in.Address, first) {
+	if in := ed.instanceBefore(first); in != nil && in.Address != first && isRename(in.Address, first) {
 		d = in.block
 		ed.out.Replace(d.LabelRanges[1], model.Quote(first.Name))
 	}
@@ -73,12 +74,13 @@ func (ed *editor) editBlock(d *declaration, resources []*model.Resource) error {
 		return nil
 	}
 	for _, r := range resources {
-		in := ed.was(r.Address)
+		in := ed.instanceBefore(r.Address)
 		if in == nil || in.block != d {
-			return fmt.Errorf("%s: %s cannot be added, because this block has its name: rename the block with a moved block", lang.Location(d.TypeRange), r.Address)
+			return fmt.Errorf("%s: %s cannot be added, because this block has its name: "+
+				"rename the block with a moved block", lang.Location(d.TypeRange), r.Address)
 		}
 		if ed.changed[r.Address] {
-			at := spot{out: ed.out, in: in, f: ed.opts.Schema(r.Address.Type).AsField(), shared: len(d.instances) > 1}
+			at := target{out: ed.out, in: in, f: ed.opts.Schema(r.Address.Type).AsField(), shared: len(d.instances) > 1}
 			ed.patchBody(at, d.Block, ed.before[r.Address].Config, r.Config)
 		}
 	}
@@ -101,14 +103,13 @@ func (ed *editor) remove(in *instance) {
 		values = written.in
 		item = written.ObjectConsItem
 	} else if over != nil {
-		definition, _ := ed.definition(&spot{in: in}, over, nil)
-		if values, _ = definition.(*hclsyntax.ObjectConsExpr); values != nil {
-			item = ed.items(values, nil)[in.Address.Label()]
-		}
+		definition, _ := ed.definition(&target{in: in}, over)
+		values, _ = definition.(*hclsyntax.ObjectConsExpr)
+		item = ed.items(values, nil)[in.Address.Label()]
 	}
 	if item.KeyExpr == nil {
-		why := cmp.Or(ed.whyEachIsFixed(in), "it comes from the block's own for_each or count: remove it by hand")
-		ed.held.keepResource(Refusal{Address: in.Address, Location: lang.Location(in.block.TypeRange), Why: why})
+		why := cmp.Or(ed.whyEachNotEditable(in), "it comes from the block's own for_each or count: remove it by hand")
+		ed.protected.keepResource(Refusal{Address: in.Address, Location: lang.Location(in.block.TypeRange), Why: why})
 		return
 	}
 	ed.out.Object(values).Remove(itemRange(item))
@@ -118,7 +119,7 @@ func (ed *editor) remove(in *instance) {
 func (ed *editor) editLookups() {
 	changed := &model.Estate{}
 	for _, r := range ed.want.Resources {
-		if ed.changed[r.Address] || ed.was(r.Address).Address != r.Address {
+		if ed.changed[r.Address] || ed.instanceBefore(r.Address).Address != r.Address {
 			changed.Resources = append(changed.Resources, r)
 		}
 	}
@@ -133,7 +134,11 @@ func (ed *editor) editLookups() {
 	had, need := lookupsOf(ed.Estate), lookupsOf(ed.want)
 	for _, block := range ed.module.Resources {
 		l, of := ed.lookupIn(block)
-		if l == nil || slices.Contains(need[ed.now(of)], l) || !slices.Contains(had[of], l) && ed.wanted[ed.now(of)] != nil {
+		if l == nil || slices.Contains(need[ed.addressAfter(of)], l) {
+			continue
+		}
+		// One that no resource used is there for the user's own code, and stays as long as its resource.
+		if !slices.Contains(had[of], l) && ed.wanted[ed.addressAfter(of)] != nil {
 			continue
 		}
 		local := block.Labels[1] + l.localSuffix

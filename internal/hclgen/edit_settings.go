@@ -25,28 +25,30 @@ func (ed *editor) editProviders(after *model.Estate) {
 		}
 	}
 	for _, p := range slices.Backward(ed.providers) {
-		if ed.aliases[p.region] = p.alias; p.alias == "" || !slices.Contains(ed.known.Regions, p.region) ||
-			len(after.Regions) == 0 || slices.Contains(regions, p.region) || !ed.drop("oci", p.alias) {
-			continue
-		}
-		ed.removeBlock(p.block)
-		if path := pathOf(exprOf(p.block.Body.Attributes["region"])); len(path) == 2 && path[0] == "var" {
-			ed.removeVariable(fmt.Sprint(path[1]))
+		ed.aliases[p.region] = p.alias
+		wasOurs := p.alias != "" && slices.Contains(ed.known.Regions, p.region)
+		if wasOurs && len(after.Regions) > 0 && !slices.Contains(regions, p.region) {
+			ed.removeProvider(p)
 		}
 	}
 	// A folder that names no region yet, as one made from a workbook, has the first.
 	if len(ed.providers) > 0 && ed.providers[0].alias == "" && ed.providers[0].region == "" && len(regions) > 0 {
 		ed.aliases[regions[0]] = ""
 	}
-	all := &model.Estate{Regions: append(slices.Clone(ed.Estate.Regions), regions...), HomeRegion: after.HomeRegion, Variables: ed.inputs}
+	all := &model.Estate{
+		Regions:    slices.Concat(ed.Estate.Regions, regions),
+		HomeRegion: after.HomeRegion,
+		Variables:  ed.inputs,
+	}
 	for _, region := range regions {
 		if _, ok := ed.aliases[region]; ok {
 			continue
 		}
-		alias := unused(Alias(all, region), func(alias string) bool { return slices.Contains(slices.Collect(maps.Values(ed.aliases)), alias) })
+		taken := slices.Collect(maps.Values(ed.aliases))
+		alias := uniqueName(Alias(all, region), func(alias string) bool { return slices.Contains(taken, alias) })
 		name := RegionInput(all, region)
 		if _, ok := ed.inputs[name]; !ok {
-			name = unused(name, func(name string) bool { return ed.module.Variables[name] != nil })
+			name = uniqueName(name, func(name string) bool { return ed.module.Variables[name] != nil })
 			ed.inputs[name] = regionVariable(alias, region)
 		}
 		ed.aliases[region] = alias
@@ -54,6 +56,18 @@ func (ed *editor) editProviders(after *model.Estate) {
 	}
 }
 
+// removeProvider also removes the variable of its region.
+func (ed *editor) removeProvider(p provider) {
+	if !ed.drop("oci", p.alias) {
+		return
+	}
+	ed.removeBlock(p.block)
+	if path := pathOf(exprOf(p.block.Body.Attributes["region"])); len(path) == 2 && path[0] == "var" {
+		ed.removeVariable(fmt.Sprint(path[1]))
+	}
+}
+
+// sharedSettings are the default provider's arguments that a new region's provider copies.
 func (ed *editor) sharedSettings() (settings lines) {
 	if len(ed.providers) == 0 {
 		return nil
@@ -81,7 +95,7 @@ func (ed *editor) editInputs(after *model.Estate) error {
 			ed.removeVariable(name)
 		case declared && v.Value != old.Value:
 			if ed.IsSetOutsideFiles(name) {
-				return fmt.Errorf("var.%s must be %q, but %s", name, v.Value, ed.whyFixed(name))
+				return fmt.Errorf("var.%s must be %q, but %s", name, v.Value, ed.whyNotEditable(name))
 			}
 			ed.setInput(name, v)
 			ed.redescribe(name, old, v)
@@ -205,8 +219,15 @@ func (ed *editor) editSecrets(values map[string]string) error {
 	}
 	object, ok := given.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok || given.Range.Filename != SecretsFile {
-		return fmt.Errorf("%s: secrets are only written to %s, which git ignores: move var.%s there, as a plain map", ed.placeOf(secretsVariable), SecretsFile, secretsVariable)
+		return fmt.Errorf("%s: secrets are only written to %s, which git ignores: move var.%s there, as a plain map",
+			ed.placeOf(secretsVariable), SecretsFile, secretsVariable)
 	}
-	ed.patch(spot{out: ed.out, in: &instance{Resource: &model.Resource{}}, f: &schema.Field{Kind: schema.Map}, literal: true}, object, stored, want)
+	at := target{
+		out:     ed.out,
+		in:      &instance{Resource: &model.Resource{}},
+		f:       &schema.Field{Kind: schema.Map},
+		literal: true,
+	}
+	ed.patch(at, object, stored, want)
 	return nil
 }

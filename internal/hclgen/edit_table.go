@@ -19,7 +19,7 @@ func (ed *editor) editTable(d *declaration, resources []*model.Resource, edges g
 	var added []*model.Resource
 	touched := len(resources) != len(d.instances) || len(ed.moves) > 0
 	for _, r := range resources {
-		if in := ed.was(r.Address); in == nil || in.Address != r.Address {
+		if in := ed.instanceBefore(r.Address); in == nil || in.Address != r.Address {
 			added = append(added, r)
 		}
 		touched = touched || ed.changed[r.Address]
@@ -31,9 +31,11 @@ func (ed *editor) editTable(d *declaration, resources []*model.Resource, edges g
 			return err
 		}
 		ed.growBlock(&grown, d.Block, ed.typeOf(d.table), d.table.schema, d.table.shape, grown.shape, "each.value")
-		respelled := len(ed.moves) > 0 || !reflect.DeepEqual(d.table.shape, grown.shape)
+		// A move changes the links to it, and a new shape how any value is written.
+		rewritesAll := len(ed.moves) > 0 || !reflect.DeepEqual(d.table.shape, grown.shape)
 		for _, r := range resources {
-			if in := ed.was(r.Address); in != nil && in.Address == r.Address && (respelled || ed.changed[r.Address]) {
+			in := ed.instanceBefore(r.Address)
+			if in != nil && in.Address == r.Address && (rewritesAll || ed.changed[r.Address]) {
 				ed.patchEntry(ed.out, in, &grown, r)
 			}
 		}
@@ -46,19 +48,20 @@ func (ed *editor) editTable(d *declaration, resources []*model.Resource, edges g
 	return nil
 }
 
-// patchEntry makes an entry say a resource's values in the way of a table,
-// which is another one if the resource moves.
+// patchEntry makes an entry hold a resource's values as table t encodes them.
+// If the resource moves, t is not the table that the entry is in now.
 func (ed *editor) patchEntry(out *splice.Set, in *instance, t *table, r *model.Resource) {
-	before := in.block.table.shape.spell(t.schema, in.Config, ed.opts.Schema)
-	after := t.shape.spell(t.schema, r.Config, ed.opts.Schema)
+	before := in.block.table.shape.encode(t.schema, in.Config, ed.opts.Schema)
+	after := t.shape.encode(t.schema, r.Config, ed.opts.Schema)
 	if entry := ed.entry(in); entry != nil {
-		ed.patch(spot{out: out, in: in, f: t.schema.AsField(), spelled: true, literal: true}, entry, before, after)
+		at := target{out: out, in: in, f: t.schema.AsField(), inEntry: true, literal: true}
+		ed.patch(at, entry, before, after)
 	}
 }
 
 // entryText writes a new entry, or carries one over with its comments.
 func (ed *editor) entryText(t *table, r *model.Resource, style textStyle) string {
-	in := ed.was(r.Address)
+	in := ed.instanceBefore(r.Address)
 	if in == nil || in.block.table == nil || ed.entry(in) == nil {
 		return t.entryText(r.Config, style, ed.opts.Schema)
 	}
@@ -68,13 +71,18 @@ func (ed *editor) entryText(t *table, r *model.Resource, style textStyle) string
 }
 
 // growBlock brings a block and the type that feeds it from one shape to another.
-func (ed *editor) growBlock(t *table, block *hclsyntax.Block, types *hclsyntax.ObjectConsExpr, b *schema.Block, have, want *shape, object string) {
+func (ed *editor) growBlock(
+	t *table, block *hclsyntax.Block, types *hclsyntax.ObjectConsExpr,
+	b *schema.Block, have, want *shape, object string,
+) {
 	if types == nil && t.typed {
 		return
 	}
 	declared := ed.items(types, nil)
 	for _, name := range ordered(b, want.fields) {
-		f, old, field := b.Fields[name], have.fields[name], want.fields[name]
+		f := b.Fields[name]
+		old := have.fields[name]
+		field := want.fields[name]
 		kind := declared[name].ValueExpr
 		switch {
 		case old == nil:
@@ -84,14 +92,15 @@ func (ed *editor) growBlock(t *table, block *hclsyntax.Block, types *hclsyntax.O
 			if f.IsBlock {
 				ed.insertArgument(ed.out, block, b, name, t.dynamicText(name, f, field, object))
 			} else {
-				ed.insertArgument(ed.out, block, b, name, name+" = "+t.resolver(f, field.spelled, object, name))
+				ed.insertArgument(ed.out, block, b, name, name+" = "+t.resolver(f, field.encoded, object, name))
 			}
 		case old.custom:
+			continue
 		case f.IsBlock:
 			content := lang.FirstBlock(lang.FirstBlock(block.Body, name).Body, "content")
 			ed.growBlock(t, content, attributeTypes(kind), f.Elem.Block, old, field, name+".value")
-		case old.spelled != field.spelled:
-			ed.out.Replace(block.Body.Attributes[name].Expr.Range(), t.resolver(f, field.spelled, object, name))
+		case old.encoded != field.encoded:
+			ed.out.Replace(block.Body.Attributes[name].Expr.Range(), t.resolver(f, field.encoded, object, name))
 			if kind != nil && argumentType(f, old) != argumentType(f, field) {
 				ed.out.Replace(kind.Range(), argumentType(f, field))
 			}
@@ -126,8 +135,8 @@ func (ed *editor) editLinks(d *declaration, t *table, resources []*model.Resourc
 	var removed []hclsyntax.Expression
 	for _, arg := range merge.Args {
 		merged := ed.behindLocal(arg)
-		text := ed.squeezed(merged)
-		is := func(s source) bool { return squeeze(s.text) == text }
+		text := ed.compactText(merged)
+		is := func(s source) bool { return withoutSpaces(s.text) == text }
 		add = slices.DeleteFunc(add, is)
 		if slices.ContainsFunc(need, is) {
 			continue
@@ -164,7 +173,7 @@ func (ed *editor) editMerge(
 			kept = append(kept, text)
 		}
 	}
-	if ours && ed.squeezed(merge) == squeeze(mergeText(written)) {
+	if ours && ed.compactText(merge) == withoutSpaces(mergeText(written)) {
 		ed.out.Replace(merge.Range(), mergeText(kept))
 		return
 	}
@@ -199,10 +208,11 @@ func (ed *editor) addLocalAfter(previous *hclsyntax.Attribute, name, value strin
 // blockOf returns the block that declares a local.
 func (c *Code) blockOf(local *hclsyntax.Attribute) *hclsyntax.Block {
 	blocks := c.module.Files[local.SrcRange.Filename].Body.Blocks
-	return blocks[slices.IndexFunc(blocks, func(b *hclsyntax.Block) bool { return b.Body.Attributes[local.Name] == local })]
+	declares := func(b *hclsyntax.Block) bool { return b.Body.Attributes[local.Name] == local }
+	return blocks[slices.IndexFunc(blocks, declares)]
 }
 
-// addSources declares the new maps of IDs, with those that the file of their table has.
+// addSources declares the new maps of IDs, each in the file of its table and in order among the others there.
 func (ed *editor) addSources() {
 	declared := map[string][]slot{}
 	for _, name := range ed.namedSources() {

@@ -11,8 +11,8 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// whyFixed says why a variable's value is not for tfsync to edit, or returns "".
-func (ed *editor) whyFixed(variable string) string {
+// whyNotEditable says why a variable's value is not for tfsync to edit, or returns "".
+func (ed *editor) whyNotEditable(variable string) string {
 	if source, outsideFiles := ed.setBy[variable]; outsideFiles {
 		return source.Source() + " sets var." + variable + ": change the value there"
 	}
@@ -27,10 +27,10 @@ func (ed *editor) whyFixed(variable string) string {
 	return ""
 }
 
-// whyEachIsFixed is whyFixed for the variable that a resource's for_each names, if it names one.
-func (ed *editor) whyEachIsFixed(in *instance) string {
-	if over := pathOf(exprOf(in.block.Body.Attributes["for_each"])); len(over) >= 2 && over[0] == "var" {
-		return ed.whyFixed(fmt.Sprint(over[1]))
+// whyEachNotEditable is whyNotEditable for the variable that a resource's for_each names, if it names one.
+func (ed *editor) whyEachNotEditable(in *instance) string {
+	if root, name := rootAndName(pathOf(exprOf(in.block.Body.Attributes["for_each"]))); root == "var" {
+		return ed.whyNotEditable(name)
 	}
 	return ""
 }

@@ -61,7 +61,7 @@ func (f *families) findParent(r *model.Resource, depth map[model.Address]int) (p
 	return parent, best > 0
 }
 
-// closeness ranks the arguments that may name a parent. It is 0 for one that never does.
+// closeness ranks the arguments that may name a parent, the likeliest highest. It is 0 for one that never does.
 func (f *families) closeness(resourceType, argument string) int {
 	required := false
 	if b := f.opts.Schema(resourceType); b != nil && b.Fields[argument] != nil {

@@ -29,7 +29,7 @@ func (s sizes) of(resources []*model.Resource) (total int) {
 	return total
 }
 
-// divide shares the resources out among files, and returns the way that it took.
+// divide shares the resources out among files, and says whether by service or by compartment.
 func (f *families) divide(size sizes) ([]part, Files) {
 	if f.opts.Files != ByCompartment {
 		parts := f.parts(ByService, size)
@@ -64,7 +64,7 @@ func (f *families) parts(files Files, size sizes) (parts []part) {
 	return parts
 }
 
-// pack fills one file after another. It parts a group only if no file could hold it.
+// pack fills one file after another. It splits a group only if no file could hold it.
 func pack(groups [][]*model.Resource, size sizes) (files [][]*model.Resource) {
 	room := 0
 	for _, group := range groups {
@@ -76,6 +76,7 @@ func pack(groups [][]*model.Resource, size sizes) (files [][]*model.Resource) {
 			}
 			files[len(files)-1] = append(files[len(files)-1], r)
 			room -= size[r.Address]
+			// The rest of the group goes on in this file until it is full.
 			needed = 1
 		}
 	}
@@ -90,9 +91,10 @@ func (c *Code) division() Files {
 	return ByService
 }
 
-// seemsByCompartment reports whether that way accounts for the files of more resources than the other.
+// seemsByCompartment reports whether more resources are in the file of their compartment than in that of their service.
 func (c *Code) seemsByCompartment() bool {
-	families, votes := familiesOf(c.Estate, c.opts), map[Files]int{}
+	families := familiesOf(c.Estate, c.opts)
+	votes := map[Files]int{}
 	for addr, in := range c.instances {
 		for _, files := range []Files{ByService, ByCompartment} {
 			if in.block.TypeRange.Filename == families.stem(addr, files)+".tf" {

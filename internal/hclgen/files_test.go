@@ -22,7 +22,8 @@ func addNetwork(e *model.Estate, name string, compartment model.Ref, children in
 	vcn := add("vcn."+name, object{"compartment_id": compartment})
 	nsg := add("network_security_group."+name, object{"compartment_id": compartment, "vcn_id": vcn})
 	for i := range children {
-		add(fmt.Sprint("subnet.s", i, "_", name), object{"compartment_id": compartment, "vcn_id": vcn, "cidr_block": "10.0.0.0/24"})
+		add(fmt.Sprint("subnet.s", i, "_", name),
+			object{"compartment_id": compartment, "vcn_id": vcn, "cidr_block": "10.0.0.0/24"})
 		add(fmt.Sprint("network_security_group_security_rule.r", i, "_", name),
 			object{"network_security_group_id": nsg, "direction": "INGRESS", "protocol": "all"})
 	}
@@ -116,7 +117,8 @@ func addToProd(e *model.Estate) {
 		return object{"network_security_group_id": nsg, "direction": "EGRESS", "protocol": "all"}
 	}
 	e.Resources = append(e.Resources,
-		resource("subnet.added", inProd), resource("nat_gateway.nat", inProd), resource("network_security_group.web", inProd),
+		resource("subnet.added", inProd), resource("nat_gateway.nat", inProd),
+		resource("network_security_group.web", inProd),
 		resource("network_security_group_security_rule.more", rule(link(e, "network_security_group.prod"))),
 		resource("network_security_group_security_rule.first", rule(id("network_security_group.web"))),
 		resource("compartment.lab", object{"name": "lab", "description": "lab"}))
@@ -152,13 +154,16 @@ func TestNewResourcesJoinTheirRelatives(t *testing.T) {
 				"r0_dev r1_dev r0_lab more r0_prod r1_prod first",
 			"network.auto.tfvars": "",
 		}},
-		{form{layout: TFVars, files: ByCompartment}, rename("prod-network.auto.tfvars", "mine.auto.tfvars"), map[string]string{
-			"mine.auto.tfvars": "vcns prod nat_gateways nat network_security_groups prod web subnets added s0_prod s1_prod " +
-				"network_security_group_security_rules more r0_prod r1_prod first",
-			"lab-network.auto.tfvars": "vcns lab network_security_groups lab network_security_group_security_rules r0_lab " +
-				"subnets s0_lab",
-			"prod-network.auto.tfvars": "",
-		}},
+		{form{layout: TFVars, files: ByCompartment}, rename("prod-network.auto.tfvars", "mine.auto.tfvars"),
+			map[string]string{
+				"mine.auto.tfvars": "vcns prod nat_gateways nat network_security_groups prod web " +
+					"subnets added s0_prod s1_prod " +
+					"network_security_group_security_rules more r0_prod r1_prod first",
+				"lab-network.auto.tfvars": "vcns lab network_security_groups lab " +
+					"network_security_group_security_rules r0_lab " +
+					"subnets s0_lab",
+				"prod-network.auto.tfvars": "",
+			}},
 	} {
 		files := grown(t, c.form, c.rearrange, addToProd)
 		for name, want := range c.want {
@@ -176,10 +181,12 @@ func TestSlipsAcrossCompartmentFiles(t *testing.T) {
 		byHand(t, files, old, replacement)
 		return Read(files, e, options(TFVars))
 	}
-	if _, err := read("s0_dev =", "s0_prod ="); err == nil || !strings.Contains(err.Error(), `"s0_prod" at dev-network.auto.tfvars:`) {
+	_, err := read("s0_dev =", "s0_prod =")
+	if err == nil || !strings.Contains(err.Error(), `"s0_prod" at dev-network.auto.tfvars:`) {
 		t.Errorf("a key in two files gave %v", err)
 	}
-	if code, err := read("  subnets = {", "  subnet = {"); err != nil || !strings.Contains(fmt.Sprint(code.Warnings), "drops subnet, which is no table") {
+	code, err := read("  subnets = {", "  subnet = {")
+	if err != nil || !strings.Contains(fmt.Sprint(code.Warnings), "drops subnet, which is no table") {
 		t.Errorf("a misspelt table gave %v", err)
 	}
 }
@@ -188,7 +195,8 @@ func TestRecoverTellsHowFilesAreDivided(t *testing.T) {
 	for _, layout := range layouts {
 		for files, want := range map[Files]Files{ByService: "", ByCompartment: ByCompartment} {
 			written := form{layout: layout, files: files}.render(t, placed(layout, networks(1, "dev", "prod")))
-			_, opts, err := Recover(written, options(HCL), func(_ string, v model.Variable) (model.Variable, bool) { return v, false })
+			recogniseNone := func(_ string, v model.Variable) (model.Variable, bool) { return v, false }
+			_, opts, err := Recover(written, options(HCL), recogniseNone)
 			if err != nil || opts.Layout != layout || opts.Files != want {
 				t.Errorf("%s by %s is taken for %s by %q: %v", layout, files, opts.Layout, opts.Files, err)
 			}

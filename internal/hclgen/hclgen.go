@@ -1,6 +1,14 @@
 // Package hclgen turns an estate into Terraform code, reads code back into an
 // estate, and edits code in place. It does no I/O: a folder is a map from file
 // names to their contents.
+//
+// Render writes a new folder, Read evaluates one, and Code.Edit changes one. The tfvars layout has words of its own:
+//   - A table is a for_each resource block that takes its values from tfvars files.
+//   - An entry is one resource's values in such a file.
+//   - A link is a string in an entry that stands for a reference, such as "vcn.hub", since a tfvars file can hold none.
+//   - A resolver is the expression in the table's block that turns an entry's value into the argument.
+//
+// A lookup, in either layout, is a data source for an ID that its resource does not expose.
 package hclgen
 
 import (
@@ -41,7 +49,7 @@ const (
 	ByCompartment Files = "compartment"
 )
 
-// ParseFiles reads the name of a way. No name leaves the choice to the size of the code.
+// ParseFiles reads "service" or "compartment". No name leaves the choice to the size of the code.
 func ParseFiles(name string) (Files, error) {
 	if files := Files(name); files == "" || files == ByService || files == ByCompartment {
 		return files, nil

@@ -76,8 +76,9 @@ func inputLine(name string, v model.Variable) line {
 	return line{name, model.Quote(v.Value)}
 }
 
-func inputFiles(inputs map[string]model.Variable, withSecrets bool) (variables, values []byte) {
-	var declared, set, unset lines
+// inputLines declares the variables and gives them their values. Those without one come last, for the user to fill.
+func inputLines(inputs map[string]model.Variable) (declared, values lines) {
+	var set, unset lines
 	kind := ""
 	for _, name := range inputNames(inputs) {
 		v := inputs[name]
@@ -91,17 +92,15 @@ func inputFiles(inputs map[string]model.Variable, withSecrets bool) (variables, 
 		if v.Kind != kind {
 			set.gap()
 		}
-		set, kind = append(set, inputLine(name, v)), v.Kind
-	}
-	if withSecrets {
-		declared.paragraph(secretsVariableText())
+		set = append(set, inputLine(name, v))
+		kind = v.Kind
 	}
 	set.gap()
-	return declared.file(), append(set, unset...).file()
+	return declared, append(set, unset...)
 }
 
-// unused returns the name, with a number after it if it is taken.
-func unused(name string, taken func(string) bool) string {
+// uniqueName returns the name, with a number after it if it is taken.
+func uniqueName(name string, taken func(string) bool) string {
 	free := name
 	for n := 2; taken(free); n++ {
 		free = name + "_" + strconv.Itoa(n)

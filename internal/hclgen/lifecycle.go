@@ -17,10 +17,10 @@ const (
 )
 
 // metaLines are what follows a block's arguments.
-func metaLines(resources []*model.Resource, waits []model.Address) lines {
+func metaLines(resources []*model.Resource, dependsOn []model.Address) lines {
 	var out lines
-	if len(waits) > 0 {
-		out.paragraph(dependsOnText(waits))
+	if len(dependsOn) > 0 {
+		out.paragraph(dependsOnText(dependsOn))
 	}
 	ignore := ignoresOf(resources)
 	guards := guardsOf(resources)
@@ -81,9 +81,9 @@ func statedIn(block *hclsyntax.Block, guards model.Guards) model.Guards {
 // and removes the entries that tfsync wrote and no longer needs. Only the user removes a guard.
 func (ed *editor) editLifecycle(d *declaration, resources []*model.Resource) {
 	want := ignoresOf(resources)
-	have := &model.Resource{Ignore: d.ignore}
+	ignoresAll := hasIgnore(d.ignore, nil)
 	add := slices.DeleteFunc(slices.Clone(want), func(entry model.Ignore) bool {
-		return hasIgnore(d.ignore, entry.Path) || have.Ignores(nil)
+		return ignoresAll || hasIgnore(d.ignore, entry.Path)
 	})
 	stale := slices.DeleteFunc(slices.Clone(d.ignore), func(entry model.Ignore) bool {
 		return entry.Reason == "" || hasIgnore(want, entry.Path)
@@ -95,9 +95,10 @@ func (ed *editor) editLifecycle(d *declaration, resources []*model.Resource) {
 	lifecycle := lang.FirstBlock(d.Body, "lifecycle")
 	switch {
 	case !adds && len(stale) == 0:
+		return
 	case lifecycle == nil:
 		ed.out.Body(d.Block).Append(splice.Item{Text: lifecycleText(guards, add), Paragraph: true})
-	case !adds && squeeze(ed.module.Text(lifecycle.Range())) == squeeze(lifecycleText(model.Guards{}, stale)):
+	case !adds && ed.compactText(lifecycle) == withoutSpaces(lifecycleText(model.Guards{}, stale)):
 		ed.out.Body(d.Block).Remove(lifecycle.Range())
 	default:
 		for _, text := range guardTexts(guards) {
@@ -120,8 +121,7 @@ func (ed *editor) editIgnores(lifecycle *hclsyntax.Block, add, stale []model.Ign
 		ed.out.Tuple(entries).Append(splice.Item{Text: ignoreEntryText(entry)})
 	}
 	for _, expr := range entries.Exprs {
-		i := slices.IndexFunc(stale, func(entry model.Ignore) bool { return slices.Equal(entry.Path, lang.IgnoredPath(expr)) })
-		if i >= 0 {
+		if i := indexOfIgnore(stale, lang.IgnoredPath(expr)); i >= 0 {
 			ed.out.Tuple(entries).Remove(expr.Range(), comment(stale[i].Reason))
 		}
 	}

@@ -84,7 +84,7 @@ func (w *writer) sourceText(t *table, s source) string {
 	if t.typed || s.table == (model.Address{}) {
 		return s.text
 	}
-	key := squeeze(s.text)
+	key := withoutSpaces(s.text)
 	if w.sourceNames[key] == "" {
 		name := shortType(s.table.Type) + tableSuffix(s.table) + "_" + plural(model.Slug(s.attr))
 		w.sourceNames[key] = w.claim(name)
@@ -101,7 +101,7 @@ func (w *writer) linkLines(t *table, sources []source) lines {
 	}
 	var out lines
 	if t.typed {
-		out.attr(t.links, column("merge(", parts, ")"))
+		out.attr(t.links, onePerLine("merge(", parts, ")"))
 	} else {
 		out.attr(t.links, mergeText(parts))
 	}
@@ -117,5 +117,5 @@ func mergeText(sources []string) string {
 	if text := "merge(" + strings.Join(parts, ", ") + ")"; len(text) <= maxMerge {
 		return text
 	}
-	return column("merge(", parts, ")")
+	return onePerLine("merge(", parts, ")")
 }

@@ -33,7 +33,10 @@ var lookups = []*lookup{
 		of: "oci_core_instance", noun: "instance", source: "oci_core_private_ips", localSuffix: "_primary_ip",
 		why:       "An instance does not expose the IDs of its primary VNIC and IP, so they are looked up.",
 		arguments: []line{{"ip_address", "private_ip"}, {"subnet_id", "create_vnic_details[0].subnet_id"}},
-		results:   map[string]string{model.PrimaryIP: "private_ips[0].id", model.PrimaryVNIC: "private_ips[0].vnic_id"},
+		results: map[string]string{
+			model.PrimaryIP:   "private_ips[0].id",
+			model.PrimaryVNIC: "private_ips[0].vnic_id",
+		},
 	},
 	{
 		of: "oci_core_vcn", noun: "VCN", source: "oci_core_vcn_dns_resolver_association", localSuffix: "_resolver",
@@ -158,7 +161,7 @@ func (c *Code) lookupIn(block *hclsyntax.Block) (*lookup, model.Address) {
 	return nil, model.Address{}
 }
 
-// data gives meaning to a lookup. Any other data source is unknown.
+// data is the value of a data source: for a lookup, the references that it stands for. Any other is unknown.
 func (c *Code) data(block *hclsyntax.Block) any {
 	l, of := c.lookupIn(block)
 	if l == nil {

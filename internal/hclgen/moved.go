@@ -42,38 +42,57 @@ func (c *Code) followMoves(known *model.Estate) (map[model.Address]model.Address
 // Follow takes each address that a moved block names to the end of its chain
 // of moves, and makes the moves that Terraform implies.
 func (c *Code) Follow(addresses []model.Address) (map[model.Address]model.Address, error) {
-	blocks, moves := c.movedBlocks(), map[model.Address]model.Address{}
+	blocks := c.movedBlocks()
 	named := map[model.Address]bool{}
 	for _, m := range blocks {
-		named[m.from.Block()], named[m.to.Block()] = true, true
+		named[m.from.Block()] = true
+		named[m.to.Block()] = true
 	}
+	moves := map[model.Address]model.Address{}
 	for _, start := range addresses {
-		addr := start
-		for steps := 0; ; steps++ {
-			m, ok := blocks[addr]
-			if !ok {
-				// Where neither end has a key, every instance moves and keeps its own.
-				if m, ok = blocks[addr.Block()]; !ok || m.to.Key != nil {
-					break
-				}
-				m.to.Key = addr.Key
-			}
-			if steps > len(blocks) {
-				return nil, fmt.Errorf("%s: the moved blocks take %s round in a circle: remove one", lang.Location(m.block.TypeRange), start)
-			}
-			addr = m.to
+		end, err := endOfMoves(blocks, start)
+		if err != nil {
+			return nil, err
 		}
-		if addr == start && !named[start.Block()] {
-			addr = c.impliedMove(start)
+		if end == start && !named[start.Block()] {
+			end = c.impliedMove(start)
 		}
-		if addr != start {
-			moves[start] = addr
+		if end != start {
+			moves[start] = end
 		}
 	}
 	return moves, nil
 }
 
-// impliedMove is what Terraform does unasked when a block gains or loses count.
+func endOfMoves(blocks map[model.Address]move, start model.Address) (model.Address, error) {
+	addr := start
+	for steps := 0; ; steps++ {
+		m, moves := nextMove(blocks, addr)
+		if !moves {
+			return addr, nil
+		}
+		if steps > len(blocks) {
+			return addr, fmt.Errorf("%s: the moved blocks take %s round in a circle: remove one",
+				lang.Location(m.block.TypeRange), start)
+		}
+		addr = m.to
+	}
+}
+
+func nextMove(blocks map[model.Address]move, addr model.Address) (move, bool) {
+	if m, ok := blocks[addr]; ok {
+		return m, true
+	}
+	// Where neither end has a key, every instance moves and keeps its own.
+	m, ok := blocks[addr.Block()]
+	if !ok || m.to.Key != nil {
+		return move{}, false
+	}
+	m.to.Key = addr.Key
+	return m, true
+}
+
+// impliedMove is what Terraform does without a moved block when a block gains or loses count.
 func (c *Code) impliedMove(addr model.Address) model.Address {
 	if addr.Key != nil && addr.Key != 0 {
 		return addr
@@ -82,7 +101,8 @@ func (c *Code) impliedMove(addr model.Address) model.Address {
 	if block == nil || block.Body.Attributes["for_each"] != nil {
 		return addr
 	}
-	if addr.Key = nil; block.Body.Attributes["count"] != nil {
+	addr.Key = nil
+	if block.Body.Attributes["count"] != nil {
 		addr.Key = 0
 	}
 	return addr

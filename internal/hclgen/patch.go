@@ -16,85 +16,101 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
-// spot is a place in a resource's values, and what may be written there.
-type spot struct {
+// target is a place in a resource's values, and what may be written there.
+type target struct {
 	out *splice.Set
 	in  *instance
 	at  model.Path
 	f   *schema.Field
-	// spelled is set inside the entry of a table.
-	spelled bool
+	// inEntry is set inside the entry of a table.
+	inEntry bool
+	// endsLine is set where nothing follows the value on its line, so that it may be a heredoc.
+	endsLine bool
 	// literal is set in a tfvars file or a default, which can refer to nothing.
 	literal bool
 	// shared is set where the text serves several resources.
 	shared bool
 }
 
-func (s spot) step(step any) spot {
+func (s target) step(step any) target {
 	if _, named := step.(string); named && s.f != nil && s.f.IsBlock {
-		s.at, s.f = s.at.With(0), s.f.Elem
+		// An entry holds a lone block as an object, with no index.
+		s.at = s.at.With(0)
+		s.f = s.f.Elem
 	}
-	s.at, s.f = s.at.With(step), stepInto(s.f, step)
+	s.at = s.at.With(step)
+	s.f = stepInto(s.f, step)
+	s.endsLine = false
 	return s
 }
 
 const sharedText = "the block serves several resources: change it by hand"
 
-func (ed *editor) refuse(s spot, at hcl.Range, why string) {
+func (ed *editor) refuse(s target, at hcl.Range, why string) {
 	if len(s.at) == 0 {
 		// Reading the result again finds each argument that this leaves behind.
 		return
 	}
-	addr := ed.now(s.in.Address)
+	addr := ed.addressAfter(s.in.Address)
 	ed.refused = append(ed.refused, Refusal{addr, s.at, lang.Location(at), why})
 	// The value that stays may refer to something that was to go.
-	for _, to := range (&model.Resource{Config: model.Object{"": s.at[:1].Get(ed.before[addr].Config)}}).References() {
+	stays := model.Resource{Config: model.Object{"": s.at[:1].Get(ed.before[addr].Config)}}
+	for _, to := range stays.References() {
 		if ed.wanted[to] == nil && ed.before[to] != nil {
-			ed.held.keepResource(Refusal{Address: to, Location: lang.Location(at), Why: stillReferredTo})
+			ed.protected.keepResource(Refusal{Address: to, Location: lang.Location(at), Why: stillReferredTo})
 		}
 	}
 }
 
-// text writes a value for a spot, or refuses it. It may end in a heredoc only where it ends its line.
-func (ed *editor) text(s spot, at hcl.Range, v any, endsLine bool) (text string, ok bool) {
+// text writes a value for a place in the code, or refuses it.
+func (ed *editor) text(s target, at hcl.Range, v any) (text string, ok bool) {
 	if s.shared {
 		ed.refuse(s, at, sharedText)
 		return "", false
 	}
-	if ok = true; s.literal {
-		v = model.MapParts(ed.valued(v), func(_ model.Path, leaf any) any {
-			switch leaf := leaf.(type) {
-			case model.Input:
-				ok = ok && leaf.Value != ""
-				return leaf.Value
-			case model.Ref, model.Secret, model.Opaque:
-				ok = false
-			}
-			return leaf
-		})
-	}
-	if !ok {
-		ed.refuse(s, at, "a variable's value cannot refer to a resource or a secret: change it by hand")
-		return "", false
+	if s.literal {
+		v, ok = asConstant(ed.withInputValues(v))
+		if !ok {
+			ed.refuse(s, at, "a variable's value cannot refer to a resource or a secret: change it by hand")
+			return "", false
+		}
 	}
 	style := ed.styleOf(at.Filename)
 	style.functions = !s.literal
 	// A value of several lines puts its heredocs on lines of their own.
-	style.heredocs = style.heredocs && (endsLine || !isText(v))
+	style.heredocs = style.heredocs && (s.endsLine || !isText(v))
 	v = style.apply(s.f, v)
-	if s.spelled {
-		return spelledText(s.f, v), true
+	if s.inEntry {
+		return encodedText(s.f, v), true
 	}
 	return valueText(s.f, v), true
 }
 
+// asConstant puts the value of each Input in its place. It fails if a reference of any kind is left.
+func asConstant(v any) (constant any, ok bool) {
+	ok = true
+	constant = model.MapParts(v, func(_ model.Path, leaf any) any {
+		switch leaf := leaf.(type) {
+		case model.Input:
+			ok = ok && leaf.Value != ""
+			return leaf.Value
+		case model.Ref, model.Secret, model.Opaque:
+			ok = false
+		}
+		return leaf
+	})
+	return constant, ok
+}
+
 // patchBody changes the attributes and nested blocks of a block.
-func (ed *editor) patchBody(s spot, block *hclsyntax.Block, before, after model.Object) {
-	b, style := s.f.Block, ed.styleOf(block.TypeRange.Filename)
+func (ed *editor) patchBody(s target, block *hclsyntax.Block, before, after model.Object) {
+	b := s.f.Block
+	style := ed.styleOf(block.TypeRange.Filename)
 	names := differing(before, after)
 	slices.SortFunc(names, func(x, y string) int { return compareArguments(b, x, y) })
 	for _, name := range names {
-		inner, attr := s.step(name), block.Body.Attributes[name]
+		inner := s.step(name)
+		attr := block.Body.Attributes[name]
 		switch {
 		case attr != nil && after[name] != nil:
 			ed.patch(inner, attr.Expr, before[name], after[name])
@@ -111,7 +127,7 @@ func (ed *editor) patchBody(s spot, block *hclsyntax.Block, before, after model.
 }
 
 // patchBlocks changes the nested blocks of one type.
-func (ed *editor) patchBlocks(s spot, parent *hclsyntax.Block, b *schema.Block, before any, after []any) {
+func (ed *editor) patchBlocks(s target, parent *hclsyntax.Block, b *schema.Block, before any, after []any) {
 	name := fmt.Sprint(s.at[len(s.at)-1])
 	blocks := lang.Blocks(parent.Body, name)
 	if i := slices.IndexFunc(blocks, func(block *hclsyntax.Block) bool { return block.Type == "dynamic" }); i >= 0 {
@@ -119,21 +135,24 @@ func (ed *editor) patchBlocks(s spot, parent *hclsyntax.Block, b *schema.Block, 
 		return
 	}
 	style := ed.styleOf(parent.TypeRange.Filename)
-	text := func(i int) string { return nestedText(name, s.f, style.apply(s.f.Elem, after[i])) }
-	for _, step := range alignment(s.f, elements(before), after) {
+	old := elements(before)
+	item := func(i int) splice.Item {
+		return splice.Item{Text: nestedText(name, s.f, style.apply(s.f.Elem, after[i])), Paragraph: true}
+	}
+	for _, step := range alignment(s.f, old, after) {
 		switch {
 		case step.from >= 0 && step.to >= 0:
-			ed.patchBody(s.step(step.to), blocks[step.from], fields(elements(before)[step.from]), fields(after[step.to]))
+			ed.patchBody(s.step(step.to), blocks[step.from], fields(old[step.from]), fields(after[step.to]))
 		case s.shared:
 			ed.refuse(s, parent.TypeRange, sharedText)
 		case step.to < 0:
 			s.out.Body(parent).Remove(blocks[step.from].Range())
 		case len(blocks) == 0:
-			ed.insertArgument(s.out, parent, b, name, text(step.to))
+			ed.insertArgument(s.out, parent, b, name, item(step.to).Text)
 		case step.previous < 0:
-			s.out.Body(parent).InsertBefore(blocks[0].Range(), splice.Item{Text: text(step.to), Paragraph: true})
+			s.out.Body(parent).InsertBefore(blocks[0].Range(), item(step.to))
 		default:
-			s.out.Body(parent).InsertAfter(blocks[step.previous].Range(), splice.Item{Text: text(step.to), Paragraph: true})
+			s.out.Body(parent).InsertAfter(blocks[step.previous].Range(), item(step.to))
 		}
 	}
 }
@@ -167,9 +186,11 @@ func (ed *editor) insertArgument(out *splice.Set, block *hclsyntax.Block, b *sch
 	var previous hcl.Range
 	neighbour := ""
 	consider := func(other string, at hcl.Range) {
-		leads := other == "provider" || other == "for_each" || other == "count"
-		if (leads || b.Fields[other] != nil && other != "timeouts" && compareArguments(b, other, name) <= 0) && at.Start.Byte >= previous.Start.Byte {
-			previous, neighbour = at, other
+		isMeta := other == "provider" || other == "for_each" || other == "count"
+		sortsBefore := b.Fields[other] != nil && other != "timeouts" && compareArguments(b, other, name) <= 0
+		if (isMeta || sortsBefore) && at.Start.Byte >= previous.Start.Byte {
+			previous = at
+			neighbour = other
 		}
 	}
 	for other, attr := range block.Body.Attributes {
@@ -178,8 +199,11 @@ func (ed *editor) insertArgument(out *splice.Set, block *hclsyntax.Block, b *sch
 	for _, nested := range block.Body.Blocks {
 		consider(lang.BlockType(nested), nested.Range())
 	}
-	own, other := rank(name, b.Fields[name]), rank(neighbour, b.Fields[neighbour])
-	apart := own == rankBlock || own == rankTags && other != rankTags || neighbour != "" && (b.Fields[neighbour] == nil || other == rankBlock)
+	ownRank := rank(name, b.Fields[name])
+	neighbourRank := rank(neighbour, b.Fields[neighbour])
+	startsTags := ownRank == rankTags && neighbourRank != rankTags
+	followsMetaOrBlock := neighbour != "" && (b.Fields[neighbour] == nil || neighbourRank == rankBlock)
+	apart := ownRank == rankBlock || startsTags || followsMetaOrBlock
 	out.Body(block).InsertAfter(previous, splice.Item{Text: text, Paragraph: apart})
 }
 
@@ -201,17 +225,19 @@ func (ed *editor) insertItem(out *splice.Set, object *hclsyntax.ObjectConsExpr, 
 }
 
 // patch makes an expression that gives one value give another.
-func (ed *editor) patch(s spot, expr hclsyntax.Expression, before, after any) {
-	if same(before, after) {
+func (ed *editor) patch(s target, expr hclsyntax.Expression, before, after any) {
+	if writtenAlike(before, after) {
 		return
 	}
-	expr, why := ed.definition(&s, expr, nil)
+	expr, why := ed.definition(&s, expr)
 	if why != "" {
 		ed.refuse(s, expr.Range(), why)
 		return
 	}
 	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && call.Name == "jsonencode" && len(call.Args) == 1 {
-		if old, document := documentOf(s.f, before), documentOf(s.f, after); old != nil && document != nil {
+		old := documentOf(s.f, before)
+		document := documentOf(s.f, after)
+		if old != nil && document != nil {
 			s.f = nil
 			ed.patch(s, call.Args[0], old, document)
 			return
@@ -230,21 +256,26 @@ func (ed *editor) patch(s spot, expr hclsyntax.Expression, before, after any) {
 	case !ed.isPlain(expr):
 		ed.refuse(s, expr.Range(), "the value comes from the code's own expression: change it by hand")
 	default:
-		// The provider takes large numbers as strings, and people write them bare.
-		if old, ok := expr.(*hclsyntax.LiteralValueExpr); ok && old.Val.Type() == cty.Number && s.f != nil {
-			if n, err := strconv.Atoi(fmt.Sprint(after)); err == nil && strconv.Itoa(n) == after {
-				after = model.Number(strconv.Itoa(n))
-			}
+		ed.replaceValue(s, expr, after)
+	}
+}
+
+func (ed *editor) replaceValue(s target, expr hclsyntax.Expression, v any) {
+	// The provider takes large numbers as strings, and people write them bare.
+	if old, ok := expr.(*hclsyntax.LiteralValueExpr); ok && old.Val.Type() == cty.Number && s.f != nil {
+		if n, err := strconv.Atoi(fmt.Sprint(v)); err == nil && strconv.Itoa(n) == v {
+			v = model.Number(strconv.Itoa(n))
 		}
-		if text, ok := ed.text(s, expr.Range(), after, ed.endsLine(expr.Range())); ok {
-			s.out.Replace(expr.Range(), text)
-		}
+	}
+	s.endsLine = ed.endsLine(expr.Range())
+	if text, ok := ed.text(s, expr.Range(), v); ok {
+		s.out.Replace(expr.Range(), text)
 	}
 }
 
 // patchObject changes a literal object, or a merge of several. There, a key that
 // the last literal lacks is added to it, and so overrides what is merged in.
-func (ed *editor) patchObject(s spot, expr hclsyntax.Expression, before, after model.Object) {
+func (ed *editor) patchObject(s target, expr hclsyntax.Expression, before, after model.Object) {
 	call, merged := expr.(*hclsyntax.FunctionCallExpr)
 	object, _ := expr.(*hclsyntax.ObjectConsExpr)
 	if merged && len(call.Args) > 0 {
@@ -260,17 +291,22 @@ func (ed *editor) patchObject(s spot, expr hclsyntax.Expression, before, after m
 	} else if f != nil {
 		b = f.Block
 	}
-	items, keys := ed.items(object, s.in.scope), differing(before, after)
+	items := ed.items(object, s.in.scope)
+	keys := differing(before, after)
 	if b != nil {
 		slices.SortFunc(keys, func(x, y string) int { return compareArguments(b, x, y) })
 	}
 	for _, key := range keys {
-		inner, item := s.step(key), items[key]
+		inner := s.step(key)
+		item := items[key]
+		// An attribute of object type must name every field, so one that goes is set to null.
+		needsKey := after[key] != nil || b != nil && !s.inEntry
 		switch {
-		case item.KeyExpr != nil && (after[key] != nil || b != nil && !s.spelled):
+		case item.KeyExpr != nil && needsKey:
 			ed.patch(inner, item.ValueExpr, before[key], after[key])
 		case after[key] != nil:
-			if text, ok := ed.text(inner, object.Range(), after[key], ed.hasItemALine(object)); ok {
+			inner.endsLine = ed.hasOneItemPerLine(object)
+			if text, ok := ed.text(inner, object.Range(), after[key]); ok {
 				ed.insertItem(s.out, object, b, key, text)
 			}
 		case s.shared:
@@ -278,12 +314,13 @@ func (ed *editor) patchObject(s spot, expr hclsyntax.Expression, before, after m
 		case item.KeyExpr != nil:
 			s.out.Object(object).Remove(itemRange(item))
 		default:
-			ed.refuse(inner, expr.Range(), "the value comes from a map that is merged in, or from a default: remove it by hand")
+			const why = "the value comes from a map that is merged in, or from a default: remove it by hand"
+			ed.refuse(inner, expr.Range(), why)
 		}
 	}
 }
 
-func (ed *editor) patchList(s spot, tuple *hclsyntax.TupleConsExpr, before, after []any) {
+func (ed *editor) patchList(s target, tuple *hclsyntax.TupleConsExpr, before, after []any) {
 	for _, step := range alignment(s.f, before, after) {
 		switch {
 		case step.from >= 0 && step.to >= 0:
@@ -297,7 +334,7 @@ func (ed *editor) patchList(s spot, tuple *hclsyntax.TupleConsExpr, before, afte
 			if step.previous >= 0 {
 				previous = tuple.Exprs[step.previous].Range()
 			}
-			if text, ok := ed.text(s.step(step.to), tuple.Range(), after[step.to], false); ok {
+			if text, ok := ed.text(s.step(step.to), tuple.Range(), after[step.to]); ok {
 				s.out.Tuple(tuple).InsertAfter(previous, splice.Item{Text: text})
 			}
 		}

@@ -47,11 +47,12 @@ func (c *Code) Place(after *model.Estate) map[model.Address]model.Address {
 // edge says that one block refers to another.
 type edge struct{ from, to model.Address }
 
-// site is what the resources of one table must share.
-type site struct {
-	region, ignores string
-	// irreplaceable is the reason for prevent_destroy.
-	irreplaceable string
+// tableSettings is what the resources of one table must share.
+type tableSettings struct {
+	region string
+	// ignores has a line for each path of ignore_changes.
+	ignores        string
+	preventDestroy string
 }
 
 type placer struct {
@@ -64,52 +65,70 @@ type placer struct {
 	// regions holds the region of each table in the code, empty ones included.
 	regions map[model.Address]string
 
-	// harmless holds, by type, the ignored paths at which there are only secrets.
-	harmless map[string][]model.Ignore
+	// secretIgnores holds, by type, the ignored paths at which there are only secrets.
+	secretIgnores map[string][]model.Ignore
 
+	// refs and referrers lead from a resource to those that it needs, and back.
 	refs, referrers map[model.Address][]model.Address
-	sites           map[model.Address]site
-	tables          map[string][]model.Address // by type, in the order to try them
-	home            map[model.Address]model.Address
-	graph           graph
+	// settings holds those of each table.
+	settings map[model.Address]tableSettings
+	// tables holds the tables of each type, in the order to try them.
+	tables map[string][]model.Address
+	// blockOf holds the block of each resource that has one so far.
+	blockOf map[model.Address]model.Address
+	graph   graph
 }
 
 func newPlacer(e *model.Estate) *placer {
 	p := &placer{
-		estate: e, fixed: map[model.Address]bool{}, old: map[edge]bool{}, regions: map[model.Address]string{},
-		refs: map[model.Address][]model.Address{}, referrers: map[model.Address][]model.Address{},
-		harmless: map[string][]model.Ignore{}, sites: map[model.Address]site{}, tables: map[string][]model.Address{},
-		home: map[model.Address]model.Address{}, graph: graph{},
+		estate:        e,
+		fixed:         map[model.Address]bool{},
+		old:           map[edge]bool{},
+		regions:       map[model.Address]string{},
+		secretIgnores: secretIgnoresOf(e),
+		refs:          map[model.Address][]model.Address{},
+		referrers:     map[model.Address][]model.Address{},
+		settings:      map[model.Address]tableSettings{},
+		tables:        map[string][]model.Address{},
+		blockOf:       map[model.Address]model.Address{},
+		graph:         graph{},
 	}
-	waits := waitsOfNew(e)
+	dependsOn := dependsOnOfNew(e)
 	for _, r := range e.Resources {
-		p.refs[r.Address] = append(r.References(), waits[r.Address]...)
+		p.refs[r.Address] = append(r.References(), dependsOn[r.Address]...)
 		for _, to := range p.refs[r.Address] {
 			p.referrers[to] = append(p.referrers[to], r.Address)
 		}
-		for _, entry := range r.Ignore {
-			if model.IsSecret(entry.Path.Get(r.Config)) && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
-				p.harmless[r.Address.Type] = append(p.harmless[r.Address.Type], entry)
-			}
-		}
-	}
-	for _, r := range e.Resources {
-		p.harmless[r.Address.Type] = slices.DeleteFunc(p.harmless[r.Address.Type], func(entry model.Ignore) bool {
-			v := entry.Path.Get(r.Config)
-			return v != nil && !model.IsSecret(v)
-		})
 	}
 	return p
 }
 
-// waitsOfNew returns what each resource without a table names in text. Its own type
-// is left out, since a chain of firewall rules would need a table for each.
-func waitsOfNew(e *model.Estate) map[model.Address][]model.Address {
-	waits := orderOf(e).waits
-	for from, named := range waits {
-		waits[from] = slices.DeleteFunc(named, func(to model.Address) bool { return to.Type == from.Type })
+func secretIgnoresOf(e *model.Estate) map[string][]model.Ignore {
+	byType := map[string][]model.Ignore{}
+	for _, r := range e.Resources {
+		for _, entry := range r.Ignore {
+			if model.IsSecret(entry.Path.Get(r.Config)) && !hasIgnore(byType[r.Address.Type], entry.Path) {
+				byType[r.Address.Type] = append(byType[r.Address.Type], entry)
+			}
+		}
 	}
-	return waits
+	for _, r := range e.Resources {
+		byType[r.Address.Type] = slices.DeleteFunc(byType[r.Address.Type], func(entry model.Ignore) bool {
+			v := entry.Path.Get(r.Config)
+			return v != nil && !model.IsSecret(v)
+		})
+	}
+	return byType
+}
+
+// dependsOnOfNew returns what each resource without a table names in text. Its own type
+// is left out, since a chain of firewall rules would need a table for each.
+func dependsOnOfNew(e *model.Estate) map[model.Address][]model.Address {
+	dependsOn := orderOf(e).dependsOn
+	for from, named := range dependsOn {
+		dependsOn[from] = slices.DeleteFunc(named, func(to model.Address) bool { return to.Type == from.Type })
+	}
+	return dependsOn
 }
 
 // depths counts the steps from each resource down to one that needs no other.
@@ -134,92 +153,106 @@ func (p *placer) depths() map[model.Address]int {
 }
 
 func (p *placer) run() map[model.Address]model.Address {
-	p.survey()
+	p.noteTables()
+	p.noteEdges()
 	depth := p.depths()
 	moves := map[model.Address]model.Address{}
-	for _, r := range slices.SortedFunc(slices.Values(p.estate.Resources), func(a, b *model.Resource) int {
+	parentsFirst := slices.SortedFunc(slices.Values(p.estate.Resources), func(a, b *model.Resource) int {
 		return cmp.Or(cmp.Compare(depth[a.Address], depth[b.Address]), a.Address.Compare(b.Address))
-	}) {
+	})
+	for _, r := range parentsFirst {
 		block := p.choose(r)
-		p.home[r.Address] = block
+		p.blockOf[r.Address] = block
 		for _, to := range p.refs[r.Address] {
-			if target, ok := p.home[to]; ok {
+			if target, ok := p.blockOf[to]; ok {
 				p.graph.add(edge{block, target})
 			}
 		}
-		if block.Key = r.Address.Label(); !p.fixed[r.Address.Block()] && block != r.Address {
-			moves[r.Address] = block
+		placed := block
+		placed.Key = r.Address.Label()
+		if !p.fixed[r.Address.Block()] && placed != r.Address {
+			moves[r.Address] = placed
 		}
 	}
 	return moves
 }
 
-// survey notes the tables that exist and the edges between them. Where those
-// form a cycle, it leaves out the edge that the fewest resources need.
-func (p *placer) survey() {
-	votes := map[model.Address]map[site]int{}
+// noteTables finds the tables that exist. Each has the settings that most of its resources need.
+func (p *placer) noteTables() {
+	votes := map[model.Address]map[tableSettings]int{}
 	for _, r := range p.estate.Resources {
 		block := r.Address.Block()
 		if p.fixed[block] || r.Address.Key != nil {
-			p.home[r.Address] = block
+			p.blockOf[r.Address] = block
 		}
 		if !p.fixed[block] && r.Address.Key != nil {
 			if votes[block] == nil {
-				votes[block] = map[site]int{}
+				votes[block] = map[tableSettings]int{}
 				p.tables[block.Type] = append(p.tables[block.Type], block)
 			}
-			at := p.siteOf(r)
-			if votes[block][at]++; votes[block][at] > votes[block][p.sites[block]] {
-				p.sites[block] = at
+			needs := p.settingsFor(r)
+			votes[block][needs]++
+			if votes[block][needs] > votes[block][p.settings[block]] {
+				p.settings[block] = needs
 			}
 		}
 	}
+}
+
+// noteEdges finds the references between the blocks that exist. Where those form
+// a cycle, it leaves out the edge that the fewest resources need.
+func (p *placer) noteEdges() {
 	weight := map[edge]int{}
-	for from, block := range p.home {
+	for from, block := range p.blockOf {
 		for _, to := range p.refs[from] {
-			if target, ok := p.home[to]; ok {
+			if target, ok := p.blockOf[to]; ok {
 				e := edge{block, target}
-				if weight[e]++; p.old[e] || p.fixed[block] {
-					weight[e] += len(p.home)
+				weight[e]++
+				if p.old[e] || p.fixed[block] {
+					// This outweighs any number of new references.
+					weight[e] += len(p.blockOf)
 				}
 			}
 		}
 	}
-	for _, e := range slices.SortedFunc(maps.Keys(weight), func(a, b edge) int {
+	heaviestFirst := slices.SortedFunc(maps.Keys(weight), func(a, b edge) int {
 		return cmp.Or(cmp.Compare(weight[b], weight[a]), a.from.Compare(b.from), a.to.Compare(b.to))
-	}) {
+	})
+	for _, e := range heaviestFirst {
 		if p.graph.allows(e) {
 			p.graph.add(e)
 		}
 	}
 }
 
-// siteOf leaves out the entries of ignore_changes that do no harm to the other
+// settingsFor leaves out the entries of ignore_changes that do no harm to the other
 // resources of a table: those for secrets or for creation, and those that the user wrote.
-func (p *placer) siteOf(r *model.Resource) site {
-	at := site{region: r.Region, irreplaceable: r.Guards.PreventDestroy}
+func (p *placer) settingsFor(r *model.Resource) tableSettings {
+	needs := tableSettings{region: r.Region, preventDestroy: r.Guards.PreventDestroy}
 	for _, entry := range ignoresOf([]*model.Resource{r}) {
-		if entry.Reason != "" && !entry.IsForCreation() && !hasIgnore(p.harmless[r.Address.Type], entry.Path) {
-			at.ignores += entry.Path.String() + "\n"
+		if !entry.IsUsers() && !entry.IsForCreation() && !hasIgnore(p.secretIgnores[r.Address.Type], entry.Path) {
+			needs.ignores += entry.Path.String() + "\n"
 		}
 	}
-	return at
+	return needs
 }
 
+// choose returns a resource's present block if that still fits, or else another table that does, or else a new one.
 func (p *placer) choose(r *model.Resource) model.Address {
-	at := p.siteOf(r)
+	needs := p.settingsFor(r)
 	fits := func(block model.Address) bool {
-		return p.sites[block] == at && !slices.ContainsFunc(p.refs[r.Address], func(to model.Address) bool {
-			target, ok := p.home[to]
+		return p.settings[block] == needs && !slices.ContainsFunc(p.refs[r.Address], func(to model.Address) bool {
+			target, ok := p.blockOf[to]
 			return ok && !p.graph.allows(edge{block, target})
 		})
 	}
-	if block, ok := p.home[r.Address]; ok && (p.fixed[block] || fits(block)) {
+	if block, ok := p.blockOf[r.Address]; ok && (p.fixed[block] || fits(block)) {
 		return block
 	}
 	for _, block := range p.tables[r.Address.Type] {
+		// A cycle through a resource that refers to r would force that one out of its table.
 		evicts := slices.ContainsFunc(p.referrers[r.Address], func(from model.Address) bool {
-			source, ok := p.home[from]
+			source, ok := p.blockOf[from]
 			return ok && source != block && !p.graph.allows(edge{source, block})
 		})
 		if fits(block) && !evicts {
@@ -228,13 +261,13 @@ func (p *placer) choose(r *model.Resource) model.Address {
 	}
 	base := cmp.Or(Alias(p.estate, r.Region), firstTable)
 	block := model.Address{Type: r.Address.Type}
-	block.Name = unused(base, func(name string) bool {
+	block.Name = uniqueName(base, func(name string) bool {
 		block.Name = name
 		region, exists := p.regions[block]
 		return p.fixed[block] || slices.Contains(p.tables[block.Type], block) || exists && region != r.Region
 	})
 	p.tables[block.Type] = append(p.tables[block.Type], block)
-	p.sites[block] = at
+	p.settings[block] = needs
 	return block
 }
 

@@ -22,22 +22,26 @@ var (
 )
 
 func options(layout Layout) Options {
-	return Options{Layout: layout, Schema: embedded, ProviderVersion: "8.3.0", Service: func(resourceType string) string {
-		switch {
-		case strings.HasPrefix(resourceType, "oci_identity_"):
-			return "identity"
-		case strings.Contains(resourceType, "instance") || strings.Contains(resourceType, "database"):
-			return "compute"
-		}
-		return "network"
-	}}
+	return Options{Layout: layout, Schema: embedded, ProviderVersion: "8.3.0", Service: serviceOf}
+}
+
+func serviceOf(resourceType string) string {
+	switch {
+	case strings.HasPrefix(resourceType, "oci_identity_"):
+		return "identity"
+	case strings.Contains(resourceType, "instance") || strings.Contains(resourceType, "database"):
+		return "compute"
+	}
+	return "network"
 }
 
 var hostile = []string{
-	"", " ", "plain", "a b", "${", "%{", "$${x}", "%%{if}", "${var.x}", "$", "$$", "%", "{", "}", `"`, `\`, `\n`, "\n", "\r\n", "\t", "#", "//", "/*",
+	"", " ", "plain", "a b", "${", "%{", "$${x}", "%%{if}", "${var.x}", "$", "$$", "%", "{", "}", `"`, `\`, `\n`, "\n",
+	"\r\n", "\t", "#", "//", "/*",
 	"é", "東京", "👩‍👩‍👧", "\u00a0", "\ufeff", "\x00", "for", "null", "true", "007", "1e3", "<<EOT", "=", ",", "'",
 	"vcn.r0", "var.ad1", "secret.x", "subnet.r1.id", "ocid1.vcn.oc1..a",
-	"one\ntwo\n", "EOT\n", "\n  indented\n", `{"a":[1,null,"${b}"],"c":{"d":"e"}}`, `{"a":[2],"c":{"d":5}}`, `{"b":1,"a":2}`,
+	"one\ntwo\n", "EOT\n", "\n  indented\n", `{"a":[1,null,"${b}"],"c":{"d":"e"}}`, `{"a":[2],"c":{"d":5}}`,
+	`{"b":1,"a":2}`,
 }
 
 // generator makes estates from the real schema, with hostile text throughout.
@@ -73,7 +77,8 @@ func (g *generator) link() any {
 		name := pick(g, sortedKeys(g.estate.Variables))
 		return model.Input{Name: name, Value: g.estate.Variables[name].Value}
 	}
-	to, attrs := pick(g, g.earlier), []string{"id", "id", "id", "display_name", "db_home[0].id"}
+	to := pick(g, g.earlier)
+	attrs := []string{"id", "id", "id", "display_name", "db_home[0].id"}
 	if to.Type == "oci_core_instance" {
 		attrs = append(attrs, model.PrimaryIP, model.PrimaryVNIC)
 	}
@@ -117,7 +122,9 @@ func (g *generator) value(name string, f *schema.Field) any {
 func (g *generator) object(b *schema.Block) model.Object {
 	out := model.Object{}
 	for _, name := range sortedKeys(b.Fields) {
-		if f := b.Fields[name]; f.Settable() && name != "id" && name != "timeouts" && (f.Required || g.IntN(len(b.Fields)) < 4) {
+		f := b.Fields[name]
+		isArgument := f.Settable() && name != "id" && name != "timeouts"
+		if isArgument && (f.Required || g.IntN(len(b.Fields)) < 4) {
 			out[name] = g.value(name, f)
 		}
 	}
@@ -134,7 +141,8 @@ func (g *generator) add() {
 		Region:  pick(g, g.estate.Regions), Config: g.object(embedded(resourceType)),
 	}
 	g.serial++
-	g.estate.Resources, g.earlier = append(g.estate.Resources, r), append(g.earlier, r.Address)
+	g.estate.Resources = append(g.estate.Resources, r)
+	g.earlier = append(g.earlier, r.Address)
 }
 
 // mutate changes some of the leaves, elements and keys of a value.
@@ -176,11 +184,15 @@ func (g *generator) mutate(name string, f *schema.Field, v any) any {
 // the order of references.
 func (g *generator) change() {
 	old, next := g.estate, *g.estate
-	next.Resources, next.Variables, g.estate, g.earlier = nil, maps.Clone(old.Variables), &next, nil
+	next.Resources = nil
+	next.Variables = maps.Clone(old.Variables)
+	g.estate = &next
+	g.earlier = nil
 	if g.IntN(3) == 0 {
 		next.Variables["ad1"] = model.Variable{Kind: model.KindAD, Value: "Uocm:AD-" + g.text()}
 		g.serial++
-		next.Variables[fmt.Sprint("image", g.serial)] = model.Variable{Kind: "image", Value: pick(g, []string{"", "ocid1.image.oc1..i"})}
+		image := model.Variable{Kind: "image", Value: pick(g, []string{"", "ocid1.image.oc1..i"})}
+		next.Variables[fmt.Sprint("image", g.serial)] = image
 	}
 	if len(next.Regions) == 1 && g.IntN(3) == 0 {
 		next.Regions = append(slices.Clone(next.Regions), "eu-frankfurt-1")
@@ -202,7 +214,8 @@ func (g *generator) change() {
 		if g.IntN(2) == 0 {
 			changed.Config = fields(g.mutate("", embedded(r.Address.Type).AsField(), changed.Config))
 		}
-		next.Resources, g.earlier = append(next.Resources, &changed), append(g.earlier, r.Address)
+		next.Resources = append(next.Resources, &changed)
+		g.earlier = append(g.earlier, r.Address)
 		if g.IntN(6) == 0 {
 			g.add()
 		}
@@ -214,7 +227,7 @@ func (g *generator) change() {
 func (g *generator) finish() {
 	for _, r := range g.estate.Resources {
 		r.Ignore = nil
-		r.Config = fields((&editor{inputs: g.estate.Variables}).valued(r.Config))
+		r.Config = fields((&editor{inputs: g.estate.Variables}).withInputValues(r.Config))
 		if model.Get(r.Config, "description") == "plain" || g.IntN(10) == 0 {
 			r.Ignore = append(r.Ignore, model.Ignore{Path: model.P("display_name"), Reason: "two\nlines"})
 		}
@@ -255,12 +268,14 @@ func wantCode(t *testing.T, files map[string][]byte, want *model.Estate, layout 
 	t.Helper()
 	code := mustRead(t, files, want, layout)
 	got := code.Estate
-	if len(got.Resources) != len(want.Resources) || !slices.Equal(got.Regions, want.Regions) || !maps.Equal(got.Variables, want.Variables) {
+	sameInputs := slices.Equal(got.Regions, want.Regions) && maps.Equal(got.Variables, want.Variables)
+	if len(got.Resources) != len(want.Resources) || !sameInputs {
 		t.Fatalf("got %+v, want %+v\n%s", got, want, dump(files))
 	}
 	for i, w := range want.Resources {
 		g, f := got.Resources[i], embedded(w.Address.Type).AsField()
-		if g.Address != w.Address || g.Region != w.Region || !f.Equal(g.Config, w.Config) || fmt.Sprint(g.Ignore) != fmt.Sprint(w.Ignore) {
+		sameMeta := g.Address == w.Address && g.Region == w.Region && fmt.Sprint(g.Ignore) == fmt.Sprint(w.Ignore)
+		if !sameMeta || !f.Equal(g.Config, w.Config) {
 			t.Fatalf("got  %#v\nwant %#v\n%s", g, w, dump(files))
 		}
 		var stored []string
@@ -277,7 +292,8 @@ func wantCode(t *testing.T, files map[string][]byte, want *model.Estate, layout 
 		if !bytes.Equal(hclwrite.Format(text), text) {
 			t.Fatalf("%s is not formatted:\n%s", name, text)
 		}
-		if name != SecretsFile && bytes.Contains(text, []byte("hunter2")) || name != InputsFile && bytes.Contains(text, []byte("ashburn")) {
+		leaksSecret := name != SecretsFile && bytes.Contains(text, []byte("hunter2"))
+		if leaksSecret || name != InputsFile && bytes.Contains(text, []byte("ashburn")) {
 			t.Fatalf("%s holds a secret or a region:\n%s", name, text)
 		}
 	}
@@ -291,7 +307,8 @@ func wantNoCycle(t *testing.T, code *Code) {
 	edges := graph{}
 	for _, all := range mentions(code.module) {
 		for _, m := range all {
-			from := model.Address{Type: strings.Join(m.in.Labels[:min(1, len(m.in.Labels))], ""), Name: strings.Join(m.in.Labels[min(1, len(m.in.Labels)):], "")}
+			var from model.Address
+			from.Type, from.Name, _ = strings.Cut(strings.Join(m.in.Labels, "."), ".")
 			for name, attr := range m.in.Body.Attributes {
 				if m.in.Type == "locals" && attr.SrcRange.Overlaps(m.SourceRange()) {
 					from = model.Address{Type: "local", Name: name}
@@ -372,7 +389,8 @@ func TestRenderReadAndEditAgree(t *testing.T) {
 				files := form.render(t, g.estate)
 				for range 3 {
 					code := wantCode(t, files, g.estate, layout)
-					if again, err := code.Edit(g.estate, code.Place(g.estate)); err != nil || len(again.Files) > 0 || len(again.Refused) > 0 {
+					again, err := code.Edit(g.estate, code.Place(g.estate))
+					if err != nil || len(again.Files) > 0 || len(again.Refused) > 0 {
 						t.Fatalf("the same estate changed the code: %v\n%s", err, dump(again.Files))
 					}
 					g.change()

@@ -21,7 +21,8 @@ func Alias(e *model.Estate, region string) string {
 	case region == e.HomeRegion:
 		return "home"
 	}
-	return model.Labels([]model.Wish{{Name: model.City(region), Noun: "region"}}, func(string) bool { return false })[0]
+	wish := model.Wish{Name: model.City(region), Noun: "region"}
+	return model.Labels([]model.Wish{wish}, func(string) bool { return false })[0]
 }
 
 // RegionInput names the variable that holds one of the estate's regions. The
@@ -39,7 +40,7 @@ func RegionInput(e *model.Estate, region string) string {
 			}
 		}
 	}
-	return unused(usual, func(name string) bool {
+	return uniqueName(usual, func(name string) bool {
 		v, taken := e.Variables[name]
 		return taken && !holds(name) && (v.Kind != model.KindRegion || v.Value != "")
 	})
@@ -64,7 +65,7 @@ func providersFile(e *model.Estate, opts Options) []byte {
 		for i, tag := range opts.IgnoredTags {
 			tags[i] = model.Quote(tag)
 		}
-		local.attr(ignoredTagsLocal, column("[", tags, "]"))
+		local.attr(ignoredTagsLocal, onePerLine("[", tags, "]"))
 		out.paragraph("locals " + local.braces())
 	}
 	for _, region := range regionsOf(e) {

@@ -46,7 +46,7 @@ type Code struct {
 	// digests are those at the end of the secrets file, by name.
 	digests map[string]string
 
-	known     *knowledge
+	known     *knownEstate
 	providers []provider
 	blocks    map[model.Address]*declaration
 	instances map[model.Address]*instance
@@ -70,10 +70,12 @@ type declaration struct {
 	table *table
 }
 
+// instance is one resource of a block.
 type instance struct {
 	*model.Resource
 	block *declaration
 	scope *eval.Scope
+	// state and err say how far the evaluation of its arguments has got.
 	state progress
 	err   error
 	own   []OwnSecret
@@ -112,14 +114,17 @@ func parse(files map[string][]byte, opts Options) (*Code, error) {
 	for _, name := range c.sourceNames() {
 		// To HCL such a file is one line, and so often one comment.
 		if text := bytes.TrimSpace(files[name]); bytes.ContainsRune(text, '\r') && !bytes.ContainsRune(text, '\n') {
-			return nil, fmt.Errorf("%s ends its lines with CR alone, which Terraform does not read: save it with LF or CRLF", name)
+			return nil, fmt.Errorf("%s ends its lines with CR alone, which Terraform does not read: "+
+				"save it with LF or CRLF", name)
 		}
 	}
-	var moduleErr error
 	var group errgroup.Group
-	group.Go(func() error { c.module, moduleErr = lang.ParseModule(files); return nil })
+	group.Go(func() (err error) {
+		c.module, err = lang.ParseModule(files)
+		return err
+	})
 	valuesErr := c.parseVarFiles(files)
-	if err := cmp.Or(group.Wait(), moduleErr, valuesErr); err != nil {
+	if err := cmp.Or(group.Wait(), valuesErr); err != nil {
 		return nil, cmp.Or(c.conflictMarkers(), withoutSecrets(err))
 	}
 	return c, nil
@@ -149,25 +154,29 @@ func withoutSecrets(err error) error {
 		return nil
 	}
 	if place, _, _ := strings.Cut(err.Error(), ": "); strings.HasPrefix(place, SecretsFile+":") {
-		return fmt.Errorf(`%s: this is not valid HCL: write each secret as "name" = "value" inside %s = { }`, place, secretsVariable)
+		return fmt.Errorf(`%s: this is not valid HCL: write each secret as "name" = "value" inside %s = { }`,
+			place, secretsVariable)
 	}
 	return err
 }
 
 func (c *Code) evaluate(known *model.Estate) (err error) {
-	if c.Moves, err = c.followMoves(known); err != nil {
+	c.Moves, err = c.followMoves(known)
+	if err != nil {
 		return err
 	}
 	if len(c.Moves) > 0 {
 		known = known.Renamed(c.Moves)
 	}
-	c.known = newKnowledge(known)
+	c.known = indexKnown(known)
 	c.Estate = &model.Estate{HomeRegion: known.HomeRegion, Variables: map[string]model.Variable{}}
-	c.blocks, c.instances = map[model.Address]*declaration{}, map[model.Address]*instance{}
+	c.blocks = map[model.Address]*declaration{}
+	c.instances = map[model.Address]*instance{}
 	if err := c.assign(); err != nil {
 		return err
 	}
-	c.eval = eval.New(c.module, c.values, eval.Hooks{IsInput: c.isInput, Secrets: secretsVariable, Data: c.data, Configured: c.configured})
+	hooks := eval.Hooks{IsInput: c.isInput, Secrets: secretsVariable, Data: c.data, Configured: c.configured}
+	c.eval = eval.New(c.module, c.values, hooks)
 	if err := c.readVariables(); err != nil {
 		return withoutSecrets(err)
 	}
@@ -196,6 +205,7 @@ func (c *Code) evaluate(known *model.Estate) (err error) {
 	return nil
 }
 
+// isInput tells tfsync's own variables, which stay symbolic, from the user's, which are evaluated.
 func (c *Code) isInput(name string) bool {
 	_, ok := c.known.Variables[name]
 	return ok || name == model.TenancyInput || c.known.inputs[name]
@@ -221,7 +231,8 @@ func (c *Code) readVariables() error {
 
 func (c *Code) readProviders() {
 	for _, block := range c.module.OCIProviders() {
-		p := provider{block: block, alias: c.setting(block.Body.Attributes["alias"]), region: c.setting(block.Body.Attributes["region"])}
+		attrs := block.Body.Attributes
+		p := provider{block: block, alias: c.setting(attrs["alias"]), region: c.setting(attrs["region"])}
 		if p.alias == "" {
 			// The region may come from the profile or the environment instead.
 			if p.region == "" && len(c.known.Regions) > 0 {
@@ -280,18 +291,17 @@ func (c *Code) Alias(addr model.Address) string {
 // declare adds a block's resources, as yet without their configurations.
 func (c *Code) declare(block *hclsyntax.Block) error {
 	addr := model.Address{Type: block.Labels[0], Name: block.Labels[1]}
-	d := &declaration{Block: block, ignore: c.known.explain(addr, lang.Ignored(block))}
+	d := &declaration{Block: block, ignore: c.known.withReasons(addr, lang.Ignored(block))}
 	d.guards = statedIn(block, guardsOf(c.known.blocks[addr]))
 	c.blocks[addr] = d
 	d.table = c.tableOf(addr, block)
-	if i := slices.IndexFunc(c.providers, func(p provider) bool { return p.alias == c.Alias(addr) }); i >= 0 {
-		d.region = c.providers[i].region
-	}
+	d.region = c.RegionOf(c.Alias(addr))
 	instances, expands, err := c.eval.Instances(block)
 	if err != nil {
 		return err
 	}
-	if d.unexpanded = !expands; d.unexpanded {
+	d.unexpanded = !expands
+	if d.unexpanded {
 		// Without its keys the block would seem to have lost its resources.
 		for _, r := range c.known.blocks[addr] {
 			instances = append(instances, eval.Instance{Key: r.Address.Key})
@@ -299,8 +309,10 @@ func (c *Code) declare(block *hclsyntax.Block) error {
 	}
 	for _, each := range instances {
 		addr.Key = each.Key
-		in := &instance{Resource: &model.Resource{Address: addr, Region: d.region, Guards: d.guards}, block: d, scope: each.Scope}
-		d.instances, c.instances[addr] = append(d.instances, in), in
+		r := &model.Resource{Address: addr, Region: d.region, Guards: d.guards}
+		in := &instance{Resource: r, block: d, scope: each.Scope}
+		d.instances = append(d.instances, in)
+		c.instances[addr] = in
 		c.Estate.Resources = append(c.Estate.Resources, in.Resource)
 	}
 	return nil

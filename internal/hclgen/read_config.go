@@ -2,6 +2,8 @@ package hclgen
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,8 +21,8 @@ import (
 // own. Its value is never read, and its expression never changed.
 const ownSecret = "(set by the code)"
 
-// knowledge is the known estate, indexed.
-type knowledge struct {
+// knownEstate is the known estate, indexed.
+type knownEstate struct {
 	*model.Estate
 	resources map[model.Address]*model.Resource
 	blocks    map[model.Address][]*model.Resource
@@ -29,8 +31,14 @@ type knowledge struct {
 	secrets map[string]map[string]bool
 }
 
-func newKnowledge(e *model.Estate) *knowledge {
-	k := &knowledge{e, e.ByAddress(), map[model.Address][]*model.Resource{}, map[string]bool{}, map[string]map[string]bool{}}
+func indexKnown(e *model.Estate) *knownEstate {
+	k := &knownEstate{
+		Estate:    e,
+		resources: e.ByAddress(),
+		blocks:    map[model.Address][]*model.Resource{},
+		inputs:    map[string]bool{},
+		secrets:   map[string]map[string]bool{},
+	}
 	for _, r := range e.Resources {
 		k.blocks[r.Address.Block()] = append(k.blocks[r.Address.Block()], r)
 		model.Walk(r.Config, func(at model.Path, leaf any) {
@@ -48,11 +56,11 @@ func newKnowledge(e *model.Estate) *knowledge {
 	return k
 }
 
-// explain gives the entries that tfsync wrote their reasons.
-func (k *knowledge) explain(block model.Address, entries []model.Ignore) []model.Ignore {
+// withReasons gives the entries that tfsync wrote their reasons.
+func (k *knownEstate) withReasons(block model.Address, entries []model.Ignore) []model.Ignore {
 	ours := ignoresOf(k.blocks[block])
 	for n, entry := range entries {
-		if i := slices.IndexFunc(ours, func(o model.Ignore) bool { return slices.Equal(o.Path, entry.Path) }); i >= 0 {
+		if i := indexOfIgnore(ours, entry.Path); i >= 0 {
 			entries[n].Reason = ours[i].Reason
 		}
 	}
@@ -67,7 +75,7 @@ func (c *Code) configure(in *instance) error {
 		if b := c.opts.Schema(in.Address.Type); b != nil {
 			f = b.AsField()
 		}
-		in.Config, in.err = c.arguments(in.block.Body, in.scope, f, true)
+		in.Config, in.err = c.arguments(withoutMeta(in.block.Body), in.scope, f)
 		in.state = evaluated
 	}
 	return in.err
@@ -94,25 +102,32 @@ func (c *Code) configured(ref model.Ref) any {
 	return v
 }
 
-func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Field, top bool) (model.Object, error) {
+// withoutMeta returns a resource's body without its meta-arguments and meta-blocks.
+func withoutMeta(body *hclsyntax.Body) *hclsyntax.Body {
+	own := &hclsyntax.Body{Attributes: maps.Clone(body.Attributes), Blocks: slices.Clone(body.Blocks)}
+	maps.DeleteFunc(own.Attributes, func(name string, _ *hclsyntax.Attribute) bool { return lang.IsMeta(name) })
+	own.Blocks = slices.DeleteFunc(own.Blocks, func(b *hclsyntax.Block) bool { return lang.IsMeta(lang.BlockType(b)) })
+	return own
+}
+
+// arguments evaluates a body. Of several errors it returns the first in the file, without the cost of sorting.
+func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Field) (model.Object, error) {
 	config := make(model.Object, len(body.Attributes))
-	var failed *hclsyntax.Attribute
 	var failure error
+	failedAt := math.MaxInt
 	for name, attr := range body.Attributes {
-		if top && lang.IsMeta(name) {
-			continue
-		}
 		v, err := c.eval.Value(attr.Expr, scope)
-		if err != nil && (failed == nil || attr.SrcRange.Start.Byte < failed.SrcRange.Start.Byte) {
-			failed, failure = attr, err
+		if err != nil && attr.SrcRange.Start.Byte < failedAt {
+			failure = err
+			failedAt = attr.SrcRange.Start.Byte
 		}
 		if v != nil {
 			config[name] = coerce(f.Step(name), v)
 		}
 	}
 	for _, block := range body.Blocks {
-		if name := lang.BlockType(block); failure == nil && (!top || !lang.IsMeta(name)) {
-			failure = c.nested(block, scope, f.Step(name).Step(0), config)
+		if failure == nil {
+			failure = c.nested(block, scope, f.Step(lang.BlockType(block)).Step(0), config)
 		}
 	}
 	return config, failure
@@ -120,12 +135,15 @@ func (c *Code) arguments(body *hclsyntax.Body, scope *eval.Scope, f *schema.Fiel
 
 // nested adds to a configuration what a nested or dynamic block makes.
 func (c *Code) nested(block *hclsyntax.Block, scope *eval.Scope, f *schema.Field, config model.Object) error {
-	name, body, scopes := lang.BlockType(block), block.Body, []*eval.Scope{scope}
+	name := lang.BlockType(block)
+	body := block.Body
+	scopes := []*eval.Scope{scope}
 	if _, unknown := config[name].(model.Opaque); unknown {
 		return nil
 	}
 	if block.Type == "dynamic" {
-		over, content := exprOf(body.Attributes["for_each"]), lang.FirstBlock(body, "content")
+		over := exprOf(body.Attributes["for_each"])
+		content := lang.FirstBlock(body, "content")
 		if over == nil || content == nil {
 			return fmt.Errorf("%s: a dynamic block needs for_each and content", lang.Location(block.TypeRange))
 		}
@@ -138,13 +156,14 @@ func (c *Code) nested(block *hclsyntax.Block, scope *eval.Scope, f *schema.Field
 		if attr := body.Attributes["iterator"]; attr != nil {
 			iterator = hcl.ExprAsKeyword(attr.Expr)
 		}
-		body, scopes = content.Body, nil
+		body = content.Body
+		scopes = nil
 		for _, member := range members {
 			scopes = append(scopes, scope.With(iterator, model.Object{"key": member.Key, "value": member.Value}))
 		}
 	}
 	for _, inner := range scopes {
-		element, err := c.arguments(body, inner, f, false)
+		element, err := c.arguments(body, inner, f)
 		if err != nil {
 			return err
 		}
@@ -186,17 +205,9 @@ func (c *Code) finish(in *instance) error {
 	} else {
 		c.Handwritten = append(c.Handwritten, in.Address)
 	}
-	c.conceal(in)
+	c.hideOwnSecrets(in)
 	for _, entry := range in.block.ignore {
-		// A table ignores a secret for all, though only some resources have it.
-		forOthers := in.block.table != nil && entry.Reason != "" && entry.Path.Get(in.Config) == nil &&
-			c.known.secrets[in.Address.Type][entry.Path.Pattern()] &&
-			(c.known.resources[in.Address] == nil || !hasIgnore(c.known.resources[in.Address].Ignore, entry.Path))
-		// It does the same with what only counts at creation.
-		if in.block.table != nil && entry.IsForCreation() && known != nil && !hasIgnore(known.Ignore, entry.Path) {
-			forOthers = true
-		}
-		if !forOthers {
+		if !c.isForOtherEntries(in, entry) {
 			in.Ignore = append(in.Ignore, entry)
 		}
 	}
@@ -206,7 +217,19 @@ func (c *Code) finish(in *instance) error {
 	return nil
 }
 
-// mustLink reports whether an attribute never holds text that looks like a link.
+// isForOtherEntries reports whether a table ignores a path only for the sake of its other resources.
+// It has one ignore_changes for all, though only some have a secret or a value that counts at creation.
+func (c *Code) isForOtherEntries(in *instance, entry model.Ignore) bool {
+	known := c.known.resources[in.Address]
+	if in.block.table == nil || entry.IsUsers() || known != nil && hasIgnore(known.Ignore, entry.Path) {
+		return false
+	}
+	lacksSecret := entry.Path.Get(in.Config) == nil && c.known.secrets[in.Address.Type][entry.Path.Pattern()]
+	return lacksSecret || entry.IsForCreation() && known != nil
+}
+
+// mustLink reports whether an attribute takes only IDs or availability domains,
+// so that text there which looks like a link was meant as one.
 func mustLink(at model.Path) bool {
 	name := at.Pattern()
 	return isID(name) || strings.HasSuffix(name, "availability_domain")

@@ -14,7 +14,8 @@ import (
 
 // tableOf recognises a block of the tfvars layout, however it has been edited.
 func (c *Code) tableOf(addr model.Address, block *hclsyntax.Block) *table {
-	over, b := pathOf(exprOf(block.Body.Attributes["for_each"])), c.opts.Schema(addr.Type)
+	over := pathOf(exprOf(block.Body.Attributes["for_each"]))
+	b := c.opts.Schema(addr.Type)
 	if c.opts.Layout != TFVars || b == nil || len(over) != 2 {
 		return nil
 	}
@@ -28,7 +29,8 @@ func (c *Code) tableOf(addr model.Address, block *hclsyntax.Block) *table {
 		}
 	case "local":
 		t.gathered = true
-		if local := c.module.Locals[variable]; local == nil || c.squeezed(local.Expr) != squeeze(gatherText(variable)) {
+		local := c.module.Locals[variable]
+		if local == nil || c.compactText(local.Expr) != withoutSpaces(gatherText(variable)) {
 			return nil
 		}
 	default:
@@ -43,9 +45,9 @@ func (c *Code) tableOf(addr model.Address, block *hclsyntax.Block) *table {
 	return t
 }
 
-// squeezed is an expression's text without its spaces.
-func (c *Code) squeezed(expr hclsyntax.Expression) string {
-	return squeeze(c.module.Text(expr.Range()))
+// compactText is the text of an expression or a block, without its spaces.
+func (c *Code) compactText(node hclsyntax.Node) string {
+	return withoutSpaces(c.module.Text(node.Range()))
 }
 
 // typeOf returns the attributes in the type of a table's variable.
@@ -73,17 +75,21 @@ func (c *Code) shapeOf(t *table, body *hclsyntax.Body, b *schema.Block, object s
 		if f == nil {
 			continue
 		}
-		text, field := c.squeezed(attr.Expr), newShape()
+		text := c.compactText(attr.Expr)
+		field := newShape()
 		field.written = true
-		field.spelled = t.spelledBy(text)
-		field.custom = text != squeeze(t.resolver(f, field.spelled, object, name))
+		field.encoded = t.encodingOf(text)
+		field.custom = text != withoutSpaces(t.resolver(f, field.encoded, object, name))
 		field.detached = !readsArgument(text, object, name)
 		s.fields[name] = field
 	}
 	for _, block := range body.Blocks {
 		name := lang.BlockType(block)
-		switch f, content := b.Fields[name], lang.FirstBlock(block.Body, "content"); {
+		f := b.Fields[name]
+		content := lang.FirstBlock(block.Body, "content")
+		switch {
 		case f == nil || !f.IsBlock || lang.IsMeta(name) && object == "each.value":
+			continue
 		case block.Type == "dynamic" && content != nil && s.fields[name] == nil:
 			s.fields[name] = c.shapeOf(t, content.Body, f.Elem.Block, name+".value")
 		default:
@@ -158,8 +164,10 @@ func (c *Code) checkEntry(in *instance) error {
 		if _, failed := leaf.(model.Opaque); failed {
 			text = c.unknownLink(in, at)
 		}
-		if looksLikeLink(text, c.opts.Schema) && mustLink(at) && !inMap(t.schema, at) && (first == nil || comparePaths(at, first) < 0) {
-			link, first = text, at
+		isUnresolved := looksLikeLink(text, c.opts.Schema) && mustLink(at) && !inMap(t.schema, at)
+		if isUnresolved && (first == nil || comparePaths(at, first) < 0) {
+			link = text
+			first = at
 		}
 	})
 	if first == nil {
@@ -167,7 +175,8 @@ func (c *Code) checkEntry(in *instance) error {
 	}
 	leaf := c.linked(link)
 	if leaf == nil {
-		return fmt.Errorf("%s: %q names nothing in this folder: correct it, or restore what it names", c.Locate(in.Address, first), link)
+		return fmt.Errorf("%s: %q names nothing in this folder: correct it, or restore what it names",
+			c.Locate(in.Address, first), link)
 	}
 	return fmt.Errorf("%s: the block at %s cannot resolve %q: local.%s must hold %s, and %s must be looked up in it",
 		c.Locate(in.Address, first), lang.Location(in.block.TypeRange), link, t.links,
@@ -176,7 +185,8 @@ func (c *Code) checkEntry(in *instance) error {
 
 // unknownLink returns the text at a path of an entry that the table's links lack.
 func (c *Code) unknownLink(in *instance, at model.Path) string {
-	local, entry := c.module.Locals[in.block.table.links], c.entry(in)
+	local := c.module.Locals[in.block.table.links]
+	entry := c.entry(in)
 	if local == nil || entry == nil || !mustLink(at) {
 		return ""
 	}
@@ -210,7 +220,7 @@ func (c *Code) linked(link string) any {
 
 // sourceName returns the local that holds a source, or else the source itself.
 func (c *Code) sourceName(s source) string {
-	if name := c.namedSources()[squeeze(s.text)]; name != "" {
+	if name := c.namedSources()[withoutSpaces(s.text)]; name != "" {
 		return "local." + name
 	}
 	return s.text
@@ -220,8 +230,9 @@ func (c *Code) sourceName(s source) string {
 func (c *Code) namedSources() map[string]string {
 	names := map[string]string{}
 	for _, name := range slices.Backward(sortedKeys(c.module.Locals)) {
-		if loop, ok := c.module.Locals[name].Expr.(*hclsyntax.ForExpr); ok && sourcePattern.MatchString(c.squeezed(loop)) {
-			names[c.squeezed(loop)] = name
+		loop, ok := c.module.Locals[name].Expr.(*hclsyntax.ForExpr)
+		if ok && sourcePattern.MatchString(c.compactText(loop)) {
+			names[c.compactText(loop)] = name
 		}
 	}
 	return names
@@ -241,7 +252,7 @@ func (c *Code) checkPassedOn(d *declaration, value hclsyntax.Expression, s *shap
 			switch {
 			case field != nil && len(field.fields) > 0:
 				c.checkPassedOn(d, item.ValueExpr, field, name+".value")
-			case field == nil && !readsArgument(squeeze(c.module.Text(d.Range())), object, name):
+			case field == nil && !readsArgument(c.compactText(d.Block), object, name):
 				c.Warnings = append(c.Warnings, fmt.Sprintf(
 					"%s: Terraform drops %s, which the block at %s does not read: correct the name, or add it there",
 					lang.Location(item.KeyExpr.Range()), name, lang.Location(d.TypeRange)))

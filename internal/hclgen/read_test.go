@@ -2,6 +2,7 @@ package hclgen
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -69,7 +70,8 @@ locals { loop = local.loop }`
 
 func TestReadReportsWhatUsersDid(t *testing.T) {
 	code, err := readByHand(t, HCL,
-		`"oci_identity_policy" "ops" {`, `"oci_identity_policy" "operators" {`+"\nlifecycle { ignore_changes = [description, \"statements\"] }",
+		`"oci_identity_policy" "ops" {`, `"oci_identity_policy" "operators" {`+
+			"\nlifecycle { ignore_changes = [description, \"statements\"] }",
 		`lookup(var.secrets, "instance.firewall.metadata.user_data", null)`, `base64encode("hunter2")`,
 		"", `
 moved {
@@ -91,9 +93,11 @@ resource "oci_core_route_table" "mine" {
 		t.Fatal(err)
 	}
 	policy := find(code.Estate, "policy.operators")
-	got := fmt.Sprintln(code.Moves, code.Handwritten, policy.ID, policy.Ignore, find(code.Estate, "route_table.mine").Config,
+	got := fmt.Sprintln(code.Moves, code.Handwritten, policy.ID, policy.Ignore,
+		find(code.Estate, "route_table.mine").Config,
 		secretsIn(find(code.Estate, "instance.firewall").Config)[0].Name)
-	want := "map[oci_identity_policy.ops:oci_identity_policy.operators] [oci_core_route_table.mine] ocid1.policy.ops [{description } {statements }] " +
+	want := "map[oci_identity_policy.ops:oci_identity_policy.operators] [oci_core_route_table.mine] " +
+		"ocid1.policy.ops [{description } {statements }] " +
 		"map[route_rules:[map[destination:a] map[destination:b]]] " + ownSecret + "\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
@@ -113,9 +117,11 @@ func TestReadKeepsResourcesWhoseKeysAreUnknown(t *testing.T) {
 func TestLocate(t *testing.T) {
 	for _, layout := range layouts {
 		code, _ := readByHand(t, layout)
-		place := code.Locate(find(code.Estate, "security_list.web").Address, model.P("ingress_security_rules.1.tcp_options.0.max"))
+		at := model.P("ingress_security_rules.1.tcp_options.0.max")
+		place := code.Locate(find(code.Estate, "security_list.web").Address, at)
 		name, number, _ := strings.Cut(place, ":")
-		if row := strings.Split(string(code.files[name]), "\n")[model.P(number)[0].(int)-1]; strings.TrimSpace(row) != "max = 80" {
+		line, _ := strconv.Atoi(number)
+		if row := strings.Split(string(code.files[name]), "\n")[line-1]; strings.TrimSpace(row) != "max = 80" {
 			t.Errorf("%s is %q", place, row)
 		}
 	}
@@ -132,10 +138,12 @@ func TestReadErrors(t *testing.T) {
 		{HCL, "oci_core_subnet.web.id", "oci_core_subnet.wbe.id", "oci_core_subnet.wbe is not declared"},
 		{HCL, `"hunter2"`, `hunter2`, "secrets.auto.tfvars:3: this is not valid HCL"},
 		{HCL, `"hunter2"`, `"${hunter2"`, "secrets.auto.tfvars:3: this is not valid HCL"},
-		{HCL, "", "moved {\nfrom = oci_core_vcn.hub\nto = oci_core_vcn.a\n}\nmoved {\nfrom = oci_core_vcn.a\nto = oci_core_vcn.hub\n}", "in a circle"},
+		{HCL, "", "moved {\nfrom = oci_core_vcn.hub\nto = oci_core_vcn.a\n}\n" +
+			"moved {\nfrom = oci_core_vcn.a\nto = oci_core_vcn.hub\n}", "in a circle"},
 		{TFVars, `"subnet.web"`, `"subnet.wbe"`, "names nothing in this folder"},
 		{TFVars, `"subnet.web"`, `"vcn.hub"`, "local.instances_links must hold local.vcn_ids"},
-		{TFVars, `"subnet.web"`, `"policy.ops"`, `must hold { for k, r in oci_identity_policy.this : "policy.${k}" => r.id }`},
+		{TFVars, `"subnet.web"`, `"policy.ops"`,
+			`must hold { for k, r in oci_identity_policy.this : "policy.${k}" => r.id }`},
 		{TFVars, `["security_list.web"]`, `["ocid1.a", "security_list.wbe"]`, `"security_list.wbe" names nothing`},
 		{TFVars, `"var.ad1"`, `"var.ad9"`, `"var.ad9" names nothing`},
 		{TFVars, `"subnet.web"`, `subnet.web`, `needs "quotes"`},
@@ -148,7 +156,9 @@ func TestReadErrors(t *testing.T) {
 }
 
 func TestReadWarnsOfWhatTerraformDrops(t *testing.T) {
-	code, err := readByHand(t, TFVars, `"10.0.1.0/24"`, `"10.0.1.0/24"`+"\ndns_label = \"web\"", `"ssh"`, `"ssh"`+"\nudp_options = { min = 1, max = 2 }")
+	code, err := readByHand(t, TFVars,
+		`"10.0.1.0/24"`, `"10.0.1.0/24"`+"\ndns_label = \"web\"",
+		`"ssh"`, `"ssh"`+"\nudp_options = { min = 1, max = 2 }")
 	if err != nil || len(code.Warnings) != 1 || !strings.Contains(code.Warnings[0], "drops dns_label") {
 		t.Errorf("got %v, %v", code.Warnings, err)
 	}

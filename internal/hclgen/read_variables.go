@@ -88,6 +88,7 @@ func (c *Code) assign() error {
 		case declared == nil && !source.FromEnvironment && len(c.module.Unread) == 0:
 			return fmt.Errorf("%s: the code declares no such variable: correct the name", source.Source())
 		case declared == nil:
+			continue
 		case !given.ForElsewhere:
 			c.assignOutsideFiles(source, source.ValueFor(declared))
 		case !c.isInput(source.Name) && source.Name != secretsVariable:
@@ -151,7 +152,7 @@ func (c *Code) CheckValues() error {
 		what, InputsFile, lacking[0])
 }
 
-func (k *knowledge) hasObjects() bool {
+func (k *knownEstate) hasObjects() bool {
 	return slices.ContainsFunc(k.Resources, func(r *model.Resource) bool { return r.ID != "" })
 }
 
@@ -172,7 +173,8 @@ func (v Variables) FlagsThatSet(variables ...string) string {
 	var chosen, others []string
 	for _, variable := range variables {
 		files := v.notLoaded(variable)
-		if len(files) > 0 && !slices.ContainsFunc(files, func(name string) bool { return slices.Contains(chosen, name) }) {
+		isChosen := func(name string) bool { return slices.Contains(chosen, name) }
+		if len(files) > 0 && !slices.ContainsFunc(files, isChosen) {
 			chosen = append(chosen, files[0])
 			others = append(others, files[1:]...)
 		}
@@ -190,7 +192,7 @@ func (v Variables) FlagsThatSet(variables ...string) string {
 // Folded returns the folder's own files, with what the flags set moved into terraform.tfvars.
 // Of what TF_VAR_ sets it takes only tfsync's variables, since the user's may be secret.
 func (c *Code) Folded() map[string][]byte {
-	ed := newEditor(c, nil, nil)
+	ed := newEditor(c, nil, newProtections())
 	for _, name := range sortedKeys(c.values) {
 		text := c.textToFold(name)
 		if text == "" {

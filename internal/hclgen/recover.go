@@ -6,10 +6,12 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
+// Recogniser tells tfsync's variables from the user's, and fills in what the code does not say of them.
+type Recogniser func(name string, v model.Variable) (_ model.Variable, ours bool)
+
 // Recover reads a folder that has lost its lock file. It also returns the options
-// that the code was written with, as far as it shows them. recognise tells
-// tfsync's variables from the user's, and fills in what the code does not say of them.
-func Recover(files map[string][]byte, opts Options, recognise func(name string, v model.Variable) (model.Variable, bool)) (*Code, Options, error) {
+// that the code was written with, as far as it shows them.
+func Recover(files map[string][]byte, opts Options, recognise Recogniser) (*Code, Options, error) {
 	opts.Layout = TFVars
 	plain, err := Read(files, nil, opts)
 	if err != nil {
@@ -31,7 +33,8 @@ func Recover(files map[string][]byte, opts Options, recognise func(name string, 
 	for name, block := range plain.module.Variables {
 		given, _ := plain.eval.Given(name) // Read has reported the errors that matter
 		value, _ := given.(string)
-		if v, ours := recognise(name, model.Variable{Description: plain.setting(block.Body.Attributes["description"]), Value: value}); ours {
+		description := plain.setting(block.Body.Attributes["description"])
+		if v, ours := recognise(name, model.Variable{Description: description, Value: value}); ours {
 			known.Variables[name] = v
 		}
 	}

@@ -29,7 +29,7 @@ type level struct {
 	parent model.Address
 }
 
-// trait is something that relatives have in common. The fields that are zero do not count.
+// trait is something that resources may have in common, by which they are indexed. A zero field does not count.
 type trait struct {
 	// compartment is set if, and only if, the files are divided by it.
 	compartment string
@@ -77,12 +77,13 @@ func (k *relatives) levelOf(addr model.Address, file string) level {
 
 // staying returns the code's instance of a resource whose text stays where it is, or nil.
 func (k *relatives) staying(addr model.Address) *instance {
-	if in := k.ed.was(addr); in != nil && (in.Address == addr || isRename(in.Address, addr)) {
+	if in := k.ed.instanceBefore(addr); in != nil && (in.Address == addr || isRename(in.Address, addr)) {
 		return in
 	}
 	return nil
 }
 
+// home is the compartment whose files hold a resource, or "" where files are by service.
 func (k *relatives) home(addr model.Address) string {
 	if k.files == ByCompartment {
 		return k.compartmentOf(addr)
@@ -139,7 +140,7 @@ func (k *relatives) peers(r *model.Resource) []model.Address {
 
 // fileOf returns the file that has a resource's values.
 func (k *relatives) fileOf(addr model.Address) string {
-	return k.ed.node(k.ed.was(addr)).Range().Filename
+	return k.ed.node(k.ed.instanceBefore(addr)).Range().Filename
 }
 
 // nearest picks the one that a new resource follows: in the file that has most of them, the last that sorts before it.
@@ -210,12 +211,12 @@ func (k *relatives) blockFile(r *model.Resource) string {
 	default:
 		return file
 	}
-	return k.ed.was(beside).block.TypeRange.Filename
+	return k.ed.instanceBefore(beside).block.TypeRange.Filename
 }
 
 // afterFamily is the place after a resource's block, and after the descendants and lookups that follow it.
 func (k *relatives) afterFamily(addr model.Address) position {
-	last := k.ed.was(addr).block.Block
+	last := k.ed.instanceBefore(addr).block.Block
 	blocks := k.ed.module.Files[last.TypeRange.Filename].Body.Blocks
 	start := slices.IndexFunc(blocks, func(b *hclsyntax.Block) bool { return b.TypeRange == last.TypeRange })
 	for _, block := range blocks[start+1:] {
@@ -227,7 +228,7 @@ func (k *relatives) afterFamily(addr model.Address) position {
 		if block.Type == "resource" {
 			of = model.Address{Type: block.Labels[0], Name: block.Labels[1]}
 		}
-		of = k.ed.now(of)
+		of = k.ed.addressAfter(of)
 		if leaves := k.ed.before[of] != nil && k.ed.wanted[of] == nil; leaves {
 			continue
 		}
@@ -247,6 +248,7 @@ func (k *relatives) tableFile(addr model.Address) string {
 		d := k.ed.blocks[r.Address.Block()]
 		switch {
 		case d.table == nil:
+			continue
 		case r.Address.Type == addr.Type:
 			file = d.TypeRange.Filename
 			exists = true

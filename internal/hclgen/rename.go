@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/tfsync/tfsync/internal/model"
 )
 
@@ -15,7 +13,7 @@ import (
 // Secrets keep their names, since each user has a secrets file of their own.
 func (c *Code) Rename(from, to model.Address) (*Edited, error) {
 	moves := map[model.Address]model.Address{from: to}
-	ed := newEditor(c, moves, &holds{things: map[string]bool{}, values: map[model.Ref]bool{}})
+	ed := newEditor(c, moves, newProtections())
 	if _, err := ed.decide(c.Estate.Renamed(moves)); err != nil {
 		return nil, err
 	}
@@ -33,7 +31,8 @@ func (c *Code) Rename(from, to model.Address) (*Edited, error) {
 	edited := &Edited{Files: changed}
 	files := c.storedFiles()
 	maps.Copy(files, changed)
-	if edited.Code, err = Read(files, ed.want, c.opts); err != nil {
+	edited.Code, err = Read(files, ed.want, c.opts)
+	if err != nil {
 		return nil, unsafeEdit(err)
 	}
 	return edited, ed.verify(edited.Code)
@@ -47,7 +46,7 @@ func (ed *editor) renameDeclaration(from, to model.Address) {
 	ed.renameBlocks("resource", from.Type, from.Name, to.Name)
 }
 
-// renameBlocks also finds the block's namesakes in override files.
+// renameBlocks also finds the blocks of that name in override files.
 func (ed *editor) renameBlocks(kind, blockType, old, name string) {
 	for _, file := range ed.module.Files {
 		for _, block := range file.Body.Blocks {
@@ -62,7 +61,7 @@ func (ed *editor) renameBlocks(kind, blockType, old, name string) {
 func (ed *editor) renameMentions(old model.Path, text string) {
 	for _, m := range ed.mentionsOf(old) {
 		if m.path.HasPrefix(old) {
-			ed.out.Replace(hcl.RangeBetween(m.Traversal[0].SourceRange(), m.Traversal[len(old)-1].SourceRange()), text)
+			ed.out.Replace(m.Traversal[:len(old)].SourceRange(), text)
 		}
 	}
 }
@@ -77,7 +76,7 @@ func (ed *editor) renameImports(from, to model.Address) {
 		for _, attr := range block.Body.Attributes {
 			for _, steps := range attr.Expr.Variables() {
 				if model.PathOf(steps).HasPrefix(old) {
-					ed.out.Replace(hcl.RangeBetween(steps[0].SourceRange(), steps[len(old)-1].SourceRange()), to.String())
+					ed.out.Replace(steps[:len(old)].SourceRange(), to.String())
 				}
 			}
 		}
@@ -118,7 +117,7 @@ func (ed *editor) renameLinks(from model.Address) {
 		var resources []*model.Resource
 		linked := false
 		for _, in := range d.instances {
-			r := ed.wanted[ed.now(in.Address)]
+			r := ed.wanted[ed.addressAfter(in.Address)]
 			resources = append(resources, r)
 			if slices.Contains(in.References(), from) {
 				ed.patchEntry(ed.out, in, d.table, r)

@@ -55,8 +55,8 @@ func (c *Code) checkVacant(from, to model.Address) error {
 	for _, l := range c.lookupsNamedAfter(from) {
 		local := l.name(to) + l.localSuffix
 		if c.module.Resources[l.address(to)] != nil || c.module.Locals[local] != nil {
-			return fmt.Errorf("the lookup of %s would need %s and local.%s, and the code has one of them: choose another name",
-				from, l.address(to), local)
+			return fmt.Errorf("the lookup of %s would need %s and local.%s, and the code has one of them: "+
+				"choose another name", from, l.address(to), local)
 		}
 	}
 	ends, err := c.Follow([]model.Address{to})
@@ -96,11 +96,11 @@ func (c *Code) checkUsesOfKeys(addr model.Address) (warnings []string, err error
 		const byHand = "rename it by hand with a moved block, which tfsync follows"
 		switch {
 		case attr.Name == "for_each":
-			return nil, fmt.Errorf("%s: this for_each comes from the keys of %s, so its instances would have to move too: %s",
-				place, addr.Block(), byHand)
-		case c.spellsKey(attr.Expr, addr):
-			return nil, fmt.Errorf("%s: this finds %s by a key that tfsync cannot rewrite: write it as %[2]s there, or %s",
-				place, addr, byHand)
+			return nil, fmt.Errorf("%s: this for_each comes from the keys of %s, "+
+				"so its instances would have to move too: %s", place, addr.Block(), byHand)
+		case c.hasKeyAsValue(attr.Expr, addr):
+			return nil, fmt.Errorf("%s: this finds %s by a key that tfsync cannot rewrite: "+
+				"write it as %[2]s there, or %s", place, addr, byHand)
 		}
 		warnings = append(warnings,
 			fmt.Sprintf("%s: this takes all of %s, and so sees the new key and order", place, addr.Block()))
@@ -118,6 +118,7 @@ func (c *Code) keyUsers(table model.Address) (users []*hclsyntax.Attribute) {
 		return slices.Equal(path, reference(table)) || len(path) > 1 && path[0] == "local" && locals[path[1]]
 	}
 	all := c.attributes()
+	// Each pass follows one more local, until none is found.
 	for count := -1; count != len(users); {
 		count = len(users)
 		users = slices.DeleteFunc(slices.Clone(all), func(attr *hclsyntax.Attribute) bool {
@@ -162,8 +163,8 @@ func (c *Code) attributes() (all []*hclsyntax.Attribute) {
 	return all
 }
 
-// spellsKey reports whether an expression has an entry's key other than in a reference to that entry.
-func (c *Code) spellsKey(expr hclsyntax.Expression, addr model.Address) (found bool) {
+// hasKeyAsValue reports whether an expression has an entry's key other than in a reference to that entry.
+func (c *Code) hasKeyAsValue(expr hclsyntax.Expression, addr model.Address) (found bool) {
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		var value any
 		switch e := node.(type) {

@@ -48,7 +48,7 @@ func (r *renaming) rename(short, name string) {
 	}
 }
 
-func (r *renaming) text(name string) string { return squeeze(string(r.files[name])) }
+func (r *renaming) text(name string) string { return withoutSpaces(string(r.files[name])) }
 
 func TestRenameLeavesNoTraceOfTheOldName(t *testing.T) {
 	for _, layout := range layouts {
@@ -126,7 +126,8 @@ func TestRenameRefusals(t *testing.T) {
 		{TFVars, "own.tf", all + `output "x" { value = local.all["hub"] }`, "a", "own.tf:2: this finds"},
 		{TFVars, "own.tf", `output "x" { value = lookup(oci_core_vcn.this, "hub").id }`, "a", "own.tf:1: this finds"},
 		{TFVars, "own.tf", "locals {\nk = \"hub\"\nid = oci_core_vcn.this[local.k].id\n}", "a", "own.tf:3: this finds"},
-		{TFVars, "own.tf", all + `resource "terraform_data" "x" { for_each = local.all }`, "a", "own.tf:2: this for_each"},
+		{TFVars, "own.tf", all + `resource "terraform_data" "x" { for_each = local.all }`, "a",
+			"own.tf:2: this for_each"},
 	} {
 		r := newRenaming(t, c.layout)
 		r.files[c.file] = []byte(c.own)

@@ -15,8 +15,12 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 	e, secrets := nameSecrets(e)
 	inputs := inputsOf(e)
 	r := &renderer{
-		writer: newWriter(opts, sortedKeys(inputs), orderOf(e)), estate: e, lookups: lookupsOf(e),
-		texts: map[model.Address]string{}, size: sizes{}, files: map[string]lines{},
+		writer:  newWriter(opts, sortedKeys(inputs), orderOf(e)),
+		estate:  e,
+		lookups: lookupsOf(e),
+		texts:   map[model.Address]string{},
+		size:    sizes{},
+		files:   map[string]lines{},
 	}
 	for _, resources := range byBlock(e) {
 		if err := r.prepare(resources); err != nil {
@@ -30,10 +34,17 @@ func Render(e *model.Estate, opts Options) (map[string][]byte, error) {
 		r.writePart(p)
 	}
 
-	files := map[string][]byte{ProvidersFile: providersFile(e, opts)}
-	files[VariablesFile], files[InputsFile] = inputFiles(inputs, len(secrets) > 0)
+	declarations, values := inputLines(inputs)
+	if len(secrets) > 0 {
+		declarations.paragraph(secretsVariableText())
+	}
+	files := map[string][]byte{
+		ProvidersFile: providersFile(e, opts),
+		VariablesFile: declarations.file(),
+		InputsFile:    values.file(),
+	}
 	if opts.Layout == TFVars {
-		files[TablesFile] = tablesFile(r.valueVariables, r.gathered)
+		files[TablesFile] = tablesFile(r.valueVariables, divided)
 	}
 	if text := secretsFile(secrets); text != nil {
 		files[SecretsFile] = withDigests(text, digestsOfBound(e))
@@ -97,7 +108,9 @@ func (r *renderer) prepare(resources []*model.Resource) error {
 
 // writeTables writes each service's tables, below the locals that they need.
 func (r *renderer) writeTables() {
-	entries, sources, links := map[string]lines{}, map[string]lines{}, map[string]lines{}
+	entries := map[string]lines{}
+	sources := map[string]lines{}
+	links := map[string]lines{}
 	var stems []string
 	for _, t := range r.tables {
 		stem := r.opts.stem(t.block.Type)
@@ -193,7 +206,7 @@ func newWriter(opts Options, names []string, order ordering) *writer {
 
 // claim returns a name for a new variable or local.
 func (w *writer) claim(wish string) string {
-	name := unused(wish, func(name string) bool { return w.names[name] })
+	name := uniqueName(wish, func(name string) bool { return w.names[name] })
 	w.names[name] = true
 	return name
 }
@@ -211,7 +224,7 @@ func (w *writer) declare(resources []*model.Resource) (*schema.Block, *table, er
 		return nil, nil, err
 	}
 	for _, r := range resources {
-		if err := check(b, r.Config, nil); err != nil {
+		if err := checkArguments(b, r.Config, nil); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", r.Address, err)
 		}
 		_, keyed := r.Address.Key.(string)
@@ -230,7 +243,7 @@ func (w *writer) declare(resources []*model.Resource) (*schema.Block, *table, er
 }
 
 func (w *writer) meta(resources []*model.Resource) lines {
-	return metaLines(resources, w.order.waits[resources[0].Address.Block()])
+	return metaLines(resources, w.order.dependsOn[resources[0].Address.Block()])
 }
 
 // blockText writes a plain block.

@@ -27,7 +27,8 @@ func wantGolden(t *testing.T, name, got string) {
 	}
 	want, err := os.ReadFile(path)
 	if err != nil || string(want) != got {
-		t.Errorf("%s differs; if that is right, run with -update: %v\n%s", path, err, udiff.Unified("want", "got", string(want), got))
+		diff := udiff.Unified("want", "got", string(want), got)
+		t.Errorf("%s differs; if that is right, run with -update: %v\n%s", path, err, diff)
 	}
 }
 
@@ -48,17 +49,20 @@ func address(short string) model.Address {
 func id(short string) model.Ref { return model.Ref{To: address(short), Attr: "id"} }
 
 func resource(short string, config object, ignore ...model.Ignore) *model.Resource {
-	return &model.Resource{Address: address(short), Region: ashburn, ID: "ocid1." + short, Config: config, Ignore: ignore}
+	return &model.Resource{
+		Address: address(short), Region: ashburn, ID: "ocid1." + short, Config: config, Ignore: ignore,
+	}
 }
 
 func rule(port model.Number, description string) object {
-	return object{"description": description, "protocol": "6", "source": "0.0.0.0/0", "tcp_options": []any{object{"min": port, "max": port}}}
+	ports := object{"min": port, "max": port}
+	return object{"description": description, "protocol": "6", "source": "0.0.0.0/0", "tcp_options": []any{ports}}
 }
 
 // sample has one of each thing that the code can hold.
 func sample() *model.Estate {
-	tenancy, ad := model.Input{Name: model.TenancyInput, Value: "ocid1.tenancy.oc1..t"}, model.Input{Name: "ad1", Value: "Uocm:US-ASHBURN-AD-1"}
-	app := id("compartment.app")
+	tenancy := model.Input{Name: model.TenancyInput, Value: "ocid1.tenancy.oc1..t"}
+	ad := model.Input{Name: "ad1", Value: "Uocm:US-ASHBURN-AD-1"}
 	e := &model.Estate{
 		Regions: []string{ashburn, phoenix}, HomeRegion: ashburn,
 		Variables: map[string]model.Variable{
@@ -66,45 +70,79 @@ func sample() *model.Estate {
 			ad.Name:      {Description: "First availability domain.", Kind: model.KindAD, Value: ad.Value},
 			"linux":      {Description: "OCID of the image Linux.", Kind: "image"},
 		},
-		Resources: []*model.Resource{
-			resource("compartment.prod", object{"name": "prod", "description": "Production", "compartment_id": tenancy}),
-			resource("compartment.app", object{"name": "app", "description": "The shop", "compartment_id": id("compartment.prod")}),
-			resource("policy.ops", object{"name": "ops", "description": "Operators", "compartment_id": tenancy, "statements": []any{
-				"Allow group ops to read all-resources in tenancy",
-				model.Template{"Allow group ops to manage instances in compartment id ", app},
-			}}),
-			resource("vcn.hub", object{
-				"display_name": "hub", "compartment_id": app, "cidr_blocks": []any{"10.0.0.0/16"},
-				"freeform_tags": object{"owner": "net", "tier": "core"}, "defined_tags": object{"Ops.Note": `${not} "code"`},
-			}),
-			resource("vcn.standby", object{"display_name": "standby", "compartment_id": app, "cidr_blocks": []any{"10.1.0.0/16"}, "freeform_tags": object{}}),
-			resource("security_list.web", object{"display_name": "web", "compartment_id": app, "vcn_id": id("vcn.hub"), "ingress_security_rules": []any{
-				rule("22", "ssh"), rule("80", "http"), rule("443", "https"),
-			}}),
-			resource("subnet.web", object{
-				"display_name": "web", "compartment_id": app, "vcn_id": id("vcn.hub"), "cidr_block": "10.0.1.0/24",
-				"route_table_id": model.Ref{To: address("vcn.hub"), Attr: "default_route_table_id"}, "security_list_ids": []any{id("security_list.web")},
-			}),
-			resource("instance.firewall", object{
-				"display_name": "firewall", "compartment_id": app, "availability_domain": ad, "shape": "VM.Standard.E4.Flex",
-				"metadata":            object{"ssh_authorized_keys": "ssh-ed25519 AAAA", "user_data": model.Secret{Value: "hunter2"}},
-				"create_vnic_details": []any{object{"subnet_id": id("subnet.web"), "assign_public_ip": "false"}},
-				"source_details":      []any{object{"source_type": "image", "source_id": model.Input{Name: "linux"}, "boot_volume_size_in_gbs": "50"}},
-			}, model.Ignore{Path: model.P("metadata.user_data"), Reason: "A clone has no secrets file."}),
-			resource("route_table.inspected", object{"display_name": "inspected", "compartment_id": app, "vcn_id": id("vcn.hub"), "route_rules": []any{
-				object{"destination": "0.0.0.0/0", "network_entity_id": model.Ref{To: address("instance.firewall"), Attr: model.PrimaryIP}},
-			}}),
-		},
+		Resources: append(slices.Concat(sampleIdentity(tenancy), sampleNetwork()), sampleServer(ad)),
 	}
-	e.Resources[4].Region = phoenix
+	find(e, "vcn.standby").Region = phoenix
 	e.Sort()
 	return e
+}
+
+func sampleIdentity(tenancy model.Input) []*model.Resource {
+	statements := []any{
+		"Allow group ops to read all-resources in tenancy",
+		model.Template{"Allow group ops to manage instances in compartment id ", id("compartment.app")},
+	}
+	return []*model.Resource{
+		resource("compartment.prod", object{"name": "prod", "description": "Production", "compartment_id": tenancy}),
+		resource("compartment.app", object{
+			"name": "app", "description": "The shop", "compartment_id": id("compartment.prod"),
+		}),
+		resource("policy.ops", object{
+			"name": "ops", "description": "Operators", "compartment_id": tenancy, "statements": statements,
+		}),
+	}
+}
+
+func sampleNetwork() []*model.Resource {
+	app := id("compartment.app")
+	hub := id("vcn.hub")
+	firewallIP := model.Ref{To: address("instance.firewall"), Attr: model.PrimaryIP}
+	return []*model.Resource{
+		resource("vcn.hub", object{
+			"display_name": "hub", "compartment_id": app, "cidr_blocks": []any{"10.0.0.0/16"},
+			"freeform_tags": object{"owner": "net", "tier": "core"},
+			"defined_tags":  object{"Ops.Note": `${not} "code"`},
+		}),
+		resource("vcn.standby", object{
+			"display_name": "standby", "compartment_id": app, "cidr_blocks": []any{"10.1.0.0/16"},
+			"freeform_tags": object{},
+		}),
+		resource("security_list.web", object{
+			"display_name": "web", "compartment_id": app, "vcn_id": hub,
+			"ingress_security_rules": []any{rule("22", "ssh"), rule("80", "http"), rule("443", "https")},
+		}),
+		resource("subnet.web", object{
+			"display_name": "web", "compartment_id": app, "vcn_id": hub, "cidr_block": "10.0.1.0/24",
+			"route_table_id":    model.Ref{To: hub.To, Attr: "default_route_table_id"},
+			"security_list_ids": []any{id("security_list.web")},
+		}),
+		resource("route_table.inspected", object{
+			"display_name": "inspected", "compartment_id": app, "vcn_id": hub,
+			"route_rules": []any{object{"destination": "0.0.0.0/0", "network_entity_id": firewallIP}},
+		}),
+	}
+}
+
+func sampleServer(ad model.Input) *model.Resource {
+	image := object{"source_type": "image", "source_id": model.Input{Name: "linux"}, "boot_volume_size_in_gbs": "50"}
+	return resource("instance.firewall", object{
+		"display_name":        "firewall",
+		"compartment_id":      id("compartment.app"),
+		"availability_domain": ad,
+		"shape":               "VM.Standard.E4.Flex",
+		"metadata": object{
+			"ssh_authorized_keys": "ssh-ed25519 AAAA", "user_data": model.Secret{Value: "hunter2"},
+		},
+		"create_vnic_details": []any{object{"subnet_id": id("subnet.web"), "assign_public_ip": "false"}},
+		"source_details":      []any{image},
+	}, model.Ignore{Path: model.P("metadata.user_data"), Reason: "A clone has no secrets file."})
 }
 
 func TestRender(t *testing.T) {
 	for _, layout := range layouts {
 		opts := options(layout)
-		opts.Profile, opts.IgnoredTags = "prod", []string{"Oracle-Tags.CreatedBy", "0.defined_tags.Oracle-Tags.CreatedBy"}
+		opts.Profile = "prod"
+		opts.IgnoredTags = []string{"Oracle-Tags.CreatedBy", "0.defined_tags.Oracle-Tags.CreatedBy"}
 		e := placed(layout, withTexts())
 		files, err := Render(e, opts)
 		if err != nil {
@@ -129,12 +167,15 @@ func TestRenderRefusesWhatCodeCannotSay(t *testing.T) {
 }
 
 func TestPlace(t *testing.T) {
-	gateway, table := resource("internet_gateway.out", object{}), resource("route_table.public", object{"vcn_id": id("internet_gateway.out")})
+	gateway := resource("internet_gateway.out", object{})
+	table := resource("route_table.public", object{"vcn_id": id("internet_gateway.out")})
 	e := placed(TFVars, &model.Estate{Regions: []string{ashburn}, Resources: []*model.Resource{
 		gateway, resource("internet_gateway.spare", object{}), table, resource("route_table.ingress", object{}),
-		resource("instance.a", object{"metadata": object{"user_data": model.Secret{}}}, model.Ignore{Path: model.P("metadata.user_data"), Reason: "secret"}),
+		resource("instance.a", object{"metadata": object{"user_data": model.Secret{}}},
+			model.Ignore{Path: model.P("metadata.user_data"), Reason: "secret"}),
 		resource("instance.b", object{}),
-		resource("ons_subscription.hook", object{"endpoint": model.Secret{}}, model.Ignore{Path: model.P("endpoint"), Reason: "secret"}),
+		resource("ons_subscription.hook", object{"endpoint": model.Secret{}},
+			model.Ignore{Path: model.P("endpoint"), Reason: "secret"}),
 		resource("ons_subscription.mail", object{"endpoint": "ops@example.com"}),
 		resource("instance.c", object{}, model.Ignore{Path: model.P("shape"), Reason: "scaled"}),
 	}})
@@ -142,14 +183,16 @@ func TestPlace(t *testing.T) {
 	for _, r := range e.Resources {
 		blocks = append(blocks, r.Address.Name)
 	}
-	if want := []string{"this", "this", "this_2", "this", "this", "this", "this", "this", "this_2"}; !slices.Equal(blocks, want) {
+	want := []string{"this", "this", "this_2", "this", "this", "this", "this", "this", "this_2"}
+	if !slices.Equal(blocks, want) {
 		t.Errorf("got %v, want %v", blocks, want)
 	}
 
 	code := mustRead(t, mustRender(t, e, TFVars), e, TFVars)
 	set(e, "internet_gateway.spare", "route_table_id", link(e, "route_table.ingress"))
-	if got, want := fmt.Sprint(code.Place(e)), `map[oci_core_internet_gateway.this["spare"]:oci_core_internet_gateway.this_2["spare"]]`; got != want {
-		t.Errorf("a new link that closes a cycle moved %s, want %s", got, want)
+	const wantMoves = `map[oci_core_internet_gateway.this["spare"]:oci_core_internet_gateway.this_2["spare"]]`
+	if got := fmt.Sprint(code.Place(e)); got != wantMoves {
+		t.Errorf("a new link that closes a cycle moved %s, want %s", got, wantMoves)
 	}
 }
 

@@ -39,60 +39,61 @@ func (o operand) ifSet(expression string) string {
 }
 
 // resolver is the expression that gives the meaning of an object's argument.
-func (t *table) resolver(f *schema.Field, spelled spelling, object, name string) string {
+func (t *table) resolver(f *schema.Field, encoded encoding, object, name string) string {
 	if t.typed {
-		return t.typedResolver(f, spelled, object+"."+name)
+		return t.typedResolver(f, encoded, object+"."+name)
 	}
-	return t.resolve(f, spelled, operand{object: object, name: name, optional: !f.Required})
+	return t.resolve(f, encoded, operand{object: object, name: name, optional: !f.Required})
 }
 
-func (t *table) resolve(f *schema.Field, spelled spelling, o operand) string {
+func (t *table) resolve(f *schema.Field, encoded encoding, o operand) string {
 	value, element := o.String(), operand{object: "v"}
 	switch {
-	case spelled == 0 && !holdsObjects(f):
+	case encoded == 0 && !holdsObjects(f):
 		return o.or("null")
 	case f.Kind == schema.List || f.Kind == schema.Set:
-		return o.ifSet("[for v in " + value + " : " + t.resolve(stepInto(f, 0), spelled, element) + "]")
+		return o.ifSet("[for v in " + value + " : " + t.resolve(stepInto(f, 0), encoded, element) + "]")
 	case f.Kind == schema.Map:
-		return o.ifSet("{ for k, v in " + value + " : k => " + t.resolve(f.Elem, spelled, element) + " }")
+		return o.ifSet("{ for k, v in " + value + " : k => " + t.resolve(f.Elem, encoded, element) + " }")
 	case f.Kind == schema.Object:
 		// Unlike a block, an attribute of object type must name every field.
 		var items []string
 		for _, name := range ordered(f.Block, f.Block.Fields) {
 			field := operand{object: value, name: name, optional: true}
-			items = append(items, name+" = "+t.resolve(f.Step(name), spelled, field))
+			items = append(items, name+" = "+t.resolve(f.Step(name), encoded, field))
 		}
 		return o.ifSet("{ " + strings.Join(items, ", ") + " }")
-	case spelled == spellLinks:
+	case encoded == encodesLinks:
 		// lookup() would do in place of the index, but its result is unknown as soon
 		// as any link is, so that adding a subnet would replace every server.
 		return o.ifSet("local." + t.links + "[" + value + "]")
-	case spelled == spellJSON && o.optional:
+	case encoded == encodesJSON && o.optional:
 		return "try(tostring(" + value + "), jsonencode(" + value + "), null)"
-	case spelled == spellJSON:
+	case encoded == encodesJSON:
 		return "try(tostring(" + value + "), jsonencode(" + value + "))"
-	case spelled&spellTemplates != 0:
-		return t.mixedResolver(f, spelled, value, o.ifSet(t.templateResolver(spelled, value)))
+	case encoded&encodesTemplates != 0:
+		return t.mixedResolver(f, encoded, value, o.ifSet(t.templateResolver(encoded, value)))
 	}
-	return t.mixedResolver(f, spelled, value, o.or("null"))
+	return t.mixedResolver(f, encoded, value, o.or("null"))
 }
 
 func holdsObjects(f *schema.Field) bool {
 	return f != nil && (f.Kind == schema.Object || holdsObjects(f.Elem))
 }
 
-// mixedResolver resolves a string that may be a link or a secret, or else is last.
+// mixedResolver resolves a string that may be a link or a secret. For any other it gives the expression last.
 // No try encloses the links: in Terraform 1.5 its result is unknown as soon as
 // any link is, so that adding a subnet would replace every server.
-func (t *table) mixedResolver(f *schema.Field, spelled spelling, value, last string) string {
-	switch {
-	case spelled&spellSecrets == 0:
-	case spelled&spellTemplates == 0:
-		last = "try(" + secretText(f, secretNameIn(value)) + ", " + last + ")"
-	default:
-		last = "can(" + secretNameIn(value) + ") ? " + secretText(f, secretNameIn(value)) + " : " + last
+func (t *table) mixedResolver(f *schema.Field, encoded encoding, value, last string) string {
+	if encoded&encodesSecrets != 0 {
+		secret := secretText(f, secretNameIn(value))
+		if encoded&encodesTemplates == 0 {
+			last = "try(" + secret + ", " + last + ")"
+		} else {
+			last = "can(" + secretNameIn(value) + ") ? " + secret + " : " + last
+		}
 	}
-	if spelled&spellLinks == 0 {
+	if encoded&encodesLinks == 0 {
 		return last
 	}
 	return "can(local." + t.linkNames() + "[" + value + "]) ? local." + t.links + "[" + value + "] : " + last
@@ -113,7 +114,7 @@ func (s *shape) usesLinkNames() bool {
 			return true
 		}
 	}
-	return s.spelled&spellLinks != 0 && s.spelled != spellLinks && s.spelled&spellEarlier == 0 && !s.custom
+	return s.encoded&encodesLinks != 0 && s.encoded != encodesLinks && s.encoded&legacyResolver == 0 && !s.custom
 }
 
 // A tfvars file writes text with links in it as `text ${link["vcn.hub"]}`.
@@ -126,8 +127,8 @@ const (
 )
 
 // templateResolver is the expression that fills in the links of a text.
-func (t *table) templateResolver(spelled spelling, value string) string {
-	if spelled&spellEarlier != 0 {
+func (t *table) templateResolver(encoded encoding, value string) string {
+	if encoded&legacyResolver != 0 {
 		return "templatestring(" + value + ", { link = local." + t.links + " })"
 	}
 	parts := "regexall(" + model.Quote(templatePattern) + ", " + value + ")"
@@ -136,35 +137,35 @@ func (t *table) templateResolver(spelled spelling, value string) string {
 
 func (t *table) templateLookup() string { return "local." + t.links + "[part[0]]" }
 
-// spelledBy reads from a resolver, without its spaces, what the strings may stand for.
-func (t *table) spelledBy(resolver string) (spelled spelling) {
+// encodingOf reads from a resolver, without its spaces, what the strings may stand for.
+func (t *table) encodingOf(resolver string) (encoded encoding) {
 	if !t.typed && strings.HasPrefix(resolver, "try(tostring(") && strings.Contains(resolver, "),jsonencode(") {
-		return spellJSON
+		return encodesJSON
 	}
 	if strings.Contains(resolver, t.templateLookup()) {
-		spelled = spellTemplates
+		encoded = encodesTemplates
 		resolver = strings.ReplaceAll(resolver, t.templateLookup(), "")
 	}
-	signs := map[spelling]string{
-		spellLinks:   "local." + t.links + "[",
-		spellText:    "can(local." + t.linkNames() + "[",
-		spellSecrets: "var." + secretsVariable + ",regex(",
+	signs := map[encoding]string{
+		encodesLinks:   "local." + t.links + "[",
+		allowsText:     "can(local." + t.linkNames() + "[",
+		encodesSecrets: "var." + secretsVariable + ",regex(",
 
-		spellText | spellEarlier:      "try(local." + t.links + "[",
-		spellTemplates | spellEarlier: "templatestring(",
+		allowsText | legacyResolver:       "try(local." + t.links + "[",
+		encodesTemplates | legacyResolver: "templatestring(",
 	}
 	for meaning, sign := range signs {
 		if strings.Contains(resolver, sign) {
-			spelled |= meaning
+			encoded |= meaning
 		}
 	}
-	return spelled
+	return encoded
 }
 
-// spellTemplate writes a template for the resolver that the argument has.
-func (s *shape) spellTemplate(t model.Template) string {
-	if s.spelled&spellEarlier != 0 {
-		return spellForTemplateString(t)
+// encodeTemplate writes a template for the resolver that the argument has.
+func (s *shape) encodeTemplate(t model.Template) string {
+	if s.encoded&legacyResolver != 0 {
+		return encodeForTemplateString(t)
 	}
 	escapes := strings.NewReplacer(`${link[`, `$`+emptySequence+`{link[`, emptySequence, `$`+emptySequence+`{""}`)
 	var b strings.Builder
@@ -178,7 +179,7 @@ func (s *shape) spellTemplate(t model.Template) string {
 	return b.String()
 }
 
-func spellForTemplateString(t model.Template) string {
+func encodeForTemplateString(t model.Template) string {
 	escapes := strings.NewReplacer("${", "$${", "%{", "%%{")
 	var b strings.Builder
 	for i, part := range t {
@@ -190,7 +191,9 @@ func spellForTemplateString(t model.Template) string {
 		// A template cannot hold a carriage return on its own.
 		rows := strings.Split(escapes.Replace(text), "\r")
 		for n := range rows {
-			rows[n] = beforeSequence(rows[n], n < len(rows)-1 || i < len(t)-1)
+			if n < len(rows)-1 || i < len(t)-1 {
+				rows[n] = beforeSequence(rows[n])
+			}
 		}
 		b.WriteString(strings.Join(rows, `${"\r"}`))
 	}

@@ -79,7 +79,7 @@ func ignoreText(ignore []model.Ignore) string {
 		}
 		rows[i] = ignoreEntryText(entry)
 	}
-	return column("[", rows, "]")
+	return onePerLine("[", rows, "]")
 }
 
 func ignoreEntryText(entry model.Ignore) string {
@@ -115,15 +115,17 @@ func ignoresOf(resources []*model.Resource) []model.Ignore {
 	return all
 }
 
-func hasIgnore(all []model.Ignore, at model.Path) bool {
-	return slices.ContainsFunc(all, func(entry model.Ignore) bool { return slices.Equal(entry.Path, at) })
+func hasIgnore(all []model.Ignore, at model.Path) bool { return indexOfIgnore(all, at) >= 0 }
+
+func indexOfIgnore(all []model.Ignore, at model.Path) int {
+	return slices.IndexFunc(all, func(entry model.Ignore) bool { return slices.Equal(entry.Path, at) })
 }
 
 func comparePaths(a, b model.Path) int { return cmp.Compare(a.String(), b.String()) }
 
-// check finds what the code could not express: an argument that the schema
+// checkArguments finds what the code could not express: an argument that the schema
 // lacks, or nested blocks that are not a list of objects.
-func check(b *schema.Block, config model.Object, at model.Path) error {
+func checkArguments(b *schema.Block, config model.Object, at model.Path) error {
 	for name, v := range config {
 		f := b.Fields[name]
 		if v == nil || f != nil && !f.IsBlock {
@@ -137,7 +139,7 @@ func check(b *schema.Block, config model.Object, at model.Path) error {
 			return fmt.Errorf("%s does not hold the blocks that the provider allows", at.With(name))
 		}
 		for i, element := range blocks {
-			if err := check(f.Elem.Block, fields(element), at.With(name, i)); err != nil {
+			if err := checkArguments(f.Elem.Block, fields(element), at.With(name, i)); err != nil {
 				return err
 			}
 		}

@@ -17,7 +17,9 @@ const (
 
 func secretsVariableText() string {
 	var out lines
-	out.attr("description", model.Quote("Passwords, keys and user data, set in "+SecretsFile+". Only creating a resource needs them."))
+	const description = "Passwords, keys and user data, set in " + SecretsFile + ". " +
+		"Only creating a resource needs them."
+	out.attr("description", model.Quote(description))
 	out.attr("type", "map(string)")
 	out.attr("default", "{}")
 	out.attr("sensitive", "true")
@@ -74,6 +76,10 @@ func nameSecrets(e *model.Estate) (*model.Estate, map[string]string) {
 			}
 		}
 	}
+	isTaken := func(name string) bool {
+		_, taken := values[name]
+		return taken
+	}
 	out := *e
 	out.Resources = slices.Clone(e.Resources)
 	for i, r := range e.Resources {
@@ -81,7 +87,7 @@ func nameSecrets(e *model.Estate) (*model.Estate, map[string]string) {
 			if s.Name != "" {
 				continue
 			}
-			s.Name = unused(secretName(r.Address, s.at), func(name string) bool { _, taken := values[name]; return taken })
+			s.Name = uniqueName(secretName(r.Address, s.at), isTaken)
 			values[s.Name] = s.Value
 			named := *out.Resources[i]
 			named.Config = s.at.Set(named.Config, s.Secret)

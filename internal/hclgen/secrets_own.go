@@ -53,15 +53,16 @@ func (c *Code) Marked(addr model.Address) []model.Path {
 	})
 }
 
-// conceal forgets the secrets that the user's code gives, so that they reach
+// hideOwnSecrets forgets the secrets that the user's code gives, so that they reach
 // neither the lock file nor the workbook. A literal that is secret only for not
 // being plainly harmless is one that the user has made public, and stays.
-func (c *Code) conceal(in *instance) {
+func (c *Code) hideOwnSecrets(in *instance) {
 	block := c.opts.Schema(in.Address.Type)
 	var known model.Object
 	if r := c.known.resources[in.Address]; r != nil {
 		known = r.Config
 	}
+	// Map is used for its walk alone: unlike Walk, it shows a Template whole.
 	model.Map(in.Config, func(at model.Path, leaf any) any {
 		if s, ok := leaf.(model.Secret); ok {
 			if s.Name == "" {
@@ -76,8 +77,9 @@ func (c *Code) conceal(in *instance) {
 		if verdict == secret.Public {
 			return nil
 		}
-		// What the lock file spells out too, an earlier release wrote. It is for sync to move.
-		literal := c.spellsOut(in, leaf)
+		// A credential that the lock file has in clear too was written by an earlier release.
+		// It stays visible, so that sync can move it to the secrets file.
+		literal := c.hasLiteral(in, leaf)
 		if !literal || verdict == secret.Credential && !secret.ValuesIn(block, known).Has(at, leaf) {
 			text, _ := leaf.(string)
 			in.own = append(in.own, OwnSecret{Path: at, Value: text, Literal: literal})
@@ -89,10 +91,10 @@ func (c *Code) conceal(in *instance) {
 	}
 }
 
-// spellsOut reports whether a value is written in a resource's block or entry.
+// hasLiteral reports whether a value is written in a resource's block or entry.
 // One that comes from a variable may come from a file that git never sees.
-func (c *Code) spellsOut(in *instance, leaf any) (found bool) {
-	if c.spellsOutOverLines(in, leaf) {
+func (c *Code) hasLiteral(in *instance, leaf any) (found bool) {
+	if c.hasMultilineLiteral(in, leaf) {
 		return true
 	}
 	text, isText := leaf.(string)

@@ -10,25 +10,25 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// A tfvars file holds only literals, so the values that a table needs beyond
-// those are spelled as strings, and the table's block resolves them.
-type spelling uint8
+// encoding is a set of the things that the strings of an argument may stand for. A tfvars file holds
+// only literals, so references and secrets are encoded as strings, which the table's block resolves.
+type encoding uint8
 
 const (
 	// "vcn.hub" or "var.ad1", a key of the table's links.
-	spellLinks spelling = 1 << iota
+	encodesLinks encoding = 1 << iota
 	// "secret.NAME", a key of the secrets variable.
-	spellSecrets
+	encodesSecrets
 	// "text ${link["vcn.hub"]}".
-	spellTemplates
+	encodesTemplates
 	// Any text beside links. Without this, what is no OCID must be a link, so
 	// that a slip fails the plan and does not replace the resource.
-	spellText
+	allowsText
 	// The resolver is as earlier releases wrote it for Terraform 1.9, with try and
 	// templatestring. It keeps that form, since its texts may use any expression.
-	spellEarlier
-	// A JSON document, written as the object or list that it stands for. It goes with no other spelling.
-	spellJSON
+	legacyResolver
+	// A JSON document, written as the object or list that it stands for. It goes with no other encoding.
+	encodesJSON
 )
 
 const ocidPrefix = "ocid"
@@ -42,8 +42,8 @@ const secretPrefix = "secret."
 
 // shape is the part of a schema that a table uses.
 type shape struct {
-	// spelled is what the strings of an attribute may stand for.
-	spelled spelling
+	// encoded is what the strings of an attribute may stand for.
+	encoded encoding
 	// fields are the arguments of a block.
 	fields map[string]*shape
 	// custom is set where a user rewrote the expression, which then stays.
@@ -63,16 +63,28 @@ func (s *shape) clone() *shape {
 	return &out
 }
 
-// complete adds every argument of a security rule. Terraform drops what a
+// completeRules adds every argument of a security rule. Terraform drops what a
 // variable's type lacks, and a rule that loses its ports opens them all.
-func (s *shape) complete(b *schema.Block, inRule bool) {
-	inRule = inRule || b.Fields["protocol"] != nil && b.Fields["tcp_options"] != nil
+func (s *shape) completeRules(b *schema.Block) {
+	if isRule := b.Fields["protocol"] != nil && b.Fields["tcp_options"] != nil; isRule {
+		s.addAll(b)
+		return
+	}
+	for name, field := range s.fields {
+		if f := b.Fields[name]; f.IsBlock && !field.custom {
+			field.completeRules(f.Elem.Block)
+		}
+	}
+}
+
+// addAll adds every argument of a block, to its full depth.
+func (s *shape) addAll(b *schema.Block) {
 	for name, f := range b.Fields {
-		if inRule && s.fields[name] == nil && f.Settable() && !f.Deprecated && name != "id" && !lang.IsMeta(name) {
+		if s.fields[name] == nil && f.Settable() && !f.Deprecated && name != "id" && !lang.IsMeta(name) {
 			s.fields[name] = newShape()
 		}
 		if field := s.fields[name]; field != nil && f.IsBlock && !field.custom {
-			field.complete(f.Elem.Block, inRule)
+			field.addAll(f.Elem.Block)
 		}
 	}
 }
@@ -89,45 +101,50 @@ func (s *shape) grow(b *schema.Block, config model.Object) error {
 		if s.fields[name] == nil {
 			s.fields[name] = newShape()
 		}
-		var err error
-		switch {
-		case s.fields[name].custom:
-		case f.IsBlock:
-			for _, element := range elements(v) {
-				if err == nil {
-					err = s.fields[name].grow(f.Elem.Block, fields(element))
-				}
-			}
-		default:
-			err = s.fields[name].growValue(f, v)
-		}
-		if err != nil {
+		if err := s.fields[name].growArgument(f, v); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil
 }
 
-func (s *shape) growValue(f *schema.Field, v any) (err error) {
+func (s *shape) growArgument(f *schema.Field, v any) error {
+	if s.custom {
+		return nil
+	}
+	if !f.IsBlock {
+		return s.growValue(f, v)
+	}
+	for _, element := range elements(v) {
+		if err := s.grow(f.Elem.Block, fields(element)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *shape) growValue(f *schema.Field, v any) error {
 	switch v := v.(type) {
 	case []any:
-		for i := 0; i < len(v) && err == nil; i++ {
-			err = s.growValue(f.Step(i), v[i])
-		}
-		return err
-	case model.Object:
-		for key, e := range v {
-			if err = s.growValue(f.Step(key), e); err != nil {
-				break
+		for i, e := range v {
+			if err := s.growValue(f.Step(i), e); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
+	case model.Object:
+		for key, e := range v {
+			if err := s.growValue(f.Step(key), e); err != nil {
+				return err
+			}
+		}
+		return nil
 	case model.Ref, model.Input:
-		s.spelled |= spellLinks
+		s.encoded |= encodesLinks
 	case model.Secret:
-		s.spelled |= spellSecrets
+		s.encoded |= encodesSecrets
 	case model.Template:
-		s.spelled |= spellTemplates
+		s.encoded |= encodesTemplates
 	case model.Opaque:
 		return fmt.Errorf("a tfvars file cannot hold the expression %s", v.Source)
 	default:
@@ -145,70 +162,76 @@ func (s *shape) findJSON(b *schema.Block, config model.Object) {
 		f := b.Fields[name]
 		switch {
 		case field.custom:
+			continue
 		case f.IsBlock:
 			for _, element := range elements(config[name]) {
 				field.findJSON(f.Elem.Block, fields(element))
 			}
-		case !field.written && field.spelled == 0 && documentOf(f, config[name]) != nil:
-			field.spelled = spellJSON
+		case !field.written && field.encoded == 0 && documentOf(f, config[name]) != nil:
+			field.encoded = encodesJSON
 		}
 	}
 }
 
 // escape makes room for a configuration's plain text among links and secrets.
 // Where it would be taken for one, only a template can say otherwise.
-func (s *shape) escape(config model.Object, source schema.Source) {
+func (s *shape) escape(config model.Object, schemas schema.Source) {
 	for name, field := range s.fields {
 		switch {
 		case len(field.fields) > 0:
 			for _, element := range elements(config[name]) {
-				field.escape(fields(element), source)
+				field.escape(fields(element), schemas)
 			}
-		case field.spelled != 0 && !field.custom:
-			if field.spelled != spellJSON {
-				field.spelled &^= spellJSON
-			}
-			onlyIDs := isID(name)
-			model.Walk(config[name], func(_ model.Path, leaf any) {
-				switch leaf := leaf.(type) {
-				case string:
-					onlyIDs = onlyIDs && literalOCID.MatchString(leaf)
-					if field.misreads(leaf, source) {
-						field.spelled |= spellTemplates
-					}
-				case bool, model.Number:
-					onlyIDs = false
-				}
-			})
-			if field.spelled&spellLinks != 0 && (!onlyIDs || field.spelled != spellLinks) {
-				field.spelled |= spellText
-			}
+		case field.encoded != 0 && !field.custom:
+			field.escapeArgument(name, config[name], schemas)
 		}
+	}
+}
+
+func (s *shape) escapeArgument(name string, v any, schemas schema.Source) {
+	if s.encoded != encodesJSON {
+		s.encoded &^= encodesJSON
+	}
+	onlyIDs := isID(name)
+	model.Walk(v, func(_ model.Path, leaf any) {
+		switch leaf := leaf.(type) {
+		case string:
+			onlyIDs = onlyIDs && literalOCID.MatchString(leaf)
+			if s.misreads(leaf, schemas) {
+				s.encoded |= encodesTemplates
+			}
+		case bool, model.Number:
+			onlyIDs = false
+		}
+	})
+	if s.encoded&encodesLinks != 0 && (!onlyIDs || s.encoded != encodesLinks) {
+		s.encoded |= allowsText
 	}
 }
 
 func isID(name string) bool { return strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "_ids") }
 
-func (s *shape) misreads(text string, source schema.Source) bool {
-	return s.spelled&spellSecrets != 0 && strings.HasPrefix(text, secretPrefix) ||
-		s.spelled&spellLinks != 0 && looksLikeLink(text, source)
+// misreads reports whether the resolver would take plain text for a link or a secret.
+func (s *shape) misreads(text string, schemas schema.Source) bool {
+	return s.encoded&encodesSecrets != 0 && strings.HasPrefix(text, secretPrefix) ||
+		s.encoded&encodesLinks != 0 && looksLikeLink(text, schemas)
 }
 
-func looksLikeLink(text string, source schema.Source) bool {
+func looksLikeLink(text string, schemas schema.Source) bool {
 	kind, _, dotted := strings.Cut(text, ".")
-	if !dotted || !bare(kind) || strings.HasPrefix(kind, ocidPrefix) {
+	if !dotted || !isBareKey(kind) || strings.HasPrefix(kind, ocidPrefix) {
 		return false
 	}
 	for _, prefix := range typePrefixes {
-		if source(prefix+kind) != nil {
+		if schemas(prefix+kind) != nil {
 			return true
 		}
 	}
 	return kind == "var"
 }
 
-// spell returns a configuration as a tfvars file holds it.
-func (s *shape) spell(b *schema.Block, config model.Object, source schema.Source) model.Object {
+// encode returns a configuration as a tfvars file holds it.
+func (s *shape) encode(b *schema.Block, config model.Object, schemas schema.Source) model.Object {
 	out := make(model.Object, len(config))
 	for name, v := range config {
 		f, field := b.Fields[name], s.fields[name]
@@ -217,21 +240,23 @@ func (s *shape) spell(b *schema.Block, config model.Object, source schema.Source
 		}
 		switch {
 		case v == nil || f == nil || field.detached:
-		case !f.IsBlock && field.spelled == 0:
+			continue
+		case !f.IsBlock && field.encoded == 0:
 			out[name] = v
-		case field.spelled == spellJSON:
+		case field.encoded == encodesJSON:
 			out[name] = v
 			if document := documentOf(f, v); document != nil {
 				out[name] = document
 			}
 		case !f.IsBlock:
-			out[name] = model.Map(v, func(_ model.Path, leaf any) any { return field.spellLeaf(leaf, source) })
+			out[name] = model.Map(v, func(_ model.Path, leaf any) any { return field.encodeLeaf(leaf, schemas) })
 		case len(elements(v)) > 0:
 			blocks := make([]any, len(elements(v)))
 			for i, element := range elements(v) {
-				blocks[i] = field.spell(f.Elem.Block, fields(element), source)
+				blocks[i] = field.encode(f.Elem.Block, fields(element), schemas)
 			}
-			if out[name] = blocks; f.MaxItems == 1 {
+			out[name] = blocks
+			if f.MaxItems == 1 {
 				out[name] = blocks[0]
 			}
 		}
@@ -239,43 +264,43 @@ func (s *shape) spell(b *schema.Block, config model.Object, source schema.Source
 	return out
 }
 
-func (s *shape) spellLeaf(leaf any, source schema.Source) any {
+func (s *shape) encodeLeaf(leaf any, schemas schema.Source) any {
 	switch v := leaf.(type) {
 	case model.Ref, model.Input:
-		if s.spelled&spellLinks == 0 {
-			return s.spellTemplate(model.Template{v})
+		if s.encoded&encodesLinks == 0 {
+			return s.encodeTemplate(model.Template{v})
 		}
 		return linkKey(v)
 	case model.Secret:
 		return secretPrefix + v.Name
 	case model.Template:
-		return s.shield(s.spellTemplate(v), source)
+		return s.escapeStart(s.encodeTemplate(v), schemas)
 	case string:
-		if s.spelled&spellTemplates != 0 {
-			return s.shield(s.spellTemplate(model.Template{v}), source)
+		if s.encoded&encodesTemplates != 0 {
+			return s.escapeStart(s.encodeTemplate(model.Template{v}), schemas)
 		}
 	}
 	return leaf
 }
 
-// shield starts a template with an empty sequence if it looks like a key, or
+// escapeStart starts a template with an empty sequence if it looks like a key, or
 // starts with a byte-order mark, which the parser would drop.
-func (s *shape) shield(template string, source schema.Source) string {
-	if s.misreads(template, source) || strings.HasPrefix(template, "\ufeff") {
+func (s *shape) escapeStart(template string, schemas schema.Source) string {
+	if s.misreads(template, schemas) || strings.HasPrefix(template, "\ufeff") {
 		return emptySequence + template
 	}
 	return template
 }
 
-// spelledText writes a value that spell returned, or a part of one.
-func spelledText(f *schema.Field, v any) string {
+// encodedText writes a value that encode returned, or a part of one.
+func encodedText(f *schema.Field, v any) string {
 	if f == nil || !f.IsBlock && f.Kind != schema.Object {
 		return valueText(f, v)
 	}
 	if blocks, ok := v.([]any); ok {
 		items := make([]string, len(blocks))
 		for i, element := range blocks {
-			items[i] = spelledText(f.Elem, element)
+			items[i] = encodedText(f.Elem, element)
 		}
 		return list(items)
 	}
@@ -284,7 +309,7 @@ func spelledText(f *schema.Field, v any) string {
 	}
 	var out lines
 	for _, name := range ordered(f.Block, fields(v)) {
-		out.attr(name, spelledText(f.Step(name), fields(v)[name]))
+		out.attr(name, encodedText(f.Step(name), fields(v)[name]))
 	}
 	return out.braces()
 }

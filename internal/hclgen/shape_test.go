@@ -26,9 +26,9 @@ func TestHostileTextStaysTextInTemplates(t *testing.T) {
 		for _, b := range texts {
 			template := model.Join(a+b, model.Input{Name: "x"}, b+a)
 			sources := []string{valueText(nil, template)}
-			for _, spelled := range []spelling{spellTemplates, spellTemplates | spellEarlier} {
-				text, _ := (&shape{spelled: spelled}).spellLeaf(template, embedded).(string)
-				sources = append(sources, (&table{links: "links"}).templateResolver(spelled, model.Quote(text)))
+			for _, encoded := range []encoding{encodesTemplates, encodesTemplates | legacyResolver} {
+				text, _ := (&shape{encoded: encoded}).encodeLeaf(template, embedded).(string)
+				sources = append(sources, (&table{links: "links"}).templateResolver(encoded, model.Quote(text)))
 			}
 			want := cty.StringVal(a + b + "X" + b + a)
 			for _, source := range sources {
@@ -43,15 +43,16 @@ func TestHostileTextStaysTextInTemplates(t *testing.T) {
 
 func TestResolversReadBack(t *testing.T) {
 	field := &schema.Field{Kind: schema.String}
-	for _, others := range []spelling{0, spellSecrets, spellLinks | spellText, spellLinks | spellText | spellSecrets} {
-		for _, spelled := range []spelling{others | spellTemplates, others | spellTemplates | spellEarlier} {
-			rules := &table{links: "rules_links", typed: spelled&spellEarlier != 0}
-			resolver := rules.resolver(field, spelled, "each.value", "text")
-			if spelled&spellEarlier == 0 && regexp.MustCompile(`try\(.*local\.rules_links`).MatchString(resolver) {
+	const linksAndText = encodesLinks | allowsText
+	for _, others := range []encoding{0, encodesSecrets, linksAndText, linksAndText | encodesSecrets} {
+		for _, encoded := range []encoding{others | encodesTemplates, others | encodesTemplates | legacyResolver} {
+			rules := &table{links: "rules_links", typed: encoded&legacyResolver != 0}
+			resolver := rules.resolver(field, encoded, "each.value", "text")
+			if encoded&legacyResolver == 0 && regexp.MustCompile(`try\(.*local\.rules_links`).MatchString(resolver) {
 				t.Errorf("in Terraform 1.5 one unknown link makes all of this unknown: %s", resolver)
 			}
-			if got := rules.spelledBy(squeeze(resolver)); got != spelled {
-				t.Errorf("%s is read as %b, not %b", resolver, got, spelled)
+			if got := rules.encodingOf(withoutSpaces(resolver)); got != encoded {
+				t.Errorf("%s is read as %b, not %b", resolver, got, encoded)
 			}
 		}
 	}

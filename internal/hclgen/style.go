@@ -119,12 +119,16 @@ func heredoc(parts []any) string {
 	var body strings.Builder
 	for i, part := range parts {
 		if text, ok := part.(string); ok {
-			body.WriteString(beforeSequence(escapes.Replace(text), i < len(parts)-1 && !isText(parts[i+1])))
+			text = escapes.Replace(text)
+			if i < len(parts)-1 && !isText(parts[i+1]) {
+				text = beforeSequence(text)
+			}
+			body.WriteString(text)
 		} else {
 			body.WriteString("${" + valueText(nil, part) + "}")
 		}
 	}
-	marker := unused(heredocMarker, func(marker string) bool { return strings.Contains(body.String(), marker) })
+	marker := uniqueName(heredocMarker, func(marker string) bool { return strings.Contains(body.String(), marker) })
 	written := enclose("<<-"+marker, strings.TrimSuffix(body.String(), "\n"), marker)
 	if !readsAs(written, parts) {
 		return ""
@@ -156,8 +160,8 @@ func (c *Code) endsLine(at hcl.Range) bool {
 	return bytes.HasPrefix(c.files[at.Filename][at.End.Byte:], []byte("\n"))
 }
 
-// hasItemALine reports whether a new item of an object would get a line to itself.
-func (c *Code) hasItemALine(object *hclsyntax.ObjectConsExpr) bool {
+// hasOneItemPerLine reports whether a new item of an object would get a line to itself.
+func (c *Code) hasOneItemPerLine(object *hclsyntax.ObjectConsExpr) bool {
 	last := object.OpenRange.End.Line
 	for _, item := range object.Items {
 		if item.KeyExpr.Range().Start.Line == last {
@@ -168,8 +172,8 @@ func (c *Code) hasItemALine(object *hclsyntax.ObjectConsExpr) bool {
 	return len(object.Items) == 0 || object.SrcRange.End.Line > last
 }
 
-// spellsOutOverLines is spellsOut for the forms that do not hold a text as one quoted string.
-func (c *Code) spellsOutOverLines(in *instance, leaf any) (found bool) {
+// hasMultilineLiteral is hasLiteral for the forms that do not hold a text as one quoted string.
+func (c *Code) hasMultilineLiteral(in *instance, leaf any) (found bool) {
 	_ = hclsyntax.VisitAll(c.node(in), func(node hclsyntax.Node) hcl.Diagnostics {
 		var expr hclsyntax.Expression
 		switch node := node.(type) {
@@ -179,12 +183,14 @@ func (c *Code) spellsOutOverLines(in *instance, leaf any) (found bool) {
 			expr = node
 		case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
 			if in.block.table != nil {
-				expr = &hclsyntax.FunctionCallExpr{Name: "jsonencode", Args: []hclsyntax.Expression{node.(hclsyntax.Expression)}}
+				// The table's block encodes a document that an entry holds as an object or a list.
+				document := node.(hclsyntax.Expression)
+				expr = &hclsyntax.FunctionCallExpr{Name: "jsonencode", Args: []hclsyntax.Expression{document}}
 			}
 		}
 		if !found && expr != nil && c.isPlain(expr) {
 			written, _ := c.eval.Value(expr, nil)
-			found = isText(written) && same(written, leaf)
+			found = isText(written) && writtenAlike(written, leaf)
 		}
 		return nil
 	})

@@ -24,7 +24,8 @@ func TestHostileTextKeepsItsBytesOverLines(t *testing.T) {
 		Variables: map[string]cty.Value{"var": cty.ObjectVal(map[string]cty.Value{"x": cty.StringVal("X")})},
 		Functions: lang.Functions(),
 	}
-	x, forms := model.Input{Name: "x", Value: "X"}, map[string]int{}
+	x := model.Input{Name: "x", Value: "X"}
+	forms := map[string]int{}
 	for _, a := range hostile {
 		for _, b := range slices.Concat(hostile[:22], []string{"EOT", "  EOT"}) {
 			for _, parts := range [][]any{
@@ -65,7 +66,8 @@ func textsOf(parts []any) (texts []string) {
 }
 
 func TestTextForms(t *testing.T) {
-	bytewise, asJSON := &schema.Field{Kind: schema.String}, &schema.Field{Kind: schema.String, Spelling: schema.AnyJSON}
+	bytewise := &schema.Field{Kind: schema.String}
+	asJSON := &schema.Field{Kind: schema.String, Spelling: schema.AnyJSON}
 	for _, c := range []struct {
 		f     *schema.Field
 		text  any
@@ -77,7 +79,8 @@ func TestTextForms(t *testing.T) {
 		{bytewise, "{\n  \"a\": 1\n}\n", "<<-EOT"},
 		{asJSON, "{\n  \"b\": 1.50, \"a\": \"<\"\n}\n", "jsonencode({"},
 		{asJSON, model.Template{`{"b":1, "a":"`, id("vcn.hub"), `"}`}, "jsonencode({"},
-		{asJSON, model.Template{`{"a":"`, model.Ref{To: address("vcn.hub"), Attr: "display_name"}, `"}`}, "chomp(<<-EOT"},
+		{asJSON, model.Template{`{"a":"`, model.Ref{To: address("vcn.hub"), Attr: "display_name"}, `"}`},
+			"chomp(<<-EOT"},
 		{asJSON, `{"a":1e999999999}`, "chomp(<<-EOT"},
 		{asJSON, `{}`, `"`},
 		{bytewise, "{host}", `"`},
@@ -101,7 +104,8 @@ func withTexts() *model.Estate {
 	set(e, "instance.firewall", "metadata.ssh_authorized_keys", "ssh-ed25519 AAAA ann\nssh-ed25519 BBBB bo")
 	e.Resources = append(e.Resources,
 		resource("load_balancer_certificate.shop", object{
-			"certificate_name": "shop", "load_balancer_id": "ocid1.loadbalancer.oc1..l", "public_certificate": certificate,
+			"certificate_name": "shop", "load_balancer_id": "ocid1.loadbalancer.oc1..l",
+			"public_certificate": certificate,
 		}),
 		resource("events_rule.deleted", object{
 			"display_name": "deleted", "compartment_id": id("compartment.app"), "is_enabled": true,
@@ -120,7 +124,8 @@ func TestEditsOfJSONAndHeredocs(t *testing.T) {
 			{"one value of a document changes", "", remark,
 				changes(rule, "condition", `{"data":{"note":"${kept}","size":"5"},"eventType":["deletevcn"]}`)},
 			{"a document gains a key and an element", "", remark,
-				changes(rule, "condition", `{"data":{"none":null,"note":"${kept}","size":5},"eventType":["deletevcn","x"]}`)},
+				changes(rule, "condition",
+					`{"data":{"none":null,"note":"${kept}","size":5},"eventType":["deletevcn","x"]}`)},
 			{"a document must keep another order", "", nil, changes(rule, "condition", `{"eventType":[],"data":{}}`)},
 			{"a document gains a link", "", nil, func(e *model.Estate) {
 				set(e, rule, "condition", model.Template{`{"data":{"id":"`, link(e, "vcn.hub"), `"}}`})

@@ -2,6 +2,7 @@ package hclgen
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,32 +22,32 @@ func (c *Code) Locate(addr model.Address, at model.Path) string {
 	if in == nil {
 		return ""
 	}
-	place, body := in.block.TypeRange, in.block.Body
-	var expr hclsyntax.Expression
-	if in.block.table != nil {
-		expr = c.entry(in)
+	if in.block.table != nil && c.entry(in) != nil {
+		return lang.Location(c.nearest(c.entry(in), at, in.scope).Range())
 	}
-	for expr == nil && len(at) > 0 {
-		name, _ := at[0].(string)
-		if expr, at = exprOf(body.Attributes[name]), at[1:]; expr != nil {
-			break
-		}
-		blocks, i := lang.Blocks(body, name), 0
-		if len(at) > 0 {
-			if index, ok := at[0].(int); ok {
-				i, at = index, at[1:]
-			}
-		}
-		if len(blocks) == 0 {
-			break
-		}
-		block := blocks[min(i, len(blocks)-1)]
-		place, body = block.TypeRange, block.Body
+	return lang.Location(c.nearestInBlock(in.block.Block, at, in.scope))
+}
+
+// nearestInBlock follows a path through nested blocks, and then into an argument, as far as it can.
+func (c *Code) nearestInBlock(block *hclsyntax.Block, at model.Path, scope *eval.Scope) hcl.Range {
+	if len(at) == 0 {
+		return block.TypeRange
 	}
-	if expr != nil {
-		place = c.nearest(expr, at, in.scope).Range()
+	name, _ := at[0].(string)
+	rest := at[1:]
+	if attr := block.Body.Attributes[name]; attr != nil {
+		return c.nearest(attr.Expr, rest, scope).Range()
 	}
-	return lang.Location(place)
+	nested := lang.Blocks(block.Body, name)
+	if len(nested) == 0 {
+		return block.TypeRange
+	}
+	if len(rest) > 0 {
+		if i, isIndex := rest[0].(int); isIndex {
+			return c.nearestInBlock(nested[min(i, len(nested)-1)], rest[1:], scope)
+		}
+	}
+	return c.nearestInBlock(nested[0], rest, scope)
 }
 
 // nearest follows a path into literal objects and lists as far as it can.
@@ -78,6 +79,14 @@ func pathOf(expr hclsyntax.Expression) model.Path {
 		return model.PathOf(e.Traversal)
 	}
 	return nil
+}
+
+// rootAndName returns the first two steps of a reference, such as "var" and "region". Both are "" for a shorter one.
+func rootAndName(path model.Path) (root, name string) {
+	if len(path) < 2 {
+		return "", ""
+	}
+	return fmt.Sprint(path[0]), fmt.Sprint(path[1])
 }
 
 // items indexes an object's items by key. Of two with one key, the last counts. The object may be nil.
@@ -115,8 +124,8 @@ func (c *Code) child(expr hclsyntax.Expression, step any, scope *eval.Scope) hcl
 	return nil
 }
 
-// squeeze drops the spaces that do not tell two expressions apart.
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
+// withoutSpaces drops the spaces that do not tell two expressions apart.
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // mention is one reference in the code.
 type mention struct {
@@ -126,10 +135,15 @@ type mention struct {
 	in *hclsyntax.Block
 }
 
-// mentions returns the references in a module, by their first two steps, apart
+// symbol is the first two steps of a reference, such as var.region or oci_core_vcn.hub.
+type symbol struct{ root, name any }
+
+func symbolOf(reference model.Path) symbol { return symbol{reference[0], reference[1]} }
+
+// mentions returns the references in a module, by their symbol, apart
 // from those of the blocks that only speak of addresses.
-func mentions(module *lang.Module) map[[2]any][]mention {
-	found := map[[2]any][]mention{}
+func mentions(module *lang.Module) map[symbol][]mention {
+	found := map[symbol][]mention{}
 	for _, name := range sortedKeys(module.Files) {
 		for _, block := range module.Files[name].Body.Blocks {
 			if block.Type == "moved" || block.Type == "removed" || block.Type == "import" {
@@ -138,7 +152,7 @@ func mentions(module *lang.Module) map[[2]any][]mention {
 			_ = hclsyntax.VisitAll(block, func(node hclsyntax.Node) hcl.Diagnostics {
 				if e, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && len(e.Traversal) > 1 {
 					path := model.PathOf(e.Traversal)
-					key := [2]any{path[0], path[1]}
+					key := symbolOf(path)
 					found[key] = append(found[key], mention{e.Traversal, path, block})
 				}
 				return nil

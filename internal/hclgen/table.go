@@ -37,7 +37,7 @@ const firstTable = "this"
 
 func newTable(block model.Address, b *schema.Block, taken func(variable string) bool) *table {
 	name := plural(shortType(block.Type)) + tableSuffix(block)
-	name = unused(name, func(name string) bool { return name == secretsVariable || taken(name) })
+	name = uniqueName(name, func(name string) bool { return name == secretsVariable || taken(name) })
 	return &table{block: block, variable: name, links: name + "_links", schema: b, shape: newShape()}
 }
 
@@ -62,18 +62,18 @@ func plural(noun string) string {
 }
 
 // fit makes the shape hold the resources.
-func (t *table) fit(resources []*model.Resource, source schema.Source) error {
+func (t *table) fit(resources []*model.Resource, schemas schema.Source) error {
 	for _, r := range resources {
 		if err := t.shape.grow(t.schema, r.Config); err != nil {
 			return fmt.Errorf("%s: %w", r.Address, err)
 		}
 	}
-	t.shape.complete(t.schema, false)
+	t.shape.completeRules(t.schema)
 	for _, r := range resources {
 		if !t.typed {
 			t.shape.findJSON(t.schema, r.Config)
 		}
-		t.shape.escape(r.Config, source)
+		t.shape.escape(r.Config, schemas)
 	}
 	return nil
 }
@@ -88,10 +88,10 @@ func (t *table) text(alias string, meta lines) string {
 }
 
 // entryText writes a resource's values. A tfvars file can call no function.
-func (t *table) entryText(config model.Object, style textStyle, source schema.Source) string {
+func (t *table) entryText(config model.Object, style textStyle, schemas schema.Source) string {
 	f := t.schema.AsField()
 	style.functions = false
-	return spelledText(f, style.apply(f, t.shape.spell(t.schema, config, source)))
+	return encodedText(f, style.apply(f, t.shape.encode(t.schema, config, schemas)))
 }
 
 func (s *shape) usesLinks() bool {
@@ -100,7 +100,7 @@ func (s *shape) usesLinks() bool {
 			return true
 		}
 	}
-	return s.spelled&(spellLinks|spellTemplates) != 0
+	return s.encoded&(encodesLinks|encodesTemplates) != 0
 }
 
 // argumentLines passes the fields of an object on to a block.
@@ -110,7 +110,7 @@ func (t *table) argumentLines(b *schema.Block, s *shape, object string) lines {
 		if f := b.Fields[name]; f.IsBlock {
 			out.paragraph(t.dynamicText(name, f, s.fields[name], object))
 		} else {
-			out.argument(name, f, t.resolver(f, s.fields[name].spelled, object, name))
+			out.argument(name, f, t.resolver(f, s.fields[name].encoded, object, name))
 		}
 	}
 	return out

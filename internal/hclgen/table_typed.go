@@ -56,15 +56,15 @@ func valueType(f *schema.Field, s *shape) string {
 		}
 		return "object(" + out.braces() + ")"
 	}
-	if s.spelled != 0 {
+	if s.encoded != 0 {
 		return "string"
 	}
 	return string(f.Kind)
 }
 
 // typedResolver is resolver for a value that is null where the entry leaves it out.
-func (t *table) typedResolver(f *schema.Field, spelled spelling, value string) string {
-	if spelled == 0 {
+func (t *table) typedResolver(f *schema.Field, encoded encoding, value string) string {
+	if encoded == 0 {
 		return value
 	}
 	unlessNull := func(text string) string {
@@ -75,19 +75,19 @@ func (t *table) typedResolver(f *schema.Field, spelled spelling, value string) s
 	}
 	switch f.Kind {
 	case schema.List, schema.Set:
-		return unlessNull("[for v in " + value + " : " + t.typedResolver(stepInto(f, 0), spelled, "v") + "]")
+		return unlessNull("[for v in " + value + " : " + t.typedResolver(stepInto(f, 0), encoded, "v") + "]")
 	case schema.Map:
-		return unlessNull("{ for k, v in " + value + " : k => " + t.typedResolver(f.Elem, spelled, "v") + " }")
+		return unlessNull("{ for k, v in " + value + " : k => " + t.typedResolver(f.Elem, encoded, "v") + " }")
 	case schema.Object:
 		var items []string
 		for _, name := range ordered(f.Block, f.Block.Fields) {
-			items = append(items, name+" = "+t.typedResolver(f.Step(name), spelled, value+"."+name))
+			items = append(items, name+" = "+t.typedResolver(f.Step(name), encoded, value+"."+name))
 		}
 		return unlessNull("{ " + strings.Join(items, ", ") + " }")
 	}
 	// lookup() would do for links too, but its result is unknown as soon as any
 	// link is, so that adding a subnet would replace every server.
-	if spelled == spellLinks {
+	if encoded == encodesLinks {
 		asItIs := "startswith(" + value + ", " + model.Quote(ocidPrefix) + ")"
 		if !f.Required && value != "v" {
 			asItIs = "try(" + asItIs + ", true)"
@@ -95,21 +95,21 @@ func (t *table) typedResolver(f *schema.Field, spelled spelling, value string) s
 		return asItIs + " ? " + value + " : local." + t.links + "[" + value + "]"
 	}
 	last := value
-	if spelled&spellTemplates != 0 {
-		last = unlessNull(t.templateResolver(spelled, value))
+	if encoded&encodesTemplates != 0 {
+		last = unlessNull(t.templateResolver(encoded, value))
 	}
-	if spelled&spellEarlier != 0 {
-		return t.earlierResolver(f, spelled, value, last)
+	if encoded&legacyResolver != 0 {
+		return t.legacyResolverText(f, encoded, value, last)
 	}
-	return t.mixedResolver(f, spelled, value, last)
+	return t.mixedResolver(f, encoded, value, last)
 }
 
-func (t *table) earlierResolver(f *schema.Field, spelled spelling, value, last string) string {
+func (t *table) legacyResolverText(f *schema.Field, encoded encoding, value, last string) string {
 	var tries []string
-	if spelled&spellLinks != 0 {
+	if encoded&encodesLinks != 0 {
 		tries = append(tries, "local."+t.links+"["+value+"]")
 	}
-	if spelled&spellSecrets != 0 {
+	if encoded&encodesSecrets != 0 {
 		tries = append(tries, secretText(f, secretNameIn(value)))
 	}
 	if len(tries) == 0 {

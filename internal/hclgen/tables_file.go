@@ -43,7 +43,8 @@ func gatherText(table string) string {
 }
 
 // tablesFile declares the variables that hold entries, and the locals that the tables share.
-func tablesFile(variables []string, gathered bool) []byte {
+func tablesFile(variables []string, files Files) []byte {
+	gathered := files == ByCompartment
 	var out, locals lines
 	if gathered {
 		out.add("# Each variable is set in the .auto.tfvars file of its name, and holds entries by table and key.")
@@ -56,7 +57,7 @@ func tablesFile(variables []string, gathered bool) []byte {
 		out.add(valuesVariableText(name))
 		references[i] = "var." + name
 	}
-	locals.attr(allValues, column("[", references, "]"))
+	locals.attr(allValues, onePerLine("[", references, "]"))
 	if gathered {
 		locals.gap()
 		locals.add("# Each table picks its own from these. A key that two files give it fails the plan.")
@@ -101,22 +102,25 @@ func (c *Code) checkGathered() error {
 	if c.module.Locals[allEntries] == nil {
 		return nil
 	}
-	first := map[[2]string]string{}
+	type entryKey struct{ table, key string }
+	first := map[entryKey]string{}
 	for _, variable := range c.valueVariables() {
 		tables := c.items(c.givenObject(variable), nil)
 		for _, table := range sortedKeys(tables) {
 			if c.module.Locals[table] == nil {
-				c.Warnings = append(c.Warnings, fmt.Sprintf("%s: Terraform drops %s, which is no table: correct the name",
-					lang.Location(tables[table].KeyExpr.Range()), table))
+				at := lang.Location(tables[table].KeyExpr.Range())
+				warning := fmt.Sprintf("%s: Terraform drops %s, which is no table: correct the name", at, table)
+				c.Warnings = append(c.Warnings, warning)
 			}
 			object, _ := tables[table].ValueExpr.(*hclsyntax.ObjectConsExpr)
 			entries := c.items(object, nil)
 			for _, key := range sortedKeys(entries) {
 				here := lang.Location(entries[key].KeyExpr.Range())
-				if there := first[[2]string{table, key}]; there != "" {
-					return fmt.Errorf("%s: %s has the key %q at %s too: give one of them another", here, table, key, there)
+				if there := first[entryKey{table, key}]; there != "" {
+					return fmt.Errorf("%s: %s has the key %q at %s too: give one of them another",
+						here, table, key, there)
 				}
-				first[[2]string{table, key}] = here
+				first[entryKey{table, key}] = here
 			}
 		}
 	}

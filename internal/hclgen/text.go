@@ -124,7 +124,7 @@ func enclose(open, text, shut string) string {
 	return b.String()
 }
 
-func column(open string, items []string, shut string) string {
+func onePerLine(open string, items []string, shut string) string {
 	if len(items) == 0 {
 		return open + shut
 	}
@@ -136,14 +136,14 @@ func list(items []string) string {
 	if !strings.Contains(row, "\n") && (len(row) <= maxInline || len(items) == 1) {
 		return "[" + row + "]"
 	}
-	return column("[", items, "]")
+	return onePerLine("[", items, "]")
 }
 
 // comment keeps text on the one line of a comment.
 func comment(text string) string { return "# " + strings.Join(strings.Fields(text), " ") }
 
-// bare reports whether an object key needs no quotes.
-func bare(key string) bool {
+// isBareKey reports whether an object key needs no quotes.
+func isBareKey(key string) bool {
 	for i, r := range key {
 		if r != '_' && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (i == 0 || r < '0' || r > '9') {
 			return false
@@ -153,7 +153,7 @@ func bare(key string) bool {
 }
 
 func keyText(key string) string {
-	if bare(key) {
+	if isBareKey(key) {
 		return key
 	}
 	return model.Quote(key)
@@ -195,7 +195,7 @@ func objectText(f *schema.Field, v model.Object) string {
 	}
 	keys := slices.Sorted(maps.Keys(v))
 	write := keyText
-	if slices.ContainsFunc(keys, func(key string) bool { return !bare(key) }) {
+	if slices.ContainsFunc(keys, func(key string) bool { return !isBareKey(key) }) {
 		write = model.Quote
 	}
 	for _, key := range keys {
@@ -213,16 +213,20 @@ func templateText(t model.Template) string {
 			continue
 		}
 		quoted := model.Quote(text)
-		b.WriteString(beforeSequence(quoted[1:len(quoted)-1], i < len(t)-1))
+		escaped := quoted[1 : len(quoted)-1]
+		if i < len(t)-1 {
+			escaped = beforeSequence(escaped)
+		}
+		b.WriteString(escaped)
 	}
 	return `"` + b.String() + `"`
 }
 
 // beforeSequence keeps dollar signs at the end of a template's text from
 // escaping the ${ that follows.
-func beforeSequence(text string, follows bool) string {
+func beforeSequence(text string) string {
 	kept := strings.TrimRight(text, "$")
-	if !follows || kept == text {
+	if kept == text {
 		return text
 	}
 	return kept + `${"` + text[len(kept):] + `"}`

@@ -39,7 +39,8 @@ func TestOnlyTheValueThatWinsIsReadAndEdited(t *testing.T) {
 		{given: "-var-file=envs/terraform.tfvars", auto: "auto", value: "hcl", edited: "envs/terraform.tfvars"},
 		{given: "-var label=flag -var-file=../a.tfvars.json", value: "${json}", edited: "../a.tfvars.json"},
 		{given: "-var-file=../a.tfvars.json -var=label=flag", value: "flag", refused: "-var label sets"},
-		{given: "-var-file=../a.tfvars.json -var-file envs/terraform.tfvars", value: "hcl", edited: "envs/terraform.tfvars"},
+		{given: "-var-file=../a.tfvars.json -var-file envs/terraform.tfvars", value: "hcl",
+			edited: "envs/terraform.tfvars"},
 	} {
 		known := sample()
 		files := mustRender(t, known, HCL)
@@ -155,7 +156,8 @@ func TestATableFromAFlagIsNotEdited(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(edited.Files) > 0 || len(edited.Refused) != 1 || !strings.Contains(edited.Refused[0].Why, "-var policies") {
+		refused := edited.Refused
+		if len(edited.Files) > 0 || len(refused) != 1 || !strings.Contains(refused[0].Why, "-var policies") {
 			t.Errorf("got the refusals %v, and\n%s", edited.Refused, dump(edited.Files))
 		}
 	}

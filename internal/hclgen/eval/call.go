@@ -58,15 +58,22 @@ func (ev *Evaluator) call(e *hclsyntax.FunctionCallExpr, scope *Scope) (any, err
 			return objects, nil
 		}
 	}
+	return ev.callHCL(e.Name, args)
+}
+
+// callHCL has HCL call a function. Where it only moves strings about, symbolic values pass through as placeholders.
+func (ev *Evaluator) callHCL(name string, args []any) (any, error) {
 	var held placeholders
-	call := &hclsyntax.FunctionCallExpr{Name: e.Name}
+	call := &hclsyntax.FunctionCallExpr{Name: name}
 	for _, arg := range args {
-		if slices.Contains(arranging, e.Name) || e.Name == "length" && !isLeaf(arg) || e.Name == "format" && formatsAsText(args[0]) {
+		countsOnly := name == "length" && !isLeaf(arg)
+		insertsOnly := name == "format" && formatsAsText(args[0])
+		if slices.Contains(arranging, name) || countsOnly || insertsOnly {
 			arg = mapLeaves(arg, held.hide)
 		}
 		call.Args = append(call.Args, literal(ev.concrete(arg)))
 	}
-	return ev.compute(call, held, nil)
+	return ev.compute(call, held)
 }
 
 func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr, scope *Scope) (any, error) {
@@ -84,7 +91,8 @@ func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr, scope *Scope) (any, erro
 	return nil, errInvalid
 }
 
-// flattenObjects spares a folder's entries the trip through cty. It reports false for any but lists of objects.
+// flattenObjects is flatten for nested lists of objects, such as a folder's entries, which
+// are too many to convert to cty and back. It reports false for any other value.
 func flattenObjects(flat []any, v any) ([]any, bool) {
 	list, ok := v.([]any)
 	for i := 0; i < len(list) && ok; i++ {
@@ -135,7 +143,7 @@ func (ev *Evaluator) template(source, variables any, outer *Scope) (any, error) 
 	if err != nil {
 		return nil, errInvalid
 	}
-	return join([]any{v}, nil)
+	return join([]any{v})
 }
 
 // formatsAsText reports whether a format has no verb but a plain %s.
@@ -145,10 +153,7 @@ func formatsAsText(format any) bool {
 }
 
 // compute has HCL evaluate an operation whose operands are literals.
-func (ev *Evaluator) compute(expr hclsyntax.Expression, held placeholders, err error) (any, error) {
-	if err != nil {
-		return nil, err
-	}
+func (ev *Evaluator) compute(expr hclsyntax.Expression, held placeholders) (any, error) {
 	v, diags := expr.Value(ev.functions)
 	if diags.HasErrors() {
 		if len(held) > 0 {
@@ -215,7 +220,7 @@ func (ev *Evaluator) concrete(v any) any {
 			}
 		case model.Template:
 			parts, _ := ev.concrete([]any(leaf)).([]any)
-			if text, err := join(parts, nil); err == nil {
+			if text, err := join(parts); err == nil {
 				return text
 			}
 		case model.Secret, secretStore:
@@ -243,7 +248,8 @@ func (p *placeholders) hide(leaf any) any {
 	case model.Ref, model.Input, model.Secret:
 		i := slices.Index(*p, leaf)
 		if i < 0 {
-			i, *p = len(*p), append(*p, leaf)
+			i = len(*p)
+			*p = append(*p, leaf)
 		}
 		return "\ufdd0" + strconv.Itoa(i) + "\ufdd1"
 	}
@@ -275,9 +281,10 @@ func (p placeholders) restoreText(text string) any {
 			if match[1]-match[0] == len(text) {
 				return p[i]
 			}
-			parts, done = append(parts, text[done:match[0]], p[i]), match[1]
+			parts = append(parts, text[done:match[0]], p[i])
+			done = match[1]
 		}
 	}
-	v, _ := join(append(parts, text[done:]), nil)
+	v, _ := join(append(parts, text[done:]))
 	return v
 }

@@ -40,9 +40,12 @@ type Evaluator struct {
 	values    hcl.Attributes
 	hooks     Hooks
 	functions *hcl.EvalContext
-	memo      map[[2]string]result
+	memo      map[symbol]result
 	instances map[*hclsyntax.Block]expansion
 }
+
+// symbol names a variable, a local or a block: var and region, or data and oci_core_images.linux.
+type symbol struct{ root, name string }
 
 type result struct {
 	value any
@@ -52,9 +55,12 @@ type result struct {
 // New makes an evaluator for a module and the assignments of its tfvars files.
 func New(module *lang.Module, values hcl.Attributes, hooks Hooks) *Evaluator {
 	return &Evaluator{
-		module: module, values: values, hooks: hooks,
+		module:    module,
+		values:    values,
+		hooks:     hooks,
 		functions: &hcl.EvalContext{Functions: lang.Functions()},
-		memo:      map[[2]string]result{}, instances: map[*hclsyntax.Block]expansion{},
+		memo:      map[symbol]result{},
+		instances: map[*hclsyntax.Block]expansion{},
 	}
 }
 
@@ -69,7 +75,7 @@ type Scope struct {
 // With returns the scope with one more name.
 func (s *Scope) With(name string, value any) *Scope { return &Scope{name, value, s} }
 
-// constants is the scope of a tfvars file, which can refer to nothing.
+// constants is a name that marks the scope of a tfvars file, which can refer to nothing.
 const constants = "(constants)"
 
 func (s *Scope) find(name string) (any, bool) {
@@ -166,11 +172,14 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression, scope *Scope) (any, err
 		return ev.eval(e.Wrapped, scope)
 	case *hclsyntax.TemplateExpr:
 		parts, err := ev.evalAll(e.Parts, scope)
-		return join(parts, err)
+		if err != nil {
+			return nil, err
+		}
+		return join(parts)
 	case *hclsyntax.TemplateJoinExpr:
 		parts, err := ev.eval(e.Tuple, scope)
-		if list, ok := parts.([]any); ok {
-			return join(list, err)
+		if list, ok := parts.([]any); ok && err == nil {
+			return join(list)
 		}
 		return parts, err
 	case *hclsyntax.TupleConsExpr:
@@ -181,7 +190,10 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression, scope *Scope) (any, err
 		return ev.reference(e.Traversal, scope)
 	case *hclsyntax.RelativeTraversalExpr:
 		from, err := ev.eval(e.Source, scope)
-		return ev.traverse(from, e.Traversal, err)
+		if err != nil {
+			return nil, err
+		}
+		return ev.traverse(from, e.Traversal)
 	case *hclsyntax.IndexExpr:
 		return ev.index(e, scope)
 	case *hclsyntax.SplatExpr:
@@ -196,8 +208,7 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression, scope *Scope) (any, err
 	case *hclsyntax.BinaryOpExpr:
 		return ev.binary(e, scope)
 	case *hclsyntax.UnaryOpExpr:
-		v, err := ev.eval(e.Val, scope)
-		return ev.compute(&hclsyntax.UnaryOpExpr{Op: e.Op, Val: literal(ev.concrete(v))}, nil, err)
+		return ev.unary(e, scope)
 	case *hclsyntax.FunctionCallExpr:
 		return ev.call(e, scope)
 	}
@@ -207,19 +218,17 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression, scope *Scope) (any, err
 func (ev *Evaluator) evalAll(exprs []hclsyntax.Expression, scope *Scope) ([]any, error) {
 	values := make([]any, len(exprs))
 	for i, expr := range exprs {
-		var err error
-		if values[i], err = ev.eval(expr, scope); err != nil {
+		v, err := ev.eval(expr, scope)
+		if err != nil {
 			return nil, err
 		}
+		values[i] = v
 	}
 	return values, nil
 }
 
 // join is the value of a template with the given parts.
-func join(parts []any, err error) (any, error) {
-	if err != nil {
-		return nil, err
-	}
+func join(parts []any) (any, error) {
 	if len(parts) == 1 {
 		if text, ok := parts[0].(string); ok {
 			return text, nil
@@ -259,7 +268,10 @@ func (ev *Evaluator) key(expr hclsyntax.Expression, scope *Scope) (any, error) {
 		expr = wrapper.Wrapped
 	}
 	v, err := ev.eval(expr, scope)
-	return join([]any{ev.concrete(v)}, err)
+	if err != nil {
+		return nil, err
+	}
+	return join([]any{ev.concrete(v)})
 }
 
 func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr, scope *Scope) (any, error) {
@@ -270,7 +282,8 @@ func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr, scope *Scope) (any, err
 		if !known {
 			return key, err
 		}
-		if out[name], err = ev.eval(item.ValueExpr, scope); err != nil {
+		out[name], err = ev.eval(item.ValueExpr, scope)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -291,10 +304,11 @@ func (ev *Evaluator) conditional(e *hclsyntax.ConditionalExpr, scope *Scope) (an
 // truth evaluates to a bool or an Opaque.
 func (ev *Evaluator) truth(expr hclsyntax.Expression, scope *Scope) (any, error) {
 	v, err := ev.eval(expr, scope)
-	switch v = ev.concrete(v); {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case model.IsOpaque(v):
+	}
+	v = ev.concrete(v)
+	if model.IsOpaque(v) {
 		return v, nil
 	}
 	if holds, ok := Convert(v, cty.Bool).(bool); ok {
@@ -303,26 +317,45 @@ func (ev *Evaluator) truth(expr hclsyntax.Expression, scope *Scope) (any, error)
 	return nil, errInvalid
 }
 
+func (ev *Evaluator) unary(e *hclsyntax.UnaryOpExpr, scope *Scope) (any, error) {
+	v, err := ev.eval(e.Val, scope)
+	if err != nil {
+		return nil, err
+	}
+	return ev.compute(&hclsyntax.UnaryOpExpr{Op: e.Op, Val: literal(ev.concrete(v))}, nil)
+}
+
 func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr, scope *Scope) (any, error) {
-	left, err := ev.eval(e.LHS, scope)
-	if err == nil && (e.Op == hclsyntax.OpLogicalAnd && left == false || e.Op == hclsyntax.OpLogicalOr && left == true) {
+	left, leftErr := ev.eval(e.LHS, scope)
+	shortCircuits := e.Op == hclsyntax.OpLogicalAnd && left == false || e.Op == hclsyntax.OpLogicalOr && left == true
+	if leftErr == nil && shortCircuits {
 		return left, nil
 	}
 	right, rightErr := ev.eval(e.RHS, scope)
-	if err = errors.Join(err, rightErr); err != nil {
+	if err := errors.Join(leftErr, rightErr); err != nil {
 		return nil, err
 	}
-	// Each table asks this of every entry.
-	if text, isText := left.(string); isText && e.Op == hclsyntax.OpEqual {
-		if other, isText := right.(string); isText {
-			return text == other, nil
+	if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
+		if equal, decided := plainlyEqual(left, right); decided {
+			return equal == (e.Op == hclsyntax.OpEqual), nil
 		}
 	}
-	// A reference is taken to have a value, which keeps "x == null" decidable.
-	if (e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual) && (left == nil || right == nil) && !model.IsOpaque(left) && !model.IsOpaque(right) {
-		return (left == nil && right == nil) == (e.Op == hclsyntax.OpEqual), nil
+	operation := &hclsyntax.BinaryOpExpr{Op: e.Op, LHS: literal(ev.concrete(left)), RHS: literal(ev.concrete(right))}
+	return ev.compute(operation, nil)
+}
+
+// plainlyEqual decides two kinds of comparison without HCL. That of two strings is for speed, since each table
+// makes one for every entry. In that with null, a reference is taken to have a value.
+func plainlyEqual(left, right any) (equal, decided bool) {
+	leftText, leftIsText := left.(string)
+	rightText, rightIsText := right.(string)
+	if leftIsText && rightIsText {
+		return leftText == rightText, true
 	}
-	return ev.compute(&hclsyntax.BinaryOpExpr{Op: e.Op, LHS: literal(ev.concrete(left)), RHS: literal(ev.concrete(right))}, nil, nil)
+	if (left == nil || right == nil) && !model.IsOpaque(left) && !model.IsOpaque(right) {
+		return left == nil && right == nil, true
+	}
+	return false, false
 }
 
 // Element is one member of a collection.

@@ -26,7 +26,7 @@ func indexOf(key any) any {
 func (ev *Evaluator) reference(traversal hcl.Traversal, scope *Scope) (any, error) {
 	root := traversal.RootName()
 	if v, ok := scope.find(root); ok {
-		return ev.traverse(v, traversal[1:], nil)
+		return ev.traverse(v, traversal[1:])
 	}
 	at := traversal.SourceRange()
 	if _, ok := scope.find(constants); ok {
@@ -45,20 +45,24 @@ func (ev *Evaluator) reference(traversal hcl.Traversal, scope *Scope) (any, erro
 			return nil, errInvalid
 		}
 		label, _ := model.StepOf(rest[0]).(string)
-		name, rest = name+"."+label, rest[1:]
+		name += "." + label
+		rest = rest[1:]
 	}
 	from, err := ev.named(root, name, at)
+	if err != nil {
+		return nil, err
+	}
 	if _, keyed := from.(model.Object); keyed && len(rest) > 0 && strings.HasPrefix(root, "oci_") {
 		if _, err := ev.step(from, model.StepOf(rest[0])); err != nil {
 			return nil, &UndeclaredError{at, model.PathOf(traversal[:3]).String()}
 		}
 	}
-	return ev.traverse(from, rest, err)
+	return ev.traverse(from, rest)
 }
 
 // named evaluates a variable, a local or a block, once.
 func (ev *Evaluator) named(root, name string, at hcl.Range) (any, error) {
-	key := [2]string{root, name}
+	key := symbol{root, name}
 	if known, ok := ev.memo[key]; ok {
 		return known.value, known.err
 	}
@@ -145,7 +149,8 @@ func (ev *Evaluator) expand(attrs hclsyntax.Attributes) (x expansion) {
 			if !ok {
 				return expansion{}
 			}
-			x.instances = append(x.instances, Instance{key, top.With("each", model.Object{"key": key, "value": member.Value})})
+			each := model.Object{"key": key, "value": member.Value}
+			x.instances = append(x.instances, Instance{key, top.With("each", each)})
 		}
 	case attrs["count"] != nil:
 		v, err := ev.Value(attrs["count"].Expr, nil)
@@ -163,11 +168,15 @@ func (ev *Evaluator) expand(attrs hclsyntax.Attributes) (x expansion) {
 	return x
 }
 
-func (ev *Evaluator) traverse(v any, steps hcl.Traversal, err error) (any, error) {
-	for i := 0; i < len(steps) && err == nil; i++ {
-		v, err = ev.step(v, model.StepOf(steps[i]))
+func (ev *Evaluator) traverse(v any, steps hcl.Traversal) (any, error) {
+	for _, step := range steps {
+		next, err := ev.step(v, model.StepOf(step))
+		if err != nil {
+			return nil, err
+		}
+		v = next
 	}
-	return v, err
+	return v, nil
 }
 
 func (ev *Evaluator) index(e *hclsyntax.IndexExpr, scope *Scope) (any, error) {
@@ -203,6 +212,7 @@ func (ev *Evaluator) step(from, key any) (any, error) {
 	case secretStore:
 		return from.secret(name), nil
 	case model.Ref:
+		// The step is written as it is after any name: .key, ["a b"] or [0].
 		suffix := model.Path{"x", key}.String()[1:]
 		return model.Ref{To: from.To, Attr: strings.TrimPrefix(from.Attr+suffix, ".")}, nil
 	}
@@ -229,7 +239,8 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr, scope *Scope) (any, error) {
 	}
 	out := make([]any, len(items))
 	for i, item := range items {
-		if out[i], err = ev.eval(e.Each, scope.With(splatItem, item)); err != nil {
+		out[i], err = ev.eval(e.Each, scope.With(splatItem, item))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -30,7 +30,8 @@ func (ev *Evaluator) Given(name string) (any, error) {
 	if given := ev.values[name]; given != nil {
 		if expr, ok := given.Expr.(hclsyntax.Expression); ok {
 			var err error
-			if v, err = ev.eval(expr, top.With(constants, nil)); err != nil {
+			v, err = ev.eval(expr, top.With(constants, nil))
+			if err != nil {
 				return nil, err
 			}
 		} else if value, diags := given.Expr.Value(nil); !diags.HasErrors() {
