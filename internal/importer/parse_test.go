@@ -93,6 +93,20 @@ func FuzzParseScript(f *testing.F) {
 	})
 }
 
+// Any ID that is quoted for the shell is read back as it was, or is refused.
+func FuzzQuotedID(f *testing.F) {
+	f.Add(`it's "$HOME" \ ~ {a,b} * # ` + "`x`")
+	f.Fuzz(func(t *testing.T, id string) {
+		lines, err := ParseScript("s", []byte("terraform import a.b "+ShellQuote(id)))
+		if err != nil || strings.ContainsAny(id, "\r\n") {
+			return
+		}
+		if len(lines) != 1 || lines[0].ID != id {
+			t.Errorf("%q is read as %v", id, lines)
+		}
+	})
+}
+
 func FuzzParseAddress(f *testing.F) {
 	f.Add(subnet)
 	f.Add(`module.a[0].module.b["$${x}\"\\ é"].t.n[12]`)
