@@ -30,7 +30,7 @@ func providersOf(bed *testbed.Bed) (pids []int) {
 
 func TestKilledProviderIsRestarted(t *testing.T) {
 	t.Parallel()
-	bed := testbed.New(t, ocisim.Small)
+	bed := testbed.New(t, ocisim.Small, testbed.WithoutShortcuts())
 	calm := calmExport(bed)
 	killed := 0
 	kill := func() {
@@ -55,7 +55,7 @@ func TestKilledProviderIsRestarted(t *testing.T) {
 
 func TestResourceThatKillsTheProviderIsNamed(t *testing.T) {
 	t.Parallel()
-	bed := testbed.New(t, ocisim.Tiny)
+	bed := testbed.New(t, ocisim.Tiny, testbed.WithoutShortcuts())
 	bed.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
 		if pids := providersOf(bed); call.Op == "GetSubnet" && len(pids) > 0 {
 			for _, pid := range pids {
@@ -105,7 +105,7 @@ func waitFor(t *testing.T, what string, done func() bool) {
 
 func TestStoppedExportResumes(t *testing.T) {
 	t.Parallel()
-	bed := testbed.New(t, ocisim.Small)
+	bed := testbed.New(t, ocisim.Small, testbed.WithoutShortcuts())
 	calm := calmExport(bed)
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGKILL} {
 		bed := bed.In(t.TempDir())

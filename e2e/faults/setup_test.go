@@ -76,7 +76,8 @@ func TestUsersFilesAreKept(t *testing.T) {
 
 func TestDemoReplacesOnlyAnEarlierDemo(t *testing.T) {
 	t.Parallel()
-	bed := testbed.New(t, nil)
+	// The demo has a simulator of its own. The same fixture here enables the services that its provider needs.
+	bed := testbed.New(t, ocisim.Acme)
 	bed.Write("mine.txt", "keep")
 	bed.Tfsync("demo", ".").Want(1).WantOutput("is not empty")
 	bed.Write("try/DEMO.txt", "")

@@ -35,7 +35,6 @@ func newEstate(t testing.TB, options ...testbed.Option) *estate {
 	top.Setenv("TF_VAR_compartment_id", shop.CompartmentID())
 	top.Setenv("TF_VAR_availability_domain", shop.AD(1))
 	top.Setenv("TF_VAR_image_id", *shop.PlatformImage().Id)
-	top.TrimProvider()
 	return &estate{Bed: top.In("root"), top: top, shop: shop}
 }
 

@@ -53,7 +53,6 @@ func newOutdir(t testing.TB) *outdir {
 	subnet := ocisim.Edit(top.Console, "web", func(s *core.Subnet) { s.FreeformTags = map[string]string{"tier": "front"} })
 	c := top.Console.Beside(subnet)
 	o := &outdir{top: top, root: top.In("old/ashburn"), app: c}
-	o.root.TrimProvider()
 	o.root.Write("terraform.tfvars", fmt.Sprintf("compartment_id = %q\navailability_domain = %q\nimage_id = %q\n", c.CompartmentID(), c.AD(1), *c.PlatformImage().Id))
 	group := ocisim.Find[core.NetworkSecurityGroup](c, "web")
 	o.ids = map[string]string{

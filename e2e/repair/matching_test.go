@@ -20,7 +20,6 @@ const vcnAt = "oci_core_vcn.main"
 func withCode(t *testing.T, code string) (*testbed.Bed, ocisim.Console) {
 	bed := testbed.New(t, ocisim.Tiny, testbed.WithProviderServices("loadbalancer"))
 	subnet := ocisim.Find[core.Subnet](bed.Console, "web")
-	bed.TrimProvider()
 	bed.Write("providers.tf", fmt.Sprintf(`terraform {
   required_providers {
     oci = { source = "oracle/oci" }

@@ -73,7 +73,6 @@ func handWritten(t *testing.T, tool string) *estate {
 	subnet := ocisim.Find[core.Subnet](top.Console, "web")
 	c := top.Console.Beside(subnet)
 	e := &estate{Bed: top.In("root"), app: c}
-	e.TrimProvider()
 	e.addGroup()
 	e.server = c.Launch(ocisim.Server{Name: "web-1", Subnet: subnet, Instance: core.Instance{Metadata: map[string]string{"user_data": ocisim.UserData()}}})
 	c.AttachVolume(e.server, c.CreateVolume("data", 1, 100))
@@ -217,7 +216,6 @@ func TestImportAfterExportWithoutState(t *testing.T) {
 	c.Delete(ocisim.Under[core.SecurityRule](c, old)[0])
 	rule := c.AllowTCP(old, ocisim.Anywhere, 443, "HTTPS")
 
-	bed.TrimProvider()
 	bed.Tfsync("import").Want(0).WantOutput("13 bound", "recreated oci_core_network_security_group_security_rule", `"No changes"`)
 	files := bed.Files()
 	if _, left := files["imports.tf"]; left || !strings.Contains(files["tfsync.lock.json"], *rule.Id) || !strings.Contains(files["import.sh"], *rule.Id) {

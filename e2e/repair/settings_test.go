@@ -45,7 +45,6 @@ resource "oci_core_vcn" "b" {
 func TestRepairUnderTheFoldersOwnSettings(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
-	bed.TrimProvider()
 	west := bed.Console.Beside(ocisim.Find[core.Vcn](bed.Console, "main")).InRegion(ocisim.Phoenix)
 	a, b := west.CreateVCN("a", "10.1.0.0/16", ""), west.CreateVCN("b", "10.2.0.0/16", "")
 	config := bed.Read(bed.Home + "/.oci/config")

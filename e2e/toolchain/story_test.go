@@ -143,7 +143,7 @@ func TestEveryTypePlansEmptyAcrossReleases(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			bed := testbed.New(t, c.fixture, testbed.WithTool(c.writer))
+			bed := testbed.New(t, c.fixture, testbed.WithTool(c.writer), testbed.WithoutShortcuts())
 			bed.Tfsync("export", "--layout", c.layout, "--region", "all").Want(0).WantOutput("No changes")
 			must(t, os.Remove(bed.Path("secrets.auto.tfvars")))
 			bed.Release = c.other

@@ -149,7 +149,6 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	})
 
 	design := bed.In("design")
-	design.TrimProvider()
 	design.Tfsync("generate", "--workbook", source.Path("tenancy.xlsx")).Want(0)
 	// A subscription is known by its endpoint, and that of a webhook is a secret.
 	design.Write("secrets.auto.tfvars", source.Read("secrets.auto.tfvars"))

@@ -22,17 +22,25 @@ import (
 // Fingerprint names the one API key that the simulator accepts.
 const Fingerprint = "20:3b:97:13:55:1c:5b:0d:d3:37:d8:50:4e:c5:3a:34"
 
-// signingKey is made once, since that takes longer than starting a simulator.
-var signingKey = sync.OnceValue(func() *rsa.PrivateKey {
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
+// Each key is made once, since that takes longer than starting a simulator.
+var (
+	fullKeyPEM  = sync.OnceValue(func() []byte { return newKeyPEM(2048) })
+	shortKeyPEM = sync.OnceValue(func() []byte { return newKeyPEM(1024) })
+)
+
+func newKeyPEM(bits int) []byte {
+	key, err := rsa.GenerateKey(rand.Reader, bits)
 	if err != nil {
 		panic(fmt.Sprintf("ocisim: generate a key: %v", err))
 	}
-	return key
-})
+	return pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
+}
 
-func signingKeyPEM() []byte {
-	return pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(signingKey())})
+func (s *Sim) keyPEM() []byte {
+	if s.shortKey {
+		return shortKeyPEM()
+	}
+	return fullKeyPEM()
 }
 
 // UserID returns the OCID of the user who owns the API key.
@@ -42,7 +50,7 @@ func (s *Sim) keyID() string { return s.tenancy + "/" + s.UserID() + "/" + Finge
 
 // ConfigurationProvider signs in an SDK client in this process.
 func (s *Sim) ConfigurationProvider() common.ConfigurationProvider {
-	return common.NewRawConfigurationProvider(s.tenancy, s.UserID(), s.regions[0], Fingerprint, string(signingKeyPEM()), nil)
+	return common.NewRawConfigurationProvider(s.tenancy, s.UserID(), s.regions[0], Fingerprint, string(s.keyPEM()), nil)
 }
 
 // HTTPClient reaches the simulator from this process. Go reads the proxy
@@ -70,7 +78,7 @@ func (s *Sim) WriteCredentials(dir string) ([]string, error) {
 	for path, content := range map[string][]byte{
 		config: fmt.Appendf(nil, "[DEFAULT]\nuser=%s\nfingerprint=%s\ntenancy=%s\nregion=%s\nkey_file=%s\n",
 			s.UserID(), Fingerprint, s.tenancy, s.regions[0], key),
-		key: signingKeyPEM(),
+		key: s.keyPEM(),
 		ca:  pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.proxy.ca.Raw}),
 	} {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

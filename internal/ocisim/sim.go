@@ -35,6 +35,8 @@ type Options struct {
 	Regions []string
 	// Services are served beside the built-in ones.
 	Services []Service
+	// ShortKey gives the user an API key of 1024 bits, not OCI's 2048, which signs several times as fast.
+	ShortKey bool
 	// TenancyID, Namespace and the names of the availability Domains are made up
 	// unless they are given, as they are for recorded replies.
 	TenancyID, Namespace string
@@ -50,6 +52,7 @@ type Sim struct {
 	namespace string
 	domains   []string
 	services  []Service
+	shortKey  bool
 	mux       *http.ServeMux
 	proxy     *proxy
 
@@ -75,6 +78,7 @@ func New(o Options) (*Sim, error) {
 		name:     cmp.Or(o.Name, "acme"),
 		regions:  slices.Clone(o.Regions),
 		services: append(builtinServices(), o.Services...),
+		shortKey: o.ShortKey,
 		mux:      http.NewServeMux(),
 		store:    newStore(),
 		access:   map[string]bool{},

@@ -42,7 +42,8 @@ func (b *Bed) TryApply(args ...string) Applied {
 	defer proxy.Close()
 	env, err := proxy.Env(b.T.TempDir())
 	must(b.T, err)
-	cmd := b.Command(b.Release, append([]string{"apply", "-no-color", "-auto-approve", "-parallelism=64"}, args...)...)
+	flags := []string{"apply", "-no-color", "-auto-approve", "-parallelism=64"}
+	cmd := b.Command(b.Release, append(flags, args...)...)
 	cmd.Env = append(cmd.Env, env...)
 	result := b.Run(cmd)
 	return Applied{Result: result, Accepted: proxy.Accepted(), Refusals: proxy.Refusals()}

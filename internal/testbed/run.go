@@ -21,7 +21,8 @@ type Result struct {
 }
 
 func (r Result) String() string {
-	return fmt.Sprintf("$ %s\nexit code %d\nstdout:\n%s\nstderr:\n%s", strings.Join(r.args, " "), r.Code, r.Stdout, r.Stderr)
+	command := strings.Join(r.args, " ")
+	return fmt.Sprintf("$ %s\nexit code %d\nstdout:\n%s\nstderr:\n%s", command, r.Code, r.Stdout, r.Stderr)
 }
 
 // Want ends the test unless the command exited with this code.
@@ -56,14 +57,17 @@ func (r Result) JSON(into any) {
 // PATH. Use it to give a command input or a signal.
 func (b *Bed) Command(name string, args ...string) *exec.Cmd {
 	b.T.Helper()
-	env, path := slices.Clone(b.Env), b.bin(name)
+	services := b.writeProviderServices()
+	env := append(slices.Clone(b.Env), bedServicesVariable+"="+services)
+	path := b.bin(name)
 	if name != "tfsync" {
-		// The SDK inside tfsync would obey this too.
-		env = append(env, "OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH="+b.servicesFile())
+		// tfsync must not get this variable, which the SDK inside it would obey too.
+		env = append(env, providerServicesVariable+"="+services)
 		path = Tool(b.T, name)
 	}
 	cmd := exec.CommandContext(b.T.Context(), path, args...)
-	cmd.Dir, cmd.Env = b.Dir, env
+	cmd.Dir = b.Dir
+	cmd.Env = env
 	return cmd
 }
 
@@ -71,11 +75,18 @@ func (b *Bed) Command(name string, args ...string) *exec.Cmd {
 func (b *Bed) Run(cmd *exec.Cmd) Result {
 	b.T.Helper()
 	var stdout, stderr strings.Builder
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		b.T.Fatalf("run %s: %v", cmd, err)
 	}
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode(), t: b.T, args: cmd.Args}
+	return Result{
+		Stdout: stdout.String(),
+		Stderr: stderr.String(),
+		Code:   cmd.ProcessState.ExitCode(),
+		t:      b.T,
+		args:   cmd.Args,
+	}
 }
 
 // Tfsync runs the command under test.

@@ -11,7 +11,6 @@
 package testbed
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,13 +45,17 @@ type Bed struct {
 	Release string
 	// Env is the commands' whole environment. Later entries win.
 	Env []string
+
+	// services are those of the provider's services that the test asked for, and those of the fixture.
+	services []string
 }
 
 type settings struct {
-	tool     string
-	wrapper  Wrapper
-	services []string
-	sim      ocisim.Options
+	tool      string
+	wrapper   Wrapper
+	services  []string
+	sim       ocisim.Options
+	shortcuts bool
 }
 
 // Option changes how New sets up a bed.
@@ -66,21 +69,54 @@ func WithTool(tool string) Option { return func(s *settings) { s.tool = tool } }
 func WithSim(options ocisim.Options) Option { return func(s *settings) { s.sim = options } }
 
 // WithProviderServices enables more of the provider's services, by SDK package
-// name, in the test's own runs of Terraform. Core, identity and those of the
-// fixture's objects are always enabled.
+// name, in runs of Terraform. Core, identity and those of the tenancy's objects
+// are always enabled.
 func WithProviderServices(services ...string) Option {
 	return func(s *settings) { s.services = append(s.services, services...) }
 }
 
+// WithoutShortcuts runs tfsync as a user's machine does, at about twice the cost:
+// init installs the provider's own binary, the Terraform that tfsync starts loads
+// all of its services, and the API key has full length. A benchmark always runs so.
+func WithoutShortcuts() Option { return func(s *settings) { s.shortcuts = false } }
+
 // New starts a simulator and fills it with a fixture, which may be nil. The
 // test fails if anything tries to change the tenancy through the API.
+// Under -short the test is skipped.
 func New(t testing.TB, fixture ocisim.Fixture, options ...Option) *Bed {
 	t.Helper()
-	s := settings{tool: "terraform"}
+	if testing.Short() {
+		t.Skip("-short leaves out the end-to-end tests")
+	}
+	_, isBenchmark := t.(*testing.B)
+	s := settings{tool: "terraform", shortcuts: !isBenchmark}
 	for _, option := range options {
 		option(&s)
 	}
-	sim, err := ocisim.New(s.sim)
+	s.sim.ShortKey = s.shortcuts
+	sim := startSimulator(t, s.sim)
+	if fixture != nil {
+		fixture(sim)
+	}
+	b := &Bed{
+		T:        t,
+		Sim:      sim,
+		Console:  sim.Console(),
+		Dir:      t.TempDir(),
+		Home:     t.TempDir(),
+		Tool:     strings.TrimSuffix(s.tool, "-oldest"),
+		Release:  s.tool,
+		services: slices.Concat(s.services, sim.Packages()),
+	}
+	credentials, err := sim.WriteCredentials(b.Home)
+	must(t, err)
+	b.Env = slices.Concat(ocisim.Isolate(os.Environ()), credentials, b.installTools(s))
+	return b
+}
+
+func startSimulator(t testing.TB, options ocisim.Options) *ocisim.Sim {
+	t.Helper()
+	sim, err := ocisim.New(options)
 	must(t, err)
 	t.Cleanup(func() {
 		sim.Close()
@@ -88,39 +124,11 @@ func New(t testing.TB, fixture ocisim.Fixture, options ...Option) *Bed {
 			t.Errorf("calls tried to change the tenancy:\n%s", strings.Join(writes, "\n"))
 		}
 		if unknown := sim.Unknown(); t.Failed() && len(unknown) > 0 {
-			t.Logf("calls that the simulator does not serve:\n%s", strings.Join(unknown[:min(len(unknown), 20)], "\n"))
+			shown := unknown[:min(len(unknown), 20)]
+			t.Logf("calls that the simulator does not serve:\n%s", strings.Join(shown, "\n"))
 		}
 	})
-	if fixture != nil {
-		fixture(sim)
-	}
-	b := &Bed{T: t, Sim: sim, Console: sim.Console(), Dir: t.TempDir(), Home: t.TempDir(), Release: s.tool}
-	b.Tool = strings.TrimSuffix(s.tool, "-oldest")
-	credentials, err := sim.WriteCredentials(b.Home)
-	must(t, err)
-	b.Env = slices.Concat(ocisim.Isolate(os.Environ()), credentials, b.toolEnv(s.wrapper))
-	b.Write(b.servicesFile(), providerServices(t, sim, s.services))
-	return b
-}
-
-func (b *Bed) servicesFile() string { return filepath.Join(b.Home, "provider-services.json") }
-
-// TrimProvider also trims the provider in the runs of Terraform that tfsync
-// starts. tfsync itself can then call no other service, so export would fail.
-func (b *Bed) TrimProvider() {
-	b.Setenv("OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH", b.servicesFile())
-}
-
-// providerServices trims the provider to the services in use, which cuts each
-// of its starts from a second to a third of that.
-func providerServices(t testing.TB, sim *ocisim.Sim, more []string) string {
-	services := slices.Concat(sim.Packages(), more, []string{"core", "identity", "workrequests"})
-	if slices.Contains(services, "keymanagement") {
-		services = append(services, "kms")
-	}
-	content, err := json.Marshal(map[string][]string{"services": services})
-	must(t, err)
-	return string(content)
+	return sim
 }
 
 // In returns a bed on the same tenancy whose commands run in another folder,
@@ -128,7 +136,8 @@ func providerServices(t testing.TB, sim *ocisim.Sim, more []string) string {
 func (b *Bed) In(dir string) *Bed {
 	b.T.Helper()
 	other := *b
-	other.Dir, other.Env = b.Path(dir), slices.Clone(b.Env)
+	other.Dir = b.Path(dir)
+	other.Env = slices.Clone(b.Env)
 	must(b.T, os.MkdirAll(other.Dir, 0o755))
 	return &other
 }

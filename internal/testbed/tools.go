@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -41,41 +42,80 @@ func Tool(t testing.TB, name string) string {
 func missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
-		t.Fatalf("%s is missing: run scripts/tools", what)
+		t.Fatalf("%s is missing: run `make tools`", what)
 	}
-	t.Skipf("%s is missing: run scripts/tools", what)
+	t.Skipf("%s is missing: run `make tools`", what)
 }
 
-// toolEnv puts tfsync and the chosen tool on PATH, and makes init offline.
-func (b *Bed) toolEnv(wrapper Wrapper) []string {
+const mirrorConfig = `provider_installation {
+  filesystem_mirror {
+    path = %q
+  }
+}
+`
+
+// installTools fills the bed's home, and returns the variables that put tfsync
+// and the chosen tool on PATH and make init offline.
+func (b *Bed) installTools(s settings) []string {
 	b.T.Helper()
 	mirror := filepath.Join(toolsDir(b.T), "mirror")
 	if !exists(mirror) {
 		missing(b.T, "the provider mirror")
 	}
+	var env []string
+	if s.shortcuts {
+		mirror = b.launcherMirror(mirror)
+		// Otherwise Terraform and the provider each make a P-521 certificate at every start.
+		env = append(env, "TF_DISABLE_PLUGIN_TLS=1")
+		// Each of the many connections to the simulator is then spared a post-quantum key exchange.
+		env = append(env, "GODEBUG=tlsmlkem=0")
+	}
 	config := filepath.Join(b.Home, "terraform.rc")
-	b.Write(config, fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
+	b.Write(config, fmt.Sprintf(mirrorConfig, mirror))
 
 	self, err := os.Executable()
 	must(b.T, err)
 	must(b.T, os.MkdirAll(b.bin(""), 0o755))
 	must(b.T, os.Symlink(self, b.bin("tfsync")))
-	b.installTool(wrapper)
+	b.installTerraform(s)
 
 	// tfsync prefers terraform, so one on the machine's PATH would stand in for tofu.
 	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
 		return b.Tool == "tofu" && exists(filepath.Join(dir, "terraform")) && !exists(filepath.Join(dir, "sh"))
 	})
-	return []string{
-		"PATH=" + strings.Join(slices.Insert(path, 0, b.bin("")), string(filepath.ListSeparator)),
-		"HOME=" + b.Home,
-		"TF_CLI_CONFIG_FILE=" + config,
+	return append(env,
+		"PATH="+strings.Join(slices.Insert(path, 0, b.bin("")), string(filepath.ListSeparator)),
+		"HOME="+b.Home,
+		"TF_CLI_CONFIG_FILE="+config,
 		"TF_PLUGIN_CACHE_DIR=",
 		"TF_IN_AUTOMATION=1",
 		"TF_INPUT=0",
 		"CHECKPOINT_DISABLE=1",
 		"NO_COLOR=1",
+	)
+}
+
+// installTerraform puts the bed's tool on the commands' PATH.
+func (b *Bed) installTerraform(s settings) {
+	b.T.Helper()
+	binary := Tool(b.T, b.Release)
+	if s.wrapper == "" && !s.shortcuts {
+		must(b.T, os.Symlink(binary, b.bin(b.Tool)))
+		return
 	}
+	script := cmp.Or(string(s.wrapper), launcher)
+	if s.shortcuts {
+		script = strings.Replace(script, "\n", "\n"+trimProviderLine, 1)
+	}
+	b.writeScript(b.bin(b.Tool), script, binary)
+}
+
+// writeScript writes a shell script in which TOOL stands for a program.
+func (b *Bed) writeScript(path, script, program string) {
+	b.T.Helper()
+	quoted := "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
+	must(b.T, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(b.T, os.WriteFile(path, []byte(strings.Replace(script, "TOOL ", quoted+" ", 1)), 0o755))
 }
 
 func (b *Bed) bin(name string) string { return filepath.Join(b.Home, "bin", name) }

@@ -1,10 +1,5 @@
 package testbed
 
-import (
-	"os"
-	"strings"
-)
-
 // Wrapper is a script in the tool's place, like those that the GitHub actions
 // setup-terraform and setup-opentofu install. Each turns exit code 2 into 0.
 type Wrapper string
@@ -43,15 +38,3 @@ exit 1
 
 // WithWrapper puts a wrapper on the commands' PATH. The bed's own runs go around it.
 func WithWrapper(wrapper Wrapper) Option { return func(s *settings) { s.wrapper = wrapper } }
-
-// installTool puts the bed's tool on the commands' PATH.
-func (b *Bed) installTool(wrapper Wrapper) {
-	b.T.Helper()
-	binary := Tool(b.T, b.Release)
-	if wrapper == "" {
-		must(b.T, os.Symlink(binary, b.bin(b.Tool)))
-		return
-	}
-	script := strings.Replace(string(wrapper), "TOOL", "'"+binary+"'", 1)
-	must(b.T, os.WriteFile(b.bin(b.Tool), []byte(script), 0o755))
-}
