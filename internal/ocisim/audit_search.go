@@ -41,12 +41,12 @@ func searchLogs(r *Request) Reply {
 	if span := details.TimeEnd.Sub(details.TimeStart); span <= 0 || span > longestSearch {
 		return Failure(http.StatusBadRequest, "InvalidParameter", "The time range must be within 14 days.")
 	}
-	streams := logStream.FindAllStringSubmatch(parts[1], -1)
+	streams, allAudit := parseAuditStreams(parts[1])
 	matches := parseLogFilter(parts[2])
-	if matches == nil || 2*len(streams) != strings.Count(parts[1], `"`) {
+	if matches == nil || !allAudit {
 		return Failure(http.StatusBadRequest, "InvalidParameter", "The simulator cannot evaluate the query.")
 	}
-	if slices.ContainsFunc(streams, func(stream []string) bool { return !r.sim.allowed(stream[1]) }) {
+	if slices.ContainsFunc(streams, func(stream auditStream) bool { return !r.sim.allowed(stream.compartment) }) {
 		return NotFound()
 	}
 	var found []auditEvent
@@ -60,13 +60,28 @@ func searchLogs(r *Request) Reply {
 	return r.pageOfEvents(found)
 }
 
-func (s *Sim) inStreams(e auditEvent, streams [][]string) bool {
-	return slices.ContainsFunc(streams, func(stream []string) bool {
+// auditStream is the audit log of a compartment, or of its whole subtree.
+type auditStream struct {
+	compartment string
+	subtree     bool
+}
+
+// parseAuditStreams reads a list of quoted log streams, and reports whether all of them are audit logs.
+func parseAuditStreams(list string) (streams []auditStream, allAudit bool) {
+	for _, match := range logStream.FindAllStringSubmatch(list, -1) {
+		streams = append(streams, auditStream{compartment: match[1], subtree: match[2] != ""})
+	}
+	quoted := strings.Count(list, `"`) / 2
+	return streams, len(streams) == quoted
+}
+
+func (s *Sim) inStreams(e auditEvent, streams []auditStream) bool {
+	return slices.ContainsFunc(streams, func(stream auditStream) bool {
 		at := e.compartment
-		for at != stream[1] && stream[2] != "" && at != s.tenancy && s.byID[at] != nil {
+		for stream.subtree && at != stream.compartment && at != s.tenancy && s.byID[at] != nil {
 			at = s.byID[at].Fields[compartmentField]
 		}
-		return at == stream[1]
+		return at == stream.compartment
 	})
 }
 
@@ -89,13 +104,13 @@ func (r *Request) pageOfEvents(found []auditEvent) Reply {
 	return reply
 }
 
-type logFilter func(auditEvent) bool
+type logFilter = func(auditEvent) bool
 
 // parseLogFilter reads comparisons joined by "and", "or" and brackets. It returns nil for anything else.
 func parseLogFilter(text string) logFilter {
 	text = strings.NewReplacer(" and ", " & ", " or ", " | ").Replace(text)
 	p := &filterParser{tokens: logToken.FindAllString(text, -1)}
-	if filter := p.anyOf(); !p.failed && len(p.tokens) == 0 {
+	if filter := p.disjunction(); !p.failed && len(p.tokens) == 0 {
 		return filter
 	}
 	return nil
@@ -114,26 +129,28 @@ func (p *filterParser) take(token string) bool {
 	return true
 }
 
-func (p *filterParser) anyOf() logFilter {
-	filters := []logFilter{p.allOf()}
+func (p *filterParser) disjunction() logFilter {
+	filters := []logFilter{p.conjunction()}
 	for p.take("|") {
-		filters = append(filters, p.allOf())
+		filters = append(filters, p.conjunction())
 	}
-	return func(e auditEvent) bool { return slices.ContainsFunc(filters, func(f logFilter) bool { return f(e) }) }
+	return anyOf(filters...)
 }
 
-func (p *filterParser) allOf() logFilter {
+func (p *filterParser) conjunction() logFilter {
 	filters := []logFilter{p.term()}
 	for p.take("&") {
 		filters = append(filters, p.term())
 	}
-	return func(e auditEvent) bool { return !slices.ContainsFunc(filters, func(f logFilter) bool { return !f(e) }) }
+	return allOf(filters...)
 }
 
 func (p *filterParser) term() logFilter {
 	if p.take("(") {
-		inner := p.anyOf()
-		p.failed = !p.take(")") || p.failed
+		inner := p.disjunction()
+		if !p.take(")") {
+			p.failed = true
+		}
 		return inner
 	}
 	if len(p.tokens) == 0 {
@@ -143,12 +160,16 @@ func (p *filterParser) term() logFilter {
 	name, quoted, _ := strings.Cut(p.tokens[0], "=")
 	p.tokens = p.tokens[1:]
 	value := auditField(strings.TrimSpace(name))
-	p.failed = p.failed || value == nil
+	if value == nil {
+		p.failed = true
+	}
 	pattern := strings.Trim(quoted, " '")
 	if inside := strings.Trim(pattern, "*"); pattern == "*"+inside+"*" {
 		return func(e auditEvent) bool { return strings.Contains(value(e), inside) }
 	}
-	p.failed = p.failed || strings.Contains(pattern, "*")
+	if strings.Contains(pattern, "*") {
+		p.failed = true
+	}
 	return func(e auditEvent) bool { return value(e) == pattern }
 }
 

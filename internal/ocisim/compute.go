@@ -29,10 +29,22 @@ func computeService() Service {
 	s := coreService(
 		Kind{Model: core.Image{}, Path: "/images", OCID: "image", Gone: "DELETED", Search: "Image", ListsOracles: true},
 		Kind{Model: core.Instance{}, Path: "/instances", OCID: "instance", Live: "RUNNING", Search: "Instance"},
-		Kind{Model: core.VnicAttachment{}, Path: "/vnicAttachments", OCID: "vnicattachment", Live: "ATTACHED", Gone: "DETACHED"},
-		Kind{Model: core.InstanceConfiguration{}, Path: "/instanceConfigurations", OCID: "instanceconfiguration", Summary: core.InstanceConfigurationSummary{}, Search: "InstanceConfiguration"},
-		Kind{Model: core.InstancePool{}, Path: "/instancePools", OCID: "instancepool", Live: "RUNNING", Summarize: summarizePool, Search: "InstancePool"},
-		Kind{Model: core.InstanceSummary{}, Name: "InstancePoolInstance", Path: "/instancePools/{poolId}/instances", Need: []string{compartmentField}},
+		Kind{
+			Model: core.VnicAttachment{}, Path: "/vnicAttachments", OCID: "vnicattachment", Live: "ATTACHED",
+			Gone: "DETACHED",
+		},
+		Kind{
+			Model: core.InstanceConfiguration{}, Path: "/instanceConfigurations", OCID: "instanceconfiguration",
+			Summary: core.InstanceConfigurationSummary{}, Search: "InstanceConfiguration",
+		},
+		Kind{
+			Model: core.InstancePool{}, Path: "/instancePools", OCID: "instancepool", Live: "RUNNING",
+			Summarize: summarizePool, Search: "InstancePool",
+		},
+		Kind{
+			Model: core.InstanceSummary{}, Name: "InstancePoolInstance", Path: "/instancePools/{poolId}/instances",
+			Need: []string{compartmentField},
+		},
 	)
 	s.Provide = func(root Console) {
 		for _, region := range root.sim.regions {
@@ -54,9 +66,15 @@ func listShapes(r *Request) Reply {
 	} else if !r.mayList() {
 		return NotFound()
 	}
+	names := []string{
+		"VM.Standard.E4.Flex", "VM.Standard.E5.Flex", "VM.Standard3.Flex", "VM.Standard.A1.Flex", "VM.Standard2.1",
+	}
 	shapes := []core.Shape{}
-	for _, name := range []string{"VM.Standard.E4.Flex", "VM.Standard.E5.Flex", "VM.Standard3.Flex", "VM.Standard.A1.Flex", "VM.Standard2.1"} {
-		shape := core.Shape{Shape: &name, Ocpus: new(float32(1)), MemoryInGBs: new(float32(16)), IsFlexible: new(strings.HasSuffix(name, ".Flex"))}
+	for _, name := range names {
+		shape := core.Shape{
+			Shape: &name, Ocpus: new(float32(1)), MemoryInGBs: new(float32(16)),
+			IsFlexible: new(strings.HasSuffix(name, ".Flex")),
+		}
 		if *shape.IsFlexible {
 			shape.OcpuOptions = &core.ShapeOcpuOptions{Min: new(float32(1)), Max: new(float32(64))}
 			shape.MemoryOptions = &core.ShapeMemoryOptions{MinInGBs: new(float32(1)), MaxInGBs: new(float32(1024))}
@@ -93,7 +111,9 @@ type Server struct {
 
 // Plugins builds an agent configuration from name and state pairs, in that order.
 func Plugins(pairs ...string) *core.InstanceAgentConfig {
-	config := &core.InstanceAgentConfig{IsMonitoringDisabled: new(false), IsManagementDisabled: new(false), AreAllPluginsDisabled: new(false)}
+	config := &core.InstanceAgentConfig{
+		IsMonitoringDisabled: new(false), IsManagementDisabled: new(false), AreAllPluginsDisabled: new(false),
+	}
 	for i := 0; i < len(pairs); i += 2 {
 		config.PluginsConfig = append(config.PluginsConfig, core.InstanceAgentPluginConfigDetails{
 			Name: &pairs[i], DesiredState: core.InstanceAgentPluginConfigDetailsDesiredStateEnum(pairs[i+1]),
@@ -111,43 +131,58 @@ func (c Console) Launch(server Server) *core.Instance {
 	} else {
 		instance.SourceDetails = core.InstanceSourceViaImageDetails{ImageId: instance.ImageId}
 		boot = Add(c, &core.BootVolume{
-			AvailabilityDomain: instance.AvailabilityDomain, DisplayName: new(server.Name + " (Boot Volume)"), ImageId: instance.ImageId,
+			AvailabilityDomain: instance.AvailabilityDomain, DisplayName: new(server.Name + " (Boot Volume)"),
+			ImageId:   instance.ImageId,
 			SizeInGBs: new(int64(50)), SizeInMBs: new(int64(51200)), VpusPerGB: new(int64(10)), IsHydrated: new(true),
 		})
 	}
 	Add(c, instance)
-	Add(c, &core.BootVolumeAttachment{AvailabilityDomain: instance.AvailabilityDomain, InstanceId: instance.Id, BootVolumeId: boot.Id})
+	Add(c, &core.BootVolumeAttachment{
+		AvailabilityDomain: instance.AvailabilityDomain, InstanceId: instance.Id, BootVolumeId: boot.Id,
+	})
 
 	vnic := &server.VNIC
-	vnic.IsPrimary, vnic.DisplayName = new(true), cmp.Or(vnic.DisplayName, &server.Name)
+	vnic.IsPrimary = new(true)
+	vnic.DisplayName = cmp.Or(vnic.DisplayName, &server.Name)
 	c.attachVNIC(instance, server.Subnet, vnic, nil)
 	if server.PublicIP {
 		c.Beside(vnic).addPublicIP(&core.PublicIp{
-			DisplayName: new("publicip20250303090000"), Lifetime: "EPHEMERAL", Scope: "AVAILABILITY_DOMAIN", AvailabilityDomain: instance.AvailabilityDomain,
+			DisplayName: new("publicip20250303090000"), Lifetime: "EPHEMERAL", Scope: "AVAILABILITY_DOMAIN",
+			AvailabilityDomain: instance.AvailabilityDomain,
 		}, c.PrimaryIP(vnic))
 	}
 	return instance
 }
 
 func (c Console) instanceOf(server Server) *core.Instance {
-	i, ocpus := &server.Instance, cmp.Or(server.OCPUs, 1)
-	i.DisplayName, i.Shape = &server.Name, new(cmp.Or(server.Shape, "VM.Standard.E4.Flex"))
-	i.AvailabilityDomain, i.Region = new(c.AD(cmp.Or(server.AD, 1))), new(strings.ToLower(regionKey(c.region)))
+	i := &server.Instance
+	ocpus := cmp.Or(server.OCPUs, 1)
+	i.DisplayName = &server.Name
+	i.Shape = new(cmp.Or(server.Shape, "VM.Standard.E4.Flex"))
+	i.AvailabilityDomain = new(c.AD(cmp.Or(server.AD, 1)))
+	i.Region = new(strings.ToLower(regionKey(c.region)))
 	i.FaultDomain = cmp.Or(i.FaultDomain, new("FAULT-DOMAIN-1"))
-	i.ImageId, i.LaunchMode = cmp.Or(i.ImageId, c.PlatformImage().Id), "PARAVIRTUALIZED"
+	i.ImageId = cmp.Or(i.ImageId, c.PlatformImage().Id)
+	i.LaunchMode = "PARAVIRTUALIZED"
 	i.ShapeConfig = cmp.Or(i.ShapeConfig, &core.InstanceShapeConfig{
 		Ocpus: &ocpus, MemoryInGBs: new(16 * ocpus), Vcpus: new(2 * int(ocpus)), NetworkingBandwidthInGbps: &ocpus,
-		MaxVnicAttachments: new(2), Gpus: new(0), LocalDisks: new(0), ProcessorDescription: new("2.55 GHz AMD EPYC 7J13"),
+		MaxVnicAttachments: new(2), Gpus: new(0), LocalDisks: new(0),
+		ProcessorDescription: new("2.55 GHz AMD EPYC 7J13"),
 	})
 	i.LaunchOptions = cmp.Or(i.LaunchOptions, &core.LaunchOptions{
-		BootVolumeType: "PARAVIRTUALIZED", Firmware: "UEFI_64", NetworkType: "PARAVIRTUALIZED", RemoteDataVolumeType: "PARAVIRTUALIZED",
+		BootVolumeType: "PARAVIRTUALIZED", Firmware: "UEFI_64", NetworkType: "PARAVIRTUALIZED",
+		RemoteDataVolumeType:           "PARAVIRTUALIZED",
 		IsPvEncryptionInTransitEnabled: new(true), IsConsistentVolumeNamingEnabled: new(true),
 	})
 	i.InstanceOptions = cmp.Or(i.InstanceOptions, &core.InstanceOptions{AreLegacyImdsEndpointsDisabled: new(true)})
-	i.AvailabilityConfig = cmp.Or(i.AvailabilityConfig, &core.InstanceAvailabilityConfig{RecoveryAction: "RESTORE_INSTANCE"})
+	i.AvailabilityConfig = cmp.Or(i.AvailabilityConfig, &core.InstanceAvailabilityConfig{
+		RecoveryAction: "RESTORE_INSTANCE",
+	})
 	i.AgentConfig = cmp.Or(i.AgentConfig, Plugins("Compute Instance Monitoring", "ENABLED", "Bastion", "DISABLED"))
-	i.SystemTags, i.ExtendedMetadata = orEmpty(i.SystemTags), orEmpty(i.ExtendedMetadata)
-	i.SecurityAttributes, i.SecurityAttributesState = orEmpty(i.SecurityAttributes), "STABLE"
+	i.SystemTags = orEmpty(i.SystemTags)
+	i.ExtendedMetadata = orEmpty(i.ExtendedMetadata)
+	i.SecurityAttributes = orEmpty(i.SecurityAttributes)
+	i.SecurityAttributesState = "STABLE"
 	if i.Metadata == nil {
 		i.Metadata = map[string]string{"ssh_authorized_keys": SSHKey}
 	}
@@ -167,7 +202,9 @@ func (c Console) AttachVNIC(instance *core.Instance, subnet *core.Subnet, vnic *
 	return c.attachVNIC(instance, subnet, vnic, vnic.DisplayName)
 }
 
-func (c Console) attachVNIC(instance *core.Instance, subnet *core.Subnet, vnic *core.Vnic, name *string) *core.VnicAttachment {
+func (c Console) attachVNIC(
+	instance *core.Instance, subnet *core.Subnet, vnic *core.Vnic, name *string,
+) *core.VnicAttachment {
 	vnic.AvailabilityDomain = instance.AvailabilityDomain
 	c.createVNIC(subnet, vnic)
 	return Add(c.Beside(instance), &core.VnicAttachment{
@@ -232,17 +269,20 @@ func (c Console) MoveServer(instance *core.Instance, compartmentID string) {
 // old instance's keeps that volume.
 func (c Console) Recreate(old *core.Instance, change func(*Server)) *core.Instance {
 	c = c.Beside(old)
-	vnic, zone := c.PrimaryVNIC(old), *old.AvailabilityDomain
+	vnic := c.PrimaryVNIC(old)
+	domain := *old.AvailabilityDomain
 	server := Server{
-		Name: *old.DisplayName, Subnet: Find[core.Subnet](c, *vnic.SubnetId), Shape: *old.Shape, OCPUs: *old.ShapeConfig.Ocpus,
-		AD: int(zone[len(zone)-1] - '0'), PublicIP: vnic.PublicIp != nil,
+		Name: *old.DisplayName, Subnet: Find[core.Subnet](c, *vnic.SubnetId), Shape: *old.Shape,
+		OCPUs: *old.ShapeConfig.Ocpus, AD: domainNumber(domain), PublicIP: vnic.PublicIp != nil,
 		Instance: core.Instance{
 			FaultDomain: old.FaultDomain, Metadata: maps.Clone(old.Metadata), AgentConfig: old.AgentConfig,
 			FreeformTags: maps.Clone(old.FreeformTags), DefinedTags: old.DefinedTags,
 		},
 		VNIC: core.Vnic{
-			DisplayName: vnic.DisplayName, HostnameLabel: vnic.HostnameLabel, PrivateIp: vnic.PrivateIp, NsgIds: vnic.NsgIds,
-			SkipSourceDestCheck: vnic.SkipSourceDestCheck, FreeformTags: maps.Clone(vnic.FreeformTags), DefinedTags: vnic.DefinedTags,
+			DisplayName: vnic.DisplayName, HostnameLabel: vnic.HostnameLabel, PrivateIp: vnic.PrivateIp,
+			NsgIds:              vnic.NsgIds,
+			SkipSourceDestCheck: vnic.SkipSourceDestCheck, FreeformTags: maps.Clone(vnic.FreeformTags),
+			DefinedTags: vnic.DefinedTags,
 		},
 	}
 	if change != nil {
@@ -250,11 +290,12 @@ func (c Console) Recreate(old *core.Instance, change func(*Server)) *core.Instan
 	}
 	paravirtualized := Where[core.ParavirtualizedVolumeAttachment](c, "instanceId", *old.Id)
 	iscsi := Where[core.IScsiVolumeAttachment](c, "instanceId", *old.Id)
-	if boot := c.TerminateKeepingBootVolume(old); boot != server.BootVolume {
+	boot := c.TerminateKeepingBootVolume(old)
+	if boot != server.BootVolume {
 		c.DeleteVolume(boot)
 	}
 	instance := c.Launch(server)
-	if *instance.AvailabilityDomain != zone {
+	if *instance.AvailabilityDomain != domain {
 		return instance // A volume cannot leave its availability domain.
 	}
 	for _, attachment := range paravirtualized {
@@ -266,8 +307,13 @@ func (c Console) Recreate(old *core.Instance, change func(*Server)) *core.Instan
 	return instance
 }
 
+// domainNumber returns the 1, 2 or 3 that ends the name of an availability domain.
+func domainNumber(domain string) int { return int(domain[len(domain)-1] - '0') }
+
 func acmeCompute(a *AcmeTenancy) {
-	bastion := a.Network.Launch(Server{Name: "jump-host", Subnet: a.PublicSubnet, VNIC: core.Vnic{HostnameLabel: new("jump")}})
+	bastion := a.Network.Launch(Server{
+		Name: "jump-host", Subnet: a.PublicSubnet, VNIC: core.Vnic{HostnameLabel: new("jump")},
+	})
 	a.Network.ReservePublicIP("jump-host", a.Network.PrimaryIP(a.Network.PrimaryVNIC(bastion)))
 	a.Network.ReservePublicIP("spare", nil)
 
@@ -277,16 +323,25 @@ func acmeCompute(a *AcmeTenancy) {
 		c.Launch(Server{
 			Name: name, Subnet: a.WebSubnet, AD: n, OCPUs: 2,
 			Instance: core.Instance{
-				Metadata:     map[string]string{"ssh_authorized_keys": SSHKey, "user_data": UserData()},
-				AgentConfig:  Plugins("Vulnerability Scanning", "ENABLED", "Compute Instance Monitoring", "ENABLED", "Bastion", "DISABLED"),
-				FreeformTags: map[string]string{"role": "web"}, DefinedTags: Tags("Operations", "Environment", "prod", "CostCenter", "200"),
+				Metadata: map[string]string{"ssh_authorized_keys": SSHKey, "user_data": UserData()},
+				AgentConfig: Plugins("Vulnerability Scanning", "ENABLED", "Compute Instance Monitoring", "ENABLED",
+					"Bastion", "DISABLED"),
+				FreeformTags: map[string]string{"role": "web"},
+				DefinedTags:  Tags("Operations", "Environment", "prod", "CostCenter", "200"),
 			},
-			VNIC: core.Vnic{HostnameLabel: &name, NsgIds: []string{*a.WebNSG.Id}, FreeformTags: map[string]string{"zone": "front"}},
+			VNIC: core.Vnic{
+				HostnameLabel: &name, NsgIds: []string{*a.WebNSG.Id}, FreeformTags: map[string]string{"zone": "front"},
+			},
 		})
 	}
-	app := c.Launch(Server{Name: "app-1", Subnet: a.AppSubnet, Shape: "VM.Standard.E5.Flex", OCPUs: 4, VNIC: core.Vnic{HostnameLabel: new("app-1")}})
+	app := c.Launch(Server{
+		Name: "app-1", Subnet: a.AppSubnet, Shape: "VM.Standard.E5.Flex", OCPUs: 4,
+		VNIC: core.Vnic{HostnameLabel: new("app-1")},
+	})
 	c.AddSecondaryIP(c.PrimaryVNIC(app), "app-floating")
-	c.AttachVNIC(app, a.DBSubnet, &core.Vnic{DisplayName: new("app-1-db"), FreeformTags: map[string]string{"zone": "data"}})
+	c.AttachVNIC(app, a.DBSubnet, &core.Vnic{
+		DisplayName: new("app-1-db"), FreeformTags: map[string]string{"zone": "data"},
+	})
 	c.createPool("batch", a.AppSubnet, 2)
 
 	a.Dev.Launch(Server{Name: "sandbox", Subnet: a.DevSubnet, Instance: core.Instance{LifecycleState: "STOPPED"}})

@@ -16,10 +16,12 @@ func computeWrites() []writable {
 	}
 	return []writable{
 		{
-			model: core.Instance{}, prepare: checks(prepareInstance), created: does(equipInstance),
+			model: core.Instance{}, prepare: checks(prepareInstance), created: does(completeInstance),
 			create: forms{core.LaunchInstanceDetails{}}, update: forms{core.UpdateInstanceDetails{}},
 			defaults: core.Instance{
-				FaultDomain: new("FAULT-DOMAIN-1"), LaunchMode: "PARAVIRTUALIZED", SecurityAttributesState: "STABLE",
+				FaultDomain:             new("FAULT-DOMAIN-1"),
+				LaunchMode:              "PARAVIRTUALIZED",
+				SecurityAttributesState: "STABLE",
 				LaunchOptions: &core.LaunchOptions{
 					BootVolumeType: "PARAVIRTUALIZED", Firmware: "UEFI_64", NetworkType: "PARAVIRTUALIZED",
 					RemoteDataVolumeType: "PARAVIRTUALIZED", IsConsistentVolumeNamingEnabled: new(true),
@@ -27,7 +29,8 @@ func computeWrites() []writable {
 				InstanceOptions:    &core.InstanceOptions{AreLegacyImdsEndpointsDisabled: no},
 				AvailabilityConfig: &core.InstanceAvailabilityConfig{RecoveryAction: "RESTORE_INSTANCE"},
 				AgentConfig:        Plugins(),
-				Metadata:           map[string]string{}, ExtendedMetadata: map[string]any{},
+				Metadata:           map[string]string{},
+				ExtendedMetadata:   map[string]any{},
 			},
 			parts: append(attachments, bootVolumeUnlessPreserved), followers: attachments,
 			more: []operation{{name: "InstanceAction", route: "POST /{key}", run: switchPower}},
@@ -40,7 +43,8 @@ func computeWrites() []writable {
 		{
 			model: core.DedicatedVmHost{}, held: true,
 			defaults: core.DedicatedVmHost{FaultDomain: new("FAULT-DOMAIN-1")},
-			create:   forms{core.CreateDedicatedVmHostDetails{}}, update: forms{core.UpdateDedicatedVmHostDetails{}},
+			create:   forms{core.CreateDedicatedVmHostDetails{}},
+			update:   forms{core.UpdateDedicatedVmHostDetails{}},
 		},
 	}
 }
@@ -179,24 +183,27 @@ func (w *write) checkVNIC(form *core.CreateVnicDetails) error {
 }
 
 // createInstanceVNIC adds a VNIC, which unless told otherwise gets a public IP where its subnet allows one.
-func (w *write) createInstanceVNIC(instance *core.Instance, form *core.CreateVnicDetails, primary bool) *core.Vnic {
+func (w *write) createInstanceVNIC(instance *core.Instance, form *core.CreateVnicDetails) *core.Vnic {
 	subnet := linked[core.Subnet](w, form.SubnetId)
 	vnic := convert[core.Vnic](form)
-	vnic.IsPrimary = &primary
+	// Only the VNIC that comes with the launch is primary.
+	_, atLaunch := w.form.(*core.LaunchInstanceDetails)
+	vnic.IsPrimary = &atLaunch
 	vnic.DisplayName = cmp.Or(vnic.DisplayName, instance.DisplayName)
 	vnic.AvailabilityDomain = instance.AvailabilityDomain
 	w.addVNIC(subnet, vnic)
-	if *cmp.Or(form.AssignPublicIp, new(!*subnet.ProhibitPublicIpOnVnic)) {
+	wantsPublicIP := cmp.Or(form.AssignPublicIp, new(!*subnet.ProhibitPublicIpOnVnic))
+	if *wantsPublicIP {
 		w.Beside(vnic).addPublicIP(&core.PublicIp{
-			DisplayName: new("publicip" + vnic.TimeCreated.Format("20060102150405")),
-			Lifetime:    "EPHEMERAL", Scope: "AVAILABILITY_DOMAIN", AvailabilityDomain: instance.AvailabilityDomain,
+			DisplayName: new("publicip" + vnic.TimeCreated.Format("20060102150405")), Lifetime: "EPHEMERAL",
+			Scope: "AVAILABILITY_DOMAIN", AvailabilityDomain: instance.AvailabilityDomain,
 		}, w.PrimaryIP(vnic))
 	}
 	return vnic
 }
 
-// equipInstance adds an instance's boot volume and primary VNIC.
-func equipInstance(w *write, instance *core.Instance) {
+// completeInstance adds an instance's boot volume and primary VNIC.
+func completeInstance(w *write, instance *core.Instance) {
 	launch := w.form.(*core.LaunchInstanceDetails)
 	var boot *core.BootVolume
 	if source, ok := launch.SourceDetails.(core.InstanceSourceViaBootVolumeDetails); ok {
@@ -213,7 +220,7 @@ func equipInstance(w *write, instance *core.Instance) {
 	Add(w.Console, &core.BootVolumeAttachment{
 		AvailabilityDomain: instance.AvailabilityDomain, InstanceId: instance.Id, BootVolumeId: boot.Id,
 	})
-	vnic := w.createInstanceVNIC(instance, primaryVNICForm(launch), true)
+	vnic := w.createInstanceVNIC(instance, primaryVNICForm(launch))
 	Add(w.Console, &core.VnicAttachment{
 		AvailabilityDomain: instance.AvailabilityDomain, InstanceId: instance.Id, VnicId: vnic.Id,
 		SubnetId: vnic.SubnetId, NicIndex: new(0), VlanTag: new(1000 + w.next(*instance.Id)),
@@ -236,7 +243,7 @@ func prepareVNICAttachment(w *write, attachment *core.VnicAttachment) error {
 
 func createAttachedVNIC(w *write, attachment *core.VnicAttachment) {
 	instance := linked[core.Instance](w, attachment.InstanceId)
-	vnic := w.createInstanceVNIC(instance, w.form.(*core.AttachVnicDetails).CreateVnicDetails, false)
+	vnic := w.createInstanceVNIC(instance, w.form.(*core.AttachVnicDetails).CreateVnicDetails)
 	attachment.VnicId = vnic.Id
 	attachment.SubnetId = vnic.SubnetId
 	attachment.VlanTag = new(1000 + w.next(*instance.Id))

@@ -93,26 +93,33 @@ func AddUnder[T any](c Console, parent any, model *T) *T {
 	s := c.sim
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.seq++
 	k := kindFor[T](s)
-	o := &Object{Kind: k, Model: model, seq: s.seq, Fields: map[string]string{compartmentField: c.compartment}}
+	if (parent == nil) != (k.parent == nil) {
+		panic(fmt.Sprintf("ocisim: %T at %s: use AddUnder for a child kind, and Add for others", model, k.Path))
+	}
+	o := c.newObject(k, model)
+	if parent != nil {
+		o.parent = s.object(parent)
+		o.Region = o.parent.Region
+		o.Fields[compartmentField] = o.parent.Fields[compartmentField]
+	}
+	c.fill(o)
+	s.put(o)
+	c.audit("Create", o, nil)
+	return model
+}
+
+// newObject places a model where the console is, without storing it. The tenancy must be locked.
+func (c Console) newObject(k *Kind, model any) *Object {
+	c.sim.seq++
+	o := &Object{Kind: k, Model: model, seq: c.sim.seq, Fields: map[string]string{compartmentField: c.compartment}}
 	if !k.Global {
 		o.Region = c.region
 	}
 	if k.PerHost {
 		o.host = c.host
 	}
-	if (parent == nil) != (k.parent == nil) {
-		panic(fmt.Sprintf("ocisim: %T at %s: use AddUnder for a child kind, and Add for others", model, k.Path))
-	}
-	if parent != nil {
-		o.parent = s.object(parent)
-		o.Region, o.Fields[compartmentField] = o.parent.Region, o.parent.Fields[compartmentField]
-	}
-	c.fill(o)
-	s.put(o)
-	c.audit("Create", o, nil)
-	return model
+	return o
 }
 
 // Where returns the live objects of a type, in any region, oldest first, whose

@@ -12,16 +12,23 @@ func databaseService() Service {
 	return Service{
 		Host: "database", Base: "/20160918", Live: "AVAILABLE", Gone: "TERMINATED",
 		Kinds: []Kind{
-			{Model: database.DbSystem{}, Path: "/dbSystems", OCID: "dbsystem", Summary: database.DbSystemSummary{}, Search: "DbSystem"},
+			{
+				Model: database.DbSystem{}, Path: "/dbSystems", OCID: "dbsystem",
+				Summary: database.DbSystemSummary{}, Search: "DbSystem",
+			},
 			{Model: database.DbNode{}, Path: "/dbNodes", OCID: "dbnode", Search: "DbNode"},
 			{Model: database.DbHome{}, Path: "/dbHomes", OCID: "dbhome", Search: "DbHome"},
-			{Model: database.Database{}, Path: "/databases", OCID: "database", Need: []string{compartmentField, "dbHomeId|systemId"}, Search: "Database"},
+			{
+				Model: database.Database{}, Path: "/databases", OCID: "database",
+				Need: []string{compartmentField, "dbHomeId|systemId"}, Search: "Database",
+			},
 			{
 				Model: database.DataGuardAssociation{}, Path: "/databases/{databaseId}/dataGuardAssociations",
 				OCID: "dgassociation",
 			},
 			{
-				Model: database.PluggableDatabase{}, Path: "/pluggableDatabases", OCID: "pluggabledatabase", Need: []string{"compartmentId|databaseId"}, Search: "PluggableDatabase",
+				Model: database.PluggableDatabase{}, Path: "/pluggableDatabases", OCID: "pluggabledatabase",
+				Need: []string{"compartmentId|databaseId"}, Search: "PluggableDatabase",
 				Match: func(query url.Values, fields map[string]string) bool {
 					return !query.Has("databaseId") || query.Get("databaseId") == fields["containerDatabaseId"]
 				},
@@ -35,13 +42,16 @@ const databaseVersion = "19.26.0.0.0"
 
 // LaunchDBSystem creates a DB system with its node, first home and first
 // database, and returns the system and the database.
-func (c Console) LaunchDBSystem(subnet *core.Subnet, name, shape, dbName string) (*database.DbSystem, *database.Database) {
+func (c Console) LaunchDBSystem(
+	subnet *core.Subnet, name, shape, dbName string,
+) (*database.DbSystem, *database.Database) {
 	hostname := strings.ToLower(dbName)
 	system := Add(c, &database.DbSystem{
 		DisplayName: &name, Shape: &shape, SubnetId: subnet.Id, Hostname: &hostname, Domain: subnet.SubnetDomainName,
-		SshPublicKeys: []string{SSHKey}, DatabaseEdition: "ENTERPRISE_EDITION", LicenseModel: "LICENSE_INCLUDED", Version: new(databaseVersion),
-		CpuCoreCount: new(2), NodeCount: new(1), DataStorageSizeInGBs: new(256), RecoStorageSizeInGB: new(256), DataStoragePercentage: new(80),
-		DiskRedundancy: "HIGH", FaultDomains: []string{"FAULT-DOMAIN-1"}, ListenerPort: new(1521), TimeZone: new("UTC"),
+		SshPublicKeys: []string{SSHKey}, DatabaseEdition: "ENTERPRISE_EDITION", LicenseModel: "LICENSE_INCLUDED",
+		Version: new(databaseVersion), CpuCoreCount: new(2), NodeCount: new(1), DataStorageSizeInGBs: new(256),
+		RecoStorageSizeInGB: new(256), DataStoragePercentage: new(80), DiskRedundancy: "HIGH",
+		FaultDomains: []string{"FAULT-DOMAIN-1"}, ListenerPort: new(1521), TimeZone: new("UTC"),
 		StorageVolumePerformanceMode: "BALANCED", DbSystemOptions: &database.DbSystemOptions{StorageManagement: "ASM"},
 		SystemTags: map[string]map[string]any{}, SecurityAttributes: map[string]map[string]any{},
 	})
@@ -56,8 +66,9 @@ func (c Console) LaunchDBSystem(subnet *core.Subnet, name, shape, dbName string)
 // CreateDBHome adds a home to a DB system.
 func (c Console) CreateDBHome(system *database.DbSystem, name string) *database.DbHome {
 	return Add(c.Beside(system), &database.DbHome{
-		DisplayName: &name, DbSystemId: system.Id, DbVersion: new(databaseVersion), DbHomeLocation: new("/u01/app/oracle/product/19.0.0.0/" + name),
-		SystemTags: map[string]map[string]any{},
+		DisplayName: &name, DbSystemId: system.Id, DbVersion: new(databaseVersion),
+		DbHomeLocation: new("/u01/app/oracle/product/19.0.0.0/" + name),
+		SystemTags:     map[string]map[string]any{},
 	})
 }
 
@@ -67,8 +78,11 @@ func (c Console) CreateDatabase(home *database.DbHome, name string) *database.Da
 		DbName: &name, DbUniqueName: new(name + "_" + strings.ToLower(regionKey(c.region))), PdbName: new(name + "PDB"),
 		DbHomeId: home.Id, DbSystemId: home.DbSystemId, VmClusterId: home.VmClusterId,
 		CharacterSet: new("AL32UTF8"), NcharacterSet: new("AL16UTF16"), DbWorkload: new("OLTP"), IsCdb: new(true),
-		DbBackupConfig: &database.DbBackupConfig{AutoBackupEnabled: new(true), RecoveryWindowInDays: new(30), AutoBackupWindow: "SLOT_TWO", AutoFullBackupDay: "SUNDAY"},
-		SystemTags:     map[string]map[string]any{},
+		DbBackupConfig: &database.DbBackupConfig{
+			AutoBackupEnabled: new(true), RecoveryWindowInDays: new(30), AutoBackupWindow: "SLOT_TWO",
+			AutoFullBackupDay: "SUNDAY",
+		},
+		SystemTags: map[string]map[string]any{},
 	})
 	c.CreatePluggableDatabase(db, *db.PdbName)
 	return db
@@ -77,14 +91,16 @@ func (c Console) CreateDatabase(home *database.DbHome, name string) *database.Da
 // CreatePluggableDatabase adds a pluggable database to a container database.
 func (c Console) CreatePluggableDatabase(container *database.Database, name string) *database.PluggableDatabase {
 	return Add(c.Beside(container), &database.PluggableDatabase{
-		PdbName: &name, ContainerDatabaseId: container.Id, OpenMode: "READ_WRITE", IsRestricted: new(false), SystemTags: map[string]map[string]any{},
+		PdbName: &name, ContainerDatabaseId: container.Id, OpenMode: "READ_WRITE", IsRestricted: new(false),
+		SystemTags: map[string]map[string]any{},
 	})
 }
 
 func acmeDatabase(a *AcmeTenancy) {
 	c := a.Data
 	orders, db := c.LaunchDBSystem(a.DBSubnet, "orders", "VM.Standard.E4.Flex", "ORDERS")
-	orders.NsgIds, orders.FreeformTags = []string{*a.DBNSG.Id}, map[string]string{"role": "database"}
+	orders.NsgIds = []string{*a.DBNSG.Id}
+	orders.FreeformTags = map[string]string{"role": "database"}
 	db.FreeformTags = map[string]string{"data": "customer"}
 	c.Save(orders, db)
 	c.CreatePluggableDatabase(db, "RETURNS")

@@ -18,7 +18,7 @@ func databaseWrites() []writable {
 	pluggables := []related{pointingAt(db.PluggableDatabase{}, "containerDatabaseId")}
 	return []writable{
 		{
-			model: db.DbSystem{}, prepare: checks(prepareDBSystem), created: does(furnishDBSystem),
+			model: db.DbSystem{}, prepare: checks(prepareDBSystem), created: does(completeDBSystem),
 			create: forms{db.LaunchDbSystemDetails{}}, update: forms{db.UpdateDbSystemDetails{}},
 			defaults: db.DbSystem{
 				LicenseModel: "LICENSE_INCLUDED", NodeCount: new(1), ListenerPort: new(1521), TimeZone: new("UTC"),
@@ -51,7 +51,7 @@ func databaseWrites() []writable {
 	}
 }
 
-// checkPassword holds a password to what the database services have in common:
+// checkPassword applies the rules that the database services have in common:
 // a length, both cases and a digit.
 func checkPassword(name, password string, length int) error {
 	if password == "" {
@@ -80,8 +80,8 @@ func prepareDBSystem(w *write, system *db.DbSystem) error {
 	return w.checkAddress(subnet, launch.PrivateIp)
 }
 
-// furnishDBSystem adds a system's node with its addresses, and its first home.
-func furnishDBSystem(w *write, system *db.DbSystem) {
+// completeDBSystem adds a system's node with its addresses, and its first home.
+func completeDBSystem(w *write, system *db.DbSystem) {
 	launch := w.form.(*db.LaunchDbSystemDetails)
 	subnet := linked[core.Subnet](w, system.SubnetId)
 	vnic := w.addVNIC(subnet, &core.Vnic{
@@ -115,7 +115,7 @@ func prepareDBHome(w *write, home *db.DbHome) error {
 	return checkPassword("database.adminPassword", w.body.text("database.adminPassword"), 9)
 }
 
-// mustHaveNoDatabase holds on Exadata. Elsewhere a home's databases go with it.
+// mustHaveNoDatabase applies only to Exadata. Elsewhere a home's databases go with it.
 func mustHaveNoDatabase(w *write, home *db.DbHome) error {
 	if home.VmClusterId != nil && len(Where[db.Database](w.Console, "dbHomeId", *home.Id)) > 0 {
 		return conflict("the home %q still holds a database", *home.DisplayName)
@@ -169,11 +169,10 @@ func exadataWrites() []writable {
 			create: forms{db.CreateAutonomousDatabaseDetails{}}, update: forms{db.UpdateAutonomousDatabaseDetails{}},
 			defaults: db.AutonomousDatabase{
 				CpuCoreCount: new(0), DbVersion: new("19c"), DbWorkload: "OLTP", CharacterSet: new("AL32UTF8"),
-				NcharacterSet: new("AL16UTF16"),
-				IsDedicated:   no, IsFreeTier: no, IsAutoScalingEnabled: no, IsAutoScalingForStorageEnabled: no,
-				KmsKeyId: new("ORACLE_MANAGED_KEY"), BackupRetentionPeriodInDays: new(60), OpenMode: "READ_WRITE",
-				PermissionLevel: "UNRESTRICTED", DataSafeStatus: "NOT_REGISTERED",
-				AutonomousMaintenanceScheduleType: "REGULAR",
+				NcharacterSet: new("AL16UTF16"), IsDedicated: no, IsFreeTier: no, IsAutoScalingEnabled: no,
+				IsAutoScalingForStorageEnabled: no, KmsKeyId: new("ORACLE_MANAGED_KEY"),
+				BackupRetentionPeriodInDays: new(60), OpenMode: "READ_WRITE", PermissionLevel: "UNRESTRICTED",
+				DataSafeStatus: "NOT_REGISTERED", AutonomousMaintenanceScheduleType: "REGULAR",
 			},
 			more: []operation{
 				setter("StartAutonomousDatabase", "start", stateField, "AVAILABLE"),
@@ -181,11 +180,11 @@ func exadataWrites() []writable {
 			},
 		},
 		{
-			model: db.CloudExadataInfrastructure{}, held: true, created: does(rackServers),
+			model: db.CloudExadataInfrastructure{}, held: true, created: does(addDBServers),
 			create:   forms{db.CreateCloudExadataInfrastructureDetails{}},
 			update:   forms{db.UpdateCloudExadataInfrastructureDetails{}},
-			defaults: db.CloudExadataInfrastructure{ComputeCount: new(2), StorageCount: new(3)},
-			parts:    servers, followers: servers,
+			defaults: db.CloudExadataInfrastructure{ComputeCount: new(2), StorageCount: new(3)}, parts: servers,
+			followers: servers,
 		},
 		{
 			model: db.CloudVmCluster{}, prepare: checks(prepareVMCluster), parts: homes, followers: homes,
@@ -204,7 +203,7 @@ func prepareAutonomous(w *write, database *db.AutonomousDatabase) error {
 	return checkPassword("adminPassword", w.body.text("adminPassword"), 12)
 }
 
-func rackServers(w *write, rack *db.CloudExadataInfrastructure) {
+func addDBServers(w *write, rack *db.CloudExadataInfrastructure) {
 	for n := 1; n <= *rack.ComputeCount; n++ {
 		Add(w.Console, &db.DbServer{DisplayName: new(fmt.Sprint("dbServer-", n)), ExadataInfrastructureId: rack.Id})
 	}

@@ -2,7 +2,6 @@ package ocisim
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 )
@@ -11,7 +10,7 @@ func drgWrites() []writable {
 	inside := []related{pointingAt(core.DrgRouteTable{}, "drgId"), pointingAt(core.DrgRouteDistribution{}, "drgId")}
 	return []writable{
 		{
-			model: core.Drg{}, held: true, created: does(furnishDRG), parts: inside, followers: inside,
+			model: core.Drg{}, held: true, created: does(completeDRG), parts: inside, followers: inside,
 			create: forms{core.CreateDrgDetails{}}, update: forms{core.UpdateDrgDetails{}},
 		},
 		{
@@ -56,7 +55,7 @@ func connectivityWrites() []writable {
 			model: core.RemotePeeringConnection{}, defaults: core.RemotePeeringConnection{PeeringStatus: "NEW"},
 			create:  forms{core.CreateRemotePeeringConnectionDetails{}},
 			update:  forms{core.UpdateRemotePeeringConnectionDetails{}},
-			created: does(attachPeering), deleted: revokePeer, parts: []related{attachment}, remote: "peerId",
+			created: does(completePeering), deleted: revokePeer, parts: []related{attachment}, remote: "peerId",
 			more: []operation{action("ConnectRemotePeeringConnections", "connect", connectRegions)},
 		},
 		{
@@ -64,7 +63,7 @@ func connectivityWrites() []writable {
 			create: forms{core.CreateCpeDetails{}}, update: forms{core.UpdateCpeDetails{}},
 		},
 		{
-			model: core.IpSecConnection{}, created: does(digTunnels),
+			model: core.IpSecConnection{}, created: does(completeVPN),
 			create: forms{core.CreateIpSecConnectionDetails{}}, update: forms{core.UpdateIpSecConnectionDetails{}},
 			defaults: core.IpSecConnection{CpeLocalIdentifierType: "IP_ADDRESS", TransportType: "INTERNET"},
 		},
@@ -76,7 +75,7 @@ func connectivityWrites() []writable {
 	}
 }
 
-// besideOwner puts a new object where the one is that a field of the request names.
+// besideOwner puts a new object in the compartment of its owner, whose ID is in a field of the request.
 func besideOwner(path string) hook {
 	return func(w *write) error {
 		if w.isNew() {
@@ -86,7 +85,7 @@ func besideOwner(path string) hook {
 	}
 }
 
-func furnishDRG(w *write, drg *core.Drg) { w.generateTables(drg) }
+func completeDRG(w *write, drg *core.Drg) { w.generateTables(drg) }
 
 func prepareDRGAttachment(w *write, attachment *core.DrgAttachment) error {
 	drg := linked[core.Drg](w, attachment.DrgId)
@@ -122,11 +121,8 @@ func learnRoutes(w *write, attachment *core.DrgAttachment) {
 	w.addDRGRoute(table, *linked[core.Vcn](w, attachment.VcnId).CidrBlock, attachment, "DYNAMIC", "VCN")
 }
 
-func attachPeering(w *write, rpc *core.RemotePeeringConnection) {
-	drg := linked[core.Drg](w, rpc.DrgId)
-	w.attachConnection(drg, "DRG Attachment for RPC: "+*rpc.DisplayName,
-		drg.DefaultDrgRouteTables.RemotePeeringConnection,
-		core.RemotePeeringConnectionDrgAttachmentNetworkDetails{Id: rpc.Id})
+func completePeering(w *write, rpc *core.RemotePeeringConnection) {
+	w.attachPeering(linked[core.Drg](w, rpc.DrgId), rpc)
 }
 
 func connectRegions(
@@ -151,17 +147,9 @@ func connectRegions(
 	return nil
 }
 
-func digTunnels(w *write, vpn *core.IpSecConnection) {
+func completeVPN(w *write, vpn *core.IpSecConnection) {
 	drg := linked[core.Drg](w, vpn.DrgId)
 	cpe := linked[core.Cpe](w, vpn.CpeId)
 	vpn.CpeLocalIdentifier = cmp.Or(vpn.CpeLocalIdentifier, cpe.IpAddress)
-	for n := 1; n <= 2; n++ {
-		tunnel := AddUnder(w.Console, vpn, &core.IpSecConnectionTunnel{
-			DisplayName: new(fmt.Sprintf("%s-%d", *vpn.DisplayName, n)), CpeIp: cpe.IpAddress, VpnIp: w.publicAddress(),
-			Status: "UP", IkeVersion: "V2", Routing: "STATIC",
-		})
-		w.attachConnection(drg, "DRG Attachment for IPSec Tunnel: "+*tunnel.DisplayName,
-			drg.DefaultDrgRouteTables.IpsecTunnel,
-			core.IpsecTunnelDrgAttachmentNetworkDetails{Id: tunnel.Id, IpsecConnectionId: vpn.Id})
-	}
+	w.addTunnels(vpn, drg, cpe)
 }

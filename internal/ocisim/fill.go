@@ -21,7 +21,8 @@ func field(model any, name string) reflect.Value {
 
 // text reads a *string or an enum.
 func text(v reflect.Value) string {
-	if v = reflect.Indirect(v); v.Kind() == reflect.String {
+	v = reflect.Indirect(v)
+	if v.Kind() == reflect.String {
 		return v.String()
 	}
 	return ""
@@ -46,10 +47,7 @@ func (c Console) fill(o *Object) {
 	if o.parent != nil {
 		defaults[k.wildcards[len(k.wildcards)-1]] = o.parent.Fields[o.parent.Kind.Key]
 	}
-	idField := "id"
-	if strings.HasSuffix(k.Key, "Id") {
-		idField = k.Key
-	}
+	idField := k.idField()
 	name := text(field(o.Model, "displayName")) + text(field(o.Model, "name"))
 	if k.OCID != "" {
 		defaults[idField] = c.sim.ocid(k.OCID, o.Region, name)
@@ -62,6 +60,7 @@ func (c Console) fill(o *Object) {
 		case name == "definedTags":
 			c.fillDefinedTags(value)
 		case !value.IsZero():
+			// The caller has set it.
 		case defaults[name] != "":
 			setText(value, defaults[name])
 		case name == "availabilityDomain" && mandatory(f):

@@ -12,14 +12,14 @@ import (
 func firewallWrites() []writable {
 	part := func(model any, create, update forms) writable {
 		return writable{
-			model: model, create: create, update: update, replaces: true, prepare: preparePart, deleting: mustBeUnnamed,
+			model: model, create: create, update: update, replaces: true, prepare: preparePart, deleting: mustBeUnused,
 		}
 	}
 	rule := func(model, create, update any) writable {
 		row := part(model, forms{create}, forms{update})
 		row.created = placeRule
 		row.updated = placeRule
-		row.deleted = func(w *write) { w.number(w.rulesInOrder()) }
+		row.deleted = func(w *write) { w.setPositions(w.rulesInOrder()) }
 		return row
 	}
 	return []writable{
@@ -109,7 +109,7 @@ func preparePart(w *write) (err error) {
 	return err
 }
 
-func mustBeUnnamed(w *write) (err error) {
+func mustBeUnused(w *write) (err error) {
 	position := func(field string) bool { return field == "position" }
 	for _, other := range w.children(w.parent) {
 		walk("", treeOf(other.Model), position, func(field, name string) {
@@ -146,7 +146,8 @@ func placeRule(w *write) {
 		return slices.IndexFunc(rules, func(o *Object) bool { return o.Name() == name })
 	}
 	at := len(rules)
-	after, before := w.body.text("position.afterRule"), w.body.text("position.beforeRule")
+	after := w.body.text("position.afterRule")
+	before := w.body.text("position.beforeRule")
 	switch {
 	case after != "":
 		at = indexOf(after) + 1
@@ -155,11 +156,11 @@ func placeRule(w *write) {
 	case w.old != nil:
 		at = indexOf(treeOf(w.old).text("position.afterRule")) + 1
 	}
-	w.number(slices.Insert(rules, at, w.object))
+	w.setPositions(slices.Insert(rules, at, w.object))
 }
 
-// number gives each rule its neighbours.
-func (w *write) number(rules []*Object) {
+// setPositions records in each rule its priority, and the rules before and after it.
+func (w *write) setPositions(rules []*Object) {
 	for i, rule := range rules {
 		position := &fw.RulePosition{}
 		if i > 0 {

@@ -11,7 +11,9 @@ func Tiny(s *Sim) {
 	c := s.Console().Compartment("app", "The application")
 	vcn := c.CreateVCN("main", "10.0.0.0/16", "main")
 	gateway := Add(c, &core.InternetGateway{VcnId: vcn.Id, DisplayName: new("internet"), IsEnabled: new(true)})
-	Edit(c, *vcn.DefaultRouteTableId, func(t *core.RouteTable) { t.RouteRules = []core.RouteRule{RouteTo(Anywhere, gateway.Id)} })
+	Edit(c, *vcn.DefaultRouteTableId, func(t *core.RouteTable) {
+		t.RouteRules = []core.RouteRule{RouteTo(Anywhere, gateway.Id)}
+	})
 	c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.1.0/24"), DnsLabel: new("web")})
 }
 
@@ -26,7 +28,9 @@ func Small(s *Sim) {
 	server := c.Launch(Server{
 		Name: "web-1", Subnet: subnet,
 		Instance: core.Instance{Metadata: map[string]string{"ssh_authorized_keys": SSHKey, "user_data": UserData()}},
-		VNIC:     core.Vnic{HostnameLabel: new("web-1"), NsgIds: []string{*nsg.Id}, FreeformTags: map[string]string{"zone": "front"}},
+		VNIC: core.Vnic{
+			HostnameLabel: new("web-1"), NsgIds: []string{*nsg.Id}, FreeformTags: map[string]string{"zone": "front"},
+		},
 	})
 	volume := c.CreateVolume("data", 1, 100)
 	c.AttachVolume(server, volume)

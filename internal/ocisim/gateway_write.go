@@ -13,7 +13,7 @@ func gatewayWrites() []writable {
 			create: forms{core.CreateInternetGatewayDetails{}}, update: forms{core.UpdateInternetGatewayDetails{}},
 		},
 		{
-			model: core.NatGateway{}, held: true, created: does(addressNATGateway),
+			model: core.NatGateway{}, held: true, created: does(assignNATAddress),
 			create: forms{core.CreateNatGatewayDetails{}}, update: forms{core.UpdateNatGatewayDetails{}},
 			parts:   []related{pointingAt(core.PublicIp{}, "assignedEntityId", "lifetime", "EPHEMERAL")},
 			deleted: func(w *write) { w.releasePublicIPs(w.object.ID()) },
@@ -39,7 +39,7 @@ func onePerVCN(w *write) error {
 	return nil
 }
 
-func addressNATGateway(w *write, gateway *core.NatGateway) {
+func assignNATAddress(w *write, gateway *core.NatGateway) {
 	ip := linked[core.PublicIp](w, gateway.PublicIpId)
 	if ip == nil {
 		ip = w.addPublicIP(&core.PublicIp{

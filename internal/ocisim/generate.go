@@ -46,7 +46,8 @@ func Generate(shape Shape, resources int, seed uint64) Fixture {
 			c := g.compartment(root)
 			g.networks(100, func() Console { return c })
 		case ManyRules:
-			for g.network(g.compartment(root)); g.left > 0; {
+			g.network(g.compartment(root))
+			for g.left > 0 {
 				g.rule()
 			}
 		case ManyRecords:
@@ -59,6 +60,7 @@ func Generate(shape Shape, resources int, seed uint64) Fixture {
 
 type generator struct {
 	random *rand.Rand
+	// left is the number of resources still to add.
 	left   int
 	serial int
 
@@ -80,25 +82,34 @@ func (g *generator) compartment(root Console) Console {
 	return root.Compartment(g.name("team", 1), "A generated team")
 }
 
+// networks adds at least one network of about size resources, and more until none are left to add.
 func (g *generator) networks(size int, compartment func() Console) {
 	const smallest = 8
-	for first := true; first || g.left > 0; first = false {
+	for {
+		// The last network also takes a remainder that is too small for another.
 		stop := g.left - size
 		if stop < smallest {
 			stop = 0
 		}
-		for g.network(compartment()); g.left > stop; {
+		g.network(compartment())
+		for g.left > stop {
 			g.something(g.left - stop)
+		}
+		if g.left <= 0 {
+			return
 		}
 	}
 }
 
 // network starts a VCN of 7 resources.
 func (g *generator) network(c Console) {
-	g.console, g.subnets = c, nil
+	g.console = c
+	g.subnets = nil
 	g.vcn = c.CreateVCN(g.name("vcn", 4), "10.0.0.0/16", "")
 	gateway := c.CreateNATGateway(g.vcn, g.name("nat", 1))
-	Edit(c, *g.vcn.DefaultRouteTableId, func(t *core.RouteTable) { t.RouteRules = []core.RouteRule{RouteTo(Anywhere, gateway.Id)} })
+	Edit(c, *g.vcn.DefaultRouteTableId, func(t *core.RouteTable) {
+		t.RouteRules = []core.RouteRule{RouteTo(Anywhere, gateway.Id)}
+	})
 	g.nsg = c.CreateNSG(g.vcn, g.name("nsg", 1))
 	g.subnet()
 }
@@ -115,9 +126,11 @@ func (g *generator) something(room int) {
 	case n < 45:
 		g.subnet()
 	case n < 53:
-		c.CreateSecurityList(g.vcn, g.name("list", 1), IngressTCP("10.0.0.0/16", 1024+g.random.IntN(9000)), IngressTCP("10.0.0.0/24", 22))
+		c.CreateSecurityList(g.vcn, g.name("list", 1), IngressTCP("10.0.0.0/16", 1024+g.random.IntN(9000)),
+			IngressTCP("10.0.0.0/24", 22))
 	case n < 58:
-		c.CreateRouteTable(g.vcn, g.name("routes", 1), Find[core.RouteTable](c, *g.vcn.DefaultRouteTableId).RouteRules...)
+		defaults := Find[core.RouteTable](c, *g.vcn.DefaultRouteTableId)
+		c.CreateRouteTable(g.vcn, g.name("routes", 1), defaults.RouteRules...)
 	case n < 65:
 		g.nsg = c.CreateNSG(g.vcn, g.name("nsg", 1))
 	case n < 72:
@@ -129,14 +142,17 @@ func (g *generator) something(room int) {
 
 func (g *generator) subnet() {
 	g.subnets = append(g.subnets, g.console.CreateSubnet(g.vcn, &core.Subnet{
-		DisplayName: new(g.name("subnet", 1)), CidrBlock: new(fmt.Sprintf("10.0.%d.0/24", len(g.subnets))), ProhibitPublicIpOnVnic: new(true),
+		DisplayName: new(g.name("subnet", 1)), CidrBlock: new(fmt.Sprintf("10.0.%d.0/24", len(g.subnets))),
+		ProhibitPublicIpOnVnic: new(true),
 	}))
 }
 
 func (g *generator) server() *core.Instance {
+	roles := []string{"web", "app", "batch"}
 	return g.console.Launch(Server{
-		Name: g.name("server", 1), Subnet: g.subnets[g.random.IntN(len(g.subnets))], OCPUs: float32(1 + g.random.IntN(4)),
-		Instance: core.Instance{FreeformTags: map[string]string{"role": []string{"web", "app", "batch"}[g.random.IntN(3)]}},
+		Name: g.name("server", 1), Subnet: g.subnets[g.random.IntN(len(g.subnets))],
+		OCPUs:    float32(1 + g.random.IntN(4)),
+		Instance: core.Instance{FreeformTags: map[string]string{"role": roles[g.random.IntN(len(roles))]}},
 		VNIC:     core.Vnic{NsgIds: []string{*g.nsg.Id}},
 	})
 }

@@ -1,8 +1,6 @@
 package ocisim
 
 import (
-	"cmp"
-
 	"github.com/oracle/oci-go-sdk/v65/budget"
 	"github.com/oracle/oci-go-sdk/v65/limits"
 )
@@ -11,8 +9,14 @@ func budgetService() Service {
 	return Service{
 		Host: "usage", Base: "/20190111",
 		Kinds: []Kind{
-			{Model: budget.Budget{}, Path: "/budgets", OCID: "budget", Global: true, Gone: Vanishes, NoList: true, Search: "Budget"},
-			{Model: budget.AlertRule{}, Path: "/budgets/{budgetId}/alertRules", OCID: "alertrule", Global: true, Gone: Vanishes},
+			{
+				Model: budget.Budget{}, Path: "/budgets", OCID: "budget", Global: true, Gone: Vanishes,
+				NoList: true, Search: "Budget",
+			},
+			{
+				Model: budget.AlertRule{}, Path: "/budgets/{budgetId}/alertRules", OCID: "alertrule", Global: true,
+				Gone: Vanishes,
+			},
 		},
 		Routes: []Route{{Op: "ListBudgets", Path: "/budgets", Handle: listBudgets}},
 		Acme:   acmeBudgets,
@@ -21,8 +25,10 @@ func budgetService() Service {
 
 // listBudgets shows only the budgets of compartments, unless it is asked for more.
 func listBudgets(r *Request) Reply {
-
-	if r.Query.Set("targetType", cmp.Or(r.Query.Get("targetType"), "COMPARTMENT")); r.Query.Get("targetType") == "ALL" {
+	switch r.Query.Get("targetType") {
+	case "":
+		r.Query.Set("targetType", "COMPARTMENT")
+	case "ALL":
 		r.Query.Del("targetType")
 	}
 	return r.list(kindFor[budget.Budget](r.sim))
@@ -31,7 +37,12 @@ func listBudgets(r *Request) Reply {
 func quotaService() Service {
 	return Service{
 		Host: "limits", Base: "/20181025",
-		Kinds: []Kind{{Model: limits.Quota{}, Path: "/quotas", OCID: "quota", Global: true, Gone: Vanishes, Summary: limits.QuotaSummary{}, Search: "Quota"}},
+		Kinds: []Kind{
+			{
+				Model: limits.Quota{}, Path: "/quotas", OCID: "quota", Global: true, Gone: Vanishes,
+				Summary: limits.QuotaSummary{}, Search: "Quota",
+			},
+		},
 		Acme: func(a *AcmeTenancy) {
 			Add(a.Root, &limits.Quota{Name: new("dev-limits"), Description: new("Keep dev small"), Statements: []string{
 				"zero database quotas in compartment apps:dev",
@@ -44,17 +55,25 @@ func quotaService() Service {
 func acmeBudgets(a *AcmeTenancy) {
 	monthly := func(name string, amount float32, kind budget.TargetTypeEnum, target string) *budget.Budget {
 		return &budget.Budget{
-			DisplayName: &name, Amount: &amount, ResetPeriod: "MONTHLY", ProcessingPeriodType: "MONTH", BudgetProcessingPeriodStartOffset: new(1),
-			TargetType: kind, Targets: []string{target}, ActualSpend: new(amount / 4), Version: new(1), SystemTags: map[string]map[string]any{},
+			DisplayName: &name, Amount: &amount, ResetPeriod: "MONTHLY", ProcessingPeriodType: "MONTH",
+			BudgetProcessingPeriodStartOffset: new(1), TargetType: kind,
+			Targets: []string{target}, ActualSpend: new(amount / 4), Version: new(1),
+			SystemTags: map[string]map[string]any{},
 		}
 	}
 	prod := monthly("prod", 5000, "COMPARTMENT", a.Prod.compartment)
-	prod.TargetCompartmentId, prod.Description, prod.AlertRuleCount = &a.Prod.compartment, new("Production spend"), new(2)
+	prod.TargetCompartmentId = &a.Prod.compartment
+	prod.Description = new("Production spend")
+	prod.AlertRuleCount = new(2)
 	Add(a.Root, prod)
 	AddUnder(a.Root, prod, &budget.AlertRule{
-		DisplayName: new("alertrule20250303090000"), Type: "ACTUAL", Threshold: new(float32(80)), ThresholdType: "PERCENTAGE",
-		Recipients: new("finance@example.com, platform@example.com"), Message: new("Production has used most of its budget"),
+		DisplayName: new("alertrule20250303090000"), Type: "ACTUAL", Threshold: new(float32(80)),
+		ThresholdType: "PERCENTAGE",
+		Recipients:    new("finance@example.com, platform@example.com"),
+		Message:       new("Production has used most of its budget"),
 	})
-	AddUnder(a.Root, prod, &budget.AlertRule{DisplayName: new("overrun"), Type: "FORECAST", Threshold: new(float32(6000)), ThresholdType: "ABSOLUTE"})
+	AddUnder(a.Root, prod, &budget.AlertRule{
+		DisplayName: new("overrun"), Type: "FORECAST", Threshold: new(float32(6000)), ThresholdType: "ABSOLUTE",
+	})
 	Add(a.Root, monthly("shared-services", 800, "TAG", "Operations.CostCenter.100"))
 }

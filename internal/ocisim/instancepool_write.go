@@ -18,8 +18,9 @@ func instancePoolWrites() []writable {
 			update: forms{core.UpdateInstanceConfigurationDetails{}},
 		},
 		{
-			model: core.InstancePool{}, prepare: checks(preparePool), created: does(fillPool), updated: does(fillPool),
-			create: forms{core.CreateInstancePoolDetails{}}, update: forms{core.UpdateInstancePoolDetails{}},
+			model: core.InstancePool{}, prepare: checks(preparePool), created: does(resizePool),
+			updated: does(resizePool), create: forms{core.CreateInstancePoolDetails{}},
+			update:  forms{core.UpdateInstancePoolDetails{}},
 			deleted: does(func(w *write, pool *core.InstancePool) { w.setBackends(pool.LoadBalancers, nil) }),
 			more: []operation{
 				action("AttachLoadBalancer", "attachLoadBalancer", attachBalancer),
@@ -30,7 +31,7 @@ func instancePoolWrites() []writable {
 		},
 		{model: core.InstanceSummary{}, parts: []related{namedBy("id")}},
 		{
-			model: autoscaling.AutoScalingConfiguration{}, created: does(identifyPolicies),
+			model: autoscaling.AutoScalingConfiguration{}, created: does(assignPolicyIDs),
 			create:   forms{autoscaling.CreateAutoScalingConfigurationDetails{}},
 			update:   forms{autoscaling.UpdateAutoScalingConfigurationDetails{}},
 			defaults: autoscaling.AutoScalingConfiguration{IsEnabled: new(true), CoolDownInSeconds: new(300)},
@@ -38,7 +39,7 @@ func instancePoolWrites() []writable {
 	}
 }
 
-func identifyPolicies(w *write, configuration *autoscaling.AutoScalingConfiguration) {
+func assignPolicyIDs(w *write, configuration *autoscaling.AutoScalingConfiguration) {
 	fields := treeOf(configuration)
 	for _, policy := range fields["policies"].([]any) {
 		policy.(tree).fillFrom(tree{"id": w.OCID("autoscalingpolicy"), "timeCreated": fields["timeCreated"]})
@@ -76,13 +77,13 @@ func preparePool(w *write, pool *core.InstancePool) error {
 
 // launchFor starts a server that a service owns.
 func (w *write) launchFor(server Server, domain *string) *core.Instance {
-	server.AD = int((*domain)[len(*domain)-1] - '0')
+	server.AD = domainNumber(*domain)
 	server.VNIC.PrivateIp = w.freeAddress(server.Subnet)
 	return w.Launch(server)
 }
 
-// fillPool launches or ends members until the pool has its size, and tells its load balancers.
-func fillPool(w *write, pool *core.InstancePool) {
+// resizePool launches or ends members until the pool has its size, and tells its load balancers.
+func resizePool(w *write, pool *core.InstancePool) {
 	members := Under[core.InstanceSummary](w.Console, pool)
 	for _, extra := range members[min(*pool.Size, len(members)):] {
 		w.remove(w.objectOf(extra))

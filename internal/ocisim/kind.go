@@ -62,7 +62,7 @@ type Kind struct {
 	Need []string
 	// Subtree is the boolean parameter that extends a list to subcompartments.
 	Subtree string
-	// ListsOracles puts the objects that have no compartment, which are Oracle's, in every compartment's list.
+	// ListsOracles adds to every compartment's list the objects that Oracle provides, which have no compartment.
 	ListsOracles bool
 	// Match is a further filter, for parameters that name no field.
 	Match func(query url.Values, fields map[string]string) bool
@@ -116,6 +116,7 @@ const (
 
 var wildcard = regexp.MustCompile(`\{([^}]*)\}`)
 
+// register resolves every kind, and adds its routes and those of its service to the mux.
 func (s *Sim) register() {
 	items := map[string]*Kind{}
 	for _, service := range s.services {
@@ -152,7 +153,8 @@ func resolveKind(service Service, k Kind, items map[string]*Kind) *Kind {
 		k.wildcards = append(k.wildcards, match[1])
 	}
 	path := service.Host + service.Base + wildcard.ReplaceAllString(k.Path, "{}")
-	k.parent = items[path[:strings.LastIndex(path, "}")+1]]
+	upToLastWildcard := path[:strings.LastIndex(path, "}")+1]
+	k.parent = items[upToLastWildcard]
 	k.item = path + "/{}"
 	k.pattern = service.Base + wildcard.ReplaceAllString(k.Path, "*")
 	if k.Need == nil && k.parent == nil {
@@ -168,6 +170,14 @@ func resolveKind(service Service, k Kind, items map[string]*Kind) *Kind {
 		}
 	}
 	return &k
+}
+
+// idField is the field that holds an object's ID: "id", or a key such as "topicId".
+func (k *Kind) idField() string {
+	if strings.HasSuffix(k.Key, "Id") {
+		return k.Key
+	}
+	return "id"
 }
 
 func (k *Kind) models() []any {

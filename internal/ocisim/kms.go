@@ -12,13 +12,25 @@ func kmsService() Service {
 	return Service{
 		Host: "kms", Base: "/20180608", Gone: "PENDING_DELETION",
 		Kinds: []Kind{
-			{Model: keymanagement.Vault{}, Path: "/vaults", OCID: "vault", Summary: keymanagement.VaultSummary{}, Search: "Vault"},
-			{Model: keymanagement.VaultReplicaSummary{}, Name: "VaultReplica", Path: "/vaults/{vaultId}/replicas", Key: "region", NoList: true, NoGet: true},
-			{Model: keymanagement.Key{}, Path: "/keys", OCID: "key", Live: "ENABLED", PerHost: true, Summary: keymanagement.KeySummary{}, Search: "Key"},
+			{
+				Model: keymanagement.Vault{}, Path: "/vaults", OCID: "vault", Summary: keymanagement.VaultSummary{},
+				Search: "Vault",
+			},
+			{
+				Model: keymanagement.VaultReplicaSummary{}, Name: "VaultReplica",
+				Path: "/vaults/{vaultId}/replicas", Key: "region", NoList: true, NoGet: true,
+			},
+			{
+				Model: keymanagement.Key{}, Path: "/keys", OCID: "key", Live: "ENABLED", PerHost: true,
+				Summary: keymanagement.KeySummary{}, Search: "Key",
+			},
 		},
-		Routes: []Route{{Op: "ListVaultReplicas", Path: "/vaults/{vaultId}/actions/listReplicas", Handle: func(r *Request) Reply {
-			return r.list(kindFor[keymanagement.VaultReplicaSummary](r.sim))
-		}}},
+		Routes: []Route{{
+			Op: "ListVaultReplicas", Path: "/vaults/{vaultId}/actions/listReplicas",
+			Handle: func(r *Request) Reply {
+				return r.list(kindFor[keymanagement.VaultReplicaSummary](r.sim))
+			},
+		}},
 		Acme: acmeKMS,
 	}
 }
@@ -31,31 +43,41 @@ func vaultEndpoint(name, plane, region string) *string {
 func (c Console) CreateVault(name string, kind keymanagement.VaultVaultTypeEnum) *keymanagement.Vault {
 	host := fmt.Sprintf("bv%04daaaac", c.next("vault"))
 	return Add(c, &keymanagement.Vault{
-		DisplayName: &name, VaultType: kind, IsPrimary: new(true), IsVaultReplicable: new(true), WrappingkeyId: new(c.OCID("key")),
-		ManagementEndpoint: vaultEndpoint(host, "management", c.region), CryptoEndpoint: vaultEndpoint(host, "crypto", c.region),
+		DisplayName: &name, VaultType: kind, IsPrimary: new(true), IsVaultReplicable: new(true),
+		WrappingkeyId:      new(c.OCID("key")),
+		ManagementEndpoint: vaultEndpoint(host, "management", c.region),
+		CryptoEndpoint:     vaultEndpoint(host, "crypto", c.region),
 	})
 }
 
 // CreateKey adds a key to a vault, in the current compartment. Its length is in bytes.
-func (c Console) CreateKey(vault *keymanagement.Vault, name string, algorithm keymanagement.KeyShapeAlgorithmEnum, length int) *keymanagement.Key {
+func (c Console) CreateKey(
+	vault *keymanagement.Vault, name string, algorithm keymanagement.KeyShapeAlgorithmEnum, length int,
+) *keymanagement.Key {
 	return Add(c.At(*vault.ManagementEndpoint), &keymanagement.Key{
 		DisplayName: &name, VaultId: vault.Id, KeyShape: &keymanagement.KeyShape{Algorithm: algorithm, Length: &length},
-		ProtectionMode: "HSM", CurrentKeyVersion: new(c.OCID("keyversion")), IsPrimary: new(true), IsAutoRotationEnabled: new(false),
+		ProtectionMode: "HSM", CurrentKeyVersion: new(c.OCID("keyversion")), IsPrimary: new(true),
+		IsAutoRotationEnabled: new(false),
 	})
 }
 
 // ReplicateVault puts a read-only copy of a vault, under the same OCID, in another region.
 func (c Console) ReplicateVault(vault *keymanagement.Vault, region string) {
-	vault.ReplicaDetails = &keymanagement.VaultReplicaDetails{ReplicationId: new(fmt.Sprint(c.next("vault replication")))}
+	vault.ReplicaDetails = &keymanagement.VaultReplicaDetails{
+		ReplicationId: new(fmt.Sprint(c.next("vault replication"))),
+	}
 	c.Save(vault)
 	host, _, _ := strings.Cut(strings.TrimPrefix(*vault.CryptoEndpoint, "https://"), "-")
 	replica := *vault
-	replica.IsPrimary, replica.ManagementEndpoint, replica.CryptoEndpoint = new(false), vaultEndpoint(host, "management", region), vaultEndpoint(host, "crypto", region)
+	replica.IsPrimary = new(false)
+	replica.ManagementEndpoint = vaultEndpoint(host, "management", region)
+	replica.CryptoEndpoint = vaultEndpoint(host, "crypto", region)
 	if slices.Contains(c.sim.regions, region) {
 		Add(c.Beside(vault).InRegion(region), &replica)
 	}
 	AddUnder(c, vault, &keymanagement.VaultReplicaSummary{
-		Region: &region, Status: "CREATED", ManagementEndpoint: replica.ManagementEndpoint, CryptoEndpoint: replica.CryptoEndpoint,
+		Region: &region, Status: "CREATED", ManagementEndpoint: replica.ManagementEndpoint,
+		CryptoEndpoint: replica.CryptoEndpoint,
 	})
 }
 
@@ -67,6 +89,8 @@ func acmeKMS(a *AcmeTenancy) {
 	c.Delete(c.CreateKey(vault, "retired", "AES", 16))
 	data := a.Data.CreateKey(vault, "customer-data", "AES", 32)
 	data.IsAutoRotationEnabled = new(true)
-	data.AutoKeyRotationDetails = &keymanagement.AutoKeyRotationDetails{RotationIntervalInDays: new(90), TimeOfScheduleStart: data.TimeCreated}
+	data.AutoKeyRotationDetails = &keymanagement.AutoKeyRotationDetails{
+		RotationIntervalInDays: new(90), TimeOfScheduleStart: data.TimeCreated,
+	}
 	c.Save(data)
 }

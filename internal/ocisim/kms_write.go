@@ -15,7 +15,7 @@ func kmsWrites() []writable {
 	}
 	return []writable{
 		{
-			model: kms.Vault{}, permanent: true, created: does(furnishVault),
+			model: kms.Vault{}, permanent: true, created: does(completeVault),
 			create: forms{kms.CreateVaultDetails{}}, update: forms{kms.UpdateVaultDetails{}},
 			defaults: kms.Vault{IsPrimary: new(true), IsVaultReplicable: new(true)},
 			parts:    []related{pointingAt(kms.Key{}, "vaultId")},
@@ -38,7 +38,7 @@ func kmsWrites() []writable {
 	}
 }
 
-func furnishVault(w *write, vault *kms.Vault) {
+func completeVault(w *write, vault *kms.Vault) {
 	host := fmt.Sprintf("bv%04daaaac", w.next("vault"))
 	vault.WrappingkeyId = new(w.OCID("key"))
 	vault.ManagementEndpoint = vaultEndpoint(host, "management", w.region)

@@ -16,7 +16,7 @@ import (
 func loadBalancerWrites() []writable {
 	no := new(false)
 	return []writable{{
-		model: lb.LoadBalancer{}, prepare: checks(prepareBalancer), created: does(addressBalancer),
+		model: lb.LoadBalancer{}, prepare: checks(prepareBalancer), created: does(assignBalancerAddress),
 		create: forms{lb.CreateLoadBalancerDetails{}}, update: forms{lb.UpdateLoadBalancerDetails{}},
 		defaults: lb.LoadBalancer{
 			IsPrivate: no, IpMode: "IPV4", IsDeleteProtectionEnabled: no, IsRequestIdEnabled: new(true),
@@ -30,7 +30,7 @@ func loadBalancerWrites() []writable {
 				updater("UpdateNetworkSecurityGroups", "PUT /{key}/networkSecurityGroups",
 					lb.UpdateNetworkSecurityGroupsDetails{}),
 			},
-			piece("BackendSet", "backendSets", lb.CreateBackendSetDetails{}, lb.UpdateBackendSetDetails{},
+			component("BackendSet", "backendSets", lb.CreateBackendSetDetails{}, lb.UpdateBackendSetDetails{},
 				lb.BackendSet{
 					Backends: []lb.Backend{}, HealthChecker: &lb.HealthChecker{
 						Port: new(0), ReturnCode: new(200), ResponseBodyRegex: new(""), Retries: new(3),
@@ -39,15 +39,17 @@ func loadBalancerWrites() []writable {
 				}),
 			backends(lb.CreateBackendDetails{}, lb.UpdateBackendDetails{},
 				lb.Backend{Weight: new(1), Drain: no, Backup: no, Offline: no}),
-			piece("Listener", "listeners", lb.CreateListenerDetails{}, lb.UpdateListenerDetails{},
+			component("Listener", "listeners", lb.CreateListenerDetails{}, lb.UpdateListenerDetails{},
 				lb.Listener{ConnectionConfiguration: &lb.ConnectionConfiguration{IdleTimeout: new(int64(60))}}),
-			piece("Certificate", "certificates", lb.CreateCertificateDetails{}, nil, nil),
-			piece("Hostname", "hostnames", lb.CreateHostnameDetails{}, lb.UpdateHostnameDetails{}, nil),
-			piece("PathRouteSet", "pathRouteSets", lb.CreatePathRouteSetDetails{}, lb.UpdatePathRouteSetDetails{}, nil),
-			piece("RoutingPolicy", "routingPolicies", lb.CreateRoutingPolicyDetails{}, lb.UpdateRoutingPolicyDetails{},
+			component("Certificate", "certificates", lb.CreateCertificateDetails{}, nil, nil),
+			component("Hostname", "hostnames", lb.CreateHostnameDetails{}, lb.UpdateHostnameDetails{}, nil),
+			component("PathRouteSet", "pathRouteSets", lb.CreatePathRouteSetDetails{},
+				lb.UpdatePathRouteSetDetails{}, nil),
+			component("RoutingPolicy", "routingPolicies", lb.CreateRoutingPolicyDetails{},
+				lb.UpdateRoutingPolicyDetails{},
 				lb.RoutingPolicy{ConditionLanguageVersion: "V1"}),
-			piece("RuleSet", "ruleSets", lb.CreateRuleSetDetails{}, lb.UpdateRuleSetDetails{}, nil),
-			piece("SSLCipherSuite", "sslCipherSuites",
+			component("RuleSet", "ruleSets", lb.CreateRuleSetDetails{}, lb.UpdateRuleSetDetails{}, nil),
+			component("SSLCipherSuite", "sslCipherSuites",
 				lb.CreateSslCipherSuiteDetails{}, lb.UpdateSslCipherSuiteDetails{}, nil),
 		),
 	}}
@@ -57,8 +59,8 @@ func networkLoadBalancerWrites() []writable {
 	no := new(false)
 	return []writable{{
 		model: nlb.NetworkLoadBalancer{}, prepare: checks(prepareNetworkBalancer),
-		created: does(addressNetworkBalancer),
-		create:  forms{nlb.CreateNetworkLoadBalancerDetails{}}, update: forms{nlb.UpdateNetworkLoadBalancerDetails{}},
+		created: does(assignNetworkBalancerAddresses), create: forms{nlb.CreateNetworkLoadBalancerDetails{}},
+		update: forms{nlb.UpdateNetworkLoadBalancerDetails{}},
 		defaults: nlb.NetworkLoadBalancer{
 			IsPrivate: new(true), NlbIpVersion: "IPV4", IsPreserveSourceDestination: no, IsSymmetricHashEnabled: no,
 		},
@@ -66,7 +68,7 @@ func networkLoadBalancerWrites() []writable {
 		more: slices.Concat(
 			[]operation{updater("UpdateNetworkSecurityGroups", "PUT /{key}/networkSecurityGroups",
 				nlb.UpdateNetworkSecurityGroupsDetails{})},
-			piece("BackendSet", "backendSets", nlb.CreateBackendSetDetails{}, nlb.UpdateBackendSetDetails{},
+			component("BackendSet", "backendSets", nlb.CreateBackendSetDetails{}, nlb.UpdateBackendSetDetails{},
 				nlb.BackendSet{
 					IpVersion: "IPV4", IsPreserveSource: new(true), IsFailOpen: no, IsInstantFailoverEnabled: no,
 					HealthChecker: &nlb.HealthChecker{
@@ -75,74 +77,74 @@ func networkLoadBalancerWrites() []writable {
 				}),
 			backends(nlb.CreateBackendDetails{}, nlb.UpdateBackendDetails{},
 				nlb.Backend{Weight: new(1), IsDrain: no, IsBackup: no, IsOffline: no}),
-			piece("Listener", "listeners", nlb.CreateListenerDetails{}, nlb.UpdateListenerDetails{},
+			component("Listener", "listeners", nlb.CreateListenerDetails{}, nlb.UpdateListenerDetails{},
 				nlb.Listener{IpVersion: "IPV4", IsPpv2Enabled: no}),
 		),
 	}}
 }
 
-// pieceEdit changes a balancer's pieces of one sort, which it gets by name.
-type pieceEdit func(w *write, pieces tree) error
+// componentEdit changes a balancer's components of one sort, which it gets by name.
+type componentEdit func(w *write, components tree) error
 
-// piece lists the calls for what a balancer holds in one of its maps.
-func piece(name, collection string, create, update, defaults any) []operation {
-	return pieceOperations(name, collection, create, update, defaults, func(w *write, edit pieceEdit) error {
-		pieces, _ := treeOf(w.model)[collection].(tree)
-		if pieces == nil {
-			pieces = tree{}
+// component lists the calls for one sort of component, such as listeners, which a balancer holds in a map by name.
+func component(name, collection string, create, update, defaults any) []operation {
+	return componentOperations(name, collection, create, update, defaults, func(w *write, edit componentEdit) error {
+		components, _ := treeOf(w.model)[collection].(tree)
+		if components == nil {
+			components = tree{}
 		}
-		if err := edit(w, pieces); err != nil {
+		if err := edit(w, components); err != nil {
 			return err
 		}
-		return w.change(tree{collection: pieces})
+		return w.change(tree{collection: components})
 	})
 }
 
-// backends is piece for the list inside a backend set.
+// backends is component for the list inside a backend set.
 func backends(create, update, defaults any) []operation {
 	const path = "backendSets/{set}/backends"
-	return pieceOperations("Backend", path, create, update, defaults, func(w *write, edit pieceEdit) error {
+	return componentOperations("Backend", path, create, update, defaults, func(w *write, edit componentEdit) error {
 		sets, _ := treeOf(w.model)["backendSets"].(tree)
 		set, ok := sets[w.request.HTTP.PathValue("set")].(tree)
 		if !ok {
 			return absent("nothing is at %s", w.request.Path)
 		}
 		list, _ := set["backends"].([]any)
-		pieces := tree{}
+		components := tree{}
 		for _, backend := range list {
-			pieces[backend.(tree).text("name")] = backend
+			components[backend.(tree).text("name")] = backend
 		}
-		if err := edit(w, pieces); err != nil {
+		if err := edit(w, components); err != nil {
 			return err
 		}
 		list = []any{}
-		for _, name := range slices.Sorted(maps.Keys(pieces)) {
-			list = append(list, pieces[name])
+		for _, name := range slices.Sorted(maps.Keys(components)) {
+			list = append(list, components[name])
 		}
 		set["backends"] = list
 		return w.change(tree{"backendSets": sets})
 	})
 }
 
-func pieceOperations(
-	name, path string, create, update, defaults any, within func(*write, pieceEdit) error,
+func componentOperations(
+	name, path string, create, update, defaults any, within func(*write, componentEdit) error,
 ) []operation {
-	op := func(verb, route string, body forms, reports string, edit pieceEdit) operation {
+	op := func(verb, route string, body forms, reports string, edit componentEdit) operation {
 		return operation{verb + name, route, body, reports, func(w *write) error { return within(w, edit) }}
 	}
 	one := " /{key}/" + path + "/{name}"
 	all := []operation{
-		op("Create", "POST /{key}/"+path, forms{create}, "CREATED", addPiece(defaults)),
-		op("Delete", "DELETE"+one, nil, "DELETED", replacePiece(nil)),
+		op("Create", "POST /{key}/"+path, forms{create}, "CREATED", addComponent(defaults)),
+		op("Delete", "DELETE"+one, nil, "DELETED", replaceComponent(nil)),
 	}
 	if update != nil {
-		all = append(all, op("Update", "PUT"+one, forms{update}, "UPDATED", replacePiece(defaults)))
+		all = append(all, op("Update", "PUT"+one, forms{update}, "UPDATED", replaceComponent(defaults)))
 	}
 	return all
 }
 
-func addPiece(defaults any) pieceEdit {
-	return func(w *write, pieces tree) error {
+func addComponent(defaults any) componentEdit {
+	return func(w *write, components tree) error {
 		fields := w.body.clone()
 		if defaults != nil {
 			fields.fillFrom(treeOf(defaults))
@@ -154,10 +156,10 @@ func addPiece(defaults any) pieceEdit {
 			fields["ipAddress"] = *w.PrimaryVNIC(server).PrivateIp
 		}
 		name := cmp.Or(fields.text("name"), fields.text("certificateName"))
-		if pieces[name] != nil {
+		if components[name] != nil {
 			return conflict("%q exists already", name)
 		}
-		pieces[name] = fields
+		components[name] = fields
 		return nil
 	}
 }
@@ -169,16 +171,16 @@ func backendName(backend tree) string {
 	return fmt.Sprint(backend["ipAddress"], ":", backend["port"])
 }
 
-// replacePiece updates a piece, in which all that the call could set is set anew, or deletes it.
-func replacePiece(defaults any) pieceEdit {
-	return func(w *write, pieces tree) error {
+// replaceComponent updates or deletes a component. An update clears the fields that it leaves out.
+func replaceComponent(defaults any) componentEdit {
+	return func(w *write, components tree) error {
 		name := w.request.HTTP.PathValue("name")
-		fields, ok := pieces[name].(tree)
+		fields, ok := components[name].(tree)
 		if !ok {
 			return absent("nothing is at %s", w.request.Path)
 		}
 		if w.request.Method == http.MethodDelete {
-			delete(pieces, name)
+			delete(components, name)
 			return nil
 		}
 		fields.clear(w.form)
@@ -194,7 +196,8 @@ func replacePiece(defaults any) pieceEdit {
 	}
 }
 
-// checkNames wants each piece that another names. A piece that is in use therefore cannot be deleted.
+// checkNames refuses a balancer in which one component names another that is not there.
+// So a component that is in use cannot be deleted.
 func (w *write) checkNames() (err error) {
 	collections := map[string]string{
 		"defaultBackendSetName": "backendSets", "backendSetName": "backendSets", "hostnameNames": "hostnames",
@@ -203,10 +206,10 @@ func (w *write) checkNames() (err error) {
 	}
 	fields := treeOf(w.model)
 	walk("", fields, nil, func(field, name string) {
-		pieces, _ := fields[collections[field]].(tree)
+		components, _ := fields[collections[field]].(tree)
 		builtIn := field == "cipherSuiteName" && strings.HasPrefix(name, "oci-")
 		switch {
-		case collections[field] == "" || name == "" || builtIn || pieces[name] != nil:
+		case collections[field] == "" || name == "" || builtIn || components[name] != nil:
 		case w.request.Method == http.MethodDelete:
 			err = conflict("%q is in use as a %s", name, field)
 		default:
@@ -222,13 +225,14 @@ func (w *write) reservedIP() *core.PublicIp {
 	return ip
 }
 
-func (w *write) checkBalancer(subnet *core.Subnet, private bool) error {
+func (w *write) checkBalancer(subnet *core.Subnet) error {
 	if !w.isNew() {
 		return w.checkNames()
 	}
 	if ip := w.reservedIP(); ip != nil && ip.AssignedEntityId != nil {
 		return conflict("the reserved IP %q is assigned already", *ip.DisplayName)
 	}
+	private := treeOf(w.model)["isPrivate"] == true
 	if !private && *subnet.ProhibitPublicIpOnVnic {
 		return invalid("a public load balancer cannot be in the private subnet %q", *subnet.DisplayName)
 	}
@@ -239,15 +243,16 @@ func prepareBalancer(w *write, balancer *lb.LoadBalancer) error {
 	if len(balancer.SubnetIds) == 0 {
 		return missing("subnetIds")
 	}
-	return w.checkBalancer(linked[core.Subnet](w, &balancer.SubnetIds[0]), *balancer.IsPrivate)
+	return w.checkBalancer(linked[core.Subnet](w, &balancer.SubnetIds[0]))
 }
 
 func prepareNetworkBalancer(w *write, balancer *nlb.NetworkLoadBalancer) error {
-	return w.checkBalancer(linked[core.Subnet](w, balancer.SubnetId), *balancer.IsPrivate)
+	return w.checkBalancer(linked[core.Subnet](w, balancer.SubnetId))
 }
 
-// publicSide returns a balancer's public address. A reserved one is assigned to a VNIC at its private address.
-func (w *write) publicSide(subnet *core.Subnet, private *string) (address, reservedID *string) {
+// publicAddressOfBalancer returns a new address, or the reserved one that the request names.
+// That one is assigned to a VNIC at its private address.
+func (w *write) publicAddressOfBalancer(subnet *core.Subnet, private *string) (address, reservedID *string) {
 	ip := w.reservedIP()
 	if ip == nil {
 		return w.publicAddress(), nil
@@ -260,11 +265,11 @@ func (w *write) publicSide(subnet *core.Subnet, private *string) (address, reser
 	return ip.IpAddress, ip.Id
 }
 
-func addressBalancer(w *write, balancer *lb.LoadBalancer) {
+func assignBalancerAddress(w *write, balancer *lb.LoadBalancer) {
 	subnet := linked[core.Subnet](w, &balancer.SubnetIds[0])
 	entry := lb.IpAddress{IpAddress: w.freeAddress(subnet), IsPublic: new(!*balancer.IsPrivate)}
 	if !*balancer.IsPrivate {
-		address, reserved := w.publicSide(subnet, entry.IpAddress)
+		address, reserved := w.publicAddressOfBalancer(subnet, entry.IpAddress)
 		entry.IpAddress = address
 		if reserved != nil {
 			entry.ReservedIp = &lb.ReservedIp{Id: reserved}
@@ -273,14 +278,14 @@ func addressBalancer(w *write, balancer *lb.LoadBalancer) {
 	balancer.IpAddresses = []lb.IpAddress{entry}
 }
 
-func addressNetworkBalancer(w *write, balancer *nlb.NetworkLoadBalancer) {
+func assignNetworkBalancerAddresses(w *write, balancer *nlb.NetworkLoadBalancer) {
 	subnet := linked[core.Subnet](w, balancer.SubnetId)
 	private := cmp.Or(w.form.(*nlb.CreateNetworkLoadBalancerDetails).AssignedPrivateIpv4, w.freeAddress(subnet))
 	balancer.IpAddresses = []nlb.IpAddress{{IpAddress: private, IsPublic: new(false), IpVersion: "IPV4"}}
 	if *balancer.IsPrivate {
 		return
 	}
-	address, reserved := w.publicSide(subnet, private)
+	address, reserved := w.publicAddressOfBalancer(subnet, private)
 	entry := nlb.IpAddress{IpAddress: address, IsPublic: new(true), IpVersion: "IPV4"}
 	if reserved != nil {
 		entry.ReservedIp = &nlb.ReservedIp{Id: reserved}

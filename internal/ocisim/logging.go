@@ -11,8 +11,14 @@ func loggingService() Service {
 	return Service{
 		Host: "logging", Base: "/20200531", Gone: Vanishes,
 		Kinds: []Kind{
-			{Model: logging.LogGroup{}, Path: "/logGroups", OCID: "loggroup", Subtree: "isCompartmentIdInSubtree", Search: "LogGroup"},
-			{Model: logging.Log{}, Path: "/logGroups/{logGroupId}/logs", OCID: "log", Summary: logging.LogSummary{}, Search: "Log"},
+			{
+				Model: logging.LogGroup{}, Path: "/logGroups", OCID: "loggroup",
+				Subtree: "isCompartmentIdInSubtree", Search: "LogGroup",
+			},
+			{
+				Model: logging.Log{}, Path: "/logGroups/{logGroupId}/logs", OCID: "log",
+				Summary: logging.LogSummary{}, Search: "Log",
+			},
 		},
 		Acme: acmeLogging,
 	}
@@ -20,14 +26,21 @@ func loggingService() Service {
 
 func acmeLogging(a *AcmeTenancy) {
 	c := a.Security
-	group := Add(c, &logging.LogGroup{DisplayName: new("platform"), Description: new("Logs of shared services"), SystemTags: map[string]map[string]any{}})
+	group := Add(c, &logging.LogGroup{
+		DisplayName: new("platform"), Description: new("Logs of shared services"),
+		SystemTags: map[string]map[string]any{},
+	})
 	add := func(name string, kind logging.LogLogTypeEnum, configuration *logging.Configuration) {
 		AddUnder(c, group, &logging.Log{
-			DisplayName: &name, LogType: kind, IsEnabled: new(true), RetentionDuration: new(30), Configuration: configuration, SystemTags: map[string]map[string]any{},
+			DisplayName: &name, LogType: kind, IsEnabled: new(true), RetentionDuration: new(30),
+			Configuration: configuration, SystemTags: map[string]map[string]any{},
 		})
 	}
 	from := func(compartment *string, service, resource, category string) *logging.Configuration {
-		return &logging.Configuration{CompartmentId: compartment, Source: logging.OciService{Service: &service, Resource: &resource, Category: &category}}
+		return &logging.Configuration{
+			CompartmentId: compartment,
+			Source:        logging.OciService{Service: &service, Resource: &resource, Category: &category},
+		}
 	}
 	backups := Find[objectstorage.Bucket](c, "backups")
 	add("web-flows", "SERVICE", from(a.WebSubnet.CompartmentId, "flowlogs", *a.WebSubnet.Id, "all"))
@@ -48,15 +61,18 @@ func connectorService() Service {
 
 func acmeConnectors(a *AcmeTenancy) {
 	c := a.Security
-	archive, group := Find[objectstorage.Bucket](c, "audit-logs"), Find[logging.LogGroup](c, "platform")
+	archive := Find[objectstorage.Bucket](c, "audit-logs")
+	group := Find[logging.LogGroup](c, "platform")
 	Add(c, &sch.ServiceConnector{
-		DisplayName: new("archive-audit"), Description: new("Keeps the audit trail"), SystemTags: map[string]map[string]any{},
+		DisplayName: new("archive-audit"), Description: new("Keeps the audit trail"),
+		SystemTags: map[string]map[string]any{},
 		Source: sch.LoggingSourceDetailsResponse{LogSources: []sch.LogSource{
 			{CompartmentId: &a.Root.compartment, LogGroupId: new("_Audit_Include_Subcompartment")},
 			{CompartmentId: group.CompartmentId, LogGroupId: group.Id},
 		}},
 		Target: sch.ObjectStorageTargetDetailsResponse{
-			BucketName: archive.Name, Namespace: archive.Namespace, ObjectNamePrefix: new("audit"), BatchRolloverSizeInMBs: new(100), BatchRolloverTimeInMs: new(420000),
+			BucketName: archive.Name, Namespace: archive.Namespace, ObjectNamePrefix: new("audit"),
+			BatchRolloverSizeInMBs: new(100), BatchRolloverTimeInMs: new(420000),
 		},
 	})
 	Add(c, &sch.ServiceConnector{
@@ -64,7 +80,9 @@ func acmeConnectors(a *AcmeTenancy) {
 		Source: sch.LoggingSourceDetailsResponse{LogSources: []sch.LogSource{
 			{CompartmentId: group.CompartmentId, LogGroupId: group.Id, LogId: Find[logging.Log](c, "shop").Id},
 		}},
-		Tasks:  []sch.TaskDetailsResponse{sch.LogRuleTaskDetailsResponse{Condition: new("data.level='ERROR'")}},
-		Target: sch.NotificationsTargetDetailsResponse{TopicId: Find[ons.NotificationTopic](c, "on-call").TopicId, EnableFormattedMessaging: new(true)},
+		Tasks: []sch.TaskDetailsResponse{sch.LogRuleTaskDetailsResponse{Condition: new("data.level='ERROR'")}},
+		Target: sch.NotificationsTargetDetailsResponse{
+			TopicId: Find[ons.NotificationTopic](c, "on-call").TopicId, EnableFormattedMessaging: new(true),
+		},
 	})
 }

@@ -13,7 +13,7 @@ func monitoringWrites() []writable {
 	no := new(false)
 	return []writable{
 		{
-			model: ons.NotificationTopic{}, unique: "name", created: does(addressTopic),
+			model: ons.NotificationTopic{}, unique: "name", created: does(setTopicEndpoint),
 			create: forms{ons.CreateTopicDetails{}}, update: forms{ons.TopicAttributesDetails{}},
 			parts: []related{pointingAt(ons.Subscription{}, "topicId")},
 		},
@@ -21,7 +21,7 @@ func monitoringWrites() []writable {
 			model: ons.Subscription{}, prepare: checks(prepareSubscription),
 			create: forms{ons.CreateSubscriptionDetails{}}, update: forms{ons.UpdateSubscriptionDetails{}},
 			defaults: ons.Subscription{
-				DeliverPolicy: new(`{"backoffRetryPolicy":{"maxRetryDuration":7200000,"policyType":"EXPONENTIAL"}}`),
+				DeliverPolicy: new(defaultDeliveryPolicy),
 			},
 		},
 		{
@@ -41,8 +41,8 @@ func monitoringWrites() []writable {
 	}
 }
 
-func addressTopic(w *write, topic *ons.NotificationTopic) {
-	topic.ApiEndpoint = new("https://cell1.notification." + w.region + ".oci.oraclecloud.com")
+func setTopicEndpoint(w *write, topic *ons.NotificationTopic) {
+	topic.ApiEndpoint = new(topicEndpoint(w.region))
 }
 
 func prepareSubscription(w *write, subscription *ons.Subscription) error {

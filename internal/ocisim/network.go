@@ -10,7 +10,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 )
 
-// coreService is the frame of the core API, which several files fill.
+// coreService is the core API with some of its kinds. Several files each serve a part of it.
 func coreService(kinds ...Kind) Service {
 	return Service{Host: "iaas", Base: "/20160918", Live: "AVAILABLE", Gone: "TERMINATED", Kinds: kinds}
 }
@@ -24,16 +24,34 @@ func networkService() Service {
 		Kind{Model: core.RouteTable{}, Path: "/routeTables", OCID: "routetable", Search: "RouteTable"},
 		Kind{Model: core.SecurityList{}, Path: "/securityLists", OCID: "securitylist", Search: "SecurityList"},
 		Kind{Model: core.DhcpOptions{}, Path: "/dhcps", OCID: "dhcpoptions", Search: "DHCPOptions"},
-		Kind{Model: core.InternetGateway{}, Path: "/internetGateways", OCID: "internetgateway", Search: "InternetGateway"},
+		Kind{
+			Model: core.InternetGateway{}, Path: "/internetGateways", OCID: "internetgateway",
+			Search: "InternetGateway",
+		},
 		Kind{Model: core.NatGateway{}, Path: "/natGateways", OCID: "natgateway", Search: "NatGateway"},
 		Kind{Model: core.ServiceGateway{}, Path: "/serviceGateways", OCID: "servicegateway", Search: "ServiceGateway"},
-		Kind{Model: core.LocalPeeringGateway{}, Path: "/localPeeringGateways", OCID: "localpeeringgateway", Search: "LocalPeeringGateway"},
-		Kind{Model: core.NetworkSecurityGroup{}, Path: "/networkSecurityGroups", OCID: "networksecuritygroup", Need: []string{"compartmentId|vlanId"}, Search: "NetworkSecurityGroup"},
-		Kind{Model: core.SecurityRule{}, Name: "NetworkSecurityGroupSecurityRule", Path: "/networkSecurityGroups/{nsgId}/securityRules", NoGet: true},
+		Kind{
+			Model: core.LocalPeeringGateway{}, Path: "/localPeeringGateways", OCID: "localpeeringgateway",
+			Search: "LocalPeeringGateway",
+		},
+		Kind{
+			Model: core.NetworkSecurityGroup{}, Path: "/networkSecurityGroups", OCID: "networksecuritygroup",
+			Need: []string{"compartmentId|vlanId"}, Search: "NetworkSecurityGroup",
+		},
+		Kind{
+			Model: core.SecurityRule{}, Name: "NetworkSecurityGroupSecurityRule",
+			Path: "/networkSecurityGroups/{nsgId}/securityRules", NoGet: true,
+		},
 		Kind{Model: core.Service{}, Path: "/services", OCID: "service", Need: []string{}},
 		Kind{Model: core.Vnic{}, Path: "/vnics", OCID: "vnic", Gone: Vanishes, NoList: true, Search: "Vnic"},
-		Kind{Model: core.PrivateIp{}, Path: "/privateIps", OCID: "privateip", Need: []string{"subnetId|vnicId|vlanId"}, Search: "PrivateIp"},
-		Kind{Model: core.PublicIp{}, Path: "/publicIps", OCID: "publicip", Gone: Vanishes, Need: []string{compartmentField, "scope"}, Match: matchPublicIP, Search: "PublicIp"},
+		Kind{
+			Model: core.PrivateIp{}, Path: "/privateIps", OCID: "privateip",
+			Need: []string{"subnetId|vnicId|vlanId"}, Search: "PrivateIp",
+		},
+		Kind{
+			Model: core.PublicIp{}, Path: "/publicIps", OCID: "publicip", Gone: Vanishes,
+			Need: []string{compartmentField, "scope"}, Match: matchPublicIP, Search: "PublicIp",
+		},
 	)
 	s.Provide = provideServices
 	s.Acme = acmeNetwork
@@ -47,8 +65,9 @@ func matchPublicIP(query url.Values, fields map[string]string) bool {
 
 func provideServices(root Console) {
 	for _, region := range root.sim.regions {
-		c, key := root.InRegion(region).In(""), regionKey(region)
-		for _, name := range []string{"All " + key + " Services In Oracle Services Network", "OCI " + key + " Object Storage"} {
+		c := root.InRegion(region).In("")
+		key := regionKey(region)
+		for _, name := range []string{allServicesName(region), "OCI " + key + " Object Storage"} {
 			label := strings.NewReplacer("object storage", "objectstorage", " ", "-").Replace(strings.ToLower(name))
 			Add(c, &core.Service{Name: &name, Description: &name, CidrBlock: &label})
 		}
@@ -57,28 +76,42 @@ func provideServices(root Console) {
 
 // AllServices returns the current region's entry for the whole Oracle Services Network.
 func (c Console) AllServices() *core.Service {
-	return Find[core.Service](c, "All "+regionKey(c.region)+" Services In Oracle Services Network")
+	return Find[core.Service](c, allServicesName(c.region))
+}
+
+func allServicesName(region string) string {
+	return "All " + regionKey(region) + " Services In Oracle Services Network"
 }
 
 // CreateVCN creates a VCN with its default route table, security list and DHCP
 // options, and its DNS resolver. An empty DNS label turns host names off.
 func (c Console) CreateVCN(name, cidr, dnsLabel string) *core.Vcn {
 	vcn := &core.Vcn{DisplayName: &name, CidrBlock: &cidr, CidrBlocks: []string{cidr}}
-	options := []core.DhcpOption{core.DhcpDnsOption{ServerType: "VcnLocalPlusInternet", CustomDnsServers: []string{}}}
 	if dnsLabel != "" {
-		vcn.DnsLabel, vcn.VcnDomainName = &dnsLabel, new(dnsLabel+".oraclevcn.com")
-		options = append(options, core.DhcpSearchDomainOption{SearchDomainNames: []string{*vcn.VcnDomainName}})
+		vcn.DnsLabel = &dnsLabel
+		vcn.VcnDomainName = new(dnsLabel + ".oraclevcn.com")
 	}
 	Add(c, vcn)
-	vcn.DefaultRouteTableId = c.CreateRouteTable(vcn, "Default Route Table for "+name).Id
-	vcn.DefaultSecurityListId = c.CreateSecurityList(vcn, "Default Security List for "+name,
-		IngressTCP(Anywhere, 22), IngressICMP(Anywhere, 3, new(4)), IngressICMP(cidr, 3, nil)).Id
-	vcn.DefaultDhcpOptionsId = Add(c, &core.DhcpOptions{
-		VcnId: vcn.Id, DisplayName: new("Default DHCP Options for " + name), Options: options, DomainNameType: "CUSTOM_DOMAIN",
-	}).Id
+	c.addVCNDefaults(vcn)
 	c.Save(vcn)
 	c.createResolver(vcn)
 	return vcn
+}
+
+// addVCNDefaults adds a VCN's default route table, security list and DHCP options.
+func (c Console) addVCNDefaults(vcn *core.Vcn) {
+	name := *vcn.DisplayName
+	options := []core.DhcpOption{core.DhcpDnsOption{ServerType: "VcnLocalPlusInternet", CustomDnsServers: []string{}}}
+	if vcn.VcnDomainName != nil {
+		options = append(options, core.DhcpSearchDomainOption{SearchDomainNames: []string{*vcn.VcnDomainName}})
+	}
+	vcn.DefaultRouteTableId = c.CreateRouteTable(vcn, "Default Route Table for "+name).Id
+	vcn.DefaultSecurityListId = c.CreateSecurityList(vcn, "Default Security List for "+name,
+		IngressTCP(Anywhere, 22), IngressICMP(Anywhere, 3, new(4)), IngressICMP(*vcn.CidrBlock, 3, nil)).Id
+	vcn.DefaultDhcpOptionsId = Add(c, &core.DhcpOptions{
+		VcnId: vcn.Id, DisplayName: new("Default DHCP Options for " + name),
+		Options: options, DomainNameType: "CUSTOM_DOMAIN",
+	}).Id
 }
 
 // DeleteVCN deletes a VCN and the network objects in it. Terminate its servers first.
@@ -103,7 +136,8 @@ func (c Console) CreateSubnet(vcn *core.Vcn, subnet *core.Subnet) *core.Subnet {
 	subnet.ProhibitPublicIpOnVnic = cmp.Or(subnet.ProhibitPublicIpOnVnic, new(false))
 	subnet.ProhibitInternetIngress = subnet.ProhibitPublicIpOnVnic
 	subnet.Ipv4CidrBlocks = []string{*subnet.CidrBlock}
-	subnet.VirtualRouterIp, subnet.VirtualRouterMac = new(address(*subnet.CidrBlock, 1)), new("00:00:17:5A:3C:01")
+	subnet.VirtualRouterIp = new(address(*subnet.CidrBlock, 1))
+	subnet.VirtualRouterMac = new("00:00:17:5A:3C:01")
 	if subnet.DnsLabel != nil && vcn.VcnDomainName != nil {
 		subnet.SubnetDomainName = new(*subnet.DnsLabel + "." + *vcn.VcnDomainName)
 	}
@@ -122,7 +156,9 @@ const Anywhere = "0.0.0.0/0"
 
 // RouteTo is a route rule for a CIDR block.
 func RouteTo(cidr string, target *string) core.RouteRule {
-	return core.RouteRule{Destination: &cidr, DestinationType: "CIDR_BLOCK", NetworkEntityId: target, RouteType: "STATIC"}
+	return core.RouteRule{
+		Destination: &cidr, DestinationType: "CIDR_BLOCK", NetworkEntityId: target, RouteType: "STATIC",
+	}
 }
 
 // CreateRouteTable adds a route table to a VCN.
@@ -136,7 +172,10 @@ func tcpPort(port int) *core.TcpOptions {
 
 // IngressTCP is a stateful security list rule for one port.
 func IngressTCP(source string, port int) core.IngressSecurityRule {
-	return core.IngressSecurityRule{Protocol: new("6"), Source: &source, SourceType: "CIDR_BLOCK", IsStateless: new(false), TcpOptions: tcpPort(port)}
+	return core.IngressSecurityRule{
+		Protocol: new("6"), Source: &source, SourceType: "CIDR_BLOCK", IsStateless: new(false),
+		TcpOptions: tcpPort(port),
+	}
 }
 
 // IngressICMP is a stateful security list rule for one ICMP type. A nil code means any.
@@ -148,7 +187,9 @@ func IngressICMP(source string, icmpType int, code *int) core.IngressSecurityRul
 }
 
 // CreateSecurityList adds a security list that lets all traffic out.
-func (c Console) CreateSecurityList(vcn *core.Vcn, name string, ingress ...core.IngressSecurityRule) *core.SecurityList {
+func (c Console) CreateSecurityList(
+	vcn *core.Vcn, name string, ingress ...core.IngressSecurityRule,
+) *core.SecurityList {
 	return Add(c, &core.SecurityList{
 		VcnId: vcn.Id, DisplayName: &name, IngressSecurityRules: ingress,
 		EgressSecurityRules: []core.EgressSecurityRule{
@@ -163,7 +204,9 @@ func (c Console) CreateNSG(vcn *core.Vcn, name string) *core.NetworkSecurityGrou
 }
 
 // AllowTCP adds an ingress rule to an NSG. The source is a CIDR block or another NSG's ID.
-func (c Console) AllowTCP(nsg *core.NetworkSecurityGroup, source string, port int, description string) *core.SecurityRule {
+func (c Console) AllowTCP(
+	nsg *core.NetworkSecurityGroup, source string, port int, description string,
+) *core.SecurityRule {
 	rule := &core.SecurityRule{
 		Direction: "INGRESS", Protocol: new("6"), Source: &source, SourceType: "CIDR_BLOCK",
 		IsStateless: new(false), IsValid: new(true), TcpOptions: tcpPort(port),
@@ -186,7 +229,8 @@ func (c Console) publicAddress() *string {
 func (c Console) CreateNATGateway(vcn *core.Vcn, name string) *core.NatGateway {
 	gateway := Add(c, &core.NatGateway{VcnId: vcn.Id, DisplayName: &name, NatIp: c.publicAddress()})
 	gateway.PublicIpId = Add(c, &core.PublicIp{
-		DisplayName: new("IP for NAT gateway " + name), IpAddress: gateway.NatIp, Lifetime: "EPHEMERAL", Scope: "REGION",
+		DisplayName: new("IP for NAT gateway " + name), IpAddress: gateway.NatIp, Lifetime: "EPHEMERAL",
+		Scope:            "REGION",
 		AssignedEntityId: gateway.Id, AssignedEntityType: "NAT_GATEWAY", LifecycleState: "ASSIGNED",
 	}).Id
 	c.Save(gateway)
@@ -197,7 +241,8 @@ func (c Console) CreateNATGateway(vcn *core.Vcn, name string) *core.NatGateway {
 func (c Console) CreateServiceGateway(vcn *core.Vcn, name string) (*core.ServiceGateway, core.RouteRule) {
 	all := c.AllServices()
 	gateway := Add(c, &core.ServiceGateway{
-		VcnId: vcn.Id, DisplayName: &name, Services: []core.ServiceIdResponseDetails{{ServiceId: all.Id, ServiceName: all.Name}},
+		VcnId: vcn.Id, DisplayName: &name,
+		Services: []core.ServiceIdResponseDetails{{ServiceId: all.Id, ServiceName: all.Name}},
 	})
 	route := RouteTo(*all.CidrBlock, gateway.Id)
 	route.DestinationType = "SERVICE_CIDR_BLOCK"
@@ -209,11 +254,14 @@ func (c Console) Peer(a, b *core.Vcn) (inA, inB *core.LocalPeeringGateway) {
 	gateway := func(from, to *core.Vcn) *core.LocalPeeringGateway {
 		return Add(c.Beside(from), &core.LocalPeeringGateway{
 			VcnId: from.Id, DisplayName: new(*from.DisplayName + "-to-" + *to.DisplayName), PeeringStatus: "PEERED",
-			PeeringStatusDetails: new("Connected to a peer."), PeerAdvertisedCidr: to.CidrBlock, PeerAdvertisedCidrDetails: to.CidrBlocks,
+			PeeringStatusDetails: new("Connected to a peer."), PeerAdvertisedCidr: to.CidrBlock,
+			PeerAdvertisedCidrDetails: to.CidrBlocks,
 		})
 	}
-	inA, inB = gateway(a, b), gateway(b, a)
-	inA.PeerId, inB.PeerId = inB.Id, inA.Id
+	inA = gateway(a, b)
+	inB = gateway(b, a)
+	inA.PeerId = inB.Id
+	inB.PeerId = inA.Id
 	c.Save(inA, inB)
 	return inA, inB
 }

@@ -61,7 +61,7 @@ func vcnWrites() writable {
 	resolver := pointingAt(dns.Resolver{}, "attachedVcnId")
 	view := resolver.then(namedBy("defaultViewId"))
 	return writable{
-		model: core.Vcn{}, held: true, prepare: checks(prepareVCN), created: does(furnishVCN),
+		model: core.Vcn{}, held: true, prepare: checks(prepareVCN), created: does(completeVCN),
 		create: forms{core.CreateVcnDetails{}}, update: forms{core.UpdateVcnDetails{}},
 		parts: []related{
 			namedBy("defaultRouteTableId", "defaultSecurityListId", "defaultDhcpOptionsId"),
@@ -136,20 +136,8 @@ func addIPv6Prefix(w *write, vcn *core.Vcn, prefix *core.AddVcnIpv6CidrDetails) 
 	return nil
 }
 
-// furnishVCN adds a VCN's default route table, security list and DHCP options, and its resolver.
-func furnishVCN(w *write, vcn *core.Vcn) {
-	name := *vcn.DisplayName
-	options := []core.DhcpOption{core.DhcpDnsOption{ServerType: "VcnLocalPlusInternet", CustomDnsServers: []string{}}}
-	if vcn.VcnDomainName != nil {
-		options = append(options, core.DhcpSearchDomainOption{SearchDomainNames: []string{*vcn.VcnDomainName}})
-	}
-	vcn.DefaultRouteTableId = w.CreateRouteTable(vcn, "Default Route Table for "+name).Id
-	vcn.DefaultSecurityListId = w.CreateSecurityList(vcn, "Default Security List for "+name,
-		IngressTCP(Anywhere, 22), IngressICMP(Anywhere, 3, new(4)), IngressICMP(*vcn.CidrBlock, 3, nil)).Id
-	vcn.DefaultDhcpOptionsId = Add(w.Console, &core.DhcpOptions{
-		VcnId: vcn.Id, DisplayName: new("Default DHCP Options for " + name),
-		Options: options, DomainNameType: "CUSTOM_DOMAIN",
-	}).Id
+func completeVCN(w *write, vcn *core.Vcn) {
+	w.addVCNDefaults(vcn)
 	w.createResolver(vcn)
 }
 
@@ -167,10 +155,11 @@ func (w *write) checkBlock(vcn *core.Vcn, cidr string) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(vcn.CidrBlocks, func(outer string) bool {
+	containsBlock := func(outer string) bool {
 		whole := netip.MustParsePrefix(outer)
 		return whole.Contains(block.Addr()) && whole.Bits() <= block.Bits()
-	}) {
+	}
+	if !slices.ContainsFunc(vcn.CidrBlocks, containsBlock) {
 		return invalid("%s is not within the VCN's blocks", cidr)
 	}
 	for _, model := range (forms{core.Subnet{}, core.Vlan{}}) {
@@ -197,7 +186,9 @@ func (w *write) checkSameVCN(vcnID string, ids ...string) error {
 func prepareSubnet(w *write, subnet *core.Subnet) error {
 	vcn := linked[core.Vcn](w, subnet.VcnId)
 	if cidr := w.body.text("cidrBlock"); cidr != "" && !slices.Contains(subnet.Ipv4CidrBlocks, cidr) {
-		subnet.Ipv4CidrBlocks = append([]string{cidr}, subnet.Ipv4CidrBlocks[min(1, len(subnet.Ipv4CidrBlocks)):]...)
+		// The older field cidrBlock stands for the first of the blocks.
+		others := subnet.Ipv4CidrBlocks[min(1, len(subnet.Ipv4CidrBlocks)):]
+		subnet.Ipv4CidrBlocks = append([]string{cidr}, others...)
 	}
 	if len(subnet.Ipv4CidrBlocks) == 0 {
 		return missing("cidrBlock")

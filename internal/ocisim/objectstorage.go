@@ -7,7 +7,10 @@ func objectStorageService() Service {
 	return Service{
 		Host: "objectstorage",
 		Kinds: []Kind{
-			{Model: objectstorage.Bucket{}, Path: "/n/{namespace}/b", Key: "name", OCID: "bucket", Summary: objectstorage.BucketSummary{}, Search: "Bucket"},
+			{
+				Model: objectstorage.Bucket{}, Path: "/n/{namespace}/b", Key: "name", OCID: "bucket",
+				Summary: objectstorage.BucketSummary{}, Search: "Bucket",
+			},
 			{Model: objectstorage.ObjectLifecyclePolicy{}, Path: bucket + "/l", Singleton: true},
 			{Model: objectstorage.ReplicationPolicy{}, Path: bucket + "/replicationPolicies"},
 			{Model: objectstorage.RetentionRule{}, Path: bucket + "/retentionRules", Wrapper: "items"},
@@ -33,7 +36,9 @@ func (c Console) CreateBucket(name string) *objectstorage.Bucket {
 }
 
 // SetLifecycle gives a bucket its lifecycle policy.
-func (c Console) SetLifecycle(bucket *objectstorage.Bucket, rules ...objectstorage.ObjectLifecycleRule) *objectstorage.ObjectLifecyclePolicy {
+func (c Console) SetLifecycle(
+	bucket *objectstorage.Bucket, rules ...objectstorage.ObjectLifecycleRule,
+) *objectstorage.ObjectLifecyclePolicy {
 	deleteAll(c, Under[objectstorage.ObjectLifecyclePolicy](c, bucket))
 	bucket.ObjectLifecyclePolicyEtag = new("1")
 	c.Save(bucket)
@@ -43,7 +48,8 @@ func (c Console) SetLifecycle(bucket *objectstorage.Bucket, rules ...objectstora
 // Replicate copies a bucket to a new, read-only one in another region.
 func (c Console) Replicate(bucket *objectstorage.Bucket, region, destination string) *objectstorage.ReplicationPolicy {
 	replica := c.Beside(bucket).InRegion(region).CreateBucket(destination)
-	replica.IsReadOnly, bucket.ReplicationEnabled = new(true), new(true)
+	replica.IsReadOnly = new(true)
+	bucket.ReplicationEnabled = new(true)
 	c.Save(replica, bucket)
 	return AddUnder(c, bucket, &objectstorage.ReplicationPolicy{
 		Name: new("to-" + destination), DestinationRegionName: &region, DestinationBucketName: &destination,
@@ -56,19 +62,23 @@ func acmeObjectStorage(a *AcmeTenancy) {
 	backups := c.CreateBucket("backups")
 	c.SetLifecycle(backups,
 		objectstorage.ObjectLifecycleRule{
-			Name: new("archive-dumps"), Action: new("ARCHIVE"), TimeAmount: new(int64(30)), TimeUnit: "DAYS", IsEnabled: new(true), Target: new("objects"),
+			Name: new("archive-dumps"), Action: new("ARCHIVE"), TimeAmount: new(int64(30)), TimeUnit: "DAYS",
+			IsEnabled: new(true), Target: new("objects"),
 			ObjectNameFilter: &objectstorage.ObjectNameFilter{InclusionPrefixes: []string{"dumps/"}},
 		},
 		objectstorage.ObjectLifecycleRule{
-			Name: new("expire"), Action: new("DELETE"), TimeAmount: new(int64(1)), TimeUnit: "YEARS", IsEnabled: new(true), Target: new("objects"),
+			Name: new("expire"), Action: new("DELETE"), TimeAmount: new(int64(1)), TimeUnit: "YEARS",
+			IsEnabled: new(true), Target: new("objects"),
 		})
 	if regions := c.sim.regions; len(regions) > 1 {
 		c.Replicate(backups, regions[1], "backups-replica")
 	}
 	assets := c.CreateBucket("shop-assets")
-	assets.Versioning, assets.FreeformTags = "Enabled", map[string]string{"role": "web"}
+	assets.Versioning = "Enabled"
+	assets.FreeformTags = map[string]string{"role": "web"}
 	c.Save(assets)
 	AddUnder(c, a.Security.CreateBucket("audit-logs"), &objectstorage.RetentionRule{
-		DisplayName: new("keep-a-year"), Duration: &objectstorage.Duration{TimeAmount: new(int64(365)), TimeUnit: "DAYS"},
+		DisplayName: new("keep-a-year"),
+		Duration:    &objectstorage.Duration{TimeAmount: new(int64(365)), TimeUnit: "DAYS"},
 	})
 }

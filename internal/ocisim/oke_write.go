@@ -13,7 +13,7 @@ func okeWrites() []writable {
 	no := new(false)
 	return []writable{
 		{
-			model: oke.Cluster{}, created: does(furnishCluster),
+			model: oke.Cluster{}, created: does(completeCluster),
 			create: forms{oke.CreateClusterDetails{}}, update: forms{oke.UpdateClusterDetails{}},
 			defaults: oke.Cluster{
 				Type: "BASIC_CLUSTER", ImagePolicyConfig: &oke.ImagePolicyConfig{IsPolicyEnabled: no},
@@ -27,10 +27,9 @@ func okeWrites() []writable {
 				})},
 		},
 		{
-			model: oke.NodePool{}, prepare: checks(prepareNodePool), created: does(fillNodePool),
-			updated: does(fillNodePool),
-			create:  forms{oke.CreateNodePoolDetails{}}, update: forms{oke.UpdateNodePoolDetails{}},
-			parts: []related{workers},
+			model: oke.NodePool{}, prepare: checks(prepareNodePool), created: does(resizeNodePool),
+			updated: does(resizeNodePool), create: forms{oke.CreateNodePoolDetails{}},
+			update: forms{oke.UpdateNodePoolDetails{}}, parts: []related{workers},
 		},
 		{
 			model: oke.VirtualNodePool{}, prepare: inheritVersion,
@@ -43,8 +42,8 @@ func okeWrites() []writable {
 	}
 }
 
-// furnishCluster adds a cluster's endpoint, and the add-ons that it cannot run without.
-func furnishCluster(w *write, cluster *oke.Cluster) {
+// completeCluster adds a cluster's endpoint, and the add-ons that it cannot run without.
+func completeCluster(w *write, cluster *oke.Cluster) {
 	cluster.Metadata = &oke.ClusterMetadata{TimeCreated: createdAt(w.object.seq)}
 	if cluster.EndpointConfig != nil && cluster.EndpointConfig.SubnetId != nil {
 		subnet := linked[core.Subnet](w, cluster.EndpointConfig.SubnetId)
@@ -110,7 +109,7 @@ func prepareNodePool(w *write, pool *oke.NodePool) error {
 	return inheritVersion(w)
 }
 
-func fillNodePool(w *write, pool *oke.NodePool) {
+func resizeNodePool(w *write, pool *oke.NodePool) {
 	config := pool.NodeConfigDetails
 	if config == nil {
 		// The nodes of a pool in the old form are not simulated.

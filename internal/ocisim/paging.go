@@ -64,6 +64,7 @@ func (r *Request) Page(wrapper string, find func() []*Object) Reply {
 	return Reply{Status: http.StatusOK, Body: body, NextPage: next}
 }
 
+// sorted calls find for the first page of a list, and reuses the result for the others.
 func (r *Request) sorted(find func() []*Object) []*Object {
 	query := maps.Clone(r.Query)
 	query.Del("page")
@@ -110,7 +111,8 @@ func (r *Request) cut(all []*Object) (page []*Object, next string, err error) {
 	if r.sim.paging.Ragged && len(all) > 1 {
 		size = []int{1, 0, size, size}[number%4]
 	}
-	rest := all[sort.Search(len(all), func(i int) bool { return r.rank(all[i]) >= from }):]
+	start := sort.Search(len(all), func(i int) bool { return r.rank(all[i]) >= from })
+	rest := all[start:]
 	if len(rest) <= size {
 		return rest, "", nil
 	}

@@ -19,6 +19,7 @@ func (r *Request) where(k *Kind, parent *Object, fields map[string]string) []*Ob
 	})
 }
 
+// reaches reports whether an object is served in the request's region and at its host.
 func (r *Request) reaches(o *Object) bool {
 	return (o.Region == "" || o.Region == r.Region) && (o.host == "" || o.host == r.Host)
 }
@@ -48,7 +49,7 @@ func (r *Request) scope(k *Kind, values []string) (parent *Object, fields map[st
 	return nil, fields, true
 }
 
-// find returns the newest object with a key: a name can outlive its first owner.
+// find returns the newest object with a key, since a deleted object may have had the same name.
 func (r *Request) find(k *Kind, values []string, key string) *Object {
 	parent, scope, ok := r.scope(k, values)
 	if !ok {
@@ -96,47 +97,50 @@ func (r *Request) list(k *Kind) Reply {
 
 // mayList refuses a list in a compartment, or under an object, that the caller cannot see.
 func (r *Request) mayList() bool {
+	if r.Query.Has(compartmentField) {
+		id := r.Query.Get(compartmentField)
+		exists := id == r.sim.tenancy || r.sim.byID[id] != nil
+		return exists && (r.sim.allowed(id) || r.Query.Get("accessLevel") == "ACCESSIBLE")
+	}
 	for name := range r.Query {
-		id := r.Query.Get(name)
-		switch o := r.sim.byID[id]; {
-		case name != compartmentField:
-			if o != nil && !r.Query.Has(compartmentField) && !r.sim.visible(o) {
-				return false
-			}
-		case o == nil && id != r.sim.tenancy:
-			return false
-		case !r.sim.allowed(id) && r.Query.Get("accessLevel") != "ACCESSIBLE":
+		if o := r.sim.byID[r.Query.Get(name)]; o != nil && !r.sim.visible(o) {
 			return false
 		}
 	}
 	return true
 }
 
+// matching applies a list call's query. A parameter with one value for an indexed field
+// is added to fields, so that the store's index serves it. Others are checked object by object.
 func (r *Request) matching(k *Kind, parent *Object, fields map[string]string) []*Object {
 	subtree := k.Subtree != "" && r.Query.Get(k.Subtree) == "true"
-	anyOf := map[string][]string{}
+	oneOf := map[string][]string{}
 	for name, values := range r.Query {
 		switch {
 		case name == compartmentField && (subtree || parent != nil):
+			// A subtree is checked below, and a child is listed wherever its parent is.
 		case name == compartmentField && k.ListsOracles:
-			anyOf[name] = []string{values[0], ""}
+			oneOf[name] = []string{values[0], ""}
 		case name != compartmentField && !k.fields[name]:
+			// It names no field, as limit and page do.
 		case len(values) == 1 && k.indexes(name):
 			fields[name] = values[0]
 		default:
-			anyOf[name] = values
+			oneOf[name] = values
 		}
 	}
-	return slices.DeleteFunc(r.sim.where(k, parent, fields), func(o *Object) bool {
-		for name, values := range anyOf {
+	listed := func(o *Object) bool {
+		for name, values := range oneOf {
 			if !slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, o.Fields[name]) }) {
-				return true
+				return false
 			}
 		}
-		return !r.reaches(o) || !r.listable(o) ||
-			subtree && !r.sim.within(o.Fields[compartmentField], r.Query.Get(compartmentField)) ||
-			k.Match != nil && !k.Match(r.Query, o.Fields)
-	})
+		if subtree && !r.sim.within(o.Fields[compartmentField], r.Query.Get(compartmentField)) {
+			return false
+		}
+		return r.reaches(o) && r.listable(o) && (k.Match == nil || k.Match(r.Query, o.Fields))
+	}
+	return slices.DeleteFunc(r.sim.where(k, parent, fields), func(o *Object) bool { return !listed(o) })
 }
 
 // listable is visible, except that a list of compartments checks no permission

@@ -10,9 +10,9 @@ import (
 )
 
 // Links in a recording may lead to nothing, and are left so. These are the three
-// things that are made up, since OCI never has their holders without them.
+// things that are made up, since in OCI they always exist.
 
-// addMissingCompartments makes up those that hold something.
+// addMissingCompartments makes up each compartment that an entry is in and that was not recorded.
 func (r *Recording) addMissingCompartments(root Console) {
 	missing := map[string]bool{}
 	for _, e := range r.Entries {

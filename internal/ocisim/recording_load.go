@@ -65,12 +65,12 @@ func (r *Recording) add(s *Sim, k *Kind, e *Entry) {
 	s.put(o)
 }
 
-// compartmentOf is where an entry is listed. A part lies with its whole, even
+// compartmentOf is where an entry is listed. A part is listed with its owner, even
 // if its reply names no compartment, or that of another recording's tenancy.
 func (r *Recording) compartmentOf(e *Entry) string {
 	for _, link := range []string{"dbHomeId", "dbSystemId", "fileSystemId", "assetId"} {
-		if whole := r.Find(e.Text(link)); whole != nil {
-			return cmp.Or(whole.Text(compartmentField), r.compartmentOf(whole))
+		if owner := r.Find(e.Text(link)); owner != nil {
+			return cmp.Or(owner.Text(compartmentField), r.compartmentOf(owner))
 		}
 	}
 	if e.FromOracle() {
@@ -112,8 +112,8 @@ func (s *Sim) addPart(e *Entry) {
 		panic(fmt.Sprintf("ocisim: nothing is served at %s: add a row to recordedServices", e.Path))
 	}
 	parent := s.parentOf(k, e)
-	whole := parent.Model.(*Entry)
-	for _, reply := range []map[string]any{whole.Body, whole.Summary} {
+	owner := parent.Model.(*Entry)
+	for _, reply := range []map[string]any{owner.Body, owner.Summary} {
 		setDefault(reply, e.Collection(), map[string]any{})
 		if parts, ok := reply[e.Collection()].(map[string]any); ok {
 			parts[e.Key] = e.Body

@@ -22,14 +22,19 @@ func listResourceTypes(r *Request) Reply {
 	var types []resourcesearch.ResourceType
 	for _, k := range r.sim.kindOrder {
 		if k.Search != "" {
-			types = append(types, resourcesearch.ResourceType{Name: &k.Search, Fields: []resourcesearch.QueryableFieldDescription{}})
+			types = append(types, resourcesearch.ResourceType{
+				Name: &k.Search, Fields: []resourcesearch.QueryableFieldDescription{},
+			})
 		}
 	}
 	return JSON(types)
 }
 
 var (
-	searchQuery     = regexp.MustCompile(`(?is)^\s*query\s+(.+?)\s+resources(?:\s+return\s+.+?)?(?:\s+where\s+(.+?))?(?:\s+sorted by\s+.+)?\s*$`)
+	// searchQuery captures the list of types and the where clause.
+	searchQuery = regexp.MustCompile(`(?is)^\s*query\s+(.+?)\s+resources` +
+		`(?:\s+return\s+.+?)?(?:\s+where\s+(.+?))?(?:\s+sorted by\s+.+)?\s*$`)
+	// searchCondition captures a field, an operator and a value.
 	searchCondition = regexp.MustCompile(`^[\s(]*(\w+)\s*(!?=)\s*'([^']*)'[\s)]*$`)
 )
 
@@ -53,7 +58,8 @@ func searchResources(r *Request) Reply {
 	r.Query.Set("query", details.Query)
 	return r.Page("items", func() (found []*Object) {
 		for _, k := range r.sim.kindOrder {
-			if k.Search == "" || !slices.Contains(types, "all") && !slices.Contains(types, strings.ToLower(k.Search)) {
+			asked := slices.Contains(types, "all") || slices.Contains(types, strings.ToLower(k.Search))
+			if k.Search == "" || !asked {
 				continue
 			}
 			for _, o := range r.where(k, nil, nil) {
@@ -66,25 +72,45 @@ func searchResources(r *Request) Reply {
 	})
 }
 
+// searchFilter turns a where clause into a test. It is not ok if the simulator cannot evaluate the clause.
 func searchFilter(where string) (matches func(*Object) bool, ok bool) {
-	var groups [][][]string
+	if where == "" {
+		return allOf[*Object](), true
+	}
+	var groups []func(*Object) bool
 	for group := range strings.SplitSeq(where, "&&") {
-		var conditions [][]string
+		var conditions []func(*Object) bool
 		for condition := range strings.SplitSeq(group, "||") {
 			parts := searchCondition.FindStringSubmatch(condition)
 			if parts == nil {
-				return func(*Object) bool { return true }, where == ""
+				return nil, false
 			}
-			conditions = append(conditions, parts[1:])
+			field := strings.Replace(parts[1], "identifier", "id", 1)
+			wantEqual := parts[2] == "="
+			conditions = append(conditions, func(o *Object) bool {
+				return strings.EqualFold(o.Fields[field], parts[3]) == wantEqual
+			})
 		}
-		groups = append(groups, conditions)
+		groups = append(groups, anyOf(conditions...))
 	}
-	return func(o *Object) bool {
-		holds := func(c []string) bool {
-			return strings.EqualFold(o.Fields[strings.Replace(c[0], "identifier", "id", 1)], c[2]) == (c[1] == "=")
+	return allOf(groups...), true
+}
+
+func anyOf[T any](tests ...func(T) bool) func(T) bool {
+	return func(value T) bool {
+		return slices.ContainsFunc(tests, func(test func(T) bool) bool { return test(value) })
+	}
+}
+
+func allOf[T any](tests ...func(T) bool) func(T) bool {
+	return func(value T) bool {
+		for _, test := range tests {
+			if !test(value) {
+				return false
+			}
 		}
-		return !slices.ContainsFunc(groups, func(conditions [][]string) bool { return !slices.ContainsFunc(conditions, holds) })
-	}, true
+		return true
+	}
 }
 
 // searchResult returns a stand-in for an object, whose summary is Search's.
@@ -93,11 +119,9 @@ func searchResult(o *Object) *Object {
 	// The summary shares its other field names with the models. One whose type
 	// differs is skipped, as Search would not hold it.
 	_ = json.Unmarshal(o.body, &summary)
-	id := o.Fields["id"]
-	if id == "" {
-		id = o.Fields[o.Kind.Key]
-	}
-	summary.ResourceType, summary.Identifier = &o.Kind.Search, &id
-	summary.DisplayName, summary.CompartmentId = new(o.Name()), new(o.Fields[compartmentField])
+	summary.ResourceType = &o.Kind.Search
+	summary.Identifier = new(o.ID())
+	summary.DisplayName = new(o.Name())
+	summary.CompartmentId = new(o.Fields[compartmentField])
 	return &Object{seq: o.seq, summary: JSON(summary).Body}
 }

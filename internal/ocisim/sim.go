@@ -1,10 +1,10 @@
-// Package ocisim simulates the read side of the OCI API.
+// Package ocisim simulates the OCI API.
 //
 // A Sim is an HTTPS proxy on loopback that answers OCI's real host names
 // itself and never forwards, so the SDK, the provider and Terraform run against
 // it unmodified. What it serves is a table: each Kind is one row, and objects
 // are the SDK's own model structs. A Console changes the tenancy as a user of
-// the web console would.
+// the web console would. The Sim refuses writes; a WriteProxy takes them.
 package ocisim
 
 import (
@@ -62,6 +62,7 @@ type Sim struct {
 	// mu guards the tenancy. A request holds it for reading while it builds its reply.
 	mu sync.RWMutex
 	store
+	// access says, for each compartment that Deny or Allow has named, whether it is visible.
 	access map[string]bool
 	paging Paging
 	// events is the audit log, oldest first.
@@ -103,7 +104,8 @@ func New(o Options) (*Sim, error) {
 			service.Provide(s.Console())
 		}
 	}
-	if s.proxy, err = startProxy(http.HandlerFunc(s.serve)); err != nil {
+	s.proxy, err = startProxy(http.HandlerFunc(s.serve))
+	if err != nil {
 		return nil, fmt.Errorf("start the simulator: %w", err)
 	}
 	return s, nil

@@ -70,7 +70,8 @@ func want[T any](t *testing.T, what string, got, want T) {
 func listRules(t *testing.T, sim *ocisim.Sim, between func([]core.SecurityRule)) (ids []string, sizes []int) {
 	t.Helper()
 	client := network(t, sim)
-	request := core.ListNetworkSecurityGroupSecurityRulesRequest{NetworkSecurityGroupId: ocisim.Where[core.NetworkSecurityGroup](sim.Console())[0].Id}
+	nsg := ocisim.Where[core.NetworkSecurityGroup](sim.Console())[0]
+	request := core.ListNetworkSecurityGroupSecurityRulesRequest{NetworkSecurityGroupId: nsg.Id}
 	for {
 		response, err := client.ListNetworkSecurityGroupSecurityRules(t.Context(), request)
 		if err != nil {
@@ -80,7 +81,8 @@ func listRules(t *testing.T, sim *ocisim.Sim, between func([]core.SecurityRule))
 			ids = append(ids, *rule.Id)
 		}
 		sizes = append(sizes, len(response.Items))
-		if request.Page = response.OpcNextPage; request.Page == nil {
+		request.Page = response.OpcNextPage
+		if request.Page == nil {
 			return ids, sizes
 		}
 		if between != nil {
@@ -101,20 +103,26 @@ func TestPaging(t *testing.T) {
 
 	sim.SetPaging(ocisim.Paging{Size: 4, Shuffle: 7})
 	c := sim.Console()
-	shuffled, _ := listRules(t, sim, func(page []core.SecurityRule) { c.Delete(ocisim.Find[core.SecurityRule](c, *page[0].Id)) })
+	shuffled, _ := listRules(t, sim, func(page []core.SecurityRule) {
+		c.Delete(ocisim.Find[core.SecurityRule](c, *page[0].Id))
+	})
 	if slices.Equal(shuffled, all) {
 		t.Error("the seed did not change the order")
 	}
-	want(t, "items listed while others are deleted", slices.Sorted(slices.Values(shuffled)), slices.Sorted(slices.Values(all)))
+	want(t, "items listed while others are deleted", slices.Sorted(slices.Values(shuffled)),
+		slices.Sorted(slices.Values(all)))
 }
 
 func TestConsoleChangesShow(t *testing.T) {
 	sim := start(t, ocisim.Tiny, ocisim.Options{})
-	c, client := sim.Console(), network(t, sim)
+	c := sim.Console()
+	client := network(t, sim)
 	subnet := ocisim.Find[core.Subnet](c, "web")
 	home := *subnet.CompartmentId
 	list := func(compartment string, state core.SubnetLifecycleStateEnum) (found []string) {
-		response, err := client.ListSubnets(t.Context(), core.ListSubnetsRequest{CompartmentId: &compartment, LifecycleState: state})
+		response, err := client.ListSubnets(t.Context(), core.ListSubnetsRequest{
+			CompartmentId: &compartment, LifecycleState: state,
+		})
 		want(t, "status", status(err), 200)
 		for _, s := range response.Items {
 			found = append(found, *s.DisplayName+" "+string(s.LifecycleState))
@@ -135,7 +143,9 @@ func TestConsoleChangesShow(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	sim := start(t, ocisim.Tiny, ocisim.Options{})
-	ctx, client, vcn := t.Context(), network(t, sim), ocisim.Find[core.Vcn](sim.Console(), "main")
+	ctx := t.Context()
+	client := network(t, sim)
+	vcn := ocisim.Find[core.Vcn](sim.Console(), "main")
 
 	sim.Deny(sim.TenancyID())
 	want(t, "get below a denied compartment", getVCN(ctx, client, vcn), 404)
@@ -148,7 +158,9 @@ func TestRefusals(t *testing.T) {
 	want(t, "list without its mandatory parameter", status(err), 400)
 	_, err = client.DeleteVcn(ctx, core.DeleteVcnRequest{VcnId: vcn.Id})
 	want(t, "write", status(err), 403)
-	want(t, "recorded writes", sim.Writes(), []string{"DELETE iaas.us-ashburn-1.oraclecloud.com/20160918/vcns/" + *vcn.Id})
+	want(t, "recorded writes", sim.Writes(), []string{
+		"DELETE iaas.us-ashburn-1.oraclecloud.com/20160918/vcns/" + *vcn.Id,
+	})
 	_, err = client.ListAllowedPeerRegionsForRemotePeering(ctx, core.ListAllowedPeerRegionsForRemotePeeringRequest{})
 	want(t, "unknown route", status(err), 404)
 	want(t, "recorded unknown routes", len(sim.Unknown()), 1)
@@ -160,7 +172,9 @@ func TestRefusals(t *testing.T) {
 
 func TestRegionsAndRealms(t *testing.T) {
 	sim := start(t, ocisim.Tiny, ocisim.Options{Regions: []string{"uk-gov-london-1", "uk-gov-cardiff-1"}})
-	ctx, client, vcn := t.Context(), network(t, sim), ocisim.Find[core.Vcn](sim.Console(), "main")
+	ctx := t.Context()
+	client := network(t, sim)
+	vcn := ocisim.Find[core.Vcn](sim.Console(), "main")
 	want(t, "ID", (*vcn.Id)[:30], "ocid1.vcn.oc4.uk-gov-london-1.")
 	want(t, "at home", getVCN(ctx, client, vcn), 200)
 	client.SetRegion("uk-gov-cardiff-1")
@@ -177,7 +191,8 @@ func TestRegionsAndRealms(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	sim := start(t, ocisim.Tiny, ocisim.Options{})
-	client, vcn := network(t, sim), ocisim.Find[core.Vcn](sim.Console(), "main")
+	client := network(t, sim)
+	vcn := ocisim.Find[core.Vcn](sim.Console(), "main")
 	for fault, wanted := range map[ocisim.Fault]int{503: 503, ocisim.Reset: 0, ocisim.Pass: 200} {
 		remove := sim.Fail("GetVcn", fault)
 		want(t, "status under a fault", getVCN(t.Context(), client, vcn), wanted)
@@ -211,7 +226,9 @@ func TestSearch(t *testing.T) {
 		"query vcn, volume resources where lifecycleState != 'terminated'": {"Vcn main"},
 		"query all resources where displayName = 'web'":                    {"Subnet web", "NetworkSecurityGroup web"},
 	} {
-		response, err := client.SearchResources(t.Context(), resourcesearch.SearchResourcesRequest{SearchDetails: resourcesearch.StructuredSearchDetails{Query: &query}})
+		response, err := client.SearchResources(t.Context(), resourcesearch.SearchResourcesRequest{
+			SearchDetails: resourcesearch.StructuredSearchDetails{Query: &query},
+		})
 		want(t, "status", status(err), 200)
 		var found []string
 		for _, item := range response.Items {
@@ -229,7 +246,7 @@ func TestRecreateMovesVolumes(t *testing.T) {
 	fresh := c.Recreate(old, func(s *ocisim.Server) { s.Shape = "VM.Standard.E5.Flex" })
 
 	want(t, "old state", old.LifecycleState, "TERMINATED")
-	want(t, "live namesake", *ocisim.Find[core.Instance](c, "web-1").Shape, "VM.Standard.E5.Flex")
+	want(t, "new shape", *ocisim.Find[core.Instance](c, "web-1").Shape, "VM.Standard.E5.Flex")
 	want(t, "address", *c.PrimaryVNIC(fresh).PrivateIp, address)
 	attachments := ocisim.Where[core.ParavirtualizedVolumeAttachment](c)
 	if len(attachments) != 1 || *attachments[0].InstanceId != *fresh.Id || *fresh.Id == *old.Id {

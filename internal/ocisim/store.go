@@ -26,7 +26,7 @@ type Object struct {
 
 	parent        *Object
 	host          string
-	seq           uint64
+	seq           uint64 // the order of creation
 	body, summary []byte
 }
 
@@ -35,6 +35,15 @@ func (o *Object) Gone() bool { return o.Fields[stateField] == o.Kind.Gone }
 
 // Name returns the object's display name or name.
 func (o *Object) Name() string { return cmp.Or(o.Fields["displayName"], o.Fields["name"]) }
+
+// ID returns the object's ID, which is empty for some children.
+func (o *Object) ID() string { return cmp.Or(o.Fields["id"], o.Fields[o.Kind.Key]) }
+
+// Parent returns the object whose path this one's continues, or nil.
+func (o *Object) Parent() *Object { return o.parent }
+
+// Live reports whether neither the object nor one above it has been deleted.
+func (o *Object) Live() bool { return !o.Gone() && (o.parent == nil || o.parent.Live()) }
 
 // indexKey names the objects of a kind that have one value in one field, or
 // one parent. With neither it names them all.
@@ -137,7 +146,8 @@ func (s *store) drop(o *Object) {
 func (s *store) where(k *Kind, parent *Object, fields map[string]string) []*Object {
 	smallest := s.index[indexKey{kind: k, parent: parent}]
 	for field, value := range fields {
-		if set := s.index[indexKey{kind: k, field: field, value: value}]; k.indexes(field) && len(set) < len(smallest) {
+		set := s.index[indexKey{kind: k, field: field, value: value}]
+		if k.indexes(field) && len(set) < len(smallest) {
 			smallest = set
 		}
 	}
@@ -160,13 +170,15 @@ func (o *Object) has(fields map[string]string) bool {
 	return true
 }
 
+// encode sets the body, summary and Fields from the model.
 func (o *Object) encode() (err error) {
 	if model, ok := o.Model.(interface{ ValidateEnumValue() (bool, error) }); ok {
 		if _, err := model.ValidateEnumValue(); err != nil {
 			return err
 		}
 	}
-	if o.body, err = json.Marshal(o.Model); err != nil {
+	o.body, err = json.Marshal(o.Model)
+	if err != nil {
 		return err
 	}
 	var members map[string]json.RawMessage
@@ -178,7 +190,7 @@ func (o *Object) encode() (err error) {
 	collectStrings(fields, "", members)
 	entry, recorded := o.Model.(*Entry)
 	if recorded {
-		// The loader knows better where it is listed.
+		// A recorded reply may name a compartment of another tenancy, so the loader has chosen one.
 		fields[compartmentField] = o.Fields[compartmentField]
 	}
 	o.Fields = fields

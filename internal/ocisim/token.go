@@ -24,7 +24,8 @@ func (s *Sim) Token(subject string, lifetime time.Duration) string {
 
 func newToken(subject, tenancy string, lifetime time.Duration) string {
 	now := time.Now()
-	payload := JSON(claims{Subject: subject, Tenancy: tenancy, IssuedAt: now.Unix(), Expires: now.Add(lifetime).Unix()}).Body
+	content := claims{Subject: subject, Tenancy: tenancy, IssuedAt: now.Unix(), Expires: now.Add(lifetime).Unix()}
+	payload := JSON(content).Body
 	encode := base64.RawURLEncoding.EncodeToString
 	return encode([]byte(`{"alg":"RS256"}`)) + "." + encode(payload) + "." + encode([]byte("unsigned"))
 }

@@ -58,7 +58,9 @@ type traffic struct {
 func (t *traffic) SetFaults(f Faults) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	t.faults, t.random, t.burstLeft = f, rand.New(rand.NewPCG(f.Seed, 0)), 0
+	t.faults = f
+	t.random = rand.New(rand.NewPCG(f.Seed, 0))
+	t.burstLeft = 0
 }
 
 // Intercept adds a hook, until remove is called.
@@ -123,14 +125,16 @@ func (t *traffic) recorded(log *[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(*log)))
 }
 
-// admit counts a call, delays it and decides its fate.
+// admit counts a call, delays it, and returns the fault that it gets, or Pass.
 func (t *traffic) admit(ctx context.Context, call Call) Fault {
 	t.lock.Lock()
 	if t.calls == nil {
 		t.calls = map[string]int{}
 	}
 	t.calls[call.Op]++
-	fault, latency, hooks := t.draw(), t.faults.Latency, t.hooks
+	fault := t.draw()
+	latency := t.faults.Latency
+	hooks := t.hooks
 	t.lock.Unlock()
 
 	if latency > 0 {
@@ -147,15 +151,18 @@ func (t *traffic) admit(ctx context.Context, call Call) Fault {
 	return fault
 }
 
+// draw picks a random fault at the rates of SetFaults.
 func (t *traffic) draw() Fault {
-	f, chance := t.faults, t.random.Float64()
+	f := t.faults
+	chance := t.random.Float64()
 	if t.burstLeft == 0 && chance < f.Errors {
 		t.burstLeft = max(f.Burst, 1)
 	}
 	switch {
 	case t.burstLeft > 0:
 		t.burstLeft--
-		return []Fault{http.StatusInternalServerError, http.StatusBadGateway, http.StatusServiceUnavailable}[t.random.IntN(3)]
+		statuses := []Fault{http.StatusInternalServerError, http.StatusBadGateway, http.StatusServiceUnavailable}
+		return statuses[t.random.IntN(len(statuses))]
 	case chance < f.Errors+f.Throttle:
 		return http.StatusTooManyRequests
 	case chance < f.Errors+f.Throttle+f.Resets:

@@ -13,12 +13,12 @@ func vmwareWrites() []writable {
 	hosts := pointingAt(ocvp.EsxiHost{}, "clusterId")
 	return []writable{
 		{
-			model: ocvp.Sddc{}, created: does(furnishSDDC), followers: []related{clusters},
+			model: ocvp.Sddc{}, created: does(completeSDDC), followers: []related{clusters},
 			create: forms{ocvp.CreateSddcDetails{}}, update: forms{ocvp.UpdateSddcDetails{}},
 			parts: []related{clusters, namedBy("vcenterPrivateIpId", "nsxManagerPrivateIpId")},
 		},
 		{
-			model: ocvp.Cluster{}, prepare: checks(prepareVMwareCluster), created: does(rackHosts),
+			model: ocvp.Cluster{}, prepare: checks(prepareVMwareCluster), created: does(addESXiHosts),
 			create: forms{ocvp.CreateClusterDetails{}}, update: forms{ocvp.UpdateClusterDetails{}},
 			// With each update of an SDDC, the provider sends its first cluster only a part of this.
 			partial: "networkConfiguration",
@@ -28,8 +28,8 @@ func vmwareWrites() []writable {
 	}
 }
 
-// furnishSDDC adds an SDDC's first clusters, and the addresses of its appliances.
-func furnishSDDC(w *write, sddc *ocvp.Sddc) {
+// completeSDDC adds an SDDC's first clusters, and the addresses of its appliances.
+func completeSDDC(w *write, sddc *ocvp.Sddc) {
 	initial := sddc.InitialConfiguration.InitialClusterConfigurations
 	for _, configuration := range initial {
 		form := convert[ocvp.CreateClusterDetails](configuration)
@@ -68,8 +68,8 @@ func prepareVMwareCluster(w *write, cluster *ocvp.Cluster) error {
 	return nil
 }
 
-// rackHosts adds a cluster's ESXi hosts, and the servers that they run on.
-func rackHosts(w *write, cluster *ocvp.Cluster) {
+// addESXiHosts adds a cluster's ESXi hosts, and the servers that they run on.
+func addESXiHosts(w *write, cluster *ocvp.Cluster) {
 	subnet := linked[core.Subnet](w, cluster.NetworkConfiguration.ProvisioningSubnetId)
 	for n := 1; n <= *cluster.EsxiHostsCount; n++ {
 		server := w.launchFor(Server{
@@ -78,10 +78,9 @@ func rackHosts(w *write, cluster *ocvp.Cluster) {
 		}, cluster.ComputeAvailabilityDomain)
 		Add(w.Console, &ocvp.EsxiHost{
 			DisplayName: server.DisplayName, SddcId: cluster.SddcId, ClusterId: cluster.Id,
-			ComputeInstanceId: server.Id,
-			HostShapeName:     server.Shape, ComputeAvailabilityDomain: server.AvailabilityDomain,
-			VmwareSoftwareVersion: cluster.VmwareSoftwareVersion,
-			CurrentCommitment:     cluster.InitialCommitment, NextCommitment: cluster.InitialCommitment,
+			ComputeInstanceId: server.Id, HostShapeName: server.Shape,
+			ComputeAvailabilityDomain: server.AvailabilityDomain, VmwareSoftwareVersion: cluster.VmwareSoftwareVersion,
+			CurrentCommitment: cluster.InitialCommitment, NextCommitment: cluster.InitialCommitment,
 		})
 	}
 	countClusters(w, cluster)

@@ -15,7 +15,8 @@ func (c Console) nextAddress(subnet *core.Subnet) *string {
 // createVNIC adds a VNIC and its primary private IP.
 func (c Console) createVNIC(subnet *core.Subnet, vnic *core.Vnic) *core.Vnic {
 	n := c.next("mac address")
-	vnic.SubnetId, vnic.MacAddress = subnet.Id, new(fmt.Sprintf("02:00:17:00:%02X:%02X", n>>8&255, n&255))
+	vnic.SubnetId = subnet.Id
+	vnic.MacAddress = new(fmt.Sprintf("02:00:17:00:%02X:%02X", n>>8&255, n&255))
 	vnic.SkipSourceDestCheck = cmp.Or(vnic.SkipSourceDestCheck, new(false))
 	if vnic.PrivateIp == nil {
 		vnic.PrivateIp = c.nextAddress(subnet)
@@ -23,13 +24,19 @@ func (c Console) createVNIC(subnet *core.Subnet, vnic *core.Vnic) *core.Vnic {
 	// A VNIC lives in its subnet's compartment, not its owner's.
 	c = c.Beside(subnet)
 	Add(c, vnic)
-	c.addPrivateIP(vnic, &core.PrivateIp{DisplayName: vnic.DisplayName, HostnameLabel: vnic.HostnameLabel, IpAddress: vnic.PrivateIp, IsPrimary: new(true)})
+	c.addPrivateIP(vnic, &core.PrivateIp{
+		DisplayName: vnic.DisplayName, HostnameLabel: vnic.HostnameLabel, IpAddress: vnic.PrivateIp,
+		IsPrimary: new(true),
+	})
 	return vnic
 }
 
 func (c Console) addPrivateIP(vnic *core.Vnic, ip *core.PrivateIp) *core.PrivateIp {
-	ip.VnicId, ip.SubnetId, ip.AvailabilityDomain = vnic.Id, vnic.SubnetId, vnic.AvailabilityDomain
-	ip.IpState, ip.Lifetime = "ASSIGNED", "EPHEMERAL"
+	ip.VnicId = vnic.Id
+	ip.SubnetId = vnic.SubnetId
+	ip.AvailabilityDomain = vnic.AvailabilityDomain
+	ip.IpState = "ASSIGNED"
+	ip.Lifetime = "EPHEMERAL"
 	return Add(c.Beside(vnic), ip)
 }
 
@@ -41,7 +48,7 @@ func (c Console) deleteVNIC(vnic *core.Vnic) {
 				c.Delete(public)
 				continue
 			}
-			public.PrivateIpId, public.AssignedEntityId, public.AssignedEntityType, public.LifecycleState = nil, nil, "", "AVAILABLE"
+			assign(public, nil)
 			c.Save(public)
 		}
 		c.Delete(ip)
@@ -57,7 +64,9 @@ func (c Console) PrimaryIP(vnic *core.Vnic) *core.PrivateIp {
 // AddSecondaryIP gives a VNIC another private address.
 func (c Console) AddSecondaryIP(vnic *core.Vnic, name string) *core.PrivateIp {
 	subnet := Find[core.Subnet](c, *vnic.SubnetId)
-	return c.addPrivateIP(vnic, &core.PrivateIp{DisplayName: &name, IpAddress: c.nextAddress(subnet), IsPrimary: new(false)})
+	return c.addPrivateIP(vnic, &core.PrivateIp{
+		DisplayName: &name, IpAddress: c.nextAddress(subnet), IsPrimary: new(false),
+	})
 }
 
 // ReservePublicIP creates a reserved public IP, and assigns it unless the private IP is nil.
@@ -68,10 +77,22 @@ func (c Console) ReservePublicIP(name string, to *core.PrivateIp) *core.PublicIp
 func (c Console) addPublicIP(ip *core.PublicIp, to *core.PrivateIp) *core.PublicIp {
 	ip.IpAddress = c.publicAddress()
 	if to != nil {
-		ip.PrivateIpId, ip.AssignedEntityId, ip.AssignedEntityType, ip.LifecycleState = to.Id, to.Id, "PRIVATE_IP", "ASSIGNED"
+		assign(ip, to.Id)
 		if *to.IsPrimary {
 			Edit(c, *to.VnicId, func(vnic *core.Vnic) { vnic.PublicIp = ip.IpAddress })
 		}
 	}
 	return Add(c, ip)
+}
+
+// assign points a public IP at a private one, or with nil at nothing.
+func assign(ip *core.PublicIp, privateIPID *string) {
+	ip.PrivateIpId = privateIPID
+	ip.AssignedEntityId = privateIPID
+	ip.AssignedEntityType = "PRIVATE_IP"
+	ip.LifecycleState = "ASSIGNED"
+	if privateIPID == nil {
+		ip.AssignedEntityType = ""
+		ip.LifecycleState = "AVAILABLE"
+	}
 }

@@ -10,7 +10,7 @@ import (
 func addressWrites() []writable {
 	return []writable{
 		{
-			model: core.Vnic{}, update: forms{core.UpdateVnicDetails{}}, updated: does(followVNIC),
+			model: core.Vnic{}, update: forms{core.UpdateVnicDetails{}}, updated: does(copyHostnameToPrimaryIP),
 			parts: []related{pointingAt(core.PrivateIp{}, "vnicId")},
 		},
 		{
@@ -58,7 +58,9 @@ func (w *write) checkAddress(subnet *core.Subnet, ip *string) error {
 	parsed, _ := netip.ParseAddr(*ip)
 	inside := false
 	for _, block := range subnet.Ipv4CidrBlocks {
-		inside = inside || netip.MustParsePrefix(block).Contains(parsed)
+		if netip.MustParsePrefix(block).Contains(parsed) {
+			inside = true
+		}
 	}
 	if !inside {
 		return invalid("%s is not in the subnet %q", *ip, *subnet.DisplayName)
@@ -78,8 +80,8 @@ func (w *write) addVNIC(subnet *core.Subnet, vnic *core.Vnic) *core.Vnic {
 	return w.createVNIC(subnet, vnic)
 }
 
-// followVNIC gives a VNIC's host name to its primary private IP, where it belongs.
-func followVNIC(w *write, vnic *core.Vnic) {
+// copyHostnameToPrimaryIP gives a VNIC's host name to its primary private IP, where it belongs.
+func copyHostnameToPrimaryIP(w *write, vnic *core.Vnic) {
 	ip := w.PrimaryIP(vnic)
 	ip.HostnameLabel = vnic.HostnameLabel
 	w.Save(ip)
@@ -144,18 +146,6 @@ func preparePublicIP(w *write, ip *core.PublicIp) error {
 	}
 	assign(ip, to.Id)
 	return nil
-}
-
-// assign points a public IP at a private one, or with nil at nothing.
-func assign(ip *core.PublicIp, privateIPID *string) {
-	ip.PrivateIpId = privateIPID
-	ip.AssignedEntityId = privateIPID
-	ip.AssignedEntityType = "PRIVATE_IP"
-	ip.LifecycleState = "ASSIGNED"
-	if privateIPID == nil {
-		ip.AssignedEntityType = ""
-		ip.LifecycleState = "AVAILABLE"
-	}
 }
 
 // showOnVNIC keeps a VNIC's publicIp true after a change to a public IP.

@@ -42,7 +42,7 @@ func (w *write) run(op operation) (reply Reply, err error) {
 	w.sim.writing.Lock()
 	defer w.sim.writing.Unlock()
 	defer func() {
-		// A dropped connection would only be retried, and say nothing.
+		// A panic would drop the connection, and the client would retry without showing the cause.
 		if failure := recover(); failure != nil {
 			err = notSimulated("the simulator failed: %v", failure)
 		}
@@ -183,15 +183,8 @@ func (w *write) insert() *Object {
 	s := w.sim
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.seq++
-	o := &Object{Kind: w.kind, Model: w.model, parent: w.parent, seq: s.seq}
-	o.Fields = map[string]string{compartmentField: w.compartment}
-	if !w.kind.Global {
-		o.Region = w.region
-	}
-	if w.kind.PerHost {
-		o.host = w.host
-	}
+	o := w.newObject(w.kind, w.model)
+	o.parent = w.parent
 	w.fill(o)
 	s.put(o)
 	return o
@@ -239,7 +232,7 @@ func (w *write) checkUnique() error {
 
 func (w *write) update() error { return w.change(w.body) }
 
-// change lays some fields over the object's.
+// change merges some fields into the object, and checks and saves the result.
 func (w *write) change(changes tree) error {
 	stored := w.object.Model
 	fields := treeOf(stored)
@@ -263,9 +256,9 @@ func (w *write) change(changes tree) error {
 
 func shallowCopy(model any) any {
 	value := reflect.ValueOf(model).Elem()
-	twin := reflect.New(value.Type())
-	twin.Elem().Set(value)
-	return twin.Interface()
+	clone := reflect.New(value.Type())
+	clone.Elem().Set(value)
+	return clone.Interface()
 }
 
 func (w *write) move() error {
@@ -285,9 +278,9 @@ func (w *write) delete() error {
 			return err
 		}
 	}
-	doomed := w.withParts(w.object)
-	for _, o := range doomed {
-		if user := w.userOf(o, doomed); user != nil {
+	deleted := w.withParts(w.object)
+	for _, o := range deleted {
+		if user := w.userOf(o, deleted); user != nil {
 			return conflict("%s %q is in use by %s %q", o.Kind.Name, o.Name(), user.Kind.Name, user.Name())
 		}
 	}
@@ -300,10 +293,10 @@ func (w *write) remove(o *Object) {
 	for _, part := range slices.Backward(w.withParts(o)) {
 		w.Delete(part.Model)
 		if deleted := w.proxy.rows[part.Kind].deleted; deleted != nil {
-			last := *w
-			last.object = part
-			last.model = part.Model
-			deleted(&last)
+			ofPart := *w
+			ofPart.object = part
+			ofPart.model = part.Model
+			deleted(&ofPart)
 		}
 	}
 }
@@ -312,7 +305,7 @@ func (w *write) withParts(o *Object) []*Object {
 	return w.closure(o, func(row *writable) []related { return row.parts })
 }
 
-// closure returns an object, its children and what belongs to it, and theirs in turn.
+// closure returns an object and all that can be reached from it through children and the given relations.
 func (w *write) closure(first *Object, relations func(*writable) []related) []*Object {
 	all := []*Object{first}
 	for i := 0; i < len(all); i++ {

@@ -13,15 +13,6 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/identity"
 )
 
-// ID returns the object's ID, which is empty for some children.
-func (o *Object) ID() string { return cmp.Or(o.Fields["id"], o.Fields[o.Kind.Key]) }
-
-// Parent returns the object whose path this one's continues, or nil.
-func (o *Object) Parent() *Object { return o.parent }
-
-// Live reports whether neither the object nor one above it has been deleted.
-func (o *Object) Live() bool { return !o.Gone() && (o.parent == nil || o.parent.Live()) }
-
 func (w *write) live(k *Kind, parent *Object, fields map[string]string) []*Object {
 	w.sim.mu.RLock()
 	defer w.sim.mu.RUnlock()
@@ -58,6 +49,7 @@ func (w *write) objectOf(model any) *Object {
 	return w.sim.object(model)
 }
 
+// ocidParts captures an OCID's type and region.
 var ocidParts = regexp.MustCompile(`^ocid1\.([\w-]+)\.\w*\.([\w-]*)\.[\w.-]+$`)
 
 // byID returns the live object with an OCID, or nil. Of a vault and its
@@ -68,11 +60,7 @@ func (w *write) byID(id string) (found *Object) {
 		return nil
 	}
 	for _, k := range w.proxy.byOCID[parts[1]] {
-		key := "id"
-		if strings.HasSuffix(k.Key, "Id") {
-			key = k.Key
-		}
-		for _, o := range w.live(k, nil, map[string]string{key: id}) {
+		for _, o := range w.live(k, nil, map[string]string{k.idField(): id}) {
 			if found == nil || o.Region == w.region {
 				found = o
 			}
@@ -140,7 +128,7 @@ func holdsNoLink(name string) bool {
 }
 
 // userOf returns an object that keeps another from being deleted, and is not deleted with it.
-func (w *write) userOf(o *Object, doomed []*Object) *Object {
+func (w *write) userOf(o *Object, deleted []*Object) *Object {
 	if !w.proxy.rows[o.Kind].held {
 		return nil
 	}
@@ -149,12 +137,14 @@ func (w *write) userOf(o *Object, doomed []*Object) *Object {
 		if !bytes.Contains(other.body, []byte(id)) || !other.Live() {
 			continue
 		}
-		if w.proxy.rows[other.Kind].loose || slices.Contains(doomed, other) {
+		if w.proxy.rows[other.Kind].loose || slices.Contains(deleted, other) {
 			continue
 		}
 		uses := false
 		walk("", treeOf(other.Model), holdsNoLink, func(name, value string) {
-			uses = uses || value == id && !isMemory(name, other)
+			if value == id && !onlyRecords(name, other) {
+				uses = true
+			}
 		})
 		if uses {
 			return other
@@ -163,8 +153,8 @@ func (w *write) userOf(o *Object, doomed []*Object) *Object {
 	return nil
 }
 
-// isMemory reports whether a link only records a peer or an origin, and so holds nothing.
-func isMemory(name string, from *Object) bool {
+// onlyRecords reports whether a link only records a peer or an origin, and so does not stop a deletion.
+func onlyRecords(name string, from *Object) bool {
 	return name == "peerId" || name == "instanceConfigurationId" && from.Kind.OCID != "instancepool"
 }
 
@@ -173,7 +163,8 @@ func isMemory(name string, from *Object) bool {
 func (w *write) checkLinks() error {
 	var failures []error
 	walk("", w.body, holdsNoLink, func(name, value string) {
-		if value != "" && (w.object == nil || !bytes.Contains(w.object.body, []byte(`"`+value+`"`))) {
+		hasAlready := w.object != nil && bytes.Contains(w.object.body, []byte(`"`+value+`"`))
+		if value != "" && !hasAlready {
 			failures = append(failures, w.checkLink(name, value))
 		}
 	})
@@ -187,16 +178,19 @@ func (w *write) checkLinks() error {
 }
 
 func (w *write) checkLink(name, value string) error {
-	if name == "availabilityDomain" && !slices.ContainsFunc([]int{1, 2, 3}, func(n int) bool {
-		return strings.EqualFold(w.AD(n), value)
-	}) {
+	isDomain := func(n int) bool { return strings.EqualFold(w.AD(n), value) }
+	if name == "availabilityDomain" && !slices.ContainsFunc([]int{1, 2, 3}, isDomain) {
 		return absent("%s has no availability domain %s", w.region, value)
 	}
 	parts := ocidParts.FindStringSubmatch(value)
-	if err := w.checkType(name, value, parts); err != nil || parts == nil || value == w.sim.tenancy {
+	if err := w.checkType(name, value, parts); err != nil {
 		return err
 	}
-	kind, region := parts[1], parts[2]
+	if parts == nil || value == w.sim.tenancy {
+		return nil
+	}
+	kind := parts[1]
+	region := parts[2]
 	here := region == "" || region == w.region || strings.EqualFold(region, regionKey(w.region))
 	o := w.byID(value)
 	if o != nil {

@@ -17,7 +17,7 @@ type writable struct {
 	// create and update are the SDK's request bodies: several for a polymorphic
 	// one, none where the API lacks the call.
 	create, update forms
-	// defaults is a model with what OCI chooses where a request is silent. The
+	// defaults is a model with what OCI chooses for fields that a request leaves out. The
 	// one item of a list holds the defaults of each item.
 	defaults any
 	// unique is a field that no two live objects of a parent or compartment
@@ -44,17 +44,22 @@ type writable struct {
 	parts []related
 	// followers move with it to another compartment, as its children do.
 	followers []related
-	// held objects cannot be deleted while another object links to them, unless that one is loose.
-	held, loose bool
+	// held means that an object cannot be deleted while another links to it.
+	held bool
+	// loose means that this kind's links do not stop the deletion of what they lead to.
+	loose bool
 
 	// more are the kind's other operations.
 	more []operation
 }
 
+// forms are zero values of the SDK's structs for a request body: one for each variant.
 type forms []any
 
 type (
-	hook   func(*write) error
+	// hook may change or refuse a write.
+	hook func(*write) error
+	// effect changes other objects after a write.
 	effect func(*write)
 	// related finds the objects that belong to another.
 	related func(*write, *Object) []*Object

@@ -25,14 +25,17 @@ func main() {
 }
 
 func run() error {
-	name := flag.String("fixture", "acme", fmt.Sprint("tiny, small, acme, awkward, or one of the shapes ", ocisim.Shapes()))
+	name := flag.String("fixture", "acme",
+		fmt.Sprint("tiny, small, acme, awkward, or one of the shapes ", ocisim.Shapes()))
 	size := flag.Int("size", 1000, "number of resources in a shape")
 	seed := flag.Uint64("seed", 1, "seed of a shape")
 	latency := flag.Duration("latency", 0, "delay of each call")
 	recorded := flag.String("recording", "", "folder of recorded replies, to serve in place of a fixture")
 	flag.Parse()
 
-	fixtures := map[string]ocisim.Fixture{"tiny": ocisim.Tiny, "small": ocisim.Small, "acme": ocisim.Acme, "awkward": ocisim.Awkward}
+	fixtures := map[string]ocisim.Fixture{
+		"tiny": ocisim.Tiny, "small": ocisim.Small, "acme": ocisim.Acme, "awkward": ocisim.Awkward,
+	}
 	for _, shape := range ocisim.Shapes() {
 		fixtures[string(shape)] = ocisim.Generate(shape, *size, *seed)
 	}
