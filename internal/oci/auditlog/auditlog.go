@@ -22,12 +22,12 @@ import (
 const (
 	// MostCalls bounds a run's searches, however many events and changes there are.
 	MostCalls = 24
-	// earlyCalls of them may go to objects that have not yet turned out to differ.
+	// earlyCalls of them may be made during the listing, for objects that may yet turn out unchanged.
 	earlyCalls = 8
-	// gathering is how long an object waits for others to share its query.
-	gathering = 100 * time.Millisecond
-	// patience is the longest that a run waits for the log once all else is known.
-	patience = 10 * time.Second
+	// batchDelay is how long an object waits for others to share its query.
+	batchDelay = 100 * time.Millisecond
+	// finalWait is the longest that a run waits for the log once all else is known.
+	finalWait = 10 * time.Second
 	// mostPeriods reach back about three months.
 	mostPeriods = 7
 )
@@ -51,17 +51,18 @@ type Log struct {
 	running      sync.WaitGroup
 
 	mu sync.Mutex
-	// expected wait for the timer, which is nil while there are none.
+	// expected are the subjects of the next batch, which timer sends. It is nil while there are none.
 	expected []audit.Subject
 	timer    *time.Timer
-	// settling is set once the changes are known, so that there is nothing more to expect.
-	settling bool
-	asked    map[question]bool
-	events   []audit.Event
-	err      error
+	// changesKnown is set once Actors is called. After that, Expect does nothing.
+	changesKnown bool
+	asked        map[askedKey]bool
+	events       []audit.Event
+	err          error
 }
 
-type question struct {
+// askedKey is something that a query has covered already.
+type askedKey struct {
 	region string
 	period int
 	key    audit.Key
@@ -70,7 +71,7 @@ type question struct {
 // Open makes no call yet. The compartments are searched with all below them.
 // lastSync gives the zero time where that is not known.
 func Open(ctx context.Context, api API, compartments []string, lastSync func() time.Time) *Log {
-	l := &Log{api: api, compartments: compartments, lastSync: sync.OnceValue(lastSync), asked: map[question]bool{}}
+	l := &Log{api: api, compartments: compartments, lastSync: sync.OnceValue(lastSync), asked: map[askedKey]bool{}}
 	l.opened = time.Now()
 	l.ctx, l.cancel = context.WithCancelCause(ctx)
 	return l
@@ -87,24 +88,24 @@ func (l *Log) Close() {
 func (l *Log) Expect(s audit.Subject) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.settling || len(l.expected) >= earlyCalls*keysInAQuery {
+	if l.changesKnown || len(l.expected) >= earlyCalls*keysInAQuery {
 		return
 	}
 	l.expected = append(l.expected, s)
 	if l.timer == nil {
 		// Each wait is longer than the last, so that a long listing does not use up the calls.
-		l.timer = time.AfterFunc(gathering<<min(l.calls.Load(), earlyCalls), l.Flush)
+		l.timer = time.AfterFunc(batchDelay<<min(l.calls.Load(), earlyCalls), l.Flush)
 	}
 }
 
-// Flush sends for what is expected without waiting for more.
+// Flush starts the search for the expected objects without waiting for more.
 func (l *Log) Flush() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.timer != nil {
 		l.timer.Stop()
 	}
-	if !l.settling {
+	if !l.changesKnown {
 		l.start(l.expected, 0, earlyCalls-int(l.calls.Load()))
 	}
 	l.expected = nil
@@ -116,11 +117,12 @@ func (l *Log) Flush() {
 func (l *Log) start(subjects []audit.Subject, period, most int) (all bool) {
 	all = true
 	var queries []*query
+	// filling holds the query of each region that still has room for keys.
 	filling := map[string]*query{}
 	for _, s := range subjects {
 		for _, key := range s.Keys() {
-			asking := question{s.Region, period, key}
-			if l.asked[asking] {
+			id := askedKey{s.Region, period, key}
+			if l.asked[id] {
 				continue
 			}
 			q := filling[s.Region]
@@ -134,7 +136,7 @@ func (l *Log) start(subjects []audit.Subject, period, most int) (all bool) {
 				queries = append(queries, q)
 			}
 			q.keys = append(q.keys, key)
-			l.asked[asking] = true
+			l.asked[id] = true
 		}
 	}
 	for _, q := range queries {
@@ -160,26 +162,26 @@ type Asked struct {
 // Actors returns who made each change, or nil for it. The first changes are served first, should the
 // calls not suffice. An error says why some actor is missing; the others are still right.
 func (l *Log) Actors(changes []Asked) ([]*merge.Actor, error) {
-	giveUp := time.AfterFunc(patience, func() { l.cancel(errSlow) })
+	giveUp := time.AfterFunc(finalWait, func() { l.cancel(errSlow) })
 	defer giveUp.Stop()
 	actors := make([]*merge.Actor, len(changes))
-	open := map[int]audit.Subject{}
+	unanswered := map[int]audit.Subject{}
 	for i, c := range changes {
-		open[i] = c.Subject
+		unanswered[i] = c.Subject
 	}
-	for period := 0; len(open) > 0 && l.reachesBackTo(period); period++ {
+	for period := 0; len(unanswered) > 0 && l.reachesBackTo(period); period++ {
 		var subjects []audit.Subject
-		for _, i := range slices.Sorted(maps.Keys(open)) {
-			subjects = append(subjects, open[i])
+		for _, i := range slices.Sorted(maps.Keys(unanswered)) {
+			subjects = append(subjects, unanswered[i])
 		}
 		events, err := l.fetch(subjects, period)
-		for i, s := range open {
+		for i, s := range unanswered {
 			actors[i] = audit.Actor(changes[i].Change, s, events, l.lastSync())
 			if actors[i] != nil {
-				delete(open, i)
+				delete(unanswered, i)
 			}
 		}
-		if err != nil && len(open) > 0 {
+		if err != nil && len(unanswered) > 0 {
 			return actors, err
 		}
 	}
@@ -192,14 +194,19 @@ func (l *Log) reachesBackTo(period int) bool {
 	if l.lastSync().IsZero() {
 		return period < 2
 	}
-	return period == 0 || period < mostPeriods && to.After(l.lastSync().Add(-longestPeriod))
+	earliest := l.lastSync().Add(-longestPeriod)
+	return period == 0 || period < mostPeriods && to.After(earliest)
 }
 
 // fetch waits for the events of some objects in a period, and returns all that are known, newest first.
 func (l *Log) fetch(subjects []audit.Subject, period int) ([]audit.Event, error) {
 	l.mu.Lock()
-	l.settling = true
-	all := l.err != nil || l.start(subjects, period, MostCalls-int(l.calls.Load()))
+	l.changesKnown = true
+	all := true
+	// After a failure, further searches would only fail too.
+	if l.err == nil {
+		all = l.start(subjects, period, MostCalls-int(l.calls.Load()))
+	}
 	l.mu.Unlock()
 	l.running.Wait()
 	if !all {

@@ -87,7 +87,9 @@ func TestThePeriodsStartAtTheLastSync(t *testing.T) {
 			}
 			var daysAgo []string
 			for _, s := range api.searches {
-				daysAgo = append(daysAgo, fmt.Sprintf("%d-%d", time.Since(s.TimeStart.Time)/day, time.Since(s.TimeEnd.Time)/day))
+				from := time.Since(s.TimeStart.Time) / day
+				to := time.Since(s.TimeEnd.Time) / day
+				daysAgo = append(daysAgo, fmt.Sprintf("%d-%d", from, to))
 			}
 			if got := strings.Join(daysAgo, " "); got != want {
 				t.Errorf("%s after a sync, the days searched are %s, want %s", sinceSync, got, want)
@@ -118,7 +120,7 @@ func TestALogThatHangsIsGivenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
 		_, err := open(t, &emptyLog{delay: time.Hour}, day).Actors(changes(1))
-		if !errors.Is(err, errSlow) || time.Since(start) != patience {
+		if !errors.Is(err, errSlow) || time.Since(start) != finalWait {
 			t.Errorf("%v after %s", err, time.Since(start))
 		}
 	})

@@ -52,7 +52,7 @@ func (q query) text(compartments []string) string {
 }
 
 // search returns the newest events of each key. An object that is written to all
-// day must not crowd the others out, so after a full page it asks about those alone.
+// day must not crowd the others out, so after a full page it asks only about the keys not yet seen.
 func (l *Log) search(ctx context.Context, q query) (events []audit.Event, err error) {
 	page := ""
 	results := 0

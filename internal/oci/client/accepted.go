@@ -9,6 +9,7 @@ import (
 // request to create or update such an object.
 func (op *Op) Accepts(field string) bool { return op.accepted()[strings.ToLower(field)] }
 
+// acceptedFields finds the create and update calls by their names: ListVcns and GetVcn lead to CreateVcn.
 func (op *Op) acceptedFields() map[string]bool {
 	noun := strings.TrimPrefix(op.Name, "Get")
 	if items, isList := op.Response.FieldByName("Items"); isList {
@@ -32,7 +33,7 @@ func (op *Op) acceptedFields() map[string]bool {
 	return accepted
 }
 
-// addFields takes a body's fields, or for one that has several forms, those that all have.
+// addFields takes a body's fields, or for a polymorphic one, those that all its variants have.
 func addFields(names map[string]bool, body reflect.Type) {
 	switch body.Kind() {
 	case reflect.Struct:

@@ -68,10 +68,13 @@ func New(credentials *Credentials, parallelism int) (*API, error) {
 		TLSHandshakeTimeout: 20 * time.Second,
 	}
 	return &API{
-		credentials: credentials, parallelism: parallelism, domains: newDomainPace(),
-		hosts:   watchHosts(transport),
-		http:    &http.Client{Transport: transport, Timeout: callTimeout()},
-		clients: map[clientKey]any{}, gates: map[gateKey]*gate{},
+		credentials: credentials,
+		parallelism: parallelism,
+		domains:     newDomainPace(),
+		hosts:       watchHosts(transport),
+		http:        &http.Client{Transport: transport, Timeout: callTimeout()},
+		clients:     map[clientKey]any{},
+		gates:       map[gateKey]*gate{},
 	}, nil
 }
 
@@ -90,7 +93,8 @@ func (a *API) Call(ctx context.Context, region string, op *Op, args Args) ([]Doc
 	}
 	maps.Copy(paged, args)
 	var all []Doc
-	for seen := map[string]bool{}; ; {
+	seenTokens := map[string]bool{}
+	for {
 		reply, err := a.send(ctx, region, op, client, paged)
 		if err != nil {
 			return nil, a.hosts.explain(ctx, region, op, args, err)
@@ -101,21 +105,24 @@ func (a *API) Call(ctx context.Context, region string, op *Op, args Args) ([]Doc
 		}
 		a.domains.learn(op, docs)
 		all = append(all, docs...)
-		// A page may be short or empty and still not be the last.
-		switch next := reply.header.Get("opc-next-page"); {
+		// A page may be short or empty and still not be the last. Identity domains
+		// page by index, and all other services by token.
+		next := reply.header.Get("opc-next-page")
+		switch {
 		case op.Takes("StartIndex") && len(docs) > 0 && len(all) < total:
 			paged["StartIndex"] = strconv.Itoa(len(all) + 1)
 		case next == "" || !op.Takes("Page") || op.Takes("StartIndex"):
 			return all, nil
-		case seen[next]:
+		case seenTokens[next]:
 			return nil, fmt.Errorf("%s: the pages go round in a circle", op.Name)
 		default:
-			paged["Page"], seen[next] = next, true
+			paged["Page"] = next
+			seenTokens[next] = true
 		}
 	}
 }
 
-// Page returns one reply of an operation whose pages could be without number, and the token of the next.
+// Page returns one reply and the token of the next, for a caller that does its own paging or needs none.
 func (a *API) Page(ctx context.Context, region string, op *Op, args Args) (body Doc, next string, err error) {
 	client, err := a.client(region, op)
 	if err != nil {
@@ -145,6 +152,7 @@ func (a *API) Content(ctx context.Context, region string, op *Op, args Args) ([]
 	return reply.body, nil
 }
 
+// client returns the SDK's client for an operation in a region, and makes it on first use.
 func (a *API) client(region string, op *Op) (any, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -154,19 +162,20 @@ func (a *API) client(region string, op *Op) (any, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", op.Name, err)
 		}
-		moved := reflect.New(op.client)
-		moved.Elem().Set(reflect.ValueOf(client))
+		// SetRegion has a pointer receiver, and the constructor returns a value.
+		pointer := reflect.New(op.client)
+		pointer.Elem().Set(reflect.ValueOf(client))
 		// Clients whose endpoint comes with each call have no region.
-		if regional, ok := moved.Interface().(interface{ SetRegion(string) }); ok {
+		if regional, ok := pointer.Interface().(interface{ SetRegion(string) }); ok {
 			regional.SetRegion(region)
 		}
-		a.clients[key] = moved.Elem().Interface()
+		a.clients[key] = pointer.Elem().Interface()
 	}
 	return a.clients[key], nil
 }
 
-// reply stands between the SDK and the network for one request. It keeps a good
-// answer and stops the SDK from decoding it a second time.
+// reply is the SDK's HTTP client for one request. It keeps the body of a successful
+// answer, and ends the SDK's call with errAnswered, so that the body is decoded only once.
 type reply struct {
 	client *http.Client
 	header http.Header
@@ -182,11 +191,13 @@ func (r *reply) Do(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.header = response.Header; response.StatusCode/100 != 2 {
+	r.header = response.Header
+	if response.StatusCode/100 != 2 {
 		return response, nil
 	}
 	r.body, err = io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil {
+	err = errors.Join(err, response.Body.Close())
+	if err != nil {
 		return nil, networkError{err}
 	}
 	return nil, errAnswered

@@ -19,8 +19,8 @@ type SignIn struct {
 	Auth       string
 	Profile    string
 	ConfigFile string
-	// Folder is empty for a folder without a lock file. Its provider blocks name
-	// its profile, so that name is made to lead to the chosen credentials too.
+	// Folder is how the folder signed in, and is empty without a lock file. The folder's provider
+	// blocks name that profile, so the provider gets the chosen credentials under that name too.
 	Folder Remembered
 }
 
@@ -48,7 +48,8 @@ func parseMode(name string) (mode string, ok bool) {
 			return mode, true
 		}
 	}
-	mode, ok = map[string]string{"": "", "sessiontoken": securityToken, "instanceobouser": cloudShell}[name]
+	aliases := map[string]string{"": "", "sessiontoken": securityToken, "instanceobouser": cloudShell}
+	mode, ok = aliases[name]
 	return mode, ok
 }
 
@@ -92,7 +93,7 @@ func Load(in SignIn) (*Credentials, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Both kinds of source have been checked for these.
+	// keySource and principalSource have both checked that these two calls succeed.
 	c.Tenancy, _ = c.source.TenancyOCID()
 	region, _ := c.source.Region()
 	c.Region = RegionID(cmp.Or(c.profile["region"], region))
@@ -131,7 +132,10 @@ func (e signInError) Unwrap() error { return e.error }
 // Rejected reports whether OCI refused the credentials themselves, in a call of
 // tfsync's or of the provider's. No other call can succeed after that.
 func Rejected(err error) bool {
-	return Status(err) == http.StatusUnauthorized || err != nil && providerRejection.MatchString(err.Error())
+	if err == nil {
+		return false
+	}
+	return Status(err) == http.StatusUnauthorized || providerRejection.MatchString(err.Error())
 }
 
 // providerRejection matches the provider's own wording, and the SDK's, which it passes on from a secondary call.
@@ -146,7 +150,8 @@ func (c *Credentials) Explain(err error) error {
 		return signInError{rejection{c.whyRejected(), err}}
 	}
 	if _, ok := errors.AsType[*url.Error](err); ok {
-		return signInError{fmt.Errorf("cannot reach OCI (%w): check the region's name, the network and HTTPS_PROXY", err)}
+		return signInError{fmt.Errorf("cannot reach OCI (%w): "+
+			"check the region's name, the network and HTTPS_PROXY", err)}
 	}
 	return err
 }
@@ -164,16 +169,20 @@ func (c *Credentials) whyRejected() string {
 	const alsoCheck = "that the tenancy is subscribed to the region, and this machine's clock"
 	switch c.SignIn.Auth {
 	case apiKey:
-		return fmt.Sprintf("OCI did not accept %s (401 NotAuthenticated): check its user, fingerprint and key, %s", c.where(), alsoCheck)
+		return fmt.Sprintf("OCI did not accept %s (401 NotAuthenticated): check its user, fingerprint and key, %s",
+			c.where(), alsoCheck)
 	case securityToken:
 		if err := c.checkSession(); err != nil {
 			return err.Error()
 		}
-		return fmt.Sprintf("OCI did not accept the session token of %s (401 NotAuthenticated): %s; if it fails again, check %s", c.where(), c.renewSession(), alsoCheck)
+		return fmt.Sprintf("OCI did not accept the session token of %s (401 NotAuthenticated): "+
+			"%s; if it fails again, check %s", c.where(), c.renewSession(), alsoCheck)
 	case cloudShell:
-		return "OCI did not accept Cloud Shell's token (401 NotAuthenticated), which may have expired: restart Cloud Shell, then run the command again"
+		return "OCI did not accept Cloud Shell's token (401 NotAuthenticated), which may have expired: " +
+			"restart Cloud Shell, then run the command again"
 	}
-	return fmt.Sprintf("OCI did not accept the token for --auth %s (401 NotAuthenticated), which may have expired: run the command again; if it fails again, check %s",
+	return fmt.Sprintf("OCI did not accept the token for --auth %s (401 NotAuthenticated), which may have expired: "+
+		"run the command again; if it fails again, check %s",
 		c.SignIn.Auth, alsoCheck)
 }
 
@@ -184,9 +193,12 @@ func RegionID(name string) string { return string(common.StringToRegion(name)) }
 // which belongs to no region is "".
 func RegionIn(id string) (region string, hasOCID bool) {
 	_, ocid, _ := strings.Cut(id, "ocid1.")
-	parts := strings.SplitN(ocid, ".", 4)
-	if len(parts) < 4 || parts[2] == "" {
-		return "", len(parts) == 4
+	parts := strings.SplitN(ocid, ".", 4) // type, realm, region and the unique part
+	if len(parts) < 4 {
+		return "", false
+	}
+	if parts[2] == "" {
+		return "", true
 	}
 	return RegionID(parts[2]), true
 }

@@ -16,10 +16,15 @@ type Remembered struct {
 	Tenancy string
 }
 
-// choose settles the mode and the profile. A flag outranks everything. Then come
-// what the folder was told to use, the OCI CLI's variables, and what the folder
-// got by default. Of those, one that this machine does not have for the folder's
-// tenancy gives way to the next, so a variable that is set for other work does no harm.
+// choose picks the mode and the profile. In order of precedence they come from:
+//
+//  1. the flags;
+//  2. the folder, if it was made with anything but the default API key;
+//  3. the OCI CLI's variables;
+//  4. the folder, if it was made with the default API key.
+//
+// A choice that this machine does not have for the folder's tenancy is passed over,
+// so a variable that is set for other work does no harm.
 func choose(flags Choice, folder Remembered, shell Choice, profiles map[string]profile) Choice {
 	if flags.Profile != "" && flags.Profile != folder.Profile {
 		// Another profile says for itself how it signs in.
@@ -57,8 +62,8 @@ func (c Choice) reaches(tenancy string, profiles map[string]profile) bool {
 		return true
 	}
 	own, found := profiles[c.Profile]
-	its := cmp.Or(own["tenancy"], profiles[defaultProfile]["tenancy"])
-	return found && (tenancy == "" || its == "" || its == tenancy)
+	named := cmp.Or(own["tenancy"], profiles[defaultProfile]["tenancy"])
+	return found && (tenancy == "" || named == "" || named == tenancy)
 }
 
 func usesProfile(mode string) bool {
@@ -67,7 +72,7 @@ func usesProfile(mode string) bool {
 
 // shellChoice is what the OCI CLI would use in this shell, without flags.
 func shellChoice() Choice {
-	// Most people have no such file.
+	// The error is ignored, since most people have no such file.
 	rc, _ := readConfig(absolute(cmp.Or(os.Getenv("OCI_CLI_RC_FILE"), "~/.oci/oci_cli_rc")))
 	preferred := parseProfiles(rc)["OCI_CLI_SETTINGS"]["default_profile"]
 	return Choice{Auth: os.Getenv("OCI_CLI_AUTH"), Profile: cmp.Or(os.Getenv("OCI_CLI_PROFILE"), preferred)}

@@ -32,14 +32,16 @@ func (c *Credentials) keySource() (common.ConfigurationProvider, error) {
 	}
 	for _, setting := range needed {
 		if p[setting] == "" {
-			return nil, fmt.Errorf("%s has no %s, which --auth %s needs; add it, or choose another profile with --profile", c.where(), setting, c.SignIn.Auth)
+			return nil, fmt.Errorf("%s has no %s, which --auth %s needs; "+
+				"add it, or choose another profile with --profile", c.where(), setting, c.SignIn.Auth)
 		}
 	}
 	key, err := p.key()
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be used: %w", c.where(), err)
 	}
-	source := parsedKey{common.NewRawConfigurationProvider(p["tenancy"], p["user"], p["region"], p["fingerprint"], "", nil), key}
+	identity := common.NewRawConfigurationProvider(p["tenancy"], p["user"], p["region"], p["fingerprint"], "", nil)
+	source := parsedKey{identity, key}
 	if c.SignIn.Auth == apiKey {
 		return source, nil
 	}
@@ -60,15 +62,18 @@ func (p profile) key() (*rsa.PrivateKey, error) {
 // parseKey names the key's source, a path or a variable, in its errors.
 func parseKey(text []byte, passphrase, source string) (*rsa.PrivateKey, error) {
 	key, err := common.PrivateKeyFromBytes(text, &passphrase)
-	switch encrypted := bytes.Contains(text, []byte("ENCRYPTED")); {
+	encrypted := bytes.Contains(text, []byte("ENCRYPTED"))
+	switch {
 	case err == nil:
 		return key, nil
 	case encrypted && passphrase == "":
-		return nil, fmt.Errorf("the key %s is encrypted; add its pass_phrase to the profile, or set OCI_PRIVATE_KEY_PASSWORD", source)
+		return nil, fmt.Errorf("the key %s is encrypted; "+
+			"add its pass_phrase to the profile, or set OCI_PRIVATE_KEY_PASSWORD", source)
 	case encrypted:
 		return nil, fmt.Errorf("the passphrase does not open the key %s; correct it", source)
 	}
-	return nil, fmt.Errorf("%s is not a private RSA key in PEM format; give the private key, not the public one", source)
+	return nil, fmt.Errorf("%s is not a private RSA key in PEM format; "+
+		"give the private key, not the public one", source)
 }
 
 // parsedKey saves the SDK from parsing the key again for every request.
@@ -109,14 +114,21 @@ func (c *Credentials) checkSession() error {
 	if err != nil {
 		return fmt.Errorf("%s has no session token: %w; %s", c.where(), err, c.renewSession())
 	}
-	if end := expiry(token); !end.IsZero() && end.Before(time.Now()) {
-		return fmt.Errorf("the session token of %s expired at %s; %s", c.where(), end.Format("2006-01-02 15:04 MST"), c.renewSession())
+	if hasExpired(token) {
+		when := expiry(token).Format("2006-01-02 15:04 MST")
+		return fmt.Errorf("the session token of %s expired at %s; %s", c.where(), when, c.renewSession())
 	}
 	return nil
 }
 
 func (c *Credentials) renewSession() string {
-	return fmt.Sprintf("sign in with `oci session authenticate --profile-name %s`, then run the command again", c.SignIn.Profile)
+	return fmt.Sprintf("sign in with `oci session authenticate --profile-name %s`, then run the command again",
+		c.SignIn.Profile)
+}
+
+func hasExpired(token string) bool {
+	end := expiry(token)
+	return !end.IsZero() && end.Before(time.Now())
 }
 
 // expiry returns when a token ends, or the zero time if it does not say.
@@ -124,7 +136,8 @@ func expiry(token string) time.Time {
 	_, rest, _ := strings.Cut(token, ".")
 	payload, _, _ := strings.Cut(rest, ".")
 	var claims struct{ Exp int64 }
-	if json.NewDecoder(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(payload))).Decode(&claims) != nil || claims.Exp == 0 {
+	decoded := base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(payload))
+	if err := json.NewDecoder(decoded).Decode(&claims); err != nil || claims.Exp == 0 {
 		return time.Time{}
 	}
 	return time.Unix(claims.Exp, 0)

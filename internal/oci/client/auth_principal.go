@@ -38,7 +38,8 @@ func (c *Credentials) principalSource() (source common.ConfigurationProvider, er
 	if err != nil {
 		// The SDK follows the cause with general advice, and may quote a token.
 		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, fmt.Errorf("cannot sign in with --auth %s, which works only %s: %s", c.SignIn.Auth, place, quotedToken.ReplaceAllString(cause, "$1(hidden)"))
+		cause = quotedToken.ReplaceAllString(cause, "$1(hidden)")
+		return nil, fmt.Errorf("cannot sign in with --auth %s, which works only %s: %s", c.SignIn.Auth, place, cause)
 	}
 	return source, nil
 }
@@ -50,11 +51,13 @@ const metadataTimeout = 10 * time.Second
 // instanceSource gives up at the first call that gets no answer. Away from OCI
 // the SDK would go on asking for minutes, and cannot be cancelled.
 func instanceSource() (common.ConfigurationProvider, error) {
-	found, failed := make(chan common.ConfigurationProvider, 1), make(chan error, 2)
+	found := make(chan common.ConfigurationProvider, 1)
+	failed := make(chan error, 2)
+	watch := func(client common.HTTPRequestDispatcher) (common.HTTPRequestDispatcher, error) {
+		return watched{client, failed}, nil
+	}
 	go func() {
-		source, err := auth.InstancePrincipalConfigurationProviderWithCustomClient(func(client common.HTTPRequestDispatcher) (common.HTTPRequestDispatcher, error) {
-			return watched{client, failed}, nil
-		})
+		source, err := auth.InstancePrincipalConfigurationProviderWithCustomClient(watch)
 		if err != nil {
 			failed <- err
 			return
@@ -71,7 +74,8 @@ func instanceSource() (common.ConfigurationProvider, error) {
 	}
 }
 
-// watched reports unanswered calls to whoever is still listening.
+// watched is an HTTP client that reports unanswered calls. It never blocks, since the SDK
+// goes on using it after instanceSource has returned.
 type watched struct {
 	client common.HTTPRequestDispatcher
 	failed chan<- error

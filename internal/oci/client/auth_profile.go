@@ -26,17 +26,21 @@ type profile map[string]string
 // parseProfiles reads a config file as the OCI CLI does. The SDK's own reader
 // inherits nothing from DEFAULT, and cuts a passphrase at an equals sign.
 func parseProfiles(text string) map[string]profile {
-	profiles, current := map[string]profile{}, profile{}
+	profiles := map[string]profile{}
+	current := profile{}
 	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimSpace(line)
-		switch split := strings.IndexAny(line, "=:"); {
+		split := strings.IndexAny(line, "=:")
+		switch {
 		case strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";"):
+			// A comment.
 		case strings.HasPrefix(line, "["):
 			name, _, _ := strings.Cut(line[1:], "]")
 			current = profile{}
 			profiles[strings.TrimSpace(name)] = current
 		case split > 0:
-			key := strings.Replace(strings.ToLower(strings.TrimSpace(line[:split])), "passphrase", "pass_phrase", 1)
+			key := strings.ToLower(strings.TrimSpace(line[:split]))
+			key = strings.Replace(key, "passphrase", "pass_phrase", 1)
 			value := line[split+1:]
 			// The console's template for this file ends key_file with a comment.
 			if key != "pass_phrase" {
@@ -49,7 +53,7 @@ func parseProfiles(text string) map[string]profile {
 	return profiles
 }
 
-// findProfile settles the config file, the mode and the profile. It returns the file's text.
+// findProfile chooses the config file, the mode and the profile. It returns the file's text.
 func (c *Credentials) findProfile() (string, error) {
 	in := &c.SignIn
 	namedFile := cmp.Or(in.ConfigFile, os.Getenv("OCI_CLI_CONFIG_FILE"), os.Getenv("OCI_CONFIG_FILE"))
@@ -75,8 +79,10 @@ func (c *Credentials) findProfile() (string, error) {
 	case found:
 		c.profiles = profiles
 	case noFile && settings["tenancy"] != "":
+		// The OCI CLI's variables are the whole profile.
 		in.ConfigFile = ""
 	case noFile && in.Profile == defaultProfile && providerSetting("user_ocid") != "":
+		// The provider's variables are the whole profile.
 		in.ConfigFile = ""
 		own = profileFromEnvironment()
 	case readErr != nil:
@@ -105,7 +111,7 @@ func readConfig(path string) (string, error) {
 // RegionOf returns the region that a profile names, or "".
 func (c *Credentials) RegionOf(profile string) string { return c.profiles[profile]["region"] }
 
-// inherit fills a profile from DEFAULT, and makes its paths hold in any folder.
+// inherit fills a profile from DEFAULT, and makes its paths absolute.
 func inherit(own, defaults profile) profile {
 	p := profile{}
 	maps.Copy(p, defaults)
@@ -136,9 +142,10 @@ func (p profile) mode() string {
 	return apiKey
 }
 
-// absolute resolves ~ and relative paths. Where it cannot, opening the path says so.
+// absolute resolves ~ and relative paths. If that fails, so will opening the path, with a better error.
 func absolute(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
+	inHome := len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1])
+	if home, err := os.UserHomeDir(); err == nil && inHome {
 		return filepath.Join(home, path[2:])
 	}
 	resolved, _ := filepath.Abs(path)

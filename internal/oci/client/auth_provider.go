@@ -58,7 +58,8 @@ func profileFromEnvironment() profile {
 func (c *Credentials) checkEnvironment() error {
 	for _, name := range settingNames("tenancy_ocid") {
 		if other := os.Getenv(name); other != "" && other != c.Tenancy {
-			return fmt.Errorf("%s names the tenancy %s, but the credentials are for %s; unset it, or choose other credentials with --profile", name, other, c.Tenancy)
+			return fmt.Errorf("%s names the tenancy %s, but the credentials are for %s; "+
+				"unset it, or choose other credentials with --profile", name, other, c.Tenancy)
 		}
 	}
 	return nil
@@ -71,11 +72,14 @@ func (c *Credentials) providerProfile() string { return cmp.Or(c.SignIn.Profile,
 // user's own text follows, for provider blocks that name other profiles. A
 // principal gets an empty profile, so that it cannot fall back on the user's key.
 func (c *Credentials) writeHome(config string) (err error) {
-	if c.home, err = os.MkdirTemp("", "tfsync-home-"); err != nil {
+	c.home, err = os.MkdirTemp("", "tfsync-home-")
+	if err != nil {
 		return err
 	}
 	var text []byte
-	for _, name := range slices.Compact([]string{c.providerProfile(), cmp.Or(c.SignIn.Folder.Profile, c.providerProfile())}) {
+	chosen := c.providerProfile()
+	names := []string{chosen, cmp.Or(c.SignIn.Folder.Profile, chosen)}
+	for _, name := range slices.Compact(names) {
 		text = fmt.Appendf(text, "[%s]\n", name)
 		for _, key := range slices.Sorted(maps.Keys(c.profile)) {
 			if c.usesKeyFile() && c.profile[key] != "" && key != keyContent {
@@ -129,7 +133,8 @@ func (c *Credentials) Env() map[string]string {
 		}
 	}
 	for name, value := range map[string]string{
-		"use_obo_token": strconv.FormatBool(c.SignIn.Auth == cloudShell), "obo_token_path": c.profile["delegation_token_file"],
+		"use_obo_token":  strconv.FormatBool(c.SignIn.Auth == cloudShell),
+		"obo_token_path": c.profile["delegation_token_file"],
 	} {
 		correct(value, "TF_VAR_"+name)
 		env["OCI_"+name] = value

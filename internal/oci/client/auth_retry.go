@@ -9,42 +9,41 @@ import (
 // A new API key takes minutes to reach all of OCI's servers, and each of them
 // answers 401 until it has the key. A wrong key gets a 401 from all of them.
 const (
-	// settlingAttempts and settlingTime both come to about two minutes.
-	settlingAttempts = 16
-	settlingTime     = 2 * time.Minute
-	// doubtfulAttempts take a quarter of a second, in which a call that was sent
+	// newKeyAttempts and newKeyTime both come to about two minutes.
+	newKeyAttempts = 16
+	newKeyTime     = 2 * time.Minute
+	// briefAttempts take a quarter of a second, in which a call that was sent
 	// at the same time may succeed.
-	doubtfulAttempts = 3
+	briefAttempts = 3
 )
 
 // acceptance is what a run's calls have shown about its credentials.
 type acceptance struct {
 	// accepted is set once a call has succeeded.
 	accepted atomic.Bool
-	// settling is set once a service other than an identity domain has answered 401.
-	settling atomic.Bool
+	// refused is set once a service other than an identity domain has answered 401.
+	refused atomic.Bool
 }
 
 // attemptsOn401 is how often to try a call to a service that answers 401.
 func (c *Credentials) attemptsOn401(service string) int {
 	if service != domainService {
-		c.settling.Store(true)
+		c.refused.Store(true)
 	}
 	switch {
 	case c.expired():
 		return 1
-	case c.accepted.Load() && c.settling.Load():
-		return settlingAttempts
+	case c.accepted.Load() && c.refused.Load():
+		return newKeyAttempts
 	}
 	// From an identity domain alone, a 401 means that the user may not read it.
-	return doubtfulAttempts
+	return briefAttempts
 }
 
 // expired reports whether the credentials are a token that is past its time.
 func (c *Credentials) expired() bool {
 	if shell, ok := c.source.(delegated); ok {
-		end := expiry(shell.token)
-		return !end.IsZero() && end.Before(time.Now())
+		return hasExpired(shell.token)
 	}
 	return c.SignIn.Auth == securityToken && c.checkSession() != nil
 }
@@ -59,7 +58,7 @@ func (c *Credentials) Retry401(ctx context.Context, step func() error) error {
 			return err
 		}
 		// A large plan takes minutes by itself.
-		if attempt >= doubtfulAttempts && time.Since(start) > settlingTime {
+		if attempt >= briefAttempts && time.Since(start) > newKeyTime {
 			return err
 		}
 		select {

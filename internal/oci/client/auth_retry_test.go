@@ -41,11 +41,11 @@ func TestRetry401(t *testing.T) {
 func TestADomainAloneIsNotWaitedFor(t *testing.T) {
 	c := &Credentials{}
 	c.accepted.Store(true)
-	if got := c.attemptsOn401(domainService); got != doubtfulAttempts {
+	if got := c.attemptsOn401(domainService); got != briefAttempts {
 		t.Errorf("a domain that the user may not read gets %d attempts", got)
 	}
 	c.attemptsOn401("core")
-	if got := c.attemptsOn401(domainService); got != settlingAttempts {
+	if got := c.attemptsOn401(domainService); got != newKeyAttempts {
 		t.Errorf("with a key that other services refuse too, a domain gets %d attempts", got)
 	}
 }

@@ -44,8 +44,9 @@ func home(t *testing.T) (sim *ocisim.Sim, write func(name, content string) strin
 		}
 		return path
 	}
-	return sim, write, fmt.Sprintf("[DEFAULT]\nuser=%s\nfingerprint=%s\ntenancy=%s\nregion=us-ashburn-1\nkey_file=~/.oci/key.pem\n",
-		sim.UserID(), ocisim.Fingerprint, sim.TenancyID())
+	profile = fmt.Sprintf("[DEFAULT]\nuser=%s\nfingerprint=%s\ntenancy=%s\nregion=%s\nkey_file=~/.oci/key.pem\n",
+		sim.UserID(), ocisim.Fingerprint, sim.TenancyID(), ocisim.Ashburn)
+	return sim, write, profile
 }
 
 func load(t *testing.T, in client.SignIn) *client.Credentials {
@@ -74,7 +75,8 @@ func TestConfigFileAsPeopleSaveIt(t *testing.T) {
 		"comments":     "# mine\n" + strings.TrimSpace(clean) + " # the key\n;region=us-phoenix-1",
 	} {
 		write("config", text)
-		if c := load(t, client.SignIn{}); c.Tenancy != sim.TenancyID() || c.Region != ocisim.Ashburn || c.SignIn.Auth != "api_key" {
+		c := load(t, client.SignIn{})
+		if c.Tenancy != sim.TenancyID() || c.Region != ocisim.Ashburn || c.SignIn.Auth != "api_key" {
 			t.Errorf("%s: got %s in %s with %s", name, c.Tenancy, c.Region, c.SignIn.Auth)
 		}
 	}
@@ -117,7 +119,9 @@ func TestFailuresNameTheFix(t *testing.T) {
 		return clean + "security_token_file=" + write(fmt.Sprint("token", len(token)), token) + "\n"
 	}
 	// A metadata service that hangs up, as good as none.
-	metadata := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	metadata := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		panic(http.ErrAbortHandler)
+	}))
 	defer metadata.Close()
 	t.Setenv("OCI_METADATA_BASE_URL", metadata.URL)
 
@@ -140,13 +144,15 @@ func TestFailuresNameTheFix(t *testing.T) {
 		{client.SignIn{Auth: "instance_obo_user"}, clean, "delegation_token_file"},
 	} {
 		write("config", test.config)
-		if _, err := client.Load(test.in); err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "\n") {
+		_, err := client.Load(test.in)
+		if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("want one line with %q, got: %v", test.want, err)
 		}
 	}
 
 	t.Setenv("TF_VAR_tenancy_ocid", "ocid1.tenancy.oc1..other")
-	if _, err := client.Load(client.SignIn{}); err == nil || !strings.Contains(err.Error(), "TF_VAR_tenancy_ocid names") {
+	_, err := client.Load(client.SignIn{})
+	if err == nil || !strings.Contains(err.Error(), "TF_VAR_tenancy_ocid names") {
 		t.Errorf("with a variable for another tenancy: %v", err)
 	}
 }

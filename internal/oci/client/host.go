@@ -24,11 +24,11 @@ type hosts struct {
 	// fresh opens a connection for each request, since one that is kept open needs no DNS.
 	fresh  *http.Client
 	lookup func(ctx context.Context, host string) ([]string, error)
-	// verdicts holds a func() bool for each host name.
-	verdicts sync.Map
+	// isMissing holds, for each host name, a func() bool that checks it only once.
+	isMissing sync.Map
 }
 
-// watchHosts makes a transport report an unknown host alike, with or without a proxy.
+// watchHosts makes a transport report an unknown host as a DNS error, even behind a proxy.
 func watchHosts(transport *http.Transport) *hosts {
 	h := &hosts{lookup: net.DefaultResolver.LookupHost}
 	transport.OnProxyConnectResponse = h.checkTunnel
@@ -53,7 +53,7 @@ func (h *hosts) explain(ctx context.Context, region string, op *Op, args Args, e
 	if parseErr != nil {
 		return err
 	}
-	stored, _ := h.verdicts.LoadOrStore(address.Host, sync.OnceValue(func() bool {
+	stored, _ := h.isMissing.LoadOrStore(address.Host, sync.OnceValue(func() bool {
 		return h.missing(ctx, region, address.Host)
 	}))
 	if missing, _ := stored.(func() bool); !missing() {
@@ -107,7 +107,8 @@ func (h *hosts) checkTunnel(ctx context.Context, _ *url.URL, request *http.Reque
 	host, _, _ := net.SplitHostPort(request.Host)
 	said := fmt.Sprint(response.Status, response.Header.Values("Proxy-Status"), response.Header.Values("X-Squid-Error"))
 	said += errorPage(response.Body)
-	if unknownName.MatchString(said) && !failedLookup.MatchString(said) || h.unknownHere(ctx, host) {
+	saysUnknown := unknownName.MatchString(said) && !failedLookup.MatchString(said)
+	if saysUnknown || h.unknownHere(ctx, host) {
 		return &net.DNSError{Err: "no such host", Name: host, IsNotFound: true}
 	}
 	return nil
@@ -125,9 +126,9 @@ func (h *hosts) unknownHere(ctx context.Context, host string) bool {
 	if _, err := h.lookup(ctx, host); !unresolved(err) {
 		return false
 	}
-	control, err := url.Parse(identityEndpoint(region[1]))
+	knownHost, err := url.Parse(identityEndpoint(region[1]))
 	if err == nil {
-		_, err = h.lookup(ctx, control.Hostname())
+		_, err = h.lookup(ctx, knownHost.Hostname())
 	}
 	return err == nil
 }

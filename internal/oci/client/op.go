@@ -47,23 +47,25 @@ func NewOp[Client, Request, Response any](
 		Request:  request,
 		Response: reflect.TypeFor[Response](),
 		connect:  func(p common.ConfigurationProvider) (any, error) { return connect(p) },
-		send: func(ctx context.Context, shared any, through common.HTTPRequestDispatcher, args Args) error {
-			client, _ := shared.(Client)
-			base, _ := reflect.ValueOf(&client).Elem().FieldByName("BaseClient").Addr().Interface().(*common.BaseClient)
-			// API.Call does the retrying, since it also paces the other calls to the service.
-			noRetry := common.NoRetryPolicy()
-			base.HTTPClient, base.Configuration = through, common.CustomClientConfiguration{RetryPolicy: &noRetry}
-			var request Request
-			for name, v := range args {
-				if name == "Host" {
-					base.Host = fmt.Sprint(v)
-				} else if err := assign(reflect.ValueOf(&request).Elem().FieldByName(name), v); err != nil {
-					return fmt.Errorf("argument %s: %w", name, err)
-				}
+	}
+	op.send = func(ctx context.Context, shared any, through common.HTTPRequestDispatcher, args Args) error {
+		// This copies the client, so the changes below apply to this call alone.
+		client, _ := shared.(Client)
+		base, _ := reflect.ValueOf(&client).Elem().FieldByName("BaseClient").Addr().Interface().(*common.BaseClient)
+		base.HTTPClient = through
+		// API.send does the retrying, since it also paces the other calls to the service.
+		base.Configuration = common.CustomClientConfiguration{RetryPolicy: new(common.NoRetryPolicy())}
+		var request Request
+		fields := reflect.ValueOf(&request).Elem()
+		for name, value := range args {
+			if name == "Host" {
+				base.Host = fmt.Sprint(value)
+			} else if err := assign(fields.FieldByName(name), value); err != nil {
+				return fmt.Errorf("argument %s: %w", name, err)
 			}
-			_, err := method(client, ctx, request)
-			return err
-		},
+		}
+		_, err := method(client, ctx, request)
+		return err
 	}
 	op.accepted = sync.OnceValue(op.acceptedFields)
 	return op

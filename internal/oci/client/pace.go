@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 )
@@ -33,7 +34,7 @@ func quota(service, op string) (name string, calls int, per time.Duration) {
 	return "", 0, 0
 }
 
-// OnWait has begin called for each call that a published limit holds back for a noticeable time. It is given the
+// OnWait sets a function to call whenever a published limit delays a call noticeably. It is given the
 // limit in words, and returns what to call when the wait is over. Set it before the first call.
 func (a *API) OnWait(begin func(limit string) (end func())) { a.onWait = begin }
 
@@ -91,12 +92,12 @@ type gate struct {
 	// slots holds a token for each call in flight, and for each slot withheld.
 	slots chan struct{}
 
-	mu       sync.Mutex
-	quotas   map[string][]time.Time // when the latest calls under each limit start
-	withheld int                    // tokens in slots that belong to no call
-	owed     int                    // slots to withhold as calls end
-	good     int
-	lastCut  time.Time
+	mu         sync.Mutex
+	quotas     map[string][]time.Time // when the latest calls under each limit start
+	withheld   int                    // tokens in slots that belong to no call
+	toWithhold int                    // slots to withhold as calls end
+	answers    int                    // unthrottled answers since the limit last changed
+	lastCut    time.Time
 }
 
 const fewestSlots = 4
@@ -120,27 +121,43 @@ func (g *gate) enter(ctx context.Context) error {
 	}
 }
 
-func (g *gate) limit() int { return cap(g.slots) - g.withheld - g.owed }
+func (g *gate) limit() int { return cap(g.slots) - g.withheld - g.toWithhold }
 
-func (g *gate) leave(throttled bool) {
+// leave ends a call, given the HTTP status of its refusal or 0.
+func (g *gate) leave(status int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	switch {
-	case throttled && time.Since(g.lastCut) > time.Second:
-		// The calls already in flight will be throttled too; they are one signal.
-		g.owed += max(0, g.limit()-max(g.limit()/2, fewestSlots))
-		g.lastCut, g.good = time.Now(), 0
-	case !throttled:
-		if g.good++; g.good >= g.limit() && g.owed == 0 && g.withheld > 0 {
-			g.good = 0
-			g.withheld--
-			<-g.slots
-		}
+	if status == http.StatusTooManyRequests {
+		g.lowerLimit()
+	} else {
+		g.countAnswer()
 	}
-	if g.owed > 0 {
-		g.owed--
+	if g.toWithhold > 0 {
+		// The call's token stays in slots, so that no other call can take its place.
+		g.toWithhold--
 		g.withheld++
 		return
 	}
 	<-g.slots
+}
+
+// lowerLimit halves the limit, at most once a second: the calls already in flight will be throttled too.
+func (g *gate) lowerLimit() {
+	if time.Since(g.lastCut) <= time.Second {
+		return
+	}
+	lower := max(g.limit()/2, fewestSlots)
+	g.toWithhold += max(0, g.limit()-lower)
+	g.lastCut = time.Now()
+	g.answers = 0
+}
+
+// countAnswer raises the limit by one after as many unthrottled answers as the limit allows at once.
+func (g *gate) countAnswer() {
+	g.answers++
+	if g.answers >= g.limit() && g.toWithhold == 0 && g.withheld > 0 {
+		g.answers = 0
+		g.withheld--
+		<-g.slots
+	}
 }

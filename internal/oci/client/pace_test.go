@@ -1,6 +1,7 @@
 package client
 
 import (
+	"net/http"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -8,8 +9,8 @@ import (
 
 func testAPI() *API { return &API{parallelism: 64, gates: map[gateKey]*gate{}} }
 
-// round fills the gate, and then ends every call in the same way. It returns how many fitted.
-func round(t *testing.T, g *gate, throttled bool) int {
+// round fills the gate, and then ends every call with one status. It returns how many fitted.
+func round(t *testing.T, g *gate, status int) int {
 	calls := cap(g.slots) - len(g.slots)
 	for range calls {
 		if err := g.enter(t.Context()); err != nil {
@@ -17,7 +18,7 @@ func round(t *testing.T, g *gate, throttled bool) int {
 		}
 	}
 	for range calls {
-		g.leave(throttled)
+		g.leave(status)
 	}
 	return calls
 }
@@ -27,18 +28,18 @@ func TestGateHalvesOnThrottlingAndRecovers(t *testing.T) {
 		api := testAPI()
 		g := api.gate("r", "core")
 		for _, want := range []int{64, 32, 16, 8, 4, 4} {
-			if got := round(t, g, true); got != want {
+			if got := round(t, g, http.StatusTooManyRequests); got != want {
 				t.Fatalf("%d calls fitted, want %d", got, want)
 			}
 			time.Sleep(2 * time.Second)
 		}
-		if got := round(t, api.gate("r", "dns"), false); got != 64 {
+		if got := round(t, api.gate("r", "dns"), 0); got != 64 {
 			t.Errorf("another service was slowed to %d", got)
 		}
 		for range 60 {
-			round(t, g, false)
+			round(t, g, 0)
 		}
-		if got := round(t, g, false); got != 64 {
+		if got := round(t, g, 0); got != 64 {
 			t.Errorf("it recovered to %d, want 64", got)
 		}
 	})
@@ -46,7 +47,8 @@ func TestGateHalvesOnThrottlingAndRecovers(t *testing.T) {
 
 func TestPublishedLimitsHold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		api, start := testAPI(), time.Now()
+		api := testAPI()
+		start := time.Now()
 		for range 30 {
 			if err := api.Pace(t.Context(), "r", "keymanagement", "GetKey"); err != nil {
 				t.Fatal(err)

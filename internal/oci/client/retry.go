@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -41,8 +40,7 @@ func Denied(err error) bool {
 // networkError is a reply that broke off.
 type networkError struct{ error }
 
-// Throttling always passes, so it is given longer than a fault: about two
-// minutes against ten seconds.
+// Throttling always ends, so it is retried for about two minutes, and a fault for only ten seconds.
 const (
 	throttledAttempts = 16
 	faultAttempts     = 8
@@ -69,7 +67,7 @@ func (a *API) send(ctx context.Context, region string, op *Op, client any, args 
 		if refusal, ok := common.IsServiceError(err); ok {
 			err = &Error{op.Name, refusal.GetHTTPStatusCode(), refusal.GetCode(), refusal.GetMessage()}
 		}
-		g.leave(Status(err) == http.StatusTooManyRequests)
+		g.leave(Status(err))
 		attempts := attemptsFor(err)
 		if Status(err) == http.StatusUnauthorized {
 			attempts = a.credentials.attemptsOn401(op.Service)
@@ -92,16 +90,16 @@ func (a *API) send(ctx context.Context, region string, op *Op, client any, args 
 	}
 }
 
+// attemptsFor is how often to try, in all, a call that fails in this way.
 func attemptsFor(err error) int {
 	status := Status(err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	lookup, _ := errors.AsType[*net.DNSError](err)
 	request, unanswered := errors.AsType[*url.Error](err)
 	_, cutShort := errors.AsType[networkError](err)
 	switch {
 	case status == http.StatusTooManyRequests:
 		return throttledAttempts
-	case untrusted || lookup != nil && lookup.IsNotFound || status == http.StatusNotImplemented:
+	case untrusted || unresolved(err) || status == http.StatusNotImplemented:
 		return 1
 	case unanswered && request.Timeout():
 		return 3 // Each has already taken a minute.
@@ -111,6 +109,7 @@ func attemptsFor(err error) int {
 	return 1
 }
 
+// waitAfter is an exponential backoff with jitter, or the Retry-After header if that asks for longer.
 func waitAfter(attempt int, retryAfter string) time.Duration {
 	wait := min(firstWait<<(attempt-1), longestWait)
 	wait = wait/2 + rand.N(wait/2)

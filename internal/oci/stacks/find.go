@@ -16,7 +16,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
-// searchTime keeps a region that the run needs for nothing else from holding it up.
+// searchTime keeps a slow region from holding up a run that may not otherwise need that region.
 const searchTime = 30 * time.Second
 
 // Found are the stacks that a user can see.
@@ -28,8 +28,8 @@ type Found struct {
 }
 
 // Find asks Search in each region, since a stack can manage objects in any other.
-// Search passes in silence over what the user may not see, so one list of the root
-// compartment shows whether there can be such stacks. No call depends on the compartments.
+// Search leaves out what the user may not see, without an error, so one list of the root compartment
+// shows whether stacks may be hidden. The number of calls does not grow with the compartments.
 func Find(ctx context.Context, api *client.API, regions []string) Found {
 	ids := make([][]string, len(regions)+1)
 	errs := make([]error, len(regions)+1)
