@@ -106,7 +106,7 @@ func (r *Resolution) mergeWorkbook(conflict Conflict, lock *Lock, prefer merge.S
 		return conflict.Ours, nil
 	}
 	versions := workbook.Versions(conflict)
-	data, clashes, err := workbook.Merge(versions, lock.Workbook(), schema.Embedded(), prefer == merge.Theirs)
+	data, clashes, err := workbook.Merge(versions, lock.Workbook(), schema.Embedded(), prefer)
 	r.Clashes = append(r.Clashes, clashes...)
 	return data, err
 }

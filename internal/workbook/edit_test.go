@@ -32,13 +32,15 @@ func TestEdits(t *testing.T) {
 	}{{
 		name: "one cell changes one value",
 		edit: func(b *book) {
-			b.Set("Instances", 3, "VNIC Freeform Tags", "empty=; role = back;", "Memory In GBs", 16.0, "Pub Address", true, "Plugin Zebra", "disabled")
+			b.Set("Instances", 3, "VNIC Freeform Tags", "empty=; role = back;", "Memory In GBs", 16.0,
+				"Pub Address", true, "Plugin Zebra", "disabled")
 			b.Set("VCNs", 3, "IGW Defined Tags", "Ops.Team=net", "LPG Defined Tags", "Ops.Team=web\r\nOps.Team=far")
 		},
 		want: []string{
-			`core_instance.app0.agent_config[0].plugins_config[0].desired_state: "ENABLED" -> "DISABLED"`, `assign_public_ip: "false" -> "true"`,
-			`create_vnic_details[0].freeform_tags.role: "shop" -> "back"`, "memory_in_gbs: 8 -> 16",
-			`core_internet_gateway.app0_igw.defined_tags["Ops.Team"]: "web" -> "net"`, `core_local_peering_gateway.app0_b.defined_tags...-> "far"`,
+			`core_instance.app0.agent_config[0].plugins_config[0].desired_state: "ENABLED" -> "DISABLED"`,
+			`assign_public_ip: "false" -> "true"`, `create_vnic_details[0].freeform_tags.role: "shop" -> "back"`,
+			"memory_in_gbs: 8 -> 16", `core_internet_gateway.app0_igw.defined_tags["Ops.Team"]: "web" -> "net"`,
+			`core_local_peering_gateway.app0_b.defined_tags...-> "far"`,
 		},
 		problems: []string{`"net" is not a value of the tag`, `"far" is not a value of the tag`},
 	}, {
@@ -47,9 +49,13 @@ func TestEdits(t *testing.T) {
 			b.Set("VCNs", 3, "VCN Name", "hub")
 			b.Set("Compartments", b.Row("Compartments", "app0"), "Name", "first")
 			b.Set("SubnetsVLANs", 3, "VCN Name", "hub")
-			b.Append("NSGs", "Region", "ashburn", "Compartment Name", "apps::app0", "VCN Name", "app0", "NSG Name", "db")
+			b.Append("NSGs", "Region", "ashburn", "Compartment Name", "apps::app0", "VCN Name", "app0",
+				"NSG Name", "db")
 		},
-		want: []string{"+ core_network_security_group.db", `core_vcn.app0.display_name: "app0" -> "hub"`, `identity_compartment.app0.name: "app0" -> "first"`},
+		want: []string{
+			"+ core_network_security_group.db", `core_vcn.app0.display_name: "app0" -> "hub"`,
+			`identity_compartment.app0.name: "app0" -> "first"`,
+		},
 	}, {
 		name: "sorting changes nothing",
 		edit: func(b *book) {
@@ -63,12 +69,14 @@ func TestEdits(t *testing.T) {
 			b.Must(b.DuplicateRow("Instances", 3))
 			b.Set("Instances", 3, "Display Name", "second")
 			b.Must(b.DuplicateRow("VCNs", 4))
-			b.Set("VCNs", 5, "CIDR Blocks", "10.9.0.0/16", "LPG Required", "n", "LPG Defined Tags", "", "LPG Freeform Tags", "", "Compartment Name", "root")
+			b.Set("VCNs", 5, "CIDR Blocks", "10.9.0.0/16", "LPG Required", "n", "LPG Defined Tags", "",
+				"LPG Freeform Tags", "", "Compartment Name", "root")
 			b.Must(b.DuplicateRow("SecRulesinOCI", 3))
 			b.Set("SecRulesinOCI", 4, "DPortMin", 23, "DPortMax", "23.0")
 		},
 		want: []string{
-			"+ core_default_dhcp_options", "+ core_default_route_table", "+ core_default_security_list", "+ core_instance.second", "+ core_internet_gateway.internet",
+			"+ core_default_dhcp_options", "+ core_default_route_table", "+ core_default_security_list",
+			"+ core_instance.second", "+ core_internet_gateway.internet",
 			"core_security_list.app0_ssh.ingress_security_rules...null -> ...23", "+ core_vcn.",
 		},
 	}, {
@@ -84,8 +92,9 @@ func TestEdits(t *testing.T) {
 			b.Must(b.RemoveRow("Policies", 3))
 		},
 		want: []string{
-			"app0_ssh.ingress_security_rules...null -> ...Port 80", "app0_web.ingress_security_rules...Port 80...-> null",
-			"app1_ssh.ingress_security_rules...protocol", "app1_ssh...tcp_options", "app1_ssh...udp_options", `identity_policy.admins.statements..."Allow a" -> null`,
+			"app0_ssh.ingress_security_rules...null -> ...Port 80",
+			"app0_web.ingress_security_rules...Port 80...-> null", "app1_ssh.ingress_security_rules...protocol",
+			"app1_ssh...tcp_options", "app1_ssh...udp_options", `identity_policy.admins.statements..."Allow a" -> null`,
 		},
 	}, {
 		name: "children that share a row come and go",
@@ -94,7 +103,10 @@ func TestEdits(t *testing.T) {
 			b.Set("BlockVolumes", 3, "Attached To Instance", "", "Attach Type(iscsi|paravirtualized)", "")
 			b.Set("Groups", 3, "Members", "")
 		},
-		want: []string{"+ core_nat_gateway.app0_ngw", "- core_local_peering_gateway.app0_a", "- core_volume_attachment.app0", "- identity_user_group_membership.admins_ci"},
+		want: []string{
+			"+ core_nat_gateway.app0_ngw", "- core_local_peering_gateway.app0_a", "- core_volume_attachment.app0",
+			"- identity_user_group_membership.admins_ci",
+		},
 	}, {
 		name: "an edit beside an addition in one cell",
 		edit: func(b *book) { b.Set("Tags", 3, "Default Tag Compartment=Default Tag Value", "root=;apps=db") },
@@ -128,9 +140,13 @@ func TestEdits(t *testing.T) {
 		name: "a route flag adds its rule once",
 		edit: func(b *book) {
 			b.Set("VCNs", 3, "SGW Required", "y")
-			b.Set("SubnetsVLANs", 3, "Configure SGW Route(n|object_storage|all_services)", "object_storage", "Configure IGW Route(y|n)", "y")
+			b.Set("SubnetsVLANs", 3, "Configure SGW Route(n|object_storage|all_services)", "object_storage",
+				"Configure IGW Route(y|n)", "y")
 		},
-		want:     []string{"core_route_table.app0_rt.route_rules...null -> ...oci-iad-objectstorage", "+ core_service_gateway.app0_sgw"},
+		want: []string{
+			"core_route_table.app0_rt.route_rules...null -> ...oci-iad-objectstorage",
+			"+ core_service_gateway.app0_sgw",
+		},
 		problems: []string{"warning VCNs!...becomes the variable"},
 	}} {
 		t.Run(test.name, func(t *testing.T) {
@@ -148,9 +164,13 @@ func TestEdits(t *testing.T) {
 
 func TestClearingTheLastTagLeavesAnEmptyMap(t *testing.T) {
 	base := sample(1, nil)
-	data := booktest.Edit(t, write(t, base, nil), func(b *book) { b.Set("Instances", 3, "Defined Tags", "", "NSGs", " ") })
+	data := booktest.Edit(t, write(t, base, nil), func(b *book) {
+		b.Set("Instances", 3, "Defined Tags", "", "NSGs", " ")
+	})
 	config := wantNoErrors(t, read(t, data, base)).ByAddress()[address("core_instance", "app0")].Config
-	if tags, nsgs := config["defined_tags"], model.Get(config, "create_vnic_details.0.nsg_ids"); tags == nil || nsgs == nil || !model.IsEmpty(tags) || !model.IsEmpty(nsgs) {
+	tags := config["defined_tags"]
+	nsgs := model.Get(config, "create_vnic_details.0.nsg_ids")
+	if tags == nil || nsgs == nil || !model.IsEmpty(tags) || !model.IsEmpty(nsgs) {
 		t.Errorf("tags are %#v and NSGs %#v", tags, nsgs)
 	}
 }
@@ -159,20 +179,29 @@ func TestClearingTheLastTagLeavesAnEmptyMap(t *testing.T) {
 func laterEstate() *model.Estate {
 	e := sample(3, nil)
 	resources := e.ByAddress()
-	resources[address("core_instance", "app0")].Config["freeform_tags"] = object{"role": "shop", "empty": "", "console": "yes"}
+	resources[address("core_instance", "app0")].Config["freeform_tags"] = object{
+		"role":    "shop",
+		"empty":   "",
+		"console": "yes",
+	}
 	resources[address("core_vcn", "app1")].Config["display_name"] = "renamed"
 	rules := resources[address("core_security_list", "app0_web")]
 	rules.Config = model.P("ingress_security_rules.0.description").Set(rules.Config, "Plain HTTP")
-	rules.Config = model.P("ingress_security_rules.2").Set(rules.Config, object{"protocol": "all", "source": "10.0.0.0/8", "source_type": "CIDR_BLOCK"})
-	e.Resources = slices.DeleteFunc(e.Resources, func(r *model.Resource) bool { return r.Address == address("objectstorage_bucket", "app0") })
+	rules.Config = model.P("ingress_security_rules.2").
+		Set(rules.Config, object{"protocol": "all", "source": "10.0.0.0/8", "source_type": "CIDR_BLOCK"})
+	e.Resources = slices.DeleteFunc(e.Resources, func(r *model.Resource) bool {
+		return r.Address == address("objectstorage_bucket", "app0")
+	})
 	return e
 }
 
 func TestAnOldWindowGivesOnlyItsEdits(t *testing.T) {
-	old, now := write(t, sample(2, nil), nil), laterEstate()
+	old := write(t, sample(2, nil), nil)
+	now := laterEstate()
 	data := booktest.Edit(t, old, func(b *book) { b.Set("Instances", 3, "Memory In GBs", 32) })
 	result := read(t, data, now)
-	if wantLines(t, edits(now, wantNoErrors(t, result)), "core_instance.app0.shape_config[0].memory_in_gbs: 8 -> 32"); !result.Stale || len(result.Removed) > 0 {
+	wantLines(t, edits(now, wantNoErrors(t, result)), "core_instance.app0.shape_config[0].memory_in_gbs: 8 -> 32")
+	if !result.Stale || len(result.Removed) > 0 {
 		t.Errorf("stale is %v, and removed are %v", result.Stale, result.Removed)
 	}
 	data = booktest.Edit(t, old, func(b *book) { b.Set("Buckets", 3, "Visibility", "Public") })
@@ -180,7 +209,8 @@ func TestAnOldWindowGivesOnlyItsEdits(t *testing.T) {
 }
 
 func TestUpdateKeepsWhatIsTheUsers(t *testing.T) {
-	base, now := sample(2, nil), laterEstate()
+	base := sample(2, nil)
+	now := laterEstate()
 	var yellow int
 	mine := booktest.Edit(t, write(t, base, nil), func(b *book) {
 		b.Fill("Costs", "Item|Price", "Server|12")
@@ -188,7 +218,8 @@ func TestUpdateKeepsWhatIsTheUsers(t *testing.T) {
 		b.Set("SecRulesinOCI", b.Row("SecRulesinOCI", "Port 80"), "Ticket", "T-80")
 		b.Set("SecRulesinOCI", b.Row("SecRulesinOCI", "app1", "22"), "Ticket", "T-22")
 		b.Set("Buckets", 3, "Owner", "finance")
-		yellow, _ = b.NewStyle(&excelize.Style{Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFFF00"}}})
+		yellow, _ = b.NewStyle(
+			&excelize.Style{Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFFF00"}}})
 		b.Must(b.SetCellStyle("VCNs", "C4", "C4", yellow))
 	})
 	data := write(t, now, mine)
@@ -209,7 +240,8 @@ func TestUpdateKeepsWhatIsTheUsers(t *testing.T) {
 }
 
 func TestUpdateKeepsEditsThatAreNotGeneratedYet(t *testing.T) {
-	base, now := sample(2, nil), laterEstate()
+	base := sample(2, nil)
+	now := laterEstate()
 	mine := booktest.Edit(t, write(t, base, nil), func(b *book) {
 		b.Set("Instances", 3, "Memory In GBs", "lots")
 		b.Append("Groups", "Name", "auditors")
@@ -221,13 +253,15 @@ func TestUpdateKeepsEditsThatAreNotGeneratedYet(t *testing.T) {
 	}
 	result := read(t, data, now)
 	wantLines(t, problems(result), `error Instances!K3: "lots" is not a number`)
-	wantLines(t, edits(now, result.Estate), "+ identity_group.auditors", "- core_volume.app1", "- core_volume_attachment.app1")
+	wantLines(t, edits(now, result.Estate), "+ identity_group.auditors", "- core_volume.app1",
+		"- core_volume_attachment.app1")
 }
 
 func TestPasswordsLeaveTheWorkbook(t *testing.T) {
 	data := booktest.Edit(t, nil, func(b *book) {
 		b.Fill("DBSystems-VM-BM",
-			"Region|Compartment Name|Availability Domain|Network Details|DB System Display Name|Shape|Hostname Prefix|DB Name|DB Admin Password",
+			"Region|Compartment Name|Availability Domain|Network Details|DB System Display Name|Shape|"+
+				"Hostname Prefix|DB Name|DB Admin Password",
 			"Ashburn|root|AD1|Net@vcn::db|orders|VM.Standard2.2|db|ORD|TOPSECRET_#12")
 	})
 	result := read(t, data, nil)
@@ -238,7 +272,8 @@ func TestPasswordsLeaveTheWorkbook(t *testing.T) {
 	}
 	filled := write(t, result.Estate, data)
 	retyped := booktest.Edit(t, filled, func(b *book) { b.Set("DBSystems-VM-BM", 3, "DB Admin Password", "Other_#12") })
-	wantLines(t, problems(read(t, retyped, result.Estate)), "warning DBSystems-VM-BM!I3: the password goes to the secrets file, but only counts")
+	wantLines(t, problems(read(t, retyped, result.Estate)),
+		"warning DBSystems-VM-BM!I3: the password goes to the secrets file, but only counts")
 	if strings.Contains(unpacked(t, filled)+strings.Join(problems(result), ""), "TOPSECRET") {
 		t.Error("the password is still in the file")
 	}

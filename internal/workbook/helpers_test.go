@@ -56,7 +56,8 @@ func wantSame(t fatal, want, got *model.Estate) {
 
 // edits lists how one estate differs from another: "+ address", "- address" and "address.path: old -> new".
 func edits(before, after *model.Estate) (lines []string) {
-	old, now := before.ByAddress(), after.ByAddress()
+	old := before.ByAddress()
+	now := after.ByAddress()
 	short := func(addr model.Address) string { return strings.TrimPrefix(addr.String(), "oci_") }
 	for _, r := range after.Resources {
 		if old[r.Address] == nil {
@@ -64,7 +65,8 @@ func edits(before, after *model.Estate) (lines []string) {
 			continue
 		}
 		for _, a := range merge.Diff(schemas(r.Address.Type), old[r.Address].Config, r.Config) {
-			lines = append(lines, fmt.Sprintf("%s.%s: %s -> %s", short(r.Address), a.Path, report.Value(a.Old), report.Value(a.New)))
+			lines = append(lines,
+				fmt.Sprintf("%s.%s: %s -> %s", short(r.Address), a.Path, report.Value(a.Old), report.Value(a.New)))
 		}
 	}
 	for _, r := range before.Resources {
@@ -81,7 +83,8 @@ func wantLines(t fatal, got []string, patterns ...string) {
 	matches := func(line, pattern string) bool {
 		for piece := range strings.SplitSeq(pattern, "...") {
 			_, rest, found := strings.Cut(line, piece)
-			if line = rest; !found {
+			line = rest
+			if !found {
 				return false
 			}
 		}

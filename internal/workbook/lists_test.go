@@ -26,7 +26,8 @@ func offered(b *book, sheet, header string) (choices []string) {
 			if !regexp.MustCompile(`^`+letters+`\d`).MatchString(v.Sqref) || name.Name != v.Formula1 {
 				continue
 			}
-			corners := strings.Split(strings.ReplaceAll(strings.TrimPrefix(name.RefersTo, "'"+listsSheet+"'!"), "$", ""), ":")
+			corners := strings.Split(
+				strings.ReplaceAll(strings.TrimPrefix(name.RefersTo, "'"+listsSheet+"'!"), "$", ""), ":")
 			column, first, _ := excelize.CellNameToCoordinates(corners[0])
 			_, last, _ := excelize.CellNameToCoordinates(corners[1])
 			for _, row := range b.Table(listsSheet)[first-1 : last] {
@@ -43,7 +44,8 @@ func TestDropDownsOfferTheNamesThatThereAre(t *testing.T) {
 	grown := write(t, sample(2, nil), write(t, sample(3, nil), first))
 	for _, data := range [][]byte{write(t, sample(2, nil), nil), grown} {
 		booktest.Edit(t, data, func(b *book) {
-			for column, want := range map[[2]string]string{
+			type place struct{ sheet, header string }
+			for column, want := range map[place]string{
 				{"Instances", "Compartment Name"}:    "root apps apps::app0 apps::app1",
 				{"SubnetsVLANs", "VCN Name"}:         "app0 app1",
 				{"Instances", "Network Details"}:     "apps::app0@app0::web apps::app1@app1::web",
@@ -54,7 +56,7 @@ func TestDropDownsOfferTheNamesThatThereAre(t *testing.T) {
 				{"SubnetsVLANs", "Route Table Name"}: "public",
 				{"OKE", "API Endpoint NSGs"}:         "web",
 			} {
-				if got := strings.Join(offered(b, column[0], column[1]), " "); got != want {
+				if got := strings.Join(offered(b, column.sheet, column.header), " "); got != want {
 					t.Errorf("%v offers %q, want %q", column, got, want)
 				}
 			}
@@ -67,8 +69,11 @@ func TestEachColumnThatNamesAPlaceHasADropDown(t *testing.T) {
 	for _, rendered := range table.Render(sheets.All(), &model.Estate{}, schemas, nil) {
 		for _, col := range rendered.Columns {
 			// One defines the name, and the other is text in the syntax of a policy.
-			exempt := rendered.Sheet.Name == "VCNs" && col.Header == "VCN Name" || col.Header == "Policy Statement Compartment"
-			known := slices.ContainsFunc(sheets.NameLists(), func(list table.NameList) bool { return list.Name == col.List })
+			exempt := rendered.Sheet.Name == "VCNs" && col.Header == "VCN Name" ||
+				col.Header == "Policy Statement Compartment"
+			known := slices.ContainsFunc(sheets.NameLists(), func(list table.NameList) bool {
+				return list.Name == col.List
+			})
 			if names.MatchString(col.Header) && !known && !exempt && !col.Optional {
 				t.Errorf("%s: %s has none", rendered.Sheet.Name, col.Header)
 			}

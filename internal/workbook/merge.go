@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/workbook/cell"
@@ -15,8 +16,8 @@ import (
 type Versions struct{ Base, Ours, Theirs []byte }
 
 // Merge returns our workbook with their edits, and brings it up to date with an estate.
-// Clashes describe what both sides edited differently. There ours stays, unless theirsWins.
-func Merge(v Versions, agreed *model.Estate, schemas schema.Source, theirsWins bool) (
+// Clashes describe what both sides edited differently. There ours stays, unless prefer is merge.Theirs.
+func Merge(v Versions, agreed *model.Estate, schemas schema.Source, prefer merge.Side) (
 	merged []byte, clashes []string, err error,
 ) {
 	// Once all three show the same estate, they differ only in what people have typed.
@@ -32,14 +33,16 @@ func Merge(v Versions, agreed *model.Estate, schemas schema.Source, theirsWins b
 		defer book.Close()
 		books = append(books, book)
 	}
-	base, ours, theirs := books[0], books[1], books[2]
+	base := books[0]
+	ours := books[1]
+	theirs := books[2]
 	for _, name := range theirs.Names() {
 		if name == table.LedgerSheet || name == summarySheet && ownsSummary(theirs) {
 			continue
 		}
 		m, err := newSheetMerge(name, base, ours, theirs)
 		if err == nil {
-			m.theirsWins = theirsWins
+			m.theirsWins = prefer == merge.Theirs
 			err = m.run()
 		}
 		if err != nil {
@@ -62,8 +65,8 @@ type sheetVersion struct {
 	rowAt         map[string]int
 }
 
-// readVersion keys a row by its ID, and a column by its header. A row without an ID goes by
-// its text. In the user's own sheet all goes by its place, but for what was added below some rows.
+// readVersion keys a row by its ID, and a column by its header. A row without an ID goes by its
+// text. A sheet of the user's has no IDs, so there the first placedRows rows go by their position.
 func readVersion(book *xlsx.Book, name string, placedRows int) (*sheetVersion, error) {
 	v := &sheetVersion{book: book, grid: &cell.Grid{Name: name}, rowAt: map[string]int{}}
 	if slices.Contains(book.Names(), name) {
@@ -100,7 +103,7 @@ func readVersion(book *xlsx.Book, name string, placedRows int) (*sheetVersion, e
 		v.rowAt[key] = r
 	}
 	// A row that one side has cleared is still in its place.
-	for r := len(v.rows); v.header < 0 && r < placedRows && placedRows != everyRow; r++ {
+	for r := len(v.rows); v.header < 0 && r < placedRows && placedRows != allRows; r++ {
 		v.rows = append(v.rows, fmt.Sprint("place ", r+1))
 		v.rowAt[v.rows[r]] = r
 	}

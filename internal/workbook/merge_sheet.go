@@ -12,10 +12,10 @@ import (
 	"github.com/tfsync/tfsync/internal/workbook/xlsx"
 )
 
-// everyRow has all the rows of a user's sheet go by their places.
-const everyRow = math.MaxInt
+// allRows, as readVersion's placedRows, keys every row of a user's sheet by its position.
+const allRows = math.MaxInt
 
-// sheetMerge makes their edits of one sheet in ours.
+// sheetMerge applies their edits of one sheet to ours.
 type sheetMerge struct {
 	base, ours, theirs *sheetVersion
 	theirsWins         bool
@@ -25,7 +25,7 @@ type sheetMerge struct {
 
 func newSheetMerge(name string, base, ours, theirs *xlsx.Book) (m *sheetMerge, err error) {
 	m = &sheetMerge{}
-	if m.base, err = readVersion(base, name, everyRow); err != nil {
+	if m.base, err = readVersion(base, name, allRows); err != nil {
 		return nil, err
 	}
 	if m.ours, err = readVersion(ours, name, len(m.base.rows)); err != nil {
@@ -122,7 +122,7 @@ func (m *sheetMerge) copyCell(ourRow, theirRow int, column string) {
 	if c := slices.Index(m.theirs.columns, column); c >= 0 {
 		m.editor.Copy(ourRow, m.ourColumn(column), m.theirs.place(theirRow, c), m.theirs.at(theirRow, c))
 	} else {
-		m.editor.Set(ourRow, m.ourColumn(column), "", false)
+		m.editor.Set(ourRow, m.ourColumn(column), "")
 	}
 }
 
@@ -170,7 +170,7 @@ func (m *sheetMerge) clearRemovedRows() {
 			}
 		}
 		for c := range m.ours.grid.Rows[r] {
-			m.editor.Set(r, c, "", false)
+			m.editor.Set(r, c, "")
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/workbook/booktest"
 )
 
@@ -43,7 +44,8 @@ func mergeCasesOfRows() map[string]mergeCase {
 			ours: newNSG("db"), theirs: newNSG("cache"),
 			edits: []string{"+ core_network_security_group.cache", "+ core_network_security_group.db"},
 		},
-		"the same new row": {ours: newNSG("db"), theirs: newNSG("db"), edits: []string{"+ core_network_security_group.db"}},
+		"the same new row": {ours: newNSG("db"), theirs: newNSG("db"),
+			edits: []string{"+ core_network_security_group.db"}},
 		"a removed row": {
 			ours: setMemory(16), theirs: func(b *book) { b.Must(b.RemoveRow("SecRulesinOCI", 4)) },
 			edits: []string{"memory_in_gbs: 8 -> 16", "security_rules...-> null"},
@@ -57,8 +59,9 @@ func mergeCasesOfRows() map[string]mergeCase {
 			edits: []string{"8 -> 32"}, clashes: []string{"Instances!"},
 		},
 		"a row that ours removed and theirs edited": {
-			ours: removeRule, theirs: func(b *book) { b.Set("SecRulesinOCI", 3, "Rule Description", "kept") }, theirsWins: true,
-			edits: []string{`"kept"`}, clashes: []string{"is removed in ours, and edited in theirs"},
+			ours: removeRule, theirs: func(b *book) { b.Set("SecRulesinOCI", 3, "Rule Description", "kept") },
+			theirsWins: true,
+			edits:      []string{`"kept"`}, clashes: []string{"is removed in ours, and edited in theirs"},
 		},
 	}
 }
@@ -82,7 +85,12 @@ func mergeCasesOfNotes() map[string]mergeCase {
 				b.Must(b.SetCellStr("Costs", "A5", "their line"))
 			},
 			cells: map[string]string{
-				"Costs A3": "big servers", "Costs B3": "70", "Costs D3": "840", "Costs A4": "", "Costs A5": "our line", "Costs A6": "their line",
+				"Costs A3": "big servers",
+				"Costs B3": "70",
+				"Costs D3": "840",
+				"Costs A4": "",
+				"Costs A5": "our line",
+				"Costs A6": "their line",
 			},
 		},
 	}
@@ -90,12 +98,22 @@ func mergeCasesOfNotes() map[string]mergeCase {
 
 func TestMergeKeepsBothSides(t *testing.T) {
 	agreed := sample(2, nil)
-	base := booktest.Edit(t, write(t, agreed, nil), func(b *book) { b.Fill("Costs", "Item|Price", "servers|50", "disks|5") })
+	base := booktest.Edit(t, write(t, agreed, nil), func(b *book) {
+		b.Fill("Costs", "Item|Price", "servers|50", "disks|5")
+	})
 	for _, cases := range []map[string]mergeCase{mergeCasesOfRows(), mergeCasesOfNotes()} {
 		for name, c := range cases {
 			t.Run(name, func(t *testing.T) {
-				versions := Versions{Base: base, Ours: booktest.Edit(t, base, c.ours), Theirs: booktest.Edit(t, base, c.theirs)}
-				merged, clashes, err := Merge(versions, agreed, schemas, c.theirsWins)
+				versions := Versions{
+					Base:   base,
+					Ours:   booktest.Edit(t, base, c.ours),
+					Theirs: booktest.Edit(t, base, c.theirs),
+				}
+				prefer := merge.Ours
+				if c.theirsWins {
+					prefer = merge.Theirs
+				}
+				merged, clashes, err := Merge(versions, agreed, schemas, prefer)
 				if err != nil {
 					t.Fatal(err)
 				}

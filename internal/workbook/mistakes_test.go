@@ -21,11 +21,15 @@ func TestQuietMistakesAreNamed(t *testing.T) {
 	}{{
 		name: "a sort that leaves out the ID column",
 		edit: func(b *book) {
-			first, second := b.Get("Instances", 3, "tfsync ID"), b.Get("Instances", 4, "tfsync ID")
+			first := b.Get("Instances", 3, "tfsync ID")
+			second := b.Get("Instances", 4, "tfsync ID")
 			b.Set("Instances", 3, "tfsync ID", second)
 			b.Set("Instances", 4, "tfsync ID", first)
 		},
-		problems: []string{"error Instances!...3: the rows were sorted or moved without this column: this row describes core_instance.app0"},
+		problems: []string{
+			"error Instances!...3: the rows were sorted or moved without this column: this row describes " +
+				"core_instance.app0",
+		},
 	}, {
 		name: "a row with no name does not join the one above",
 		edit: func(b *book) {
@@ -53,8 +57,10 @@ func TestQuietMistakesAreNamed(t *testing.T) {
 			b.Set("BlockVolumes", 3, "Size In GBs", 49, "Availability Domain(AD1|AD2|AD3)", "AD2")
 		},
 		problems: []string{
-			`warning Instances!...3: the Tags sheet has no key "Ops.Taem"; the nearest name is "Ops.Team"`, `warning Instances!...4: "ops" is not a value...one of "web","db"`,
-			"warning BlockVolumes!E3: OCI cannot shrink", "warning BlockVolumes!F3: ...forces replacement", "warning BlockVolumes!F3: the instance server-app0 is in another",
+			`warning Instances!...3: the Tags sheet has no key "Ops.Taem"; the nearest name is "Ops.Team"`,
+			`warning Instances!...4: "ops" is not a value...one of "web","db"`,
+			"warning BlockVolumes!E3: OCI cannot shrink", "warning BlockVolumes!F3: ...forces replacement",
+			"warning BlockVolumes!F3: the instance server-app0 is in another",
 		},
 	}, {
 		name: "text that the editor has converted",
@@ -65,7 +71,10 @@ func TestQuietMistakesAreNamed(t *testing.T) {
 			b.Must(b.SetCellStyle("Groups", "C3", "C3", scientific))
 			b.Set("Users", 3, "Description", time.Date(2025, 3, 4, 0, 0, 0, 0, time.UTC))
 		},
-		problems: []string{`warning Groups!C3: the editor has turned this text into a number or date, which is read as "1000"`, "warning Users!D3: the editor has turned"},
+		problems: []string{
+			`warning Groups!C3: the editor has turned this text into a number or date, which is read as "1000"`,
+			"warning Users!D3: the editor has turned",
+		},
 	}, {
 		name:     "a cleared plugin",
 		edit:     func(b *book) { b.Set("Instances", 3, "Plugin Zebra", "") },

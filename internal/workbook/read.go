@@ -5,6 +5,7 @@
 package workbook
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -39,21 +40,29 @@ func Read(data []byte, base *model.Estate, schemas schema.Source) (*Result, erro
 	}
 	defer book.Close()
 	if len(grids) == 0 {
-		return nil, fmt.Errorf("the workbook has none of CD3's sheets, such as Compartments or VCNs: check that it is the right file")
+		return nil, errors.New(
+			"the workbook has none of CD3's sheets, such as Compartments or VCNs: check that it is the right file")
 	}
 	ledger, _, err := readLedger(book)
 	if err != nil {
 		return nil, err
 	}
-	result := table.Read(table.Source{Sheets: all, Schemas: schemas, Base: base, Grids: grids, Ledger: ledger, Check: sheets.Check})
-	hideTyped(result, base, schemas)
+	result := table.Read(table.Source{
+		Sheets:  all,
+		Schemas: schemas,
+		Base:    base,
+		Grids:   grids,
+		Ledger:  ledger,
+		Check:   sheets.Check,
+	})
+	hideTypedSecrets(result, base, schemas)
 	for _, name := range others {
 		grid, err := book.Grid(name)
 		if err != nil {
 			return nil, err
 		}
 		if rows := dataRows(grid); rows > 0 {
-			result.Problems = append(result.Problems, unread(name, rows, all))
+			result.Problems = append(result.Problems, unreadSheetWarning(name, rows, all))
 		}
 	}
 	return result, nil
@@ -111,16 +120,18 @@ func dataRows(grid *cell.Grid) int {
 	return count
 }
 
-func unread(name string, rows int, all []*table.Sheet) Problem {
+func unreadSheetWarning(name string, rows int, all []*table.Sheet) Problem {
 	p := Problem{
-		Warning: true, Sheet: name, Fix: "write them in the code",
-		Cause: fmt.Sprintf("tfsync does not read this sheet, so its rows (%d) give no code", rows),
+		Warning: true,
+		Sheet:   name,
+		Fix:     "write them in the code",
+		Cause:   fmt.Sprintf("tfsync does not read this sheet, so its rows (%d) give no code", rows),
 	}
 	names := make([]string, len(all))
 	for i, s := range all {
 		names[i] = s.Name
 	}
-	if nearest, slip := cell.Nearest(name, names); slip {
+	if nearest, isTypo := cell.Nearest(name, names); isTypo {
 		p.Fix = "the nearest sheet name is " + nearest
 	}
 	return p

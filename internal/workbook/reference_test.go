@@ -21,10 +21,13 @@ const referenceFile = "../../docs/workbook-columns.md"
 func TestColumnReferenceIsCurrent(t *testing.T) {
 	var b strings.Builder
 	b.WriteString("# Workbook columns\n\n" +
-		"Each sheet's columns, and the argument that each sets. Bold columns are mandatory. The [workbook page](workbook.md) has the rules that all sheets share.\n\n" +
-		"`go test ./internal/workbook -run Reference -update` writes this page from the tables in `internal/workbook/sheets`.\n")
+		"Each sheet's columns, and the argument that each sets. Bold columns are mandatory. " +
+		"The [workbook page](workbook.md) has the rules that all sheets share.\n\n" +
+		"`go test ./internal/workbook -run Reference -update` writes this page from the tables in " +
+		"`internal/workbook/sheets`.\n")
 	for _, sheet := range table.Render(sheets.All(), &model.Estate{}, schemas, nil) {
-		fmt.Fprintf(&b, "\n## %s\n\n%s\n\n| Column | Sets | Holds |\n|---|---|---|\n", sheet.Sheet.Name, strings.ReplaceAll(sheet.Sheet.Help, "<", `\<`))
+		fmt.Fprintf(&b, "\n## %s\n\n%s\n\n| Column | Sets | Holds |\n|---|---|---|\n", sheet.Sheet.Name,
+			strings.ReplaceAll(sheet.Sheet.Help, "<", `\<`))
 		for i, col := range sheet.Columns {
 			if col.Header != table.RegionHeader {
 				b.WriteString(referenceRow(col, sheet.Layout, i))
@@ -78,7 +81,8 @@ func TestColumnsNameRealArguments(t *testing.T) {
 			switch {
 			case p.Block != "":
 				// Some parts make their own elements from a value that is no list.
-				if f = parent.Block.At(model.P(p.Block)); f != nil && f.Elem == nil {
+				f = parent.Block.At(model.P(p.Block))
+				if f != nil && f.Elem == nil {
 					continue
 				}
 				f = f.Step(0)
@@ -98,7 +102,9 @@ func TestColumnsNameRealArguments(t *testing.T) {
 			for path := range p.Fixed {
 				paths = append(paths, path)
 			}
-			for _, path := range slices.DeleteFunc(paths, func(path string) bool { return path == "" || f.Block == nil }) {
+			for _, path := range slices.DeleteFunc(paths, func(path string) bool {
+				return path == "" || f.Block == nil
+			}) {
 				if f.Block.At(model.P(path)) == nil || !f.Block.At(model.P(path)[:1]).Settable() {
 					t.Errorf("%s: a %s has no argument %s", sheet, p.Noun, path)
 				}

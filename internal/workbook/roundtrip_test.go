@@ -19,8 +19,9 @@ import (
 
 func hostile() *rapid.Generator[string] {
 	pieces := rapid.SampledFrom([]string{
-		"a", "b", "A", " ", ";", "=", ",", ":", "::", "@", "\n", "\r", "\t", "\u00a0", "\u200b", "\x01", `"`, "'", `\`, `\n`, `\u{3b}`, "${", "${var.x}", "${oci_a.b.id}",
-		"%{", "=1+1", "_x000A_", "é", "😀", "n", "y", "-", "null", "N/A", "#REF!", "root", "<END>", "007", "1e3", "TRUE", " [app0]", "ocid1.vcn.oc1..x", cell.InCode,
+		"a", "b", "A", " ", ";", "=", ",", ":", "::", "@", "\n", "\r", "\t", "\u00a0", "\u200b", "\x01", `"`, "'",
+		`\`, `\n`, `\u{3b}`, "${", "${var.x}", "${oci_a.b.id}", "%{", "=1+1", "_x000A_", "é", "😀", "n", "y", "-",
+		"null", "N/A", "#REF!", "root", "<END>", "007", "1e3", "TRUE", " [app0]", "ocid1.vcn.oc1..x", cell.InCode,
 	})
 	return rapid.Map(rapid.SliceOfN(pieces, 1, 3), func(parts []string) string { return strings.Join(parts, "") })
 }
@@ -50,7 +51,8 @@ func TestRoundTripIsExact(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		apps := rapid.IntRange(1, 3).Draw(t, "apps")
-		plain, estate := sample(apps, nil), sample(apps, func(plain string) string { return hostile().Draw(t, plain) })
+		plain := sample(apps, nil)
+		estate := sample(apps, func(plain string) string { return hostile().Draw(t, plain) })
 		thin(t, plain, estate)
 		data := write(t, estate, nil)
 		wantSame(t, estate, wantNoErrors(t, read(t, data, estate)))
@@ -87,14 +89,16 @@ func TestWhatACellCannotHoldStaysInTheCode(t *testing.T) {
 	resources[address("core_vcn", "app0")].Config["freeform_tags"] = object{"token": model.Secret{Value: "TOPSECRET"}}
 	resources[address("core_subnet", "app0_web")].Config["display_name"] = "=HYPERLINK(A1)"
 	data := write(t, estate, nil)
-	if xml := unpacked(t, data); strings.Contains(xml, "TOPSECRET") || strings.Contains(xml, "<f>") || strings.Contains(xml, "😀") {
+	xml := unpacked(t, data)
+	if strings.Contains(xml, "TOPSECRET") || strings.Contains(xml, "<f>") || strings.Contains(xml, "😀") {
 		t.Error("the file holds a secret, a formula or part of a value")
 	}
 	if !bytes.Equal(data, write(t, estate, nil)) {
 		t.Error("the same estate gave other bytes")
 	}
 	data = booktest.Edit(t, data, func(b *booktest.Book) {
-		if got := b.Get("Groups", 3, "Description") + b.Get("Users", 3, "Description"); got != cell.TooLong+cell.InCode {
+		got := b.Get("Groups", 3, "Description") + b.Get("Users", 3, "Description")
+		if got != cell.TooLong+cell.InCode {
 			t.Errorf("the cells say %.80q", got)
 		}
 	})

@@ -6,9 +6,9 @@ import (
 	"github.com/tfsync/tfsync/internal/secret"
 )
 
-// hideTyped makes a secret of each credential that was typed into an ordinary
+// hideTypedSecrets makes a secret of each credential that was typed into an ordinary
 // cell, such as a tag. Generate then moves it to the secrets file like a password.
-func hideTyped(result *Result, base *model.Estate, schemas schema.Source) {
+func hideTypedSecrets(result *Result, base *model.Estate, schemas schema.Source) {
 	known := map[model.Address]*model.Resource{}
 	if base != nil {
 		known = base.ByAddress()
@@ -24,7 +24,8 @@ func hideTyped(result *Result, base *model.Estate, schemas schema.Source) {
 	}
 }
 
-// withTypedHidden leaves alone what the base has in clear too. The base is nil for a new row.
+// withTypedHidden hides a resource's newly typed secrets. A value that the base has
+// in clear too stays as it is. The base is nil for a new row.
 func withTypedHidden(block *schema.Block, r, base *model.Resource) *model.Resource {
 	var old model.Object
 	if base != nil {

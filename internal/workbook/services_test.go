@@ -3,7 +3,9 @@ package workbook
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,16 +16,24 @@ import (
 	"github.com/tfsync/tfsync/internal/workbook/table"
 )
 
+// continuation is a backslash at the end of a line, which goes on in the next one.
+var continuation = regexp.MustCompile(`\\\n\t*`)
+
+func linesOf(text string) iter.Seq[string] {
+	return strings.Lines(continuation.ReplaceAllString(strings.TrimSpace(text), ""))
+}
+
 // typed builds a workbook from lines. One that starts with # names a sheet, and
 // the others are its rows, with | between cells.
-func typed(t *testing.T, text string) []byte {
+func typed(t testing.TB, text string) []byte {
 	t.Helper()
 	book := excelize.NewFile()
 	sheet, row := "", 0
-	for line := range strings.Lines(strings.TrimSpace(text)) {
+	for line := range linesOf(text) {
 		var err error
 		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "#"); ok {
-			sheet, row = name, 0
+			sheet = name
+			row = 0
 			_, err = book.NewSheet(sheet)
 		} else {
 			row++
@@ -36,7 +46,7 @@ func typed(t *testing.T, text string) []byte {
 	return saved(t, book)
 }
 
-func saved(t *testing.T, book *excelize.File) []byte {
+func saved(t testing.TB, book *excelize.File) []byte {
 	t.Helper()
 	data, err := book.WriteToBuffer()
 	if err != nil {
@@ -54,24 +64,28 @@ func opened(t *testing.T, data []byte) *excelize.File {
 	return book
 }
 
-// retype changes cells. Each edit is a sheet, the text of one of its cells, and the new text.
-func retype(t *testing.T, book *excelize.File, edits [][3]string) {
+// cellEdit replaces the text of the one cell of a sheet that has it.
+type cellEdit struct{ sheet, old, new string }
+
+func retype(t *testing.T, book *excelize.File, edits []cellEdit) {
 	t.Helper()
 	for _, edit := range edits {
-		found, _ := book.SearchSheet(edit[0], edit[1])
-		if len(found) != 1 || book.SetCellValue(edit[0], found[0], edit[2]) != nil {
-			t.Fatalf("%s has %s in %v", edit[0], edit[1], found)
+		found, _ := book.SearchSheet(edit.sheet, edit.old)
+		if len(found) != 1 || book.SetCellValue(edit.sheet, found[0], edit.new) != nil {
+			t.Fatalf("%s has %s in %v", edit.sheet, edit.old, found)
 		}
 	}
 }
 
-// wantOneErrorEach spoils good rows. Each case is some of their text, its replacement, and the cell to blame.
-func wantOneErrorEach(t *testing.T, rows string, cases [][3]string) {
+// mistake replaces some text of good rows, and names the cell to blame.
+type mistake struct{ old, new, where string }
+
+func wantOneErrorEach(t *testing.T, rows string, cases []mistake) {
 	t.Helper()
 	for _, c := range cases {
-		errs := read(t, typed(t, strings.Replace(rows, c[0], c[1], 1)), nil).Errors()
-		if len(errs) != 1 || errs[0].Where() != c[2] {
-			t.Errorf("%s gives %v, want one error at %s", c[1], errs, c[2])
+		errs := read(t, typed(t, strings.Replace(rows, c.old, c.new, 1)), nil).Errors()
+		if len(errs) != 1 || errs[0].Where() != c.where {
+			t.Errorf("%s gives %v, want one error at %s", c.new, errs, c.where)
 		}
 	}
 }
@@ -90,7 +104,7 @@ func removeEnd(t *testing.T, book *excelize.File, sheet string) {
 // wantValues checks lines of the form "type.label path = value".
 func wantValues(t *testing.T, e *model.Estate, lines string) {
 	t.Helper()
-	for line := range strings.Lines(strings.TrimSpace(lines)) {
+	for line := range linesOf(lines) {
 		where, want, _ := strings.Cut(strings.TrimSpace(line), " = ")
 		address, path, _ := strings.Cut(where, " ")
 		i := slices.IndexFunc(e.Resources, func(r *model.Resource) bool { return r.Address.String() == "oci_"+address })
@@ -178,8 +192,10 @@ func TestServiceSheetsReadTypedRows(t *testing.T) {
 	wantValues(t, e, `
 		identity_domains_user.audit_example_org idcs_endpoint = <var partners>
 		identity_domains_user.audit_example_org emails.1.value = audit@example.org
-		identity_domains_user.audit_example_org urnietfparamsscimschemasoracleidcsextension_oci_tags.0.defined_tags.0.namespace = Ops
-		identity_domains_user.audit_example_org urnietfparamsscimschemasoracleidcsextensioncapabilities_user.0.can_use_db_credentials = false
+		identity_domains_user.audit_example_org \
+			urnietfparamsscimschemasoracleidcsextension_oci_tags.0.defined_tags.0.namespace = Ops
+		identity_domains_user.audit_example_org \
+			urnietfparamsscimschemasoracleidcsextensioncapabilities_user.0.can_use_db_credentials = false
 		identity_user.audit_example_org name = audit@example.org
 		identity_domains_group.auditors members.0.ocid = <audit_example_org.ocid>
 		identity_domains_dynamic_resource_group.scanners attribute_sets = all
@@ -200,13 +216,15 @@ func TestServiceSheetsReadTypedRows(t *testing.T) {
 		mysql_mysql_configuration.tuned variables.0.autocommit = false
 		ons_subscription.alerts_email endpoint = ops@example.com
 		ons_subscription.alerts_slack endpoint = <secret https://hooks.example.com/T0KEN>
-		events_rule.watch condition = {"eventType":["com.oraclecloud.virtualnetwork.deletevcn","com.oraclecloud.virtualnetwork.updatevcn"],"data":{"resourceId":["<var >"]}}
+		events_rule.watch condition = {"eventType":["com.oraclecloud.virtualnetwork.deletevcn",\
+			"com.oraclecloud.virtualnetwork.updatevcn"],"data":{"resourceId":["<var >"]}}
 		events_rule.watch actions.0.actions.1.function_id = ocid1.fnfunc.oc1.iad.a
 		sch_service_connector.audit source.0.log_sources.0.log_group_id = _Audit_Include_Subcompartment
 		sch_service_connector.audit source.0.log_sources.1.log_id = <var web>`)
 
 	ledger := e.ByAddress()[model.Address{Type: "oci_database_database", Name: "ledger"}]
-	if home := e.ByAddress()[ledger.References()[0]]; e.Variables[home.Config["vm_cluster_id"].(model.Input).Name].Title != "two" {
+	home := e.ByAddress()[ledger.References()[0]]
+	if e.Variables[home.Config["vm_cluster_id"].(model.Input).Name].Title != "two" {
 		t.Errorf("the database is in the home on %v", home.Config["vm_cluster_id"])
 	}
 	wantSame(t, e, wantNoErrors(t, read(t, write(t, e, nil), e)))
@@ -215,7 +233,7 @@ func TestServiceSheetsReadTypedRows(t *testing.T) {
 func TestServiceSheetsReadEdits(t *testing.T) {
 	e := wantNoErrors(t, read(t, typed(t, serviceRows), nil))
 	book := opened(t, write(t, e, nil))
-	retype(t, book, [][3]string{
+	retype(t, book, []cellEdit{
 		{"Events", "updatevcn", "createvcn"},
 		{"MySQL-Configurations", "500", "900"},
 		{"Users", "Ops.Team=a", "Ops.Team=b;Ops.Site=c"},
@@ -226,11 +244,14 @@ func TestServiceSheetsReadEdits(t *testing.T) {
 		t.Errorf("the webhook's URL is in %v", found)
 	}
 	wantValues(t, wantNoErrors(t, read(t, saved(t, book), e)), `
-		events_rule.watch condition = {"eventType":["com.oraclecloud.virtualnetwork.deletevcn","com.oraclecloud.virtualnetwork.createvcn"],"data":{"resourceId":["<var >"]}}
+		events_rule.watch condition = {"eventType":["com.oraclecloud.virtualnetwork.deletevcn",\
+			"com.oraclecloud.virtualnetwork.createvcn"],"data":{"resourceId":["<var >"]}}
 		mysql_mysql_configuration.tuned variables.0.max_connections = 900
 		mysql_mysql_configuration.tuned variables.0.autocommit = false
-		identity_domains_user.audit_example_org urnietfparamsscimschemasoracleidcsextension_oci_tags.0.defined_tags.0.value = b
-		identity_domains_user.audit_example_org urnietfparamsscimschemasoracleidcsextension_oci_tags.0.defined_tags.1.key = Site
+		identity_domains_user.audit_example_org \
+			urnietfparamsscimschemasoracleidcsextension_oci_tags.0.defined_tags.0.value = b
+		identity_domains_user.audit_example_org \
+			urnietfparamsscimschemasoracleidcsextension_oci_tags.0.defined_tags.1.key = Site
 		database_autonomous_database.shop data_storage_size_in_gb = <nil>
 		database_autonomous_database.shop data_storage_size_in_tbs = 1
 		budget_alert_rule.launch_forecast_20 threshold_type = PERCENTAGE
@@ -238,7 +259,7 @@ func TestServiceSheetsReadEdits(t *testing.T) {
 }
 
 func TestServiceSheetsNameBadCells(t *testing.T) {
-	wantOneErrorEach(t, serviceRows, [][3]string{
+	wantOneErrorEach(t, serviceRows, []mistake{
 		{"2024/6/11", "06/11/2024", "Budgets!H2"},
 		{"ECDSA|521", "ECDSA|66", "KMS!G3"},
 		{"max_connections", "max_conections", "MySQL-Configurations!E3"},
@@ -251,12 +272,14 @@ func TestServiceSheetsNameBadCells(t *testing.T) {
 // The rows below <END> are CD3's own examples of its grammar. They name things
 // that the templates lack, which is the only fault allowed here.
 func TestServiceSheetsReadCD3Samples(t *testing.T) {
-	for _, name := range []string{"CD3-CIS-template.xlsx", "CD3-CIS-ManagementServices-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx"} {
+	for _, name := range []string{
+		"CD3-CIS-template.xlsx", "CD3-CIS-ManagementServices-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx",
+	} {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			book := opened(t, realWorkbook(t, name))
 			for _, sheet := range []string{
-				"ADB", "EXA-Infra", "EXA-VMClusters", "EXA-DBHomes", "EXA-CDBs", "EXA-PDBs", "KMS", "MySQL-DBSystems", "MySQL-Configurations",
-				"Notifications", "ServiceConnectors",
+				"ADB", "EXA-Infra", "EXA-VMClusters", "EXA-DBHomes", "EXA-CDBs", "EXA-PDBs", "KMS", "MySQL-DBSystems",
+				"MySQL-Configurations", "Notifications", "ServiceConnectors",
 			} {
 				removeEnd(t, book, sheet)
 			}

@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -28,15 +29,18 @@ Phoenix|root|west|rpc::ashburn::east|to-east
 Region|Compartment Name|Display Name|Availability Domain(AD1 AD2 AD3)|Network Details|Source Details|Shape
 Ashburn|root|web-1|AD1|hub::edge|image::Linux|VM.Standard2.1
 #LB-Hostname-Certs
-Region|Compartment Name|LBR Name|Shape(10Mbps 100Mbps 400Mbps 8000Mbps flexible)|Network Details|Reserved IP (Y N OCID)|LBR Hostname(Name:Hostname)|Certificate Name|Private Key|Public Cert
+Region|Compartment Name|LBR Name|Shape(10Mbps 100Mbps 400Mbps 8000Mbps flexible)|Network Details|\
+	Reserved IP (Y N OCID)|LBR Hostname(Name:Hostname)|Certificate Name|Private Key|Public Cert
 Ashburn|root|shop|100mbps|hub::edge|y|www:www.example.com, apex:example.com|old|/keys/old.key|/keys/old.crt
 ||shop|||||new|-----BEGIN PRIVATE KEY-----k|-----BEGIN CERTIFICATE-----c
 #LB-BackendSet-BackendServer
-Region|LBR Name|Backend Set Name|Backend ServerComp@ServerName:Port|Backup <Backend Server Name>|Cookie Session(n LB Backend Server)|Cookie Name
+Region|LBR Name|Backend Set Name|Backend ServerComp@ServerName:Port|Backup <Backend Server Name>|\
+	Cookie Session(n LB Backend Server)|Cookie Name
 Ashburn|shop|web|root@web-1:80, &10.0.0.9:80, 2001:db8::9:80|web-1|LB|route
 ||api|10.0.0.9:8080
 #LB-RuleSet
-Region|LBR Name|Rule Set Name|Action|Allowed Methods|Status Code|Attribute Name|Attribute Value|Redirect URI Host:Port|Redirect URI Protocol:Path
+Region|LBR Name|Rule Set Name|Action|Allowed Methods|Status Code|Attribute Name|Attribute Value|\
+	Redirect URI Host:Port|Redirect URI Protocol:Path
 Ashburn|shop|guard|CONTROL_ACCESS_USING_HTTP_METHODS|"GET","PUT"|405
 ||||PROPFIND
 |||REDIRECT|||PATH|/a|{host}:{port}|https:/b:c
@@ -44,11 +48,13 @@ Ashburn|shop|guard|CONTROL_ACCESS_USING_HTTP_METHODS|"GET","PUT"|405
 Region|LBR Name|Routing Policy Name|Rules
 Ashburn|shop|paths|api::any(http.request.url.path sw '/a', http.request.url.path sw '/b')::api
 #LB-Listener
-Region|LBR Name|Listener Name|Backend Set Name|Listener Port|Routing Policy Name|LBR Hostnames (Name)|UseSSL (y n)|Certificate Name or OCID
+Region|LBR Name|Listener Name|Backend Set Name|Listener Port|Routing Policy Name|LBR Hostnames (Name)|\
+	UseSSL (y n)|Certificate Name or OCID
 Ashburn|shop|https|web|443|paths|apex||new
 ||http|web|80|||n
 #NLB-Listeners
-Region|Compartment Name|NLB Name|Network Details|Listener Name|Backend Set Name|Listener Protocol(UDP TCP UDP/TCP Any)|Listener Port
+Region|Compartment Name|NLB Name|Network Details|Listener Name|Backend Set Name|\
+	Listener Protocol(UDP TCP UDP/TCP Any)|Listener Port
 Ashburn|root|gate|hub::edge|dns|resolvers|udp/tcp|53
 ||||all|resolvers|Any|0
 #NLB-BackendSets-BackendServers
@@ -112,7 +118,8 @@ func TestTrafficSheetsReadTypedRows(t *testing.T) {
 		`+securityRule+`two inspection = INTRUSION_DETECTION
 		`+securityRule+`last position = two`)
 	for addr, path := range map[model.Address]string{
-		{Type: "oci_core_public_ip", Name: "shop_reserved_ip"}: "private_ip_id", {Type: "oci_load_balancer_certificate", Name: "old"}: "private_key",
+		{Type: "oci_core_public_ip", Name: "shop_reserved_ip"}: "private_ip_id",
+		{Type: "oci_load_balancer_certificate", Name: "old"}:   "private_key",
 	} {
 		if !e.ByAddress()[addr].Ignores(model.P(path)) {
 			t.Errorf("%s does not ignore %s", addr, path)
@@ -135,7 +142,7 @@ func rowWith(t *testing.T, book *excelize.File, sheet, text string) int {
 func TestTrafficSheetsReadEdits(t *testing.T) {
 	e := wantNoErrors(t, read(t, typed(t, trafficRows), nil))
 	book := opened(t, write(t, e, nil))
-	retype(t, book, [][3]string{
+	retype(t, book, []cellEdit{
 		{"LB-BackendSet-BackendServer", "10.0.0.9:8080", "10.0.0.9:8080,web-1:8080"},
 		{"LB-BackendSet-BackendServer", "root@web-1:80", "10.0.0.9"},
 		{"LB-BackendSet-BackendServer", "LB", "Backend Server"},
@@ -146,9 +153,14 @@ func TestTrafficSheetsReadEdits(t *testing.T) {
 	})
 	const rules = "Firewall-Policy-SecRule"
 	at := rowWith(t, book, rules, "last")
-	if book.InsertRows(rules, at, 1) != nil || book.SetSheetRow(rules, fmt.Sprint("A", at), &[]string{"Ashburn", "wall", "three", "", "", "", "", "", "ALLOW"}) != nil ||
-		book.SetSheetRow(rules, fmt.Sprint("A", at+2), &[]string{"Ashburn", "wall", "zero", "", "", "", "", "", "DROP", "before_rule::one"}) != nil {
-		t.Fatal("cannot add the rules")
+	three := []string{"Ashburn", "wall", "three", "", "", "", "", "", "ALLOW"}
+	zero := []string{"Ashburn", "wall", "zero", "", "", "", "", "", "DROP", "before_rule::one"}
+	err := errors.Join(
+		book.InsertRows(rules, at, 1),
+		book.SetSheetRow(rules, fmt.Sprint("A", at), &three),
+		book.SetSheetRow(rules, fmt.Sprint("A", at+2), &zero))
+	if err != nil {
+		t.Fatal(err)
 	}
 	edited := wantNoErrors(t, read(t, saved(t, book), e))
 	wantValues(t, edited, `
@@ -178,13 +190,14 @@ func TestRemovingAFirewallRuleWarnsOfItsFollower(t *testing.T) {
 	if err := book.RemoveRow(rules, rowWith(t, book, rules, "two")); err != nil {
 		t.Fatal(err)
 	}
-	if problems := read(t, saved(t, book), e).Problems; len(problems) != 1 || !strings.Contains(problems[0].Cause, "no rule two") {
+	if problems := read(t, saved(t, book), e).Problems; len(problems) != 1 ||
+		!strings.Contains(problems[0].Cause, "no rule two") {
 		t.Errorf("the problems are %v", problems)
 	}
 }
 
 func TestTrafficSheetsNameBadCells(t *testing.T) {
-	wantOneErrorEach(t, trafficRows, [][3]string{
+	wantOneErrorEach(t, trafficRows, []mistake{
 		{"Phoenix|root|west|rpc::ashburn::east|to-east", "Phoenix|root|west", "DRGs!D2"},
 		{"|-----BEGIN CERTIFICATE-----c", "|-----BEGIN PRIVATE KEY-----c", "LB-Hostname-Certs!J3"},
 		{"api|10.0.0.9:8080", "api|10.0.0.256:8080", "LB-BackendSet-BackendServer!D3"},
@@ -200,11 +213,15 @@ func TestTrafficSheetsNameBadCells(t *testing.T) {
 
 // CD3's examples name things that its templates lack, and leave some mandatory cells blank.
 func TestTrafficSheetsReadCD3Samples(t *testing.T) {
-	for _, name := range []string{"CD3-CIS-template.xlsx", "CD3-SingleVCN-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx", "older/CD3-CIS-template-v9.2.1.xlsx"} {
+	for _, name := range []string{
+		"CD3-CIS-template.xlsx", "CD3-SingleVCN-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx",
+		"older/CD3-CIS-template-v9.2.1.xlsx",
+	} {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			book := opened(t, realWorkbook(t, name))
 			for _, sheet := range book.GetSheetList() {
-				if !strings.Contains(sheet, "LB-") && !strings.HasSuffix(sheet, "Set") && !strings.HasPrefix(sheet, "BackendSet") && sheet != "DRGs" {
+				if !strings.Contains(sheet, "LB-") && !strings.HasSuffix(sheet, "Set") &&
+					!strings.HasPrefix(sheet, "BackendSet") && sheet != "DRGs" {
 					continue
 				}
 				removeEnd(t, book, sheet)

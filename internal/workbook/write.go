@@ -90,19 +90,23 @@ func hasResources(t *table.Table) bool { return len(t.Rows) > 0 && t.Sheet.Setti
 
 func column(col table.Column) xlsx.Column {
 	return xlsx.Column{
-		Header: col.Header, Choices: col.Choices, List: col.List, Number: col.Number,
+		Header:    col.Header,
+		Choices:   col.Choices,
+		List:      col.List,
+		Number:    col.Number,
 		Mandatory: col.Mandatory && col.Default == "",
 	}
 }
 
-func idColumn() xlsx.Column { return xlsx.Column{Header: table.IDHeader, Quiet: true} }
+func idColumn() xlsx.Column { return xlsx.Column{Header: table.IDHeader, Greyed: true} }
 
 func page(t *table.Table) xlsx.Page {
 	p := xlsx.Page{Name: t.Sheet.Name, Help: t.Sheet.Help, Rows: make([][]string, len(t.Rows))}
 	var listed []int
 	for i, col := range t.Columns {
 		if !col.Optional {
-			listed, p.Columns = append(listed, i), append(p.Columns, column(col))
+			listed = append(listed, i)
+			p.Columns = append(p.Columns, column(col))
 		}
 	}
 	if t.Sheet.Settings == nil {
@@ -122,10 +126,13 @@ func page(t *table.Table) xlsx.Page {
 // summary lists the sheets that have rows, and then the empty ones. NameOf returns "" for one that the workbook lacks.
 func summary(estate *model.Estate, tables []*table.Table, nameOf func(*table.Table) string) xlsx.Page {
 	p := xlsx.Page{
-		Name: summarySheet, Links: true,
+		Name:  summarySheet,
+		Links: true,
 		Help: fmt.Sprintf("%s, revision %s: %d resources in %s.\n"+
-			"Edit the sheets, save, and run `tfsync generate` to turn the edits into code. `tfsync validate` only checks them.\n"+
-			"A sheet with 0 rows may be hidden. To fill it in, right-click any tab and choose Unhide (Show Sheet in LibreOffice).",
+			"Edit the sheets, save, and run `tfsync generate` to turn the edits into code. "+
+			"`tfsync validate` only checks them.\n"+
+			"A sheet with 0 rows may be hidden. "+
+			"To fill it in, right-click any tab and choose Unhide (Show Sheet in LibreOffice).",
 			summaryTitle, table.Revision(tables), len(estate.Resources), strings.Join(estate.Regions, ", ")),
 		Columns: []xlsx.Column{{Header: "Sheet"}, {Header: "Rows", Number: true}, {Header: "What it holds"}},
 	}

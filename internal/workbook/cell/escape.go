@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -28,7 +29,8 @@ var (
 // writes them.
 func Escape(text string, separators ...string) string {
 	var b strings.Builder
-	done, composed := 0, norm.NFC.IsNormalString(text)
+	done := 0
+	composed := norm.NFC.IsNormalString(text)
 	for i, r := range text {
 		// Clean would join an accent to what is before it, which may be a separator.
 		joins := r > unicode.MaxASCII && (!composed || i == 0 && !norm.NFC.PropertiesString(text).BoundaryBefore())
@@ -45,11 +47,12 @@ func Escape(text string, separators ...string) string {
 	return b.String() + text[done:]
 }
 
+// needsEscape reports whether the rune r, at byte i of text, would be lost or misread as it is.
 func needsEscape(text string, i int, r rune, separators []string) bool {
 	rest := text[i:]
 	edge := i == 0 || len(rest) == utf8.RuneLen(r)
 	switch {
-	case r == ' ' && edge, r != ' ' && unicode.IsSpace(r), unicode.IsControl(r), invisible(r):
+	case r == ' ' && edge, r != ' ' && unicode.IsSpace(r), unicode.IsControl(r), isInvisible(r):
 		return true
 	case i == 0 && (meansBlank(text) || IsMarker(text) || IsError(text)):
 		return true
@@ -67,7 +70,7 @@ func needsEscape(text string, i int, r rune, separators []string) bool {
 	return false
 }
 
-func invisible(r rune) bool { return r == 0x200b || r == 0xfeff || r == 0xfffe || r == 0xffff }
+func isInvisible(r rune) bool { return r == 0x200b || r == 0xfeff || r == 0xfffe || r == 0xffff }
 
 // Unescape is the inverse of Escape.
 func Unescape(text string) string {
@@ -93,7 +96,7 @@ func Clean(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r == '\r' || r > unicode.MaxASCII }) {
 		text = strings.Map(func(r rune) rune {
 			switch {
-			case invisible(r):
+			case isInvisible(r):
 				return -1
 			case r == '\r':
 				return '\n'
@@ -104,7 +107,8 @@ func Clean(text string) string {
 		}, strings.ReplaceAll(text, "\r\n", "\n"))
 		text = norm.NFC.String(text)
 	}
-	if text = strings.TrimSpace(text); meansBlank(text) {
+	text = strings.TrimSpace(text)
+	if meansBlank(text) {
 		return ""
 	}
 	return text
@@ -144,9 +148,7 @@ func Fits(text string) bool {
 	}
 	units := 0
 	for _, r := range text {
-		if units++; r > 0xffff {
-			units++
-		}
+		units += utf16.RuneLen(r)
 	}
 	return units <= limit
 }

@@ -3,14 +3,9 @@ package cell
 import (
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/agext/levenshtein"
-
-	"github.com/tfsync/tfsync/internal/didyoumean"
 )
 
 // Split returns the items of a list, trimmed and still escaped. Blank items are
@@ -18,7 +13,8 @@ import (
 func Split(text, sep string) []string {
 	var items []string
 	for item := range strings.SplitSeq(strings.ReplaceAll(text, "\n", sep), sep) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -83,38 +79,6 @@ func Number(text string) (digits string, ok bool) {
 	if err != nil || math.Abs(f) > 1e30 {
 		return "", false
 	}
+	// Adding zero turns -0 into 0.
 	return strconv.FormatFloat(f+0, 'f', -1, 64), true
-}
-
-// Nearest returns the name that is most like text, or "", and whether it is so close
-// that text is probably a slip of the hand.
-func Nearest(text string, names []string) (name string, slip bool) {
-	name = didyoumean.Nearest(text, names)
-	return name, name != "" && levenshtein.Distance(strings.ToLower(text), strings.ToLower(name), nil) <= min(2, len(text)/3)
-}
-
-// Grid is the text of one sheet, cleaned, with merged cells filled in.
-type Grid struct {
-	Name string
-	Rows [][]string
-	// Idle lists the formulas that give nothing, by row and column from 0, and
-	// Unknown those among them that could not be calculated.
-	Idle, Unknown map[[2]int]bool
-	// Shown returns a cell as a spreadsheet program displays it. Rows holds
-	// TRUE as 1, and a date as a number of days.
-	Shown func(row, column int) string
-}
-
-// Name returns a cell's name, such as "B3", from its row and column from 0.
-func Name(row, column int) string {
-	letters := ""
-	for column++; column > 0; column = (column - 1) / 26 {
-		letters = string(rune('A'+(column-1)%26)) + letters
-	}
-	return letters + strconv.Itoa(row+1)
-}
-
-// Blank reports whether no cell has text.
-func Blank(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(text string) bool { return text != "" })
 }

@@ -11,23 +11,40 @@ import (
 const autonomousType = "oci_database_autonomous_database"
 
 func autonomousSheet() *t.Sheet {
-	source := t.Target{Noun: "autonomous database", Types: []string{autonomousType}, Kind: "autonomousdatabase", AnyRegion: true}
+	source := t.Target{
+		Noun:      "autonomous database",
+		Types:     []string{autonomousType},
+		Kind:      "autonomousdatabase",
+		AnyRegion: true,
+	}
 	return &t.Sheet{
-		Name: "ADB", Help: "Autonomous databases, one a row. CPU Detail is ECPU::2 or OCPU::1, and the size TB::1 or GB::100. Network Details makes a private endpoint.",
+		Name: "ADB",
+		Help: "Autonomous databases, one a row. CPU Detail is ECPU::2 or OCPU::1, and the size TB::1 or GB::100. " +
+			"Network Details makes a private endpoint.",
 		Parts: []*t.Part{{
-			Noun: "autonomous database", Type: autonomousType, Key: []string{"Compartment Name", "ADB Display Name"},
-			Columns: t.Tagged("", t.CompartmentName(), displayName("ADB Display Name"),
+			Noun: "autonomous database",
+			Type: autonomousType,
+			Key:  []string{"Compartment Name", "ADB Display Name"},
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				displayName("ADB Display Name"),
 				t.Col("Source ID", "source_id", t.Ref(source)).Note("A new row with one is a full clone."),
-				t.Col("Network Details", "subnet_id", autonomousSubnet()).Was("Subnet Name"),
+				t.Col("Network Details", "subnet_id", autonomousSubnet()).Formerly("Subnet Name"),
 				t.Col("Whitelisted IP Addresses", "whitelisted_ips", t.List(",", t.Text())),
 				t.Col("DB Name", "db_name", t.Text()).Must(),
 				t.Col("Database Edition", "database_edition", t.Enum("STANDARD_EDITION", "ENTERPRISE_EDITION")),
-				autonomousPassword(), autonomousCPU(), t.Col("Private Endpoint IP", "private_endpoint_ip", t.IP()),
-				t.Col("Is Auto Scaling Enabled", "is_auto_scaling_enabled", t.Bool()), autonomousStorage(),
+				autonomousPassword(),
+				autonomousCPU(),
+				t.Col("Private Endpoint IP", "private_endpoint_ip", t.IP()),
+				t.Col("Is Auto Scaling Enabled", "is_auto_scaling_enabled", t.Bool()),
+				autonomousStorage(),
 				t.Col("Database Workload", "db_workload", t.Enum("ADW=DW", "ATP=OLTP", "JSON=AJD", "APEX").Open()),
-				t.Col("DB Version", "db_version", t.Text()), t.Col("License Model", "license_model", licenseModel()),
-				t.Col("Character Set", "character_set", t.Text()), t.Col("nCharacter Set", "ncharacter_set", t.Text()),
-				t.Col("NSGs", "nsg_ids", nsgs("subnet_id"))),
+				t.Col("DB Version", "db_version", t.Text()),
+				t.Col("License Model", "license_model", licenseModel()),
+				t.Col("Character Set", "character_set", t.Text()),
+				t.Col("nCharacter Set", "ncharacter_set", t.Text()),
+				t.Col("NSGs", "nsg_ids", nsgs("subnet_id")),
+			),
 			Finish: func(c *t.Ctx) {
 				// OCI takes an edition only with the user's own licence.
 				if c.Get("license_model") == "LICENSE_INCLUDED" {
@@ -80,7 +97,10 @@ func unitAndAmount(c *t.Ctx, text string, units t.Codec, bare string) (unit, amo
 
 func autonomousCPU() t.Column {
 	return t.Column{
-		Header: "CPU Detail", Aliases: []string{"CPU Core Count"}, Path: "compute_count", Format: t.Format{Syntax: "`ECPU::<count>` or `OCPU::<count>`"},
+		Header:  "CPU Detail",
+		Aliases: []string{"CPU Core Count"},
+		Path:    "compute_count",
+		Format:  t.Format{Syntax: "`ECPU::<count>` or `OCPU::<count>`"},
 		Get: func(c *t.Ctx) string {
 			if count := cmp.Or(c.Show(c.Get("compute_count")), c.Show(c.Get("cpu_core_count"))); count != "" {
 				return cmp.Or(c.Show(c.Get("compute_model")), "OCPU") + "::" + count
@@ -102,7 +122,9 @@ func autonomousCPU() t.Column {
 func autonomousStorage() t.Column {
 	const terabytes, gigabytes = "data_storage_size_in_tbs", "data_storage_size_in_gb"
 	return t.Column{
-		Header: "Data Storage Size", Aliases: []string{"Data Storage Size in TB"}, Format: t.Format{Syntax: "`TB::<size>` or `GB::<size>`; a number alone is in TB"},
+		Header:  "Data Storage Size",
+		Aliases: []string{"Data Storage Size in TB"},
+		Format:  t.Format{Syntax: "`TB::<size>` or `GB::<size>`; a number alone is in TB"},
 		Get: func(c *t.Ctx) string {
 			if c.Get(gigabytes) != nil {
 				return "GB::" + c.Show(c.Get(gigabytes))

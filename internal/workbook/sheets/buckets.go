@@ -11,76 +11,89 @@ import (
 )
 
 func bucketsSheet() *t.Sheet {
-	inNamespace := func(c *t.Ctx) { c.Set("namespace", c.Namespace()) }
-	patterns := func(header, attr string) t.Column {
-		// The headers are misspelt in CD3.
-		return t.Col("Lifecyle "+header, "object_name_filter.0."+attr, t.List(",", t.Text())).Was("Lifecycle " + header)
-	}
+	replication := t.Record("::",
+		t.F("name", t.Text()),
+		t.F("destination_region_name", t.Region()),
+		t.F("destination_bucket_name", replicaBucket()))
 	return &t.Sheet{
 		Name: "Buckets",
 		Help: "Object Storage buckets, with one row for each lifecycle rule. A blank Visibility is private.",
 		Parts: []*t.Part{{
-			Noun: "bucket", Type: "oci_objectstorage_bucket", Key: []string{"Bucket Name"}, Unique: true, Derive: inNamespace,
-			Columns: t.Tagged("", t.CompartmentName(), plainName("Bucket Name"),
+			Noun:   "bucket",
+			Type:   "oci_objectstorage_bucket",
+			Key:    []string{"Bucket Name"},
+			Unique: true,
+			Derive: inNamespace,
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				plainName("Bucket Name"),
 				t.Col("Storage Tier", "storage_tier", t.Enum("Standard", "Archive")),
 				t.Col("Auto Tiering", "auto_tiering", t.Enum("Enabled=InfrequentAccess", "Disabled")),
 				t.Col("Object Versioning", "versioning", t.Enum("Enabled", "Disabled", "Suspended")),
 				t.Col("Emit Object Events", "object_events_enabled", t.Flag("Enabled", "Disabled")),
-				visibility(), t.Col("Retention Rules", "retention_rules", t.List("\n", retentionRule()))),
+				visibility(),
+				t.Col("Retention Rules", "retention_rules", t.List("\n", retentionRule())),
+			),
 			Parts: []*t.Part{{
-				Noun: "replication policy", Type: "oci_objectstorage_replication_policy", Link: "bucket", LinkAttr: "name", One: true, Derive: inNamespace,
-				Columns: []t.Column{spread("Replication Policy", t.Record("::",
-					t.F("name", t.Text()), t.F("destination_region_name", t.Region()), t.F("destination_bucket_name", replicaBucket())))},
-			}, {
-				Noun: "lifecycle policy", Type: "oci_objectstorage_object_lifecycle_policy", Link: "bucket", LinkAttr: "name", One: true, Derive: inNamespace,
-				Shows: func(c *t.Ctx) bool { return len(objects(c.Node, "rules")) > 0 },
-				Parts: []*t.Part{{
-					Noun: "lifecycle rule", Block: "rules", Key: []string{"Lifecycle Policy Name"}, Unique: true,
-					Columns: []t.Column{
-						t.Col("Lifecycle Policy Name", "name", t.Text()),
-						spread("Lifecycle Target and Action", t.Record("::", t.F("target", t.Enum("objects", "multipart-uploads", "previous-object-versions")),
-							t.F("action", t.Enum("ARCHIVE", "DELETE", "INFREQUENT_ACCESS", "ABORT")))),
-						t.Col("Lifecycle Policy Enabled", "is_enabled", t.Bool()),
-						spread("Lifecycle Rule Period", t.Record("::", t.F("time_amount", t.Number()), t.F("time_unit", timeUnit()))),
-						patterns("Exclusion Patterns", "exclusion_patterns"), patterns("Inclusion Patterns", "inclusion_patterns"),
-						patterns("Inclusion Prefixes", "inclusion_prefixes"),
-					},
-				}},
-			}},
+				Noun:     "replication policy",
+				Type:     "oci_objectstorage_replication_policy",
+				Link:     "bucket",
+				LinkAttr: "name",
+				One:      true,
+				Derive:   inNamespace,
+				Columns:  []t.Column{recordColumn("Replication Policy", replication)},
+			}, lifecyclePolicyPart()},
+		}},
+	}
+}
+
+func inNamespace(c *t.Ctx) { c.Set("namespace", c.Namespace()) }
+
+func lifecyclePolicyPart() *t.Part {
+	patterns := func(header, attr string) t.Column {
+		// The headers are misspelt in CD3.
+		return t.Col("Lifecyle "+header, "object_name_filter.0."+attr, t.List(",", t.Text())).
+			Formerly("Lifecycle " + header)
+	}
+	targetAndAction := t.Record("::",
+		t.F("target", t.Enum("objects", "multipart-uploads", "previous-object-versions")),
+		t.F("action", t.Enum("ARCHIVE", "DELETE", "INFREQUENT_ACCESS", "ABORT")))
+	period := t.Record("::", t.F("time_amount", t.Number()), t.F("time_unit", timeUnit()))
+	return &t.Part{
+		Noun:     "lifecycle policy",
+		Type:     "oci_objectstorage_object_lifecycle_policy",
+		Link:     "bucket",
+		LinkAttr: "name",
+		One:      true,
+		Derive:   inNamespace,
+		Shows:    func(c *t.Ctx) bool { return len(objects(c.Node, "rules")) > 0 },
+		Parts: []*t.Part{{
+			Noun:   "lifecycle rule",
+			Block:  "rules",
+			Key:    []string{"Lifecycle Policy Name"},
+			Unique: true,
+			Columns: []t.Column{
+				t.Col("Lifecycle Policy Name", "name", t.Text()),
+				recordColumn("Lifecycle Target and Action", targetAndAction),
+				t.Col("Lifecycle Policy Enabled", "is_enabled", t.Bool()),
+				recordColumn("Lifecycle Rule Period", period),
+				patterns("Exclusion Patterns", "exclusion_patterns"),
+				patterns("Inclusion Patterns", "inclusion_patterns"),
+				patterns("Inclusion Prefixes", "inclusion_prefixes"),
+			},
 		}},
 	}
 }
 
 func timeUnit() t.Codec { return t.Enum("DAYS", "YEARS") }
 
-// spread is a column for a Record whose fields are attributes of the thing itself.
-func spread(header string, record t.Codec) t.Column {
-	return t.Column{
-		Header: header, Stage: record.Stage, Format: record.Format,
-		Get: func(c *t.Ctx) string { return record.Text(c, c.Config) },
-		Set: func(c *t.Ctx, text string) error {
-			v, err := record.Parse(c, text, c.Config)
-			if err != nil && text == "" {
-				return t.Bad(header+" is blank", "write "+strings.Trim(record.Syntax, "`"))
-			} else if err != nil {
-				return err
-			}
-			c.Config, _ = v.(model.Object)
-			for attr, value := range c.Config {
-				// Set gives each value the type that the schema has for it.
-				c.Set(attr, value)
-			}
-			return nil
-		},
-	}
-}
-
 func visibility() t.Column {
 	words := t.Enum("Private=NoPublicAccess", "Public=ObjectRead", "PublicWithoutList=ObjectReadWithoutList")
 	col := t.Col("Visibility", "access_type", words).Note("Blank is private, although CD3 takes it for public.")
 	col.Set = func(c *t.Ctx, text string) error {
 		if text == "" {
-			c.Warn("Visibility is blank, which CD3 takes for public; tfsync makes the bucket private", "write Private or Public")
+			c.Warn("Visibility is blank, which CD3 takes for public; tfsync makes the bucket private",
+				"write Private or Public")
 			text = "Private"
 		}
 		return c.Read("access_type", words, text)
@@ -121,7 +134,8 @@ func lockTime() t.Codec {
 					return day.Format(time.RFC3339), nil
 				}
 			}
-			return nil, t.Bad(strconv.Quote(text)+" is not a time", "write DD-MM-YYYY, or a time such as 2030-06-30T00:00:00Z")
+			return nil, t.Bad(strconv.Quote(text)+" is not a time",
+				"write DD-MM-YYYY, or a time such as 2030-06-30T00:00:00Z")
 		},
 	}
 }

@@ -22,66 +22,84 @@ func Check(c *t.Ctx) {
 }
 
 func checkRanges(c *t.Ctx) {
-	var ranges []block
+	var all []cidrRange
 	for _, vcn := range c.All(vcnType) {
-		own := blocksOf(vcn, "cidr_blocks", "cidr_block")
-		overlaps(own, func(a, b block) {
-			vcn.Report("cidr_blocks", false, a.String()+" overlaps "+b.String(), "give the VCN ranges that do not overlap")
+		own := rangesOf(vcn, "cidr_blocks", "cidr_block")
+		eachOverlap(own, func(a, b cidrRange) {
+			vcn.Report("cidr_blocks", t.Error, a.String()+" overlaps "+b.String(),
+				"give the VCN ranges that do not overlap")
 		})
-		ranges = append(ranges, own...)
+		all = append(all, own...)
 		checkSubnets(vcn, own)
 	}
-	overlaps(ranges, func(a, b block) {
-		if a.node != b.node && connected(a.node, b.node) {
-			a.node.Report("cidr_blocks", !peered(a.node, b.node), a.String()+" overlaps "+b.String()+" of the VCN "+b.node.Name(), "connected VCNs need ranges that do not overlap")
-		} else if a.node != b.node {
-			a.node.Report("cidr_blocks", true, a.String()+" overlaps "+b.String()+" of the VCN "+b.node.Name(), "choose another range if the two will ever be connected")
-		}
-	})
+	eachOverlap(all, reportOverlapOfVCNs)
 	for _, instance := range c.All(instanceType) {
-		ip, err := netip.ParseAddr(instance.Text(vnic + "private_ip"))
-		subnet := instance.Follow(vnic + "subnet_id")
-		if err != nil || subnet == nil || !instance.Differs(vnic+"private_ip", vnic+"subnet_id") && !subnet.Differs("cidr_block") {
-			continue
-		}
-		if own := subnetBlocks(subnet); len(own) > 0 && !slices.ContainsFunc(own, func(b block) bool { return b.Contains(ip) }) {
-			instance.Report(vnic+"private_ip", true, ip.String()+" is outside the subnet "+subnet.Name(), "choose an address in "+own[0].String()+", or clear the cell")
-		}
+		checkAddress(instance)
 	}
 }
 
-// block is one of a resource's ranges.
-type block struct {
+// reportOverlapOfVCNs gives an error only where OCI would refuse, which is to peer the two.
+func reportOverlapOfVCNs(a, b cidrRange) {
+	const connectedFix = "connected VCNs need ranges that do not overlap"
+	cause := a.String() + " overlaps " + b.String() + " of the VCN " + b.node.Name()
+	switch {
+	case a.node == b.node:
+	case peered(a.node, b.node):
+		a.node.Report("cidr_blocks", t.Error, cause, connectedFix)
+	case shareDRG(a.node, b.node):
+		a.node.Report("cidr_blocks", t.Warning, cause, connectedFix)
+	default:
+		a.node.Report("cidr_blocks", t.Warning, cause, "choose another range if the two will ever be connected")
+	}
+}
+
+// checkAddress warns of a private IP that is outside its instance's subnet.
+func checkAddress(instance *t.Node) {
+	ip, err := netip.ParseAddr(instance.Text(vnic + "private_ip"))
+	subnet := instance.Follow(vnic + "subnet_id")
+	if err != nil || subnet == nil {
+		return
+	}
+	edited := instance.Differs(vnic+"private_ip", vnic+"subnet_id") || subnet.Differs("cidr_block")
+	ranges := subnetRanges(subnet)
+	if edited && len(ranges) > 0 && !slices.ContainsFunc(ranges, func(r cidrRange) bool { return r.Contains(ip) }) {
+		instance.Report(vnic+"private_ip", t.Warning, ip.String()+" is outside the subnet "+subnet.Name(),
+			"choose an address in "+ranges[0].String()+", or clear the cell")
+	}
+}
+
+// cidrRange is one of a resource's ranges.
+type cidrRange struct {
 	netip.Prefix
 	node *t.Node
 }
 
-func blocksOf(n *t.Node, paths ...string) []block {
-	var blocks []block
+func rangesOf(n *t.Node, paths ...string) []cidrRange {
+	var blocks []cidrRange
 	for _, path := range paths {
 		for _, v := range append(slices.Clone(model.List(n.Config, path)), n.Get(path)) {
 			text, _ := v.(string)
 			if prefix, err := netip.ParsePrefix(text); err == nil {
-				blocks = append(blocks, block{prefix, n})
+				blocks = append(blocks, cidrRange{prefix, n})
 			}
 		}
 	}
 	return blocks
 }
 
-func subnetBlocks(n *t.Node) []block { return blocksOf(n, "cidr_block", "ipv4cidr_blocks") }
+func subnetRanges(n *t.Node) []cidrRange { return rangesOf(n, "cidr_block", "ipv4cidr_blocks") }
 
-// overlaps calls report for a changed resource's range that overlaps another.
+// eachOverlap calls report for a changed resource's range that overlaps another.
 // Ranges nest or are apart, so one pass over them in order finds all.
-func overlaps(blocks []block, report func(changed, other block)) {
+func eachOverlap(blocks []cidrRange, report func(changed, other cidrRange)) {
 	sorted := slices.Clone(blocks)
-	slices.SortStableFunc(sorted, func(a, b block) int {
+	slices.SortStableFunc(sorted, func(a, b cidrRange) int {
 		if c := a.Addr().Compare(b.Addr()); c != 0 {
 			return c
 		}
 		return a.Bits() - b.Bits()
 	})
-	var outer block
+	var outer cidrRange
 	for _, b := range sorted {
 		switch {
 		case outer.node == nil || !outer.Overlaps(b.Prefix):
@@ -94,27 +112,34 @@ func overlaps(blocks []block, report func(changed, other block)) {
 	}
 }
 
-func checkSubnets(vcn *t.Node, own []block) {
-	var all []block
+func checkSubnets(vcn *t.Node, own []cidrRange) {
+	var all []cidrRange
 	for _, subnet := range slices.Concat(vcn.Linked(subnetType, "vcn_id"), vcn.Linked("oci_core_vlan", "vcn_id")) {
-		for _, b := range subnetBlocks(subnet) {
+		for _, b := range subnetRanges(subnet) {
 			all = append(all, b)
-			inside := slices.ContainsFunc(own, func(o block) bool { return o.Contains(b.Addr()) && o.Bits() <= b.Bits() })
-			if !inside && len(own) > 0 && !vcn.Failed() && (subnet.Differs("cidr_block", "ipv4cidr_blocks", "vcn_id") || vcn.Differs("cidr_blocks")) {
-				subnet.Report("cidr_block", false, b.String()+" is outside the VCN "+vcn.Name(), "choose a range in "+own[0].String()+", or widen the VCN")
+			inside := slices.ContainsFunc(own, func(o cidrRange) bool {
+				return o.Contains(b.Addr()) && o.Bits() <= b.Bits()
+			})
+			edited := subnet.Differs("cidr_block", "ipv4cidr_blocks", "vcn_id") || vcn.Differs("cidr_blocks")
+			if edited && !inside && len(own) > 0 && !vcn.Failed() {
+				subnet.Report("cidr_block", t.Error, b.String()+" is outside the VCN "+vcn.Name(),
+					"choose a range in "+own[0].String()+", or widen the VCN")
 			}
 		}
 	}
-	overlaps(all, func(a, b block) {
-		a.node.Report("cidr_block", false, a.String()+" overlaps "+b.String()+" of "+b.node.Name(), "choose a free range")
+	eachOverlap(all, func(a, b cidrRange) {
+		a.node.Report("cidr_block", t.Error, a.String()+" overlaps "+b.String()+" of "+b.node.Name(),
+			"choose a free range")
 	})
 }
 
 func peered(a, b *t.Node) bool {
-	return slices.ContainsFunc(a.Linked(lpgType, "vcn_id"), func(lpg *t.Node) bool { return peerOf(lpg).Follow("vcn_id") == b })
+	return slices.ContainsFunc(a.Linked(lpgType, "vcn_id"), func(lpg *t.Node) bool {
+		return peerOf(lpg).Follow("vcn_id") == b
+	})
 }
 
-func connected(a, b *t.Node) bool {
+func shareDRG(a, b *t.Node) bool {
 	drg := attachmentOf(a).Follow("drg_id")
-	return peered(a, b) || drg != nil && drg == attachmentOf(b).Follow("drg_id")
+	return drg != nil && drg == attachmentOf(b).Follow("drg_id")
 }

@@ -24,11 +24,19 @@ func imageTarget() t.Target { return t.Target{Noun: "image", Kind: "image", Outs
 
 func hostsSheet() *t.Sheet {
 	return &t.Sheet{
-		Name: "DedicatedVMHosts", Help: "Dedicated virtual machine hosts, one a row.",
+		Name: "DedicatedVMHosts",
+		Help: "Dedicated virtual machine hosts, one a row.",
 		Parts: []*t.Part{{
-			Noun: "dedicated host", Type: "oci_core_dedicated_vm_host", Key: []string{"Compartment Name", "Display Name"},
-			Columns: t.Tagged("", t.CompartmentName(), displayName("Display Name").Was("Hostname"), availabilityDomain(),
-				t.Col("Shape", "dedicated_vm_host_shape", shapeName()).Must(), t.Col("Fault Domain", "fault_domain", faultDomain())),
+			Noun: "dedicated host",
+			Type: "oci_core_dedicated_vm_host",
+			Key:  []string{"Compartment Name", "Display Name"},
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				displayName("Display Name").Formerly("Hostname"),
+				availabilityDomain(),
+				t.Col("Shape", "dedicated_vm_host_shape", shapeName()).Must(),
+				t.Col("Fault Domain", "fault_domain", faultDomain()),
+			),
 		}},
 	}
 }
@@ -37,27 +45,42 @@ func instancesSheet() *t.Sheet {
 	host := t.Target{Noun: "dedicated host", Types: []string{"oci_core_dedicated_vm_host"}, Kind: "dedicatedvmhost"}
 	return &t.Sheet{
 		Name: "Instances",
-		Help: "Compute instances with their primary VNICs, one a row. Network Details is compartment@vcn::subnet. A flexible shape is followed by ::<OCPUs>.",
+		Help: "Compute instances with their primary VNICs, one a row. Network Details is compartment@vcn::subnet. " +
+			"A flexible shape is followed by ::<OCPUs>.",
 		Parts: []*t.Part{{
-			Noun: "instance", Type: instanceType, Key: []string{"Compartment Name", "Display Name"},
-			Columns: slices.Concat(t.Tagged("", t.CompartmentName(), availabilityDomain(), displayName("Display Name"),
-				t.Col("Fault Domain", "fault_domain", faultDomain()), instanceSubnet(),
-				t.Col("Pub Address", vnic+"assign_public_ip", t.Bool()).Must().Or("false"),
-				t.Col("IP Address", vnic+"private_ip", t.IP()),
-				bootSource(), shape("shape", "shape_config").Must(),
-				t.Col("Memory In GBs", "shape_config.0.memory_in_gbs", t.Number()),
-				t.Col("Boot Volume Size In GBs", "source_details.0.boot_volume_size_in_gbs", t.Number()),
-				t.Col("Create_Is PV Encryption In Transit Enabled", "is_pv_encryption_in_transit_enabled", t.Bool()),
-				t.Col("Update_Is PV Encryption In Transit Enabled", "launch_options.0.is_pv_encryption_in_transit_enabled", t.Bool()),
-				t.Col("SSH Key Var Name", "metadata.ssh_authorized_keys", t.SSHKey()),
-				t.Col("NSGs", vnic+"nsg_ids", nsgs(vnic+"subnet_id")),
-				t.Col("Dedicated VM Host", "dedicated_vm_host_id", t.Ref(host)),
-				t.Col("VNIC Display Name", vnic+"display_name", t.Text()).OrCell("Display Name"),
-				t.Col("Hostname Label", vnic+"hostname_label", t.Text()),
-				t.Unsupported("Remote Execute", "run the script by other means")),
-				t.Tags("VNIC", strings.TrimSuffix(vnic, ".")), rareInstanceColumns()),
-			More: plugins(), Finish: finishInstance,
-			Parts: []*t.Part{backupPolicy("boot_volume_id")},
+			Noun: "instance",
+			Type: instanceType,
+			Key:  []string{"Compartment Name", "Display Name"},
+			Columns: slices.Concat(
+				t.Tagged("",
+					t.CompartmentName(),
+					availabilityDomain(),
+					displayName("Display Name"),
+					t.Col("Fault Domain", "fault_domain", faultDomain()),
+					instanceSubnet(),
+					t.Col("Pub Address", vnic+"assign_public_ip", t.Bool()).Must().Or("false"),
+					t.Col("IP Address", vnic+"private_ip", t.IP()),
+					bootSource(),
+					shape("shape", "shape_config").Must(),
+					t.Col("Memory In GBs", "shape_config.0.memory_in_gbs", t.Number()),
+					t.Col("Boot Volume Size In GBs", "source_details.0.boot_volume_size_in_gbs", t.Number()),
+					t.Col("Create_Is PV Encryption In Transit Enabled", "is_pv_encryption_in_transit_enabled",
+						t.Bool()),
+					t.Col("Update_Is PV Encryption In Transit Enabled",
+						"launch_options.0.is_pv_encryption_in_transit_enabled", t.Bool()),
+					t.Col("SSH Key Var Name", "metadata.ssh_authorized_keys", t.SSHKey()),
+					t.Col("NSGs", vnic+"nsg_ids", nsgs(vnic+"subnet_id")),
+					t.Col("Dedicated VM Host", "dedicated_vm_host_id", t.Ref(host)),
+					t.Col("VNIC Display Name", vnic+"display_name", t.Text()).OrCell("Display Name"),
+					t.Col("Hostname Label", vnic+"hostname_label", t.Text()),
+					t.Unsupported("Remote Execute", "run the script by other means"),
+				),
+				t.Tags("VNIC", strings.TrimSuffix(vnic, ".")),
+				rareInstanceColumns(),
+			),
+			Family: plugins(),
+			Finish: finishInstance,
+			Parts:  []*t.Part{backupPolicy("boot_volume_id")},
 		}},
 	}
 }
@@ -81,7 +104,7 @@ func instanceSubnet() t.Column {
 		switch {
 		case text != "":
 			return set(c, text)
-		case !c.Foreign():
+		case !c.StartsFolder():
 			return t.Bad("Network Details is blank", "fill it in")
 		}
 		c.Set(vnic+"subnet_id", c.Undefined("subnet", "of "+c.Name(), "subnet"))
@@ -98,7 +121,8 @@ func rareInstanceColumns() []t.Column {
 		t.Col("Is Live Migration Preferred", "availability_config.0.is_live_migration_preferred", t.Bool()),
 		t.Col("Recovery Action", "availability_config.0.recovery_action", t.Enum("RESTORE_INSTANCE", "STOP_INSTANCE")),
 		t.Col("Are Legacy IMDS Endpoints Disabled", "instance_options.0.are_legacy_imds_endpoints_disabled", t.Bool()),
-		t.Col("Baseline OCPU Utilization", "shape_config.0.baseline_ocpu_utilization", t.Enum("BASELINE_1_8", "BASELINE_1_2", "BASELINE_1_1")),
+		t.Col("Baseline OCPU Utilization", "shape_config.0.baseline_ocpu_utilization",
+			t.Enum("BASELINE_1_8", "BASELINE_1_2", "BASELINE_1_1")),
 		t.Col("Capacity Reservation ID", "capacity_reservation_id", t.Text()),
 		t.Col("KMS Key ID", "source_details.0.kms_key_id", t.Text()),
 		t.Col("Preserve Boot Volume", "preserve_boot_volume", t.Bool()),
@@ -117,7 +141,9 @@ func shape(path, block string) t.Column {
 	ocpus := block + ".0.ocpus"
 	flexible := func(name string) bool { return strings.Contains(name, ".Flex") || strings.Contains(name, ".Micro") }
 	return t.Column{
-		Header: "Shape", Path: path, Format: t.Format{Syntax: "a shape, then `::<OCPUs>` if it is flexible"},
+		Header: "Shape",
+		Path:   path,
+		Format: t.Format{Syntax: "a shape, then `::<OCPUs>` if it is flexible"},
 		Get: func(c *t.Ctx) string {
 			text := c.Inside("::").Show(c.Get(path))
 			if flexible(text) && c.Get(ocpus) != nil {
@@ -126,16 +152,20 @@ func shape(path, block string) t.Column {
 			return text
 		},
 		Set: func(c *t.Ctx, text string) error {
-			fields, before := cell.Fields(text, "::", 2), c.Text(ocpus)
+			fields := cell.Fields(text, "::", 2)
+			before := c.Text(ocpus)
 			if strings.Contains(fields[0], ".Flex") && fields[1] == "" {
 				return t.Bad(text+" needs a number of OCPUs", "write "+fields[0]+"::1")
 			}
 			if fields[1] == "" && !c.IsNew() {
 				// A fixed shape decides its own size.
 				c.Set(block, nil)
-			} else if c.Fail(c.Read(ocpus, t.Number(), fields[1])); c.Text(ocpus) != before {
-				// The API refuses a count of virtual CPUs that contradicts the OCPUs.
-				c.Set(block+".0.vcpus", nil)
+			} else {
+				c.Fail(c.Read(ocpus, t.Number(), fields[1]))
+				if c.Text(ocpus) != before {
+					// The API refuses a count of virtual CPUs that contradicts the OCPUs.
+					c.Set(block+".0.vcpus", nil)
+				}
 			}
 			return c.Read(path, shapeName(), fields[0])
 		},
@@ -147,13 +177,22 @@ func bootSource() t.Column {
 	kinds := t.Enum("image", "bootVolume")
 	target := func(kind any) t.Codec {
 		if kind == "bootVolume" {
-			return t.Ref(t.Target{Noun: "boot volume", Types: []string{"oci_core_boot_volume"}, Kind: "bootvolume", Outside: true})
+			return t.Ref(t.Target{
+				Noun:    "boot volume",
+				Types:   []string{"oci_core_boot_volume"},
+				Kind:    "bootvolume",
+				Outside: true,
+			})
 		}
 		return t.Ref(imageTarget())
 	}
 	return t.Column{
-		Header: "Source Details", Path: source + "source_id", Stage: t.Linking, Mandatory: true,
-		Format: t.Format{Syntax: "`image::<name or OCID>` or `bootVolume::<name or OCID>`"}, Doc: "A name stands for a variable that holds the OCID.",
+		Header:    "Source Details",
+		Path:      source + "source_id",
+		Stage:     t.Linking,
+		Mandatory: true,
+		Format:    t.Format{Syntax: "`image::<name or OCID>` or `bootVolume::<name or OCID>`"},
+		Doc:       "A name stands for a variable that holds the OCID.",
 		Get: func(c *t.Ctx) string {
 			kind := c.Get(source + "source_type")
 			if kind == nil {
@@ -178,16 +217,19 @@ func typedSource(c *t.Ctx, kinds t.Codec, text string) (kind any, what string, e
 	if t.IsOCID(text) {
 		fields = []string{strings.Split(text, ".")[1], text}
 	}
-	if kind, err = kinds.Value(c, fields[0], nil); err != nil || kind == nil || fields[1] == "" {
-		return nil, "", t.Bad(text+" is not a source", "write an OCID, or "+strings.Join(kinds.Choices, ":: or ")+":: and a name")
+	kind, err = kinds.Value(c, fields[0], nil)
+	if err != nil || kind == nil || fields[1] == "" {
+		fix := "write an OCID, or " + strings.Join(kinds.Choices, ":: or ") + ":: and a name"
+		return nil, "", t.Bad(text+" is not a source", fix)
 	}
 	return kind, fields[1], nil
 }
 
-func plugins() *t.More {
+func plugins() *t.Family {
 	const list = "agent_config.0.plugins_config"
-	return &t.More{
-		Prefix: "Plugin ", Always: []string{"Bastion", "Vulnerability Scanning"},
+	return &t.Family{
+		Prefix: "Plugin ",
+		Always: []string{"Bastion", "Vulnerability Scanning"},
 		Seen: func(config model.Object) (names []string) {
 			for _, plugin := range model.List(config, list) {
 				names = append(names, model.Text(plugin, "name"))
@@ -195,7 +237,8 @@ func plugins() *t.More {
 			return names
 		},
 		Column: func(name string) t.Column {
-			col := element("", list, "name", name, "desired_state", t.Enum("Enabled=ENABLED", "Disabled=DISABLED", "true=ENABLED", "false=DISABLED"))
+			states := t.Enum("Enabled=ENABLED", "Disabled=DISABLED", "true=ENABLED", "false=DISABLED")
+			col := elementColumn("", list, "name", name, "desired_state", states)
 			set := col.Set
 			col.Set = func(c *t.Ctx, text string) error {
 				if text == "" && !c.IsNew() {
@@ -210,19 +253,33 @@ func plugins() *t.More {
 
 // backupPolicy is the assignment of a policy to the volume that is the parent's attribute.
 func backupPolicy(attr string) *t.Part {
-	policies := t.Target{Noun: "backup policy", Types: []string{"oci_core_volume_backup_policy"}, Kind: "volumebackuppolicy", Outside: true}
+	policies := t.Target{
+		Noun:    "backup policy",
+		Types:   []string{"oci_core_volume_backup_policy"},
+		Kind:    "volumebackuppolicy",
+		Outside: true,
+	}
 	codec := t.Ref(policies)
 	codec.Choices = []string{"gold", "silver", "bronze"}
 	codec.Parse = func(c *t.Ctx, text string, _ any) (any, error) {
-		if stock := strings.ToLower(text); slices.Contains(codec.Choices, stock) && len(policies.Candidates(c, text)) == 0 {
-			return c.Undefined(policies.Kind, stock, policies.Noun), nil
+		oracleName := strings.ToLower(text)
+		if slices.Contains(codec.Choices, oracleName) && len(policies.Candidates(c, text)) == 0 {
+			return c.Undefined(policies.Kind, oracleName, policies.Noun), nil
 		}
 		return policies.FindIn(c, c.Cell("Custom Policy Compartment Name"), text)
 	}
-	compartment := compartmentOf("Custom Policy Compartment Name", "Tells backup policies of one name apart.", func(c *t.Ctx) *t.Node { return c.Follow("policy_id") })
+	compartment := compartmentOf("Custom Policy Compartment Name", "Tells backup policies of one name apart.",
+		"policy_id")
 	return &t.Part{
-		Noun: "backup policy", Type: "oci_core_volume_backup_policy_assignment", Link: "asset_id", LinkAttr: attr, One: true,
-		Present: func(row t.Cells) bool { return row.Cell("Backup Policy") != "" },
-		Columns: []t.Column{t.Col("Backup Policy", "policy_id", codec), compartment},
+		Noun:     "backup policy",
+		Type:     "oci_core_volume_backup_policy_assignment",
+		Link:     "asset_id",
+		LinkAttr: attr,
+		One:      true,
+		Present:  func(row t.Cells) bool { return row.Cell("Backup Policy") != "" },
+		Columns: []t.Column{
+			t.Col("Backup Policy", "policy_id", codec),
+			compartment,
+		},
 	}
 }

@@ -19,32 +19,37 @@ const (
 	peeringHeader = "Hub/Spoke/Peer/None"
 )
 
+// deriveVCN gives a new VCN the default route table, DHCP options and security list that no row describes.
 func deriveVCN(c *t.Ctx) {
-	if c.Get("is_oracle_gua_allocation_enabled") == true || c.Get("ipv6private_cidr_blocks") != nil || c.Cell("BYOIP IPv6 Details") != "" {
+	oracleIPv6 := c.Get("is_oracle_gua_allocation_enabled") == true
+	if oracleIPv6 || c.Get("ipv6private_cidr_blocks") != nil || c.Cell("BYOIP IPv6 Details") != "" {
 		c.Set("is_ipv6enabled", true)
-		c.Set("is_oracle_gua_allocation_enabled", c.Get("is_oracle_gua_allocation_enabled") == true)
+		c.Set("is_oracle_gua_allocation_enabled", oracleIPv6)
 	}
-	ingress := []any{
-		model.Path{"tcp_options"}.Set(ingressRule("6", anywhere), []any{model.Object{"min": model.Number("22"), "max": model.Number("22")}}),
-		ingressRule("1", anywhere),
-	}
+	const tcp, icmp = "6", "1"
+	ssh := ingressRule(tcp, anywhere)
+	ssh["tcp_options"] = []any{model.Object{"min": model.Number("22"), "max": model.Number("22")}}
+	ingress := []any{ssh, ingressRule(icmp, anywhere)}
 	for _, cidr := range model.List(c.Config, "cidr_blocks") {
-		ingress = append(ingress, ingressRule("1", cidr))
+		ingress = append(ingress, ingressRule(icmp, cidr))
 	}
-	for _, stock := range []struct {
-		kind   vcnPart
-		config model.Object
-	}{
-		{routeTables(), model.Object{}},
-		{dhcpOptions(), model.Object{"options": []any{model.Object{"type": "DomainNameServer", "server_type": "VcnLocalPlusInternet"}}}},
-		{securityLists(), model.Object{"ingress_security_rules": ingress, "egress_security_rules": []any{egressRule()}}},
-	} {
-		if len(c.Linked(stock.kind.defaultType(), defaultLink)) == 0 {
-			stock.config[defaultLink], stock.config["compartment_id"] = c.Ref(stock.kind.defaultAttr()), c.Get("compartment_id")
-			stock.config["display_name"] = stock.kind.prefix + " " + c.Name()
-			c.Add(stock.kind.defaultType(), stock.config)
-		}
+	dns := model.Object{"type": "DomainNameServer", "server_type": "VcnLocalPlusInternet"}
+	routeTables().ensureDefault(c, model.Object{})
+	dhcpOptions().ensureDefault(c, model.Object{"options": []any{dns}})
+	securityLists().ensureDefault(c, model.Object{
+		"ingress_security_rules": ingress,
+		"egress_security_rules":  []any{egressRule()},
+	})
+}
+
+func (k vcnDefaultKind) ensureDefault(vcn *t.Ctx, config model.Object) {
+	if len(vcn.Linked(k.defaultType(), defaultLink)) > 0 {
+		return
 	}
+	config[defaultLink] = vcn.Ref(k.defaultAttr())
+	config["compartment_id"] = vcn.Get("compartment_id")
+	config["display_name"] = k.prefix + " " + vcn.Name()
+	vcn.Add(k.defaultType(), config)
 }
 
 func ingressRule(protocol string, source any) model.Object {
@@ -52,9 +57,15 @@ func ingressRule(protocol string, source any) model.Object {
 }
 
 func egressRule() model.Object {
-	return model.Object{"protocol": "all", "destination": anywhere, "destination_type": "CIDR_BLOCK", "stateless": false}
+	return model.Object{
+		"protocol":         "all",
+		"destination":      anywhere,
+		"destination_type": "CIDR_BLOCK",
+		"stateless":        false,
+	}
 }
 
+// deriveSubnet creates the route table and the security lists that a new subnet names.
 func deriveSubnet(c *t.Ctx) {
 	routeTables().ensure(c.At("Route Table Name"), cmp.Or(c.Cell("Route Table Name"), c.Cell("Display Name")))
 	for _, list := range cell.Split(cmp.Or(c.Cell("Seclist Names"), c.Cell("Display Name")), ",") {
@@ -66,6 +77,7 @@ func deriveSubnet(c *t.Ctx) {
 	}
 }
 
+// finishSubnet lets a subnet's own traffic through its first security list, if the row has just created that.
 func finishSubnet(c *t.Ctx) {
 	_, custom := splitSeclists(c)
 	if len(custom) == 0 {
@@ -92,10 +104,13 @@ func addRoutes(c *t.Ctx, table *t.Node, routes []route) {
 		rules := objects(table, "route_rules")
 		if i := slices.IndexFunc(rules, same); i < 0 {
 			appendTo(table, "route_rules", model.Object{
-				"destination": r.destination, "destination_type": addressType(c, r.destination), "network_entity_id": r.via,
+				"destination":       r.destination,
+				"destination_type":  addressType(c, r.destination),
+				"network_entity_id": r.via,
 			})
 		} else if c.Show(rules[i]["network_entity_id"]) != c.Show(r.via) {
-			c.Warn("the route table "+table.Name()+" already sends "+c.Show(r.destination)+" elsewhere, so no rule is added", "give the row a table of its own")
+			c.Warn("the route table "+table.Name()+" already sends "+c.Show(r.destination)+
+				" elsewhere, so no rule is added", "give the row a table of its own")
 		}
 	}
 }
@@ -139,7 +154,8 @@ func routeFlagColumns() []t.Column {
 	}
 	yesNo := t.Enum("-", "y", "n", "yes=y", "no=n", "true=y", "false=n")
 	return []t.Column{
-		routeFlag("Configure SGW Route(n|object_storage|all_services)", t.Enum("-", "n", "object_storage", "all_services"), sgwType,
+		routeFlag("Configure SGW Route(n|object_storage|all_services)",
+			t.Enum("-", "n", "object_storage", "all_services"), sgwType,
 			func(c *t.Ctx, word string, via any) []route {
 				return []route{{serviceLabel(c, strings.ReplaceAll(word, "_", " ")), via}}
 			}),
@@ -158,10 +174,15 @@ func routeFlagColumns() []t.Column {
 }
 
 // routeFlag is a column that adds rules to the row's route table, if the VCN has the gateway.
-func routeFlag(header string, words t.Codec, gatewayType string, routes func(c *t.Ctx, word string, via any) []route) t.Column {
+func routeFlag(
+	header string, words t.Codec, gatewayType string, routes func(c *t.Ctx, word string, via any) []route,
+) t.Column {
 	return t.Column{
-		Header: header, Stage: t.Last, Format: words.Format, Doc: "Adds rules to the row's route table, once.",
-		Get: func(*t.Ctx) string { return "-" },
+		Header: header,
+		Stage:  t.Last,
+		Format: words.Format,
+		Doc:    "Adds rules to the row's route table, once.",
+		Get:    func(*t.Ctx) string { return "-" },
 		Set: func(c *t.Ctx, text string) error {
 			v, err := words.Value(c, text, nil)
 			word, _ := v.(string)
@@ -176,88 +197,4 @@ func routeFlag(header string, words t.Codec, gatewayType string, routes func(c *
 			return nil
 		},
 	}
-}
-
-// peerOf returns the LPG at the other end, whichever of the two holds the link.
-func peerOf(side *t.Node) *t.Node {
-	if others := side.Linked(side.Address.Type, "peer_id"); len(others) > 0 {
-		return others[0]
-	}
-	return side.Follow("peer_id")
-}
-
-func peeringColumn() t.Column {
-	return t.Column{
-		Header: peeringHeader, Stage: t.Last,
-		Format: t.Format{Syntax: "`hub`, `spoke:<hub>`, `peer:<vcn>[,<vcn>]`, `none` or `exported`"},
-		Doc:    "Pairs the next free LPG of each side, once. `LPG Peer` then shows the link.",
-		Get: func(c *t.Ctx) string {
-			if len(c.Linked(lpgType, "vcn_id")) > 0 {
-				return "exported"
-			}
-			return "none"
-		},
-		Set: func(c *t.Ctx, text string) error {
-			fields := cell.Fields(text, ":", 2)
-			role, err := t.Enum("hub", "spoke", "peer", "none", "exported").Value(c, fields[0], nil)
-			if role != "spoke" && role != "peer" {
-				return err
-			}
-			if fields[1] == "" {
-				return t.Bad(text+" names no VCN", "write spoke:<hub> or peer:<vcn>")
-			}
-			for _, other := range cell.Split(strings.TrimPrefix(fields[1], ":"), ",") {
-				v, err := vcnTarget().Find(c, other)
-				if vcn := c.Resolve(v); vcn == nil {
-					c.Fail(cmp.Or(err, t.Bad(other+" is not on this sheet", "put the other LPG's OCID under LPG Peer")))
-				} else if role == "spoke" {
-					c.Fail(peer(c, vcn, c.Node, true))
-				} else {
-					c.Fail(peer(c, c.Node, vcn, false))
-				}
-			}
-			return nil
-		},
-	}
-}
-
-// peer links two VCNs by their next free LPGs. The first holds the link.
-func peer(c *t.Ctx, from, to *t.Node, isHub bool) error {
-	var ends [2]*t.Node
-	for i, vcn := range []*t.Node{from, to} {
-		for _, lpg := range vcn.Linked(lpgType, "vcn_id") {
-			if far := peerOf(lpg); far != nil && i == 0 && far.Follow("vcn_id") == to {
-				return nil
-			} else if far == nil && lpg.Get("peer_id") == nil {
-				ends[i] = cmp.Or(ends[i], lpg)
-			}
-		}
-	}
-	for i, vcn := range []*t.Node{from, to} {
-		if ends[i] == nil {
-			return t.Bad("the VCN "+vcn.Name()+" has no free LPG for this peering", "add one to its LPG Required")
-		}
-	}
-	ends[0].Set("peer_id", ends[1].Ref("id"))
-	c.Relink(lpgType, "peer_id")
-	if isHub {
-		deriveTransit(c, from, to, ends[0])
-	}
-	return nil
-}
-
-// deriveTransit routes between a spoke and the hub's DRG.
-func deriveTransit(c *t.Ctx, hub, spoke, lpg *t.Node) {
-	drg := gatewayOf(hub, drgType)
-	if drg == nil {
-		return
-	}
-	if lpg.Get("route_table_id") == nil {
-		at, tableName := c.Of(hub), "Route Table associated with LPG-"+lpg.Name()
-		if routeTables().ensure(at, at.Show(tableName)); len(routeTables().target().Candidates(at, tableName)) > 0 {
-			lpg.Set("route_table_id", routeTables().target().Candidates(at, tableName)[0].Ref("id"))
-		}
-	}
-	addRoutes(c, lpg.Follow("route_table_id"), routesTo(c, "onprem_destinations", drg))
-	addRoutes(c, attachmentOf(hub).Follow("network_details.0.route_table_id"), routesToVCN(spoke, lpg.Ref("id")))
 }

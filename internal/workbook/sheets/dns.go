@@ -20,17 +20,33 @@ func dnsSheets() []*t.Sheet { return []*t.Sheet{zonesSheet(), resolversSheet()} 
 func zonesSheet() *t.Sheet {
 	return &t.Sheet{
 		Name: "DNS-Views-Zones-Records",
-		Help: "Private DNS views, their zones and their record sets, one set a row. RDATA has one record a line. Blank record cells declare only the view or zone.",
+		Help: "Private DNS views, their zones and their record sets, one set a row. RDATA has one record a line. " +
+			"Blank record cells declare only the view or zone.",
 		Parts: []*t.Part{{
-			Noun: "view", Type: viewType, Key: []string{"Compartment Name", "View Name"}, Outside: byOCID("View Name"),
-			Columns: t.Tagged("", t.CompartmentName(), displayName("View Name")),
+			Noun:    "view",
+			Type:    viewType,
+			Key:     []string{"Compartment Name", "View Name"},
+			Outside: byOCID("View Name"),
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				displayName("View Name"),
+			),
 			Parts: []*t.Part{{
-				Noun: "zone", Type: "oci_dns_zone", Link: "view_id", Key: []string{"Zone"}, Unique: true,
+				Noun:    "zone",
+				Type:    "oci_dns_zone",
+				Link:    "view_id",
+				Key:     []string{"Zone"},
+				Unique:  true,
 				Fixed:   map[string]any{"zone_type": "PRIMARY", "scope": "PRIVATE"},
 				Columns: t.Tagged("Zone", t.Col("Zone", "name", t.Text())),
 				Parts: []*t.Part{{
-					Noun: "record set", Type: "oci_dns_rrset", Link: "zone_name_or_id", Key: []string{"RType", "Domain"}, Unique: true,
-					Finish: func(c *t.Ctx) { c.Describe(c.Text("domain"), c.Text("rtype")) }, Columns: recordColumns(),
+					Noun:    "record set",
+					Type:    "oci_dns_rrset",
+					Link:    "zone_name_or_id",
+					Key:     []string{"RType", "Domain"},
+					Unique:  true,
+					Finish:  func(c *t.Ctx) { c.LabelFrom(c.Text("domain"), c.Text("rtype")) },
+					Columns: recordColumns(),
 				}},
 			}},
 		}},
@@ -49,7 +65,8 @@ func recordColumns() []t.Column {
 			ttl, _ := t.Number().Value(c, c.Cell("TTL"), nil)
 			var items []any
 			for _, item := range objects(c.Node, "items") {
-				item = model.Path{"rtype"}.Set(model.Path{"domain"}.Set(item, c.Get("domain")), c.Get("rtype"))
+				item = model.Path{"domain"}.Set(item, c.Get("domain"))
+				item = model.Path{"rtype"}.Set(item, c.Get("rtype"))
 				if item["ttl"] == nil || col.Header == "TTL" {
 					item = model.Path{"ttl"}.Set(item, ttl)
 				}
@@ -61,13 +78,16 @@ func recordColumns() []t.Column {
 		return col
 	}
 	ttl := t.Col("TTL", "items.0.ttl", t.Number())
-	ttl.Mandatory, ttl.Set = true, func(c *t.Ctx, text string) error {
+	ttl.Mandatory = true
+	ttl.Set = func(c *t.Ctx, text string) error {
 		_, err := t.Number().Value(c, text, nil)
 		return err
 	}
 	return []t.Column{
-		repeat(t.Col("Domain", "domain", t.Text()).Note("Fully qualified.")), repeat(t.Col("RType", "rtype", types).Must()),
-		repeat(t.Col("RDATA", "items", records).Must()), repeat(ttl),
+		repeat(t.Col("Domain", "domain", t.Text()).Note("Fully qualified.")),
+		repeat(t.Col("RType", "rtype", types).Must()),
+		repeat(t.Col("RDATA", "items", records).Must()),
+		repeat(ttl),
 	}
 }
 
@@ -102,20 +122,37 @@ func resolversSheet() *t.Sheet {
 		}
 		return vcn.Ref("id")
 	}
+	subnets := t.Ref(inVCN("subnet", "subnet", rowVCN, subnetType))
 	return &t.Sheet{
 		Name: "DNS-Resolvers",
 		Help: "The resolvers of VCNs, one endpoint a row. Rules belong to the row's forwarding endpoint, one a line.",
 		Parts: []*t.Part{{
-			Noun: "resolver", Type: "oci_dns_resolver", Key: []string{"VCN Name"},
-			Columns: t.Tagged("", t.CompartmentName(), resolverVCN(), t.Col("Display Name", "display_name", t.Text()),
-				t.Col("Associated Private Views", "attached_views", t.List("\n", t.Record("\n", t.F("view_id", views)))).Note("`compartment@view`, in order.")),
+			Noun: "resolver",
+			Type: "oci_dns_resolver",
+			Key:  []string{"VCN Name"},
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				resolverVCN(),
+				t.Col("Display Name", "display_name", t.Text()),
+				t.Col("Associated Private Views", "attached_views",
+					t.List("\n", t.Record("\n", t.F("view_id", views)))).Note("`compartment@view`, in order."),
+			),
 			Parts: []*t.Part{{
-				Noun: "endpoint", Type: "oci_dns_resolver_endpoint", Link: "resolver_id", LinkAttr: "id", Key: []string{"Endpoint Display Name"}, Unique: true,
+				Noun:     "endpoint",
+				Type:     "oci_dns_resolver_endpoint",
+				Link:     "resolver_id",
+				LinkAttr: "id",
+				Key:      []string{"Endpoint Display Name"},
+				Unique:   true,
 				// The resolver's rules need the endpoint, which therefore cannot wait for the resolver.
-				SharesLink: true, Finish: func(c *t.Ctx) { c.Set("resolver_id", c.Parent.Get("resolver_id")) },
+				SharesLink: true,
+				Finish:     func(c *t.Ctx) { c.Set("resolver_id", c.Parent.Get("resolver_id")) },
 				Columns: []t.Column{
-					endpointName(), t.Col("Endpoint Subnet Name", "subnet_id", t.Ref(inVCN("subnet", "subnet", rowVCN, subnetType))).Must().From(bareSubnetList),
-					endpointType(), t.Col("Endpoint NSGs", "nsg_ids", nsgs("subnet_id")), resolverRules(),
+					endpointName(),
+					t.Col("Endpoint Subnet Name", "subnet_id", subnets).Must().From(bareSubnetList),
+					endpointType(),
+					t.Col("Endpoint NSGs", "nsg_ids", nsgs("subnet_id")),
+					resolverRules(),
 				},
 			}},
 		}},
@@ -124,22 +161,30 @@ func resolversSheet() *t.Sheet {
 
 func resolverVCN() t.Column {
 	return t.Column{
-		Header: "VCN Name", Path: "resolver_id", Stage: t.Linking, Mandatory: true, Format: vcnRef().Format,
-		Doc: "The code looks up the resolver that OCI creates with the VCN. For a VCN outside the folder, a new row makes a variable.",
+		Header:    "VCN Name",
+		Path:      "resolver_id",
+		Stage:     t.Linking,
+		Mandatory: true,
+		Format:    vcnRef().Format,
+		Doc: "The code looks up the resolver that OCI creates with the VCN. " +
+			"For a VCN outside the folder, a new row makes a variable.",
 		Get: func(c *t.Ctx) string {
 			decl, _ := c.Variable(c.Get("resolver_id"))
 			return cmp.Or(vcnRef().Text(c, resolvedVCN(c, c.Node)), c.Show(decl.Title), c.Show(c.Get("resolver_id")))
 		},
 		Set: func(c *t.Ctx, text string) error {
 			vcn, err := vcnRef().Value(c, text, nil)
-			if own := c.Resolve(vcn); err == nil && c.IsNew() && own != nil {
+			switch own := c.Resolve(vcn); {
+			case err != nil:
+				return err
+			case c.IsNew() && own != nil:
 				c.Set("resolver_id", own.Ref(model.Resolver))
-			} else if err == nil && c.IsNew() {
+			case c.IsNew():
 				c.Set("resolver_id", c.Undefined(resolverKind, cell.Unescape(text), "resolver of the VCN"))
-			} else if err == nil && vcn != resolvedVCN(c, c.Node) {
+			case vcn != resolvedVCN(c, c.Node):
 				return t.Bad("a resolver cannot move to another VCN", "undo the edit")
 			}
-			return err
+			return nil
 		},
 	}
 }
@@ -165,7 +210,9 @@ func endpointName() t.Column {
 
 func endpointType() t.Column {
 	return t.Column{
-		Header: "Endpoint Type:IP Address", Mandatory: true, Format: t.Format{Syntax: "`Forwarding[:ip]` or `Listening[:ip]`"},
+		Header:    "Endpoint Type:IP Address",
+		Mandatory: true,
+		Format:    t.Format{Syntax: "`Forwarding[:ip]` or `Listening[:ip]`"},
 		Get: func(c *t.Ctx) string {
 			if c.Get("is_forwarding") == true {
 				return strings.TrimSuffix("Forwarding:"+c.Text("forwarding_address"), ":")
@@ -194,18 +241,24 @@ func endpointType() t.Column {
 // resolverRules shows, on an endpoint's row, the resolver's rules that use it.
 func resolverRules() t.Column {
 	list := t.List("\n", resolverRule())
+	// first is where the endpoint's own rules belong among the others.
 	own := func(c *t.Ctx) (rules, others []any, first int) {
 		for _, rule := range objects(c.Parent, "rules") {
 			if rule["source_endpoint_name"] == c.Get("name") {
 				rules = append(rules, rule)
-			} else if others = append(others, rule); len(rules) == 0 {
+				continue
+			}
+			others = append(others, rule)
+			if len(rules) == 0 {
 				first++
 			}
 		}
 		return rules, others, first
 	}
 	return t.Column{
-		Header: "Rules", Stage: t.Linking, Format: list.Format,
+		Header: "Rules",
+		Stage:  t.Linking,
+		Format: list.Format,
 		Get: func(c *t.Ctx) string {
 			rules, _, _ := own(c)
 			return list.Text(c, rules)
@@ -222,11 +275,14 @@ func resolverRules() t.Column {
 
 func resolverRule() t.Codec {
 	const domains, clients = "qname_cover_conditions", "client_address_conditions"
-	names, cidrs, servers := t.List(",", t.Text()), t.List(",", t.CIDR()), t.List(",", t.IP())
+	names := t.List(",", t.Text())
+	cidrs := t.List(",", t.CIDR())
+	servers := t.List(",", t.IP())
 	return t.Codec{
 		Format: t.Format{Syntax: "`Domains::a.com,b.com::<ip>`, `CIDRs::<cidrs>::<ip>` or `None::Match all::<ip>`"},
 		Show: func(c *t.Ctx, v any) string {
-			condition, inner := "None::Match all", c.Inside("::")
+			condition := "None::Match all"
+			inner := c.Inside("::")
 			if !model.IsEmpty(model.Get(v, domains)) {
 				condition = "Domains::" + names.Text(inner, model.Get(v, domains))
 			} else if !model.IsEmpty(model.Get(v, clients)) {
@@ -238,7 +294,8 @@ func resolverRule() t.Codec {
 			fields := cell.Fields(text, "::", 3)
 			kind, err := t.Enum("Domains", "CIDRs", "None").Value(c, fields[0], nil)
 			if err != nil || fields[2] == "" {
-				return nil, t.Bad(text+" is not a rule", "write Domains::a.com::<ip>, CIDRs::<cidrs>::<ip> or None::Match all::<ip>")
+				return nil, t.Bad(text+" is not a rule",
+					"write Domains::a.com::<ip>, CIDRs::<cidrs>::<ip> or None::Match all::<ip>")
 			}
 			rule := model.Object{"action": "FORWARD", "source_endpoint_name": c.Get("name")}
 			rule["destination_addresses"], _ = servers.Value(c, fields[2], nil)

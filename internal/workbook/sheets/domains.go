@@ -50,21 +50,39 @@ func domainGroupParts() []*t.Part {
 		return map[string]any{"attribute_sets": []any{"all"}, "schemas": schemas}
 	}
 	return []*t.Part{{
-		Noun: "domain group", Type: "oci_identity_domains_group", Key: []string{"Domain Name", "Name"}, Unique: true, Present: present(false),
-		Fixed: fixed(scimSchemas+"core:2.0:Group", scimSchemas+"oracle:idcs:extension:group:Group"),
-		Columns: append(domainTags(), displayName("Name"), domainName(), t.Col("Description", scimExtension+"group_group.0.description", t.Text()),
-			t.Col("Members", "members", t.List(",", domainMember()))),
+		Noun:    "domain group",
+		Type:    "oci_identity_domains_group",
+		Key:     []string{"Domain Name", "Name"},
+		Unique:  true,
+		Present: present(false),
+		Fixed:   fixed(scimSchemas+"core:2.0:Group", scimSchemas+"oracle:idcs:extension:group:Group"),
+		Columns: append(domainTags(),
+			displayName("Name"),
+			domainName(),
+			t.Col("Description", scimExtension+"group_group.0.description", t.Text()),
+			t.Col("Members", "members", t.List(",", domainMember())),
+		),
 	}, {
-		Noun: "dynamic resource group", Type: "oci_identity_domains_dynamic_resource_group", Key: []string{"Domain Name", "Name"}, Unique: true, Present: present(true),
+		Noun:    "dynamic resource group",
+		Type:    "oci_identity_domains_dynamic_resource_group",
+		Key:     []string{"Domain Name", "Name"},
+		Unique:  true,
+		Present: present(true),
 		Fixed:   fixed(scimSchemas + "oracle:idcs:DynamicResourceGroup"),
-		Columns: append(domainTags(), displayName("Name"), domainName(), description(), t.Col("Matching Rule", "matching_rule", t.Text())),
+		Columns: append(domainTags(),
+			displayName("Name"),
+			domainName(),
+			description(),
+			t.Col("Matching Rule", "matching_rule", t.Text()),
+		),
 	}}
 }
 
 var scimID = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
 func domainMember() t.Codec {
-	users := t.Target{Noun: "user of this domain", Types: []string{domainUserType}}.Within("idcs_endpoint", func(c *t.Ctx) any { return c.Get("idcs_endpoint") })
+	users := t.Target{Noun: "user of this domain", Types: []string{domainUserType}}.
+		Within("idcs_endpoint", func(c *t.Ctx) any { return c.Get("idcs_endpoint") })
 	return t.Codec{
 		Stage: t.Linking,
 		Show:  func(c *t.Ctx, v any) string { return users.Show(c, model.Get(v, "value")) },
@@ -84,13 +102,22 @@ func domainMember() t.Codec {
 
 func domainUserPart() *t.Part {
 	return &t.Part{
-		Noun: "domain user", Type: domainUserType, Key: []string{"Domain Name", "User Name"}, Unique: true,
+		Noun:    "domain user",
+		Type:    domainUserType,
+		Key:     []string{"Domain Name", "User Name"},
+		Unique:  true,
 		Present: func(row t.Cells) bool { return row.Cell("User Name") != "" && inOtherDomain(row) },
 		Fixed:   map[string]any{"schemas": []any{scimSchemas + "core:2.0:User"}},
 		Finish:  func(c *t.Ctx) { c.Ignore("schemas", "the domain adds its own extensions") },
-		Columns: append(domainTags(), t.Col("User Name", "user_name", t.Text()).Must(), domainName(),
-			t.Col("Family Name", "name.0.family_name", t.Text()).OrCell("User Name"), description(), domainEmail(),
-			capabilitiesColumn(scimExtension+"capabilities_user.0.", append(capabilities(), "db_credentials", "oauth2client_credentials"))),
+		Columns: append(domainTags(),
+			t.Col("User Name", "user_name", t.Text()).Must(),
+			domainName(),
+			t.Col("Family Name", "name.0.family_name", t.Text()).OrCell("User Name"),
+			description(),
+			domainEmail(),
+			capabilitiesColumn(scimExtension+"capabilities_user.0.",
+				append(capabilities(), "db_credentials", "oauth2client_credentials")),
+		),
 	}
 }
 
@@ -105,10 +132,12 @@ func domainEmail() t.Column {
 		return nil
 	}
 	return t.Column{
-		Header: "User Email", Path: "emails",
-		Get: func(c *t.Ctx) string { return c.Show(primary(c)) },
+		Header: "User Email",
+		Path:   "emails",
+		Get:    func(c *t.Ctx) string { return c.Show(primary(c)) },
 		Set: func(c *t.Ctx, text string) error {
-			address, was := cell.Unescape(text), c.Show(primary(c))
+			address := cell.Unescape(text)
+			was := c.Show(primary(c))
 			if address == "" && c.IsNew() && strings.Contains(c.Name(), "@") {
 				address = c.Name()
 			}
@@ -116,7 +145,12 @@ func domainEmail() t.Column {
 			if was == "" {
 				for _, kind := range []string{"recovery", "work"} {
 					emails = slices.DeleteFunc(emails, func(e model.Object) bool { return e["type"] == kind })
-					emails = append(emails, model.Object{"type": kind, "primary": kind == "work", "secondary": false, "verified": false})
+					emails = append(emails, model.Object{
+						"type":      kind,
+						"primary":   kind == "work",
+						"secondary": false,
+						"verified":  false,
+					})
 				}
 			}
 			var list []any
@@ -153,11 +187,13 @@ func tagBlocks(codec t.Codec, fields ...string) t.Codec {
 				words = append(words, model.Text(tag, field))
 			}
 			name := strings.Join(words, ".")
-			tags[name], order = model.Get(tag, "value"), append(order, name)
+			tags[name] = model.Get(tag, "value")
+			order = append(order, name)
 		}
 		return tags, order
 	}
-	show, parse := codec.Show, codec.Parse
+	show := codec.Show
+	parse := codec.Parse
 	codec.Show = func(c *t.Ctx, v any) string {
 		tags, _ := asMap(v)
 		return show(c, tags)

@@ -18,28 +18,52 @@ const eventPrefix = "com.oraclecloud."
 
 func eventsSheet() *t.Sheet {
 	return &t.Sheet{
-		Name: "Events", Help: "Event rules. Each row adds the event type com.oraclecloud.<Service Name>.<Resource> to its rule, and may add an action.",
+		Name: "Events",
+		Help: "Event rules. Each row adds the event type com.oraclecloud.<Service Name>.<Resource> to its rule, and " +
+			"may add an action.",
 		Parts: []*t.Part{{
-			Noun: "event rule", Type: "oci_events_rule", Key: []string{"Compartment Name", "Event Name"},
-			Columns: t.Tagged("", t.CompartmentName(), displayName("Event Name"), t.Col("Event Description", "description", t.Text()),
-				t.Col("Event is Enabled", "is_enabled", t.Bool()).Must().Or("true"), eventData()),
+			Noun: "event rule",
+			Type: "oci_events_rule",
+			Key:  []string{"Compartment Name", "Event Name"},
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				displayName("Event Name"),
+				t.Col("Event Description", "description", t.Text()),
+				t.Col("Event is Enabled", "is_enabled", t.Bool()).Must().Or("true"),
+				eventData(),
+			),
 			Parts: []*t.Part{{
-				Noun: "event type", Block: "condition", Key: []string{"Service Name", "Resource"}, View: eventTypes(), Repeats: true,
-				Columns: []t.Column{eventTypePart("Service Name", 0), eventTypePart("Resource", 1)},
-			}, {
-				Noun: "action", Block: "actions.0.actions", Key: []string{"Action Type", "Topic"}, Repeats: true,
+				Noun:    "event type",
+				Block:   "condition",
+				Key:     []string{"Service Name", "Resource"},
+				View:    eventTypes(),
+				Repeats: true,
 				Columns: []t.Column{
-					t.Col("Action Type", "action_type", t.Enum("ONS", "FAAS", "OSS")).Must().Or("ONS"), actionTarget(),
-					t.Col("Action is Enabled", "is_enabled", t.Bool()).Must().Or("true"), t.Col("Action Description", "description", t.Text()),
+					eventTypePart("Service Name", 0),
+					eventTypePart("Resource", 1),
+				},
+			}, {
+				Noun:    "action",
+				Block:   "actions.0.actions",
+				Key:     []string{"Action Type", "Topic"},
+				Repeats: true,
+				Columns: []t.Column{
+					t.Col("Action Type", "action_type", t.Enum("ONS", "FAAS", "OSS")).Must().Or("ONS"),
+					actionTarget(),
+					t.Col("Action is Enabled", "is_enabled", t.Bool()).Must().Or("true"),
+					t.Col("Action Description", "description", t.Text()),
 				},
 			}},
 		}},
 	}
 }
 
+// eventTypePart is a column for the i-th half of <Service Name>.<Resource>.
 func eventTypePart(header string, i int) t.Column {
 	return t.Column{
-		Header: header, Mandatory: true, Format: t.Text().Format,
+		Header:    header,
+		Mandatory: true,
+		Format:    t.Text().Format,
 		Get: func(c *t.Ctx) string {
 			return c.Show(cell.Fields(strings.TrimPrefix(c.Text("value"), eventPrefix), ".", 2)[i])
 		},
@@ -51,13 +75,21 @@ func eventTypePart(header string, i int) t.Column {
 }
 
 func actionTarget() t.Column {
-	targets := map[string]t.Target{"topic_id": topicTarget(), "function_id": functionTarget(), "stream_id": streamTarget()}
+	targets := map[string]t.Target{
+		"topic_id":    topicTarget(),
+		"function_id": functionTarget(),
+		"stream_id":   streamTarget(),
+	}
 	path := func(c *t.Ctx) string {
-		return cmp.Or(map[string]string{"FAAS": "function_id", "OSS": "stream_id"}[c.Text("action_type")], "topic_id")
+		byActionType := map[string]string{"FAAS": "function_id", "OSS": "stream_id"}
+		return cmp.Or(byActionType[c.Text("action_type")], "topic_id")
 	}
 	return t.Column{
-		Header: "Topic", Stage: t.Linking, Mandatory: true, Format: t.Format{Syntax: "name of the topic, function or stream, or an OCID", Free: true},
-		Get: func(c *t.Ctx) string { return t.Ref(targets[path(c)]).Text(c, c.Get(path(c))) },
+		Header:    "Topic",
+		Stage:     t.Linking,
+		Mandatory: true,
+		Format:    t.Format{Syntax: "name of the topic, function or stream, or an OCID", Free: true},
+		Get:       func(c *t.Ctx) string { return t.Ref(targets[path(c)]).Text(c, c.Get(path(c))) },
 		Set: func(c *t.Ctx, text string) error {
 			for other := range targets {
 				c.Set(other, nil)
@@ -81,7 +113,8 @@ func eventTypes() *t.View {
 		},
 		Set: func(rule *t.Node, types []any) {
 			k := conditionOf(rule)
-			if k.fields["eventType"], _ = json.Marshal(types); len(types) == 0 {
+			k.fields["eventType"], _ = json.Marshal(types)
+			if len(types) == 0 {
 				delete(k.fields, "eventType")
 			}
 			k.store(rule)
@@ -91,24 +124,27 @@ func eventTypes() *t.View {
 
 func eventData() t.Column {
 	return t.Column{
-		Header: "Additional Data", Path: "condition", Stage: t.Linking, Format: t.Format{Syntax: "a JSON object that an event's data must match"},
+		Header: "Additional Data",
+		Path:   "condition",
+		Stage:  t.Linking,
+		Format: t.Format{Syntax: "a JSON object that an event's data must match"},
 		Get: func(c *t.Ctx) string {
 			k := conditionOf(c.Node)
 			if !k.readable {
 				return c.InCode()
 			}
 			if data := string(k.fields["data"]); data != "{}" {
-				return t.Text().Text(c, k.inflate(data))
+				return t.Text().Text(c, k.toValue(data))
 			}
 			return ""
 		},
 		Set: func(c *t.Ctx, text string) error {
 			k := conditionOf(c.Node)
-			v, err := t.Text().Parse(c, cmp.Or(text, "{}"), k.inflate(string(k.fields["data"])))
+			v, err := t.Text().Parse(c, cmp.Or(text, "{}"), k.toValue(string(k.fields["data"])))
 			if err != nil {
 				return err
 			}
-			data := []byte(k.flatten(v))
+			data := []byte(k.toText(v))
 			if err := json.Unmarshal(data, &map[string]any{}); err != nil {
 				return t.Bad("this is not a JSON object: "+err.Error(), `write it like {"compartmentName":["prod"]}`)
 			}
@@ -131,14 +167,15 @@ const symbolMark = "\ufdd0"
 
 func conditionOf(rule *t.Node) *condition {
 	k := &condition{}
-	k.readable = json.Unmarshal([]byte(k.flatten(rule.Get("condition"))), &k.fields) == nil
+	k.readable = json.Unmarshal([]byte(k.toText(rule.Get("condition"))), &k.fields) == nil
 	if k.fields == nil {
 		k.fields = map[string]json.RawMessage{}
 	}
 	return k
 }
 
-func (k *condition) flatten(v any) string {
+// toText replaces each reference in a value by its number, and remembers it.
+func (k *condition) toText(v any) string {
 	var b strings.Builder
 	model.Walk(v, func(_ model.Path, part any) {
 		if text, ok := part.(string); ok {
@@ -151,7 +188,8 @@ func (k *condition) flatten(v any) string {
 	return b.String()
 }
 
-func (k *condition) inflate(text string) any {
+// toValue is the inverse of toText.
+func (k *condition) toValue(text string) any {
 	var parts []any
 	for i, part := range strings.Split(text, symbolMark) {
 		if n, err := strconv.Atoi(part); i%2 == 1 && err == nil && n >= 0 && n < len(k.symbols) {
@@ -173,5 +211,5 @@ func (k *condition) store(rule *t.Node) {
 			members = append(members, member)
 		}
 	}
-	rule.Set("condition", k.inflate("{"+strings.Join(members, ",")+"}"))
+	rule.Set("condition", k.toValue("{"+strings.Join(members, ",")+"}"))
 }

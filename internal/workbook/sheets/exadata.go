@@ -9,48 +9,75 @@ import (
 	t "github.com/tfsync/tfsync/internal/workbook/table"
 )
 
-// tier is one step from an Exadata rack down to a pluggable database.
-type tier struct {
+// exadataLevel is one step from an Exadata rack down to a pluggable database.
+type exadataLevel struct {
 	header, noun, resourceType, kind string
-	// link is the attribute that refers to the tier above.
+	// link is the attribute that refers to the level above.
 	link string
 }
 
-// lineage is the tiers from the rack down to one sheet's own.
-type lineage []tier
+// exadataLevels is the levels from the rack down to one sheet's own.
+type exadataLevels []exadataLevel
 
 func exadataSheets() []*t.Sheet {
-	all := lineage{
-		{"Exadata Infra Display Name", "Exadata infrastructure", "oci_database_cloud_exadata_infrastructure", "cloudexadatainfrastructure", ""},
-		{"VM Cluster Display Name", "VM cluster", "oci_database_cloud_vm_cluster", "cloudvmcluster", "cloud_exadata_infrastructure_id"},
-		{"DB Home Name", "database home", "oci_database_db_home", "dbhome", "vm_cluster_id"},
-		{"CDB Name", "container database", "oci_database_database", "database", "db_home_id"},
-		{"PDB Name", "pluggable database", "oci_database_pluggable_database", "pluggabledatabase", "container_database_id"},
-	}
+	all := exadataLevels{{
+		header:       "Exadata Infra Display Name",
+		noun:         "Exadata infrastructure",
+		resourceType: "oci_database_cloud_exadata_infrastructure",
+		kind:         "cloudexadatainfrastructure",
+	}, {
+		header:       "VM Cluster Display Name",
+		noun:         "VM cluster",
+		resourceType: "oci_database_cloud_vm_cluster",
+		kind:         "cloudvmcluster",
+		link:         "cloud_exadata_infrastructure_id",
+	}, {
+		header:       "DB Home Name",
+		noun:         "database home",
+		resourceType: "oci_database_db_home",
+		kind:         "dbhome",
+		link:         "vm_cluster_id",
+	}, {
+		header:       "CDB Name",
+		noun:         "container database",
+		resourceType: "oci_database_database",
+		kind:         "database",
+		link:         "db_home_id",
+	}, {
+		header:       "PDB Name",
+		noun:         "pluggable database",
+		resourceType: "oci_database_pluggable_database",
+		kind:         "pluggabledatabase",
+		link:         "container_database_id",
+	}}
 	return []*t.Sheet{
-		all[:1].sheet("EXA-Infra", "Exadata infrastructures", "display_name", nil, t.Tagged("", availabilityDomain(), t.Col("Shape", "shape", shapeName()).Must(),
-			t.Col("Database Servers", "compute_count", t.Number()), t.Col("Storage Servers", "storage_count", t.Number()),
-			t.Col("Database Server Type", "database_server_type", t.Text()), t.Col("Storage Server Type", "storage_server_type", t.Text()))),
+		all[:1].sheet("EXA-Infra", "Exadata infrastructures", "display_name", nil, infrastructureColumns()),
 		all[:2].sheet("EXA-VMClusters", "Exadata VM clusters", "display_name", nil, vmClusterColumns()),
-		all[:3].sheet("EXA-DBHomes", "Database homes on Exadata", "display_name", map[string]any{"source": "VM_CLUSTER_NEW"},
+		all[:3].sheet("EXA-DBHomes", "Database homes on Exadata", "display_name",
+			map[string]any{"source": "VM_CLUSTER_NEW"},
 			t.Tagged("", t.Col("DB Version", "db_version", t.Text()).Must())),
-		all[:4].sheet("EXA-CDBs", "Container databases on Exadata", "database.0.db_name", map[string]any{"source": "NONE"}, containerColumns()),
-		all.sheet("EXA-PDBs", "Further pluggable databases on Exadata", "pdb_name", nil,
-			t.Tagged("", databasePassword("PDB Admin Password", "pdb_admin_password"), databasePassword("TDE Wallet Password", "tde_wallet_password"))),
+		all[:4].sheet("EXA-CDBs", "Container databases on Exadata", "database.0.db_name",
+			map[string]any{"source": "NONE"}, containerColumns()),
+		all.sheet("EXA-PDBs", "Further pluggable databases on Exadata", "pdb_name", nil, pluggableColumns()),
 	}
 }
 
-func (l lineage) own() tier { return l[len(l)-1] }
+func (l exadataLevels) last() exadataLevel { return l[len(l)-1] }
 
-func (l lineage) above() lineage { return l[:len(l)-1] }
+func (l exadataLevels) above() exadataLevels { return l[:len(l)-1] }
 
-func (l lineage) sheet(name, what, namePath string, fixed map[string]any, columns []t.Column) *t.Sheet {
-	part := &t.Part{Noun: l.own().noun, Type: l.own().resourceType, Fixed: fixed, Shows: func(c *t.Ctx) bool { return l.holds(c.Node) }}
+func (l exadataLevels) sheet(name, what, namePath string, fixed map[string]any, columns []t.Column) *t.Sheet {
+	part := &t.Part{
+		Noun:  l.last().noun,
+		Type:  l.last().resourceType,
+		Fixed: fixed,
+		Shows: func(c *t.Ctx) bool { return l.isOnExadata(c.Node) },
+	}
 	part.Columns = []t.Column{l.compartment()}
 	for i := range l.above() {
-		part.Columns = append(part.Columns, l.ancestor(i))
+		part.Columns = append(part.Columns, l.ancestorColumn(i))
 	}
-	part.Columns = append(part.Columns, t.Col(l.own().header, namePath, t.Text()).Must())
+	part.Columns = append(part.Columns, t.Col(l.last().header, namePath, t.Text()).Must())
 	for _, col := range part.Columns {
 		part.Key = append(part.Key, col.Header)
 	}
@@ -58,52 +85,58 @@ func (l lineage) sheet(name, what, namePath string, fixed map[string]any, column
 	return &t.Sheet{Name: name, Help: what + ", one a row.", Parts: []*t.Part{part}}
 }
 
-// holds tells what is on Exadata from the homes and databases of DB systems.
-func (l lineage) holds(n *t.Node) bool {
+// isOnExadata tells what is on Exadata from the homes and databases of DB systems.
+func (l exadataLevels) isOnExadata(n *t.Node) bool {
 	if len(l) == 1 {
 		return true
 	}
-	if parent := n.Follow(l.own().link); parent != nil {
-		return parent.Address.Type == l.above().own().resourceType && l.above().holds(parent)
+	if parent := n.Follow(l.last().link); parent != nil {
+		return parent.Address.Type == l.above().last().resourceType && l.above().isOnExadata(parent)
 	}
-	return n.Get(l.own().link) != nil
+	return n.Get(l.last().link) != nil
 }
 
-// climb returns the thing of tier i that a row's own is under, or nil.
-func (l lineage) climb(n *t.Node, i int) *t.Node {
+// ancestorAt returns the resource of level i that a row's own is under, or nil.
+func (l exadataLevels) ancestorAt(n *t.Node, i int) *t.Node {
 	for ; len(l) > i+1; l = l.above() {
-		n = n.Follow(l.own().link)
+		n = n.Follow(l.last().link)
 	}
 	return n
 }
 
-func (l lineage) compartment() t.Column {
+func (l exadataLevels) compartment() t.Column {
 	const cluster = 1
 	if len(l) <= cluster+1 {
 		return t.CompartmentName()
 	}
-	col := t.Aside("Compartment Name", "The VM cluster's. It is changed on that sheet.").From(t.CompartmentList)
-	col.Get = func(c *t.Ctx) string { return t.Compartment().Text(c, l.climb(c.Node, cluster).Get("compartment_id")) }
+	col := t.NewRowOnly("Compartment Name", "The VM cluster's. It is changed on that sheet.").From(t.CompartmentList)
+	col.Get = func(c *t.Ctx) string {
+		return t.Compartment().Text(c, l.ancestorAt(c.Node, cluster).Get("compartment_id"))
+	}
 	return col
 }
 
-// under is the target for a tier's things under one parent, or under any.
-func (s tier) under(parent any) t.Target {
-	return t.Target{Noun: s.noun, Types: []string{s.resourceType}, Kind: s.kind}.Within(s.link, func(*t.Ctx) any { return parent })
+// under is the target for a level's resources under one parent, or under any.
+func (s exadataLevel) under(parent any) t.Target {
+	target := t.Target{Noun: s.noun, Types: []string{s.resourceType}, Kind: s.kind}
+	return target.Within(s.link, func(*t.Ctx) any { return parent })
 }
 
-// ancestor is the column of tier i. The nearest one is the row's link; those
+// ancestorColumn is the column of level i. The nearest one is the row's link; those
 // before it tell namesakes apart.
-func (l lineage) ancestor(i int) t.Column {
+func (l exadataLevels) ancestorColumn(i int) t.Column {
 	nearest := i == len(l)-2
 	return t.Column{
-		Header: l[i].header, Stage: t.Linking, Mandatory: nearest, Format: t.Ref(l[i].under(nil)).Format,
+		Header:    l[i].header,
+		Stage:     t.Linking,
+		Mandatory: nearest,
+		Format:    t.Ref(l[i].under(nil)).Format,
 		Get: func(c *t.Ctx) string {
-			v := l.climb(c.Node, i+1).Get(l[i+1].link)
-			return t.Ref(l[i].under(l.climb(c.Node, i).Get(l[i].link))).Text(c.Inside("@"), v)
+			v := l.ancestorAt(c.Node, i+1).Get(l[i+1].link)
+			return t.Ref(l[i].under(l.ancestorAt(c.Node, i).Get(l[i].link))).Text(c.Inside("@"), v)
 		},
 		Set: func(c *t.Ctx, _ string) error {
-			if !nearest && (c.IsNew() || c.Edited(l.above().own().header)) {
+			if !nearest && (c.IsNew() || c.Edited(l.above().last().header)) {
 				return nil
 			}
 			return l.relink(c)
@@ -111,29 +144,52 @@ func (l lineage) ancestor(i int) t.Column {
 	}
 }
 
-func (l lineage) relink(c *t.Ctx) error {
+// relink finds the row's parent by going down its ancestors' cells.
+func (l exadataLevels) relink(c *t.Ctx) error {
 	var parent any
 	for i, step := range l.above() {
 		path, name := cell.CutLast(c.Cell(step.header), "@")
 		target := step.under(parent)
-		known := len(target.Candidates(c, cell.Unescape(name))) > 0 || c.HasInput(step.kind, cell.Unescape(name)) || t.IsOCID(name) || strings.HasSuffix(name, "]")
+		plain := cell.Unescape(name)
+		isExplicit := t.IsOCID(name) || strings.HasSuffix(name, "]")
+		known := isExplicit || len(target.Candidates(c, plain)) > 0 || c.HasInput(step.kind, plain)
+		parent = nil
 		// A far ancestor that nothing defines only fails to narrow the search.
-		if parent = nil; known || i == len(l)-2 {
+		if known || i == len(l)-2 {
 			var err error
 			if parent, err = target.FindIn(c, path, name); err != nil {
 				return err
 			}
 		}
 	}
-	c.Set(l.own().link, parent)
+	c.Set(l.last().link, parent)
 	return nil
+}
+
+func infrastructureColumns() []t.Column {
+	return t.Tagged("",
+		availabilityDomain(),
+		t.Col("Shape", "shape", shapeName()).Must(),
+		t.Col("Database Servers", "compute_count", t.Number()),
+		t.Col("Storage Servers", "storage_count", t.Number()),
+		t.Col("Database Server Type", "database_server_type", t.Text()),
+		t.Col("Storage Server Type", "storage_server_type", t.Text()),
+	)
+}
+
+func pluggableColumns() []t.Column {
+	return t.Tagged("",
+		databasePassword("PDB Admin Password", "pdb_admin_password"),
+		databasePassword("TDE Wallet Password", "tde_wallet_password"),
+	)
 }
 
 func vmClusterColumns() []t.Column {
 	return t.Tagged("",
-		t.Col("Client Network Details", "subnet_id", subnetRef()).Must().Was("Client Subnet Name"),
-		t.Col("Backup Network Details", "backup_subnet_id", subnetRef()).Must().Was("Backup Subnet Name"),
-		t.Col("CPU Core Count", "cpu_core_count", t.Number()).Must(), t.Col("License Model", "license_model", licenseModel()),
+		t.Col("Client Network Details", "subnet_id", subnetRef()).Must().Formerly("Client Subnet Name"),
+		t.Col("Backup Network Details", "backup_subnet_id", subnetRef()).Must().Formerly("Backup Subnet Name"),
+		t.Col("CPU Core Count", "cpu_core_count", t.Number()).Must(),
+		t.Col("License Model", "license_model", licenseModel()),
 		t.Col("Hostname Prefix", "hostname", t.Text()).Must(),
 		t.Col("Oracle Grid Infrastructure Version", "gi_version", t.Text()).Must(),
 		t.Col("DB Node Storage Size in GBS", "db_node_storage_size_in_gbs", t.Number()),
@@ -144,7 +200,9 @@ func vmClusterColumns() []t.Column {
 		t.Col("Allocate storage for local backups", "is_local_backup_enabled", t.Bool()),
 		t.Col("SSH Key Var Name", "ssh_public_keys", t.List("\n", t.SSHKey())).Must().Or("ssh_public_key"),
 		t.Col("Time Zone", "time_zone", t.Text()),
-		t.Col("NSGs", "nsg_ids", nsgs("subnet_id")), t.Col("Backup Network NSGs", "backup_network_nsg_ids", nsgs("backup_subnet_id")))
+		t.Col("NSGs", "nsg_ids", nsgs("subnet_id")),
+		t.Col("Backup Network NSGs", "backup_network_nsg_ids", nsgs("backup_subnet_id")),
+	)
 }
 
 // dbServer is a variable whose title starts with the rack's name, since every
@@ -156,7 +214,8 @@ func dbServer() t.Codec {
 		return cmp.Or(c.Follow("cloud_exadata_infrastructure_id").Name(), decl.Title, c.Name()) + " "
 	}
 	return t.Codec{
-		Stage: t.Linking, Format: t.Format{Syntax: "name of a server, such as `dbServer-1`, or an OCID"},
+		Stage:  t.Linking,
+		Format: t.Format{Syntax: "name of a server, such as `dbServer-1`, or an OCID"},
 		Show: func(c *t.Ctx, v any) string {
 			if decl, _ := c.Variable(v); strings.HasPrefix(decl.Title, rack(c)) {
 				return c.Show(strings.TrimPrefix(decl.Title, rack(c)))
@@ -174,21 +233,32 @@ func dbServer() t.Codec {
 
 func containerColumns() []t.Column {
 	const db, backup = "database.0.", "database.0.db_backup_config.0."
-	policy := t.Target{Noun: "protection policy", Types: []string{"oci_recovery_protection_policy"}, Kind: "recoveryservicepolicy", Outside: true}
+	policy := t.Target{
+		Noun:    "protection policy",
+		Types:   []string{"oci_recovery_protection_policy"},
+		Kind:    "recoveryservicepolicy",
+		Outside: true,
+	}
 	slots := t.Enum("SLOT_ONE", "SLOT_TWO", "SLOT_THREE", "SLOT_FOUR", "SLOT_FIVE", "SLOT_SIX",
 		"SLOT_SEVEN", "SLOT_EIGHT", "SLOT_NINE", "SLOT_TEN", "SLOT_ELEVEN", "SLOT_TWELVE")
 	return append([]t.Column{
-		t.Col("DB Unique Name", db+"db_unique_name", t.Text()), t.Col("Default PDB Name", db+"pdb_name", t.Text()),
-		databasePassword("Admin Password", db+"admin_password"), databasePassword("TDE Wallet Password", db+"tde_wallet_password"),
+		t.Col("DB Unique Name", db+"db_unique_name", t.Text()),
+		t.Col("Default PDB Name", db+"pdb_name", t.Text()),
+		databasePassword("Admin Password", db+"admin_password"),
+		databasePassword("TDE Wallet Password", db+"tde_wallet_password"),
 		t.Col("SID Prefix", db+"sid_prefix", t.Text()),
-		t.Col("Character Set", db+"character_set", t.Text()), t.Col("Ncharacter Set", db+"ncharacter_set", t.Text()),
+		t.Col("Character Set", db+"character_set", t.Text()),
+		t.Col("Ncharacter Set", db+"ncharacter_set", t.Text()),
 		t.Col("Auto Backup Enabled", backup+"auto_backup_enabled", t.Bool()),
 		t.Col("Backup Dest Type", backup+"backup_destination_details.0.type", t.Enum("OBJECT_STORE", "DBRS").Open()),
 		t.Col("DBRS policy ID", backup+"backup_destination_details.0.dbrs_policy_id", t.Ref(policy)),
 		t.Col("Recovery Window in Days", backup+"recovery_window_in_days", t.Number()),
-		t.Col("Auto Full Backup Day", backup+"auto_full_backup_day", t.Enum("MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY")),
-		t.Col("Auto Full Backup Window", backup+"auto_full_backup_window", slots), t.Col("Auto Backup Window", backup+"auto_backup_window", slots),
-		t.Col("Backup Deletion Policy", backup+"backup_deletion_policy", t.Enum("DELETE_IMMEDIATELY", "DELETE_AFTER_RETENTION_PERIOD")),
+		t.Col("Auto Full Backup Day", backup+"auto_full_backup_day",
+			t.Enum("MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY")),
+		t.Col("Auto Full Backup Window", backup+"auto_full_backup_window", slots),
+		t.Col("Auto Backup Window", backup+"auto_backup_window", slots),
+		t.Col("Backup Deletion Policy", backup+"backup_deletion_policy",
+			t.Enum("DELETE_IMMEDIATELY", "DELETE_AFTER_RETENTION_PERIOD")),
 		t.Col("Run Immediate Full Backup", backup+"run_immediate_full_backup", t.Bool()),
 	}, t.Tags("", "database.0")...)
 }

@@ -15,39 +15,60 @@ const (
 	ruleHeader = "Rule Name"
 )
 
+const ruleCondition = "condition.0."
+
 func firewallRuleSheets() []*t.Sheet {
-	const condition = "condition.0."
-	fw := firewallPolicy()
-	lists := func(header, attr, noun, suffix string) t.Column {
-		return t.Col(header, condition+attr, t.List(",", t.Ref(fw.named(noun, suffix)))).Note("Blank matches all.")
+	ref := func(noun, suffix string) t.Codec { return t.Ref(firewallPolicy().childTarget(noun, suffix)) }
+	decryption := ruleSheet("DecryptRule", "decryption rule", "decryption_rule",
+		t.Col("Action", "action", t.Enum("DECRYPT", "NO_DECRYPT")).Must(),
+		t.Col("Secret Name", "secret", ref("mapped secret", "mapped_secret")),
+		t.Col("Decryption Profile", "decryption_profile", ref("decryption profile", "decryption_profile")),
+	)
+	action := t.Record("::",
+		t.F("action", t.Enum("ALLOW", "DROP", "REJECT", "INSPECT")),
+		t.Opt("inspection", t.Enum("INTRUSION_DETECTION", "INTRUSION_PREVENTION")))
+	security := ruleSheet("SecRule", "security rule", "security_rule",
+		matchColumn("Service List", "service", "service list", "service_list"),
+		matchColumn("Application List", "application", "application list", "application_group"),
+		matchColumn("Url List", "url", "URL list", "url_list"),
+		recordColumn("Action", action).Must(),
+	)
+	nat := ruleSheet("NatRules", "NAT rule", "nat_rule",
+		t.Col("Service", ruleCondition+"service", ref("service", "service")),
+		t.Col("Action", "action", t.Enum("DIPP_SRC_NAT").Open()).Must().Or("DIPP_SRC_NAT"),
+		t.Col("Type", "type", t.Enum("NATV4").Open()).Must().Or("NATV4"),
+	)
+	tunnel := ruleSheet("TunnelInspect", "tunnel inspection rule", "tunnel_inspection_rule",
+		t.Col("Action", "action", t.Enum("INSPECT", "INSPECT_AND_CAPTURE_LOG")),
+	)
+	tunnel.Parts[0].Fixed = map[string]any{"protocol": "VXLAN", "profile.0.must_return_traffic_to_source": false}
+	return []*t.Sheet{decryption, security, nat, tunnel}
+}
+
+// matchColumn is a condition of a rule that names some of the policy's lists.
+func matchColumn(header, attr, noun, suffix string) t.Column {
+	lists := t.List(",", t.Ref(firewallPolicy().childTarget(noun, suffix)))
+	return t.Col(header, ruleCondition+attr, lists).Note("Blank matches all.")
+}
+
+// ruleSheet puts the columns of one kind of rule between those that all kinds have.
+func ruleSheet(name, noun, suffix string, own ...t.Column) *t.Sheet {
+	addresses := []t.Column{
+		matchColumn("Source Address", "source_address", "address list", "address_list"),
+		matchColumn("Destination Address", "destination_address", "address list", "address_list"),
 	}
-	sheet := func(name, noun, suffix string, fixed map[string]any, columns ...t.Column) *t.Sheet {
-		rule := fw.part(noun, suffix, ruleHeader, slices.Concat([]t.Column{
-			lists("Source Address", "source_address", "address list", "address_list"),
-			lists("Destination Address", "destination_address", "address list", "address_list"),
-		}, columns, []t.Column{positionColumn()})...)
-		for i, col := range rule.Columns {
-			rule.Columns[i] = keepingCondition(col)
-		}
-		rule.Fixed, rule.Arrange, rule.Finish = fixed, inRuleOrder, placeRule
-		s := policySheet(name, "The "+noun+"s of firewall policies, one a row, in order. A new row with a blank Position follows the row above.", rule)
-		s.Prepare = followRowAbove
-		return s
+	columns := slices.Concat(addresses, own, []t.Column{positionColumn()})
+	rule := firewallPolicy().childPart(noun, suffix, ruleHeader, columns...)
+	for i, col := range rule.Columns {
+		rule.Columns[i] = keepingCondition(col)
 	}
-	return []*t.Sheet{
-		sheet("DecryptRule", "decryption rule", "decryption_rule", nil, t.Col("Action", "action", t.Enum("DECRYPT", "NO_DECRYPT")).Must(),
-			t.Col("Secret Name", "secret", t.Ref(fw.named("mapped secret", "mapped_secret"))),
-			t.Col("Decryption Profile", "decryption_profile", t.Ref(fw.named("decryption profile", "decryption_profile")))),
-		sheet("SecRule", "security rule", "security_rule", nil, lists("Service List", "service", "service list", "service_list"),
-			lists("Application List", "application", "application list", "application_group"), lists("Url List", "url", "URL list", "url_list"),
-			spread("Action", t.Record("::", t.F("action", t.Enum("ALLOW", "DROP", "REJECT", "INSPECT")),
-				t.Opt("inspection", t.Enum("INTRUSION_DETECTION", "INTRUSION_PREVENTION")))).Must()),
-		sheet("NatRules", "NAT rule", "nat_rule", nil, t.Col("Service", condition+"service", t.Ref(fw.named("service", "service"))),
-			t.Col("Action", "action", t.Enum("DIPP_SRC_NAT").Open()).Must().Or("DIPP_SRC_NAT"), t.Col("Type", "type", t.Enum("NATV4").Open()).Must().Or("NATV4")),
-		sheet("TunnelInspect", "tunnel inspection rule", "tunnel_inspection_rule",
-			map[string]any{"protocol": "VXLAN", "profile.0.must_return_traffic_to_source": false},
-			t.Col("Action", "action", t.Enum("INSPECT", "INSPECT_AND_CAPTURE_LOG"))),
-	}
+	rule.Arrange = inRuleOrder
+	rule.Finish = placeRule
+	help := "The " + noun + "s of firewall policies, one a row, in order. " +
+		"A new row with a blank Position follows the row above."
+	sheet := policySheet(name, help, rule)
+	sheet.Prepare = followRowAbove
+	return sheet
 }
 
 // keepingCondition leaves a rule its required condition block when that becomes empty.
@@ -65,8 +86,10 @@ func keepingCondition(col t.Column) t.Column {
 
 func positionColumn() t.Column {
 	return t.Column{
-		Header: "Position", Path: "position", Format: t.Format{Syntax: "`after_rule::<rule>` or `before_rule::<rule>`"},
-		Doc: "Where both are given, `after_rule` counts. The first rule's is blank.",
+		Header: "Position",
+		Path:   "position",
+		Format: t.Format{Syntax: "`after_rule::<rule>` or `before_rule::<rule>`"},
+		Doc:    "Where both are given, `after_rule` counts. The first rule's is blank.",
 		Get: func(c *t.Ctx) string {
 			for _, side := range []string{"after_rule", "before_rule"} {
 				if text := t.Text().Text(c.Inside(","), c.Get("position.0."+side)); text != "" {
@@ -98,8 +121,10 @@ func positionColumn() t.Column {
 
 func followRowAbove(above, row t.Cells) {
 	same := func(header string) bool { return strings.EqualFold(above.Cell(header), row.Cell(header)) }
-	if row.Cell("Position") == "" && above.Cell(ruleHeader) != "" && same(firewallPolicy().header) && same(t.RegionHeader) {
-		row.SetCell("Position", "after_rule::"+strings.ReplaceAll(above.Cell(ruleHeader), ",", cell.Escape(",", ",")))
+	samePolicy := same(firewallPolicy().header) && same(t.RegionHeader)
+	if samePolicy && row.Cell("Position") == "" && above.Cell(ruleHeader) != "" {
+		previous := strings.ReplaceAll(above.Cell(ruleHeader), ",", cell.Escape(",", ","))
+		row.SetCell("Position", "after_rule::"+previous)
 	}
 }
 
@@ -111,7 +136,9 @@ func byPolicy(rules []*t.Node) [][]*t.Node {
 		policy := (&t.Ctx{Node: rule}).Show(rule.Get(firewallPolicy().link))
 		i, seen := index[policy]
 		if !seen {
-			i, index[policy], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[policy] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], rule)
 	}
@@ -122,7 +149,8 @@ func byPolicy(rules []*t.Node) [][]*t.Node {
 func inRuleOrder(rules []*t.Node) []*t.Node {
 	var ordered []*t.Node
 	for _, group := range byPolicy(rules) {
-		followers, placed := map[string][]*t.Node{}, map[*t.Node]bool{}
+		followers := map[string][]*t.Node{}
+		placed := map[*t.Node]bool{}
 		for _, rule := range group {
 			followers[rule.Text(afterRule)] = append(followers[rule.Text(afterRule)], rule)
 		}
@@ -130,7 +158,8 @@ func inRuleOrder(rules []*t.Node) []*t.Node {
 		place = func(rules []*t.Node) {
 			for _, rule := range rules {
 				if !placed[rule] {
-					placed[rule], ordered = true, append(ordered, rule)
+					placed[rule] = true
+					ordered = append(ordered, rule)
 					place(followers[rule.Name()])
 				}
 			}
@@ -143,13 +172,17 @@ func inRuleOrder(rules []*t.Node) []*t.Node {
 
 // placeRule fits a new rule into its policy, so that the rule that it displaces follows it.
 func placeRule(c *t.Ctx) {
-	after, before := c.Text(afterRule), c.Text(beforeRule)
-	if c.Foreign() && before == "" {
+	after := c.Text(afterRule)
+	before := c.Text(beforeRule)
+	if c.StartsFolder() && before == "" {
 		return
 	}
-	siblings := slices.DeleteFunc(c.Follow(firewallPolicy().link).Linked(c.Address.Type, firewallPolicy().link), func(n *t.Node) bool { return n == c.Node })
+	link := firewallPolicy().link
+	siblings := slices.DeleteFunc(c.Follow(link).Linked(c.Address.Type, link), func(n *t.Node) bool {
+		return n == c.Node
+	})
 	old := slices.DeleteFunc(slices.Clone(siblings), (*t.Node).IsNew)
-	switch next := named(siblings, before); {
+	switch next := firstNamed(siblings, before); {
 	case next != nil:
 		previous := next.Text(afterRule)
 		if previous != "" || next.IsNew() {
@@ -158,45 +191,63 @@ func placeRule(c *t.Ctx) {
 		if previous != "" && previous != c.Name() {
 			c.Set(afterRule, previous)
 		}
-		follow(next, c.Node)
+		placeAfter(next, c.Node)
 	case after != "":
 		for _, rule := range old {
 			if rule.Text(afterRule) == after {
-				follow(rule, c.Node)
+				placeAfter(rule, c.Node)
 			}
 		}
 	case before == "" && len(old) > 0:
 		last := inRuleOrder(old)[len(old)-1]
-		follow(c.Node, last)
-		c.At("Position").Warn("this rule goes last, after "+last.Name(), "for another place, write before_rule::<rule> or after_rule::<rule>")
+		placeAfter(c.Node, last)
+		c.At("Position").Warn("this rule goes last, after "+last.Name(),
+			"for another place, write before_rule::<rule> or after_rule::<rule>")
 	}
 }
 
-func follow(rule, previous *t.Node) {
+func placeAfter(rule, previous *t.Node) {
 	rule.Set("position", []any{model.Object{"after_rule": previous.Name()}})
 }
 
-// checkRuleOrder reports the positions that do not add up to one order. Those
-// that the workbook did not change may only have lost a neighbour to a filter.
 func checkRuleOrder(c *t.Ctx) {
 	for _, suffix := range []string{"decryption_rule", "security_rule", "nat_rule", "tunnel_inspection_rule"} {
 		for _, rules := range byPolicy(c.All(firewallPolicy().prefix + suffix)) {
-			known, follower, seen := map[string]bool{"": true}, map[string]*t.Node{}, map[string]bool{"": true}
-			for _, rule := range rules {
-				known[rule.Name()] = true
-			}
-			for _, rule := range inRuleOrder(rules) {
-				after, edited := rule.Text(afterRule), rule.Differs("position")
-				switch other := follower[after]; {
-				case !known[after] || !known[rule.Text(beforeRule)]:
-					rule.Report("position", !edited, "this policy has no rule "+after+rule.Text(beforeRule)+" on this sheet", "name the rule that "+rule.Name()+" follows")
-				case other != nil && (edited || other.Differs("position")):
-					rule.Report("position", false, rule.Name()+" and "+other.Name()+" have the same position", "let one of them follow the other")
-				case !seen[after] && edited:
-					rule.Report("position", false, "the positions from "+rule.Name()+" back do not lead to a first rule", "let each rule follow the one before it")
-				}
-				follower[after], seen[rule.Name()] = rule, true
-			}
+			checkPositions(rules)
 		}
+	}
+}
+
+// checkPositions reports the positions of one policy's rules that do not add up to one order.
+func checkPositions(rules []*t.Node) {
+	// The name "" stands for the start of the list.
+	known := map[string]bool{"": true}
+	seen := map[string]bool{"": true}
+	follower := map[string]*t.Node{}
+	for _, rule := range rules {
+		known[rule.Name()] = true
+	}
+	for _, rule := range inRuleOrder(rules) {
+		after := rule.Text(afterRule)
+		before := rule.Text(beforeRule)
+		edited := rule.Differs("position")
+		switch other := follower[after]; {
+		case !known[after] || !known[before]:
+			severity := t.Error
+			if !edited {
+				// The neighbour may only have been left out by a filter of the export.
+				severity = t.Warning
+			}
+			rule.Report("position", severity, "this policy has no rule "+after+before+" on this sheet",
+				"name the rule that "+rule.Name()+" follows")
+		case other != nil && (edited || other.Differs("position")):
+			rule.Report("position", t.Error, rule.Name()+" and "+other.Name()+" have the same position",
+				"let one of them follow the other")
+		case !seen[after] && edited:
+			rule.Report("position", t.Error, "the positions from "+rule.Name()+" back do not lead to a first rule",
+				"let each rule follow the one before it")
+		}
+		follower[after] = rule
+		seen[rule.Name()] = true
 	}
 }

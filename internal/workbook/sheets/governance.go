@@ -18,22 +18,33 @@ func governanceSheets() []*t.Sheet {
 
 func networkSourcesSheet() *t.Sheet {
 	return &t.Sheet{
-		Name: "NetworkSources", Home: true,
+		Name: "NetworkSources",
+		Home: true,
 		Help: "Network sources, one a row. OCI Networks are vcn=range,range, with semicolons between VCNs.",
 		Parts: []*t.Part{{
-			Noun: "network source", Type: "oci_identity_network_source", Key: []string{"Name"}, Unique: true, Derive: inRoot,
-			Columns: t.Tagged("", name("Name"), description().OrCell("Name"),
+			Noun:   "network source",
+			Type:   "oci_identity_network_source",
+			Key:    []string{"Name"},
+			Unique: true,
+			Derive: inRoot,
+			Columns: t.Tagged("",
+				nameColumn("Name"),
+				description().OrCell("Name"),
 				t.Col("Public Networks", "public_source_list", t.List(",", t.Text())),
-				t.Col("OCI Networks", "virtual_source_list", t.List(";", vcnRanges())).Note("Without a VCN, it is the one that holds the range.")),
+				t.Col("OCI Networks", "virtual_source_list", t.List(";", vcnRanges())).
+					Note("Without a VCN, it is the one that holds the range."),
+			),
 		}},
 	}
 }
 
 func vcnRanges() t.Codec {
-	vcns, ranges := vcnTarget(), t.List(",", t.Text())
+	vcns := vcnTarget()
+	ranges := t.List(",", t.Text())
 	vcns.AnyRegion = true
 	return t.Codec{
-		Stage: t.Linking, Format: t.Format{Syntax: "`[vcn=]range,range`"},
+		Stage:  t.Linking,
+		Format: t.Format{Syntax: "`[vcn=]range,range`"},
 		Show: func(c *t.Ctx, v any) string {
 			c = c.Inside("=")
 			return vcns.Show(c, model.Get(v, "vcn_id")) + "=" + ranges.Text(c, model.Get(v, "ip_ranges"))
@@ -59,42 +70,71 @@ func vcnRanges() t.Codec {
 func vcnHolding(c *t.Ctx, text string) any {
 	first, _, _ := strings.Cut(text, "/")
 	ip, _ := netip.ParseAddr(first)
-	holders := slices.DeleteFunc(c.All(vcnType), func(vcn *t.Node) bool {
-		return !slices.ContainsFunc(blocksOf(vcn, "cidr_blocks", "cidr_block"), func(b block) bool { return b.Contains(ip) })
+	vcns := slices.DeleteFunc(c.All(vcnType), func(vcn *t.Node) bool {
+		return !slices.ContainsFunc(rangesOf(vcn, "cidr_blocks", "cidr_block"), func(b cidrRange) bool {
+			return b.Contains(ip)
+		})
 	})
-	if len(holders) == 1 {
-		return holders[0].Ref("id")
+	if len(vcns) == 1 {
+		return vcns[0].Ref("id")
 	}
 	return c.Undefined("vcn", "of "+text, "VCN")
 }
 
 func quotasSheet() *t.Sheet {
 	return &t.Sheet{
-		Name: "Quotas", Home: true, Help: "Quota policies, one a row, with one statement on each line of the cell.",
+		Name: "Quotas",
+		Home: true,
+		Help: "Quota policies, one a row, with one statement on each line of the cell.",
 		Parts: []*t.Part{{
-			Noun: "quota", Type: "oci_limits_quota", Key: []string{"Name"}, Unique: true, Derive: inRoot,
-			Columns: t.Tagged("", name("Name"), description().OrCell("Name"), t.Col("Quota Policy", "statements", t.List("\n", t.Text())).Must()),
+			Noun:   "quota",
+			Type:   "oci_limits_quota",
+			Key:    []string{"Name"},
+			Unique: true,
+			Derive: inRoot,
+			Columns: t.Tagged("",
+				nameColumn("Name"),
+				description().OrCell("Name"),
+				t.Col("Quota Policy", "statements", t.List("\n", t.Text())).Must(),
+			),
 		}},
 	}
 }
 
 func budgetsSheet() *t.Sheet {
 	return &t.Sheet{
-		Name: "Budgets", Home: true,
-		Help: "Budgets, one alert rule a row. A row with no name adds its rule to the budget above. A rule is ACTUAL::70% or FORECAST::200.",
+		Name: "Budgets",
+		Home: true,
+		Help: "Budgets, one alert rule a row. A row with no name adds its rule to the budget above. " +
+			"A rule is ACTUAL::70% or FORECAST::200.",
 		Parts: []*t.Part{{
-			Noun: "budget", Type: "oci_budget_budget", Key: []string{"Name"}, Continues: true, Derive: inRoot,
-			Fixed: map[string]any{"reset_period": "MONTHLY"},
-			Columns: t.Tagged("", displayName("Name"), description(),
-				t.Col("Scope", "target_type", t.Enum("COMPARTMENT", "TAG")).Must().Or("COMPARTMENT"), budgetTarget(),
+			Noun:      "budget",
+			Type:      "oci_budget_budget",
+			Key:       []string{"Name"},
+			Continues: true,
+			Derive:    inRoot,
+			Fixed:     map[string]any{"reset_period": "MONTHLY"},
+			Columns: t.Tagged("",
+				displayName("Name"),
+				description(),
+				t.Col("Scope", "target_type", t.Enum("COMPARTMENT", "TAG")).Must().Or("COMPARTMENT"),
+				budgetTarget(),
 				t.Col("Schedule", "processing_period_type", t.Enum("MONTH", "SINGLE_USE", "INVOICE")).Or("MONTH"),
 				t.Col("Amount", "amount", t.Number()).Must(),
 				t.Col("Start Day", "budget_processing_period_start_offset", t.Between("a day of the month", 1, 31)),
-				t.Col("Budget Start Date", "start_date", calendarDay()), t.Col("Budget End Date", "end_date", calendarDay())),
+				t.Col("Budget Start Date", "start_date", calendarDay()),
+				t.Col("Budget End Date", "end_date", calendarDay()),
+			),
 			Parts: []*t.Part{{
-				Noun: "alert rule", Type: "oci_budget_alert_rule", Link: "budget_id",
-				Columns: t.Tagged("Alert", alertRule(), t.Col("Alert Recipients", "recipients", t.Text()), t.Col("Alert Message", "message", t.Text())),
-				Finish:  func(c *t.Ctx) { c.Describe(c.Parent.Name(), c.Text("type"), c.Text("threshold")) },
+				Noun: "alert rule",
+				Type: "oci_budget_alert_rule",
+				Link: "budget_id",
+				Columns: t.Tagged("Alert",
+					alertRule(),
+					t.Col("Alert Recipients", "recipients", t.Text()),
+					t.Col("Alert Message", "message", t.Text()),
+				),
+				Finish: func(c *t.Ctx) { c.LabelFrom(c.Parent.Name(), c.Text("type"), c.Text("threshold")) },
 			}},
 		}},
 	}
@@ -108,17 +148,23 @@ func budgetTarget() t.Column {
 		return t.Compartment()
 	}
 	return t.Column{
-		Header: "Target", Path: "targets", Stage: t.Placing, Mandatory: true, Format: t.Format{Syntax: "a compartment, or `Namespace.Key.value`"},
-		Get: func(c *t.Ctx) string { return codec(c).Text(c, c.Get("targets.0")) },
-		Set: func(c *t.Ctx, text string) error { return c.Read("targets.0", codec(c), text) },
+		Header:    "Target",
+		Path:      "targets",
+		Stage:     t.Placing,
+		Mandatory: true,
+		Format:    t.Format{Syntax: "a compartment, or `Namespace.Key.value`"},
+		Get:       func(c *t.Ctx) string { return codec(c).Text(c, c.Get("targets.0")) },
+		Set:       func(c *t.Ctx, text string) error { return c.Read("targets.0", codec(c), text) },
 	}
 }
 
 func alertRule() t.Column {
 	kinds := t.Enum("ACTUAL", "FORECAST")
 	return t.Column{
-		Header: "Alert Rules", Path: "threshold", Mandatory: true,
-		Format: t.Format{Syntax: "`ACTUAL` or `FORECAST`, then `::` and an amount or a percentage"},
+		Header:    "Alert Rules",
+		Path:      "threshold",
+		Mandatory: true,
+		Format:    t.Format{Syntax: "`ACTUAL` or `FORECAST`, then `::` and an amount or a percentage"},
 		Get: func(c *t.Ctx) string {
 			text := c.Show(c.Get("type")) + "::" + c.Show(c.Get("threshold"))
 			if c.Get("threshold_type") == "PERCENTAGE" {
@@ -132,7 +178,8 @@ func alertRule() t.Column {
 			if fields[0] == "" || amount == "" {
 				return t.Bad(text+" is not an alert rule", "write it like ACTUAL::70% or FORECAST::200")
 			}
-			if c.Set("threshold_type", "ABSOLUTE"); percent {
+			c.Set("threshold_type", "ABSOLUTE")
+			if percent {
 				c.Set("threshold_type", "PERCENTAGE")
 			}
 			c.Fail(c.Read("type", kinds, fields[0]))
@@ -151,7 +198,18 @@ func calendarDay() t.Codec {
 			if days, err := strconv.ParseFloat(text, 64); err == nil && days > 36500 && days < 110000 {
 				return time.Date(1899, time.December, 30+int(days), 0, 0, 0, 0, time.UTC).Format(time.RFC3339), nil
 			}
-			for _, layout := range []string{time.RFC3339, time.DateTime, "2006-1-2", "2006/1/2", "2006.1.2", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
+			for _, layout := range []string{
+				time.RFC3339,
+				time.DateTime,
+				"2006-1-2",
+				"2006/1/2",
+				"2006.1.2",
+				"2 Jan 2006",
+				"2-Jan-2006",
+				"2 January 2006",
+				"Jan 2, 2006",
+				"January 2, 2006",
+			} {
 				if at, err := time.Parse(layout, text); err == nil {
 					return at.UTC().Format(time.RFC3339Nano), nil
 				}

@@ -28,17 +28,33 @@ func functionTarget() t.Target {
 }
 
 func notificationsSheet() *t.Sheet {
-	protocols := t.Enum("EMAIL", "SMS", "SLACK", "PAGERDUTY", "CUSTOM_HTTPS", "HTTPS=CUSTOM_HTTPS", "ORACLE_FUNCTIONS").Open()
+	protocols := t.Enum("EMAIL", "SMS", "SLACK", "PAGERDUTY", "CUSTOM_HTTPS", "HTTPS=CUSTOM_HTTPS",
+		"ORACLE_FUNCTIONS").Open()
 	return &t.Sheet{
-		Name: "Notifications", Help: "Topics and their subscriptions, one subscription a row. The URL of a webhook is a secret, and is not shown.",
+		Name: "Notifications",
+		Help: "Topics and their subscriptions, one subscription a row. " +
+			"The URL of a webhook is a secret, and is not shown.",
 		Parts: []*t.Part{{
-			Noun: "topic", Type: topicType, Key: []string{"Compartment Name", "Topic"}, Unique: true,
-			Columns: t.Tagged("", t.CompartmentName(), name("Topic"), description()),
+			Noun:   "topic",
+			Type:   topicType,
+			Key:    []string{"Compartment Name", "Topic"},
+			Unique: true,
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				nameColumn("Topic"),
+				description(),
+			),
 			Parts: []*t.Part{{
-				Noun: "subscription", Type: "oci_ons_subscription", Link: "topic_id",
-				Columns: t.Tagged("Subscription", t.Col("Protocol", "protocol", protocols).Must(), subscriptionEndpoint(),
-					t.Col("Subscription Compartment Name", "compartment_id", t.Compartment()).Note("Blank means the topic's.")),
-				Finish: func(c *t.Ctx) { c.Describe(c.Parent.Name(), c.Text("protocol")) },
+				Noun: "subscription",
+				Type: "oci_ons_subscription",
+				Link: "topic_id",
+				Columns: t.Tagged("Subscription",
+					t.Col("Protocol", "protocol", protocols).Must(),
+					subscriptionEndpoint(),
+					t.Col("Subscription Compartment Name", "compartment_id", t.Compartment()).
+						Note("Blank means the topic's."),
+				),
+				Finish: func(c *t.Ctx) { c.LabelFrom(c.Parent.Name(), c.Text("protocol")) },
 			}},
 		}},
 	}
@@ -46,8 +62,11 @@ func notificationsSheet() *t.Sheet {
 
 func subscriptionEndpoint() t.Column {
 	return t.Column{
-		Header: "Endpoint", Path: "endpoint", Stage: t.Linking, Format: t.Format{Syntax: "an address, a phone number, a function or a URL", Free: true},
-		Doc: "`generate` moves a URL to the secrets file and clears the cell.",
+		Header: "Endpoint",
+		Path:   "endpoint",
+		Stage:  t.Linking,
+		Format: t.Format{Syntax: "an address, a phone number, a function or a URL", Free: true},
+		Doc:    "`generate` moves a URL to the secrets file and clears the cell.",
 		Get: func(c *t.Ctx) string {
 			if _, secret := c.Get("endpoint").(model.Secret); secret {
 				return ""
@@ -55,8 +74,10 @@ func subscriptionEndpoint() t.Column {
 			return t.Ref(functionTarget()).Text(c, c.Get("endpoint"))
 		},
 		Set: func(c *t.Ctx, text string) error {
-			switch protocol := c.Text("protocol"); {
-			case strings.Contains(text, "://") || !slices.Contains([]string{"EMAIL", "SMS", "ORACLE_FUNCTIONS"}, protocol):
+			protocol := c.Text("protocol")
+			isWebhook := !slices.Contains([]string{"EMAIL", "SMS", "ORACLE_FUNCTIONS"}, protocol)
+			switch {
+			case isWebhook || strings.Contains(text, "://"):
 				secret, _ := c.Get("endpoint").(model.Secret)
 				secret.Value = cell.Unescape(text)
 				c.Set("endpoint", secret)
@@ -93,19 +114,26 @@ func alarmsSheet() *t.Sheet {
 		return nil
 	})
 	return &t.Sheet{
-		Name: "Alarms", Help: "Alarms, one a row.",
+		Name: "Alarms",
+		Help: "Alarms, one a row.",
 		Parts: []*t.Part{{
-			Noun: "alarm", Type: "oci_monitoring_alarm", Key: []string{"Compartment Name", "Alarm Name"},
-			Columns: t.Tagged("", t.CompartmentName(), displayName("Alarm Name"),
+			Noun: "alarm",
+			Type: "oci_monitoring_alarm",
+			Key:  []string{"Compartment Name", "Alarm Name"},
+			Columns: t.Tagged("",
+				t.CompartmentName(),
+				displayName("Alarm Name"),
 				t.Col("Is Enabled", "is_enabled", t.Bool()).Must().Or("true"),
 				t.Col("Severity", "severity", t.Enum("CRITICAL", "ERROR", "WARNING", "INFO")).Must(),
 				t.Col("Body", "body", t.Text()),
 				t.Col("Metric Compartment Name", "metric_compartment_id", t.Compartment()).OrCell("Compartment Name"),
-				t.Col("Namespace", "namespace", t.Text()).Must(), t.Col("Query", "query", t.Text()).Must(),
+				t.Col("Namespace", "namespace", t.Text()).Must(),
+				t.Col("Query", "query", t.Text()).Must(),
 				t.Col("Trigger Delay Minutes", "pending_duration", duration),
 				t.Col("Destination Topic Name", "destinations", t.List(",", t.Ref(destination))).Must(),
 				t.Col("Message Format", "message_format", t.Enum("RAW", "PRETTY_JSON", "ONS_OPTIMIZED")),
-				t.Col("Repeat Notification Duration", "repeat_notification_duration", duration)),
+				t.Col("Repeat Notification Duration", "repeat_notification_duration", duration),
+			),
 		}},
 	}
 }

@@ -18,8 +18,8 @@ const (
 
 func isSDDC(c *t.Ctx) bool { return c.Address.Type == sddcType }
 
-// either is one column for the row of an SDDC, and another for that of a workload cluster.
-func either(sddc, cluster t.Column) t.Column {
+// sddcOrCluster is one column for the row of an SDDC, and another for that of a workload cluster.
+func sddcOrCluster(sddc, cluster t.Column) t.Column {
 	pick := func(c *t.Ctx) t.Column {
 		if isSDDC(c) {
 			return sddc
@@ -33,18 +33,23 @@ func either(sddc, cluster t.Column) t.Column {
 }
 
 func clusterCol(header, path string, codec t.Codec) t.Column {
-	return either(t.Col(header, management+path, codec), t.Col(header, path, codec))
+	return sddcOrCluster(t.Col(header, management+path, codec), t.Col(header, path, codec))
 }
 
 // sddcOnly is a column that a workload cluster takes from its SDDC.
 func sddcOnly(col t.Column) t.Column {
-	return either(col, t.Column{Get: func(*t.Ctx) string { return "" }, Set: func(*t.Ctx, string) error { return nil }})
+	return sddcOrCluster(col, t.Column{Get: func(*t.Ctx) string { return "" }, Set: setNothing})
 }
 
 // sddcPart is the same on both sheets, which are joined by the name.
 func sddcPart(columns ...t.Column) *t.Part {
 	return &t.Part{
-		Noun: "SDDC or cluster", Type: sddcType, Also: []string{"oci_ocvp_cluster"}, Key: []string{sddcHeader}, Same: sddcType, Columns: columns,
+		Noun:      "SDDC or cluster",
+		Type:      sddcType,
+		Also:      []string{"oci_ocvp_cluster"},
+		Key:       []string{sddcHeader},
+		SharedKey: sddcType,
+		Columns:   columns,
 		TypeOf: func(row t.Cells) string {
 			if strings.EqualFold(row.Cell("vsphere type"), "WORKLOAD") {
 				return "oci_ocvp_cluster"
@@ -56,7 +61,8 @@ func sddcPart(columns ...t.Column) *t.Part {
 
 func sddcName() t.Column {
 	sddcs := t.Ref(t.Target{Noun: "SDDC", Types: []string{sddcType}, Kind: "vmwaresddc"})
-	return either(spread(sddcHeader, t.Record("::", t.F("display_name", t.Text()), t.Opt(management+"display_name", t.Text()))), t.Column{
+	bothNames := t.Record("::", t.F("display_name", t.Text()), t.Opt(management+"display_name", t.Text()))
+	return sddcOrCluster(recordColumn(sddcHeader, bothNames), t.Column{
 		Get: func(c *t.Ctx) string {
 			return sddcs.Text(c.Inside("::"), c.Get("sddc_id")) + "::" + c.Show(c.Get("display_name"))
 		},
@@ -72,37 +78,61 @@ func sddcName() t.Column {
 }
 
 func vmwareSheets() []*t.Sheet {
-	volumes := t.List(",", t.RefIn(t.Target{Noun: "block volume", Types: []string{"oci_core_volume"}, Kind: "volume", Outside: true}))
+	volumes := t.List(",",
+		t.RefIn(t.Target{Noun: "block volume", Types: []string{"oci_core_volume"}, Kind: "volume", Outside: true}))
 	datastore := func(header, kind string) t.Column {
-		return either(element(header, management+"datastores", "datastore_type", kind, "block_volume_ids", volumes),
-			element(header, "datastores", "datastore_type", kind, "block_volume_ids", volumes))
+		return sddcOrCluster(
+			elementColumn(header, management+"datastores", "datastore_type", kind, "block_volume_ids", volumes),
+			elementColumn(header, "datastores", "datastore_type", kind, "block_volume_ids", volumes))
 	}
-	compartment := either(t.CompartmentName(), compartmentOf("", "", func(c *t.Ctx) *t.Node { return c.Follow("sddc_id") }))
+	compartment := sddcOrCluster(t.CompartmentName(), compartmentOf("", "", "sddc_id"))
 	compartment.Mandatory = false
-	sddc := sddcPart(t.Tagged("", compartment, sddcName(), vsphereType(), sddcOnly(t.Col("Enable HCX", "is_hcx_enabled", t.Bool())), sddcOnly(hcxLicence()),
+	sddc := sddcPart(t.Tagged("",
+		compartment,
+		sddcName(),
+		vsphereType(),
+		sddcOnly(t.Col("Enable HCX", "is_hcx_enabled", t.Bool())),
+		sddcOnly(hcxLicence()),
 		t.Col("VMWare  Software Version", "vmware_software_version", t.Text()),
 		clusterCol("Pricing Interval", "initial_commitment", t.Enum("HOUR", "MONTH", "ONE_YEAR", "THREE_YEARS")),
 		clusterCol("Availability Domain(AD1|AD2|AD3|multi-AD)", "compute_availability_domain", oneOrAllADs()).Must(),
-		clusterCol("SDDC Hardware Type", "initial_host_shape_name", shapeName()), clusterCol("Number of OCPU cores", "initial_host_ocpu_count", t.Number()),
-		datastore("Management Block Volumes", "MANAGEMENT"), datastore("Workload Block Volumes", "WORKLOAD"),
-		clusterCol("Number of ESXi hosts", "esxi_hosts_count", t.Number()).Must(), clusterCol("Prefix for ESXi Hosts", "instance_display_name_prefix", t.Text()),
-		clusterCol("Enable Shielded instance", "is_shielded_instance_enabled", t.Bool()), sddcOnly(t.Col("SSH Key Var Name", "ssh_authorized_keys", t.SSHKey())))...)
+		clusterCol("SDDC Hardware Type", "initial_host_shape_name", shapeName()),
+		clusterCol("Number of OCPU cores", "initial_host_ocpu_count", t.Number()),
+		datastore("Management Block Volumes", "MANAGEMENT"),
+		datastore("Workload Block Volumes", "WORKLOAD"),
+		clusterCol("Number of ESXi hosts", "esxi_hosts_count", t.Number()).Must(),
+		clusterCol("Prefix for ESXi Hosts", "instance_display_name_prefix", t.Text()),
+		clusterCol("Enable Shielded instance", "is_shielded_instance_enabled", t.Bool()),
+		sddcOnly(t.Col("SSH Key Var Name", "ssh_authorized_keys", t.SSHKey())),
+	)...)
 	sddc.Finish = func(c *t.Ctx) {
 		if c.Get(subnetPath) == nil && c.Get(management+subnetPath) == nil && !c.Failed() {
 			c.Fail(t.Bad("no row of SDDCs-Network gives its network", "add one with the same "+sddcHeader))
 		}
 	}
 	return []*t.Sheet{
-		{Name: "SDDCs", Parts: []*t.Part{sddc}, Help: "VMware SDDCs. A MANAGEMENT row is an SDDC with its first cluster, and a WORKLOAD row a further cluster."},
-		{Name: "SDDCs-Network", Parts: []*t.Part{sddcPart(sddcNetworkColumns()...)}, Help: "The subnet and VLANs of each row of SDDCs."},
+		{
+			Name:  "SDDCs",
+			Parts: []*t.Part{sddc},
+			Help: "VMware SDDCs. " +
+				"A MANAGEMENT row is an SDDC with its first cluster, and a WORKLOAD row a further cluster.",
+		},
+		{
+			Name:  "SDDCs-Network",
+			Parts: []*t.Part{sddcPart(sddcNetworkColumns()...)},
+			Help:  "The subnet and VLANs of each row of SDDCs.",
+		},
 	}
 }
 
 func vsphereType() t.Column {
 	kinds := t.Enum("MANAGEMENT", "WORKLOAD")
 	return t.Column{
-		Header: "vsphere type", Format: kinds.Format, Default: "MANAGEMENT", Mandatory: true,
-		Get: func(c *t.Ctx) string { return cmp.Or(c.Text(management+"vsphere_type"), "WORKLOAD") },
+		Header:    "vsphere type",
+		Format:    kinds.Format,
+		Default:   "MANAGEMENT",
+		Mandatory: true,
+		Get:       func(c *t.Ctx) string { return cmp.Or(c.Text(management+"vsphere_type"), "WORKLOAD") },
 		Set: func(c *t.Ctx, text string) error {
 			kind, err := kinds.Value(c, text, nil)
 			if err == nil && isSDDC(c) != (kind == "MANAGEMENT") {
@@ -132,7 +162,8 @@ func hcxLicence() t.Column {
 
 func oneOrAllADs() t.Codec {
 	codec := t.AD()
-	codec.Syntax, codec.Choices = "`AD1`, `AD2`, `AD3` or `multi-AD`", append(codec.Choices, "multi-AD")
+	codec.Syntax = "`AD1`, `AD2`, `AD3` or `multi-AD`"
+	codec.Choices = append(codec.Choices, "multi-AD")
 	codec.Parse = func(c *t.Ctx, text string, old any) (any, error) {
 		if cell.Fold(text) == "multiad" {
 			return "multi-AD", nil
@@ -151,11 +182,18 @@ func sddcNetworkColumns() []t.Column {
 		return clusterCol(header+" VLAN", "network_configuration.0."+attr, vlans)
 	}
 	return []t.Column{
-		sddcName(), clusterCol("Network Details", subnetPath, subnetRef()).Must().Was("Provisioning Subnet"),
-		vlan("NSX Edge Uplink1", "nsx_edge_uplink1vlan_id"), vlan("NSX Edge Uplink2", "nsx_edge_uplink2vlan_id"),
-		vlan("NSX Edge VTEP", "nsx_edge_vtep_vlan_id").Must(), vlan("NSX VTEP", "nsx_vtep_vlan_id").Must(),
-		vlan("vMotion", "vmotion_vlan_id").Must(), vlan("vSAN", "vsan_vlan_id").Must(), vlan("vSphere", "vsphere_vlan_id"), vlan("HCX", "hcx_vlan_id"),
-		vlan("Replication Net", "replication_vlan_id"), vlan("Provisioning Net", "provisioning_vlan_id"),
+		sddcName(),
+		clusterCol("Network Details", subnetPath, subnetRef()).Must().Formerly("Provisioning Subnet"),
+		vlan("NSX Edge Uplink1", "nsx_edge_uplink1vlan_id"),
+		vlan("NSX Edge Uplink2", "nsx_edge_uplink2vlan_id"),
+		vlan("NSX Edge VTEP", "nsx_edge_vtep_vlan_id").Must(),
+		vlan("NSX VTEP", "nsx_vtep_vlan_id").Must(),
+		vlan("vMotion", "vmotion_vlan_id").Must(),
+		vlan("vSAN", "vsan_vlan_id").Must(),
+		vlan("vSphere", "vsphere_vlan_id"),
+		vlan("HCX", "hcx_vlan_id"),
+		vlan("Replication Net", "replication_vlan_id"),
+		vlan("Provisioning Net", "provisioning_vlan_id"),
 		clusterCol("SDDC workload CIDR", "workload_network_cidr", t.CIDR()),
 	}
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -9,50 +8,55 @@ import (
 	"github.com/tfsync/tfsync/internal/workbook/cell"
 )
 
-// apply sets the values of all new and edited cells, stage by stage.
+// apply sets the values of all new and edited cells. It goes in stages, so that
+// a resource has its name and its place before another one refers to it.
 func (r *reader) apply() {
-	active := slices.DeleteFunc(slices.Clone(r.seats), func(s *seat) bool { return !s.active() })
-	stage := func(stage Stage) {
-		r.forget()
-		for _, s := range active {
-			r.applySeat(s, stage)
+	active := slices.DeleteFunc(slices.Clone(r.entries), func(e *entry) bool { return !e.needsApplying() })
+	runStage := func(stage Stage) {
+		r.dropIndexes()
+		for _, e := range active {
+			r.applyEntry(e, stage)
 		}
 	}
-	hook := func(run func(s *seat, c *Ctx)) {
-		r.forget()
-		for _, s := range active {
-			if s.node.isNew && s.node.outside == nil {
-				run(s, s.ctx(s.lines[0], s.nameHeader()))
+	eachNew := func(run func(e *entry, c *Ctx)) {
+		r.dropIndexes()
+		for _, e := range active {
+			if e.node.isNew && e.node.outside == nil {
+				run(e, e.ctx(e.lines[0], e.nameHeader()))
 			}
 		}
 	}
-	stage(Plain)
-	r.forget()
+	runStage(Plain)
+	r.dropIndexes()
 	r.placeCompartments(active)
-	stage(Placing)
+	runStage(Placing)
 	r.link(active)
-	stage(keyed)
-	hook(func(s *seat, c *Ctx) {
-		if s.part.Outside != nil {
-			s.node.outside = s.part.Outside(c)
-		}
-		// What is listed in the cells of a thing that is not created exists already.
-		if s.part.Packed != "" && s.node.Parent.outside != nil {
-			s.node.outside = ""
-		}
-	})
+	runStage(keyed)
+	eachNew((*entry).markOutside)
+	// The links to what has turned out to be outside get another value.
 	r.link(active)
-	hook(func(s *seat, c *Ctx) { call(s.part.Derive, c) })
-	stage(Linking)
+	eachNew(func(e *entry, c *Ctx) { call(e.part.Derive, c) })
+	runStage(Linking)
 	for len(r.later) > 0 {
 		work := r.later[0]
 		r.later = r.later[1:]
 		work()
 	}
-	hook(func(s *seat, c *Ctx) { call(s.part.Finish, c) })
+	eachNew(func(e *entry, c *Ctx) { call(e.part.Finish, c) })
 	r.assemble()
-	stage(Last)
-	hook(func(_ *seat, c *Ctx) { c.checkRequired(c.field, nil) })
+	runStage(Last)
+	eachNew(func(_ *entry, c *Ctx) { c.checkRequired(c.field, nil) })
+}
+
+// markOutside keeps a new row from creating something that exists outside the folder.
+func (e *entry) markOutside(c *Ctx) {
+	if e.part.Outside != nil {
+		e.node.outside = e.part.Outside(c)
+	}
+	// The children in the cells of such a parent exist already too.
+	if e.part.Packed != "" && e.node.Parent.outside != nil {
+		e.node.outside = ""
+	}
 }
 
 func call(hook func(*Ctx), c *Ctx) {
@@ -61,126 +65,138 @@ func call(hook func(*Ctx), c *Ctx) {
 	}
 }
 
-func (s *seat) active() bool {
-	return s.node.isNew || s.node.moved || slices.ContainsFunc(s.lines, func(ln *line) bool {
+func (e *entry) needsApplying() bool {
+	return e.node.isNew || e.node.moved || slices.ContainsFunc(e.lines, func(ln *line) bool {
 		return ln.base == nil || !slices.Equal(ln.text, ln.base.Cells)
 	})
 }
 
-func (s *seat) nameHeader() string {
-	if len(s.part.Key) > 0 {
-		return s.part.Key[len(s.part.Key)-1]
+func (e *entry) nameHeader() string {
+	if len(e.part.Key) > 0 {
+		return e.part.Key[len(e.part.Key)-1]
 	}
-	if len(s.part.columns) > 0 {
-		return s.part.columns[0].Header
+	if len(e.part.columns) > 0 {
+		return e.part.columns[0].Header
 	}
 	return ""
 }
 
-func (s *seat) ctx(ln *line, header string) *Ctx {
-	return &Ctx{Node: s.node, Item: s.item, line: ln, header: header}
+func (e *entry) ctx(ln *line, header string) *Ctx {
+	return &Ctx{Node: e.node, Item: e.item, line: ln, header: header}
 }
 
 // placeCompartments reads the compartments' parents, each before a path needs it.
-func (r *reader) placeCompartments(active []*seat) {
-	r.unplaced = map[*Node]func(){}
-	for _, s := range active {
-		if s.node.Address.Type == compartmentType {
-			r.unplaced[s.node] = func() { r.applySeat(s, Placing) }
+func (r *reader) placeCompartments(active []*entry) {
+	r.unreadParents = map[*Node]func(){}
+	for _, e := range active {
+		if e.node.Address.Type == compartmentType {
+			r.unreadParents[e.node] = func() { r.applyEntry(e, Placing) }
 		}
 	}
-	for _, s := range active {
-		s.ctx(nil, "").place(s.node)
+	for _, e := range active {
+		e.ctx(nil, "").readParentFirst(e.node)
 	}
 }
 
-func (r *reader) applySeat(s *seat, stage Stage) {
-	if s.node.outside != nil || s.done > stage {
+func (r *reader) applyEntry(e *entry, stage Stage) {
+	if e.node.outside != nil || e.nextStage > stage {
 		return
 	}
-	s.done = stage + 1
+	e.nextStage = stage + 1
 	if stage == Plain {
-		r.checkRegion(s)
+		r.checkRegion(e)
 	}
-	for _, col := range s.part.columns {
+	for _, col := range e.part.columns {
 		if col.Stage != stage {
 			continue
 		}
-		switch ln := r.source(s, col); {
+		switch ln := r.sourceLine(e, col); {
 		case ln == nil:
-		case stage == Plain && strings.Contains(ln.text[col.at], "${oci_"):
+		case stage == Plain && strings.Contains(ln.text[col.index], "${oci_"):
 			// The resource that the text refers to may not have its name yet.
-			r.later = append(r.later, func() { s.set(col, ln) })
+			r.later = append(r.later, func() { e.set(col, ln) })
 		default:
-			s.set(col, ln)
+			e.set(col, ln)
 		}
 	}
 }
 
-func (r *reader) checkRegion(s *seat) {
-	for _, ln := range s.lines {
-		if s.part.parent != nil || ln.base == nil || s.node.isNew || !ln.edited(0) || ln.text[0] == "" {
+// checkRegion refuses an edit of the Region cell, since no resource can move there.
+func (r *reader) checkRegion(e *entry) {
+	for _, ln := range e.lines {
+		if e.part.parent != nil || ln.base == nil || e.node.isNew || !ln.edited(regionIndex) ||
+			ln.text[regionIndex] == "" {
 			continue
 		}
-		region, err := parseRegion(ln.text[0])
-		if err == nil && region != s.node.Region {
-			err = Bad("a resource cannot move from "+s.node.Region+" to another region", "undo the edit; to create it there, clear the row's "+IDHeader)
+		region, err := parseRegion(ln.text[regionIndex])
+		if err == nil && region != e.node.Region {
+			err = Bad("a resource cannot move from "+e.node.Region+" to another region",
+				"undo the edit; to create it there, clear the row's "+IDHeader)
 		}
-		s.ctx(ln, RegionHeader).Fail(err)
+		e.ctx(ln, RegionHeader).Fail(err)
 	}
 }
 
-// source returns the line whose cell sets a column, or nil if none changes it.
-func (r *reader) source(s *seat, col bound) *line {
+// sourceLine returns the line whose cell sets a column, or nil if none changes it.
+func (r *reader) sourceLine(e *entry, col partColumn) *line {
 	var found *line
-	for _, ln := range s.lines {
-		if !s.changes(ln, col) {
+	for _, ln := range e.lines {
+		if !e.isChangedBy(ln, col) {
 			continue
 		}
-		if found == nil {
+		switch {
+		case found == nil:
 			found = ln
-		} else if ln.text[col.at] != found.text[col.at] {
-			// CD3 takes a new parent's cells from its first row.
-			r.report(ln.place(col.Header), s.node.isNew, "this differs from "+found.place(col.Header).name()+", which is about the same "+s.part.Noun,
-				"make the two cells agree")
+		case ln.text[col.index] != found.text[col.index]:
+			severity := Error
+			if e.node.isNew {
+				// CD3 takes a new parent's cells from its first row, and so accepts this.
+				severity = Warning
+			}
+			first := found.place(col.Header).cellName()
+			cause := "this differs from " + first + ", which is about the same " + e.part.Noun
+			r.report(ln.place(col.Header), severity, cause, "make the two cells agree")
 		}
 	}
-	if found == nil && s.node.isNew && s.node.part == s.part {
-		return s.lines[0]
+	if found == nil && e.node.isNew && e.node.part == e.part {
+		return e.lines[0]
 	}
 	return found
 }
 
-func (at place) name() string { return cell.Name(max(at.row, 0), max(at.column, 0)) }
-
-// changes reports whether a line's cell is news for a thing.
-func (s *seat) changes(ln *line, col bound) bool {
-	text, p := ln.text[col.at], s.part
+// isChangedBy reports whether a line's cell gives the node a value that the base does not have.
+func (e *entry) isChangedBy(ln *line, col partColumn) bool {
+	p := e.part
+	text := ln.text[col.index]
+	wasOn := func(ln *line) bool { return ln.base != nil && ln.base.nodes[p.index] == e.node }
 	switch {
-	case s.node.isNew:
+	case e.node.isNew:
 		return text != ""
-	case ln.base != nil && (p.Packed != "" || ln.base.nodes[p.n] == s.node):
-		continues := text == "" && p.name() >= 0 && ln.text[p.name()] == "" && p.continues(ln.Cells)
-		return ln.edited(col.at) && !continues && !ln.base.muted[[2]int{p.n, col.at}]
+	case wasOn(ln) || ln.base != nil && p.Packed != "":
+		// A row that continues the one above leaves its parent's cells blank, which clears nothing.
+		continues := text == "" && p.isNamed() && !p.hasNameOn(ln) && p.mayContinue(ln.Cells)
+		return ln.edited(col.index) && !continues && !ln.base.overshadowed[partCell{p.index, col.index}]
 	}
-	// The line joins a thing that other rows describe, and probably repeats their cells.
-	if text == "" || !ln.edited(col.at) || slices.Contains(p.key, col.at) {
+	// The line joins a node that other rows describe, and probably repeats their cells.
+	if text == "" || !ln.edited(col.index) || slices.Contains(p.key, col.index) {
 		return false
 	}
-	i := slices.IndexFunc(s.lines, func(other *line) bool { return other.base != nil && other.base.nodes[p.n] == s.node })
+	i := slices.IndexFunc(e.lines, wasOn)
 	if i < 0 {
 		return true
 	}
 	// A row that was copied from another parent still has that one's cells.
-	borrowed := ln.copy && p.parent == nil && Group(ln.id) != Group(s.lines[i].id)
-	return !borrowed && text != s.lines[i].base.Cells[col.at]
+	fromOtherParent := ln.isCopy && p.parent == nil && Group(ln.id) != Group(e.lines[i].id)
+	return !fromOtherParent && text != e.lines[i].base.Cells[col.index]
 }
 
-func (s *seat) set(col bound, ln *line) {
-	n, text := s.node, ln.text[col.at]
-	c := s.ctx(ln, col.Header)
-	if s.part.Packed != "" && col.Header == s.part.columns[0].Header {
-		c = c.Inside(s.part.Packed)
+// set parses one cell into the node's configuration.
+func (e *entry) set(col partColumn, ln *line) {
+	n := e.node
+	text := ln.text[col.index]
+	c := e.ctx(ln, col.Header)
+	if e.part.Packed != "" && col.Header == e.part.columns[0].Header {
+		c = c.Inside(e.part.Packed)
 	}
 	if text == "" && (n.isNew || col.Mandatory) {
 		text = col.Default
@@ -199,126 +215,68 @@ func (s *seat) set(col bound, ln *line) {
 			c.warnOfEffect(before)
 		}
 		if col.Secret && text != "" && n.base != nil && n.base.Ignores(model.P(col.Path)) {
-			c.Warn("the password goes to the secrets file, but only counts when "+n.Address.String()+" is created", "change the live password in the console")
+			c.Warn("the password goes to the secrets file, but only counts when "+n.Address.String()+" is created",
+				"change the live password in the console")
 		}
 	}
 }
 
-// link sets the references between the things that share a row.
-func (r *reader) link(active []*seat) {
-	for _, s := range active {
-		n, p := s.node, s.part
+// link sets the references between the nodes that share a row.
+func (r *reader) link(active []*entry) {
+	for _, e := range active {
+		n, p := e.node, e.part
 		if (n.isNew || n.moved) && p.Link != "" && n.Parent != nil {
 			before := n.Config
-			if n.Set(p.Link, n.Parent.Ref(p.LinkAttr)); !n.isNew {
-				s.ctx(s.lines[0], "").warnOfEffect(before)
+			n.Set(p.Link, n.Parent.Ref(p.LinkAttr))
+			if !n.isNew {
+				e.ctx(e.lines[0], "").warnOfEffect(before)
 			}
 		}
 		if n.isNew && p.parent != nil && p.Block == "" {
-			inherit := p.Inherit
-			if f := n.fieldAt(model.Path{"compartment_id"}); f != nil && f.Required {
-				inherit = append([]string{"compartment_id"}, inherit...)
-			}
-			for _, name := range inherit {
-				if n.Get(name) == nil {
-					n.Set(name, n.Parent.Up(name))
-				}
-			}
+			e.inherit()
 		}
-		for _, ln := range s.lines {
-			s.linkUsed(ln)
+		for _, ln := range e.lines {
+			e.linkUsed(ln)
 		}
 	}
 }
 
-func (s *seat) linkUsed(ln *line) {
+// inherit fills the attributes that a new child takes from its parent.
+func (e *entry) inherit() {
+	n := e.node
+	names := e.part.Inherit
+	if f := n.Field("compartment_id"); f != nil && f.Required {
+		names = append([]string{"compartment_id"}, names...)
+	}
+	for _, name := range names {
+		if n.Get(name) == nil {
+			n.Set(name, n.Parent.Inherited(name))
+		}
+	}
+}
+
+// linkUsed points the node at those beside it on a line whose part is UsedBy its own.
+func (e *entry) linkUsed(ln *line) {
 	for _, used := range ln.layout.parts {
-		if used.user != s.part {
+		if used.user != e.part {
 			continue
 		}
-		now := ln.nodes[used.n]
-		if !s.node.isNew && (ln.base == nil && now == nil || ln.base != nil && ln.base.nodes[used.n] == now) {
+		now := ln.nodes[used.index]
+		var was *Node
+		if ln.base != nil {
+			was = ln.base.nodes[used.index]
+		}
+		if !e.node.isNew && now == was {
 			continue
 		}
-		before := s.node.Config
+		before := e.node.Config
 		if now != nil {
-			s.node.Set(used.UsedBy.Path, now.Ref(used.UsedBy.Attr))
-		} else if !s.node.isNew {
-			s.node.Set(used.UsedBy.Path, nil)
+			e.node.Set(used.UsedBy.Path, now.Ref(used.UsedBy.Attr))
+		} else if !e.node.isNew {
+			e.node.Set(used.UsedBy.Path, nil)
 		}
-		if !s.node.isNew {
-			s.ctx(ln, used.columns[0].Header).warnOfEffect(before)
-		}
-	}
-}
-
-// assemble puts the elements back into their lists, the innermost first.
-func (r *reader) assemble() {
-	members := map[seatKey][]*Node{}
-	for _, s := range r.seats {
-		if s.part.Block != "" {
-			key := seatKey{s.node.Parent, s.part}
-			members[key] = append(members[key], s.node)
+		if !e.node.isNew {
+			e.ctx(ln, used.columns[0].Header).warnOfEffect(before)
 		}
 	}
-	for _, s := range slices.Backward(r.seats) {
-		for _, p := range slices.Backward(s.part.children) {
-			if p.Block != "" {
-				s.node.assemble(p, members[seatKey{s.node, p}])
-			}
-		}
-	}
-}
-
-// assemble rebuilds one list. Members are in the order of their rows.
-func (n *Node) assemble(p *part, members []*Node) {
-	// An element that no row shows stays, and a new one follows the row above it.
-	var order []*Node
-	after := map[*Node][]*Node{}
-	var last *Node
-	for _, e := range members {
-		if e.isNew || e.moved {
-			after[last] = append(after[last], e)
-		} else {
-			last = e
-		}
-	}
-	order = after[nil]
-	for _, e := range n.lists[p] {
-		if !e.removed() && !e.moved {
-			order = append(append(order, e), after[e]...)
-		}
-	}
-	if p.Ordered && len(order) == len(members) && adjacent(members) {
-		if !slices.Equal(order, members) {
-			n.world.report(members[0].line.place(p.columns[0].Header), true, "the order of these rows has changed, and OCI tries each "+p.Noun+" in turn",
-				"put them back unless that is what you want")
-		}
-		order = members
-	}
-	if len(order) == 0 && len(n.lists[p]) == 0 {
-		return
-	}
-	list := make([]any, len(order))
-	for i, e := range order {
-		if list[i] = any(e.Config); e.scalar {
-			list[i] = e.Config[scalarKey]
-		}
-	}
-	if p.View == nil && !reflect.DeepEqual(list, n.Get(p.Block)) {
-		n.Set(p.Block, list)
-	} else if p.View != nil && !reflect.DeepEqual(list, p.View.Get(n)) {
-		p.View.Set(n, list)
-	}
-}
-
-// adjacent reports whether elements are on rows that follow one another. Rows
-// that a sort has scattered say nothing about their order.
-func adjacent(members []*Node) bool {
-	for i := 1; i < len(members); i++ {
-		if members[i].line.seq != members[i-1].line.seq+1 || members[i].line.row < 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -21,88 +21,119 @@ type Arrangement struct {
 // maxCandidates bounds the comparison of rows within one group.
 const maxCandidates = 64
 
-// Arrange pairs the table's rows with the grid's: by ID, then by what they are
-// about, then by likeness within one resource's rows. It leaves alone the rows
-// that own lists.
-func (t *Table) Arrange(loc *Location, own map[int]bool) Arrangement {
-	a := Arrangement{At: slices.Repeat([]int{-1}, len(t.Rows)), Before: slices.Repeat([]int{-1}, len(t.Rows))}
-	has := func(column int) bool { return loc.Columns[column] >= 0 }
-	pinned := map[int]bool{}
-	for i, row := range t.Rows {
-		a.At[i], pinned[row.pinned-1] = row.pinned-1, true
+// Arrange pairs the table's rows with the grid's, but for those that are the user's alone.
+func (t *Table) Arrange(loc *Location, usersRows map[int]bool) Arrangement {
+	a := Arrangement{
+		At:     make([]int, len(t.Rows)),
+		Before: slices.Repeat([]int{-1}, len(t.Rows)),
 	}
-	var old []int
-	cells, signatures := map[int][]string{}, map[int]string{}
-	var above []string
+	taken := map[int]bool{}
+	wanted := make([]pairable, len(t.Rows))
+	for i, row := range t.Rows {
+		a.At[i] = row.fixedRow - 1
+		taken[a.At[i]] = true
+		wanted[i] = pairable{id: row.ID, cells: row.Cells}
+	}
+	var old []pairable
 	for r := loc.Header + 1; r < loc.End; r++ {
-		if text := loc.Row(r); !own[r] && !pinned[r] && (!cell.Blank(text) || loc.At(r, loc.ID) != "") {
-			old, cells[r] = append(old, r), text
-			signatures[r], above = t.signature(text, above, has)
+		row := pairable{gridRow: r, id: loc.At(r, loc.ID), cells: loc.Row(r)}
+		if !usersRows[r] && !taken[r] && (row.id != "" || !cell.Blank(row.cells)) {
+			old = append(old, row)
 		}
 	}
-	wanted := make([]string, len(t.Rows))
-	above = nil
-	for i, row := range t.Rows {
-		wanted[i], above = t.signature(row.Cells, above, has)
+	t.addSignatures(wanted, loc)
+	t.addSignatures(old, loc)
+
+	// From the surest sign that two rows are the same to the weakest.
+	for _, keyOf := range []func(pairable) string{
+		func(row pairable) string { return row.id },
+		func(row pairable) string { return row.signature },
+		func(row pairable) string { return t.groupKey(row.cells, row.id) },
+		func(row pairable) string { return t.groupKey(row.cells, "") },
+	} {
+		old = a.pair(wanted, old, keyOf, loc)
 	}
-	pass := func(ofGrid func(r int) string, ofTable func(i int) string) {
-		free := map[string][]int{}
-		for _, r := range old {
-			free[ofGrid(r)] = append(free[ofGrid(r)], r)
-		}
-		taken := map[int]bool{}
-		for i, row := range t.Rows {
-			if key := ofTable(i); a.At[i] < 0 && len(free[key]) > 0 {
-				k := closest(len(free[key]), func(k int) int { return distance(cells[free[key][k]], row.Cells, has) })
-				a.At[i], taken[free[key][k]] = free[key][k], true
-				free[key] = slices.Delete(free[key], k, k+1)
-			}
-		}
-		old = slices.DeleteFunc(old, func(r int) bool { return taken[r] })
+	for _, row := range old {
+		a.Unused = append(a.Unused, row.gridRow)
 	}
-	pass(func(r int) string { return loc.At(r, loc.ID) }, func(i int) string { return t.Rows[i].ID })
-	pass(func(r int) string { return signatures[r] }, func(i int) string { return wanted[i] })
-	pass(func(r int) string { return t.family(cells[r], loc.At(r, loc.ID)) }, func(i int) string { return t.family(t.Rows[i].Cells, t.Rows[i].ID) })
-	pass(func(r int) string { return t.family(cells[r], "") }, func(i int) string { return t.family(t.Rows[i].Cells, "") })
-	a.Unused = old
-	t.eachGroup(func(from, to int) { a.settle(t, from, to) })
+	t.eachGroup(func(from, to int) { a.keepTogether(t, from, to) })
 	return a
 }
 
-// family is what the rows of one resource share: its ID, or else its name.
-func (l *Layout) family(cells []string, id string) string {
+// pairable is a row of the table or of the grid, with what it can be recognised by.
+type pairable struct {
+	gridRow       int
+	id, signature string
+	cells         []string
+}
+
+func (t *Table) addSignatures(rows []pairable, loc *Location) {
+	var above []string
+	for i, row := range rows {
+		rows[i].signature, above = t.signature(row.cells, above, loc)
+	}
+}
+
+// pair gives each wanted row that has no place yet the most similar old row with
+// the same key. It returns the old rows that are left.
+func (a *Arrangement) pair(wanted, old []pairable, keyOf func(pairable) string, loc *Location) []pairable {
+	free := map[string][]pairable{}
+	for _, row := range old {
+		free[keyOf(row)] = append(free[keyOf(row)], row)
+	}
+	taken := map[int]bool{}
+	for i, row := range wanted {
+		key := keyOf(row)
+		candidates := free[key]
+		if a.At[i] >= 0 || len(candidates) == 0 {
+			continue
+		}
+		best := closest(len(candidates), func(k int) int { return loc.distance(candidates[k].cells, row.cells) })
+		a.At[i] = candidates[best].gridRow
+		taken[a.At[i]] = true
+		free[key] = slices.Delete(candidates, best, best+1)
+	}
+	return slices.DeleteFunc(old, func(row pairable) bool { return taken[row.gridRow] })
+}
+
+// groupKey is what the rows of one resource share: its ID, or else its name.
+func (l *Layout) groupKey(cells []string, id string) string {
 	if id != "" {
 		return Group(id)
 	}
 	key := "\x00"
 	for _, p := range l.roots {
-		if p.name() >= 0 {
-			key += cells[p.name()] + "\x00"
+		if p.isNamed() {
+			key += cells[p.nameColumn()] + "\x00"
 		}
 	}
 	return key
 }
 
+// closest returns the index, below n, that has the least distance.
 func closest(n int, distance func(i int) int) int {
 	best, least := 0, distance(0)
 	for i := 1; i < min(n, maxCandidates) && least > 0; i++ {
 		if d := distance(i); d < least {
-			best, least = i, d
+			best = i
+			least = d
 		}
 	}
 	return best
 }
 
-func distance(a, b []string, has func(column int) bool) int {
-	d := 0
+// distance counts the cells in which two rows differ, among the columns that the grid has.
+func (loc *Location) distance(a, b []string) int {
+	count := 0
 	for i := range a {
-		if has(i) && a[i] != b[i] {
-			d++
+		if loc.has(i) && a[i] != b[i] {
+			count++
 		}
 	}
-	return d
+	return count
 }
 
+// eachGroup visits each run of rows that belong to one resource.
 func (t *Table) eachGroup(visit func(from, to int)) {
 	from := 0
 	for i := 1; i <= len(t.Rows); i++ {
@@ -113,13 +144,13 @@ func (t *Table) eachGroup(visit func(from, to int)) {
 	}
 }
 
-// settle keeps one group's rows together and, where it matters, in order.
-func (a *Arrangement) settle(t *Table, from, to int) {
+// keepTogether keeps one group's rows together and, where it matters, in order.
+func (a *Arrangement) keepTogether(t *Table, from, to int) {
 	slots := slices.DeleteFunc(slices.Clone(a.At[from:to]), func(r int) bool { return r < 0 })
 	if len(slots) == 0 {
 		return
 	}
-	if slices.ContainsFunc(t.parts, func(p *part) bool { return p.Ordered }) && t.Rows[from].pinned == 0 {
+	if slices.ContainsFunc(t.parts, func(p *part) bool { return p.Ordered }) && t.Rows[from].fixedRow == 0 {
 		slices.Sort(slots)
 	}
 	before := slots[0]
@@ -127,7 +158,8 @@ func (a *Arrangement) settle(t *Table, from, to int) {
 		if a.At[i] < 0 {
 			a.Before[i] = before
 		} else {
-			a.At[i], slots = slots[0], slots[1:]
+			a.At[i] = slots[0]
+			slots = slots[1:]
 			before = a.At[i] + 1
 		}
 	}

@@ -23,16 +23,18 @@ type Edits struct {
 
 // Carrier keeps a workbook's edits while its other cells are rewritten.
 type Carrier struct {
-	ledger              *Ledger
-	world               *World
+	ledger *Ledger
+	graph  *graph
+	// These are the tables of Edits.From, of the same at the new addresses, and of Edits.Merged.
 	from, moved, merged []*Table
 }
 
 // NewCarrier prepares to carry edits over to the tables of the same sheets.
 func NewCarrier(sheets []*Sheet, edits *Edits, schemas schema.Source, grids []*cell.Grid, ledger *Ledger) *Carrier {
-	k := &Carrier{ledger: ledger, world: newWorld(edits.From, schemas, sheets)}
-	k.from = k.world.render(sheets, grids)
-	if k.moved = k.from; len(edits.Moves) > 0 {
+	k := &Carrier{ledger: ledger, graph: newGraph(edits.From, schemas, sheets)}
+	k.from = k.graph.render(sheets, grids)
+	k.moved = k.from
+	if len(edits.Moves) > 0 {
 		// In the old order, so that the rows correspond one to one.
 		renamed := edits.From.Renamed(edits.Moves)
 		byAddress := renamed.ByAddress()
@@ -63,25 +65,28 @@ func rowsByID(t *Table) map[string]*Row {
 // grid that are the user's alone and must be left as they are.
 func (k *Carrier) Carry(i int, t *Table, grid *cell.Grid) (*Table, map[int]bool) {
 	from := k.from[i]
-	s := &sheetReader{Table: from, world: k.world, loc: from.Locate(grid), ledger: k.ledger}
+	s := &sheetReader{Table: from, graph: k.graph, loc: from.Locate(grid), ledger: k.ledger}
 	s.read()
 	// lines holds, by new ID, the line of each old row, or nil if the user removed it.
-	lines, newID := map[string]*line{}, map[*Row]string{}
+	lines := map[string]*line{}
+	newID := map[*Row]string{}
 	for r, row := range from.Rows {
 		newID[row] = k.moved[i].Rows[r].ID
 		lines[newID[row]] = nil
 	}
-	own, now := map[int]bool{}, rowsByID(t)
+	usersRows := map[int]bool{}
+	now := rowsByID(t)
 	for _, ln := range s.lines {
-		switch id := newID[ln.base]; {
-		case ln.base == nil, now[id] == nil && !slices.Equal(ln.text, ln.base.Cells) && k.stillHas(i, id):
-			own[ln.row] = true
-		default:
+		id := newID[ln.base]
+		// A row that the user edited stays even if the new estate has lost it.
+		if ln.base == nil || now[id] == nil && !slices.Equal(ln.text, ln.base.Cells) && k.stillHas(i, id) {
+			usersRows[ln.row] = true
+		} else {
 			lines[id] = ln
 		}
 	}
-	for _, r := range s.unsettled {
-		own[r] = true
+	for _, r := range s.outdatedEdits {
+		usersRows[r] = true
 	}
 	out := &Table{Layout: t.Layout}
 	var merged map[string]*Row
@@ -98,24 +103,27 @@ func (k *Carrier) Carry(i int, t *Table, grid *cell.Grid) (*Table, map[int]bool)
 		}
 		out.Rows = append(out.Rows, row)
 	}
-	return out, own
+	return out, usersRows
 }
 
 // stillHas reports whether the resource of a row outlives the merge.
 func (k *Carrier) stillHas(i int, id string) bool {
-	return k.merged == nil || slices.ContainsFunc(k.merged[i].Rows, func(row *Row) bool { return Group(row.ID) == Group(id) })
+	inGroup := func(row *Row) bool { return Group(row.ID) == Group(id) }
+	return k.merged == nil || slices.ContainsFunc(k.merged[i].Rows, inGroup)
 }
 
+// carryRow returns a new row with the cells that the user edited on its line. Where both
+// sides changed a cell, the merged row decides, if there is one.
 func (k *Carrier) carryRow(i int, t *Table, row *Row, ln *line, merged *Row) *Row {
-	out := &Row{ID: row.ID, Cells: slices.Clone(row.Cells), pinned: ln.row + 1}
+	out := &Row{ID: row.ID, Cells: slices.Clone(row.Cells), fixedRow: ln.row + 1}
 	for c, col := range t.Columns {
-		old, ok := ln.layout.index[col.Header]
+		old, ok := ln.layout.byHeader[col.Header]
 		if !ok || !ln.edited(old) {
 			continue
 		}
 		out.Cells[c] = ln.loc.At(ln.row, ln.loc.Columns[old])
 		if merged != nil && row.Cells[c] != ln.base.Cells[old] {
-			if at, ok := k.merged[i].index[col.Header]; ok {
+			if at, ok := k.merged[i].byHeader[col.Header]; ok {
 				out.Cells[c] = merged.Cells[at]
 			}
 		}

@@ -25,6 +25,7 @@ type Codec struct {
 	Parse func(c *Ctx, text string, old any) (any, error)
 	Stage Stage
 	Format
+	// trailing puts the columns of this codec at the end of their sheet.
 	trailing bool
 }
 
@@ -76,7 +77,7 @@ func (c *Ctx) Show(v any) string {
 	case bool, model.Number:
 		return fmt.Sprint(v)
 	case model.Input:
-		if value := cmp.Or(c.world.variables[v.Name].Value, v.Value); value != "" {
+		if value := cmp.Or(c.graph.variables[v.Name].Value, v.Value); value != "" {
 			return c.Show(value)
 		}
 		return "${var." + v.Name + "}"
@@ -96,8 +97,9 @@ func (c *Ctx) showTemplate(t model.Template) string {
 			b.WriteString(c.Show(part))
 			continue
 		}
-		// Spaces beside a reference are no padding.
-		left, right := min(i, 1), min(len(t)-1-i, 1)
+		// Show escapes a space at either end, which is needless beside a reference. The x's hide those ends.
+		left := min(i, 1)
+		right := min(len(t)-1-i, 1)
 		text = c.Show(strings.Repeat("x", left) + text + strings.Repeat("x", right))
 		b.WriteString(text[left : len(text)-right])
 	}
@@ -128,31 +130,42 @@ func parseText(c *Ctx, text string, old any) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts, done = append(parts, cell.Unescape(text[done:span[0]]), symbol), span[1]
+		parts = append(parts, cell.Unescape(text[done:span[0]]), symbol)
+		done = span[1]
 	}
 	return model.Join(append(parts, cell.Unescape(text[done:]))...), nil
 }
 
 // symbol reads what stands between "${" and "}".
 func (c *Ctx) symbol(source string) (any, error) {
-	if _, diags := hclsyntax.ParseTraversalAbs([]byte(source), "", hcl.InitialPos); !diags.HasErrors() {
-		steps := strings.SplitN(source, ".", 3)
-		if len(steps) == 2 && steps[0] == "var" {
-			return c.namedInput(steps[1]), nil
-		}
-		if len(steps) == 3 {
-			// A resource that has the label wins over new ones whose names would give it.
-			if found := c.world.nameIndex(steps[0]).byLabel[steps[1]]; len(found) == 1 || len(found) > 1 && !found[0].isNew {
-				return found[0].Ref(steps[2]), nil
-			}
-			// A new folder cannot get the types that have no sheet, so it refers to them from outside.
-			if c.world.foreign && steps[2] == "id" && len(c.world.byType[steps[0]]) == 0 && c.world.schemas(steps[0]) != nil {
-				noun := (&Node{Address: model.Address{Type: steps[0]}}).noun()
-				return c.Undefined(strings.ReplaceAll(noun, " ", ""), steps[1], noun), nil
-			}
+	_, diags := hclsyntax.ParseTraversalAbs([]byte(source), "", hcl.InitialPos)
+	switch steps := strings.SplitN(source, ".", 3); {
+	case diags.HasErrors():
+	case len(steps) == 2 && steps[0] == "var":
+		return c.namedInput(steps[1]), nil
+	case len(steps) == 3:
+		if v := c.attributeOf(steps[0], steps[1], steps[2]); v != nil {
+			return v, nil
 		}
 	}
-	return nil, Bad("${"+source+"} refers to nothing in this workbook", `write ${type.label.attribute} or ${var.name}, or \u{24}{ for a literal ${`)
+	return nil, Bad("${"+source+"} refers to nothing in this workbook",
+		`write ${type.label.attribute} or ${var.name}, or \u{24}{ for a literal ${`)
+}
+
+// attributeOf returns what stands for an attribute of the resource with a label, or nil.
+func (c *Ctx) attributeOf(resourceType, label, attr string) any {
+	g := c.graph
+	// A resource that has the label wins over new ones whose names would give it.
+	found := g.nameIndex(resourceType).byLabel[label]
+	if len(found) == 1 || len(found) > 1 && !found[0].isNew {
+		return found[0].Ref(attr)
+	}
+	// A new folder cannot get the types that have no sheet, so it refers to them from outside.
+	if g.startsFolder && attr == "id" && len(g.byType[resourceType]) == 0 && g.schemas(resourceType) != nil {
+		noun := nounOf(resourceType)
+		return c.Undefined(strings.ReplaceAll(noun, " ", ""), label, noun)
+	}
+	return nil
 }
 
 func isSymbol(text string) bool {
@@ -227,16 +240,19 @@ func Flag(yes, no string) Codec {
 // Where several words have one value, the first is written.
 func Enum(words ...string) Codec {
 	var choices []string
-	shown, values := map[string]string{}, map[string]string{}
+	shown := map[string]string{}
+	values := map[string]string{}
 	for _, entry := range words {
 		word, value, ok := strings.Cut(entry, "=")
 		if !ok {
 			value = word
 		}
 		if _, seen := shown[value]; !seen {
-			shown[value], choices = word, append(choices, word)
+			shown[value] = word
+			choices = append(choices, word)
 		}
-		values[foldWord(word)], values[foldWord(value)] = value, value
+		values[foldWord(word)] = value
+		values[foldWord(value)] = value
 	}
 	return Codec{
 		Show: func(c *Ctx, v any) string {
@@ -266,8 +282,10 @@ func (k Codec) Open() Codec {
 		if v, err := parse(c, text, old); err == nil {
 			return v, nil
 		}
-		if nearest, slip := cell.Nearest(text, k.Choices); slip && cell.IsSlip(text, nearest) && text != c.Show(old) {
-			c.Warn(quote(text)+" is not a value that tfsync knows", "the nearest is "+quote(nearest)+"; leave it if it is a new one")
+		nearest, isTypo := cell.Nearest(text, k.Choices)
+		if isTypo && cell.IsTypo(text, nearest) && text != c.Show(old) {
+			c.Warn(quote(text)+" is not a value that tfsync knows",
+				"the nearest is "+quote(nearest)+"; leave it if it is a new one")
 		}
 		return parseText(c, text, old)
 	}
@@ -312,6 +330,10 @@ func Password() Codec {
 			}
 			return secret, nil
 		},
-		Format: Format{Syntax: "password; `generate` moves it to the secrets file and clears the cell", Secret: true, Free: true},
+		Format: Format{
+			Syntax: "password; `generate` moves it to the secrets file and clears the cell",
+			Secret: true,
+			Free:   true,
+		},
 	}
 }

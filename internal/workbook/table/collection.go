@@ -27,7 +27,8 @@ func List(sep string, item Codec) Codec {
 		syntax = "several separated by `" + sep + "`"
 	}
 	return Codec{
-		Stage: item.Stage, Format: Format{Syntax: item.Syntax + "; " + syntax, List: item.List},
+		Stage:  item.Stage,
+		Format: Format{Syntax: item.Syntax + "; " + syntax, List: item.List},
 		Show: func(c *Ctx, v any) string {
 			if _, ok := v.([]any); !ok {
 				return c.InCode()
@@ -37,9 +38,10 @@ func List(sep string, item Codec) Codec {
 		Parse: func(c *Ctx, text string, old any) (any, error) {
 			c = c.Inside(sep)
 			olds, _ := old.([]any)
-			oldTexts, texts := show(c, old), cell.Split(text, sep)
+			oldTexts := show(c, old)
+			texts := cell.Split(text, sep)
 			list := make([]any, 0, len(texts))
-			for i, from := range pair(oldTexts, texts) {
+			for i, from := range pairItems(oldTexts, texts) {
 				var v any
 				if from >= 0 {
 					v = olds[from]
@@ -59,39 +61,41 @@ func List(sep string, item Codec) Codec {
 	}
 }
 
-// pair returns, for each new text, the index of the old one that it continues,
-// or -1. Equal texts pair first. If as many old as new are left, they are edits;
-// where the list has grown, an old text continues in the one most like it.
-func pair(old, texts []string) []int {
+// pairItems returns, for each new text of a list, the index of the old one that it
+// continues, or -1. Equal texts pair first. If as many old as new are left, they
+// are edits; where the list has grown, an old text continues in the one most like it.
+func pairItems(old, texts []string) []int {
 	free := map[string][]int{}
 	for i, text := range old {
 		free[text] = append(free[text], i)
 	}
-	from := make([]int, len(texts))
-	var open []int
+	from := slices.Repeat([]int{-1}, len(texts))
+	var unpaired []int
 	for i, text := range texts {
-		if at := free[text]; len(at) > 0 {
-			from[i], free[text] = at[0], at[1:]
-		} else {
-			from[i], open = -1, append(open, i)
+		if len(free[text]) == 0 {
+			unpaired = append(unpaired, i)
+			continue
 		}
+		from[i] = free[text][0]
+		free[text] = free[text][1:]
 	}
-	left := slices.Concat(slices.Collect(maps.Values(free))...)
-	slices.Sort(left)
-	for k, was := range left {
-		switch {
-		case len(left) == len(open):
-			from[open[k]] = was
-		case len(left) < len(open) && len(open) <= maxCandidates:
-			var rest []string
-			for _, i := range open {
-				if from[i] < 0 {
-					rest = append(rest, texts[i])
-				}
+	oldLeft := slices.Concat(slices.Collect(maps.Values(free))...)
+	slices.Sort(oldLeft)
+	switch {
+	case len(oldLeft) == len(unpaired):
+		for k, was := range oldLeft {
+			from[unpaired[k]] = was
+		}
+	case len(oldLeft) < len(unpaired) && len(unpaired) <= maxCandidates:
+		for _, was := range oldLeft {
+			var candidates []string
+			for _, i := range unpaired {
+				candidates = append(candidates, texts[i])
 			}
-			nearest, _ := cell.Nearest(old[was], rest)
-			if k := slices.IndexFunc(open, func(i int) bool { return from[i] < 0 && texts[i] == nearest }); k >= 0 {
-				from[open[k]] = was
+			nearest, _ := cell.Nearest(old[was], candidates)
+			if k := slices.Index(candidates, nearest); k >= 0 {
+				from[unpaired[k]] = was
+				unpaired = slices.Delete(unpaired, k, k+1)
 			}
 		}
 	}
@@ -123,7 +127,8 @@ func Record(sep string, all ...Field) Codec {
 	var names []string
 	var stage Stage
 	for _, f := range fields {
-		names, stage = append(names, f.Path[strings.LastIndex(f.Path, ".")+1:]), max(stage, f.Codec.Stage)
+		names = append(names, f.Path[strings.LastIndex(f.Path, ".")+1:])
+		stage = max(stage, f.Codec.Stage)
 	}
 	syntax := strings.Join(names, sep)
 	within := func(c *Ctx, i int) *Ctx {
@@ -133,7 +138,8 @@ func Record(sep string, all ...Field) Codec {
 		return c.Inside(sep)
 	}
 	return Codec{
-		Stage: stage, Format: Format{Syntax: "`" + syntax + "`"},
+		Stage:  stage,
+		Format: Format{Syntax: "`" + syntax + "`"},
 		Show: func(c *Ctx, v any) string {
 			texts := make([]string, len(fields))
 			for i, f := range fields {
@@ -152,7 +158,8 @@ func Record(sep string, all ...Field) Codec {
 				}
 			}
 			for i, part := range cell.Fields(text, sep, len(fields)) {
-				f, was := fields[i], model.Get(old, fields[i].Path)
+				f := fields[i]
+				was := model.Get(old, fields[i].Path)
 				if part == "" && !f.optional {
 					return nil, Bad(quote(text)+" lacks its "+names[i], "write "+syntax)
 				}
@@ -183,7 +190,8 @@ func DefinedTags() Codec {
 
 func tags(form string, validKey func(string) bool) Codec {
 	return Codec{
-		trailing: true, Format: Format{Syntax: "`" + form + "`; several separated by `;`"},
+		trailing: true,
+		Format:   Format{Syntax: "`" + form + "`; several separated by `;`"},
 		Show: func(c *Ctx, v any) string {
 			tags, ok := v.(model.Object)
 			if !ok {
@@ -197,7 +205,8 @@ func tags(form string, validKey func(string) bool) Codec {
 			return strings.Join(items, ";")
 		},
 		Parse: func(c *Ctx, text string, old any) (any, error) {
-			tags, inner := model.Object{}, c.Inside(";", "=")
+			tags := model.Object{}
+			inner := c.Inside(";", "=")
 			olds, _ := old.(model.Object)
 			for _, item := range cell.Split(text, ";") {
 				parts := cell.Fields(item, "=", 2)
@@ -206,19 +215,24 @@ func tags(form string, validKey func(string) bool) Codec {
 				warnOfSecondTag(c, parts[0], parts[1])
 				switch {
 				case !strings.Contains(item, "=") || key == "" || !validKey(key):
-					c.Fail(Bad(quote(item)+" is not a tag", "write "+form+`, with ; between tags and \u{3b} for a ; inside one`))
+					c.Fail(Bad(quote(item)+" is not a tag",
+						"write "+form+`, with ; between tags and \u{3b} for a ; inside one`))
 				case tags[key] != nil:
 					c.Fail(Bad("the tag "+quote(key)+" is given twice", "keep one of them"))
 				case err != nil:
 					c.Fail(err)
-				case olds[key] != nil || !strings.EqualFold(key, "Oracle-Tags.CreatedBy") && !strings.EqualFold(key, "Oracle-Tags.CreatedOn"):
-					// OCI sets those two by itself, and the provider is told to ignore them.
+				case olds[key] != nil || !isSetByOCI(key):
 					tags[key] = value
 				}
 			}
 			return tags, nil
 		},
 	}
+}
+
+// isSetByOCI reports whether OCI adds a tag by itself. The provider is told to ignore those.
+func isSetByOCI(key string) bool {
+	return strings.EqualFold(key, "Oracle-Tags.CreatedBy") || strings.EqualFold(key, "Oracle-Tags.CreatedOn")
 }
 
 // secondTag finds the start of another tag in a value. A value that tfsync wrote has its = escaped.
@@ -234,9 +248,10 @@ func warnOfSecondTag(c *Ctx, key, value string) {
 }
 
 // Tags returns the two tag columns of the block at a dotted path, "" for the
-// thing itself, with a word such as "VNIC" before their headers.
+// node itself, with a word such as "VNIC" before their headers.
 func Tags(prefix, block string) []Column {
-	prefix, block = strings.TrimPrefix(prefix+" ", " "), strings.TrimPrefix(block+".", ".")
+	prefix = strings.TrimPrefix(prefix+" ", " ")
+	block = strings.TrimPrefix(block+".", ".")
 	return []Column{
 		Col(prefix+"Defined Tags", block+"defined_tags", DefinedTags()),
 		Col(prefix+"Freeform Tags", block+"freeform_tags", FreeformTags()),

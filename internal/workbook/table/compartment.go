@@ -21,10 +21,13 @@ func compartments() Target {
 // Compartment is a compartment, written as its path below the root: Apps::Prod.
 func Compartment() Codec {
 	return Codec{
-		Stage: Placing, Show: showCompartment, Parse: parseCompartment,
+		Stage: Placing,
+		Show:  showCompartment,
+		Parse: parseCompartment,
 		Format: Format{
 			Syntax: "`root`, a compartment's path such as `Apps::Prod`, its name if unique, or an OCID",
-			Free:   true, List: CompartmentList,
+			Free:   true,
+			List:   CompartmentList,
 		},
 	}
 }
@@ -32,11 +35,21 @@ func Compartment() Codec {
 // CompartmentName is the usual column for a resource's compartment.
 func CompartmentName() Column { return Col("Compartment Name", "compartment_id", Compartment()).Must() }
 
-// pathOf returns the names from the root down. The first is "" if the top is not known.
-// Old asks for the path as it was in the base.
-func (c *Ctx) pathOf(v any, old bool) []string {
+// version picks the values of a resource with the workbook's edits, or without them.
+type version int
+
+const (
+	current version = iota
+	original
+)
+
+// maxDepth ends the walk up from a compartment that an edit has put inside itself.
+const maxDepth = 32
+
+// pathOf returns a compartment's names from the root down. The first is "" if the top is not known.
+func (c *Ctx) pathOf(v any, as version) []string {
 	var names []string
-	for range 32 {
+	for range maxDepth {
 		if in, ok := v.(model.Input); ok && in.Name == model.TenancyInput {
 			return append([]string{rootName}, names...)
 		}
@@ -47,15 +60,13 @@ func (c *Ctx) pathOf(v any, old bool) []string {
 		if n == nil {
 			break
 		}
+		c.readParentFirst(n)
 		config := n.Config
-		if old && n.base != nil {
+		if as == original && n.base != nil {
 			config = n.base.Config
 		}
-		c.place(n)
-		names, v = append([]string{nameOf(config)}, names...), config["compartment_id"]
-		if !old {
-			v = n.Config["compartment_id"]
-		}
+		names = append([]string{nameOf(config)}, names...)
+		v = config["compartment_id"]
 	}
 	return append([]string{""}, names...)
 }
@@ -64,10 +75,10 @@ func splitTitle(title string) []string {
 	return strings.Split(strings.ReplaceAll(title, "::", "/"), "/")
 }
 
-// place reads a compartment's own parent ahead of its turn, since rows may come in any order.
-func (c *Ctx) place(n *Node) {
-	if read := c.world.unplaced[n]; read != nil {
-		delete(c.world.unplaced, n)
+// readParentFirst reads a compartment's own parent ahead of its turn, since rows may come in any order.
+func (c *Ctx) readParentFirst(n *Node) {
+	if read := c.graph.unreadParents[n]; read != nil {
+		delete(c.graph.unreadParents, n)
 		read()
 	}
 }
@@ -82,8 +93,9 @@ func showCompartment(c *Ctx, v any) string {
 			return c.Show(v)
 		}
 	}
-	path := c.pathOf(v, false)[1:]
-	texts, inner := make([]string, len(path)), c.Inside("::")
+	path := c.pathOf(v, current)[1:]
+	texts := make([]string, len(path))
+	inner := c.Inside("::")
 	for i, name := range path {
 		texts[i] = inner.Show(name)
 	}
@@ -91,11 +103,12 @@ func showCompartment(c *Ctx, v any) string {
 	if n == nil {
 		return text
 	}
-	plain, known := c.world.plainPaths[n]
+	plain, known := c.graph.plainPaths[n]
 	if !known {
-		found := c.atPath(path, false)
-		plain = len(found) == 1 && found[0] == n && !strings.EqualFold(path[0], rootName) && !IsOCID(text) && !labelledPattern.MatchString(text)
-		c.world.plainPaths[n] = plain
+		found := c.atPath(path, current)
+		isUnique := len(found) == 1 && found[0] == n
+		plain = isUnique && !strings.EqualFold(path[0], rootName) && readsAsName(text)
+		c.graph.plainPaths[n] = plain
 	}
 	if !plain {
 		return text + " [" + n.Address.Label() + "]"
@@ -105,22 +118,25 @@ func showCompartment(c *Ctx, v any) string {
 
 // atPath returns the compartments whose path ends in the given names. One whose
 // whole path it is wins.
-func (c *Ctx) atPath(names []string, old bool) []*Node {
-	x, last := c.world.nameIndex(compartmentType), strings.ToLower(names[len(names)-1])
+func (c *Ctx) atPath(names []string, as version) []*Node {
+	x := c.graph.nameIndex(compartmentType)
+	last := strings.ToLower(names[len(names)-1])
 	candidates := x.byName[last]
-	if old {
+	if as == original {
 		candidates = slices.Concat(candidates, x.byOldName[last])
 	}
 	var whole, tail []*Node
 	for _, n := range candidates {
+		// A row cannot name its own compartment as its parent.
 		if n == c.Node && c.line != nil {
 			continue
 		}
-		path := c.pathOf(n.Ref("id"), old)
+		path := c.pathOf(n.Ref("id"), as)
 		if len(path) <= len(names) || !slices.EqualFunc(path[len(path)-len(names):], names, strings.EqualFold) {
 			continue
 		}
-		if tail = append(tail, n); len(path) == len(names)+1 && path[0] == rootName {
+		tail = append(tail, n)
+		if len(path) == len(names)+1 && path[0] == rootName {
 			whole = append(whole, n)
 		}
 	}
@@ -146,20 +162,21 @@ func parseCompartment(c *Ctx, text string, _ any) (any, error) {
 	if len(names) == 0 {
 		return c.Tenancy(), nil
 	}
-	found := c.atPath(names, false)
+	found := c.atPath(names, current)
 	if len(found) == 0 {
-		found = c.atPath(names, true)
+		found = c.atPath(names, original)
 	}
 	switch {
 	case len(found) == 1 || len(found) > 1 && slices.ContainsFunc(found, func(n *Node) bool { return n.failed }):
 		return found[0].Ref("id"), nil
 	case len(found) > 1:
 		return nil, Bad(fmt.Sprintf("%s is the name of %d compartments", quote(text), len(found)),
-			"write its whole path, such as "+strings.Join(c.pathOf(found[0].Ref("id"), false)[1:], "::"))
+			"write its whole path, such as "+strings.Join(c.pathOf(found[0].Ref("id"), current)[1:], "::"))
 	}
 	title := strings.Join(names, "::")
 	if len(names) > 1 && len(c.titled("compartment", title)) == 0 {
-		if nearest, slip := cell.Nearest(title, c.compartmentPaths()); slip || nearest != "" && !c.world.foreign {
+		nearest, isTypo := cell.Nearest(title, c.compartmentPaths())
+		if isTypo || nearest != "" && !c.graph.startsFolder {
 			return nil, Bad("there is no compartment "+quote(title), "the nearest name is "+quote(nearest))
 		}
 	}
@@ -169,7 +186,7 @@ func parseCompartment(c *Ctx, text string, _ any) (any, error) {
 func (c *Ctx) compartmentPaths() []string {
 	var paths []string
 	for _, n := range c.All(compartmentType) {
-		paths = append(paths, strings.Join(c.pathOf(n.Ref("id"), false)[1:], "::"))
+		paths = append(paths, strings.Join(c.pathOf(n.Ref("id"), current)[1:], "::"))
 	}
 	return paths
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// Ctx is what a column works on: a thing, on a row.
+// Ctx is what a column works on: a node, on a row.
 type Ctx struct {
 	*Node
 	// Item is a packed child's place in its cell, from 0.
@@ -18,7 +18,8 @@ type Ctx struct {
 	header string
 	// separators are those of the lists and records around the current value.
 	separators []string
-	inCode     *bool
+	// inCode is set by InCode while a cell is being written.
+	inCode *bool
 }
 
 // Cell returns the escaped text of another cell of the row that is being read.
@@ -31,7 +32,7 @@ func (c *Ctx) Cell(header string) string {
 
 // Edited reports whether a cell of the row differs from what was written.
 func (c *Ctx) Edited(header string) bool {
-	i, ok := c.line.layout.index[header]
+	i, ok := c.line.layout.byHeader[header]
 	return ok && c.line.edited(i)
 }
 
@@ -60,9 +61,11 @@ func (c *Ctx) Read(path string, codec Codec, text string) error {
 	if err != nil {
 		return err
 	}
-	if f := c.fieldAt(model.P(path)); v == nil && !model.IsEmpty(c.Get(path)) && !c.isNew && c.Address.Type != "" &&
-		f != nil && f.Computed && f.Elem == nil {
-		c.Warn("with this cell blank, Terraform leaves "+path+" as it is in the tenancy", "type the value that it should have")
+	f := c.Field(path)
+	clears := v == nil && !model.IsEmpty(c.Get(path)) && !c.isNew && c.Address.Type != ""
+	if clears && f != nil && f.Computed && f.Elem == nil {
+		c.Warn("with this cell blank, Terraform leaves "+path+" as it is in the tenancy",
+			"type the value that it should have")
 	}
 	c.Set(path, v)
 	return nil
@@ -70,18 +73,18 @@ func (c *Ctx) Read(path string, codec Codec, text string) error {
 
 // Add creates a resource that no row describes, in the current region.
 func (c *Ctx) Add(resourceType string, config model.Object) *Node {
-	w := c.world
-	n := w.create(resourceType, c.Region)
+	g := c.graph
+	n := g.create(resourceType, c.Region)
 	n.line = c.line
 	for name, v := range config {
 		n.Set(name, v)
 	}
-	if index := w.names[resourceType]; index != nil {
+	if index := g.names[resourceType]; index != nil {
 		index.add(n)
 	}
-	for key, index := range w.linking {
-		if key[0] == resourceType {
-			if to := n.Follow(key[1]); to != nil {
+	for key, index := range g.referrers {
+		if key.resourceType == resourceType {
+			if to := n.Follow(key.path); to != nil {
 				index[to.Address] = append(index[to.Address], n)
 			}
 		}
@@ -91,47 +94,47 @@ func (c *Ctx) Add(resourceType string, config model.Object) *Node {
 
 // ShapesInUse returns the shapes that the resources had when the workbook was written.
 func (c *Ctx) ShapesInUse() []string {
-	w := c.world
-	if w.shapes == nil {
-		w.shapes = map[string]bool{}
-		for _, n := range w.nodes {
+	g := c.graph
+	if g.shapes == nil {
+		g.shapes = map[string]bool{}
+		for _, n := range g.nodes {
 			if n.base == nil {
 				continue
 			}
 			model.Walk(n.base.Config, func(at model.Path, leaf any) {
 				argument := strings.TrimSuffix(at.Pattern(), "_name")
 				if text, ok := leaf.(string); ok && strings.HasSuffix(argument, "shape") {
-					w.shapes[text] = true
+					g.shapes[text] = true
 				}
 			})
 		}
 	}
-	return slices.Sorted(maps.Keys(w.shapes))
+	return slices.Sorted(maps.Keys(g.shapes))
 }
 
 // Setting returns a value from a sheet of settings.
-func (c *Ctx) Setting(name string) string { return c.world.settings[name] }
+func (c *Ctx) Setting(name string) string { return c.graph.settings[name] }
 
-// Foreign reports whether the workbook starts a new folder.
-func (c *Ctx) Foreign() bool { return c.world.foreign }
+// StartsFolder reports whether the workbook starts a new folder.
+func (c *Ctx) StartsFolder() bool { return c.graph.startsFolder }
 
 // Later puts off part of a Plain column's work until references can be read.
 func (c *Ctx) Later(work func() error) {
-	c.world.later = append(c.world.later, func() { c.Fail(work()) })
+	c.graph.later = append(c.graph.later, func() { c.Fail(work()) })
 }
 
 // Relink must follow a change to a path that Linked has been asked about in this stage.
 func (c *Ctx) Relink(resourceType, path string) {
-	delete(c.world.linking, [2]string{resourceType, path})
+	delete(c.graph.referrers, link{resourceType, path})
 }
 
-// Describe gives the words that a new resource's label is made from, where it has no name.
-func (c *Ctx) Describe(words ...string) { c.title = words }
+// LabelFrom gives the words that a new resource's label is made from, where it has no name.
+func (c *Ctx) LabelFrom(words ...string) { c.labelWords = words }
 
 // InRegion returns a context for reading and writing what lies in another region.
 func (c *Ctx) InRegion(region string) *Ctx {
 	there := *c
-	there.Node = &Node{world: c.world, Region: region}
+	there.Node = &Node{graph: c.graph, Region: region}
 	return &there
 }
 

@@ -9,13 +9,14 @@ import (
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
-// checkRequired reports what the provider demands of a new thing and no cell gave.
+// checkRequired reports what the provider demands of a new node and no cell gave.
 func (c *Ctx) checkRequired(f *schema.Field, at model.Path) {
 	if c.failed || f == nil || f.Block == nil || c.scalar {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Block.Fields)) {
-		field, path := f.Block.Fields[name], at.With(name)
+		field := f.Block.Fields[name]
+		path := at.With(name)
 		v := path.Get(c.Config)
 		list, _ := v.([]any)
 		switch {
@@ -25,9 +26,10 @@ func (c *Ctx) checkRequired(f *schema.Field, at model.Path) {
 			if header := c.headerOf(path); header != "" {
 				c.Fail(BadAt(header, header+" is blank", "fill it in"))
 			} else {
-				c.Fail(Bad("a new "+c.part.Noun+" needs "+path.Pattern()+", which no cell gives", "complete the row, or write it in the code"))
+				c.Fail(Bad("a new "+c.part.Noun+" needs "+path.Pattern()+", which no cell gives",
+					"complete the row, or write it in the code"))
 			}
-		case field.IsBlock && !slices.ContainsFunc(c.part.children, func(p *part) bool { return p.Block == path.Pattern() }):
+		case field.IsBlock && !c.part.hasChildAt(path):
 			for i := range list {
 				c.checkRequired(field.Elem, path.With(i))
 			}
@@ -35,9 +37,14 @@ func (c *Ctx) checkRequired(f *schema.Field, at model.Path) {
 	}
 }
 
+// hasChildAt reports whether the elements of a list have rows, and so are checked on those.
+func (p *part) hasChildAt(list model.Path) bool {
+	return slices.ContainsFunc(p.children, func(child *part) bool { return child.Block == list.Pattern() })
+}
+
 func (n *Node) hasFailed() bool { return n != nil && (n.failed || n.Parent.hasFailed()) }
 
-// headerOf returns the header of the column that holds a path of a thing, or "".
+// headerOf returns the header of the column that holds a path of a node, or "".
 func (n *Node) headerOf(at model.Path) string {
 	if n.part == nil {
 		return ""
@@ -53,19 +60,21 @@ func (n *Node) headerOf(at model.Path) string {
 // warnOfEffect says so when an edit replaces the resource, or plans nothing.
 func (c *Ctx) warnOfEffect(before model.Object) {
 	owner := c.resource()
-	changed(c.field, nil, before, c.Config, func(at model.Path, f *schema.Field) {
+	eachChange(c.field, nil, before, c.Config, func(at model.Path, f *schema.Field) {
 		switch {
 		case c.Node == owner && owner.base.Ignores(at):
-			c.Warn(owner.Address.String()+" ignores changes to "+at.String()+", so this edit plans nothing", "make the change in the console")
-		case c.Node != owner && f.ForceNew || c.Node == owner && merge.Replaces(c.field.Block, owner.Address.Type, at):
-			c.Warn("this edit forces replacement: Terraform will destroy "+owner.Address.String()+" and create it again ("+at.Pattern()+")",
+			c.Warn(owner.Address.String()+" ignores changes to "+at.String()+", so this edit plans nothing",
+				"make the change in the console")
+		case c.Node != owner && f.ForceNew, c.Node == owner && merge.Replaces(c.field.Block, owner.Address.Type, at):
+			c.Warn("this edit forces replacement: Terraform will destroy "+owner.Address.String()+
+				" and create it again ("+at.Pattern()+")",
 				"undo the edit unless that is what you want")
 		}
 	})
 }
 
-// changed calls visit for each attribute or map entry that differs.
-func changed(f *schema.Field, at model.Path, a, b any, visit func(model.Path, *schema.Field)) {
+// eachChange calls visit for each attribute or map entry that differs.
+func eachChange(f *schema.Field, at model.Path, a, b any, visit func(model.Path, *schema.Field)) {
 	if f == nil || f.Equal(a, b) {
 		return
 	}
@@ -79,10 +88,10 @@ func changed(f *schema.Field, at model.Path, a, b any, visit func(model.Path, *s
 		}
 		maps.Copy(both, y)
 		for _, name := range slices.Sorted(maps.Keys(both)) {
-			changed(f.Step(name), at.With(name), x[name], y[name], visit)
+			eachChange(f.Step(name), at.With(name), x[name], y[name], visit)
 		}
 	case f.IsBlock && f.MaxItems == 1:
-		changed(f.Elem, at.With(0), model.Path{0}.Get(a), model.Path{0}.Get(b), visit)
+		eachChange(f.Elem, at.With(0), model.Path{0}.Get(a), model.Path{0}.Get(b), visit)
 	default:
 		visit(at, f)
 	}

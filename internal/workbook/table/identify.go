@@ -9,93 +9,68 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// identity is what the rows about one thing have in common.
+// identity is what the rows about one node have in common.
 type identity struct {
 	part   *part
 	parent *Node
 	key    string
 }
 
-// seat is a thing in one part, with the lines that it is on.
-type seat struct {
+// entry is a node in one part, with the lines that it is on.
+type entry struct {
 	node  *Node
 	part  *part
 	lines []*line
 	// item is a packed child's place in its cell.
 	item int
-	// done is the stage after the last that was applied.
-	done Stage
+	// nextStage keeps a stage from being applied twice.
+	nextStage Stage
 }
 
 // reader holds what the sheets share while a workbook is read.
 type reader struct {
-	*World
-	known  map[identity]*Node
-	seats  []*seat
-	seatOf map[seatKey]*seat
+	*graph
+	// known finds the node that earlier lines of the same identity are about.
+	known   map[identity]*Node
+	entries []*entry
+	entryOf map[entryKey]*entry
 	// used holds the resources that others refer to. It is built when first needed.
 	used map[*Node]bool
 	// nameTemplate gives new resources their labels.
 	nameTemplate model.NameTemplate
 }
 
-type seatKey struct {
+type entryKey struct {
 	node *Node
 	part *part
 }
 
-func (r *reader) sit(n *Node, p *part, ln *line) *seat {
-	s := r.seatOf[seatKey{n, p}]
-	if s == nil {
-		s = &seat{node: n, part: p}
-		r.seatOf[seatKey{n, p}], r.seats = s, append(r.seats, s)
+// addToEntry records that a node is on a line.
+func (r *reader) addToEntry(n *Node, p *part, ln *line) *entry {
+	e := r.entryOf[entryKey{n, p}]
+	if e == nil {
+		e = &entry{node: n, part: p}
+		r.entryOf[entryKey{n, p}] = e
+		r.entries = append(r.entries, e)
 	}
-	s.lines = append(s.lines, ln)
-	if n.kept = true; n.line == nil || n.line.row < 0 {
+	e.lines = append(e.lines, ln)
+	n.hasRow = true
+	if n.line == nil || n.line.row < 0 {
 		n.line = ln
 	}
-	return s
+	return e
 }
 
-// own reports whether a row's own cells for a part are filled.
-func (p *part) own(row Cells) bool {
-	filled := func(i int) bool {
-		return row.text[i] != "" && (p.None == "" || !strings.EqualFold(row.text[i], p.None))
-	}
-	switch {
-	case p.Present != nil:
-		return p.Present(row)
-	case p.name() >= 0:
-		return filled(p.name())
-	}
-	return slices.ContainsFunc(p.columns, func(col bound) bool { return filled(col.at) })
-}
-
-// below reports whether a row has one of the part's descendants.
-func (p *part) below(row Cells) bool {
-	return slices.ContainsFunc(p.children, func(q *part) bool { return q.own(row) || q.below(row) })
-}
-
-// continues reports whether a row with no name may add to the thing above. That
-// takes a child which needs a row of its own; any other is just a row that lacks its name.
-func (p *part) continues(row Cells) bool {
-	return slices.ContainsFunc(p.children, func(q *part) bool { return !q.One && q.Packed == "" && q.own(row) || q.continues(row) })
-}
-
-// touched reports whether a cell of the part or its descendants is edited.
-func (p *part) touched(ln *line, deep bool) bool {
-	return slices.ContainsFunc(p.columns, func(col bound) bool { return ln.edited(col.at) }) ||
-		deep && slices.ContainsFunc(p.children, func(q *part) bool { return q.touched(ln, true) })
-}
-
-func (p *part) identity(ln *line, parent *Node) identity {
+// identityOf is equal for the lines that are about the same node of a part.
+func (r *reader) identityOf(p *part, ln *line, parent *Node) identity {
 	id := identity{part: p, parent: parent}
 	texts := make([]string, 0, len(p.key)+2)
-	if p.Same != "" {
-		id, texts = identity{}, append(texts, p.Same)
+	if p.SharedKey != "" {
+		id = identity{}
+		texts = append(texts, p.SharedKey)
 	}
 	if id.parent == nil {
-		region, _ := regionID(ln.text[0])
+		region, _ := regionID(ln.text[regionIndex])
 		if parent != nil {
 			region = parent.Region
 		}
@@ -107,7 +82,8 @@ func (p *part) identity(ln *line, parent *Node) identity {
 		texts = append(texts, ln.text[i])
 	}
 	// Without a base, the ID column still tells namesakes apart.
-	if p.parent == nil && p.user == nil && ln.base == nil && !ln.copy && p.Same == "" && ln.foreign {
+	isRoot := p.parent == nil && p.user == nil
+	if r.startsFolder && isRoot && ln.base == nil && !ln.isCopy && p.SharedKey == "" {
 		texts = append(texts, Group(ln.id))
 	}
 	id.key = strings.Join(texts, "\x00")
@@ -118,68 +94,58 @@ func (ln *line) parentOf(p *part) *Node {
 	if p.parent == nil {
 		return nil
 	}
-	return ln.nodes[p.parent.n]
+	return ln.nodes[p.parent.index]
 }
 
-// keep gives the tied lines the things that they still have.
-func (r *reader) keep(s *sheetReader) {
+// reuseBaseNodes gives each matched line the nodes of its row in the base, unless an
+// edit has cleared their cells. It runs for all sheets before any node is created,
+// so that a new row can join a node that a later row or sheet describes.
+func (r *reader) reuseBaseNodes(s *sheetReader) {
 	for _, row := range s.Rows {
 		for _, n := range row.nodes {
 			if n != nil {
-				n.offered = true
+				n.hadRow = true
 			}
 		}
 		for _, items := range row.packs {
 			for _, item := range items {
-				item.node.offered = true
+				item.node.hadRow = true
 			}
 		}
 	}
 	for i, ln := range s.lines {
 		ln.seq = i
-		ln.nodes, ln.foreign = make([]*Node, len(s.parts)), r.foreign
+		ln.nodes = make([]*Node, len(s.parts))
 		if ln.base == nil {
 			continue
 		}
 		for _, p := range s.parts {
-			n := ln.base.nodes[p.n]
-			if n == nil || p.parent != nil && ln.parentOf(p) == nil || p.dropped(ln) {
+			n := ln.base.nodes[p.index]
+			if n == nil || p.parent != nil && ln.parentOf(p) == nil || p.isRemovedFrom(ln) {
 				continue
 			}
-			ln.nodes[p.n] = n
-			if p.name() >= 0 && ln.text[p.name()] != "" && !p.renamed(ln) || p.One && p.name() < 0 {
-				id := p.identity(ln, ln.parentOf(p))
+			ln.nodes[p.index] = n
+			if p.hasNameOn(ln) && !p.isRenamedOn(ln) || p.One && !p.isNamed() {
+				id := r.identityOf(p, ln, ln.parentOf(p))
 				r.known[id] = cmp.Or(r.known[id], n)
 			}
 		}
 	}
 }
 
-// dropped reports whether an edit takes a part off a tied line.
-func (p *part) dropped(ln *line) bool {
-	if !p.touched(ln, len(p.columns) == 0) || p.own(ln.Cells) || p.below(ln.Cells) {
-		return false
-	}
-	// A blank name on a row that is otherwise filled is a mistake, not a removal.
-	return p.parent != nil || p.user != nil || p.Present != nil
-}
-
-func (p *part) renamed(ln *line) bool {
-	return ln.base != nil && slices.ContainsFunc(p.key, ln.edited) && p.name() >= 0 && ln.text[p.name()] != ""
-}
-
-// identify finds or creates the things of each line, from the top down.
+// identify finds or creates the nodes of each line, from the top down.
 func (r *reader) identify(s *sheetReader) {
-	stays := map[*Node]bool{}
+	// keepsName has the nodes that some line still calls by their old name.
+	keepsName := map[*Node]bool{}
 	for _, ln := range s.lines {
 		for _, p := range s.parts {
-			if n := ln.nodes[p.n]; n != nil && !p.renamed(ln) && p.name() >= 0 && ln.text[p.name()] != "" {
-				stays[n] = true
+			if n := ln.nodes[p.index]; n != nil && !p.isRenamedOn(ln) && p.hasNameOn(ln) {
+				keepsName[n] = true
 			}
 		}
 	}
 	for _, ln := range s.lines {
-		r.rename(s, ln, stays)
+		r.rename(s, ln, keepsName)
 	}
 	var above *line
 	for _, ln := range s.lines {
@@ -187,15 +153,8 @@ func (r *reader) identify(s *sheetReader) {
 		if ln.base == nil && !added {
 			added = r.duplicate(s, ln)
 		}
-		for _, p := range s.parts {
-			if n := ln.nodes[p.n]; n != nil {
-				if parent := ln.parentOf(p); parent != nil && (ln.base == nil || ln.base.nodes[p.parent.n] != parent) {
-					n.moved, n.Parent = n.moved || n.Parent != parent, parent
-				}
-				r.sit(n, p, ln)
-			}
-		}
-		r.checkStray(s, ln)
+		r.addToEntries(s, ln)
+		r.checkUnreadCells(s, ln)
 		if added || ln.base != nil {
 			above = ln
 		}
@@ -203,67 +162,90 @@ func (r *reader) identify(s *sheetReader) {
 	r.unpack(s)
 }
 
-// rename decides what an edited name means. The name of another parent moves
-// the row's child there. Any other renames the thing.
-func (r *reader) rename(s *sheetReader, ln *line, stays map[*Node]bool) {
+// addToEntries records a line's nodes, and those that it gives another parent.
+func (r *reader) addToEntries(s *sheetReader, ln *line) {
 	for _, p := range s.parts {
-		n := ln.nodes[p.n]
-		if n == nil || !p.renamed(ln) {
+		n := ln.nodes[p.index]
+		if n == nil {
 			continue
 		}
-		id := p.identity(ln, ln.parentOf(p))
-		used := p.user != nil && ln.nodes[p.user.n] != nil
-		holds := slices.ContainsFunc(p.children, func(q *part) bool { return !q.One && ln.nodes[q.n] != nil })
+		parent := ln.parentOf(p)
+		if parent != nil && (ln.base == nil || ln.base.nodes[p.parent.index] != parent) {
+			n.moved = n.moved || n.Parent != parent
+			n.Parent = parent
+		}
+		r.addToEntry(n, p, ln)
+	}
+}
+
+// rename decides what an edited name means. The name of another parent moves
+// the row's child there. Any other renames the node.
+func (r *reader) rename(s *sheetReader, ln *line, keepsName map[*Node]bool) {
+	for _, p := range s.parts {
+		n := ln.nodes[p.index]
+		if n == nil || !p.isRenamedOn(ln) {
+			continue
+		}
+		id := r.identityOf(p, ln, ln.parentOf(p))
+		used := p.user != nil && ln.nodes[p.user.index] != nil
+		hasChild := slices.ContainsFunc(p.children, func(q *part) bool { return !q.One && ln.nodes[q.index] != nil })
 		switch other := r.known[id]; {
-		case other != nil && other != n && (used || holds):
-			ln.nodes[p.n] = other
-		case used && stays[n]:
-			ln.nodes[p.n] = nil
+		case other != nil && other != n && (used || hasChild):
+			ln.nodes[p.index] = other
+		case used && keepsName[n]:
+			// Other rows still use the old one, so this row starts a new one.
+			ln.nodes[p.index] = nil
 		default:
 			r.known[id] = cmp.Or(other, n)
-			if stays[n] && ln.edited(p.name()) {
-				r.report(ln.place(s.Columns[p.name()].Header), true, "this renames the "+p.Noun+" on all its rows",
+			if keepsName[n] && ln.edited(p.nameColumn()) {
+				r.report(ln.place(s.Columns[p.nameColumn()].Header), Warning,
+					"this renames the "+p.Noun+" on all its rows",
 					"to start another "+p.Noun+" instead, clear this row's "+IDHeader)
 			}
 		}
 	}
 }
 
-// identifyLine fills in the things that a line lacks, and reports whether any is new.
+// identifyLine fills in the nodes that a line lacks, and reports whether any is new.
 func (r *reader) identifyLine(s *sheetReader, ln, above *line) (added bool) {
 	for _, p := range s.parts {
 		parent := ln.parentOf(p)
-		if ln.nodes[p.n] != nil || p.Packed != "" || p.parent != nil && parent == nil || ln.base != nil && !p.touched(ln, true) {
+		lacksParent := p.parent != nil && parent == nil
+		isUnchanged := ln.base != nil && !p.isTreeEditedOn(ln)
+		if ln.nodes[p.index] != nil || p.Packed != "" || lacksParent || isUnchanged {
 			continue
 		}
-		own := p.own(ln.Cells)
+		filled := p.isFilled(ln.Cells)
 		switch head, root := s.rootOf(ln); {
 		case root == p && !slices.ContainsFunc(p.key, func(i int) bool { return ln.text[i] != head.Cells[i] }):
-			// A copy of a child's row stays with its parent, even one that has a namesake.
-			ln.nodes[p.n] = head.nodes[p.n]
-		case !own && (!p.below(ln.Cells) || p.name() >= 0 && !p.continues(ln.Cells)):
-		case !own && p.name() >= 0:
-			ln.nodes[p.n] = p.continued(ln, above)
-		case p.name() < 0 && !p.One:
-			ln.nodes[p.n], added = r.add(s, p, ln), true
+			// A copy of a child's row keepsName with its parent, even one that has a namesake.
+			ln.nodes[p.index] = head.nodes[p.index]
+		case !filled && (!p.hasFilledDescendant(ln.Cells) || p.isNamed() && !p.mayContinue(ln.Cells)):
+			// The line does not have this part.
+		case !filled && p.isNamed():
+			ln.nodes[p.index] = p.continuedNode(ln, above)
+		case !p.isNamed() && !p.One:
+			ln.nodes[p.index] = r.add(s, p, ln)
+			added = true
 		default:
-			id := p.identity(ln, parent)
+			id := r.identityOf(p, ln, parent)
 			if r.known[id] == nil {
-				r.known[id], added = r.add(s, p, ln), true
+				r.known[id] = r.add(s, p, ln)
+				added = true
 			}
-			ln.nodes[p.n] = r.known[id]
+			ln.nodes[p.index] = r.known[id]
 		}
 	}
 	return added
 }
 
-// continued returns the thing of the line above, if a line leaves its name blank
+// continuedNode returns the node of the line above, if a line leaves its name blank
 // and does not contradict the rest of its key.
-func (p *part) continued(ln, above *line) *Node {
-	if above == nil || above.nodes[p.n] == nil || above.parentOf(p) != ln.parentOf(p) {
+func (p *part) continuedNode(ln, above *line) *Node {
+	if above == nil || above.nodes[p.index] == nil || above.parentOf(p) != ln.parentOf(p) {
 		return nil
 	}
-	n := above.nodes[p.n]
+	n := above.nodes[p.index]
 	for _, i := range p.key {
 		if n.line.layout == ln.layout && ln.text[i] != "" && ln.text[i] != n.line.text[i] {
 			return nil
@@ -273,48 +255,54 @@ func (p *part) continued(ln, above *line) *Node {
 }
 
 // duplicate deals with a new row that adds nothing to the rows before it. If it
-// is a copy, it is a second thing of the same name.
+// is a copy, it is a second node of the same name.
 func (r *reader) duplicate(s *sheetReader, ln *line) bool {
 	var p *part
 	for _, q := range s.parts {
-		if ln.nodes[q.n] != nil && (p == nil || !q.One && q.user == nil && q.parent != nil) {
+		if ln.nodes[q.index] != nil && (p == nil || !q.One && q.user == nil && q.parent != nil) {
 			p = q
 		}
 	}
-	if p == nil || p.name() < 0 {
+	if p == nil || !p.isNamed() {
 		return false
 	}
-	twin := ln.nodes[p.n]
+	first := ln.nodes[p.index]
 	// A parent may be repeated for the sake of packed children, or be declared on two sheets.
-	repeats := ln.text[p.name()] == "" || p.Same != "" || slices.ContainsFunc(p.children, func(q *part) bool { return !q.One && q.Packed == "" })
-	if twin.outside != nil || repeats && !ln.copy {
+	repeats := !p.hasNameOn(ln) || p.SharedKey != "" || slices.ContainsFunc(p.children, (*part).needsOwnRow)
+	if first.outside != nil || repeats && !ln.isCopy {
 		return true
 	}
 	fix := "give it another name, or delete the row"
 	where := "another row"
-	if twin.line != nil && twin.line.row >= 0 {
-		where = fmt.Sprintf("row %d", twin.line.row+1)
+	if first.line != nil && first.line.row >= 0 {
+		where = fmt.Sprintf("row %d", first.line.row+1)
 	}
-	cause := fmt.Sprintf("%s has the %s %s too", where, p.Noun, quote(ln.text[p.name()]))
-	r.report(ln.place(s.Columns[p.name()].Header), ln.copy && !p.Unique, cause, fix)
-	ln.nodes[p.n] = r.add(s, p, ln)
-	ln.nodes[p.n].failed = !ln.copy || p.Unique
-	for _, q := range s.parts[p.n+1:] {
-		if q.parent != nil && q.parent.n >= p.n {
-			ln.nodes[q.n] = nil
+	cause := fmt.Sprintf("%s has the %s %s too", where, p.Noun, quote(ln.text[p.nameColumn()]))
+	severity := Error
+	if ln.isCopy && !p.Unique {
+		severity = Warning
+	}
+	r.report(ln.place(s.Columns[p.nameColumn()].Header), severity, cause, fix)
+	ln.nodes[p.index] = r.add(s, p, ln)
+	ln.nodes[p.index].failed = severity == Error
+	// The line's children belong to the second node, so they are identified again.
+	for _, q := range s.parts[p.index+1:] {
+		if q.parent != nil && q.parent.index >= p.index {
+			ln.nodes[q.index] = nil
 		}
 	}
 	r.identifyLine(s, ln, nil)
 	return true
 }
 
-// add creates the thing that a line describes.
+// add creates the node that a line describes.
 func (r *reader) add(s *sheetReader, p *part, ln *line) *Node {
 	parent := ln.parentOf(p)
 	var n *Node
 	if p.Block != "" {
 		n = parent.element(p, nil)
-		n.Config, n.isNew = model.Object{}, true
+		n.Config = model.Object{}
+		n.isNew = true
 	} else {
 		resourceType := p.Type
 		if p.TypeOf != nil {
@@ -326,65 +314,27 @@ func (r *reader) add(s *sheetReader, p *part, ln *line) *Node {
 		case resourceType == "":
 			// The generic sheet knows too little of a resource to create one.
 			n.outside = ""
-			r.report(ln.place(""), r.foreign, "tfsync cannot create a resource from this sheet", "write it in the code")
+			severity := Error
+			if r.startsFolder {
+				severity = Warning
+			}
+			r.report(ln.place(""), severity, "tfsync cannot create a resource from this sheet", "write it in the code")
 		case parent != nil:
 			n.Region = parent.Region
 		default:
-			n.Region = c.regionOf(s.Sheet.Home)
+			n.Region = c.regionOn(s.Sheet)
 		}
-		if of, label, _ := strings.Cut(Group(ln.id), "."); r.foreign && parent == nil && "oci_"+of == resourceType {
+		// A workbook from another folder keeps the labels in its ID column.
+		shortType, label, _ := strings.Cut(Group(ln.id), ".")
+		if r.startsFolder && parent == nil && "oci_"+shortType == resourceType {
 			n.label = label
 		}
 	}
-	n.Parent, n.part, n.line = parent, p, ln
+	n.Parent = parent
+	n.part = p
+	n.line = ln
 	for path, v := range p.Fixed {
 		n.Set(path, v)
 	}
 	return n
-}
-
-// checkStray reports the cells of a line that belong to nothing.
-func (r *reader) checkStray(s *sheetReader, ln *line) {
-	read := make([]bool, len(s.Columns))
-	for _, p := range s.parts {
-		if ln.nodes[p.n] != nil || p.Packed != "" && ln.parentOf(p) != nil {
-			for _, col := range p.columns {
-				read[col.at] = true
-			}
-		}
-	}
-	if !slices.ContainsFunc(ln.nodes, func(n *Node) bool { return n != nil }) {
-		r.reportNameless(s, ln)
-		return
-	}
-	for _, p := range s.parts {
-		for _, col := range p.columns {
-			if !read[col.at] && ln.edited(col.at) && ln.text[col.at] != "" && !strings.EqualFold(ln.text[col.at], p.None) && ln.text[col.at] != col.Default {
-				read[col.at] = true
-				fix := "clear the cell"
-				if p.name() >= 0 {
-					fix = "fill in " + s.Columns[p.name()].Header + ", or clear this cell"
-				}
-				r.report(ln.place(col.Header), true, "this cell is not read, because the row has no "+p.Noun, fix)
-			}
-		}
-	}
-}
-
-func (r *reader) reportNameless(s *sheetReader, ln *line) {
-	filled := slices.DeleteFunc(slices.Clone(ln.text), func(text string) bool { return text == "" })
-	p := s.roots[0]
-	header := p.columns[0].Header
-	if p.name() >= 0 {
-		header = s.Columns[p.name()].Header
-	}
-	switch {
-	case len(filled) == 1:
-		// Templates come with the odd value left in an empty row.
-		r.report(ln.place(header), true, "this row has one cell and no "+header+", and is not read", "fill it in, or clear it")
-	case ln.Cell(header) == "":
-		r.report(ln.place(header), false, header+" is blank", "fill it in, or delete the row")
-	default:
-		r.report(ln.place(header), false, "this row describes nothing that the sheet can hold", "see the column reference for "+s.Sheet.Name)
-	}
 }

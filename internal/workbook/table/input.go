@@ -19,17 +19,17 @@ type inputIndex struct {
 	byTitle map[string][]string
 }
 
-// titleKey is blind to punctuation, because CD3 turns it all into "-".
+// titleKey ignores punctuation, because CD3 turns it all into "-".
 func titleKey(kind, title string) string { return kind + "\x00" + cmp.Or(model.Slug(title), title) }
 
-func (w *World) inputIndex() *inputIndex {
-	if w.inputs == nil {
-		w.inputs = &inputIndex{byValue: map[string]string{}, byTitle: map[string][]string{}}
-		for _, name := range slices.Sorted(maps.Keys(w.variables)) {
-			w.inputs.add(name, w.variables[name])
+func (g *graph) inputIndex() *inputIndex {
+	if g.inputs == nil {
+		g.inputs = &inputIndex{byValue: map[string]string{}, byTitle: map[string][]string{}}
+		for _, name := range slices.Sorted(maps.Keys(g.variables)) {
+			g.inputs.add(name, g.variables[name])
 		}
 	}
-	return w.inputs
+	return g.inputs
 }
 
 func (x *inputIndex) add(name string, v model.Variable) {
@@ -41,7 +41,7 @@ func (x *inputIndex) add(name string, v model.Variable) {
 }
 
 func (c *Ctx) input(name string) model.Input {
-	return model.Input{Name: name, Value: c.world.variables[name].Value}
+	return model.Input{Name: name, Value: c.graph.variables[name].Value}
 }
 
 // Tenancy is the tenancy's OCID, which is also the root compartment's.
@@ -50,16 +50,17 @@ func (c *Ctx) Tenancy() model.Input { return c.input(model.TenancyInput) }
 // Variable returns the declaration of a value that is an Input.
 func (c *Ctx) Variable(v any) (model.Variable, bool) {
 	in, _ := v.(model.Input)
-	decl, ok := c.world.variables[in.Name]
+	decl, ok := c.graph.variables[in.Name]
 	return decl, ok
 }
 
 // titled returns the variables of a kind and title that hold in this region.
 func (c *Ctx) titled(kind, title string) []string {
 	var names, exact []string
-	for _, name := range c.world.inputIndex().byTitle[titleKey(kind, title)] {
-		if v := c.world.variables[name]; v.Region == "" || v.Region == c.Region {
-			if names = append(names, name); v.Title == title {
+	for _, name := range c.graph.inputIndex().byTitle[titleKey(kind, title)] {
+		if v := c.graph.variables[name]; v.Region == "" || v.Region == c.Region {
+			names = append(names, name)
+			if v.Title == title {
 				exact = append(exact, name)
 			}
 		}
@@ -86,19 +87,21 @@ func (c *Ctx) Input(kind, title, what string) model.Input {
 	if names := c.titled(kind, title); len(names) > 0 {
 		return c.input(names[0])
 	}
-	w := c.world
+	g := c.graph
 	v := model.Variable{Kind: kind, Title: title, Description: "OCID of " + what}
 	wish := model.IDWish(model.TitleForVariable(title, kind), kind)
 	switch kind {
 	case model.KindAD, model.KindNamespace, model.KindServiceLabel, model.KindSSHKey:
-		v.Description, wish.Name = strings.ToUpper(what[:1])+what[1:], title
+		v.Description = strings.ToUpper(what[:1]) + what[1:]
+		wish.Name = title
 		if kind == model.KindSSHKey && !strings.Contains(strings.ToLower(title), "key") {
 			wish.Name += " ssh key"
 		}
 	case model.KindDomainURL:
-		v.Description, wish.Name = "URL of "+what, model.Phrase(title, "domain", "url")
+		v.Description = "URL of " + what
+		wish.Name = model.Phrase(title, "domain", "url")
 	}
-	if kind != "compartment" && kind != model.KindNamespace && kind != model.KindSSHKey && kind != model.KindDomainURL && !w.homed["oci_identity_"+kind] {
+	if g.isRegionalKind(kind) {
 		v.Region = c.Region
 		v.Description += " in " + c.Region
 		wish.Context = []string{regionName(c.Region)}
@@ -108,12 +111,21 @@ func (c *Ctx) Input(kind, title, what string) model.Input {
 		wish.Context = slices.Insert(wish.Context, 0, secret.Redact(c.Name()))
 	}
 	name := model.Labels([]model.Wish{wish}, func(label string) bool {
-		_, taken := w.variables[label]
+		_, taken := g.variables[label]
 		return taken
 	})[0]
-	w.variables[name] = v
-	w.inputIndex().add(name, v)
+	g.variables[name] = v
+	g.inputIndex().add(name, v)
 	return c.input(name)
+}
+
+// isRegionalKind reports whether a variable of a kind holds in one region only.
+func (g *graph) isRegionalKind(kind string) bool {
+	switch kind {
+	case "compartment", model.KindNamespace, model.KindSSHKey, model.KindDomainURL:
+		return false
+	}
+	return !g.homeRegionTypes["oci_identity_"+kind]
 }
 
 // HasInput reports whether there is a variable of a kind and title.
@@ -133,9 +145,9 @@ func (c *Ctx) Undefined(kind, title, noun string) model.Input {
 
 // namedInput reads ${var.name}.
 func (c *Ctx) namedInput(name string) model.Input {
-	w := c.world
-	if _, ok := w.variables[name]; !ok {
-		w.variables[name] = model.Variable{Kind: "text", Description: "Named in the workbook"}
+	g := c.graph
+	if _, ok := g.variables[name]; !ok {
+		g.variables[name] = model.Variable{Kind: "text", Description: "Named in the workbook"}
 		c.Warn("the variable "+name+" is new", "set it in terraform.tfvars")
 	}
 	return c.input(name)
@@ -156,24 +168,25 @@ func (c *Ctx) Direct(text string) (v any, ok bool, err error) {
 	if !IsOCID(text) {
 		return nil, false, nil
 	}
-	w, id := c.world, cell.Unescape(text)
-	if w.byID == nil {
-		w.byID = map[string]*Node{}
-		for _, n := range w.nodes {
+	g := c.graph
+	id := cell.Unescape(text)
+	if g.byID == nil {
+		g.byID = map[string]*Node{}
+		for _, n := range g.nodes {
 			if n.base != nil {
-				w.byID[n.base.ID] = n
+				g.byID[n.base.ID] = n
 			}
 		}
 	}
-	if n := w.byID[id]; n != nil {
+	if n := g.byID[id]; n != nil {
 		return n.Ref("id"), true, nil
 	}
-	return c.Known(id), true, nil
+	return c.VariableOrValue(id), true, nil
 }
 
-// Known returns the variable that has a value, or else the value itself.
-func (c *Ctx) Known(value string) any {
-	if name, ok := c.world.inputIndex().byValue[value]; ok {
+// VariableOrValue returns the variable that has a value, or else the value itself.
+func (c *Ctx) VariableOrValue(value string) any {
+	if name, ok := c.graph.inputIndex().byValue[value]; ok {
 		return c.input(name)
 	}
 	return value
@@ -182,7 +195,8 @@ func (c *Ctx) Known(value string) any {
 // AD is an availability domain, written AD1. "Regional" reads as none.
 func AD() Codec {
 	return Codec{
-		Stage: Placing, Format: Format{Syntax: "`AD1`, `AD2` or `AD3`", Choices: []string{"AD1", "AD2", "AD3"}},
+		Stage:  Placing,
+		Format: Format{Syntax: "`AD1`, `AD2` or `AD3`", Choices: []string{"AD1", "AD2", "AD3"}},
 		Show: func(c *Ctx, v any) string {
 			if title, ok := c.Title(model.KindAD, v); ok {
 				return title
@@ -198,7 +212,7 @@ func AD() Codec {
 			case isSymbol(text):
 				return parseText(c, text, old)
 			case strings.Contains(cell.Unescape(text), ":"):
-				return c.Known(cell.Unescape(text)), nil
+				return c.VariableOrValue(cell.Unescape(text)), nil
 			}
 			return nil, Bad(quote(text)+" is not an availability domain", "write AD1, AD2 or AD3")
 		},
@@ -207,8 +221,8 @@ func AD() Codec {
 
 // Namespace is the tenancy's Object Storage namespace.
 func (c *Ctx) Namespace() model.Input {
-	for _, name := range slices.Sorted(maps.Keys(c.world.variables)) {
-		if c.world.variables[name].Kind == model.KindNamespace {
+	for _, name := range slices.Sorted(maps.Keys(c.graph.variables)) {
+		if c.graph.variables[name].Kind == model.KindNamespace {
 			return c.input(name)
 		}
 	}

@@ -60,8 +60,8 @@ func (n *Node) nameParts(parent *Node) []string {
 	if vcn := n.Follow("manage_default_resource_id"); vcn.Name() != "" {
 		return []string{vcn.Name()}
 	}
-	if len(n.title) > 0 {
-		return n.title
+	if len(n.labelWords) > 0 {
+		return n.labelWords
 	}
 	if name := cmp.Or(n.Name(), n.Text("domain"), n.Text("path")); name != "" {
 		return []string{name}
@@ -72,7 +72,7 @@ func (n *Node) nameParts(parent *Node) []string {
 // compartmentPath is that of the compartment which holds a resource or its parent: "Apps::Prod", or "root".
 func (n *Node) compartmentPath() string {
 	c := &Ctx{Node: n}
-	path := c.pathOf(c.Up("compartment_id"), false)
+	path := c.pathOf(c.Inherited("compartment_id"), current)
 	return cmp.Or(strings.Join(path[1:], "::"), path[0])
 }
 

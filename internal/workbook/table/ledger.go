@@ -57,7 +57,11 @@ func Revision(tables []*Table) string {
 
 // LedgerRows returns the cells of the hidden sheet.
 func LedgerRows(tables []*Table) [][]string {
-	rows := [][]string{{"tfsync keeps this sheet to tell your edits from what it wrote. Leave it as it is.", ledgerVersion, "revision " + Revision(tables)}}
+	rows := [][]string{{
+		"tfsync keeps this sheet to tell your edits from what it wrote. Leave it as it is.",
+		ledgerVersion,
+		"revision " + Revision(tables),
+	}}
 	for _, t := range tables {
 		if len(t.Rows) == 0 || t.Sheet.Settings != nil {
 			continue
@@ -116,7 +120,8 @@ func (l *Ledger) written(layout *Layout, id string) []string {
 		return nil
 	}
 	s := l.sheets[layout.Sheet.Name]
-	digests, rest := slices.Repeat([]string{blankDigest}, len(layout.Columns)), s.rows[id]
+	digests := slices.Repeat([]string{blankDigest}, len(layout.Columns))
+	rest := s.rows[id]
 	for _, header := range s.headers {
 		size := digestLength
 		if strings.HasPrefix(rest, blankDigest) {
@@ -125,7 +130,7 @@ func (l *Ledger) written(layout *Layout, id string) []string {
 		if len(rest) < size {
 			return nil
 		}
-		if i, ok := layout.index[header]; ok {
+		if i, ok := layout.byHeader[header]; ok {
 			digests[i] = rest[:size]
 		}
 		rest = rest[size:]

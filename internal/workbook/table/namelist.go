@@ -25,19 +25,21 @@ type NameList struct {
 
 // Choices returns the sorted texts of each list.
 func Choices(lists []NameList, sheets []*Sheet, estate *model.Estate, schemas schema.Source) [][]string {
-	w := newWorld(estate, schemas, sheets)
+	g := newGraph(estate, schemas, sheets)
 	all := make([][]string, len(lists))
 	for i, list := range lists {
-		texts := slices.DeleteFunc(list.texts(w), func(text string) bool { return text == "" || secret.Redact(text) != text })
+		texts := slices.DeleteFunc(list.texts(g), func(text string) bool {
+			return text == "" || secret.Redact(text) != text
+		})
 		slices.Sort(texts)
 		all[i] = slices.Concat(list.Always, slices.Compact(texts))
 	}
 	return all
 }
 
-func (list NameList) texts(w *World) (texts []string) {
+func (list NameList) texts(g *graph) (texts []string) {
 	for _, resourceType := range list.Types {
-		for _, n := range w.byType[resourceType] {
+		for _, n := range g.byType[resourceType] {
 			c := &Ctx{Node: n}
 			if list.Codec == nil {
 				texts = append(texts, c.Show(n.Name()))
@@ -46,11 +48,11 @@ func (list NameList) texts(w *World) (texts []string) {
 			}
 		}
 	}
-	for name, v := range w.variables {
+	for name, v := range g.variables {
 		if v.Kind != list.Kind || v.Kind == "" || v.Title == "" {
 			continue
 		}
-		c := &Ctx{Node: &Node{world: w, Region: v.Region}}
+		c := &Ctx{Node: &Node{graph: g, Region: v.Region}}
 		if list.Codec == nil {
 			texts = append(texts, c.Show(v.Title))
 		} else {

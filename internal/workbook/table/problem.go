@@ -34,15 +34,24 @@ func (p Problem) Where() string {
 
 func (p Problem) String() string { return p.Where() + ": " + p.Cause + "; " + p.Fix }
 
+// Severity says whether a problem stops code from being written.
+type Severity int
+
+// An Error does, and a Warning does not.
+const (
+	Error Severity = iota
+	Warning
+)
+
 // Bad is the error of a cell that cannot be read: what is wrong, and what to do.
-func Bad(cause, fix string) error { return &fault{cause: cause, fix: fix} }
+func Bad(cause, fix string) error { return &cellError{cause: cause, fix: fix} }
 
 // BadAt is Bad for another cell of the same row.
-func BadAt(header, cause, fix string) error { return &fault{header, cause, fix} }
+func BadAt(header, cause, fix string) error { return &cellError{header, cause, fix} }
 
-type fault struct{ header, cause, fix string }
+type cellError struct{ header, cause, fix string }
 
-func (f *fault) Error() string { return f.cause + "; " + f.fix }
+func (f *cellError) Error() string { return f.cause + "; " + f.fix }
 
 // quote shows a user's text in a message.
 func quote(text string) string {
@@ -58,14 +67,24 @@ type place struct {
 	row, column int
 }
 
-func (w *World) report(at place, warning bool, cause, fix string) {
-	p := Problem{Warning: warning, Sheet: at.sheet, Cause: cause, Fix: fix, row: at.row, column: max(at.column, 0)}
+func (at place) cellName() string { return cell.Name(max(at.row, 0), max(at.column, 0)) }
+
+// report records a problem once, however many columns run into it.
+func (g *graph) report(at place, severity Severity, cause, fix string) {
+	p := Problem{
+		Warning: severity == Warning,
+		Sheet:   at.sheet,
+		Cause:   cause,
+		Fix:     fix,
+		row:     at.row,
+		column:  max(at.column, 0),
+	}
 	if at.sheet != "" && at.row >= 0 {
 		p.Cell = cell.Name(p.row, p.column)
 	}
-	if !w.reported[p] {
-		w.reported[p] = true
-		w.problems = append(w.problems, p)
+	if !g.reported[p] {
+		g.reported[p] = true
+		g.problems = append(g.problems, p)
 	}
 }
 
@@ -74,14 +93,14 @@ func (c *Ctx) Fail(err error) {
 	if err == nil {
 		return
 	}
-	f := &fault{cause: err.Error(), fix: "correct the cell"}
+	f := &cellError{cause: err.Error(), fix: "correct the cell"}
 	errors.As(err, &f)
 	c.failed = true
-	c.world.report(c.line.place(cmp.Or(f.header, c.header)), false, f.cause, f.fix)
+	c.graph.report(c.line.place(cmp.Or(f.header, c.header)), Error, f.cause, f.fix)
 }
 
 // Warn reports something at the current cell that does not stop the reading.
-func (c *Ctx) Warn(cause, fix string) { c.world.report(c.line.place(c.header), true, cause, fix) }
+func (c *Ctx) Warn(cause, fix string) { c.graph.report(c.line.place(c.header), Warning, cause, fix) }
 
 // At returns a context whose problems are reported at another cell of the row.
 func (c *Ctx) At(header string) *Ctx {
@@ -97,6 +116,6 @@ func sortProblems(problems []Problem, grids []*cell.Grid) {
 		order[g.Name] = i + 1
 	}
 	slices.SortStableFunc(problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(order[a.Sheet], order[b.Sheet]), cmp.Compare(a.row, b.row), cmp.Compare(a.column, b.column))
+		return cmp.Or(order[a.Sheet]-order[b.Sheet], a.row-b.row, a.column-b.column)
 	})
 }

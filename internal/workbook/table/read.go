@@ -43,7 +43,11 @@ func (r *Result) Errors() []Problem {
 
 // Read lays a workbook's cells over the base.
 func Read(src Source) *Result {
-	r := &reader{World: newWorld(src.Base, src.Schemas, src.Sheets), known: map[identity]*Node{}, seatOf: map[seatKey]*seat{}}
+	r := &reader{
+		graph:   newGraph(src.Base, src.Schemas, src.Sheets),
+		known:   map[identity]*Node{},
+		entryOf: map[entryKey]*entry{},
+	}
 	if src.Base != nil {
 		r.nameTemplate = src.Base.NameTemplate
 	}
@@ -53,7 +57,7 @@ func Read(src Source) *Result {
 	for _, t := range tables {
 		if s := r.open(t, src); s != nil {
 			s.read()
-			r.keep(s)
+			r.reuseBaseNodes(s)
 			sheets = append(sheets, s)
 		}
 	}
@@ -61,11 +65,11 @@ func Read(src Source) *Result {
 		r.identify(s)
 	}
 	r.apply()
-	r.forget()
+	r.dropIndexes()
 	result.Removed = r.removals(sheets)
-	r.checkNearMisses(tables)
+	r.checkTypos(tables)
 	if src.Check != nil {
-		src.Check(&Ctx{Node: &Node{world: r.World}})
+		src.Check(&Ctx{Node: &Node{graph: r.graph}})
 	}
 	result.Estate = r.estate()
 	sortProblems(r.problems, src.Grids)
@@ -81,12 +85,14 @@ func (r *reader) open(t *Table, src Source) *sheetReader {
 	}
 	for _, other := range src.Grids {
 		if other != grid && t.Sheet.Named(other.Name) {
-			r.report(place{other.Name, -1, -1}, true, "this sheet is not read, because "+grid.Name+" is", "move its rows there, or rename it")
+			r.report(place{other.Name, -1, -1}, Warning, "this sheet is not read, because "+grid.Name+" is",
+				"move its rows there, or rename it")
 		}
 	}
 	loc := t.Locate(grid)
 	if loc == nil {
-		r.report(place{grid.Name, -1, -1}, false, fmt.Sprintf("none of the first %d rows holds the headers", headerSearch),
+		r.report(place{grid.Name, -1, -1}, Error,
+			fmt.Sprintf("none of the first %d rows holds the headers", headerSearch),
 			"put back the row with "+t.Columns[0].Header+", "+t.Columns[1].Header+" and the others")
 		return nil
 	}
@@ -94,29 +100,35 @@ func (r *reader) open(t *Table, src Source) *sheetReader {
 		r.readSettings(t.Sheet, loc)
 		return nil
 	}
-	var headers []string
+	r.checkExtraColumns(t, loc)
+	return &sheetReader{Table: t, graph: r.graph, loc: loc, ledger: src.Ledger}
+}
+
+// checkExtraColumns reports the columns that have text and that nothing reads.
+func (r *reader) checkExtraColumns(t *Table, loc *Location) {
+	var missing []string
 	for i, col := range t.Columns {
 		if loc.Columns[i] < 0 {
-			headers = append(headers, col.Header)
+			missing = append(missing, col.Header)
 		}
 	}
 	for _, c := range slices.Concat(loc.Extra, loc.Repeated) {
-		at, header := place{grid.Name, loc.Header, c}, loc.At(loc.Header, c)
+		at := place{loc.Grid.Name, loc.Header, c}
+		header := loc.At(loc.Header, c)
 		filled := false
 		for row := loc.Header + 1; row < loc.End && !filled; row++ {
 			filled = loc.At(row, c) != ""
 		}
-		switch nearest, slip := cell.Nearest(header, headers); {
+		switch nearest, isTypo := cell.Nearest(header, missing); {
 		case !filled:
 		case slices.Contains(loc.Repeated, c):
-			r.report(at, false, "an earlier column is "+quote(header)+" too", "keep one of them")
-		case slip:
-			r.report(at, true, "nothing reads the column "+quote(header), "the nearest header is "+quote(nearest))
+			r.report(at, Error, "an earlier column is "+quote(header)+" too", "keep one of them")
+		case isTypo:
+			r.report(at, Warning, "nothing reads the column "+quote(header), "the nearest header is "+quote(nearest))
 		default:
-			r.report(at, true, "nothing reads the column "+quote(header), "it is kept as your own notes")
+			r.report(at, Warning, "nothing reads the column "+quote(header), "it is kept as your own notes")
 		}
 	}
-	return &sheetReader{Table: t, world: r.World, loc: loc, ledger: src.Ledger}
 }
 
 func (r *reader) readSettings(sheet *Sheet, loc *Location) {
@@ -127,12 +139,13 @@ func (r *reader) readSettings(sheet *Sheet, loc *Location) {
 			continue
 		}
 		// CD3 goes by position, so a workbook may call its settings anything.
-		i := slices.IndexFunc(sheet.Settings, func(s [2]string) bool { return cell.Fold(s[0]) == cell.Fold(cells[0]) })
+		i := slices.IndexFunc(sheet.Settings, func(s Setting) bool { return cell.Fold(s.Name) == cell.Fold(cells[0]) })
 		if i < 0 {
 			i = position
 		}
-		if position++; i < len(sheet.Settings) && cells[1] != "" {
-			r.settings[sheet.Settings[i][0]] = cells[1]
+		position++
+		if i < len(sheet.Settings) && cells[1] != "" {
+			r.settings[sheet.Settings[i].Name] = cells[1]
 		}
 	}
 }
@@ -151,7 +164,8 @@ func (r *reader) removals(sheets []*sheetReader) []string {
 		}
 		model.Walk(n.Config, func(at model.Path, leaf any) {
 			if to := n.Resolve(leaf); to != nil && to.removed() {
-				r.report(n.line.place(n.headerOf(at)), false, n.describe()+" still uses "+to.describe()+", whose row is gone",
+				r.report(n.line.place(n.headerOf(at)), Error,
+					n.describe()+" still uses "+to.describe()+", whose row is gone",
 					"put the row back, or remove or change this too")
 			}
 		})
@@ -159,8 +173,10 @@ func (r *reader) removals(sheets []*sheetReader) []string {
 	for _, s := range sheets {
 		for _, row := range s.Rows {
 			for _, p := range s.parts {
-				if n := row.nodes[p.n]; n != nil && p.Block != "" && n.head == row && n.removed() && !n.Parent.removed() {
-					names = append(names, fmt.Sprintf("the %s %s of %s", p.Noun, quote(p.summary(row)), n.resource().Address))
+				n := row.nodes[p.index]
+				if n != nil && p.Block != "" && n.firstRow == row && n.removed() && !n.Parent.removed() {
+					what := quote(p.summary(row))
+					names = append(names, fmt.Sprintf("the %s %s of %s", p.Noun, what, n.resource().Address))
 				}
 			}
 		}
@@ -171,7 +187,7 @@ func (r *reader) removals(sheets []*sheetReader) []string {
 func (p *part) summary(row *Row) string {
 	var texts []string
 	for _, col := range p.columns {
-		if text := row.Cells[col.at]; text != "" {
+		if text := row.Cells[col.index]; text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -189,13 +205,17 @@ func (n *Node) noun() string {
 	if n.part != nil {
 		return n.part.Noun
 	}
-	return strings.ReplaceAll(model.NounOf(n.Address.Type), "_", " ")
+	return nounOf(n.Address.Type)
+}
+
+func nounOf(resourceType string) string {
+	return strings.ReplaceAll(model.NounOf(resourceType), "_", " ")
 }
 
 // Differs reports whether the workbook adds the resource, or changes a value at one of some dotted paths.
 func (n *Node) Differs(paths ...string) bool {
 	return n.base == nil || slices.ContainsFunc(paths, func(path string) bool {
-		return !reflect.DeepEqual(n.Was(path), n.Get(path))
+		return !reflect.DeepEqual(n.BaseValue(path), n.Get(path))
 	})
 }
 
@@ -203,13 +223,13 @@ func (n *Node) Differs(paths ...string) bool {
 func (n *Node) Failed() bool { return n.failed }
 
 // Report records a problem at the cell that holds a dotted path of a resource.
-func (n *Node) Report(path string, warning bool, cause, fix string) {
-	n.world.report(n.line.place(n.headerOf(model.P(path))), warning, cause, fix)
+func (n *Node) Report(path string, severity Severity, cause, fix string) {
+	n.graph.report(n.line.place(n.headerOf(model.P(path))), severity, cause, fix)
 }
 
 // estate collects the resources, and gives the new ones their labels.
 func (r *reader) estate() *model.Estate {
-	e := &model.Estate{Regions: r.regions, HomeRegion: r.home, Variables: r.variables}
+	e := &model.Estate{Regions: r.regions, HomeRegion: r.homeRegion, Variables: r.variables}
 	if e.HomeRegion == "" && len(e.Regions) > 0 {
 		e.HomeRegion = e.Regions[0]
 	}
@@ -240,8 +260,10 @@ func (n *Node) ignores() []model.Ignore {
 		return nil
 	}
 	ignore := n.ignore
+	isSet := func(f *schema.Field) bool { return f.Kind == schema.Set }
 	model.Walk(n.Config, func(at model.Path, leaf any) {
-		if _, hidden := leaf.(model.Secret); hidden && !n.field.Block.Any(at, func(f *schema.Field) bool { return f.Kind == schema.Set }) {
+		// ignore_changes cannot name an element of a set.
+		if _, isSecret := leaf.(model.Secret); isSecret && !n.field.Block.Any(at, isSet) {
 			ignore = append(ignore, model.Ignore{Path: at, Reason: "a secret, which only counts at creation"})
 		}
 	})

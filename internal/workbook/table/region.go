@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,7 +29,9 @@ var (
 )
 
 func indexRegions() (keys, names, byName map[string]string) {
-	keys, names, byName = map[string]string{}, map[string]string{}, map[string]string{}
+	keys = map[string]string{}
+	names = map[string]string{}
+	byName = map[string]string{}
 	for _, entry := range strings.Fields(knownRegions) {
 		id, key, _ := strings.Cut(entry, "=")
 		numbered := id[3:]
@@ -38,7 +41,8 @@ func indexRegions() (keys, names, byName map[string]string) {
 		if number == "1" && city != "singapore" && city != "madrid" {
 			name = city
 		}
-		keys[id], names[id] = key, strings.ToUpper(name[:1])+name[1:]
+		keys[id] = key
+		names[id] = strings.ToUpper(name[:1]) + name[1:]
 		byName[cell.Fold(numbered)] = id
 		if _, taken := byName[cell.Fold(city)]; !taken {
 			byName[cell.Fold(city)] = id
@@ -67,12 +71,9 @@ func parseRegion(text string) (string, error) {
 	if id, ok := regionID(text); ok {
 		return id, nil
 	}
-	var names []string
-	for _, name := range regionNames {
-		names = append(names, name)
-	}
-	nearest, _ := cell.Nearest(text, names)
-	return "", Bad(quote(text)+" is not a region", "write a city, such as "+cmp.Or(nearest, "Ashburn")+", or an identifier, such as us-ashburn-1")
+	nearest, _ := cell.Nearest(text, slices.Sorted(maps.Values(regionNames)))
+	return "", Bad(quote(text)+" is not a region",
+		"write a city, such as "+cmp.Or(nearest, "Ashburn")+", or an identifier, such as us-ashburn-1")
 }
 
 func regionColumn() Column {
@@ -81,29 +82,30 @@ func regionColumn() Column {
 	return col
 }
 
-// regionOf reads the region of a row that adds a resource.
-func (c *Ctx) regionOf(home bool) string {
-	w, text := c.world, c.Cell(RegionHeader)
+// regionOn reads the region of a row that adds a resource.
+func (c *Ctx) regionOn(sheet *Sheet) string {
+	g := c.graph
+	text := c.Cell(RegionHeader)
 	region, err := parseRegion(text)
 	switch {
-	case text == "" && home && w.home != "":
-		return w.home
-	case text == "" && len(w.regions) == 1 && !w.foreign:
-		return w.regions[0]
+	case text == "" && sheet.Home && g.homeRegion != "":
+		return g.homeRegion
+	case text == "" && len(g.regions) == 1 && !g.startsFolder:
+		return g.regions[0]
 	case text == "":
 		c.Fail(Bad("Region is blank", "name the region, such as Ashburn"))
 		return ""
 	case err != nil:
 		c.Fail(err)
 		return ""
-	case home && w.home == "":
-		w.home = region
-	case home && w.home != region:
-		c.Warn("this is created in the home region, "+w.home, "name the home region in each row of this sheet")
-		region = w.home
+	case sheet.Home && g.homeRegion == "":
+		g.homeRegion = region
+	case sheet.Home && g.homeRegion != region:
+		c.Warn("this is created in the home region, "+g.homeRegion, "name the home region in each row of this sheet")
+		region = g.homeRegion
 	}
-	if !slices.Contains(w.regions, region) {
-		w.regions = append(w.regions, region)
+	if !slices.Contains(g.regions, region) {
+		g.regions = append(g.regions, region)
 	}
 	return region
 }

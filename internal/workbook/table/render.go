@@ -25,17 +25,20 @@ type Row struct {
 	// label and, after "#", a digest of the child that the row is for.
 	ID    string
 	Cells []string
-	// nodes holds the things on the row by part, and packs the packed ones.
+	// nodes holds the nodes on the row by part, and packs the packed ones.
 	nodes []*Node
-	packs map[*part][]packed
-	// muted marks the shared columns that show another part's value.
-	muted map[[2]int]bool
-	// pinned is one more than the row of the grid that this one must take, or 0.
-	pinned int
+	packs map[*part][]packedChild
+	// overshadowed marks the cells of a part whose column shows another part's value.
+	overshadowed map[partCell]bool
+	// fixedRow is one more than the row of the grid that this one must take, or 0.
+	fixedRow int
 }
 
-// packed is a child in a cell, with its text in each of its part's columns.
-type packed struct {
+// partCell is the index of a part and that of one of its columns.
+type partCell struct{ part, column int }
+
+// packedChild is a child in a cell, with its text in each of its part's columns.
+type packedChild struct {
 	node  *Node
 	texts []string
 }
@@ -50,22 +53,28 @@ func Group(id string) string {
 // takes the resources that are left. Grids, which may be nil, are those of the
 // workbook that the tables will go into.
 func Render(sheets []*Sheet, estate *model.Estate, schemas schema.Source, grids []*cell.Grid) []*Table {
-	return newWorld(estate, schemas, sheets).render(sheets, grids)
+	return newGraph(estate, schemas, sheets).render(sheets, grids)
 }
 
-func (w *World) render(sheets []*Sheet, grids []*cell.Grid) []*Table {
+func (g *graph) render(sheets []*Sheet, grids []*cell.Grid) []*Table {
 	tables := make([]*Table, len(sheets))
 	for i, sheet := range sheets {
-		r := renderer{world: w, Table: &Table{Layout: newLayout(sheet, w, GridOf(sheet, grids))}, placed: map[*Node]bool{}}
+		r := renderer{
+			graph:  g,
+			Table:  &Table{Layout: newLayout(sheet, g, GridOf(sheet, grids))},
+			placed: map[*Node]bool{},
+			texts:  map[*Node][]string{},
+		}
 		for _, setting := range sheet.Settings {
-			r.Rows = append(r.Rows, &Row{Cells: []string{setting[0], setting[1]}})
+			r.Rows = append(r.Rows, &Row{Cells: []string{setting.Name, setting.Default}})
 		}
 		ids := map[string]int{}
 		for _, root := range r.roots {
 			for _, n := range r.members(root, nil) {
 				for _, row := range r.rows(root, n) {
 					r.fill(row)
-					if ids[row.ID]++; ids[row.ID] > 1 {
+					ids[row.ID]++
+					if ids[row.ID] > 1 {
 						row.ID += "#" + strconv.Itoa(ids[row.ID])
 					}
 					r.Rows = append(r.Rows, row)
@@ -90,25 +99,25 @@ func GridOf(sheet *Sheet, grids []*cell.Grid) *cell.Grid {
 
 type renderer struct {
 	*Table
-	world *World
-	// placed marks the things that have a row on this sheet.
+	graph *graph
+	// placed marks the nodes that have a row on this sheet.
 	placed map[*Node]bool
 	// texts caches a parent's cells for its further rows.
 	texts map[*Node][]string
 }
 
-// members returns a part's things under a parent, or all if it is a root.
+// members returns a part's nodes under a parent, or all if it is a root.
 func (r *renderer) members(p *part, parent *Node) []*Node {
 	var all []*Node
 	switch {
 	case p.Block != "":
 		all = parent.elements(p)
 	case p.Type == "":
-		all = slices.DeleteFunc(slices.Clone(r.world.nodes), func(n *Node) bool { return n.shown })
+		all = slices.DeleteFunc(slices.Clone(r.graph.nodes), func(n *Node) bool { return n.rendered })
 	default:
 		for _, resourceType := range p.types() {
 			if parent == nil {
-				all = append(all, r.world.byType[resourceType]...)
+				all = append(all, r.graph.byType[resourceType]...)
 			} else {
 				all = append(all, parent.Linked(resourceType, p.Link)...)
 			}
@@ -137,7 +146,7 @@ func (n *Node) elements(p *part) []*Node {
 	nodes := make([]*Node, len(list))
 	for i, v := range list {
 		nodes[i] = n.element(p, v)
-		nodes[i].index = i
+
 	}
 	n.lists[p] = nodes
 	return slices.Clone(nodes)
@@ -145,22 +154,27 @@ func (n *Node) elements(p *part) []*Node {
 
 const scalarKey = "value"
 
+// element makes a node of one element of a part's list. One that is no object is wrapped in one.
 func (n *Node) element(p *part, v any) *Node {
-	e := &Node{world: n.world, Region: n.Region, Parent: n, field: n.fieldAt(model.P(p.Block)).Step(0)}
-	if e.Config, _ = v.(model.Object); e.field == nil || e.field.Kind != schema.Object {
-		e.field = (&schema.Block{Fields: map[string]*schema.Field{scalarKey: cmp.Or(e.field, &schema.Field{})}}).AsField()
-		e.Config, e.scalar = model.Object{scalarKey: v}, true
+	e := &Node{graph: n.graph, Region: n.Region, Parent: n, field: n.fieldAt(model.P(p.Block)).Step(0)}
+	e.Config, _ = v.(model.Object)
+	if e.field == nil || e.field.Kind != schema.Object {
+		wrapper := &schema.Block{Fields: map[string]*schema.Field{scalarKey: cmp.Or(e.field, &schema.Field{})}}
+		e.field = wrapper.AsField()
+		e.Config = model.Object{scalarKey: v}
+		e.scalar = true
 	}
 	return e
 }
 
-// rows returns the rows of one thing, with their nodes and no text yet.
+// rows returns the rows of one node, with their nodes and no text yet.
 func (r *renderer) rows(p *part, n *Node) []*Row {
 	r.placed[n] = true
 	var rows []*Row
-	for _, lane := range lanes(p.children) {
+	// Each group starts again at the first row, so that its children sit beside those of the others.
+	for _, group := range exclusiveGroups(p.children) {
 		at := 0
-		for _, child := range lane {
+		for _, child := range group {
 			for _, member := range r.members(child, n) {
 				member.Parent = n
 				for _, row := range r.rows(child, member) {
@@ -179,19 +193,19 @@ func (r *renderer) rows(p *part, n *Node) []*Row {
 		rows = []*Row{{nodes: make([]*Node, len(r.parts))}}
 	}
 	for i, row := range rows {
-		r.seat(row, p, n)
+		r.putOnRow(row, p, n)
 		for _, child := range p.children {
-			if child.Repeats && i > 0 && row.nodes[child.n] == nil {
-				row.nodes[child.n] = rows[i-1].nodes[child.n]
+			if child.Repeats && i > 0 && row.nodes[child.index] == nil {
+				row.nodes[child.index] = rows[i-1].nodes[child.index]
 			}
 		}
 	}
 	return rows
 }
 
-// seat puts a thing on a row, and beside it those that it uses.
-func (r *renderer) seat(row *Row, p *part, n *Node) {
-	row.nodes[p.n] = n
+// putOnRow puts a node on a row, and beside it those that it uses.
+func (r *renderer) putOnRow(row *Row, p *part, n *Node) {
+	row.nodes[p.index] = n
 	for _, used := range r.parts {
 		if used.user != p {
 			continue
@@ -202,24 +216,25 @@ func (r *renderer) seat(row *Row, p *part, n *Node) {
 			if used.parent != nil {
 				other.Parent = n.Parent
 			}
-			r.seat(row, used, other)
+			r.putOnRow(row, used, other)
 		}
 	}
 }
 
-// lanes groups the parts that cannot share a row: those with a common header,
+// exclusiveGroups groups the parts that cannot share a row: those with a common header,
 // and one with the part that uses it.
-func lanes(parts []*part) [][]*part {
+func exclusiveGroups(parts []*part) [][]*part {
 	var all [][]*part
 	for _, p := range parts {
 		if p.Packed != "" {
 			continue
 		}
-		i := slices.IndexFunc(all, func(lane []*part) bool {
-			return slices.ContainsFunc(lane, func(q *part) bool { return q == p.user || q.sharesColumn(p) })
+		i := slices.IndexFunc(all, func(group []*part) bool {
+			return slices.ContainsFunc(group, func(q *part) bool { return q == p.user || q.sharesColumn(p) })
 		})
 		if i < 0 {
-			i, all = len(all), append(all, nil)
+			i = len(all)
+			all = append(all, nil)
 		}
 		all[i] = append(all[i], p)
 	}
@@ -227,33 +242,39 @@ func lanes(parts []*part) [][]*part {
 }
 
 func (p *part) sharesColumn(q *part) bool {
-	return slices.ContainsFunc(p.columns, func(a bound) bool {
-		return slices.ContainsFunc(q.columns, func(b bound) bool { return a.at == b.at })
+	return slices.ContainsFunc(p.columns, func(a partColumn) bool {
+		return slices.ContainsFunc(q.columns, func(b partColumn) bool { return a.index == b.index })
 	})
 }
 
 // fill writes a row's text and ID.
 func (r *renderer) fill(row *Row) {
 	row.Cells = make([]string, len(r.Columns))
+	// The ID names the row's first node, and the child that the row was added for.
 	var root, leaf *Node
 	for _, p := range r.parts {
-		n := row.nodes[p.n]
+		n := row.nodes[p.index]
 		switch {
-		case p.Packed != "" && row.nodes[p.parent.n] != nil:
+		case p.Packed != "" && row.nodes[p.parent.index] != nil:
 			r.pack(row, p)
 		case n != nil:
 			first := r.texts[n] == nil
 			if root == nil {
-				if root = n; first || !p.Continues {
-					row.Cells[0] = r.Columns[0].Get(&Ctx{Node: n})
+				root = n
+				if first || !p.Continues {
+					row.Cells[regionIndex] = r.Columns[regionIndex].Get(&Ctx{Node: n})
 				}
-			} else if !p.One && p.user == nil && (first || !p.Repeats) && (leaf == nil || n.Parent == leaf) || leaf == nil && first && root.head != nil && root.head != row {
-				leaf = n
+			} else {
+				takesRow := !p.One && p.user == nil && (first || !p.Repeats) && (leaf == nil || n.Parent == leaf)
+				isFurtherRow := root.firstRow != nil && root.firstRow != row
+				if takesRow || leaf == nil && first && isFurtherRow {
+					leaf = n
+				}
 			}
-			r.write(row, p, n, first)
+			r.write(row, p, n)
 		}
-		if p.None != "" && row.Cells[p.columns[0].at] == "" && row.nodes[p.parent.n] != nil {
-			row.Cells[p.columns[0].at] = p.None
+		if p.None != "" && row.Cells[p.columns[0].index] == "" && row.nodes[p.parent.index] != nil {
+			row.Cells[p.columns[0].index] = p.None
 		}
 	}
 	row.ID = root.identity()
@@ -263,7 +284,7 @@ func (r *renderer) fill(row *Row) {
 	}
 }
 
-// identity stays the same while other things come and go.
+// identity stays the same while other nodes come and go.
 func (n *Node) identity() string {
 	if n.Address.Type == "" {
 		return n.Parent.identity() + n.field.Key(n.Config)
@@ -271,32 +292,32 @@ func (n *Node) identity() string {
 	return strings.TrimPrefix(n.Address.Type, "oci_") + "." + n.Address.Label()
 }
 
-func (r *renderer) write(row *Row, p *part, n *Node, first bool) {
-	if first {
-		if r.texts == nil {
-			r.texts = map[*Node][]string{}
-		}
+// write puts a node's texts into a row.
+func (r *renderer) write(row *Row, p *part, n *Node) {
+	if r.texts[n] == nil {
 		r.texts[n] = p.texts(&Ctx{Node: n})
-		n.shown, n.part, n.head = true, cmp.Or(n.part, p), cmp.Or(n.head, row)
+		n.rendered = true
+		n.part = cmp.Or(n.part, p)
+		n.firstRow = cmp.Or(n.firstRow, row)
 	} else if p.Continues {
 		return
 	}
 	for i, col := range p.columns {
 		switch text := r.texts[n][i]; {
-		case row.Cells[col.at] == "":
-			row.Cells[col.at] = text
-		case row.Cells[col.at] != text:
-			if row.muted == nil {
-				row.muted = map[[2]int]bool{}
+		case row.Cells[col.index] == "":
+			row.Cells[col.index] = text
+		case row.Cells[col.index] != text:
+			if row.overshadowed == nil {
+				row.overshadowed = map[partCell]bool{}
 			}
-			row.muted[[2]int{p.n, col.at}] = true
+			row.overshadowed[partCell{p.index, col.index}] = true
 		}
 	}
 }
 
-// texts returns a thing's text in each of its part's columns.
+// texts returns a node's text in each of its part's columns.
 func (p *part) texts(c *Ctx) []string {
-	texts := make([]string, len(p.columns), len(p.columns)+1)
+	texts := make([]string, len(p.columns))
 	var inCode bool
 	c.inCode = &inCode
 	for i, col := range p.columns {
@@ -308,65 +329,16 @@ func (p *part) texts(c *Ctx) []string {
 		if i == 0 && p.Packed != "" {
 			at = c.Inside(p.Packed)
 		}
-		if texts[i] = col.Get(at); inCode {
+		texts[i] = col.Get(at)
+		switch {
+		case inCode:
 			texts[i] = cell.InCode
-		} else if !cell.Fits(texts[i]) {
+		case !cell.Fits(texts[i]):
 			texts[i] = cell.TooLong
-		} else if i == 0 && p.None != "" && strings.EqualFold(texts[i], p.None) {
+		case i == 0 && p.None != "" && strings.EqualFold(texts[i], p.None):
+			// A child that is called "n" must not read as no child.
 			texts[i] += cell.Empty
 		}
 	}
 	return texts
-}
-
-// pack writes the children that share a cell, on each row of their parent.
-func (r *renderer) pack(row *Row, p *part) {
-	parent := row.nodes[p.parent.n]
-	if p.parent.Continues && parent.head != row {
-		return
-	}
-	var items []packed
-	lists := make([][]string, len(p.columns))
-	for k, n := range r.members(p, parent) {
-		n.Parent = parent
-		items = append(items, packed{n, p.texts(&Ctx{Node: n, Item: k})})
-		for i, text := range items[k].texts {
-			lists[i] = append(lists[i], text)
-		}
-	}
-	for i, col := range p.columns {
-		row.Cells[col.at] = joinPacked(lists[i], i == 0, p.Packed)
-	}
-	if slices.ContainsFunc(p.columns, func(col bound) bool { return !cell.Fits(row.Cells[col.at]) }) {
-		// The children go to the generic sheet.
-		for _, col := range p.columns {
-			row.Cells[col.at] = cell.TooLong
-		}
-		return
-	}
-	for _, item := range items {
-		item.node.shown, item.node.part, item.node.head = true, p, cmp.Or(item.node.head, row)
-	}
-	if row.packs == nil {
-		row.packs = map[*part][]packed{}
-	}
-	row.packs[p] = items
-}
-
-// noLine holds the place of a packed child that has nothing in a further column.
-const noLine = "-"
-
-func joinPacked(texts []string, first bool, sep string) string {
-	if !first && cell.Blank(texts) {
-		return ""
-	}
-	blank := cell.Empty
-	if !first {
-		blank, sep = noLine, "\n"
-	}
-	filled := make([]string, len(texts))
-	for i, text := range texts {
-		filled[i] = cmp.Or(text, blank)
-	}
-	return strings.Join(filled, sep)
 }

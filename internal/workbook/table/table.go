@@ -4,6 +4,21 @@
 // Reading starts from the estate that the workbook was written from, and calls
 // a column's Set only where the cell no longer says what Get gives. So a column
 // may show less than its value holds, and nothing is lost by it.
+//
+// # Terms
+//
+//   - The base is the estate that the workbook was written from. A workbook that starts a folder has none.
+//   - A Node is a resource, or an element of a list in one, such as a route rule.
+//   - A Part is one kind of node on a sheet, with its columns. A row may hold several: a VCN and its gateways.
+//   - A Row is rendered from an estate. A line is read from the file, and is matched with a Row of the base or is new.
+//   - An entry is a node in one part, with all the lines that it is on.
+//   - The Ledger is a hidden sheet with a digest of each cell as it was written.
+//
+// # Reading
+//
+// Read renders the base (render.go), matches the file's lines with those rows
+// (lines.go), finds or creates the nodes of each line (identify.go), and then
+// sets the values of the new and edited cells (apply.go).
 package table
 
 import "github.com/tfsync/tfsync/internal/model"
@@ -22,7 +37,7 @@ type Sheet struct {
 	// Home says that the resources live in the home region, and can be named
 	// from any other.
 	Home bool
-	// Parts are the kinds of thing that a row starts from. Their rows follow
+	// Parts are the kinds of node that a row starts from. Their rows follow
 	// one another.
 	Parts []*Part
 	// Order lists headers that stand side by side, where the first of them would.
@@ -34,14 +49,17 @@ type Sheet struct {
 	Prepare func(above, row Cells)
 	// Settings makes this a sheet of properties and their default values, with
 	// no resources. See Ctx.Setting.
-	Settings [][2]string
+	Settings []Setting
 }
 
-// Part is one kind of thing on a sheet: a resource, or an element of a list in
+// Setting is a row of a sheet of settings.
+type Setting struct{ Name, Default string }
+
+// Part is one kind of node on a sheet: a resource, or an element of a list in
 // its parent. Each child takes a row, on which its parent's cells repeat.
 // Children of different parts sit side by side, unless the parts share a header.
 type Part struct {
-	// Noun names the thing in messages, and is unique on the sheet.
+	// Noun names the node in messages, and is unique on the sheet.
 	Noun string
 	// Type is the resource type. Also lists others that the part shows, and
 	// TypeOf then picks one for a new row.
@@ -53,7 +71,7 @@ type Part struct {
 	// rows reorders the list.
 	Block   string
 	Ordered bool
-	// View makes a list of a Block that is none.
+	// View is for a Block whose value is not a list, such as a JSON text.
 	View *View
 
 	// Link is the path that refers to the parent, and LinkAttr the parent's
@@ -61,7 +79,7 @@ type Part struct {
 	Link, LinkAttr string
 	// SharesLink says that Link may also hold what the parent has at that path.
 	SharesLink bool
-	// UsedBy puts the thing on the rows of an earlier part that refers to it.
+	// UsedBy puts the node on the rows of an earlier part that refers to it.
 	// Only when none does has it a row of its own.
 	UsedBy *Use
 	// One says that a parent normally has at most one, so that it adds no row.
@@ -78,34 +96,34 @@ type Part struct {
 	// where CD3 allows no blank.
 	Repeats bool
 
-	// Key lists the headers that tell one thing from its siblings, the name
+	// Key lists the headers that tell one node from its siblings, the name
 	// last. A row has the part if that last cell is filled; without a Key, if
 	// any of its cells is. Present replaces that test.
 	Key     []string
 	Present func(row Cells) bool
-	// Same joins parts of several sheets that show the same resources under
+	// SharedKey joins parts of several sheets that show the same resources under
 	// the same Key.
-	Same string
+	SharedKey string
 	// Unique says that OCI refuses two siblings of one name.
 	Unique bool
-	// Shows picks the things that the part can show. Other resources go to
+	// Shows picks the nodes that the part can show. Other resources go to
 	// another part or to the generic sheet, and other elements stay in the code.
 	Shows func(c *Ctx) bool
 	// Arrange gives the order of the rows, where that of the addresses will not do.
-	Arrange func(things []*Node) []*Node
+	Arrange func(nodes []*Node) []*Node
 
 	Columns []Column
-	More    *More
+	Family  *Family
 	Parts   []*Part
 
-	// The rest concerns new things only.
+	// The rest concerns new nodes only.
 
 	// Fixed holds values by dotted path, set before any column.
 	Fixed map[string]any
 	// Inherit lists attributes taken from the parent when no column sets them.
 	// A required compartment_id always is.
 	Inherit []string
-	// Outside returns the value that stands for the thing, if the row names
+	// Outside returns the value that stands for the node, if the row names
 	// something that must not be created, such as an OCID.
 	Outside func(c *Ctx) any
 	// Derive runs once keys and links are set and before other references are
@@ -123,11 +141,12 @@ type View struct {
 // Use says that Part's value at Path refers to Attr, "id" unless set.
 type Use struct{ Part, Path, Attr string }
 
-// More is a family of columns, such as one for each agent plugin.
-type More struct {
+// Family is a set of columns that depends on the data, such as one for each agent plugin.
+type Family struct {
 	Prefix string
 	// Always lists the names that get a column even when no resource has them.
 	Always []string
+	// Seen returns the names that one resource needs a column for.
 	Seen   func(config model.Object) []string
 	Column func(name string) Column
 }
@@ -158,7 +177,7 @@ type Column struct {
 	Path string
 	// Get returns the cell's text, escaped. Without Get, the cell is left as it is.
 	Get func(c *Ctx) string
-	// Set is called for an edited cell, and for each column of a new thing,
+	// Set is called for an edited cell, and for each column of a new node,
 	// blank or not.
 	Set   func(c *Ctx, text string) error
 	Stage Stage
@@ -190,7 +209,11 @@ type Format struct {
 func Col(header, path string, codec Codec) Column {
 	at := model.P(path)
 	return Column{
-		Header: header, Path: path, Stage: codec.Stage, Format: codec.Format, Trailing: codec.trailing,
+		Header:   header,
+		Path:     path,
+		Stage:    codec.Stage,
+		Format:   codec.Format,
+		Trailing: codec.trailing,
 		Get: func(c *Ctx) string {
 			v := at.Get(c.Config)
 			if !codec.Secret && c.sensitive(at) && !model.IsEmpty(v) {
@@ -203,10 +226,16 @@ func Col(header, path string, codec Codec) Column {
 }
 
 // Must makes the cell mandatory.
-func (col Column) Must() Column { col.Mandatory = true; return col }
+func (col Column) Must() Column {
+	col.Mandatory = true
+	return col
+}
 
 // Or gives the text that a blank cell of a new row stands for.
-func (col Column) Or(text string) Column { col.Default = text; return col }
+func (col Column) Or(text string) Column {
+	col.Default = text
+	return col
+}
 
 // OrCell makes a blank cell of a new row say what another cell does.
 func (col Column) OrCell(header string) Column {
@@ -220,8 +249,11 @@ func (col Column) OrCell(header string) Column {
 	return col.Note("Blank means the same as `" + header + "`.")
 }
 
-// Was adds headers from older workbooks.
-func (col Column) Was(headers ...string) Column { col.Aliases = headers; return col }
+// Formerly adds headers from older workbooks.
+func (col Column) Formerly(headers ...string) Column {
+	col.Aliases = headers
+	return col
+}
 
 // Note adds to the column's description.
 func (col Column) Note(doc string) Column {
@@ -233,14 +265,18 @@ func (col Column) Note(doc string) Column {
 }
 
 // Unlisted makes the column Optional. It suits older and rarely used headers.
-func (col Column) Unlisted() Column { col.Optional = true; return col }
+func (col Column) Unlisted() Column {
+	col.Optional = true
+	return col
+}
 
-// Aside is a column that holds no value of its own. Another column or a hook
+// NewRowOnly is a column that holds no value of its own. Another column or a hook
 // reads it through Ctx.Cell when the row is new.
-func Aside(header, doc string) Column {
+func NewRowOnly(header, doc string) Column {
 	return Column{
-		Header: header, Doc: doc,
-		Get: func(*Ctx) string { return "" },
+		Header: header,
+		Doc:    doc,
+		Get:    func(*Ctx) string { return "" },
 		Set: func(c *Ctx, text string) error {
 			if text != "" && !c.IsNew() {
 				c.Warn("this column only counts in a new row", "make the change in another column, or in the code")
@@ -253,7 +289,8 @@ func Aside(header, doc string) Column {
 // Unsupported is a column of CD3's that tfsync cannot turn into code.
 func Unsupported(header, fix string) Column {
 	return Column{
-		Header: header, Doc: "Not read: " + fix + ".",
+		Header: header,
+		Doc:    "Not read: " + fix + ".",
 		Set: func(c *Ctx, text string) error {
 			if text != "" {
 				c.Warn("tfsync writes no code for "+header, fix)
@@ -274,7 +311,7 @@ func (r Cells) Cell(header string) string {
 	if r.layout == nil {
 		return ""
 	}
-	if i, ok := r.layout.index[header]; ok {
+	if i, ok := r.layout.byHeader[header]; ok {
 		return r.text[i]
 	}
 	return ""
@@ -282,7 +319,7 @@ func (r Cells) Cell(header string) string {
 
 // SetCell changes the text under a header that the sheet declares.
 func (r Cells) SetCell(header, text string) {
-	if i, ok := r.layout.index[header]; ok {
+	if i, ok := r.layout.byHeader[header]; ok {
 		r.text[i] = text
 	}
 }

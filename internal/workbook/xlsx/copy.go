@@ -33,7 +33,7 @@ func (e *Editor) Copy(row, column int, from Cell, text string) {
 	source := from.Book.file
 	sourceName := cell.Name(from.Row, from.Column)
 	kind, _ := source.GetCellType(from.Sheet, sourceName)
-	e.Set(row, column, text, false)
+	e.Set(row, column, text)
 	e.do(func(f *excelize.File, sheet string) error {
 		name := cell.Name(row, column)
 		var errs []error

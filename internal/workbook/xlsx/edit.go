@@ -33,7 +33,8 @@ func (e *Editor) Changed() bool { return e.dirty }
 
 func (e *Editor) do(edit func(f *excelize.File, sheet string) error) {
 	if !e.dirty {
-		e.dirty, e.err = true, e.unmerge()
+		e.dirty = true
+		e.err = e.unmerge()
 	}
 	if e.err == nil {
 		e.err = edit(e.book.file, e.grid.Name)
@@ -42,8 +43,9 @@ func (e *Editor) do(edit func(f *excelize.File, sheet string) error) {
 
 // unmerge gives each row of data its own cells, since rows are about to differ.
 func (e *Editor) unmerge() error {
-	f, sheet := e.book.file, e.grid.Name
-	areas, err := e.book.merged(sheet)
+	f := e.book.file
+	sheet := e.grid.Name
+	areas, err := e.book.mergedAreas(sheet)
 	errs := []error{err}
 	for _, a := range areas {
 		if a.top < e.first {
@@ -59,15 +61,15 @@ func (e *Editor) unmerge() error {
 	return errors.Join(errs...)
 }
 
-// Set writes a cell and keeps its formatting.
-func (e *Editor) Set(row, column int, text string, number bool) {
+// Set writes text into a cell and keeps its formatting.
+func (e *Editor) Set(row, column int, text string) { e.SetAs(row, column, text, Column{}) }
+
+// SetAs is Set for a cell of a column that may hold true numbers.
+func (e *Editor) SetAs(row, column int, text string, col Column) {
 	e.do(func(f *excelize.File, sheet string) error {
-		name, v := cell.Name(row, column), value(text, number)
-		if text == "" {
-			v = nil
-		}
+		name := cell.Name(row, column)
 		// An editor turns an address into a link, which would outlive its text.
-		return errors.Join(f.SetCellHyperLink(sheet, name, "", "None"), f.SetCellValue(sheet, name, v))
+		return errors.Join(f.SetCellHyperLink(sheet, name, "", "None"), f.SetCellValue(sheet, name, col.value(text)))
 	})
 }
 
@@ -124,15 +126,15 @@ func (e *Editor) Refilter(row, column int) {
 	}
 }
 
-// Forget removes texts from the table of shared strings, where a cell's old text
-// stays after the cell is cleared, and with them any others that alike picks.
+// PurgeStrings removes texts from the table of shared strings, where a cell's old text
+// stays after the cell is cleared, and with them any others that isSecret picks.
 // A text that some cell still shows stays.
-func (b *Book) Forget(texts []string, alike func(string) bool) error {
+func (b *Book) PurgeStrings(texts []string, isSecret func(string) bool) error {
 	if b.file.SharedStrings == nil || len(texts) == 0 {
 		return nil
 	}
 	// These cells have been counted against the limit once already.
-	b.cells = 0
+	b.cellsRead = 0
 	shown := map[string]bool{}
 	for _, sheet := range b.Names() {
 		rows, err := b.rows(sheet)
@@ -144,7 +146,7 @@ func (b *Book) Forget(texts []string, alike func(string) bool) error {
 		}
 	}
 	for i, item := range b.file.SharedStrings.SI {
-		if text := cell.Clean(item.String()); !shown[text] && (slices.Contains(texts, text) || alike(text)) {
+		if text := cell.Clean(item.String()); !shown[text] && (slices.Contains(texts, text) || isSecret(text)) {
 			b.file.SharedStrings.SI[i].R = nil
 			if item.T != nil {
 				item.T.Val = ""

@@ -22,35 +22,45 @@ const (
 	maxCells        = 15_000_000
 )
 
+var errNotXLSX = errors.New("this is not an .xlsx workbook: open it in Excel or LibreOffice and save it as one")
+
+// An .xls file and an encrypted workbook are both OLE files. The second names a stream "Encrypt...", in UTF-16.
+const (
+	oleSignature    = "\xd0\xcf\x11\xe0"
+	encryptedStream = "E\x00n\x00c\x00r\x00y\x00p\x00t\x00"
+)
+
 // Book is an open workbook.
 type Book struct {
 	file *excelize.File
-	// intricate says that some sheet has formulas or merged cells. Finding those
+	// hasFormulasOrMerges says that some sheet has formulas or merged cells. Finding those
 	// costs a second parse, which the workbooks that tfsync writes are spared.
-	intricate bool
-	cells     int
+	hasFormulasOrMerges bool
+	// cellsRead counts towards maxCells.
+	cellsRead int
 	styles    *styles
 }
 
 // Open reads a workbook. Close it when done.
 func Open(data []byte) (*Book, error) {
-	if err := screen(data); err != nil {
+	if err := checkFile(data); err != nil {
 		return nil, err
 	}
-	f, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpackedSize, UnzipXMLSizeLimit: maxUnpackedSize})
+	limits := excelize.Options{UnzipSizeLimit: maxUnpackedSize, UnzipXMLSizeLimit: maxUnpackedSize}
+	f, err := excelize.OpenReader(bytes.NewReader(data), limits)
 	if err != nil {
 		return nil, damaged(err)
 	}
 	b := &Book{file: f}
 	if len(f.GetSheetList()) == 0 {
 		b.Close()
-		return nil, errors.New("this is not an .xlsx workbook: open it in Excel or LibreOffice and save it as one")
+		return nil, errNotXLSX
 	}
 	f.Pkg.Range(func(name, content any) bool {
 		if xml, ok := content.([]byte); ok && strings.Contains(name.(string), "sheets/") {
-			b.intricate = isIntricate(xml)
+			b.hasFormulasOrMerges = findsFormulasOrMerges(xml)
 		}
-		return !b.intricate
+		return !b.hasFormulasOrMerges
 	})
 	return b, nil
 }
@@ -58,21 +68,24 @@ func Open(data []byte) (*Book, error) {
 // tallMerge finds a merged range that does not end in row 1, where the help is.
 var tallMerge = regexp.MustCompile(`mergeCell ref="[A-Z0-9]+:[A-Z]+(1[0-9]|[2-9])`)
 
-func isIntricate(xml []byte) bool {
+func findsFormulasOrMerges(xml []byte) bool {
 	return tallMerge.Match(xml) || bytes.Contains(xml, []byte("</f>")) || bytes.Contains(xml, []byte(":f>"))
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("the workbook is damaged (%w): open it in Excel or LibreOffice and save it again, or restore a copy", err)
+	return fmt.Errorf(
+		"the workbook is damaged (%w): open it in Excel or LibreOffice and save it again, or restore a copy", err)
 }
 
-// screen refuses what is no workbook, or too large, before any of it is unpacked.
-func screen(data []byte) error {
+// checkFile refuses what is no workbook, or too large, before any of it is unpacked.
+func checkFile(data []byte) error {
 	switch {
 	case len(data) > MaxFileSize:
-		return fmt.Errorf("the workbook is larger than the limit of %d MB: remove pictures and unused sheets, or split it", MaxFileSize>>20)
-	case !bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-	case bytes.Contains(data, []byte("E\x00n\x00c\x00r\x00y\x00p\x00t\x00")):
+		return fmt.Errorf(
+			"the workbook is larger than the limit of %d MB: remove pictures and unused sheets, or split it",
+			MaxFileSize>>20)
+	case !bytes.HasPrefix(data, []byte(oleSignature)):
+	case bytes.Contains(data, []byte(encryptedStream)):
 		return errors.New("the workbook is encrypted: save a copy without the password")
 	default:
 		return errors.New("the workbook is in the old .xls format: save it as .xlsx")
@@ -81,12 +94,14 @@ func screen(data []byte) error {
 	if err != nil && bytes.HasPrefix(data, []byte("PK")) {
 		return damaged(err)
 	} else if err != nil {
-		return errors.New("this is not an .xlsx workbook: open it in Excel or LibreOffice and save it as one")
+		return errNotXLSX
 	}
 	var size uint64
 	for _, f := range archive.File {
-		if size += min(f.UncompressedSize64, maxUnpackedSize+1); size > maxUnpackedSize {
-			return fmt.Errorf("the workbook unpacks to more than the limit of %d MB: remove unused sheets, or split it", maxUnpackedSize>>20)
+		size += min(f.UncompressedSize64, maxUnpackedSize+1)
+		if size > maxUnpackedSize {
+			return fmt.Errorf("the workbook unpacks to more than the limit of %d MB: remove unused sheets, or split it",
+				maxUnpackedSize>>20)
 		}
 	}
 	return nil
@@ -118,8 +133,8 @@ func (b *Book) Grid(sheet string) (*cell.Grid, error) {
 	if g.Rows, err = b.rows(sheet); err != nil {
 		return nil, err
 	}
-	if b.intricate {
-		if err := errors.Join(b.calculate(g), b.spread(g)); err != nil {
+	if b.hasFormulasOrMerges {
+		if err := errors.Join(b.calculate(g), b.fillMerged(g)); err != nil {
 			return nil, damaged(err)
 		}
 	}
@@ -139,13 +154,17 @@ func (b *Book) rows(sheet string) ([][]string, error) {
 		if err != nil {
 			return nil, damaged(err)
 		}
-		if b.cells += len(row); b.cells > maxCells {
-			return nil, fmt.Errorf("the workbook has more than the limit of %d cells: remove unused rows and columns, or split it", maxCells)
+		b.cellsRead += len(row)
+		if b.cellsRead > maxCells {
+			return nil, fmt.Errorf(
+				"the workbook has more than the limit of %d cells: remove unused rows and columns, or split it",
+				maxCells)
 		}
 		for i, text := range row {
 			row[i] = cell.Clean(text)
 		}
-		if rows = append(rows, row); len(row) > 0 {
+		rows = append(rows, row)
+		if len(row) > 0 {
 			used = len(rows)
 		}
 	}
@@ -157,18 +176,21 @@ func (b *Book) rows(sheet string) ([][]string, error) {
 
 // calculate fills in the formulas that were saved without a value.
 func (b *Book) calculate(g *cell.Grid) error {
-	g.Idle, g.Unknown = map[[2]int]bool{}, map[[2]int]bool{}
+	g.EmptyFormulas = map[cell.Position]bool{}
+	g.UnknownFormulas = map[cell.Position]bool{}
 	props, err := b.file.GetAppProps()
 	// Excel marks a formula whose saved value is the empty string. A library
 	// marks it in the same way without having calculated it.
-	trusted := err == nil && (strings.HasPrefix(props.Application, "Microsoft") || strings.HasPrefix(props.Application, "LibreOffice"))
+	trusted := err == nil &&
+		(strings.HasPrefix(props.Application, "Microsoft") || strings.HasPrefix(props.Application, "LibreOffice"))
 	for r, row := range g.Rows {
 		unused := cell.Blank(row)
 		for c, text := range row {
 			if text != "" {
 				continue
 			}
-			name, at := cell.Name(r, c), [2]int{r, c}
+			name := cell.Name(r, c)
+			at := cell.Position{Row: r, Column: c}
 			if formula, err := b.file.GetCellFormula(g.Name, name); err != nil {
 				return err
 			} else if formula == "" {
@@ -179,11 +201,12 @@ func (b *Book) calculate(g *cell.Grid) error {
 			// Templates have thousands of formulas in unused rows, and calculating is slow.
 			if !saved || !unused {
 				value, err := b.file.CalcCellValue(g.Name, name, excelize.Options{RawCellValue: true})
-				if g.Unknown[at] = err != nil && !saved; err == nil {
+				g.UnknownFormulas[at] = err != nil && !saved
+				if err == nil {
 					row[c] = cell.Clean(value)
 				}
 			}
-			g.Idle[at] = row[c] == ""
+			g.EmptyFormulas[at] = row[c] == ""
 		}
 	}
 	return nil
@@ -192,7 +215,7 @@ func (b *Book) calculate(g *cell.Grid) error {
 // area is a range of cells, from 0 and inclusive.
 type area struct{ top, left, bottom, right int }
 
-func (b *Book) merged(sheet string) ([]area, error) {
+func (b *Book) mergedAreas(sheet string) ([]area, error) {
 	ranges, err := b.file.GetMergeCells(sheet, true)
 	areas := make([]area, 0, len(ranges))
 	for _, m := range ranges {
@@ -205,10 +228,10 @@ func (b *Book) merged(sheet string) ([]area, error) {
 	return areas, err
 }
 
-// spread gives each row of a merged range the range's value. Sideways it stays
+// fillMerged gives each row of a merged range the range's value. Sideways it stays
 // in the first column: that is a title or a note, not one value for many columns.
-func (b *Book) spread(g *cell.Grid) error {
-	areas, err := b.merged(g.Name)
+func (b *Book) fillMerged(g *cell.Grid) error {
+	areas, err := b.mergedAreas(g.Name)
 	for _, a := range areas {
 		if a.top >= len(g.Rows) || a.left >= len(g.Rows[a.top]) {
 			continue

@@ -39,8 +39,8 @@ type Column struct {
 	List string
 	// Number writes the cells that are numbers as numbers.
 	Number bool
-	// Mandatory stresses the header, and Quiet greys the cells.
-	Mandatory, Quiet bool
+	// Mandatory stresses the header, and Greyed greys the cells.
+	Mandatory, Greyed bool
 }
 
 type styles struct{ help, header, mandatory, text, number, quiet, link int }
@@ -57,7 +57,9 @@ const (
 // New returns a workbook whose only sheet has the given name.
 func New(first string) (*Book, error) {
 	f := excelize.NewFile()
-	return &Book{file: f}, errors.Join(f.SetSheetName(f.GetSheetName(0), first), f.SetDocProps(&excelize.DocProperties{Creator: "tfsync"}))
+	return &Book{file: f}, errors.Join(
+		f.SetSheetName(f.GetSheetName(0), first),
+		f.SetDocProps(&excelize.DocProperties{Creator: "tfsync"}))
 }
 
 func (b *Book) loadStyles() (*styles, error) {
@@ -66,13 +68,16 @@ func (b *Book) loadStyles() (*styles, error) {
 	}
 	top := &excelize.Alignment{Vertical: "top", Horizontal: "left", WrapText: true}
 	font := func(f excelize.Font) *excelize.Font {
-		f.Family, f.Size = "Calibri", 11
+		f.Family = "Calibri"
+		f.Size = 11
 		return &f
 	}
 	heading := func(fill, ink string) *excelize.Style {
 		return &excelize.Style{
-			Font: font(excelize.Font{Bold: true, Color: ink}), Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{fill}},
-			Alignment: top, Border: []excelize.Border{{Type: "right", Color: "FFFFFF", Style: 1}},
+			Font:      font(excelize.Font{Bold: true, Color: ink}),
+			Fill:      excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{fill}},
+			Alignment: top,
+			Border:    []excelize.Border{{Type: "right", Color: "FFFFFF", Style: 1}},
 		}
 	}
 	s := &styles{}
@@ -85,7 +90,14 @@ func (b *Book) loadStyles() (*styles, error) {
 		{&s.mandatory, heading(darkBlue, "FFFFFF")},
 		{&s.text, &excelize.Style{NumFmt: textFormat, Alignment: top}},
 		{&s.number, &excelize.Style{Alignment: &excelize.Alignment{Vertical: "top", Horizontal: "right", Indent: 1}}},
-		{&s.quiet, &excelize.Style{NumFmt: textFormat, Font: font(excelize.Font{Color: "7F7F7F"}), Alignment: &excelize.Alignment{Vertical: "top"}}},
+		{
+			&s.quiet,
+			&excelize.Style{
+				NumFmt:    textFormat,
+				Font:      font(excelize.Font{Color: "7F7F7F"}),
+				Alignment: &excelize.Alignment{Vertical: "top"},
+			},
+		},
 		{&s.link, &excelize.Style{Font: font(excelize.Font{Color: "0563C1", Underline: "single"}), Alignment: top}},
 	} {
 		var err error
@@ -98,22 +110,26 @@ func (b *Book) loadStyles() (*styles, error) {
 }
 
 func (s *styles) of(col Column) (header, body int) {
-	header, body = s.header, s.text
+	header = s.header
+	body = s.text
 	if col.Mandatory {
 		header = s.mandatory
 	}
 	if col.Number {
 		body = s.number
-	} else if col.Quiet {
+	} else if col.Greyed {
 		body = s.quiet
 	}
 	return header, body
 }
 
 // value is what goes into a cell: text or a true number, never a formula.
-func value(text string, number bool) any {
+func (col Column) value(text string) any {
+	if text == "" {
+		return nil
+	}
 	// A spreadsheet keeps 15 digits.
-	if number && len(text) <= 15 {
+	if col.Number && len(text) <= 15 {
 		if digits, ok := cell.Number(text); ok && digits == text {
 			n, _ := strconv.ParseFloat(text, 64)
 			return n
@@ -131,14 +147,14 @@ func (b *Book) WritePages(pages []Page) error {
 		}
 	}
 	for _, p := range pages {
-		if err := b.link(p); err != nil {
+		if err := b.linkSheets(p); err != nil {
 			return err
 		}
 	}
 	for _, p := range pages {
 		w, err := b.file.NewStreamWriter(p.Name)
 		if err == nil && !p.Plain {
-			p.widths = p.fit()
+			p.widths = p.columnWidths()
 			err = b.writeHead(w, p)
 		}
 		if err == nil {
@@ -151,6 +167,8 @@ func (b *Book) WritePages(pages []Page) error {
 	return nil
 }
 
+func (p Page) lastCell() string { return cell.Name(len(p.Rows)+1, len(p.Columns)-1) }
+
 // preparePage does what a stream writer cannot.
 func (b *Book) preparePage(p Page) error {
 	f := b.file
@@ -160,7 +178,7 @@ func (b *Book) preparePage(p Page) error {
 	}
 	// Libraries that stream a sheet read only the range that it declares.
 	if len(p.Columns) > 0 {
-		if err := f.SetSheetDimension(p.Name, "A1:"+cell.Name(len(p.Rows)+1, len(p.Columns)-1)); err != nil {
+		if err := f.SetSheetDimension(p.Name, "A1:"+p.lastCell()); err != nil {
 			return err
 		}
 	}
@@ -174,11 +192,12 @@ func (b *Book) preparePage(p Page) error {
 	for c, col := range p.Columns {
 		errs = append(errs, b.dropDown(p.Name, col, c, 2, len(p.Rows)+spareRows))
 	}
-	return errors.Join(append(errs, f.AutoFilter(p.Name, "A2:"+cell.Name(len(p.Rows)+1, len(p.Columns)-1), nil))...)
+	errs = append(errs, f.AutoFilter(p.Name, "A2:"+p.lastCell(), nil))
+	return errors.Join(errs...)
 }
 
-// link needs every sheet to exist, since a link to a hidden one would lead nowhere.
-func (b *Book) link(p Page) error {
+// linkSheets needs every sheet to exist, since a link to a hidden one would lead nowhere.
+func (b *Book) linkSheets(p Page) error {
 	if !p.Links {
 		return nil
 	}
@@ -204,8 +223,8 @@ func headerWidth(header string) int {
 
 func textWidth(line string) int { return utf8.RuneCountInString(line)*11/10 + 2 }
 
-// fit returns a width for each column that suits its cells.
-func (p Page) fit() []float64 {
+// columnWidths returns a width for each column that suits its cells.
+func (p Page) columnWidths() []float64 {
 	limit := maxWidth
 	if p.Links {
 		limit *= 2
@@ -223,8 +242,8 @@ func (p Page) fit() []float64 {
 	return widths
 }
 
-// height returns a row's height, or 0 for one line. Not every program fits rows by itself.
-func height(cells []string, widths []float64) float64 {
+// rowHeight returns a row's height, or 0 for one line. Not every program fits rows by itself.
+func rowHeight(cells []string, widths []float64) float64 {
 	const lineHeight, mostLines = 15, 8
 	most := 1
 	for c, text := range cells {
@@ -246,14 +265,17 @@ func (b *Book) writeHead(w *excelize.StreamWriter, p Page) error {
 		return err
 	}
 	errs := []error{w.SetPanes(&excelize.Panes{Freeze: true, YSplit: 2, TopLeftCell: "A3", ActivePane: "bottomLeft"})}
-	headers, names := make([]any, len(p.Columns)), make([]string, len(p.Columns))
+	headers := make([]any, len(p.Columns))
+	names := make([]string, len(p.Columns))
 	helpWidth, helpEnd := 0.0, 0
 	for c, col := range p.Columns {
 		header, body := s.of(col)
 		size := p.widths[c]
 		names[c] = col.Header
+		// The help spans the first columns, until they are about as wide as a window.
 		if helpWidth < 120 {
-			helpWidth, helpEnd = helpWidth+size, c
+			helpWidth += size
+			helpEnd = c
 		}
 		headers[c] = excelize.Cell{StyleID: header, Value: col.Header}
 		errs = append(errs, w.SetColWidth(c+1, c+1, size), w.SetColStyle(c+1, c+1, body))
@@ -262,10 +284,12 @@ func (b *Book) writeHead(w *excelize.StreamWriter, p Page) error {
 	for line := range strings.SplitSeq(p.Help, "\n") {
 		lines += len(line)/int(helpWidth) + 1
 	}
-	return errors.Join(append(errs,
-		w.SetRow("A1", []any{excelize.Cell{StyleID: s.help, Value: p.Help}}, excelize.RowOpts{Height: float64(15*lines + 6)}),
+	help := []any{excelize.Cell{StyleID: s.help, Value: p.Help}}
+	errs = append(errs,
+		w.SetRow("A1", help, excelize.RowOpts{Height: float64(15*lines + 6)}),
 		w.MergeCell("A1", cell.Name(0, helpEnd)),
-		w.SetRow("A2", headers, excelize.RowOpts{Height: height(names, p.widths)}))...)
+		w.SetRow("A2", headers, excelize.RowOpts{Height: rowHeight(names, p.widths)}))
+	return errors.Join(errs...)
 }
 
 func (b *Book) writeRows(w *excelize.StreamWriter, p Page) error {
@@ -286,12 +310,12 @@ func (b *Book) writeRows(w *excelize.StreamWriter, p Page) error {
 				values = append(values, excelize.Cell{StyleID: b.styles.link, Value: text})
 			default:
 				_, style := b.styles.of(p.Columns[c])
-				values = append(values, excelize.Cell{StyleID: style, Value: value(text, p.Columns[c].Number)})
+				values = append(values, excelize.Cell{StyleID: style, Value: p.Columns[c].value(text)})
 			}
 		}
 		var size excelize.RowOpts
 		if !p.Plain {
-			size.Height = height(row, p.widths)
+			size.Height = rowHeight(row, p.widths)
 		}
 		if err := w.SetRow(cell.Name(first+r, 0), values, size); err != nil {
 			return err
@@ -304,7 +328,9 @@ func (b *Book) writeRows(w *excelize.StreamWriter, p Page) error {
 func (b *Book) Bytes() ([]byte, error) {
 	b.file.SetZipWriter(func(w io.Writer) excelize.ZipWriter {
 		archive := zip.NewWriter(w)
-		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 2) })
+		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+			return flate.NewWriter(w, 2)
+		})
 		return archive
 	})
 	buf, err := b.file.WriteToBuffer()

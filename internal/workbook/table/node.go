@@ -3,48 +3,12 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 )
-
-// World holds the resources of one workbook while it is written or read.
-type World struct {
-	schemas   schema.Source
-	regions   []string
-	home      string
-	variables map[string]model.Variable
-	// foreign says that there is no base, or only that of a blank template: every row is new.
-	foreign bool
-
-	nodes     []*Node
-	byAddress map[model.Address]*Node
-	byType    map[string][]*Node
-	// homed lists the types that live in the home region.
-	homed map[string]bool
-
-	// These indexes are built when first needed.
-	names  map[string]*nameIndex
-	byID   map[string]*Node
-	inputs *inputIndex
-	shapes map[string]bool
-	// plainPaths says for a compartment whether its path alone names it.
-	plainPaths map[*Node]bool
-	linking    map[[2]string]map[model.Address][]*Node
-
-	// unplaced holds, for a compartment, the reading of its parent's cell.
-	unplaced map[*Node]func()
-	// later holds what Ctx.Later put off.
-	later    []func()
-	settings map[string]string
-	problems []Problem
-	reported map[Problem]bool
-	hints    int
-}
 
 // Node is a resource, or an element of a list in one.
 type Node struct {
@@ -52,10 +16,10 @@ type Node struct {
 	Address model.Address
 	Region  string
 	Config  model.Object
-	// Parent is the thing that this one hangs under on its sheet.
+	// Parent is the node that this one hangs under on its sheet.
 	Parent *Node
 
-	world *World
+	graph *graph
 	field *schema.Field
 	// base is the resource as the workbook was written from it.
 	base  *model.Resource
@@ -64,100 +28,40 @@ type Node struct {
 	label string
 	// ignore is a new resource's ignore_changes.
 	ignore []model.Ignore
-	// title is what a new resource's label is made from, if not its name.
-	title []string
+	// labelWords is what a new resource's label is made from, if not its name.
+	labelWords []string
 	// namedAt is the header of the cell that created the resource by naming it, or "".
 	namedAt string
-	// outside stands for a thing that a row names but does not create.
+	// outside stands for a node that a row names but does not create.
 	outside any
 
-	// index is an element's place in its list, and lists holds a parent's
-	// elements by part.
-	index  int
+	// scalar marks an element that is no object, and is wrapped as {"value": element}.
 	scalar bool
-	lists  map[*part][]*Node
+	// lists holds a parent's elements in the base, by part.
+	lists map[*part][]*Node
 
-	// part and line are where the thing first appears.
+	// part and line are where the node first appears.
 	part *part
 	line *line
-	// head is the first row written for it.
-	head *Row
-	// shown says that the thing has cells in the base; offered, that its sheet
-	// is in the workbook; kept, that a row still has it.
-	shown, offered, kept bool
-	// moved says that the thing has a new parent.
+	// firstRow is the first row written for it.
+	firstRow *Row
+	// rendered says that the base gives the node cells on some sheet.
+	rendered bool
+	// hadRow says that the file has that sheet, and hasRow that a line is still about the node.
+	hadRow, hasRow bool
+	// moved says that the node has a new parent.
 	moved bool
-	// failed says that a cell of the thing is wrong, so that what follows from it need not be reported.
+	// failed says that a cell of the node is wrong, so that what follows from it need not be reported.
 	failed bool
 }
 
-func newWorld(estate *model.Estate, schemas schema.Source, sheets []*Sheet) *World {
-	w := &World{
-		schemas: schemas, foreign: estate == nil || len(estate.Resources)+len(estate.Regions) == 0,
-		variables: map[string]model.Variable{}, byAddress: map[model.Address]*Node{}, byType: map[string][]*Node{},
-		homed: map[string]bool{}, settings: map[string]string{}, reported: map[Problem]bool{},
-	}
-	w.forget()
-	for _, sheet := range sheets {
-		if sheet.Home {
-			w.markHomed(sheet.Parts)
-		}
-		for _, setting := range sheet.Settings {
-			w.settings[setting[0]] = setting[1]
-		}
-	}
-	w.variables[model.TenancyInput] = model.Variable{Description: "OCID of the tenancy, which is also its root compartment", Kind: "tenancy", Title: rootName}
-	if estate == nil {
-		return w
-	}
-	w.regions, w.home = slices.Clone(estate.Regions), estate.HomeRegion
-	maps.Copy(w.variables, estate.Variables)
-	for _, r := range estate.Resources {
-		w.insert(&Node{Address: r.Address, Region: r.Region, Config: r.Config, base: r})
-	}
-	return w
-}
-
-func (w *World) markHomed(parts []*Part) {
-	for _, p := range parts {
-		w.homed[p.Type] = true
-		for _, t := range p.Also {
-			w.homed[t] = true
-		}
-		w.markHomed(p.Parts)
-	}
-}
-
-// forget drops the indexes, after names or links have changed.
-func (w *World) forget() {
-	w.names, w.plainPaths = map[string]*nameIndex{}, map[*Node]bool{}
-	w.linking = map[[2]string]map[model.Address][]*Node{}
-}
-
-func (w *World) insert(n *Node) *Node {
-	n.world = w
-	if block := w.schemas(n.Address.Type); block != nil {
-		n.field = block.AsField()
-	}
-	w.nodes = append(w.nodes, n)
-	w.byAddress[n.Address] = n
-	w.byType[n.Address.Type] = append(w.byType[n.Address.Type], n)
-	return n
-}
-
-// create adds a resource under an address that no real one can have.
-func (w *World) create(resourceType, region string) *Node {
-	addr := model.Address{Type: resourceType, Name: "new " + strconv.Itoa(len(w.nodes))}
-	return w.insert(&Node{Address: addr, Region: region, Config: model.Object{}, isNew: true, kept: true})
-}
-
-// IsNew reports whether the workbook adds the thing.
+// IsNew reports whether the workbook adds the node.
 func (n *Node) IsNew() bool { return n.isNew }
 
-// OnSheet reports whether the thing has a row, rather than being derived.
+// OnSheet reports whether the node has a row, rather than being derived.
 func (n *Node) OnSheet() bool { return n.part != nil }
 
-func (n *Node) removed() bool { return n.offered && !n.kept }
+func (n *Node) removed() bool { return n.hadRow && !n.hasRow }
 
 func (n *Node) exists() bool { return !n.removed() && n.outside == nil }
 
@@ -180,7 +84,7 @@ func (n *Node) Text(path string) string {
 	return ""
 }
 
-// Name is the thing's display name, or "".
+// Name is the node's display name, or "".
 func (n *Node) Name() string {
 	if n == nil {
 		return ""
@@ -194,7 +98,12 @@ func nameOf(config model.Object) string {
 	if display != "" || name != "" {
 		return cmp.Or(display, name)
 	}
-	return cmp.Or(model.Text(config, "user_name"), model.Text(config, "certificate_name"), model.Text(config, "pdb_name"), model.Text(config, "database.0.db_name"))
+	for _, path := range []string{"user_name", "certificate_name", "pdb_name", "database.0.db_name"} {
+		if text := model.Text(config, path); text != "" {
+			return text
+		}
+	}
+	return ""
 }
 
 // Ref refers to one of the resource's attributes.
@@ -216,7 +125,7 @@ func (n *Node) Follow(path string) *Node {
 // Resolve returns the resource that a value refers to, or nil.
 func (n *Node) Resolve(v any) *Node {
 	if ref, ok := v.(model.Ref); ok {
-		return n.world.byAddress[ref.To]
+		return n.graph.byAddress[ref.To]
 	}
 	return nil
 }
@@ -226,17 +135,18 @@ func (n *Node) Linked(resourceType, path string) []*Node {
 	if n == nil {
 		return nil
 	}
-	w, key := n.world, [2]string{resourceType, path}
-	index, ok := w.linking[key]
+	g := n.graph
+	key := link{resourceType, path}
+	index, ok := g.referrers[key]
 	if !ok {
 		index = map[model.Address][]*Node{}
 		at := model.P(path)
-		for _, other := range w.byType[resourceType] {
+		for _, other := range g.byType[resourceType] {
 			if ref, ok := at.Get(other.Config).(model.Ref); ok && other.exists() {
 				index[ref.To] = append(index[ref.To], other)
 			}
 		}
-		w.linking[key] = index
+		g.referrers[key] = index
 	}
 	return slices.Clone(index[n.Address])
 }
@@ -244,18 +154,18 @@ func (n *Node) Linked(resourceType, path string) []*Node {
 // Sharing returns the resources of a type that have n's value at a path.
 func (n *Node) Sharing(resourceType, path string) []*Node {
 	own := n.Get(path)
-	return slices.DeleteFunc(slices.Clone(n.world.byType[resourceType]), func(other *Node) bool {
+	return slices.DeleteFunc(slices.Clone(n.graph.byType[resourceType]), func(other *Node) bool {
 		return own == nil || !other.exists() || !reflect.DeepEqual(other.Get(path), own)
 	})
 }
 
 // Resources returns the resources of all types.
 func (n *Node) Resources() []*Node {
-	return slices.DeleteFunc(slices.Clone(n.world.nodes), func(o *Node) bool { return !o.exists() })
+	return slices.DeleteFunc(slices.Clone(n.graph.nodes), func(o *Node) bool { return !o.exists() })
 }
 
-// Was returns the value that the base has at a dotted path, or nil for a new resource.
-func (n *Node) Was(path string) any {
+// BaseValue returns the value that the base has at a dotted path, or nil for a new resource.
+func (n *Node) BaseValue(path string) any {
 	if n.base == nil {
 		return nil
 	}
@@ -264,7 +174,7 @@ func (n *Node) Was(path string) any {
 
 // All returns the resources of a type.
 func (n *Node) All(resourceType string) []*Node {
-	return slices.DeleteFunc(slices.Clone(n.world.byType[resourceType]), func(o *Node) bool { return !o.exists() })
+	return slices.DeleteFunc(slices.Clone(n.graph.byType[resourceType]), func(o *Node) bool { return !o.exists() })
 }
 
 // Set puts a value at a dotted path, as the type that the schema has there. Nil
@@ -345,7 +255,7 @@ func (n *Node) fieldAt(at model.Path) *schema.Field {
 // Field returns the schema at a dotted path, or nil.
 func (n *Node) Field(path string) *schema.Field { return n.fieldAt(model.P(path)) }
 
-// Has reports whether the thing's type has a settable attribute at a dotted path.
+// Has reports whether the node's type has a settable attribute at a dotted path.
 func (n *Node) Has(path string) bool {
 	f := n.fieldAt(model.P(path))
 	return f != nil && f.Settable()
@@ -364,9 +274,9 @@ func (n *Node) resource() *Node {
 	return n
 }
 
-// Up returns the value at a dotted path in the thing or, failing that, in the
+// Inherited returns the value at a dotted path in the node or, failing that, in the
 // nearest of its parents that has one.
-func (n *Node) Up(path string) any {
+func (n *Node) Inherited(path string) any {
 	for ; n != nil; n = n.Parent {
 		if v := n.Get(path); v != nil {
 			return v

@@ -6,11 +6,13 @@ import (
 	"unicode"
 
 	"github.com/agext/levenshtein"
+
+	"github.com/tfsync/tfsync/internal/didyoumean"
 )
 
-// IsSlip reports whether a new name is more likely a mistyped old one than the next of a series,
+// IsTypo reports whether a new name is more likely a mistyped old one than the next of a series,
 // such as web-2 beside web-1, or db-b beside db-a.
-func IsSlip(typed, name string) bool {
+func IsTypo(typed, name string) bool {
 	typed = strings.ToLower(typed)
 	name = strings.ToLower(name)
 	switch {
@@ -19,7 +21,7 @@ func IsSlip(typed, name string) bool {
 	case len(typed) > len(name)+2 || len(name) > len(typed)+2 || inSeries(typed, name):
 		return false
 	}
-	return levenshtein.Distance(typed, name, nil) <= min(2, len(typed)/3) || isSwap(typed, name)
+	return isClose(typed, name) || isSwap(typed, name)
 }
 
 // inSeries reports whether two names differ only in numbers, or in words of one or two letters.
@@ -44,4 +46,16 @@ func isSwap(a, b string) bool {
 		}
 	}
 	return false
+}
+
+// isClose allows one wrong letter in three, and two at most.
+func isClose(typed, name string) bool {
+	return levenshtein.Distance(typed, name, nil) <= min(2, len(typed)/3)
+}
+
+// Nearest returns the name that is most like text, or "", and whether it is so close
+// that text is probably a typo of it.
+func Nearest(text string, names []string) (name string, isTypo bool) {
+	name = didyoumean.Nearest(text, names)
+	return name, name != "" && isClose(strings.ToLower(text), strings.ToLower(name))
 }

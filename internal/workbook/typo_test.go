@@ -13,7 +13,7 @@ func again(b *book, sheet, text string, pairs ...any) {
 	b.Set(sheet, last, append([]any{"tfsync ID", ""}, pairs...)...)
 }
 
-func TestSlipsThatWouldPassAPlan(t *testing.T) {
+func TestTyposThatWouldPassAPlan(t *testing.T) {
 	base := sample(2, nil)
 	written := write(t, base, nil)
 	for _, test := range []struct {
@@ -25,7 +25,8 @@ func TestSlipsThatWouldPassAPlan(t *testing.T) {
 		edit: func(b *book) {
 			again(b, "Policies", "admins", "Name", "admin")
 			again(b, "Tags", "Ops", "Tag Namespace", "Opz")
-			again(b, "SubnetsVLANs", "web", "Display Name", "db", "CIDR Block", "10.0.0.128/25", "Seclist Names", "sssh")
+			again(b, "SubnetsVLANs", "web", "Display Name", "db", "CIDR Block", "10.0.0.128/25",
+				"Seclist Names", "sssh")
 			again(b, "RouteRulesinOCI", "public", "Route Table Name", "pubilc")
 			again(b, "SecRulesinOCI", "web", "SecList Name", "wbe")
 			again(b, "NSGs", "web", "NSG Name", "Web")
@@ -41,9 +42,11 @@ func TestSlipsThatWouldPassAPlan(t *testing.T) {
 			`warning DNS-Views-Zones-Records!...this creates the zone "a.internl" beside "a.internal"`,
 		},
 	}, {
-		name:     "a rule that was to move to another list",
-		edit:     func(b *book) { b.Set("SecRulesinOCI", b.Row("SecRulesinOCI", "ssh"), "SecList Name", "webb") },
-		problems: []string{`warning SecRulesinOCI!...this renames oci_core_security_list.app0_ssh to "webb" beside "web"`},
+		name: "a rule that was to move to another list",
+		edit: func(b *book) { b.Set("SecRulesinOCI", b.Row("SecRulesinOCI", "ssh"), "SecList Name", "webb") },
+		problems: []string{
+			`warning SecRulesinOCI!...this renames oci_core_security_list.app0_ssh to "webb" beside "web"`,
+		},
 	}, {
 		name:     "a parent that is spelled in another way",
 		edit:     func(b *book) { again(b, "SecRulesinOCI", "ssh", "VCN Name", "APP0") },
@@ -86,8 +89,10 @@ func TestSlipsThatWouldPassAPlan(t *testing.T) {
 			again(b, "DNS-Views-Zones-Records", "a.internal", "Region", "Phoenix")
 		},
 		problems: []string{
-			`warning DNS-Views-Zones-Records!...creates the view "app0" in Phoenix, and there is one of that name in Ashburn`,
-			`error Instances!...5: there is no VCN "app0" in Phoenix, but there is one in Ashburn; change the row's Region`,
+			`warning DNS-Views-Zones-Records!...creates the view "app0" in Phoenix, ` +
+				"and there is one of that name in Ashburn",
+			`error Instances!...5: there is no VCN "app0" in Phoenix, but there is one in Ashburn; ` +
+				"change the row's Region",
 		},
 	}} {
 		t.Run(test.name, func(t *testing.T) {
@@ -108,7 +113,7 @@ func TestNewRowFollowsTheNameTemplate(t *testing.T) {
 		"+ core_network_security_group_security_rule.apps_app0_web_db_ingress_all_self")
 }
 
-func TestSlipInANewWorkbook(t *testing.T) {
+func TestTypoInANewWorkbook(t *testing.T) {
 	data := booktest.Edit(t, write(t, sample(1, nil), nil), func(b *book) {
 		b.Anonymize()
 		again(b, "SecRulesinOCI", "ssh", "SecList Name", "shh")

@@ -10,27 +10,29 @@ import (
 	"github.com/tfsync/tfsync/internal/workbook/cell"
 )
 
-// A rule's row names its list, and creates the list if there is none of that name. So a slip in
+// A rule's row names its list, and creates the list if there is none of that name. So a typo in
 // such a column is no unknown name: it starts a second list, to which nothing is attached.
 
-// maxComparisons bounds the search for near misses, which takes each new parent with each of its siblings.
+// maxComparisons bounds the search for typos, which takes each new parent with each of its siblings.
 const maxComparisons = 2_000_000
 
-// AddNamed is Add for a resource that the current cell names. The name is checked for a slip.
+// AddNamed is Add for a resource that the current cell names. The name is checked for a typo.
 func (c *Ctx) AddNamed(resourceType string, config model.Object) *Node {
 	n := c.Add(resourceType, config)
 	n.namedAt = c.header
 	return n
 }
 
-// createdByMention reports whether the rows of other things name the part's, and so can create one.
-func (p *part) createdByMention() bool { return p.user != nil || p.Same != "" || p.hasRowsOfChildren() }
-
-func (p *part) hasRowsOfChildren() bool {
-	return slices.ContainsFunc(p.children, func(q *part) bool { return !q.One && q.Packed == "" || q.hasRowsOfChildren() })
+// createdByMention reports whether a row creates one of the part's resources just by naming it.
+func (p *part) createdByMention() bool {
+	return p.user != nil || p.SharedKey != "" || p.hasRowsOfChildren()
 }
 
-// sibling is a resource among those whose names must differ from its own.
+func (p *part) hasRowsOfChildren() bool {
+	return slices.ContainsFunc(p.children, func(q *part) bool { return q.needsOwnRow() || q.hasRowsOfChildren() })
+}
+
+// sibling is a resource in a group whose names are compared with each other.
 type sibling struct {
 	*Node
 	name string
@@ -39,21 +41,21 @@ type sibling struct {
 	used bool
 }
 
-// checkNearMisses warns of each parent that is created or renamed beside one of nearly the same name.
-func (r *reader) checkNearMisses(tables []*Table) {
+// checkTypos warns of each parent that is created or renamed beside one of nearly the same name.
+func (r *reader) checkTypos(tables []*Table) {
 	budget := maxComparisons
 	seen := map[string]bool{}
 	for _, t := range tables {
 		for _, p := range t.parts {
-			if p.Type == "" || p.name() < 0 || seen[p.Type] {
+			if p.Type == "" || !p.isNamed() || seen[p.Type] {
 				continue
 			}
 			seen[p.Type] = true
 			for _, group := range r.siblings(p) {
 				for _, s := range group {
-					if s.isSuspect() && budget > 0 {
+					if s.mayBeTypo() && budget > 0 {
 						budget -= len(group)
-						r.checkNearMiss(s, p, group)
+						r.checkTypo(s, p, group)
 					}
 				}
 			}
@@ -62,24 +64,24 @@ func (r *reader) checkNearMisses(tables []*Table) {
 }
 
 // siblings groups a part's resources by the rest of their key, whatever their regions. It
-// returns nothing if none of them has a name that could be a slip.
+// returns nothing if none of them has a name that could be a typo.
 func (r *reader) siblings(p *part) map[string][]sibling {
 	var nodes []*Node
 	for _, resourceType := range p.types() {
 		nodes = append(nodes, r.byType[resourceType]...)
 	}
-	if !slices.ContainsFunc(nodes, (*Node).isSuspect) {
+	if !slices.ContainsFunc(nodes, (*Node).mayBeTypo) {
 		return nil
 	}
 	groups := map[string][]sibling{}
 	for _, n := range nodes {
-		name := cmp.Or(n.Name(), n.Text(p.pathOf(p.name())))
+		name := cmp.Or(n.Name(), n.Text(p.columnPath(p.nameColumn())))
 		if !n.exists() || n.failed || name == "" {
 			continue
 		}
 		s := sibling{Node: n, name: name, used: r.isUsed(n)}
-		if seat := r.seatOf[seatKey{n, n.part}]; seat != nil {
-			s.rows = len(seat.lines)
+		if e := r.entryOf[entryKey{n, n.part}]; e != nil {
+			s.rows = len(e.lines)
 		}
 		scope := p.scopeOf(n)
 		groups[scope] = append(groups[scope], s)
@@ -87,9 +89,9 @@ func (r *reader) siblings(p *part) map[string][]sibling {
 	return groups
 }
 
-// pathOf returns the dotted path that one of the part's columns holds, or "".
-func (p *part) pathOf(column int) string {
-	if i := slices.IndexFunc(p.columns, func(col bound) bool { return col.at == column }); i >= 0 {
+// columnPath returns the dotted path that one of the part's columns holds, or "".
+func (p *part) columnPath(column int) string {
+	if i := slices.IndexFunc(p.columns, func(col partColumn) bool { return col.index == column }); i >= 0 {
 		return p.columns[i].Path
 	}
 	return ""
@@ -99,7 +101,7 @@ func (p *part) pathOf(column int) string {
 func (p *part) scopeOf(n *Node) string {
 	paths := []string{p.Link}
 	for _, column := range p.key[:len(p.key)-1] {
-		paths = append(paths, p.pathOf(column))
+		paths = append(paths, p.columnPath(column))
 	}
 	var keys []string
 	for _, path := range paths {
@@ -113,8 +115,8 @@ func (p *part) scopeOf(n *Node) string {
 	return strings.Join(keys, "\x00")
 }
 
-// isSuspect reports whether the workbook gives a parent its name.
-func (n *Node) isSuspect() bool {
+// mayBeTypo reports whether the node is a parent whose name was typed in this edit.
+func (n *Node) mayBeTypo() bool {
 	switch {
 	case n.line == nil || n.line.row < 0:
 		return false
@@ -154,7 +156,7 @@ func (s sibling) couldBeMeant(other sibling) bool {
 	return other.used || other.rows > s.rows || other.rows == s.rows && other.line.row < s.line.row
 }
 
-func (r *reader) checkNearMiss(s sibling, p *part, group []sibling) {
+func (r *reader) checkTypo(s sibling, p *part, group []sibling) {
 	header := s.namedAt
 	if header == "" {
 		header = s.part.Key[len(s.part.Key)-1]
@@ -172,21 +174,21 @@ func (r *reader) checkNearMiss(s sibling, p *part, group []sibling) {
 			if other.name == s.name && s.isNew && !other.isNew {
 				elsewhere = other.Region
 			}
-		case other.name == s.name && (s.line.copy || other.isNew):
+		case other.name == s.name && (s.line.isCopy || other.isNew):
 			// A copied row is reported as a duplicate, and an export may have namesakes.
 			return
 		case other.name == s.name:
-			r.report(at, true, does+" beside another of that name",
+			r.report(at, Warning, does+" beside another of that name",
 				"if you mean that one, spell "+strings.Join(p.Key, " and ")+" as its rows do")
 			return
-		case cell.IsSlip(s.name, other.name):
-			r.report(at, true, does+" beside "+quote(other.name), "check the spelling")
+		case cell.IsTypo(s.name, other.name):
+			r.report(at, Warning, does+" beside "+quote(other.name), "check the spelling")
 			return
 		}
 	}
 	if elsewhere != "" {
 		cause := fmt.Sprintf("%s in %s, and there is one of that name in %s",
 			does, regionName(s.Region), regionName(elsewhere))
-		r.report(at, true, cause, "if you mean that one, change the row's "+RegionHeader)
+		r.report(at, Warning, cause, "if you mean that one, change the row's "+RegionHeader)
 	}
 }
