@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/importer"
+	"github.com/tfsync/tfsync/internal/oci/stacks"
 	"github.com/tfsync/tfsync/internal/project"
 )
 
@@ -63,26 +64,28 @@ func Retire(dir, tool string, entries []*Entry) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		out, entries = append(out, steps...), entries[n:]
+		out = append(out, steps...)
+		entries = entries[n:]
 	}
 	return out, nil
 }
 
+// retireOne returns the script's lines for one state.
 func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 	var leaving []string
-	whole := true
+	staying := 0
 	for _, e := range entries {
 		if e.Live != nil || e.Fate == Gone {
 			leaving = append(leaving, importer.ShellQuote(e.Old.String()))
 		} else if !isInert(e) {
-			whole = false
+			staying++
 		}
 	}
 	if len(leaving) == 0 {
 		return "", nil
 	}
 	if s.Stack != nil {
-		return retireStack(s.Stack.ID, s.Stack.Region, tool, leaving, whole), nil
+		return printSteps(stackSteps(s.Stack, tool, leaving, staying)), nil
 	}
 	way, err := project.Way(dir, cmp.Or(s.File, s.Path))
 	if err != nil {
@@ -98,7 +101,7 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 	}
 	var command string
 	switch {
-	case s.File != "" && whole:
+	case s.File != "" && staying == 0:
 		fmt.Fprintf(&b, "set_aside %s\n", at)
 		return b.String(), nil
 	case s.File != "":
@@ -111,7 +114,7 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 		// Someone may select another workspace there before this runs.
 		tool = fmt.Sprintf("env TF_WORKSPACE=%s %s -chdir=%s", importer.ShellQuote(s.Workspace), tool, at)
 		command = "remove " + tool + " state rm -no-color"
-		fmt.Fprintf(&b, "[ -s %[2]s/terraform.tfstate.retired ] || %[1]s state pull >%[2]s/terraform.tfstate.retired\n", tool, at)
+		fmt.Fprintf(&b, "[ -s %[2]s ] || %[1]s state pull >%[2]s\n", tool, at+"/terraform.tfstate.retired")
 	}
 	for some := range slices.Chunk(leaving, mostInOneCommand) {
 		fmt.Fprintf(&b, "%s \\\n  %s\n", command, strings.Join(some, " \\\n  "))
@@ -119,23 +122,28 @@ func retireOne(dir, tool string, s *Source, entries []*Entry) (string, error) {
 	return b.String(), nil
 }
 
-// retireStack prints the steps and runs none, since they change the cloud.
-func retireStack(id, region, tool string, leaving []string, whole bool) string {
-	stack := "--region " + importer.ShellQuote(region) + " --stack-id " + id
-	lines := []string{
-		"Stack " + id + " is yours to retire. Never run a destroy job on it.",
-		"Delete it, which leaves its resources as they are:",
-		"  oci resource-manager stack delete " + stack,
+// stackSteps says how to retire a Resource Manager stack, in which some resources may be staying.
+func stackSteps(stack *stacks.Stack, tool string, leaving []string, staying int) []string {
+	flags := "--region " + importer.ShellQuote(stack.Region) + " --stack-id " + stack.ID
+	lines := []string{"Stack " + stack.ID + " is yours to retire. Never run a destroy job on it."}
+	if staying == 0 {
+		return append(lines,
+			"Delete it, which leaves its resources as they are:",
+			"  oci resource-manager stack delete "+flags)
 	}
-	if !whole {
-		lines = append(lines[:1],
-			"It keeps what was not taken. In an empty folder, remove the adopted objects from its state, which holds secrets:",
-			"  oci resource-manager stack get-stack-tf-state "+stack+" --file stack.tfstate")
-		for some := range slices.Chunk(leaving, mostInOneCommand) {
-			lines = append(lines, "  "+tool+" state rm -state=stack.tfstate "+strings.Join(some, " "))
-		}
-		lines = append(lines, "  oci resource-manager job create-import-tf-state-job "+stack+" --tf-state-file stack.tfstate")
+	lines = append(lines,
+		"It keeps what was not taken. "+
+			"In an empty folder, remove the adopted objects from its state, which holds secrets:",
+		"  oci resource-manager stack get-stack-tf-state "+flags+" --file stack.tfstate")
+	for some := range slices.Chunk(leaving, mostInOneCommand) {
+		lines = append(lines, "  "+tool+" state rm -state=stack.tfstate "+strings.Join(some, " "))
 	}
+	return append(lines,
+		"  oci resource-manager job create-import-tf-state-job "+flags+" --tf-state-file stack.tfstate")
+}
+
+// printSteps returns commands that print some steps and run none, since those change the cloud.
+func printSteps(lines []string) string {
 	var b strings.Builder
 	b.WriteString("\n")
 	for _, line := range lines {

@@ -43,7 +43,7 @@ func (s *Source) Region(fallback string) string {
 	return fallback
 }
 
-// Way leads to the state from a folder.
+// Way returns the path from a folder to the state, or the OCID of its stack.
 func (s *Source) Way(dir string) (string, error) {
 	if s.Stack != nil {
 		return s.Stack.ID, nil
@@ -78,7 +78,8 @@ func Find(ctx context.Context, api *client.API, paths []string, opts exec.Option
 			return nil, err
 		}
 		if len(found.Sources) == before {
-			return nil, fmt.Errorf("%s has no state with resources in it: name a folder in which Terraform was run, or the output of `terraform state pull`", top)
+			return nil, fmt.Errorf("%s has no state with resources in it: name a folder in which Terraform was run, "+
+				"or the output of `terraform state pull`", top)
 		}
 	}
 	return found, nil
@@ -134,9 +135,10 @@ func (f *Found) inFolder(ctx context.Context, dir string, opts exec.Options) err
 	data, err := tool.Pull(ctx)
 	if err != nil {
 		return errors.Join(fmt.Errorf("%s: %w", dir, err),
-			fmt.Errorf("tfsync leaves that folder as it is: run `%s init` there yourself, or name the output of `state pull` in its place", tool.Name()))
+			fmt.Errorf("tfsync leaves that folder as it is: run `%s init` there yourself, or name the output of "+
+				"`state pull` in its place", tool.Name()))
 	}
-	// To pass over it would leave its objects behind without a word.
+	// Skipping a unit as a folder without state would silently leave its objects behind.
 	if unit, hasCode := exec.TerragruntUnit(dir); unit && !hasCode && len(data) == 0 {
 		return fmt.Errorf("%s is a Terragrunt unit, so Terragrunt has its state: in it, run "+
 			"`terragrunt exec --in-download-dir -- tfsync adopt /NEW/FOLDER --from .`, "+

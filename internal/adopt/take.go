@@ -56,11 +56,13 @@ func (e *Entry) Stored(dir string) (stored Entry, err error) {
 	return stored, err
 }
 
-// Take reads afresh what the sources manage. In the inventory just those objects
-// are wanted, or else unreadable. The region is that of the credentials.
-func Take(ctx context.Context, observer *live.Observer, sources []*Source, region string) (*discover.Inventory, []*Entry, error) {
-	entries, open := locate(observer, sources, region)
-	objects := objectsOf(open)
+// Take reads from OCI the objects that the sources manage. It returns an inventory in which only
+// those are wanted, and an entry for each old resource. The region is that of the credentials.
+func Take(
+	ctx context.Context, observer *live.Observer, sources []*Source, region string,
+) (*discover.Inventory, []*Entry, error) {
+	entries, located := locate(observer, sources, region)
+	objects := objectsOf(located)
 	if len(objects) == 0 {
 		return nil, nil, errors.New("those states hold no OCI resource that tfsync can take over")
 	}
@@ -75,20 +77,21 @@ func Take(ctx context.Context, observer *live.Observer, sources []*Source, regio
 	for _, o := range inv.Objects {
 		listed[o.Key()] = o
 	}
-	for _, e := range open {
+	for _, e := range located {
 		// The listed one has the right type for a VCN's default, whichever the old code used.
 		e.object = cmp.Or(listed[e.object.Key()], e.object)
 	}
-	if err := observer.Read(ctx, objectsOf(open)); err != nil {
+	if err := observer.Read(ctx, objectsOf(located)); err != nil {
 		return nil, nil, err
 	}
-	if err := follow(ctx, observer, open); err != nil {
+	if err := findLive(ctx, observer, located); err != nil {
 		return nil, nil, err
 	}
-	return accountOf(inv, listed, entries), entries, nil
+	return adoptedInventory(inv, listed, entries), entries, nil
 }
 
-func locate(observer *live.Observer, sources []*Source, region string) (entries, open []*Entry) {
+// locate returns an entry for each old resource, and those among them that stand for an OCI object.
+func locate(observer *live.Observer, sources []*Source, region string) (entries, located []*Entry) {
 	for _, s := range sources {
 		locator := bind.NewLocator(observer.Catalog, s.State, nil, observer.Tenancy.HomeRegion, s.Region(region))
 		for _, addr := range s.State.Addresses() {
@@ -96,20 +99,20 @@ func locate(observer *live.Observer, sources []*Source, region string) (entries,
 			entries = append(entries, e)
 			switch t := observer.Catalog.Type(addr.Type); {
 			case !state.IsOCI(addr):
-				e.settle(Foreign, addr.Type+" is no OCI resource")
+				e.setFate(Foreign, addr.Type+" is no OCI resource")
 			case t != nil && t.Unsupported != "":
-				e.settle(Unsupported, t.Unsupported)
+				e.setFate(Unsupported, t.Unsupported)
 			default:
 				stored, _ := s.State.Get(addr)
 				e.object = locator.Object(stored)
-				open = append(open, e)
+				located = append(located, e)
 			}
 		}
 	}
-	return entries, open
+	return entries, located
 }
 
-func (e *Entry) settle(fate Fate, why string) {
+func (e *Entry) setFate(fate Fate, why string) {
 	e.Fate = fate
 	e.Why = why
 }
@@ -146,8 +149,8 @@ func scopeOf(cat *catalog.Catalog, objects []*catalog.Object, first string) (sco
 	return scope
 }
 
-// follow gives each entry its object, or the one that took its place.
-func follow(ctx context.Context, observer *live.Observer, entries []*Entry) error {
+// findLive gives each entry its object, or the one that took its place.
+func findLive(ctx context.Context, observer *live.Observer, entries []*Entry) error {
 	observed, err := observer.Check(ctx, objectsOf(entries))
 	if err != nil {
 		return err
@@ -167,33 +170,35 @@ func follow(ctx context.Context, observer *live.Observer, entries []*Entry) erro
 	}
 	found, err := bind.Find(ctx, observer, bind.NewHolders(bind.Claims{Unmanaged: held}), wants)
 	for _, e := range entries {
-		e.follow(observed.Of(e.object), found[stale[e.object.Key()]])
+		e.setLive(observed.Of(e.object), found[stale[e.object.Key()]])
 	}
 	return err
 }
 
-func (e *Entry) follow(seen live.Observation, successor bind.Found) {
+func (e *Entry) setLive(seen live.Observation, successor bind.Found) {
 	switch doubt := successor.Doubt; {
 	case seen.Live != nil:
 		e.Live = seen.Live
 	case successor.Live != nil:
 		e.Live = successor.Live
-		e.settle(Recreated, strings.Join(successor.Evidence, "; "))
+		e.setFate(Recreated, strings.Join(successor.Evidence, "; "))
 	case doubt != nil && doubt.Unseen:
-		e.settle(Unknown, doubt.Reason)
+		e.setFate(Unknown, doubt.Reason)
 	case doubt != nil:
-		e.settle(Ambiguous, strings.TrimSuffix(doubt.Reason+": "+strings.Join(doubt.Candidates, ", "), ": "))
+		e.setFate(Ambiguous, strings.TrimSuffix(doubt.Reason+": "+strings.Join(doubt.Candidates, ", "), ": "))
 	case seen.Presence == live.Gone:
-		e.settle(Gone, cmp.Or(seen.Why, "its object was deleted"))
+		e.setFate(Gone, cmp.Or(seen.Why, "its object was deleted"))
 	case e.object.Type.List == nil || seen.Object.Fate == catalog.Unsupported:
-		e.settle(Unsupported, seen.Why)
+		e.setFate(Unsupported, seen.Why)
 	default:
-		e.settle(Unknown, seen.Why)
+		e.setFate(Unknown, seen.Why)
 	}
 }
 
-// accountOf makes the inventory an account of the adoption.
-func accountOf(inv *discover.Inventory, listed map[catalog.Key]*catalog.Object, entries []*Entry) *discover.Inventory {
+// adoptedInventory marks the adopted objects as wanted, and all others as filtered out.
+func adoptedInventory(
+	inv *discover.Inventory, listed map[catalog.Key]*catalog.Object, entries []*Entry,
+) *discover.Inventory {
 	// A list that failed matters only through the entries that it left in doubt.
 	inv.Failures = nil
 	inv.Sighted = nil
@@ -251,7 +256,8 @@ func labelOf(addr model.Address) string {
 	for _, call := range addr.Calls() {
 		note(call.Name, call.Key)
 	}
-	if note(addr.Name, addr.Key); len(keys) == 0 {
+	note(addr.Name, addr.Key)
+	if len(keys) == 0 {
 		keys = names
 	}
 	return strings.Join(slices.Compact(keys), "_")

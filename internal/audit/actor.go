@@ -25,7 +25,7 @@ func Actor(c merge.Change, s Subject, events []Event, lastSync time.Time) *merge
 	}
 	attributes := c.Attributes
 	if c.Risk != "" && slices.ContainsFunc(attributes, isRisky) {
-		attributes = only(attributes, isRisky)
+		attributes = filter(attributes, isRisky)
 	}
 	var shown []Event
 	for _, a := range attributes {
@@ -37,7 +37,7 @@ func Actor(c merge.Change, s Subject, events []Event, lastSync time.Time) *merge
 		slices.SortStableFunc(shown, func(a, b Event) int { return b.Actor.When.Compare(a.Actor.When) })
 		return joined(shown, " and ")
 	}
-	possible := only(events, func(e Event) bool {
+	possible := filter(events, func(e Event) bool {
 		// Adding a part, as a bucket's retention rule, can be an edit of the whole.
 		isEdit := e.verb() == edits || !s.isChild() && !s.isItself(e)
 		return isEdit && e.Actor.When.After(lastSync) && !leavesAlone(e, attributes)
@@ -47,13 +47,13 @@ func Actor(c merge.Change, s Subject, events []Event, lastSync time.Time) *merge
 
 func isRisky(a merge.Attribute) bool { return a.Risky }
 
-func only[T any](all []T, keep func(T) bool) []T {
+func filter[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
 }
 
 // preferring returns the events with a verb, or all if there is none.
 func preferring(want verb, events []Event) []Event {
-	if exact := only(events, func(e Event) bool { return e.verb() == want }); len(exact) > 0 {
+	if exact := filter(events, func(e Event) bool { return e.verb() == want }); len(exact) > 0 {
 		return exact
 	}
 	return events
@@ -69,14 +69,16 @@ func (s Subject) actorOf(want verb, events []Event, lastSync time.Time) *merge.A
 		return &events[i].Actor
 	}
 	// Some children come and go by an update or a patch.
-	events = preferring(want, only(events, func(e Event) bool { return e.verb() == want || e.verb() == edits }))
+	events = preferring(want, filter(events, func(e Event) bool { return e.verb() == want || e.verb() == edits }))
 	// The log does not say which child a call added, but the child says when.
 	const slack = 10 * time.Second
-	then := only(events, func(e Event) bool { return want == creates && e.Actor.When.Sub(s.Created).Abs() < slack })
-	if len(then) > 0 {
-		return joined(then, " or ")
+	atCreation := filter(events, func(e Event) bool {
+		return want == creates && e.Actor.When.Sub(s.Created).Abs() < slack
+	})
+	if len(atCreation) > 0 {
+		return joined(atCreation, " or ")
 	}
-	return joined(only(events, func(e Event) bool { return e.Actor.When.After(lastSync) }), " or ")
+	return joined(filter(events, func(e Event) bool { return e.Actor.When.After(lastSync) }), " or ")
 }
 
 // joined names everyone behind some events, with the time of the first.
@@ -160,6 +162,7 @@ func isAfter(value any, a merge.Attribute) bool {
 	return holds(value, a.New)
 }
 
+// holds reports whether a value, or an element of it, has all the leaves of the wanted one.
 func holds(value, wanted any) bool {
 	if list, ok := value.([]any); ok && !isList(wanted) {
 		return slices.ContainsFunc(list, func(element any) bool { return holds(element, wanted) })
@@ -168,7 +171,7 @@ func holds(value, wanted any) bool {
 	needs := leaves(wanted)
 	if _, nested := wanted.(model.Object); nested {
 		// State spells out what the API omits.
-		needs = only(needs, func(leaf string) bool { return !slices.Contains([]string{"false", "0", "-1"}, leaf) })
+		needs = filter(needs, func(leaf string) bool { return !slices.Contains([]string{"false", "0", "-1"}, leaf) })
 	}
 	return len(needs) > 0 && !slices.ContainsFunc(needs, func(leaf string) bool { return !slices.Contains(has, leaf) })
 }
@@ -189,5 +192,5 @@ func leaves(v any) (texts []string) {
 		}
 	})
 	slices.SortFunc(texts, cmp.Compare)
-	return only(texts, func(text string) bool { return text != "" })
+	return filter(texts, func(text string) bool { return text != "" })
 }

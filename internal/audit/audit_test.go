@@ -43,7 +43,10 @@ func TestWhoRenamedIt(t *testing.T) {
 		"only old ones":                  {[]Event{silent("old", -1)}, ""},
 		"another object":                 {[]Event{event("ana", 1, "UpdateVcn", "/vcns/other")}, ""},
 	} {
-		change := merge.Change{Kind: merge.Changed, Attributes: []merge.Attribute{{Path: model.P("display_name"), Old: "a", New: "b"}}}
+		change := merge.Change{
+			Kind:       merge.Changed,
+			Attributes: []merge.Attribute{{Path: model.P("display_name"), Old: "a", New: "b"}},
+		}
 		if got := whoOf(Actor(change, Subject{ID: list}, c.events, at(0))); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
@@ -66,7 +69,10 @@ func TestChildrenGoByTheirParent(t *testing.T) {
 		event("other", 5, "UpdateListener", lb+"/listeners/https"),
 		event("cy", 4, "UpdateListener", lb+"/listeners/http"),
 	}
-	rule := Subject{Type: "oci_core_network_security_group_security_rule", ID: "networkSecurityGroups/" + nsg + "/securityRules/A1"}
+	rule := Subject{
+		Type: "oci_core_network_security_group_security_rule",
+		ID:   "networkSecurityGroups/" + nsg + "/securityRules/A1",
+	}
 	dated := rule
 	dated.Created = at(6).Add(time.Second)
 	listener := Subject{Type: "oci_load_balancer_listener", ID: "loadBalancers/" + lb + "/listeners/http"}
@@ -95,9 +101,20 @@ func TestParse(t *testing.T) {
 		want         string
 	}{
 		{model.Object{"principalName": "a", "userAgent": "Mozilla/5.0"}, "UpdateVcn", "200", "a console"},
-		{model.Object{"principalName": "a", "userAgent": "Oracle-PythonSDK/2 Oracle-PythonCLI/3", "consoleSessionId": "s"}, "UpdateVcn", "200", "a CLI"},
-		{model.Object{"principalId": "i", "userAgent": "Oracle-GoSDK/65 Oracle-TerraformProvider/8"}, "DeleteVcn", "204", "i Terraform"},
-		{model.Object{"principalId": "f", "authType": "resource", "userAgent": "Oracle-GoSDK/65"}, "UpdateVnic", "200", "f service"},
+		{
+			model.Object{
+				"principalName":    "a",
+				"userAgent":        "Oracle-PythonSDK/2 Oracle-PythonCLI/3",
+				"consoleSessionId": "s",
+			},
+			"UpdateVcn",
+			"200",
+			"a CLI",
+		},
+		{model.Object{"principalId": "i", "userAgent": "Oracle-GoSDK/65 Oracle-TerraformProvider/8"}, "DeleteVcn",
+			"204", "i Terraform"},
+		{model.Object{"principalId": "f", "authType": "resource", "userAgent": "Oracle-GoSDK/65"}, "UpdateVnic", "200",
+			"f service"},
 		{model.Object{"principalName": "a", "userAgent": "Oracle-JavaSDK/3"}, "UpdateVcn", "200", "a API"},
 		{model.Object{"principalName": "a"}, "UpdateVcn", "404", ""},
 		{model.Object{"principalName": "a"}, "GenerateAutonomousDatabaseWallet", "200", ""},

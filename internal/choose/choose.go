@@ -1,6 +1,6 @@
 // Package choose settles which of the tenancy's changes a sync takes, skips and
 // rejects. It knows findings and their dependencies, and nothing of the folder:
-// whoever decided them gets the verdicts, and decides again.
+// the caller works out its change set again with the verdicts.
 package choose
 
 import (
@@ -33,19 +33,20 @@ func (v Verdicts) With(verdict Verdict) []model.Address {
 // TakesAll reports whether nothing is skipped or rejected.
 func (v Verdicts) TakesAll() bool { return len(v.With(Take)) == len(v) }
 
-// What a decider notes on a finding that it did not take.
+// The notes for a finding that was not taken.
 const (
 	NoteSkipped   = "skipped, so it stays drift"
 	NoteUndone    = "rejected, so the next apply undoes it"
 	NoteRestored  = "its deletion is rejected, so the next apply creates it again, without any data that it held"
 	NoteStaged    = "rejected, and put into state without code, so the next apply destroys it"
-	NoteNotStaged = "rejected, but only an entry in state can have the next apply destroy it: reject it in a sync that writes state"
-	NoteNoLink    = "rejected, but tfsync stages only rules and other links for destruction: " +
+	NoteNotStaged = "rejected, but only an entry in state can have the next apply destroy it: reject it in a sync " +
+		"that writes state"
+	NoteNoLink = "rejected, but tfsync stages only rules and other links for destruction: " +
 		"delete it by hand, or `tfsync forget` it to hear no more of it"
 )
 
 // NoteBoundAnyway is for a recreation that is rejected.
-const NoteBoundAnyway = "bound although rejected, since the next apply would otherwise create a twin"
+const NoteBoundAnyway = "bound although rejected, since the next apply would otherwise create a duplicate"
 
 // NoteImportFirst marks what a sync that writes no state cannot leave to an apply.
 const NoteImportFirst = "the state still has the old object: after the merge, run `tfsync import` before any apply"
@@ -63,7 +64,7 @@ func NoteIrreversible(what string) string {
 const noApply = ", and do not apply before"
 
 // BlocksApply reports whether a finding that was not taken makes an apply harmful: it
-// would create a twin of a recreated object, replace one, or fail.
+// would create a duplicate of a recreated object, replace one, or fail.
 func BlocksApply(c merge.Change) bool {
 	return c.Standing == merge.Unsettled && (c.Kind == merge.Recreated || strings.Contains(c.Note, noApply))
 }
@@ -130,13 +131,13 @@ type Question struct {
 // Next returns the next question, or false if there is none. Risky changes come
 // first, so that none is taken unseen for the sake of another.
 func (r *Review) Next() (Question, bool) {
-	open := r.open(r.order)
+	open := r.undecided(r.order)
 	if len(open) == 0 {
 		return Question{}, false
 	}
 	addr := open[max(0, slices.IndexFunc(open, r.isRisky))]
 	// The answer on what it needs may settle it.
-	for _, needed := range r.open(r.needs.reach(addr)) {
+	for _, needed := range r.undecided(r.needs.reach(addr)) {
 		if !slices.Contains(r.needs.reach(needed), addr) && (r.isRisky(needed) || !r.isRisky(addr)) {
 			addr = needed
 		}
@@ -144,8 +145,8 @@ func (r *Review) Next() (Question, bool) {
 	return Question{
 		Address:  addr,
 		Changes:  r.offered[addr],
-		Needs:    r.open(r.needs.reach(addr)),
-		NeededBy: r.open(r.neededBy.reach(addr)),
+		Needs:    r.undecided(r.needs.reach(addr)),
+		NeededBy: r.undecided(r.neededBy.reach(addr)),
 		Left:     len(open),
 	}, true
 }
@@ -154,8 +155,8 @@ func (r *Review) isRisky(addr model.Address) bool {
 	return slices.ContainsFunc(r.offered[addr], func(c merge.Change) bool { return c.Risk != "" })
 }
 
-// open returns those of some addresses that are offered and have no verdict.
-func (r *Review) open(addresses []model.Address) []model.Address {
+// undecided returns those of some addresses that are offered and have no verdict.
+func (r *Review) undecided(addresses []model.Address) []model.Address {
 	return slices.DeleteFunc(slices.Clone(addresses), func(addr model.Address) bool {
 		_, chosen := r.choices[addr]
 		return chosen || r.offered[addr] == nil
@@ -164,7 +165,7 @@ func (r *Review) open(addresses []model.Address) []model.Address {
 
 // Answer gives a verdict to those of some addresses that have none, and to what must go with them.
 func (r *Review) Answer(verdict Verdict, addresses ...model.Address) {
-	r.spread(r.record(verdict, addresses))
+	r.propagate(r.record(verdict, addresses))
 }
 
 // AnswerRest gives a verdict to all that have none.
@@ -175,21 +176,22 @@ func (r *Review) AnswerRest(verdict Verdict) {
 }
 
 func (r *Review) record(verdict Verdict, addresses []model.Address) []model.Address {
-	open := r.open(addresses)
+	open := r.undecided(addresses)
 	for _, addr := range open {
 		r.choices[addr] = Choice{Address: addr, Verdict: verdict}
 	}
 	return open
 }
 
-func (r *Review) spread(chosen []model.Address) {
+// propagate takes what a taken address needs, and skips or rejects what needs any other.
+func (r *Review) propagate(chosen []model.Address) {
 	for _, addr := range chosen {
 		verdict := r.choices[addr].Verdict
 		together := r.neededBy
 		if verdict == Take {
 			together = r.needs
 		}
-		for _, other := range r.open(together.reach(addr)) {
+		for _, other := range r.undecided(together.reach(addr)) {
 			r.choices[other] = Choice{Address: other, Verdict: verdict, With: addr}
 		}
 	}
@@ -206,7 +208,7 @@ func (r *Review) Choices() []Choice {
 	return choices
 }
 
-// VerdictsOf returns some choices as a decider takes them.
+// VerdictsOf returns the verdicts of some choices.
 func VerdictsOf(choices []Choice) Verdicts {
 	verdicts := Verdicts{}
 	for _, choice := range choices {

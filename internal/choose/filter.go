@@ -44,10 +44,11 @@ func (r *Review) Filter(f Filters, managed []model.Address) error {
 		}
 	}
 
-	// What is named keeps its own verdict, and what follows both kinds gets the milder.
+	// A named address keeps its own verdict. One that depends on both a skipped and a rejected
+	// address is only skipped, so the rejections are propagated last.
 	rejected := r.record(Reject, f.Reject)
 	r.Answer(Skip, skipped...)
-	r.spread(rejected)
+	r.propagate(rejected)
 	if len(f.Only) > 0 {
 		r.keepTo(wanted)
 	}
@@ -56,7 +57,7 @@ func (r *Review) Filter(f Filters, managed []model.Address) error {
 
 // keepTo skips all but some addresses and what they need.
 func (r *Review) keepTo(wanted []model.Address) {
-	r.wanted = r.open(wanted)
+	r.wanted = r.undecided(wanted)
 	kept := map[model.Address]bool{}
 	for _, addr := range r.wanted {
 		kept[addr] = true

@@ -33,8 +33,8 @@ type Step struct {
 	ExitCode int    `json:"exit_code"`
 }
 
-// stage is one run of the demo.
-type stage struct {
+// demo is one run of the demo.
+type demo struct {
 	Options
 	ctx  context.Context
 	sim  *ocisim.Sim
@@ -55,7 +55,7 @@ func Run(ctx context.Context, opts Options) ([]Step, error) {
 	if err := prepare(ctx, tool); err != nil {
 		return nil, err
 	}
-	s := &stage{Options: opts, ctx: ctx, tool: tool}
+	s := &demo{Options: opts, ctx: ctx, tool: tool}
 	if s.sim, err = ocisim.New(ocisim.Options{}); err != nil {
 		return nil, err
 	}
@@ -81,10 +81,10 @@ func Run(ctx context.Context, opts Options) ([]Step, error) {
 	return s.steps, err
 }
 
-func (s *stage) say(format string, args ...any) { fmt.Fprintf(s.Out, "\n# "+format+"\n", args...) }
+func (s *demo) say(format string, args ...any) { fmt.Fprintf(s.Out, "\n# "+format+"\n", args...) }
 
 // tfsync runs a command on a folder, which must end with the given code.
-func (s *stage) tfsync(want int, command, dir string, flags ...string) error {
+func (s *demo) tfsync(want int, command, dir string, flags ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -99,16 +99,16 @@ func (s *stage) tfsync(want int, command, dir string, flags ...string) error {
 	return s.run(cmd, typed, want)
 }
 
-func (s *stage) program() string { return cmp.Or(s.Terraform, s.tool.Name()) }
+func (s *demo) program() string { return cmp.Or(s.Terraform, s.tool.Name()) }
 
-func (s *stage) init(dir string) error {
+func (s *demo) init(dir string) error {
 	cmd := s.command(s.program(), "-chdir="+dir, "init")
 	cmd.Stdout = io.Discard
 	return s.run(cmd, s.tool.Name()+" -chdir="+dir+" init", 0)
 }
 
 // apply runs Terraform in a folder. Only this process gets an address of the simulator that takes writes.
-func (s *stage) apply(dir string) error {
+func (s *demo) apply(dir string) error {
 	proxy, err := s.sim.OpenWriteProxy()
 	if err != nil {
 		return err
@@ -132,7 +132,7 @@ func (s *stage) apply(dir string) error {
 	return err
 }
 
-func (s *stage) command(path string, args ...string) *exec.Cmd {
+func (s *demo) command(path string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(s.ctx, path, args...)
 	cmd.Env = slices.Clone(s.env)
 	cmd.Stdout = s.Out
@@ -143,7 +143,7 @@ func (s *stage) command(path string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (s *stage) run(cmd *exec.Cmd, typed string, want int) error {
+func (s *demo) run(cmd *exec.Cmd, typed string, want int) error {
 	fmt.Fprintf(s.Out, "\n$ %s\n", typed)
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		return err

@@ -15,6 +15,8 @@ import (
 // marker is the file by which a demo knows its own folder, the only kind that it clears.
 const marker = "DEMO.txt"
 
+const markerText = "This folder was made by `tfsync demo`, and the next demo here replaces all that is in it.\n"
+
 // Usable reports whether the demo may run in a folder.
 func Usable(dir string) bool {
 	entries, _ := os.ReadDir(dir)
@@ -39,7 +41,7 @@ func prepare(ctx context.Context, tool *exec.Tool) error {
 	stub := filepath.Join(tool.Dir, hclgen.ProvidersFile)
 	err := errors.Join(
 		os.MkdirAll(tool.Dir, 0o755),
-		os.WriteFile(filepath.Join(tool.Dir, marker), []byte("This folder was made by `tfsync demo`, and the next demo here replaces all that is in it.\n"), 0o644),
+		os.WriteFile(filepath.Join(tool.Dir, marker), []byte(markerText), 0o644),
 		os.WriteFile(stub, hclgen.Providers("", schema.EmbeddedVersion), 0o644))
 	if err != nil {
 		return err

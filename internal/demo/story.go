@@ -11,7 +11,7 @@ import (
 // differences is the exit code of a status that finds some.
 const differences = 2
 
-func (s *stage) story() error {
+func (s *demo) story() error {
 	s.say("A simulated tenancy is listening on loopback. The provider and Terraform are the real ones.")
 	if err := s.tfsync(0, "export", s.Dir); err != nil {
 		return err
@@ -23,7 +23,8 @@ func (s *stage) story() error {
 	}
 	s.say("Terraform alone would now create a second server. Sync takes the changes in instead, all but the open " +
 		"RDP port. On a terminal it would ask about each.")
-	if err := s.tfsync(differences, "sync", s.Dir, "--yes", "--reject", "oci_core_security_list.prod_internal"); err != nil {
+	const opened = "oci_core_security_list.prod_internal"
+	if err := s.tfsync(differences, "sync", s.Dir, "--yes", "--reject", opened); err != nil {
 		return err
 	}
 	s.say("tfsync never writes to a cloud. The next apply closes the port.")
@@ -44,7 +45,7 @@ func (s *stage) story() error {
 const reportFile = "drift.html"
 
 // useConsole makes the kinds of change that a plan handles badly or cannot see.
-func (s *stage) useConsole() {
+func (s *demo) useConsole() {
 	c := s.sim.Console().As("dana@example.com")
 	s.say("In the console, Dana makes server web-1 again with a new shape, opens HTTP, and terminates the sandbox. " +
 		"A contractor opens RDP to the world.")
@@ -58,7 +59,7 @@ func (s *stage) useConsole() {
 }
 
 // copyPortal exports one application, and makes it again in another region.
-func (s *stage) copyPortal() error {
+func (s *demo) copyPortal() error {
 	s.say("In the console, a team builds a portal in Ashburn: a network, a server and a volume. It needs a " +
 		"standby in Phoenix.")
 	c := s.sim.Console().Compartment("portal", "The customer portal")

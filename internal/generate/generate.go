@@ -39,9 +39,11 @@ func Same(base, book *model.Estate) bool {
 func Alike(schemas schema.Source, base, book *model.Estate) bool {
 	plain := map[model.Address]model.Address{}
 	for _, r := range base.Resources {
-		plain[r.Address] = model.Address{Type: r.Address.Type, Name: r.Address.Label()}
+		plain[r.Address] = plainAddress(r.Address)
 	}
-	return slices.EqualFunc(base.Renamed(plain).Resources, WithValues(book, base.Variables).Resources, func(a, b *model.Resource) bool {
+	base = base.Renamed(plain)
+	book = WithValues(book, base.Variables)
+	return slices.EqualFunc(base.Resources, book.Resources, func(a, b *model.Resource) bool {
 		return a.Address == b.Address && schemas(a.Address.Type).AsField().Equal(a.Config, b.Config)
 	})
 }
@@ -61,7 +63,11 @@ func withRegions(estate *model.Estate) *model.Estate {
 		regions = []string{""}
 	}
 	for _, region := range regions {
-		e.Variables[hclgen.RegionInput(e, region)] = model.Variable{Description: "Identifier of a region", Value: region, Kind: model.KindRegion}
+		e.Variables[hclgen.RegionInput(e, region)] = model.Variable{
+			Description: "Identifier of a region",
+			Value:       region,
+			Kind:        model.KindRegion,
+		}
 	}
 	return e
 }
@@ -103,11 +109,15 @@ func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) 
 		return nil, err
 	}
 	plan := &Plan{
-		After: after.Renamed(placed), Code: edited, Workbook: book.Renamed(placed), Moves: placed,
-		Base: withoutRefused(merged.Base.Renamed(placed), base.Renamed(placed), edited.Refused),
+		After:    after.Renamed(placed),
+		Code:     edited,
+		Workbook: book.Renamed(placed),
+		Moves:    placed,
+		Base:     withoutRefused(merged.Base.Renamed(placed), base.Renamed(placed), edited.Refused),
 	}
 	for _, c := range merged.Changes {
-		if c.Address = cmp.Or(placed[c.Address], c.Address); c.Kind != merge.Pending {
+		c.Address = cmp.Or(placed[c.Address], c.Address)
+		if c.Kind != merge.Pending {
 			plan.Changes = append(plan.Changes, c)
 		}
 	}
@@ -116,28 +126,40 @@ func Decide(schemas schema.Source, base, book *model.Estate, code *hclgen.Code) 
 
 // freeLabels renames the workbook's new resources whose labels the code has given to others.
 func freeLabels(base, book *model.Estate, code *hclgen.Code) map[model.Address]model.Address {
-	inCode, taken := map[[2]string]bool{}, map[[2]string]bool{}
+	inCode := map[model.Address]bool{}
 	for _, r := range code.Estate.Resources {
-		inCode[[2]string{r.Address.Type, r.Address.Label()}] = true
+		inCode[plainAddress(r.Address)] = true
 	}
-	for _, r := range slices.Concat(code.Estate.Resources, book.Resources) {
-		taken[[2]string{r.Address.Type, r.Address.Label()}] = true
-	}
-	known, moves := base.ByAddress(), map[model.Address]model.Address{}
+	taken := maps.Clone(inCode)
 	for _, r := range book.Resources {
-		if addr := r.Address; known[addr] == nil && inCode[[2]string{addr.Type, addr.Name}] {
-			label := model.Labels([]model.Wish{{Name: addr.Name}}, func(label string) bool { return taken[[2]string{addr.Type, label}] })[0]
-			moves[addr], taken[[2]string{addr.Type, label}] = model.Address{Type: addr.Type, Name: label}, true
+		taken[plainAddress(r.Address)] = true
+	}
+	known := base.ByAddress()
+	moves := map[model.Address]model.Address{}
+	for _, r := range book.Resources {
+		withLabel := func(label string) model.Address { return model.Address{Type: r.Address.Type, Name: label} }
+		if known[r.Address] != nil || !inCode[withLabel(r.Address.Name)] {
+			continue
 		}
+		isTaken := func(label string) bool { return taken[withLabel(label)] }
+		free := withLabel(model.Labels([]model.Wish{{Name: r.Address.Name}}, isTaken)[0])
+		moves[r.Address] = free
+		taken[free] = true
 	}
 	return moves
+}
+
+// plainAddress is type.label, whichever module or map the layout puts the resource in.
+func plainAddress(addr model.Address) model.Address {
+	return model.Address{Type: addr.Type, Name: addr.Label()}
 }
 
 // WithValues gives an estate's inputs the values that the user has set since it
 // was stored, so that setting a variable does not count as an edit of its users.
 func WithValues(e *model.Estate, variables map[string]model.Variable) *model.Estate {
 	out := *e
-	out.Variables, out.Resources = maps.Clone(e.Variables), make([]*model.Resource, len(e.Resources))
+	out.Variables = maps.Clone(e.Variables)
+	out.Resources = make([]*model.Resource, len(e.Resources))
 	for name, v := range out.Variables {
 		if now, ok := variables[name]; ok {
 			v.Value = now.Value
@@ -160,7 +182,8 @@ func WithValues(e *model.Estate, variables map[string]model.Variable) *model.Est
 // withSecrets adds the passwords that were typed into the workbook. The merge
 // cannot see them, since all secrets are alike to it.
 func withSecrets(e, book *model.Estate) *model.Estate {
-	out, typed := *e, book.ByAddress()
+	out := *e
+	typed := book.ByAddress()
 	out.Resources = slices.Clone(e.Resources)
 	for i, r := range out.Resources {
 		if typed[r.Address] == nil {
@@ -180,9 +203,11 @@ func withSecrets(e, book *model.Estate) *model.Estate {
 
 // withoutRefused takes back from the next base the edits that the code did not get.
 func withoutRefused(next, base *model.Estate, refused []hclgen.Refusal) *model.Estate {
-	resources, old := next.ByAddress(), base.ByAddress()
+	resources := next.ByAddress()
+	old := base.ByAddress()
 	for _, refusal := range refused {
-		was, now := old[refusal.Address], resources[refusal.Address]
+		was := old[refusal.Address]
+		now := resources[refusal.Address]
 		switch {
 		case was == nil:
 		case now == nil:

@@ -15,9 +15,11 @@ func WithPluginOrder(e *model.Estate, live map[model.Address]model.Object) (*mod
 	out, changed := *e, false
 	out.Resources = slices.Clone(e.Resources)
 	for i, r := range e.Resources {
-		plugins, actual := model.List(r.Config, path), model.List(live[r.Address], path)
+		plugins := model.List(r.Config, path)
+		actual := model.List(live[r.Address], path)
 		rank := func(plugin any) int {
-			if at := slices.IndexFunc(actual, func(p any) bool { return model.Text(p, "name") == model.Text(plugin, "name") }); at >= 0 {
+			name := model.Text(plugin, "name")
+			if at := slices.IndexFunc(actual, func(p any) bool { return model.Text(p, "name") == name }); at >= 0 {
 				return at
 			}
 			return len(actual)
@@ -27,7 +29,8 @@ func WithPluginOrder(e *model.Estate, live map[model.Address]model.Object) (*mod
 		if !reflect.DeepEqual(sorted, plugins) {
 			ordered := *r
 			ordered.Config = model.P(path).Set(r.Config, sorted)
-			out.Resources[i], changed = &ordered, true
+			out.Resources[i] = &ordered
+			changed = true
 		}
 	}
 	return &out, changed

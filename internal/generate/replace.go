@@ -25,7 +25,8 @@ func (p *Plan) Replacements(schemas schema.Source, cloud *model.Estate) []Replac
 	live := cloud.ByAddress()
 	code := p.Code.Code.Estate.ByAddress()
 	for _, change := range p.Changes {
-		r, block := code[change.Address], schemas(change.Address.Type)
+		r := code[change.Address]
+		block := schemas(change.Address.Type)
 		if change.Kind != merge.Changed || r == nil || block == nil {
 			continue
 		}

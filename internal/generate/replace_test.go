@@ -34,7 +34,8 @@ func TestReplacements(t *testing.T) {
 			before: live, after: server("web", "AD-1", model.Object{"user_data": "aGk="}), want: "metadata",
 		},
 		"an ignored argument": {
-			before: live, after: server("web", "AD-2", nil), ignore: []model.Ignore{{Path: model.P("availability_domain")}},
+			before: live, after: server("web", "AD-2", nil),
+			ignore: []model.Ignore{{Path: model.P("availability_domain")}},
 		},
 	} {
 		plan := &Plan{

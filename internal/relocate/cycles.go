@@ -29,11 +29,11 @@ func creators(kind string) []string {
 	}[kind]
 }
 
-// lateVariables finds the variables whose values exist only once a part of the copy is applied.
-func (d *Draft) lateVariables() map[string]model.Address {
+// variablesAfterFirstApply finds the variables whose values exist only once a part of the copy is applied.
+func (d *Draft) variablesAfterFirstApply() map[string]model.Address {
 	late := map[string]model.Address{}
 	for name, v := range d.variables {
-		if addr, copied := d.own[v.Value]; copied {
+		if addr, copied := d.copied[v.Value]; copied {
 			late[name] = addr
 		}
 		// A resolver's resource only takes over what its VCN brings, so this outranks the above.
@@ -54,8 +54,8 @@ func isNamedAfter(title string, r *model.Resource) bool {
 	})
 }
 
-// generator returns the DRG of a route table that OCI generates with it. Such a table is imported, not created.
-func (d *Draft) generator(r *model.Resource) (drg model.Address, ok bool) {
+// generatingDRG returns the DRG of a route table that OCI generates with it. Such a table is imported, not created.
+func (d *Draft) generatingDRG(r *model.Resource) (drg model.Address, ok bool) {
 	entry := d.source.Lock.Entries[r.Address]
 	link, linked := r.Config["drg_id"].(model.Ref)
 	isProtected := entry != nil && entry.Guards.PreventDestroy != ""
@@ -64,9 +64,9 @@ func (d *Draft) generator(r *model.Resource) (drg model.Address, ok bool) {
 
 // firstTargets returns the resources that must exist before the rest can be applied, sorted.
 func (d *Draft) firstTargets() []model.Address {
-	targets := slices.Collect(maps.Values(d.late))
+	targets := slices.Collect(maps.Values(d.afterFirstApply))
 	for _, r := range d.code.Estate.Resources {
-		if drg, ok := d.generator(r); ok {
+		if drg, ok := d.generatingDRG(r); ok {
 			targets = append(targets, drg)
 		}
 	}
@@ -86,7 +86,7 @@ func (d *Draft) steps(variables map[string]model.Variable) ([]string, error) {
 	if len(flags) == 0 {
 		return append(steps, tool+" apply"), nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.late)) {
+	for _, name := range slices.Sorted(maps.Keys(d.afterFirstApply)) {
 		flags = append(flags, "-var="+name+"=later")
 	}
 	steps = append(steps, tool+" apply "+strings.Join(flags, " "))
@@ -113,15 +113,15 @@ func (d *Draft) firstApply() map[model.Address]bool {
 	return reached
 }
 
-// postponeLinks takes the late variables out of what the first apply creates, and
+// postponeLinks takes the variables of afterFirstApply out of what the first apply creates, and
 // adds the patch that puts them back. It reports whether there were any.
 func (d *Draft) postponeLinks(variables map[string]model.Variable) (bool, error) {
 	reached := d.firstApply()
 	first := withValues(d.code.Estate, variables)
 	changed := false
 	for _, r := range first.Resources {
-		if reached[r.Address.Block()] && d.hasLate(r.Config) {
-			r.Config = d.withoutLate(r.Config)
+		if reached[r.Address.Block()] && d.needsFirstApply(r.Config) {
+			r.Config = d.forFirstApply(r.Config)
 			changed = true
 		}
 	}
@@ -150,23 +150,23 @@ func (d *Draft) postponeLinks(variables map[string]model.Variable) (bool, error)
 	return true, nil
 }
 
-func (d *Draft) hasLate(value any) (found bool) {
+func (d *Draft) needsFirstApply(value any) (found bool) {
 	model.Walk(value, func(_ model.Path, leaf any) {
 		input, _ := leaf.(model.Input)
-		_, isLate := d.late[input.Name]
+		_, isLate := d.afterFirstApply[input.Name]
 		found = found || isLate
 	})
 	return found
 }
 
-// withoutLate drops each argument that holds a late variable. Of a list, such as a table's rules, it drops
-// just those elements.
-func (d *Draft) withoutLate(config model.Object) model.Object {
+// forFirstApply drops each argument that holds a variable of afterFirstApply. Of a list, such
+// as a table's rules, it drops just those elements.
+func (d *Draft) forFirstApply(config model.Object) model.Object {
 	config = maps.Clone(config)
 	for name, value := range config {
 		if list, isList := value.([]any); isList {
-			config[name] = slices.DeleteFunc(slices.Clone(list), d.hasLate)
-		} else if d.hasLate(value) {
+			config[name] = slices.DeleteFunc(slices.Clone(list), d.needsFirstApply)
+		} else if d.needsFirstApply(value) {
 			delete(config, name)
 		}
 	}

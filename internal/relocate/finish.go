@@ -46,13 +46,15 @@ func (d *Draft) Questions() *model.Estate {
 	questions.Variables = map[string]model.Variable{}
 	uses := usesOf(d.code.Estate)
 	for name, v := range d.variables {
-		_, isLate := d.late[name]
-		if d.holdsInTarget(v) || isLate || v.Title == "" && v.Kind != model.KindNamespace {
-			// Answer takes a variable that it is not given for one without a value.
+		_, isLate := d.afterFirstApply[name]
+		hasNoName := v.Title == "" && v.Kind != model.KindNamespace
+		switch {
+		case d.isValidInTarget(v) || isLate || hasNoName:
+			// The caller looks up every variable without a value, so these need one.
 			v.Value = cmp.Or(v.Value, "not asked")
-		} else if v.Region != "" && d.regions[v.Region] == "" {
+		case v.Region != "" && d.regions[v.Region] == "":
 			v.Value = "not asked"
-		} else {
+		default:
 			v.Value = ""
 			v.Region = d.regions[v.Region]
 			if v.Region == "" && v.Kind == "image" && uses[name] != nil {
@@ -64,15 +66,15 @@ func (d *Draft) Questions() *model.Estate {
 	return &questions
 }
 
-// holdsInTarget reports whether a variable keeps its value.
-func (d *Draft) holdsInTarget(v model.Variable) bool {
+// isValidInTarget reports whether a variable keeps its value.
+func (d *Draft) isValidInTarget(v model.Variable) bool {
 	switch {
 	case v.Value == "":
 		return false
 	case v.Kind == model.KindRegion || v.Kind == model.KindSSHKey:
 		return true
 	case isOCID(v.Value):
-		return !d.isForeign(v.Value)
+		return !d.isSourceOnly(v.Value)
 	}
 	return d.sameTenancy && (v.Kind == model.KindNamespace || v.Kind == model.KindDomainURL)
 }
@@ -88,7 +90,7 @@ func (d *Draft) Finish(answers Answers) (*Copy, error) {
 	found := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(d.variables)) {
 		v := d.variables[name]
-		if !d.holdsInTarget(v) {
+		if !d.isValidInTarget(v) {
 			v.Value = cmp.Or(answers.Values[name], d.otherDomain(name, answers))
 			if d.isInOldRegion(v.Value) {
 				// The lookup also sees the home region, which may be the source's.
@@ -102,7 +104,7 @@ func (d *Draft) Finish(answers Answers) (*Copy, error) {
 		v.Region = d.regions[v.Region]
 		variables[name] = v
 	}
-	c.isLeftover = func(ocid string) bool { return d.isForeign(ocid) && !found[ocid] }
+	c.isLeftover = func(ocid string) bool { return d.isSourceOnly(ocid) && !found[ocid] }
 	if err := d.setValues(variables); err != nil {
 		return nil, err
 	}

@@ -26,9 +26,9 @@ func regionOf(ocid string) string {
 	return region
 }
 
-// isForeign reports whether an OCID of the source must not reach the copy.
-func (d *Draft) isForeign(ocid string) bool {
-	_, copied := d.own[ocid]
+// isSourceOnly reports whether an OCID of the source must not reach the copy.
+func (d *Draft) isSourceOnly(ocid string) bool {
+	_, copied := d.copied[ocid]
 	return copied || !d.sameTenancy || regionOf(ocid) != ""
 }
 
@@ -41,7 +41,7 @@ func (d *Draft) isInOldRegion(value string) bool {
 	return region != d.homeOnly && d.regions[region] != ""
 }
 
-// inputFor returns the variable that takes the place of a foreign OCID which the user wrote out.
+// inputFor returns the variable that takes the place of a source-only OCID which the user wrote out.
 func (d *Draft) inputFor(ocid, user string) model.Input {
 	v := model.Variable{
 		Description: "OCID of the " + kindOf(ocid) + " that " + user + " uses",
@@ -49,16 +49,16 @@ func (d *Draft) inputFor(ocid, user string) model.Input {
 		Kind:        kindOf(ocid),
 		Region:      regionOf(ocid),
 	}
-	if addr, copied := d.own[ocid]; copied {
+	if addr, copied := d.copied[ocid]; copied {
 		v.Title = d.titleOf(d.source.Code.Resource(addr))
 	}
 	return d.input(ocid, model.IDWish(user, v.Kind).Name, v)
 }
 
-// withPlaceholders takes the foreign OCIDs out of some text.
+// withPlaceholders takes the source-only OCIDs out of some text.
 func (d *Draft) withPlaceholders(text []byte) []byte {
 	return model.OCIDPattern.ReplaceAllFunc(text, func(ocid []byte) []byte {
-		if d.isForeign(string(ocid)) {
+		if d.isSourceOnly(string(ocid)) {
 			return []byte(placeholder)
 		}
 		return ocid

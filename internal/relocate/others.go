@@ -45,8 +45,11 @@ func (d *Draft) addOthers() {
 	for _, wanted := range Paths(d.files) {
 		has := func(name string) bool { return name == wanted || strings.HasPrefix(name, wanted+"/") }
 		if !slices.ContainsFunc(names, has) && !path.IsAbs(wanted) && !strings.HasPrefix(wanted, "~") {
-			d.addTask(Task{Kind: File, Name: wanted,
-				Why: "the code reads it, and it is not in the folder: check that the path holds"})
+			d.addTask(Task{
+				Kind: File,
+				Name: wanted,
+				Why:  "the code reads it, and it is not in the folder: check that the path holds",
+			})
 		}
 	}
 	for _, name := range names {

@@ -51,13 +51,13 @@ type Draft struct {
 	homeOnly string
 	// shared holds the resources that belong to the whole tenancy, and so are not copied within it.
 	shared map[model.Address]bool
-	// own holds the resources that are copied, by the OCID that they have in the source.
-	own map[string]model.Address
+	// copied holds the resources that are copied, by the OCID that they have in the source.
+	copied map[string]model.Address
 
 	// secrets are the values of those that the source's resources use.
 	secrets []string
 
-	// variables still have the source's values, but for those that hold a region.
+	// variables still have the source's values, except for those that hold a region.
 	variables map[string]model.Variable
 	// byValue names the variable for each of the source's values.
 	byValue map[string]string
@@ -66,10 +66,10 @@ type Draft struct {
 
 	files map[string][]byte
 	code  *hclgen.Code
-	// late holds the variables that name something which the copy itself creates, and what creates it.
-	late  map[string]model.Address
-	tasks []Task
-	notes []string
+	// afterFirstApply holds the variables that name something which the copy itself creates, and what creates it.
+	afterFirstApply map[string]model.Address
+	tasks           []Task
+	notes           []string
 }
 
 // Begin makes a folder's code fit a target.
@@ -80,7 +80,7 @@ func Begin(source Source, target Target) (*Draft, error) {
 		sameTenancy: tenancyOf(source) == target.Settings.Tenancy,
 		secrets:     secretsOf(source),
 		shared:      map[model.Address]bool{},
-		own:         map[string]model.Address{},
+		copied:      map[string]model.Address{},
 		variables:   maps.Clone(source.Code.Estate.Variables),
 		byValue:     map[string]string{},
 		declared:    map[string]bool{},
@@ -89,7 +89,7 @@ func Begin(source Source, target Target) (*Draft, error) {
 		d.byValue[d.variables[name].Value] = name
 	}
 	delete(d.byValue, "")
-	d.sortResources()
+	d.classifyResources()
 	if err := d.mapRegions(); err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func Begin(source Source, target Target) (*Draft, error) {
 	if err := d.editResources(); err != nil {
 		return nil, err
 	}
-	d.late = d.lateVariables()
+	d.afterFirstApply = d.variablesAfterFirstApply()
 	return d, nil
 }
 
@@ -110,13 +110,13 @@ func tenancyOf(source Source) string {
 	return source.Code.Estate.Variables[model.TenancyInput].Value
 }
 
-// sortResources tells the resources that are copied from those that are shared.
-func (d *Draft) sortResources() {
+// classifyResources tells the resources that are copied from those that are shared.
+func (d *Draft) classifyResources() {
 	for _, r := range d.source.Code.Estate.Resources {
 		if d.sameTenancy && d.isTenancyWide(r) {
 			d.shared[r.Address] = true
 		} else if id := d.ocidOf(r.Address); id != "" {
-			d.own[id] = r.Address
+			d.copied[id] = r.Address
 		}
 	}
 }

@@ -95,7 +95,7 @@ func usersCode() []outcome {
 		name: "edits, comments and blocks carry over",
 		story: story{
 			tenancy:  other,
-			replaced: [2]string{`"App"`, `"Edited" # see ` + vcnID},
+			replaced: replacement{`"App"`, `"Edited" # see ` + vcnID},
 			appended: mine(`resource "terraform_data" "mine" {}`),
 		},
 		has: []string{`"Edited" # see OCID-OF-THE-ORIGINAL`, `resource "terraform_data" "mine"`},
@@ -137,7 +137,7 @@ moved {
 	}, {
 		name:  "an OCID in an entry becomes a variable",
 		only:  hclgen.TFVars,
-		story: story{replaced: [2]string{`"var.linux_image_id"` + "\n", `"ocid1.image.oc1.iad.custom"` + "\n"}},
+		story: story{replaced: replacement{`"var.linux_image_id"` + "\n", `"ocid1.image.oc1.iad.custom"` + "\n"}},
 		has:   []string{`source_id = "var.web_image_id"`},
 		tasks: []string{"variable web_image_id"},
 	}, {
@@ -175,7 +175,7 @@ func secrets() []outcome {
 		only: hclgen.HCL,
 		story: story{
 			more: database(model.Secret{}),
-			replaced: [2]string{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`,
+			replaced: replacement{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`,
 				`"` + password + `"`},
 		},
 		tasks: []string{stored},
@@ -188,7 +188,7 @@ func secrets() []outcome {
 		only: hclgen.HCL,
 		story: story{
 			more:     database(model.Secret{}),
-			replaced: [2]string{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`, "local.word"},
+			replaced: replacement{`lookup(var.secrets, "mysql_mysql_db_system.db.admin_password", null)`, "local.word"},
 			appended: mine("# It is " + password + ".\n" + `locals { word = "` + password + `" }`),
 		},
 		tasks: []string{"secret var.word"},
@@ -204,7 +204,7 @@ func secrets() []outcome {
 		tasks: []string{"secret var.db_password"},
 	}, {
 		name: "the provider's credentials",
-		story: story{replaced: [2]string{"region = var.region",
+		story: story{replaced: replacement{"region = var.region",
 			"region = var.region\n  private_key_password = \"" + password + `"`}},
 	}, {
 		name: "files that the code reads",

@@ -23,7 +23,7 @@ func (d *Draft) editResources() error {
 			after.Resources = append(after.Resources, d.relinked(code, r))
 		}
 	}
-	after.Variables = d.standingVariables(after)
+	after.Variables = d.keptVariables(after)
 	edited, err := code.Edit(after, nil)
 	if err != nil {
 		return err
@@ -33,7 +33,7 @@ func (d *Draft) editResources() error {
 	}
 	for name, text := range edited.Files {
 		d.files[name] = text
-		if name == hclgen.SecretsFile || name != hclgen.InputsFile && isHollow(name, text) {
+		if name == hclgen.SecretsFile || name != hclgen.InputsFile && isEmptyFile(name, text) {
 			delete(d.files, name)
 		}
 	}
@@ -54,7 +54,7 @@ func (d *Draft) relinked(code *hclgen.Code, r *model.Resource) *model.Resource {
 		switch leaf := leaf.(type) {
 		case model.Ref:
 			if d.shared[leaf.To] {
-				return d.standIn(leaf)
+				return d.replacementFor(leaf)
 			}
 		case model.Secret:
 			if own, ok := code.OwnSecret(r.Address, at); ok && own.Literal {
@@ -78,7 +78,7 @@ func (d *Draft) withInputs(at model.Path, text, user string) any {
 	var parts []any
 	end := 0
 	for _, span := range model.OCIDPattern.FindAllStringIndex(text, -1) {
-		if ocid := text[span[0]:span[1]]; d.isForeign(ocid) {
+		if ocid := text[span[0]:span[1]]; d.isSourceOnly(ocid) {
 			parts = append(parts, text[end:span[0]], d.inputFor(ocid, user))
 			end = span[1]
 		}
@@ -86,15 +86,15 @@ func (d *Draft) withInputs(at model.Path, text, user string) any {
 	return model.Join(append(parts, text[end:])...)
 }
 
-// standingVariables returns those that stay even if nothing uses them, so that a
+// keptVariables returns those that stay even if nothing uses them, so that a
 // new row of the workbook can. The editor keeps the others while the code mentions them.
-func (d *Draft) standingVariables(after *model.Estate) map[string]model.Variable {
+func (d *Draft) keptVariables(after *model.Estate) map[string]model.Variable {
 	used := usesOf(after)
 	variables := d.interimValues()
 	maps.DeleteFunc(variables, func(name string, v model.Variable) bool {
-		isStanding := v.Kind == model.KindNamespace ||
+		isAlwaysKept := v.Kind == model.KindNamespace ||
 			v.Kind == model.KindAD && v.Region != d.homeOnly && slices.Contains(after.Regions, d.regions[v.Region])
-		return !isStanding && name != model.TenancyInput && used[name] == nil
+		return !isAlwaysKept && name != model.TenancyInput && used[name] == nil
 	})
 	return variables
 }

@@ -21,8 +21,8 @@ type rewriter struct {
 	*Draft
 	module *lang.Module
 	out    *splice.Set
-	// concealed holds the variables that take the place of secrets which the user wrote out.
-	concealed map[string]bool
+	// secretVariables holds the variables that take the place of secrets which the user wrote out.
+	secretVariables map[string]bool
 }
 
 // rewriteFiles takes out of the code all that ties it to the source.
@@ -37,7 +37,7 @@ func (d *Draft) rewriteFiles() error {
 	for name := range module.Variables {
 		d.declared[name] = true
 	}
-	w := &rewriter{Draft: d, module: module, out: splice.New(d.files), concealed: map[string]bool{}}
+	w := &rewriter{Draft: d, module: module, out: splice.New(d.files), secretVariables: map[string]bool{}}
 	d.moveHome(module, w.out, d.editProviders(module, w.out))
 	for _, name := range slices.Sorted(maps.Keys(module.Files)) {
 		for _, block := range module.Files[name].Body.Blocks {
@@ -50,7 +50,7 @@ func (d *Draft) rewriteFiles() error {
 	w.declare()
 	for name, text := range w.out.Apply() {
 		d.files[name] = text
-		if name != hclgen.InputsFile && isHollow(name, text) {
+		if name != hclgen.InputsFile && isEmptyFile(name, text) {
 			delete(d.files, name)
 		}
 	}
@@ -96,8 +96,8 @@ func (d *Draft) withCleanComments(name string, source []byte) []byte {
 	return append(out, source[end:]...)
 }
 
-// isHollow reports whether a file has nothing left but comments and empty terraform blocks.
-func isHollow(name string, source []byte) bool {
+// isEmptyFile reports whether a file has nothing left but comments and empty terraform blocks.
+func isEmptyFile(name string, source []byte) bool {
 	file, err := lang.ParseFile(name, source)
 	return err == nil && len(file.Body.Attributes) == 0 &&
 		!slices.ContainsFunc(file.Body.Blocks, func(b *hclsyntax.Block) bool {
@@ -146,10 +146,10 @@ func (w *rewriter) rewriteArgument(block *hclsyntax.Block, attr *hclsyntax.Attri
 	eachSetting(attr.Name, attr.Expr, func(name, text string, at hcl.Range) {
 		if variable := w.variableFor(name, text); variable != "" {
 			w.out.Replace(at, "var."+variable)
-		} else if isOCID(text) && w.isForeign(text) {
+		} else if isOCID(text) && w.isSourceOnly(text) {
 			w.out.Replace(at, "var."+w.inputFor(text, user).Name)
 		} else if !isOCI && w.isCredential(name, text) {
-			w.out.Replace(at, "var."+w.conceal(name, at))
+			w.out.Replace(at, "var."+w.newSecretVariable(name, at))
 		}
 	})
 	eachNode(attr.Expr, func(node hclsyntax.Node) {
@@ -177,10 +177,10 @@ func (d *Draft) variableFor(setting, text string) string {
 	return ""
 }
 
-func (w *rewriter) conceal(setting string, at hcl.Range) string {
+func (w *rewriter) newSecretVariable(setting string, at hcl.Range) string {
 	name := w.freeName(setting)
 	w.declared[name] = true
-	w.concealed[name] = true
+	w.secretVariables[name] = true
 	w.tasks = append(w.tasks,
 		Task{Kind: Secret, Name: "var." + name, Why: "the original spells it out at " + lang.Location(at)})
 	return name
@@ -189,7 +189,7 @@ func (w *rewriter) conceal(setting string, at hcl.Range) string {
 func (w *rewriter) interpolateOCIDs(at hcl.Range, user string) {
 	text := w.module.Text(at)
 	for _, span := range model.OCIDPattern.FindAllStringIndex(text, -1) {
-		if ocid := text[span[0]:span[1]]; w.isForeign(ocid) {
+		if ocid := text[span[0]:span[1]]; w.isSourceOnly(ocid) {
 			w.out.Replace(within(at, span[0], span[1]), "${var."+w.inputFor(ocid, user).Name+"}")
 		}
 	}
@@ -199,20 +199,20 @@ func (w *rewriter) usePlaceholders(attr *hclsyntax.Attribute) {
 	at := attr.Expr.Range()
 	text := w.module.Text(at)
 	for _, span := range model.OCIDPattern.FindAllStringIndex(text, -1) {
-		if w.isForeign(text[span[0]:span[1]]) {
+		if w.isSourceOnly(text[span[0]:span[1]]) {
 			w.out.Replace(within(at, span[0], span[1]), placeholder)
 		}
 	}
 }
 
-// replaceReference puts its stand-in in the place of a reference to a shared resource.
+// replaceReference replaces a reference to a shared resource, which the copy's code does not have.
 func (w *rewriter) replaceReference(node *hclsyntax.ScopeTraversalExpr) {
 	addr, rest, ok := model.AddressOf(node.Traversal)
 	if !ok || !w.shared[addr] || len(rest) != 1 {
 		return
 	}
 	attr, _ := rest[0].(hcl.TraverseAttr)
-	switch value := w.standIn(model.Ref{To: addr, Attr: attr.Name}).(type) {
+	switch value := w.replacementFor(model.Ref{To: addr, Attr: attr.Name}).(type) {
 	case string:
 		w.out.Replace(node.SrcRange, model.Quote(value))
 	case model.Input:
@@ -244,7 +244,7 @@ func (w *rewriter) declare() {
 			appendBlock(w.module, w.out, hclgen.VariablesFile, "variable "+model.Quote(name), arguments)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(w.concealed)) {
+	for _, name := range slices.Sorted(maps.Keys(w.secretVariables)) {
 		arguments := []string{"type = string", "sensitive = true"}
 		appendBlock(w.module, w.out, hclgen.VariablesFile, "variable "+model.Quote(name), arguments)
 	}

@@ -34,16 +34,16 @@ func (d *Draft) ocidOf(addr model.Address) string {
 	return id
 }
 
-// standIn returns what takes the place of a reference to a shared resource: a
+// replacementFor returns what takes the place of a reference to a shared resource: a
 // name as it is, and for anything else a variable.
-func (d *Draft) standIn(ref model.Ref) any {
+func (d *Draft) replacementFor(ref model.Ref) any {
 	r := d.source.Code.Resource(ref.To)
 	switch value := r.Config[ref.Attr].(type) {
 	case string, model.Input:
 		return value
 	case model.Ref:
 		if d.shared[value.To] {
-			return d.standIn(value)
+			return d.replacementFor(value)
 		}
 	}
 	v := model.Variable{Kind: kindOfType(ref.To.Type), Title: d.titleOf(r)}
@@ -55,8 +55,10 @@ func (d *Draft) standIn(ref model.Ref) any {
 	}
 	v.Description = fmt.Sprintf("OCID of the %s %q, which this code does not create", v.Kind, v.Title)
 	if ref.Attr != "id" && ref.Attr != "ocid" {
-		v = model.Variable{Kind: "attribute",
-			Description: fmt.Sprintf("The %s of %s in the original", ref.Attr, ref.To)}
+		v = model.Variable{
+			Kind:        "attribute",
+			Description: fmt.Sprintf("The %s of %s in the original", ref.Attr, ref.To),
+		}
 	}
 	key := cmp.Or(v.Value, ref.To.String()+"."+ref.Attr)
 	if ref.Attr == "id" {
@@ -118,19 +120,19 @@ func (d *Draft) scope(regions []string) project.Scope {
 	if !d.sameTenancy {
 		return scope
 	}
-	left := map[string]bool{"identity": true, "cloudguard": true}
+	excluded := map[string]bool{"identity": true, "cloudguard": true}
 	for _, t := range d.source.Catalog.Types {
-		if isTenancyWideType(t) && !left[t.Service] {
-			left[t.Name] = true
+		if isTenancyWideType(t) && !excluded[t.Service] {
+			excluded[t.Name] = true
 		}
 	}
 	for addr := range d.shared {
 		// Private zones are of the same type, and they are copied. A zone's OCID may name the old region.
 		if name := d.titleOf(d.source.Code.Resource(addr)); addr.Type == "oci_dns_zone" && name != "" {
-			left[name] = true
+			excluded[name] = true
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(left)) {
+	for _, name := range slices.Sorted(maps.Keys(excluded)) {
 		if !slices.Contains(scope.Excludes, name) {
 			scope.Excludes = append(scope.Excludes, name)
 		}
@@ -141,7 +143,7 @@ func (d *Draft) scope(regions []string) project.Scope {
 // choices leaves the chosen resources to be recognised by their names, once the copy has made them.
 func (d *Draft) choices(old []model.Choice) (choices []model.Choice) {
 	for _, c := range old {
-		if _, copied := d.own[c.ID]; copied {
+		if _, copied := d.copied[c.ID]; copied {
 			c.ID = ""
 			c.Region = cmp.Or(d.regions[c.Region], c.Region)
 			c.Compartment = strings.Join(d.filters([]string{c.Compartment}), "")
@@ -155,11 +157,11 @@ func (d *Draft) choices(old []model.Choice) (choices []model.Choice) {
 func (d *Draft) filters(old []string) (filters []string) {
 	for _, filter := range old {
 		path := d.variables[d.byValue[filter]].Title
-		if addr, copied := d.own[filter]; copied {
+		if addr, copied := d.copied[filter]; copied {
 			path = d.titleOf(d.source.Code.Resource(addr))
 		}
 		switch {
-		case !isOCID(filter) || !d.isForeign(filter):
+		case !isOCID(filter) || !d.isSourceOnly(filter):
 			filters = append(filters, filter)
 		case kindOf(filter) == "tenancy":
 			filters = append(filters, "root")

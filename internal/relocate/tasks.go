@@ -65,7 +65,7 @@ func (d *Draft) findTasks(estate *model.Estate, answers Answers) {
 
 func (d *Draft) checkCreatable(r *model.Resource) {
 	entry := d.source.Lock.Entries[r.Address]
-	drg, isGenerated := d.generator(r)
+	drg, isGenerated := d.generatingDRG(r)
 	switch {
 	case isGenerated:
 		d.addTask(Task{Kind: SecondApply, Name: r.Address.String(), Why: "it comes with " + drg.String()})
@@ -79,7 +79,7 @@ func (d *Draft) checkCreatable(r *model.Resource) {
 }
 
 func (d *Draft) taskFor(name string, v model.Variable) Task {
-	if creator, isLate := d.late[name]; isLate {
+	if creator, isLate := d.afterFirstApply[name]; isLate {
 		return Task{Kind: SecondApply, Name: name, Why: "it comes with " + creator.String()}
 	}
 	if v.Kind == "image" && v.Title != "" {

@@ -68,19 +68,19 @@ func (w *rewriter) tableVariables() map[string]bool {
 // over. If so, it leaves a task, or makes the variable one that the target answers.
 func (w *rewriter) mustUnset(name string, expr hclsyntax.Expression, source string) bool {
 	isSecret := false
-	isTied := slices.ContainsFunc(model.OCIDPattern.FindAllString(source, -1), w.isForeign)
+	isTied := slices.ContainsFunc(model.OCIDPattern.FindAllString(source, -1), w.isSourceOnly)
 	eachSetting(name, expr, func(setting, text string, _ hcl.Range) {
 		isSecret = isSecret || w.isCredential(setting, text) || w.isSensitive(name)
 		isTied = isTied || w.variableFor(setting, text) != ""
 	})
-	twin, hasTwin := w.variables[w.byValue[textOf(expr)]]
+	sameValue, hasSameValue := w.variables[w.byValue[textOf(expr)]]
 	switch {
 	case isSecret && name == secretsVariable:
 		// Each of its entries gets a task of its own.
 	case isSecret:
 		w.addTask(Task{Kind: Secret, Name: "var." + name, Why: "it is a secret"})
-	case isTied && hasTwin && w.declared[name]:
-		w.variables[name] = twin
+	case isTied && hasSameValue && w.declared[name]:
+		w.variables[name] = sameValue
 	case isTied:
 		w.addTask(Task{Kind: Variable, Name: name, Why: "its value names something of the original's"})
 	}
@@ -110,7 +110,7 @@ func (d *Draft) moveRegions() {
 func (d *Draft) interimValues() map[string]model.Variable {
 	variables := maps.Clone(d.variables)
 	for name, v := range variables {
-		if v.Kind != model.KindRegion && !d.holdsInTarget(v) {
+		if v.Kind != model.KindRegion && !d.isValidInTarget(v) {
 			v.Value = "the target's " + name
 			variables[name] = v
 		}

@@ -18,7 +18,7 @@ type detail struct {
 	Name           string
 	Old, New, Ours string
 	Risky          bool
-	// isRule says that the values name what they are.
+	// isRule says that Old and New are whole rules in words, which need no name in front.
 	isRule bool
 }
 

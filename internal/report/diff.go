@@ -30,8 +30,8 @@ const (
 	warning = "1;38;5;202"
 )
 
-// look returns the sign and the colour of a kind.
-func look(kind merge.Kind) (sign, style string) {
+// signAndStyle returns the sign and the colour of a kind.
+func signAndStyle(kind merge.Kind) (sign, style string) {
 	switch kind {
 	case merge.Recreated:
 		return "*", magenta
@@ -98,7 +98,7 @@ func (t *terminal) line(indent int, style, text string) {
 }
 
 func (t *terminal) change(c merge.Change) {
-	sign, style := look(c.Kind)
+	sign, style := signAndStyle(c.Kind)
 	if c.Risk != "" {
 		style = warning
 	}

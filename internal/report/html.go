@@ -36,7 +36,8 @@ type Page struct {
 
 // IsPage reports whether a file is one that HTML or PreviewHTML wrote.
 func IsPage(file []byte) bool {
-	return bytes.Contains(file, []byte("<title>tfsync status: ")) || bytes.Contains(file, []byte("<title>tfsync preview: "))
+	return bytes.Contains(file, []byte("<title>tfsync status: ")) ||
+		bytes.Contains(file, []byte("<title>tfsync preview: "))
 }
 
 // HTML writes the report as one file that loads nothing else.

@@ -30,9 +30,13 @@ func openedPort() merge.Change {
 }
 
 func TestRiskyChangesComeFirstAndAreNotGreen(t *testing.T) {
-	server := merge.Change{Kind: merge.New, Address: model.Address{Type: "oci_core_instance", Name: "gpu"}, After: model.Object{
-		"shape": "VM.GPU.A10.1", "display_name": "", "metadata": model.Object{"user_data": "hunter2"},
-	}}
+	server := merge.Change{
+		Kind:    merge.New,
+		Address: model.Address{Type: "oci_core_instance", Name: "gpu"},
+		After: model.Object{
+			"shape": "VM.GPU.A10.1", "display_name": "", "metadata": model.Object{"user_data": "hunter2"},
+		},
+	}
 	var got strings.Builder
 	if err := Diff(&got, []merge.Change{server, openedPort()}, true); err != nil {
 		t.Fatal(err)

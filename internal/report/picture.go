@@ -18,14 +18,16 @@ const (
 // Compartments returns the path of the compartment that holds each resource.
 // One with no compartment of its own is where the resource that it refers to is.
 func Compartments(e *model.Estate) map[model.Address]string {
-	resources, paths := e.ByAddress(), map[model.Address]string{}
+	resources := e.ByAddress()
+	paths := map[model.Address]string{}
 	for _, r := range e.InOrder() {
 		path := rootName
 		switch in := r.Config["compartment_id"].(type) {
 		case model.Ref:
-			if holder := resources[in.To]; holder != nil {
-				if path = paths[in.To]; in.To.Type == compartmentType {
-					path = childPath(path, name(holder))
+			if parent := resources[in.To]; parent != nil {
+				path = paths[in.To]
+				if in.To.Type == compartmentType {
+					path = childPath(path, name(parent))
 				}
 			}
 		case model.Input:
@@ -100,34 +102,51 @@ func draw(e *model.Estate, changes []merge.Change) *box {
 		kinds[c.Address] = append(kinds[c.Address], c.Kind)
 	}
 	root := &box{Shape: "compartment", Name: rootName}
-	p := picture{e.ByAddress(), Compartments(e), map[model.Address]*box{}, map[string]*box{rootName: root}}
-	// In this order a holder is drawn before what it holds, even if edited code has a cycle.
+	p := picture{
+		resources: e.ByAddress(),
+		paths:     Compartments(e),
+		boxes:     map[model.Address]*box{},
+		outside:   map[string]*box{rootName: root},
+	}
+	// In this order a container is drawn before what it holds, even if edited code has a cycle.
 	for _, r := range e.InOrder() {
 		shape, detail := shapeOf(r.Address.Type)
 		if shape == "other" && kinds[r.Address] == nil {
 			continue
 		}
-		b := &box{Shape: shape, Name: name(r), Detail: model.Text(r.Config, detail), Address: r.Address.String(), Kinds: kinds[r.Address]}
-		b.Risky = risks[r.Address]
-		if shape == "other" {
-			b.Detail = strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(r.Address.Type, "oci_"), "core_"), "_", " ")
+		b := &box{
+			Shape:   shape,
+			Name:    name(r),
+			Detail:  model.Text(r.Config, detail),
+			Address: r.Address.String(),
+			Kinds:   kinds[r.Address],
+			Risky:   risks[r.Address],
 		}
-		holder := cmp.Or(p.holder(r, 2), p.compartment(p.paths[r.Address]))
-		holder.Inside, p.boxes[r.Address] = append(holder.Inside, b), b
+		if shape == "other" {
+			shortType := strings.TrimPrefix(strings.TrimPrefix(r.Address.Type, "oci_"), "core_")
+			b.Detail = strings.ReplaceAll(shortType, "_", " ")
+		}
+		container := cmp.Or(p.container(r, 2), p.compartment(p.paths[r.Address]))
+		container.Inside = append(container.Inside, b)
+		p.boxes[r.Address] = b
 		if shape == "compartment" {
 			p.outside[childPath(p.paths[r.Address], b.Name)] = b
 		}
 	}
-	root.arrange(len(p.boxes) <= smallEstate)
+	root.arrange()
+	if len(p.boxes) <= smallEstate {
+		root.unfold()
+	}
 	root.Open = true
 	return root
 }
 
-// holder finds the server, subnet or VCN that a resource belongs to, through at
+// container finds the server, subnet or VCN that a resource belongs to, through at
 // most depth other resources.
-func (p picture) holder(r *model.Resource, depth int) *box {
+func (p picture) container(r *model.Resource, depth int) *box {
 	for _, path := range []string{
-		"instance_id", "create_vnic_details.0.subnet_id", "subnet_id", "vcn_id", "manage_default_resource_id", "network_security_group_id",
+		"instance_id", "create_vnic_details.0.subnet_id", "subnet_id", "vcn_id", "manage_default_resource_id",
+		"network_security_group_id",
 	} {
 		ref, ok := model.Get(r.Config, path).(model.Ref)
 		if !ok || p.resources[ref.To] == nil {
@@ -137,7 +156,7 @@ func (p picture) holder(r *model.Resource, depth int) *box {
 			return b
 		}
 		if depth > 0 {
-			return p.holder(p.resources[ref.To], depth-1)
+			return p.container(p.resources[ref.To], depth-1)
 		}
 	}
 	return nil
@@ -151,15 +170,22 @@ func (p picture) compartment(path string) *box {
 	return p.outside[path]
 }
 
-// arrange sorts and unfolds the box, and reports whether it shows a difference.
-func (b *box) arrange(unfold bool) (marked bool) {
+func (b *box) unfold() {
+	b.Open = true
+	for _, inner := range b.Inside {
+		inner.unfold()
+	}
+}
+
+// arrange sorts the box, opens it if there is a difference inside, and reports whether it shows one.
+func (b *box) arrange() (marked bool) {
 	order := []string{"other", "server", "subnet", "vcn", "compartment"}
 	slices.SortStableFunc(b.Inside, func(x, y *box) int {
 		return cmp.Or(slices.Index(order, x.Shape)-slices.Index(order, y.Shape), cmp.Compare(x.Name, y.Name))
 	})
 	for _, inner := range b.Inside {
-		marked = inner.arrange(unfold) || marked
+		marked = inner.arrange() || marked
 	}
-	b.Open = unfold || marked
+	b.Open = marked
 	return marked || len(b.Kinds) > 0
 }

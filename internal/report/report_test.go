@@ -24,27 +24,40 @@ func sample() Page {
 		e.Resources = append(e.Resources, &model.Resource{Address: addr, Config: config})
 		return model.Ref{To: addr, Attr: "id"}
 	}
-	prod := add("identity_compartment", "prod", model.Object{"name": "prod", "compartment_id": model.Input{Name: model.TenancyInput}})
+	prod := add("identity_compartment", "prod", model.Object{
+		"name":           "prod",
+		"compartment_id": model.Input{Name: model.TenancyInput},
+	})
 	network := add("identity_compartment", "network", model.Object{"name": "network", "compartment_id": prod})
 	vcn := add("core_vcn", "hub", model.Object{"compartment_id": network, "cidr_blocks": []any{"10.0.0.0/16"}})
-	subnet := add("core_subnet", "app", model.Object{"compartment_id": network, "vcn_id": vcn, "cidr_block": "10.0.1.0/24"})
+	subnet := add("core_subnet", "app", model.Object{
+		"compartment_id": network,
+		"vcn_id":         vcn,
+		"cidr_block":     "10.0.1.0/24",
+	})
 	nsg := add("core_network_security_group", "web", model.Object{"compartment_id": network, "vcn_id": vcn})
 	rule := add("core_network_security_group_security_rule", "https", model.Object{"network_security_group_id": nsg})
 	vnic := []any{model.Object{"subnet_id": subnet}}
 	web := add("core_instance", "web", model.Object{"compartment_id": prod, "shape": "E5", "create_vnic_details": vnic})
-	odd := add("core_instance", "odd", model.Object{"compartment_id": prod, "display_name": hostile, "create_vnic_details": vnic})
+	odd := add("core_instance", "odd", model.Object{
+		"compartment_id":      prod,
+		"display_name":        hostile,
+		"create_vnic_details": vnic,
+	})
 	e.Sort()
 
 	changes := []merge.Change{
 		{Kind: merge.Conflict, Address: odd.To, Attributes: []merge.Attribute{
 			{Path: model.P("display_name"), Old: "odd", New: hostile, Ours: "even\x1b[2J", Conflict: true},
 		}},
-		{Kind: merge.Recreated, Address: web.To, OldID: "old", ID: "new", Evidence: []string{"same boot volume"}, Attributes: []merge.Attribute{
-			{Path: model.P("shape"), Old: "E4", New: "E5"},
-			{Path: model.P("metadata.user_data"), Old: model.Secret{Value: "hunter2"}, New: model.Secret{Value: "hunter3"}},
-			{Path: model.Path{"defined_tags", "Ops.Team"}, Old: "blue"},
-			{Path: model.P("create_vnic_details.0.nsg_ids"), New: nsg},
-		}},
+		{Kind: merge.Recreated, Address: web.To, OldID: "old", ID: "new", Evidence: []string{"same boot volume"},
+			Attributes: []merge.Attribute{
+				{Path: model.P("shape"), Old: "E4", New: "E5"},
+				{Path: model.P("metadata.user_data"), Old: model.Secret{Value: "hunter2"},
+					New: model.Secret{Value: "hunter3"}},
+				{Path: model.Path{"defined_tags", "Ops.Team"}, Old: "blue"},
+				{Path: model.P("create_vnic_details.0.nsg_ids"), New: nsg},
+			}},
 		{Kind: merge.New, Address: rule.To, ID: "rule"},
 	}
 	paths := Compartments(e)
@@ -94,7 +107,8 @@ func TestPictureNestsAndMarks(t *testing.T) {
 		return text
 	}
 	page := sample()
-	if got, want := outline(draw(page.Estate, page.Changes)), "(prod(network(hub(https!)(app(odd!)(web!)))))"; got != want {
+	const want = "(prod(network(hub(https!)(app(odd!)(web!)))))"
+	if got := outline(draw(page.Estate, page.Changes)); got != want {
 		t.Errorf("picture = %s, want %s", got, want)
 	}
 }
@@ -120,6 +134,9 @@ func TestPageFiltersInBrowser(t *testing.T) {
 			t.Errorf("the page holds %q", banned)
 		}
 	}
+	if testing.Short() {
+		t.Skip("starting a browser takes seconds")
+	}
 	browser, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") != "" {
 		t.Fatal(err)
@@ -143,7 +160,8 @@ func TestPageFiltersInBrowser(t *testing.T) {
 	}
 	_, title, _ := strings.Cut(string(dom), "<title>")
 	title, _, _ = strings.Cut(title, "</title>")
-	if want := "tfsync status: estate | conflict,recreated,new/3 | conflict,recreated/2 | recreated/1 | conflict/1"; title != want {
+	const want = "tfsync status: estate | conflict,recreated,new/3 | conflict,recreated/2 | recreated/1 | conflict/1"
+	if title != want {
 		t.Errorf("the reader saw %q, want %q", title, want)
 	}
 }

@@ -69,11 +69,11 @@ func notWithin(blocks, others []string) []string {
 	})
 }
 
-// through puts a test to the rules of the security lists, NSGs or route tables that an argument links to.
-func through(t test) test {
+// through applies a check to the rules of the security lists, NSGs or route tables that an argument links to.
+func through(inner check) check {
 	return func(e edit) []string {
 		e.before = e.around.rulesOf(e.before)
 		e.after = e.around.rulesOf(e.after)
-		return t(e)
+		return inner(e)
 	}
 }

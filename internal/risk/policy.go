@@ -9,8 +9,8 @@ import (
 // grant is an Allow statement, in lower case.
 type grant struct {
 	// subjects are as "group admins" or "any-user".
-	subjects                        []string
-	verb, resource, place, provided string
+	subjects                         []string
+	verb, resource, place, condition string
 }
 
 var allow = regexp.MustCompile(`^allow (\S+) ?(.*?) to (\S+) (\S+) in (.+?)(?: where (.+))?$`)
@@ -25,7 +25,7 @@ func parseGrant(statement string) (grant, bool) {
 	if parts == nil {
 		return grant{}, false
 	}
-	g := grant{verb: parts[3], resource: parts[4], place: parts[5], provided: parts[6]}
+	g := grant{verb: parts[3], resource: parts[4], place: parts[5], condition: parts[6]}
 	for name := range strings.SplitSeq(parts[2], ",") {
 		name = strings.Trim(strings.ReplaceAll(name, "'", ""), " ")
 		g.subjects = append(g.subjects, strings.TrimSpace(parts[1]+" "+strings.TrimPrefix(name, "default/")))
@@ -41,7 +41,7 @@ func (g grant) covers(subject string, other grant) bool {
 		(g.verb == other.verb || rank >= 0 && slices.Index(verbs, g.verb) > rank) &&
 		(g.resource == other.resource || g.resource == "all-resources") &&
 		(g.place == other.place || g.place == "tenancy") &&
-		(g.provided == other.provided || g.provided == "")
+		(g.condition == other.condition || g.condition == "")
 }
 
 // grantsMore finds the statements that give what the policy did not give before.
@@ -96,10 +96,10 @@ func linksToAdministrators(e edit) (groups []string) {
 	return groups
 }
 
-// ofAdministrators puts a test to an administrators' group only, and finds its name.
-func ofAdministrators(t test) test {
+// ofAdministrators applies a check to an administrators' group only, and finds its name.
+func ofAdministrators(inner check) check {
 	return func(e edit) []string {
-		if name := nameIn(e.resource); t(e) != nil && e.around.areAdministrators(name) {
+		if name := nameIn(e.resource); inner(e) != nil && e.around.areAdministrators(name) {
 			return []string{name}
 		}
 		return nil

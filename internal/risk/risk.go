@@ -22,13 +22,13 @@ type rule struct {
 	types string
 	// arguments are dotted paths without indexes, parted by spaces. "" is the whole resource.
 	arguments string
-	when      test
-	// reason has "%s" where what the test found belongs.
+	when      check
+	// reason has "%s" where what the check found belongs.
 	reason string
 }
 
-// test returns what it found, or nil. A test that has nothing to add to the reason returns one "".
-type test func(edit) []string
+// check returns what it found, or nil. A check that has nothing to add to the reason returns one "".
+type check func(edit) []string
 
 // edit is what happened to one argument of a resource.
 type edit struct {

@@ -57,14 +57,14 @@ func (s *Surroundings) target(link any) *model.Resource {
 // rulesOf returns the ingress rules of security lists, and all rules of NSGs and route tables.
 func (s *Surroundings) rulesOf(links []any) (rules []any) {
 	for _, link := range links {
-		holder := s.target(link)
-		if holder == nil {
+		linked := s.target(link)
+		if linked == nil {
 			continue
 		}
-		rules = append(rules, model.List(holder.Config, "ingress_security_rules")...)
-		rules = append(rules, model.List(holder.Config, "route_rules")...)
+		rules = append(rules, model.List(linked.Config, "ingress_security_rules")...)
+		rules = append(rules, model.List(linked.Config, "route_rules")...)
 		for _, r := range s.byType[netrule.NSGRuleType] {
-			if s.target(r.Config["network_security_group_id"]) == holder {
+			if s.target(r.Config["network_security_group_id"]) == linked {
 				rules = append(rules, r.Config)
 			}
 		}

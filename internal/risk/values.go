@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-// These tests know no service.
+// These checks apply to the values of any service.
 
 func found(yes bool) []string {
 	if yes {
@@ -16,30 +16,30 @@ func found(yes bool) []string {
 
 func deleted(e edit) []string { return found(e.deleted) }
 
-// onEdit spares a new resource, where the value is no more than the usual one.
-func onEdit(t test) test {
+// onEdit skips a check for a new resource, for which the value is the usual one.
+func onEdit(inner check) check {
 	return func(e edit) []string {
 		if e.created {
 			return nil
 		}
-		return t(e)
+		return inner(e)
 	}
 }
 
-func becomes(value string) test {
+func becomes(value string) check {
 	return func(e edit) []string {
 		return found(slices.Contains(texts(e.after), value) && !slices.Contains(texts(e.before), value))
 	}
 }
 
-func ceases(value string) test {
+func ceases(value string) check {
 	return func(e edit) []string {
 		return found(!e.deleted && slices.Contains(texts(e.before), value) && !slices.Contains(texts(e.after), value))
 	}
 }
 
 // rises takes values from the mildest to the worst. Any other is milder still.
-func rises(scale ...string) test {
+func rises(scale ...string) check {
 	rank := func(values []any) int {
 		return slices.IndexFunc(scale, func(step string) bool { return slices.Contains(texts(values), step) })
 	}

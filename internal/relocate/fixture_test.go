@@ -69,13 +69,15 @@ func original(more ...*model.Resource) *model.Estate {
 	return e
 }
 
+// replacement is an edit of whichever file has the old text.
+type replacement struct{ old, new string }
+
 // story is one copy. The zero story takes the original to Phoenix, which has all that it needs.
 type story struct {
 	more []*model.Resource
 	// appended is the user's text, by the file that it ends.
 	appended map[string]string
-	// replaced holds an old text and a new one, for whichever file has it.
-	replaced [2]string
+	replaced replacement
 	others   map[string][]byte
 	scope    project.Scope
 	tenancy  string
@@ -93,7 +95,7 @@ func (s story) source(t *testing.T, opts hclgen.Options) relocate.Source {
 		files[name] = append(files[name], text+"\n"...)
 	}
 	for name, text := range files {
-		files[name] = []byte(strings.Replace(string(text), s.replaced[0], s.replaced[1], 1))
+		files[name] = []byte(strings.Replace(string(text), s.replaced.old, s.replaced.new, 1))
 	}
 	lock := project.NewLock(project.Settings{Tenancy: acme, Layout: string(opts.Layout), Scope: s.scope})
 	lock.Remember(estate)
