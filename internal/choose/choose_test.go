@@ -101,3 +101,55 @@ func TestRiskyChangesAreAskedFirstAndParentsBeforeChildren(t *testing.T) {
 		t.Errorf("the questions were %q", asked)
 	}
 }
+
+// FuzzPatterns gives any patterns to --only and --skip. Unless one is refused by name, each change
+// gets a verdict, nothing that is skipped by a pattern is taken, and nothing is taken without what it needs.
+func FuzzPatterns(f *testing.F) {
+	f.Add(server, vcn)
+	f.Add("*", `*["web2"]`)
+	f.Add("module.net", "oci_core_subnet")
+	f.Add("(\xff", "[")
+	f.Fuzz(func(t *testing.T, only, skip string) {
+		r := sample()
+		if err := r.Filter(Filters{Only: []string{only}, Skip: []string{skip}}, nil); err != nil {
+			if !strings.Contains(err.Error(), "--only "+only+":") &&
+				!strings.Contains(err.Error(), "--skip "+skip+":") {
+				t.Fatalf("the error names neither pattern: %v", err)
+			}
+			return
+		}
+		r.AnswerRest(Take)
+		verdicts := VerdictsOf(r.Choices())
+		if len(verdicts) != len(r.order) {
+			t.Fatalf("only %v have verdicts", verdicts)
+		}
+		for _, addr := range verdicts.With(Take) {
+			if matcher(skip)(addr) {
+				t.Errorf("%s is taken despite --skip %q", addr, skip)
+			}
+			for _, needed := range r.needs[addr] {
+				if verdicts[needed] != Take {
+					t.Errorf("%s is taken without %s", addr, needed)
+				}
+			}
+		}
+	})
+}
+
+// FuzzAddressAsPattern checks that an address, whatever its key holds, picks itself and not its neighbour.
+func FuzzAddressAsPattern(f *testing.F) {
+	f.Add("web[1]", "web1")
+	f.Add(`a"].b`, "a")
+	f.Add("a.\n", "ab\n")
+	f.Fuzz(func(t *testing.T, key, otherKey string) {
+		addr := model.Address{Type: "oci_core_subnet", Name: "this", Key: key}
+		other := model.Address{Type: "oci_core_subnet", Name: "this", Key: otherKey}
+		matches := matcher(addr.String())
+		if !matches(addr) || !matcher("oci_core_subnet.*")(addr) {
+			t.Fatalf("%s is not matched", addr)
+		}
+		if matches(other) && other.String() != addr.String() && !strings.Contains(key, "*") {
+			t.Fatalf("%s matches %s", addr, other)
+		}
+	})
+}
