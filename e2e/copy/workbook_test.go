@@ -1,7 +1,6 @@
 package copy_test
 
 import (
-	"os"
 	"testing"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -91,20 +90,21 @@ func TestNewEstateFromWorkbook(t *testing.T) {
 	}
 }
 
-// Oracle's workbooks are not part of the project. The others need a VMware network that they do not define.
-func TestNewEstateFromOraclesWorkbook(t *testing.T) {
-	book, err := os.ReadFile("../../../shared/cd3/CD3-CIS-ManagementServices-template.xlsx")
-	if err != nil {
-		t.Skip("CD3's workbooks are not at hand")
+// Oracle's other workbooks need a VMware network that they do not define.
+func TestNewEstateFromManagementWorkbook(t *testing.T) {
+	for _, name := range []string{"management.txt", "CD3-CIS-ManagementServices-template.xlsx"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			bed := testbed.New(t, nil, testbed.WithProviderServices("events", "ons", "monitoring", "sch"))
+			bed.Write("tenancy.xlsx", string(booktest.Edit(t, booktest.CD3(t, name), func(b *booktest.Book) {
+				b.Fill("Compartments", "Region|Name|Description|Parent Compartment",
+					"Ashburn|AppDev|a|root", "Ashburn|Database|d|root",
+					"Ashburn|Network|n|root", "Ashburn|Security|s|root")
+			})))
+			bed.Tfsync("generate").Want(0)
+			bed.Tfsync("import", "--no-verify").Want(0)
+			bed.Apply()
+			bed.Tfsync("status").Want(0)
+		})
 	}
-	t.Parallel()
-	bed := testbed.New(t, nil, testbed.WithProviderServices("events", "ons", "monitoring", "sch"))
-	bed.Write("tenancy.xlsx", string(booktest.Edit(t, book, func(b *booktest.Book) {
-		b.Fill("Compartments", "Region|Name|Description|Parent Compartment",
-			"Ashburn|AppDev|a|root", "Ashburn|Database|d|root", "Ashburn|Network|n|root", "Ashburn|Security|s|root")
-	})))
-	bed.Tfsync("generate").Want(0)
-	bed.Tfsync("import", "--no-verify").Want(0)
-	bed.Apply()
-	bed.Tfsync("status").Want(0)
 }

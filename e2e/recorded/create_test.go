@@ -26,7 +26,7 @@ func TestMadeUpRepliesCanBeCreated(t *testing.T) {
 	wantEachTypeCreated(t, sample.Path(t, "recorded"))
 }
 
-func TestRealRepliesCanBeCreated(t *testing.T) { wantEachTypeCreated(t, realReplies(t)) }
+func TestRealRepliesCanBeCreated(t *testing.T) { wantEachTypeCreated(t, sample.Real(t, "recorded")) }
 
 // wantEachTypeCreated applies the code of a recording to an empty tenancy.
 func wantEachTypeCreated(t *testing.T, dir string) {

@@ -2,8 +2,6 @@
 package recorded_test
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -21,14 +19,8 @@ func TestMadeUpReplies(t *testing.T) {
 	inBothLayouts(t, sample.Path(t, "recorded"), wantTrueValues)
 }
 
-func TestRealReplies(t *testing.T) { inBothLayouts(t, realReplies(t), func(*testbed.Bed) {}) }
-
-func realReplies(t *testing.T) string {
-	dir := filepath.Join(sample.Root(t), "..", "shared", "recorded")
-	if _, err := os.Stat(dir); err != nil {
-		t.Skipf("the real replies are not at hand: %v", err)
-	}
-	return dir
+func TestRealReplies(t *testing.T) {
+	inBothLayouts(t, sample.Real(t, "recorded"), func(*testbed.Bed) {})
 }
 
 func recordedProviderServices(more ...string) testbed.Option {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,7 +58,7 @@ func TestOKEWorkloadIdentity(t *testing.T) {
 	podToken := bed.Sim.Token("service account", time.Hour)
 	tokenFile := secret(bed, "pod-token", podToken)
 	if probe := bed.Run(inPod(bed, tokenFile, "true")); probe.Code != 0 {
-		t.Skipf("this machine gives no mount namespace: %s", probe.Stderr)
+		testbed.Missing(t, "the right to make a mount namespace ("+strings.TrimSpace(probe.Stderr)+")")
 	}
 	serveCluster(bed, podToken)
 	bed.Setenv("OCI_RESOURCE_PRINCIPAL_VERSION", "2.2")

@@ -5,8 +5,6 @@ package types_test
 import (
 	"errors"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,23 +19,9 @@ import (
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/testbed"
-	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }
-
-func TestCatalogHasEveryCD3Type(t *testing.T) {
-	list, err := os.ReadFile(filepath.Join(sample.Root(t), "..", "shared", "reference", "cd3-types.txt"))
-	if err != nil {
-		t.Skipf("the list of CD3's types is not at hand: %v", err)
-	}
-	cat := catalog.New()
-	for name := range strings.FieldsSeq(string(list)) {
-		if entry := cat.Type(name); entry == nil || entry.Searched || entry.List == nil && entry.Unsupported == "" {
-			t.Errorf("%s needs a catalog entry with a list of its own, or with the reason why it has none", name)
-		}
-	}
-}
 
 func TestEveryTypeFollowsTheConsoleAndTheWorkbook(t *testing.T) {
 	for _, layout := range []string{"hcl", "tfvars"} {

@@ -100,16 +100,23 @@ func TestEditsBecomePlans(t *testing.T) {
 }
 
 func TestCD3WorkbooksGiveValidCode(t *testing.T) {
-	services := testbed.WithProviderServices("budget", "limits", "ocvp", "dns", "filestorage", "containerengine", "database", "objectstorage",
-		"events", "ons", "monitoring", "sch")
+	services := testbed.WithProviderServices(
+		"budget", "limits", "ocvp", "dns", "filestorage", "containerengine", "database", "mysql", "objectstorage",
+		"events", "ons", "monitoring", "sch", "keymanagement", "loadbalancer", "networkloadbalancer")
 	for _, name := range []string{
-		"CD3-Blank-template.xlsx", "CD3-CIS-ManagementServices-template.xlsx", "CD3-CIS-template.xlsx", "CD3-Firewall-template.xlsx", "CD3-SingleVCN-template.xlsx",
+		"design.txt", "exported.txt", "older.txt", "management.txt", "blank.txt",
+		"CD3-Blank-template.xlsx", "CD3-CIS-ManagementServices-template.xlsx", "CD3-CIS-template.xlsx",
+		"CD3-Firewall-template.xlsx", "CD3-SingleVCN-template.xlsx",
 		"older/CD3-CIS-template-v12.1.xlsx", "older/CD3-CIS-template-v9.2.1.xlsx", "export/acme.xlsx",
 	} {
 		for _, layout := range []string{"hcl", "tfvars"} {
 			t.Run(filepath.Base(name)+"/"+layout, func(t *testing.T) {
-				path, bed := realWorkbook(t, name), testbed.New(t, nil, services)
-				if out := bed.Tfsync("generate", "--workbook", path, "--layout", layout).Want(0).Stdout; strings.Contains(out, "does not read this sheet") {
+				t.Parallel()
+				bed := testbed.New(t, nil, services)
+				path := filepath.Join(bed.Home, "design.xlsx")
+				bed.Write(path, string(booktest.CD3(t, name)))
+				out := bed.Tfsync("generate", "--workbook", path, "--layout", layout).Want(0).Stdout
+				if strings.Contains(out, "does not read this sheet") {
 					t.Errorf("a sheet was skipped:\n%s", out)
 				}
 				bed.Init()

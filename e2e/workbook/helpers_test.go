@@ -1,8 +1,6 @@
 package workbook
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -27,13 +25,4 @@ func changedFiles(bed *testbed.Bed, before map[string]string) (names []string) {
 	}
 	slices.Sort(names)
 	return names
-}
-
-// realWorkbook returns the path of one of Oracle's workbooks, which are not part of the project.
-func realWorkbook(t *testing.T, name string) string {
-	path, err := filepath.Abs(filepath.Join("..", "..", "..", "shared", "cd3", name))
-	if _, missing := os.Stat(path); err != nil || missing != nil {
-		t.Skip("CD3's workbooks are not at hand")
-	}
-	return path
 }

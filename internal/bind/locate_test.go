@@ -9,6 +9,7 @@ import (
 	"github.com/tfsync/tfsync/internal/importer"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
@@ -19,18 +20,23 @@ func TestBlockOfDropsEveryKey(t *testing.T) {
 	}
 }
 
-// The scripts that made a real CD3 state say what each entry's import ID is.
-func TestLocatorAgreesWithRealCD3Scripts(t *testing.T) {
-	const dir = "../../../shared/cd3/export"
+func TestLocatorAgreesWithCD3Scripts(t *testing.T) {
+	t.Run("made up", func(t *testing.T) { wantIDsOfScripts(t, sample.Path(t, "cd3/export"), "ap-sydney-1", 12) })
+	t.Run("real", func(t *testing.T) { wantIDsOfScripts(t, sample.Real(t, "cd3/export"), "uk-london-1", 40) })
+}
+
+// wantIDsOfScripts holds the locator to the import IDs in the scripts that made a folder's state.
+func wantIDsOfScripts(t *testing.T, dir, region string, atLeast int) {
 	data, err := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
 	if err != nil {
-		t.Skip("no CD3 export beside the repository")
+		t.Fatal(err)
 	}
 	s, err := state.Parse(data)
 	if err != nil {
 		t.Fatal(err)
 	}
-	locator, compared := NewLocator(catalog.New(), s, nil, "home", "fallback"), 0
+	locator := NewLocator(catalog.New(), s, nil, "home", "fallback")
+	compared := 0
 	scripts, _ := filepath.Glob(filepath.Join(dir, "*.sh"))
 	for _, script := range scripts {
 		src, _ := os.ReadFile(script)
@@ -41,17 +47,17 @@ func TestLocatorAgreesWithRealCD3Scripts(t *testing.T) {
 				continue
 			}
 			compared++
-			id, _, _ := strings.Cut(line.ID, "/scope/")
-			region := "uk-london-1"
+			wantID, _, _ := strings.Cut(line.ID, "/scope/")
+			wantRegion := region
 			if strings.HasPrefix(line.Address.Type, "oci_identity_") {
-				region = "home"
+				wantRegion = "home"
 			}
-			if o := locator.Object(entry); o.ID != id || o.Region != region {
-				t.Errorf("%s: got %s in %s, want %s in %s", line.Address, o.ID, o.Region, id, region)
+			if o := locator.Object(entry); o.ID != wantID || o.Region != wantRegion {
+				t.Errorf("%s: got %s in %s, want %s in %s", line.Address, o.ID, o.Region, wantID, wantRegion)
 			}
 		}
 	}
-	if compared < 40 {
+	if compared < atLeast {
 		t.Errorf("compared only %d entries", compared)
 	}
 }

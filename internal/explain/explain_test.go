@@ -354,7 +354,7 @@ func TestEditAfterASavedPlanIsNoHiddenChange(t *testing.T) {
 func TestPatchAppliesInsideARepository(t *testing.T) {
 	top := write(t, map[string]string{"envs/prod/my servers.tf": "resource \"oci_core_instance\" \"a\" {\n}\n"})
 	if out, err := exec.CommandContext(t.Context(), "git", "init", top).CombinedOutput(); err != nil {
-		t.Skipf("git init: %v %s", err, out)
+		t.Fatalf("git init: %v %s", err, out)
 	}
 	p := newPlan().replace("oci_core_instance.a", object{}, object{"compute_cluster_id": "c"}, "compute_cluster_id")
 	wantIn(t, patched(t, filepath.Join(top, "envs", "prod"), p, "my servers.tf"), "ignore_changes = [compute_cluster_id]")

@@ -172,9 +172,6 @@ func wantIn(t testing.TB, got string, parts ...string) {
 // patched explains a plan, has git apply the patch, and returns one file.
 func patched(t *testing.T, dir string, p planBuilder, name string) string {
 	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
-	}
 	patch, base := Patch(dir, analyze(t, Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded()}))
 	git := exec.CommandContext(t.Context(), "git", "-c", "core.autocrlf=false", "apply", "-")
 	git.Dir, git.Stdin = base, bytes.NewReader(patch)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
 const subnet = `module.subnets["hub_app-1"].oci_core_subnet.subnet`
@@ -57,10 +58,15 @@ func TestParseScriptRefusesWhatItCannotKnow(t *testing.T) {
 	}
 }
 
-func TestParseScriptReadsRealCD3Scripts(t *testing.T) {
-	paths, _ := filepath.Glob("../../../shared/cd3/export/import_commands_*.sh")
+func TestParseScriptReadsCD3Scripts(t *testing.T) {
+	t.Run("made up", func(t *testing.T) { wantEveryImport(t, sample.Path(t, "cd3/export")) })
+	t.Run("real", func(t *testing.T) { wantEveryImport(t, sample.Real(t, "cd3/export")) })
+}
+
+func wantEveryImport(t *testing.T, dir string) {
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.sh"))
 	if len(paths) == 0 {
-		t.Skip("no CD3 export beside the repository")
+		t.Fatalf("%s has no scripts", dir)
 	}
 	for _, path := range paths {
 		src, err := os.ReadFile(path)

@@ -10,9 +10,6 @@ import (
 )
 
 func TestLastSyncOutlivesACheckout(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not on PATH")
-	}
 	dir := t.TempDir()
 	if got := LastSync(t.Context(), dir); !got.IsZero() {
 		t.Errorf("without a lock file: %s", got)

@@ -11,9 +11,7 @@ func withNeighbours(t *testing.T) (f *Folder, top string, files map[string][]byt
 	top = t.TempDir()
 	must(t, os.MkdirAll(filepath.Join(top, "live/envs"), 0o755))
 	link := filepath.Join(t.TempDir(), "link")
-	if err := os.Symlink(filepath.Join(top, "live"), link); err != nil {
-		t.Skip("this account cannot make links")
-	}
+	must(t, os.Symlink(filepath.Join(top, "live"), link))
 	f = acquire(t, link)
 	files = map[string][]byte{}
 	for _, name := range []string{"prod.tfvars", "live/prod.tfvars", "live/envs/prod.tfvars"} {

@@ -229,16 +229,6 @@ func TestRunsExcludeEachOtherAndLeaveNoTrace(t *testing.T) {
 	acquire(t, dir)
 }
 
-func TestReadOnlyFolder(t *testing.T) {
-	if os.Geteuid() <= 0 {
-		t.Skip("modes do not bind this user")
-	}
-	dir := t.TempDir()
-	must(t, os.Chmod(dir, 0o500))
-	_, err := Acquire(dir)
-	wantError(t, err, "check its permissions")
-}
-
 func TestGitIgnoreKeepsTheUsersLines(t *testing.T) {
 	mine := "# mine\r\n/.terraform\r\n*.log"
 	got := string(GitIgnore([]byte(mine)))

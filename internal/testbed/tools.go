@@ -35,16 +35,17 @@ func Tool(t testing.TB, name string) string {
 			return path
 		}
 	}
-	missing(t, name)
+	Missing(t, name+": run `make tools`")
 	return ""
 }
 
-func missing(t testing.TB, what string) {
+// Missing skips a test for something that the machine lacks, or fails it if CI is set.
+func Missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
-		t.Fatalf("%s is missing: run `make tools`", what)
+		t.Fatalf("the test needs %s", what)
 	}
-	t.Skipf("%s is missing: run `make tools`", what)
+	t.Skipf("the test needs %s", what)
 }
 
 const mirrorConfig = `provider_installation {
@@ -60,7 +61,7 @@ func (b *Bed) installTools(s settings) []string {
 	b.T.Helper()
 	mirror := filepath.Join(toolsDir(b.T), "mirror")
 	if !exists(mirror) {
-		missing(b.T, "the provider mirror")
+		Missing(b.T, "the provider mirror: run `make tools`")
 	}
 	var env []string
 	if s.shortcuts {

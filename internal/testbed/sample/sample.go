@@ -37,6 +37,9 @@ func Path(t testing.TB, name string) string {
 // Whatever such a test checks must also be checked on a file in testdata.
 func Real(t testing.TB, name string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the extra run on real files")
+	}
 	path := filepath.Join(Root(t), "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
 		if os.Getenv("CI") != "" {

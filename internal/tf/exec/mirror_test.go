@@ -37,9 +37,7 @@ func linkedTree(t *testing.T) (top string, files []string) {
 		"live/common.auto.tfvars": filepath.Join(top, "shared/common.tfvars"),
 		"live/alias.auto.tfvars":  "envs/prod.tfvars",
 	} {
-		if err := os.Symlink(target, filepath.Join(top, name)); err != nil {
-			t.Skip("this account cannot make links")
-		}
+		must(t, os.Symlink(target, filepath.Join(top, name)))
 	}
 	return top, files
 }
