@@ -51,6 +51,9 @@ func (b *Book) dropDown(sheet string, col Column, column, from, to int) error {
 	list.Sqref = cell.Name(from, column) + ":" + cell.Name(to, column)
 	if col.List != "" {
 		list.SetSqrefDropList(listPrefix + col.List)
+		// When rows shift, excelize takes a name that is not defined for a cell, and fails. So the name
+		// gets a value until ListsPage gives it its own. The only error is that it has one already.
+		_ = b.file.SetDefinedName(&excelize.DefinedName{Name: listPrefix + col.List, RefersTo: "0"})
 	} else if len(col.Choices) == 0 || list.SetDropList(col.Choices) != nil {
 		return nil
 	}
