@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -194,4 +195,52 @@ func TestOnlyTheWriteProxyTakesWrites(t *testing.T) {
 		t.Errorf("the usual address answered %d, and the simulator noted %v", status, w.sim.Writes())
 	}
 	ocisim.Find[core.Vcn](w.sim.Console(), "first")
+}
+
+func TestWritesCreateWhatComesWithAnObject(t *testing.T) {
+	w := startWriter(t, ocisim.Small)
+	c := w.sim.Console()
+	root := c.CompartmentID()
+	drg := c.CreateDRG("edge")
+	cpe := ocisim.Add(c, &core.Cpe{IpAddress: new("203.0.113.10")})
+	server := ocisim.Find[core.Instance](c, "web-1")
+	subnet := ocisim.Find[core.Subnet](c, "web")
+	for call, body := range map[string]fields{
+		"POST /ipsecConnections": {
+			"compartmentId": root, "displayName": "office", "drgId": drg.Id, "cpeId": cpe.Id,
+			"staticRoutes": []string{"192.168.0.0/16"},
+		},
+		"POST /remotePeeringConnections": {"compartmentId": root, "displayName": "west", "drgId": drg.Id},
+		"POST /vnicAttachments": {
+			"instanceId": server.Id, "createVnicDetails": fields{"displayName": "second", "subnetId": subnet.Id},
+		},
+	} {
+		if status, reply := w.send(call, body); status != http.StatusOK {
+			t.Fatalf("%s: %d %v", call, status, reply)
+		}
+	}
+	var attachments []string
+	for _, attachment := range ocisim.Where[core.DrgAttachment](c) {
+		attachments = append(attachments, *attachment.DisplayName)
+	}
+	slices.Sort(attachments)
+	want(t, "DRG attachments", attachments, []string{
+		"DRG Attachment for IPSec Tunnel: office-1",
+		"DRG Attachment for IPSec Tunnel: office-2",
+		"DRG Attachment for RPC: west",
+	})
+	want(t, "an attached VNIC is primary", *ocisim.Find[core.Vnic](c, "second").IsPrimary, false)
+}
+
+func TestOnlyAPrivateBalancerFitsAPrivateSubnet(t *testing.T) {
+	w := startWriter(t, ocisim.Tiny)
+	c := w.sim.Console()
+	subnet := ocisim.Edit(c, "web", func(s *core.Subnet) { s.ProhibitPublicIpOnVnic = new(true) })
+	for private, wanted := range map[bool]int{true: http.StatusOK, false: http.StatusBadRequest} {
+		status, _ := w.send("POST https://iaas.us-ashburn-1.oraclecloud.com/20170115/loadBalancers", fields{
+			"compartmentId": c.CompartmentID(), "displayName": "shop", "shapeName": "100Mbps",
+			"subnetIds": []*string{subnet.Id}, "isPrivate": private,
+		})
+		want(t, "status", status, wanted)
+	}
 }
