@@ -3,15 +3,13 @@ package ocisim
 import (
 	"crypto/rand"
 	"crypto/rsa"
-	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -50,20 +48,13 @@ func (s *Sim) keyID() string { return s.tenancy + "/" + s.UserID() + "/" + Finge
 
 // ConfigurationProvider signs in an SDK client in this process.
 func (s *Sim) ConfigurationProvider() common.ConfigurationProvider {
-	return common.NewRawConfigurationProvider(s.tenancy, s.UserID(), s.regions[0], Fingerprint, string(s.keyPEM()), nil)
+	key := string(s.keyPEM())
+	return common.NewRawConfigurationProvider(s.tenancy, s.UserID(), s.regions[0], Fingerprint, key, nil)
 }
 
 // HTTPClient reaches the simulator from this process. Go reads the proxy
 // variables only once, so they cannot serve several simulators.
-func (s *Sim) HTTPClient() *http.Client {
-	roots := x509.NewCertPool()
-	roots.AddCert(s.proxy.ca)
-	return &http.Client{Transport: &http.Transport{
-		Proxy:               http.ProxyURL(&url.URL{Scheme: "http", Host: s.proxy.address}),
-		TLSClientConfig:     &tls.Config{RootCAs: roots},
-		MaxIdleConnsPerHost: 64,
-	}}
-}
+func (s *Sim) HTTPClient() *http.Client { return s.proxy.httpClient() }
 
 // WriteCredentials makes dir a home folder, with .oci/config, .oci/key.pem and
 // the proxy's CA. It returns the variables that send a child process to the
@@ -73,46 +64,42 @@ func (s *Sim) WriteCredentials(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, key := filepath.Join(dir, ".oci", "config"), filepath.Join(dir, ".oci", "key.pem")
-	ca := filepath.Join(dir, "certs", "ca.pem")
-	for path, content := range map[string][]byte{
-		config: fmt.Appendf(nil, "[DEFAULT]\nuser=%s\nfingerprint=%s\ntenancy=%s\nregion=%s\nkey_file=%s\n",
-			s.UserID(), Fingerprint, s.tenancy, s.regions[0], key),
-		key: s.keyPEM(),
-		ca:  pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.proxy.ca.Raw}),
-	} {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return nil, err
-		}
-		if err := os.WriteFile(path, content, 0o600); err != nil {
-			return nil, err
-		}
+	config := filepath.Join(dir, ".oci", "config")
+	key := filepath.Join(dir, ".oci", "key.pem")
+	certs := filepath.Join(dir, "certs")
+	profile := fmt.Appendf(nil, "[DEFAULT]\nuser=%s\nfingerprint=%s\ntenancy=%s\nregion=%s\nkey_file=%s\n",
+		s.UserID(), Fingerprint, s.tenancy, s.regions[0], key)
+	if err := errors.Join(writePrivateFile(config, profile), writePrivateFile(key, s.keyPEM())); err != nil {
+		return nil, err
 	}
-	env := []string{
-		"HTTPS_PROXY=http://" + s.proxy.address,
-		"HTTP_PROXY=http://" + s.proxy.address,
-		"SSL_CERT_FILE=" + ca,
-		"SSL_CERT_DIR=" + filepath.Dir(ca),
-		"OCI_CONFIG_FILE=" + config,
+	env, err := s.proxy.env(filepath.Join(certs, "ca.pem"))
+	if err != nil {
+		return nil, err
+	}
+	return append(env,
+		"SSL_CERT_DIR="+certs,
+		"OCI_CONFIG_FILE="+config,
 		// Unless it is given a profile, the provider prefers the account's own
 		// ~/.oci/config to every variable.
 		"OCI_CONFIG_FILE_PROFILE=DEFAULT",
-		"TF_HOME_OVERRIDE=" + dir,
+		"TF_HOME_OVERRIDE="+dir,
+	), nil
+}
+
+func writePrivateFile(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
-	if runtime.GOOS != "linux" {
-		// There Go asks the system for its roots, and ignores SSL_CERT_FILE.
-		env = append(env, "OCI_DEFAULT_CERTS_PATH="+ca, "custom_cert_location="+ca)
-	}
-	return env, nil
+	return os.WriteFile(path, content, 0o600)
 }
 
 // Isolate returns an environment without the variables that could lead a child
 // process to a real tenancy, or around the proxy.
 func Isolate(env []string) []string {
+	prefixes := []string{"OCI_", "TF_VAR_", "TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR", "KUBERNETES_"}
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return strings.HasSuffix(name, "_PROXY") || slices.ContainsFunc(
-			[]string{"OCI_", "TF_VAR_", "TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR", "KUBERNETES_"},
-			func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		startsName := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+		return strings.HasSuffix(name, "_PROXY") || slices.ContainsFunc(prefixes, startsName)
 	})
 }

@@ -7,10 +7,13 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
+	"encoding/pem"
 	"io"
 	"log"
 	"net"
 	"net/http"
+	"net/url"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -26,6 +29,7 @@ type proxy struct {
 	// unresolved holds the first labels of the host names that DNS does not know.
 	unresolved sync.Map
 
+	// outer takes the CONNECT requests, and hands each tunnel to inner, which serves the API.
 	outer, inner *http.Server
 	tunnels      chan net.Conn
 	done         chan struct{}
@@ -35,14 +39,16 @@ type proxy struct {
 func startProxy(api http.Handler) (*proxy, error) {
 	p := &proxy{tunnels: make(chan net.Conn), done: make(chan struct{})}
 	var err error
-	if p.key, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader); err != nil {
+	p.key, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
 		return nil, err
 	}
 	root := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "tfsync simulator"},
-		IsCA:    true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		Subject: pkix.Name{CommonName: "tfsync simulator"}, IsCA: true, BasicConstraintsValid: true,
+		KeyUsage: x509.KeyUsageCertSign,
 	}
-	if p.ca, err = p.sign(root, root); err != nil {
+	p.ca, err = p.sign(root, root)
+	if err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -67,8 +73,34 @@ func (p *proxy) close() {
 	})
 }
 
+// httpClient reaches the proxy from this process.
+func (p *proxy) httpClient() *http.Client {
+	roots := x509.NewCertPool()
+	roots.AddCert(p.ca)
+	return &http.Client{Transport: &http.Transport{
+		Proxy:               http.ProxyURL(&url.URL{Scheme: "http", Host: p.address}),
+		TLSClientConfig:     &tls.Config{RootCAs: roots},
+		MaxIdleConnsPerHost: 64,
+	}}
+}
+
+// env writes the proxy's CA to a file, and returns the variables that make a child process use and trust the proxy.
+func (p *proxy) env(caFile string) ([]string, error) {
+	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.ca.Raw})
+	if err := writePrivateFile(caFile, ca); err != nil {
+		return nil, err
+	}
+	env := []string{"HTTPS_PROXY=http://" + p.address, "HTTP_PROXY=http://" + p.address, "SSL_CERT_FILE=" + caFile}
+	if runtime.GOOS != "linux" {
+		// There Go asks the system for its roots, and ignores SSL_CERT_FILE.
+		env = append(env, "OCI_DEFAULT_CERTS_PATH="+caFile, "custom_cert_location="+caFile)
+	}
+	return env, nil
+}
+
 func (p *proxy) sign(template, issuer *x509.Certificate) (*x509.Certificate, error) {
-	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().AddDate(0, 0, 30)
+	template.NotBefore = time.Now().Add(-time.Hour)
+	template.NotAfter = time.Now().AddDate(0, 0, 30)
 	der, err := x509.CreateCertificate(rand.Reader, template, issuer, &p.key.PublicKey, p.key)
 	if err != nil {
 		return nil, err

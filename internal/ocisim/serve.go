@@ -68,7 +68,8 @@ func statusReply(status int) Reply {
 	case http.StatusNotFound:
 		return Failure(status, "NotAuthorizedOrNotFound", "Authorization failed or requested resource not found.")
 	case http.StatusUnauthorized:
-		return Failure(status, "NotAuthenticated", "The required information to complete authentication was not provided or was incorrect.")
+		return Failure(status, "NotAuthenticated",
+			"The required information to complete authentication was not provided or was incorrect.")
 	}
 	return Failure(status, strings.ReplaceAll(http.StatusText(status), " ", ""), http.StatusText(status))
 }

@@ -2,18 +2,12 @@ package ocisim
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -70,7 +64,7 @@ func conflict(format string, args ...any) error {
 	return refuse(http.StatusConflict, "Conflict", format, args...)
 }
 
-// notSimulated is no answer of OCI's. Its status is one that no client retries.
+// notSimulated refuses what OCI would do but the simulator cannot. Its status is one that no client retries.
 func notSimulated(format string, args ...any) error {
 	return refuse(http.StatusBadRequest, "NotSimulated", format, args...)
 }
@@ -129,37 +123,22 @@ func (p *WriteProxy) Accepted() int {
 }
 
 // HTTPClient reaches the proxy from this process.
-func (p *WriteProxy) HTTPClient() *http.Client {
-	roots := x509.NewCertPool()
-	roots.AddCert(p.proxy.ca)
-	return &http.Client{Transport: &http.Transport{
-		Proxy:           http.ProxyURL(&url.URL{Scheme: "http", Host: p.proxy.address}),
-		TLSClientConfig: &tls.Config{RootCAs: roots},
-	}}
-}
+func (p *WriteProxy) HTTPClient() *http.Client { return p.proxy.httpClient() }
 
 // Env writes the proxy's CA to a folder, and returns the variables that send
 // Terraform to the proxy. They go after those of WriteCredentials.
 func (p *WriteProxy) Env(dir string) ([]string, error) {
-	ca := filepath.Join(dir, "write-proxy.pem")
-	content := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.proxy.ca.Raw})
-	if err := os.WriteFile(ca, content, 0o600); err != nil {
+	env, err := p.proxy.env(filepath.Join(dir, "write-proxy.pem"))
+	if err != nil {
 		return nil, err
 	}
-	env := []string{
-		"HTTPS_PROXY=http://" + p.proxy.address,
-		"HTTP_PROXY=http://" + p.proxy.address,
-		"SSL_CERT_FILE=" + ca,
+	return append(env,
 		// Nothing here is ever half done, so waiting for a refusal to pass only
 		// costs time. The provider would retry a 409 for two minutes, and a 404
 		// for four after a write to identity, unless it has nowhere to note that write.
 		"OCI_disable_409_retry=true",
-		"OCI_GO_SDK_EC_CONFIG=file," + filepath.Join(dir, "no-such-folder", "window"),
-	}
-	if runtime.GOOS != "linux" {
-		env = append(env, "OCI_DEFAULT_CERTS_PATH="+ca, "custom_cert_location="+ca)
-	}
-	return env, nil
+		"OCI_GO_SDK_EC_CONFIG=file,"+filepath.Join(dir, "no-such-folder", "window"),
+	), nil
 }
 
 // serve answers writes and their work requests, and passes reads on.
