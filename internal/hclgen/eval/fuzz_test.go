@@ -2,6 +2,7 @@ package eval
 
 import (
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -21,6 +22,7 @@ func FuzzExpressionsAgreeWithHCL(f *testing.F) {
 	for _, expr := range []string{
 		`local.data.list[1]`, `"%{for v in local.data.list}${v};%{endfor}"`, `(!local.data.on ? null : local.data).list[*]`,
 		`{ for k, v in local.data.map : upper(k) => v... if v != "" }`, `try(local.data.none, length(local.data.list))`,
+		`{ for v in toset(["b", "a"]) : v => v == 1 }`, `setunion([2, 1], [1])`, `local.data.map[*].a`, `"${true}" && "true"`,
 		`lookup(merge(local.data.map, null), "b", -1)`, `flatten([[local.data.map], []])`, `join("-", toset(["b", "a"]))`,
 	} {
 		f.Add(expr)
@@ -37,6 +39,10 @@ func FuzzExpressionsAgreeWithHCL(f *testing.F) {
 			Configured: func(model.Ref) any { return nil },
 		}
 		expr := m.Locals["it"].Expr
+		// HCL has a value for "local" alone, but Terraform refuses it.
+		if slices.ContainsFunc(expr.Variables(), func(ref hcl.Traversal) bool { return len(ref) < 2 }) {
+			return
+		}
 		got, err := New(m, nil, hooks).Value(expr, nil)
 		locals := cty.ObjectVal(map[string]cty.Value{"data": lang.Constant(m.Locals["data"])})
 		ctx := &hcl.EvalContext{Variables: map[string]cty.Value{"local": locals}, Functions: lang.Functions(expr)}

@@ -33,6 +33,16 @@ func TestEachSpellingGivesTheSameValue(t *testing.T) {
 	}
 }
 
+// The lines of a secret are hidden by its range.
+func TestAYAMLValueEndsOnItsLastLine(t *testing.T) {
+	for _, value := range []string{"|\n  one\n  two", "'one\n\n  two'", "[\n  one\n ]", "\n  - one\n  - two"} {
+		object, _ := parsed(t, "a: "+value+"\nb: 1\n", YAML).(*hclsyntax.ObjectConsExpr)
+		if got := object.Items[0].ValueExpr.Range().End.Line; got != 3 {
+			t.Errorf("%q ends on line %d, want 3", value, got)
+		}
+	}
+}
+
 func TestABrokenFileIsNamed(t *testing.T) {
 	for source, format := range map[string]Format{`{"a": [1,}`: JSON, "a: [1\nb: 2\n": YAML} {
 		_, err := Parse("config/values", []byte(source), format)
@@ -47,6 +57,9 @@ func TestEditsKeepTheLayout(t *testing.T) {
 		return f.Insert(object, len(object.Items), f.Item(object, "new", "no: #x"))
 	}
 	removeLast := func(f File, object *hclsyntax.ObjectConsExpr) Edit { return f.Remove(object, len(object.Items)-1) }
+	replaceFirst := func(f File, object *hclsyntax.ObjectConsExpr) Edit {
+		return f.Replace(object.Items[0].ValueExpr.Range(), f.Literal([]any{"x"}))
+	}
 	for _, c := range []struct {
 		format       Format
 		edit         func(File, *hclsyntax.ObjectConsExpr) Edit
@@ -56,6 +69,7 @@ func TestEditsKeepTheLayout(t *testing.T) {
 		{JSON, add, "{\r\n  \"a\": 1\r\n}", "{\r\n  \"a\": 1,\r\n  \"new\": \"no: #x\"\r\n}"},
 		{JSON, add, `{"a": 1}`, `{"a": 1, "new": "no: #x"}`},
 		{JSON, removeLast, "{\n  \"a\": 1,\n  \"b\": [2]\n}", "{\n  \"a\": 1\n}"},
+		{YAML, replaceFirst, "a:\n- 1\n- 2\nb: 3\n", "a: [x]\nb: 3\n"},
 		{YAML, add, "a: 1 # one\n", "a: 1 # one\nnew: \"no: #x\"\n"},
 		{YAML, removeLast, "é: 1 # one\nb:\n  - 2\n", "é: 1 # one\n"},
 	} {

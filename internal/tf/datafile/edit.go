@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,12 +39,18 @@ func (f File) Replace(at hcl.Range, text string) Edit {
 	if f.Format == HCL {
 		return f.InHCL(at, func(s *splice.Set) { s.Replace(at, text) })
 	}
+	// A sequence in block style may be in the column of its key, where no other value can be.
+	if blockSequence.Match(at.SliceBytes(f.Source)) && !strings.Contains(text, "\n") && !strings.HasPrefix(text, "- ") {
+		return f.rewrite(at, f.afterKey(at.Start.Byte), at.End.Byte, " "+text)
+	}
 	// YAML writes null as nothing at all.
 	if at.Empty() && at.Start.Byte > 0 && f.Source[at.Start.Byte-1] != ' ' {
 		text = " " + text
 	}
 	return f.rewrite(at, at.Start.Byte, at.End.Byte, indent(text, f.margin(at.Start.Byte)))
 }
+
+var blockSequence = regexp.MustCompile(`^-(\s|$)`)
 
 func (f File) rewrite(at hcl.Range, start, end int, text string) Edit {
 	return Edit{File: f, At: at, start: start, end: end, text: text}
@@ -62,7 +69,7 @@ func (f File) Insert(collection hclsyntax.Expression, index int, item string) Ed
 	case len(items) == 0:
 		return f.insertFirst(at, item)
 	case !f.HasBrackets(collection):
-		return f.insertLine(at, items, index, item)
+		return f.insertLine(collection, index, item)
 	}
 	beside := items[min(index, len(items)-1)].Start.Byte
 	item = indent(item, f.margin(beside))
@@ -100,9 +107,10 @@ func (f File) insertFirst(at hcl.Range, item string) Edit {
 }
 
 // insertLine adds an item to a collection in YAML's block style.
-func (f File) insertLine(at hcl.Range, items []hcl.Range, index int, item string) Edit {
-	margin := strings.Repeat(" ", at.Start.Byte-f.lineStart(at.Start.Byte))
-	if f.Source[at.Start.Byte] == '-' {
+func (f File) insertLine(collection hclsyntax.Expression, index int, item string) Edit {
+	items, at := Items(collection), collection.Range()
+	margin := strings.Repeat(" ", f.column(at.Start.Byte))
+	if _, isTuple := collection.(*hclsyntax.TupleConsExpr); isTuple {
 		item = "- " + indent(item, "  ")
 	}
 	item = indent(item, margin)
@@ -134,23 +142,36 @@ func (f File) removeLines(collection hclsyntax.Expression, index int) Edit {
 	items, whole := Items(collection), collection.Range()
 	at := items[index]
 	_, isTuple := collection.(*hclsyntax.TupleConsExpr)
-	start := at.Start.Byte
-	if isTuple {
-		start = bytes.LastIndexByte(f.Source[:start], '-')
+	startOf := func(i int) int {
+		if isTuple {
+			return f.dashOf(whole, items[i])
+		}
+		return items[i].Start.Byte
 	}
+	start := startOf(index)
 	switch {
 	case len(items) == 1 && isTuple:
 		// Nothing at all would be null. Without indentation of its own, the brackets must join the key.
 		return f.rewrite(at, f.afterKey(whole.Start.Byte), whole.End.Byte, " []")
 	case len(items) == 1:
 		return f.rewrite(at, f.afterKey(whole.Start.Byte), whole.End.Byte, " {}")
-	case !f.startsLine(start):
+	case index == 0 && !f.startsLine(start):
 		// It shares its line with the dash of the element that it is in.
-		return f.rewrite(at, start, items[index+1].Start.Byte, "")
+		return f.rewrite(at, start, startOf(1), "")
 	}
 	end := f.lineEnd(at.End.Byte)
 	end += len(f.Source[end:]) - len(bytes.TrimPrefix(bytes.TrimPrefix(f.Source[end:], []byte("\r")), []byte("\n")))
 	return f.rewrite(at, f.lineStart(start), end, "")
+}
+
+// dashOf finds the dash before an element of a sequence in block style. All are in the column of the first.
+func (f File) dashOf(sequence, element hcl.Range) int {
+	first := sequence.Start.Byte
+	dash := []byte("\n" + strings.Repeat(" ", f.column(first)) + "-")
+	if i := bytes.LastIndex(f.Source[first:element.Start.Byte], dash); i >= 0 {
+		return first + i + len(dash) - 1
+	}
+	return first
 }
 
 // afterKey is where the text before a value ends, unless a comment ends it.
@@ -184,11 +205,15 @@ func Apply(edits []Edit) map[string][]byte {
 	return files
 }
 
-func applyRanges(source []byte, edits []Edit) (out []byte) {
-	newline := "\n"
+func lineEnding(source []byte) string {
 	if bytes.Contains(source, []byte("\r\n")) {
-		newline = "\r\n"
+		return "\r\n"
 	}
+	return "\n"
+}
+
+func applyRanges(source []byte, edits []Edit) (out []byte) {
+	newline := lineEnding(source)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return a.start - b.start })
 	done := 0
 	for _, e := range edits {
@@ -201,7 +226,15 @@ func applyRanges(source []byte, edits []Edit) (out []byte) {
 	return append(out, source[done:]...)
 }
 
-func (f File) lineStart(at int) int { return bytes.LastIndexByte(f.Source[:at], '\n') + 1 }
+// lineStart is after the byte-order mark on the first line.
+func (f File) lineStart(at int) int {
+	if i := bytes.LastIndexByte(f.Source[:at], '\n'); i >= 0 {
+		return i + 1
+	}
+	return at - len(bytes.TrimPrefix(f.Source[:at], []byte("\ufeff")))
+}
+
+func (f File) column(at int) int { return at - f.lineStart(at) }
 
 // lineEnd is the offset of the line break.
 func (f File) lineEnd(at int) int {

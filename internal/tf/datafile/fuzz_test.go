@@ -102,14 +102,28 @@ func (c collection) edit(f File, action, index int, text string) (Edit, any) {
 	return f.Remove(c.expr, index), slices.Delete(oldList, index, index+1)
 }
 
-// unusualYAML matches anchors, aliases, tags, explicit keys and directives. An edit among
-// them may give another value, which callers find by evaluating it.
-var unusualYAML = regexp.MustCompile(`[&*!?%]|<<`)
+// unusualYAML matches anchors, aliases, tags, explicit keys and directives, and a block of
+// text whose value depends on how it ends: with |+, in a line of spaces, or with no line break.
+var unusualYAML = regexp.MustCompile(`[&*!?%]|<<|[|>]\d?\+|(?s:[|>].*(\n[ \t]+\r?\n|[^\n]$))`)
+
+// isBestEffort reports whether a file has YAML in which an edit may give another value, which callers
+// find by evaluating it. Apart from unusualYAML, that is the short forms [a: b] and {a}.
+func isBestEffort(f File, collections []collection) bool {
+	for _, c := range collections {
+		for _, value := range c.values {
+			object, isObject := value.(*hclsyntax.ObjectConsExpr)
+			if f.HasBrackets(c.expr) && (value.Range().Empty() || isObject && !f.HasBrackets(object)) {
+				return true
+			}
+		}
+	}
+	return f.Format == YAML && unusualYAML.Match(f.Source)
+}
 
 func fuzzEdits(f *testing.F, format Format, sources ...string) {
 	for _, source := range sources {
 		for n := range uint8(12) {
-			f.Add([]byte(source), n/3, n, n/2, "no: #x")
+			f.Add([]byte(source), n/3, n, n/2, []string{"no: #x", "\x7f\u0085'", "a b"}[n%5%3])
 		}
 	}
 	f.Fuzz(func(t *testing.T, source []byte, which, action, index uint8, text string) {
@@ -127,7 +141,7 @@ func fuzzEdits(f *testing.F, format Format, sources ...string) {
 		edited := Apply([]Edit{edit})["values"]
 
 		before, err := decoded(source, format)
-		if err != nil || !reflect.DeepEqual(before, plainOf(tree)) || format == YAML && unusualYAML.Match(source) {
+		if err != nil || !reflect.DeepEqual(before, plainOf(tree)) || isBestEffort(file, collections) {
 			return
 		}
 		want := model.Path{"root"}.With(c.at...).Set(model.Object{"root": before}, changed)["root"]
@@ -154,13 +168,15 @@ func FuzzYAMLEdits(f *testing.F) {
 	fuzzEdits(f, YAML,
 		"# top\nname: 'wéb' # why\nports:\n- 80\n- 443\nrules:\n  - from: \"a\"\n    to:\n  - {x: 1, z: [2]}\n",
 		"---\r\ntext: |\r\n  one\r\n  two\r\nlist: [a, b]\r\nmap:\r\n  only: 1\r\n",
+		"- - a\n  - b\n-\n- # note - here\n  c\n- [d, {}]\n- >-\n  g\n\n- h\n  i\n",
+		"\ufeff-1: [d: e, {f}]\n", "\ufeff-1: a\n-2: b", "a: 1\rb: []\r", "?", "&0:0 0",
 		"base: &base\n  a: 1\nother:\n  <<: *base\n  b: !!str 2\n")
 }
 
 // A restated document has the wanted value, and one that had it already keeps every byte.
 func FuzzRestate(f *testing.F) {
 	f.Add([]byte("{\n  \"a\": [1, 2],\n  \"b\": {\"c\": null}\n}\n"), []byte(`{"a": [2, {"x": "<"}], "d": 1.5}`))
-	f.Add([]byte("\ufeff[\r\n\t\"a\"\r\n]"), []byte(`["b", "a", []]`))
+	f.Add([]byte("\ufeff[\r\n\t\"a\"\n]"), []byte(`["b", "a", []]`))
 	f.Fuzz(func(t *testing.T, source, wanted []byte) {
 		if hugeNumber.Match(source) || hugeNumber.Match(wanted) {
 			return

@@ -3,10 +3,12 @@ package datafile
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -47,7 +49,18 @@ func (f File) Literal(v any) string {
 			return v
 		}
 	}
+	if text, isText := v.(string); isText && f.Format == YAML {
+		return yamlQuoted(text)
+	}
 	return jsonText(v)
+}
+
+// notInYAML matches what JSON leaves as it is, but YAML refuses or takes for a line break.
+var notInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+
+func yamlQuoted(text string) string {
+	escape := func(char string) string { return fmt.Sprintf(`\u%04x`, []rune(char)[0]) }
+	return notInYAML.ReplaceAllStringFunc(jsonText(text), escape)
 }
 
 // needsNoQuotes matches text that YAML reads the same in block and flow style.
@@ -69,24 +82,29 @@ func (f File) Like(old hcl.Range, v any) string {
 		return f.Literal(v)
 	}
 	switch quote := f.Source[old.Start.Byte]; {
-	case quote == '\'' && !strings.Contains(text, "\n"):
+	case quote == '\'' && !strings.ContainsFunc(text, needsEscape):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	case quote == '"':
-		return jsonText(text)
+		return yamlQuoted(text)
 	}
 	return f.Literal(v)
 }
 
+// needsEscape reports whether single quotes, which have no escapes, cannot hold a character.
+func needsEscape(r rune) bool { return r != '\t' && !unicode.IsGraphic(r) }
+
 // Key writes a key for an object, with quotes if its other keys have them.
 func (f File) Key(object *hclsyntax.ObjectConsExpr, key string) string {
 	quoted := len(object.Items) > 0 && !slices.ContainsFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool {
-		return f.Source[item.KeyExpr.Range().Start.Byte] != '"'
+		return !bytes.HasPrefix(item.KeyExpr.Range().SliceBytes(f.Source), []byte(`"`))
 	})
 	switch {
 	case f.Format == HCL && quoted:
 		return model.Quote(key)
 	case f.Format == HCL:
 		return strings.TrimSuffix(lang.Item(key, ""), " = ")
+	case quoted && f.Format == YAML:
+		return yamlQuoted(key)
 	case quoted:
 		return jsonText(key)
 	}
@@ -149,7 +167,7 @@ func (f File) Copy(at hcl.Range) string {
 		source = withoutHCLComments(source)
 	case YAML:
 		source = withoutYAMLComments(source)
-		margin = strings.Repeat(" ", at.Start.Byte-f.lineStart(at.Start.Byte))
+		margin = strings.Repeat(" ", f.column(at.Start.Byte))
 	}
 	var lines []string
 	for line := range strings.Lines(string(source)) {

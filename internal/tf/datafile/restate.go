@@ -27,7 +27,7 @@ func Restate(name string, source []byte, value any) ([]byte, error) {
 		d.step = string(first[1])
 	}
 	at := root.Range()
-	return applyRanges(source, []Edit{d.rewrite(at, at.Start.Byte, at.End.Byte, d.edited(root, value))}), nil
+	return slices.Concat(source[:at.Start.Byte], []byte(d.edited(root, value)), source[at.End.Byte:]), nil
 }
 
 var firstIndent = regexp.MustCompile(`\n([ \t]+)\S`)
@@ -38,10 +38,7 @@ type document struct {
 	step string
 }
 
-// between returns text of the source with LF, as new text has it.
-func (d document) between(start, end int) string {
-	return strings.ReplaceAll(string(d.Source[start:end]), "\r\n", "\n")
-}
+func (d document) between(start, end int) string { return string(d.Source[start:end]) }
 
 func plainOf(expr hcl.Expression) any {
 	value, _ := expr.Value(nil) // it is a literal
@@ -156,5 +153,5 @@ func (d document) overLines(value any, at hcl.Range) string {
 		encoder.SetIndent(d.margin(at.Start.Byte), d.step)
 	}
 	_ = encoder.Encode(value) // a plain value always encodes
-	return strings.TrimSuffix(text.String(), "\n")
+	return strings.ReplaceAll(strings.TrimSuffix(text.String(), "\n"), "\n", lineEnding(d.Source))
 }

@@ -23,7 +23,13 @@ type yamlFile struct {
 	anchors map[*yaml.Node]hclsyntax.Expression
 }
 
+// rareLineBreak matches the other line breaks that the parser counts, by which its positions would be off.
+var rareLineBreak = regexp.MustCompile(`\r(?:[^\n]|$)|[\x{85}\x{2028}\x{2029}]`)
+
 func parseYAML(name string, source []byte) (hclsyntax.Expression, error) {
+	if !utf8.Valid(source) || rareLineBreak.Match(source) {
+		return nil, fmt.Errorf("%s cannot be edited as it is: save it as UTF-8, with LF or CRLF", name)
+	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(source, &document); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -45,7 +51,7 @@ func (f yamlFile) node(n *yaml.Node) (expr hclsyntax.Expression) {
 	switch n.Kind {
 	case yaml.AliasNode:
 		at := f.start(n)
-		at.End.Byte += len("*" + n.Value)
+		at = f.longer(at, len("*"+n.Value))
 		target := f.anchors[n.Alias]
 		if target == nil {
 			target = &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: at}
@@ -104,17 +110,27 @@ func (f yamlFile) start(n *yaml.Node) hcl.Range {
 	return hcl.Range{Filename: f.name, Start: at, End: at}
 }
 
+// longer moves the end of a range on by some bytes, and to the line that it is then on.
+func (f yamlFile) longer(at hcl.Range, by int) hcl.Range {
+	end := min(at.End.Byte+by, len(f.source))
+	at.End.Line += bytes.Count(f.source[at.End.Byte:end], []byte("\n"))
+	at.End.Byte = end
+	return at
+}
+
 // closing is all up to the bracket that ends a collection in flow style.
 var closing = regexp.MustCompile(`^(?:[\s,\[{]|#.*)*[\]}]`)
 
 // around is the range of a collection with some items.
 func (f yamlFile) around(n *yaml.Node, items []hcl.Range) hcl.Range {
 	at := f.start(n)
+	// The pair in [a: b] is a mapping in flow style that has no braces.
+	isBarePair := n.Kind == yaml.MappingNode && !bytes.HasPrefix(f.source[at.Start.Byte:], []byte("{"))
 	if len(items) > 0 {
 		at.End = items[len(items)-1].End
 	}
-	if n.Style&yaml.FlowStyle != 0 {
-		at.End.Byte += len(closing.Find(f.source[at.End.Byte:]))
+	if n.Style&yaml.FlowStyle != 0 && !isBarePair {
+		at = f.longer(at, len(closing.Find(f.source[at.End.Byte:])))
 	}
 	return at
 }
@@ -127,12 +143,12 @@ func (f yamlFile) scalar(n *yaml.Node) hclsyntax.Expression {
 	value := cty.StringVal(n.Value)
 	switch {
 	case n.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) != 0:
-		at.End.Byte += len(quoted.Find(rest))
+		at = f.longer(at, len(quoted.Find(rest)))
 	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
 		header := bytes.IndexByte(rest, '\n') + 1
-		at.End.Byte += header + lengthOfWords(rest[header:], n.Value)
+		at = f.longer(at, header+lengthOfWords(rest[header:], n.Value))
 	default:
-		at.End.Byte += lengthOfWords(rest, n.Value)
+		at = f.longer(at, lengthOfWords(rest, n.Value))
 		value = plainScalar(n.Value)
 	}
 	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: at}
@@ -141,9 +157,13 @@ func (f yamlFile) scalar(n *yaml.Node) hclsyntax.Expression {
 // lengthOfWords is how far into a source the words of a text reach, however they are folded over lines.
 func lengthOfWords(source []byte, text string) (length int) {
 	for word := range bytes.FieldsSeq([]byte(text)) {
-		length += max(bytes.Index(source[length:], word), 0) + len(word)
+		i := bytes.Index(source[length:], word)
+		if i < 0 {
+			break
+		}
+		length += i + len(word)
 	}
-	return min(length, len(source))
+	return length
 }
 
 // plainScalar reads unquoted text as yamldecode does, to which "no" is false.

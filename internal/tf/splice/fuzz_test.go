@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -84,6 +85,8 @@ func FuzzListEdits(f *testing.F) {
 		"# top\nresource \"a\" \"b\" {\n  x = [1, 2] # two\n\n  rule { y = f(1, \"a\") }\n}\n\nz   =   {}\n",
 		"\ufefftags = {\r\n\ta = 1, # one\r\n\t\"b c\" : [\r\n\t\t2,\r\n\t\t3\r\n\t]\r\n}",
 		"a = {\n  text = <<-EOT\n    x\n  EOT\n  b = { c = 1 /* c */, d = (2) }\n}\n",
+		"a = [ 1 # \x00\n    , 2\n    , 3 /* c */ ,\n]\nb = { c = 1, d = [4,\n5]\n}\n",
+		"a = [<<A\nx\nA\n, 2]\nb = { c = <<B\ny\nB\n}\n/* c */ d = { /* e\n*/ f = 1 }",
 	} {
 		for list := range uint8(5) {
 			for action := range uint8(4) {
@@ -93,7 +96,7 @@ func FuzzListEdits(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source []byte, list, action, index uint8) {
 		before, err := lang.ParseFile(name, source)
-		if err != nil || bytes.Contains(source, []byte("added_item")) {
+		if err != nil || !utf8.Valid(source) || bytes.Contains(source, []byte("added_item")) {
 			return
 		}
 		set := New(map[string][]byte{name: source})

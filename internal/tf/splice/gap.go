@@ -5,16 +5,53 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // A List is edited by rewriting the gaps between the items that stay. The items themselves are never touched.
 
 // hole marks the place of a removed item in a gap's text.
-const hole = "\x00"
+const hole = "\x00removed\x00"
 
 var holeAndComma = regexp.MustCompile(hole + `[ \t]*,`)
 
 func withoutHoles(text string) string { return strings.ReplaceAll(text, hole, "") }
+
+// breakInComment stands for a line break inside /* */, where no item can be inserted.
+const breakInComment = "\x00break\x00"
+
+var commentOrComma = regexp.MustCompile(`(?s)/\*.*?\*/|(?:#|//)[^\n]*|,`)
+
+// normalised returns a gap with LF, in which each comment is on one line, and
+// whose only comma, if it has any, comes right after the item before.
+func (g gap) normalised() gap {
+	hasComma := false
+	g.text = strings.ReplaceAll(g.text, "\r\n", "\n")
+	g.text = holeAndComma.ReplaceAllString(g.text, hole)
+	g.text = commentOrComma.ReplaceAllStringFunc(g.text, func(match string) string {
+		if match == "," {
+			hasComma = true
+			return ""
+		}
+		return strings.ReplaceAll(match, "\n", breakInComment)
+	})
+	if hasComma && !g.first {
+		g.text = "," + g.text
+	}
+	return g
+}
+
+// endsInHeredoc reports whether an item ends with a heredoc's marker, which must be alone on its line.
+func endsInHeredoc(item []byte) bool {
+	if !bytes.Contains(item, []byte("<<")) {
+		return false
+	}
+	tokens, _ := hclsyntax.LexConfig(slices.Concat(item, []byte("\n")), "", hcl.InitialPos)
+	// The last two are the line break and the end of the text.
+	return len(tokens) > 2 && tokens[len(tokens)-3].Type == hclsyntax.TokenCHeredoc
+}
 
 // gap is all that lies between two items that stay, or between a bracket and one.
 type gap struct {
@@ -22,7 +59,9 @@ type gap struct {
 	text string
 	// first and last say that the gap touches the opening or the closing bracket.
 	first, last bool
-	inserted    []Item
+	// previous is the text of the item before.
+	previous []byte
+	inserted []Item
 	// outer is the indentation of the brackets, and inner that of the items.
 	outer, inner string
 }
@@ -51,12 +90,12 @@ func (l *List) edits(replacements []edit) (edits []edit) {
 			continue
 		}
 		if g.text != "" || len(g.inserted) > 0 || mustUnfold {
-			g.text = strings.ReplaceAll(g.text+between(copied, gapEnd), "\r\n", "\n")
-			g.text = holeAndComma.ReplaceAllString(g.text, hole)
-			edits = append(edits, edit{gapStart, gapEnd, l.fill(g)})
+			g.text += between(copied, gapEnd)
+			text := strings.ReplaceAll(l.fill(g.normalised()), breakInComment, "\n")
+			edits = append(edits, edit{gapStart, gapEnd, text})
 		}
 		if !g.last {
-			g = gap{outer: outer, inner: inner}
+			g = gap{previous: l.items[i].SliceBytes(l.source), outer: outer, inner: inner}
 			gapStart = l.items[i].End.Byte
 			copied = gapStart
 		}
@@ -82,7 +121,7 @@ func (l *List) fill(g gap) string {
 	switch {
 	case l.kind == file:
 		return l.fillTopLevel(g)
-	case leavesEmpty && strings.Trim(g.text, hole+" \t\n") == "":
+	case leavesEmpty && strings.TrimSpace(withoutHoles(g.text)) == "":
 		return ""
 	case strings.Contains(g.text, "\n"):
 		return l.fillLines(g)
@@ -152,6 +191,9 @@ func (l *List) fillLines(g gap) string {
 	hasComma := strings.HasPrefix(strings.TrimSpace(head), ",")
 	if l.kind == tuple && !g.first && len(g.inserted) > 0 && !hasComma {
 		head = "," + head
+	}
+	if strings.HasPrefix(head, ",") && endsInHeredoc(g.previous) {
+		head = "\n" + g.inner + head
 	}
 
 	var added []string
