@@ -374,11 +374,15 @@ func mustEdit(t *testing.T, code *Code, e *model.Estate) map[string][]byte {
 }
 
 func TestRenderReadAndEditAgree(t *testing.T) {
+	seeds := uint64(25)
+	if testing.Short() {
+		seeds = 5
+	}
 	for _, form := range []form{
 		{layout: HCL}, {layout: HCL, files: ByCompartment},
 		{layout: TFVars}, {layout: TFVars, files: ByCompartment}, {layout: TFVars, typed: true},
 	} {
-		for seed := range uint64(seeds) {
+		for seed := range seeds {
 			t.Run(fmt.Sprint(form, "/", seed), func(t *testing.T) {
 				g, layout := newGenerator(seed), form.layout
 				for range 2 + g.IntN(8) {
@@ -412,5 +416,3 @@ func TestRenderReadAndEditAgree(t *testing.T) {
 		}
 	}
 }
-
-const seeds = 25

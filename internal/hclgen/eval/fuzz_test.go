@@ -20,16 +20,20 @@ var hugeNumber = regexp.MustCompile(`[0-9]{4}|[0-9][eE]`)
 // Where the evaluator and HCL's own both know an expression's value, it is the same.
 func FuzzExpressionsAgreeWithHCL(f *testing.F) {
 	for _, expr := range []string{
-		`local.data.list[1]`, `"%{for v in local.data.list}${v};%{endfor}"`, `(!local.data.on ? null : local.data).list[*]`,
+		`local.data.list[1]`, `"%{for v in local.data.list}${v};%{endfor}"`,
+		`(!local.data.on ? null : local.data).list[*]`,
 		`{ for k, v in local.data.map : upper(k) => v... if v != "" }`, `try(local.data.none, length(local.data.list))`,
-		`{ for v in toset(["b", "a"]) : v => v == 1 }`, `setunion([2, 1], [1])`, `local.data.map[*].a`, `"${true}" && "true"`,
-		`lookup(merge(local.data.map, null), "b", -1)`, `flatten([[local.data.map], []])`, `join("-", toset(["b", "a"]))`,
+		`{ for v in toset(["b", "a"]) : v => v == 1 }`, `setunion([2, 1], [1])`, `local.data.map[*].a`,
+		`"${true}" && "true"`,
+		`lookup(merge(local.data.map, null), "b", -1)`, `flatten([[local.data.map], []])`,
+		`join("-", toset(["b", "a"]))`,
 	} {
 		f.Add(expr)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		const data = `data = { on = true, list = [1, "two"], map = { a = "x" } }`
-		m, err := lang.ParseModule(map[string][]byte{"main.tf": []byte("locals {\n" + data + "\nit = " + text + "\n}\n")})
+		source := "locals {\n" + data + "\nit = " + text + "\n}\n"
+		m, err := lang.ParseModule(map[string][]byte{"main.tf": []byte(source)})
 		if err != nil || hugeNumber.MatchString(text) {
 			return
 		}

@@ -27,7 +27,8 @@ func runOf(source string) (*Run, error) {
 func FuzzExpressionsAgreeWithHCL(f *testing.F) {
 	for _, expr := range []string{
 		`local.data.list[1]`, `local.data["map"].a`, `(local.data.on ? local.data : null).list[*]`,
-		`{ for k, v in local.data.map : upper(k) => "${v}!" if v != "" }`, `try(local.data.none, length(local.data.list))`,
+		`{ for k, v in local.data.map : upper(k) => "${v}!" if v != "" }`,
+		`try(local.data.none, length(local.data.list))`,
 		`merge(local.data.map, { b = 2 })[element(["a", "b"], 1)]`, `concat([local.data.list, [3]]...)[1 + 1]`,
 	} {
 		f.Add(expr)

@@ -37,7 +37,7 @@ func listsIn(s *Set, f *lang.File) []*List {
 	return slices.Insert(lists, 0, s.File(name, f.Body))
 }
 
-// tokensOf returns the tokens that carry meaning, and apart from them the comments. Commas and line breaks are left out.
+// tokensOf returns a file's code and, apart from that, its comments. Commas and line breaks are left out.
 func tokensOf(source []byte) (code, comments []string) {
 	tokens, _ := hclsyntax.LexConfig(source, name, hcl.InitialPos)
 	for _, token := range tokens {
