@@ -96,3 +96,14 @@ func FuzzNumber(f *testing.F) {
 		}
 	})
 }
+
+func FuzzEqualFolded(f *testing.F) {
+	f.Add("LB-Listener", " lb listener!")
+	f.Add("VCNs", "VCN")
+	f.Add("Zürich\xff1", "ZÜRICH 1")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		if got := EqualFolded(a, b); got != (Fold(a) == Fold(b)) {
+			t.Fatalf("EqualFolded(%q, %q) = %v", a, b, got)
+		}
+	})
+}

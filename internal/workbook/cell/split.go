@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Split returns the items of a list, trimmed and still escaped. Blank items are
@@ -44,11 +45,32 @@ func CutLast(text, sep string) (before, after string) {
 // lower case, so that spelling variants compare equal.
 func Fold(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
+		if isFoldedAway(r) {
+			return -1
 		}
-		return -1
+		return unicode.ToLower(r)
 	}, text)
+}
+
+func isFoldedAway(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// EqualFolded reports whether two texts have the same Fold. It stops at the first difference,
+// which matters where every sheet's name is compared with every other.
+func EqualFolded(a, b string) bool {
+	for {
+		a = strings.TrimLeftFunc(a, isFoldedAway)
+		b = strings.TrimLeftFunc(b, isFoldedAway)
+		if a == "" || b == "" {
+			return a == b
+		}
+		x, xSize := utf8.DecodeRuneInString(a)
+		y, ySize := utf8.DecodeRuneInString(b)
+		if unicode.ToLower(x) != unicode.ToLower(y) {
+			return false
+		}
+		a = a[xSize:]
+		b = b[ySize:]
+	}
 }
 
 // Bool reads any of the ways in which workbooks say yes and no.

@@ -245,7 +245,6 @@ func (l *Layout) Owner(column int) string {
 
 // Named reports whether a worksheet's name stands for the sheet.
 func (s *Sheet) Named(name string) bool {
-	name = cell.Fold(name)
-	matches := func(known string) bool { return cell.Fold(known) == name }
+	matches := func(known string) bool { return cell.EqualFolded(known, name) }
 	return matches(s.Name) || slices.ContainsFunc(s.Aliases, matches)
 }
