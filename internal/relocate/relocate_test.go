@@ -226,6 +226,9 @@ func TestCopy(t *testing.T) {
 			if c.only != "" && c.only != layout {
 				continue
 			}
+			if testing.Short() && c.only == "" && layout == hclgen.TFVars {
+				continue
+			}
 			t.Run(c.name+"/"+string(layout), func(t *testing.T) {
 				copied, files, err := c.run(t, layout)
 				must(t, err)

@@ -91,7 +91,7 @@ func TestMarkdownFitsAPullRequest(t *testing.T) {
 	for i := range 5000 {
 		changes = append(changes, merge.Change{
 			Kind: merge.Changed, Address: model.Address{Type: "oci_core_vcn", Name: fmt.Sprint("v", i)},
-			Attributes: []merge.Attribute{{Path: model.P("display_name"), New: strings.Repeat("語", 5000)}},
+			Attributes: []merge.Attribute{{Path: model.P("display_name"), New: strings.Repeat("語", 2*longestText)}},
 		})
 	}
 	for _, n := range []int{60, len(changes)} {

@@ -150,6 +150,7 @@ func TestEdits(t *testing.T) {
 		problems: []string{"warning VCNs!...becomes the variable"},
 	}} {
 		t.Run(test.name, func(t *testing.T) {
+			sampleUnderShort(t)
 			data := booktest.Edit(t, written, test.edit)
 			result := read(t, data, base)
 			wantLines(t, problems(result), test.problems...)

@@ -145,6 +145,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			sampleUnderShort(t)
 			data := booktest.Edit(t, clean, change)
 			wantSame(t, want, wantNoErrors(t, read(t, data, nil)))
 			wantSame(t, want, wantNoErrors(t, read(t, write(t, want, data), want)))
@@ -221,6 +222,9 @@ func TestNonsenseIsReported(t *testing.T) {
 	words := []string{
 		"x", "", "::", "@", "a@b::c::d", "1", "y", "ocid1.x", "${var.x}", "${oci_a}", "=;,", "a\nb", "n", ":",
 		"Ashburn", "root",
+	}
+	if testing.Short() {
+		words = words[:5]
 	}
 	data := booktest.Edit(t, nil, func(b *book) {
 		random := rand.New(rand.NewPCG(1, 2))

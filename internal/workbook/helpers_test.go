@@ -2,8 +2,10 @@ package workbook
 
 import (
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -100,4 +102,20 @@ func problems(result *Result) (lines []string) {
 		lines = append(lines, map[bool]string{false: "error ", true: "warning "}[p.Warning]+p.String())
 	}
 	return lines
+}
+
+// sampleUnderShort runs only about one case in five of a table under -short. Each case
+// saves and reads whole workbooks of some fifty sheets. The name decides, so it is always the same ones.
+func sampleUnderShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() && crc32.ChecksumIEEE([]byte(t.Name()))%5 != 0 {
+		t.Skip("-short runs only some of these cases")
+	}
+}
+
+func skipUnderShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("this takes several large workbooks")
+	}
 }

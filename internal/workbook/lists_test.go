@@ -39,6 +39,7 @@ func offered(b *book, sheet, header string) (choices []string) {
 }
 
 func TestDropDownsOfferTheNamesThatThereAre(t *testing.T) {
+	skipUnderShort(t)
 	first := write(t, sample(1, nil), nil)
 	// Rows come and go above the old ones, which shifts every drop-down.
 	grown := write(t, sample(2, nil), write(t, sample(3, nil), first))
@@ -93,6 +94,7 @@ func visible(b *book, sheets ...string) (shown []string) {
 }
 
 func TestEmptySheetsAreHiddenUntilTheyHaveRows(t *testing.T) {
+	skipUnderShort(t)
 	watched := []string{"Summary", "Groups", "Users", "VCNs", "Instances", "OKE", "KMS", "Mine", "tfsync", listsSheet}
 	chosen := booktest.Edit(t, write(t, sample(0, nil), nil), func(b *book) {
 		if diff := cmp.Diff([]string{"Summary", "Groups", "Users"}, visible(b, watched...)); diff != "" {

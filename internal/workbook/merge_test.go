@@ -104,6 +104,7 @@ func TestMergeKeepsBothSides(t *testing.T) {
 	for _, cases := range []map[string]mergeCase{mergeCasesOfRows(), mergeCasesOfNotes()} {
 		for name, c := range cases {
 			t.Run(name, func(t *testing.T) {
+				sampleUnderShort(t)
 				versions := Versions{
 					Base:   base,
 					Ours:   booktest.Edit(t, base, c.ours),

@@ -81,6 +81,7 @@ func TestQuietMistakesAreNamed(t *testing.T) {
 		problems: []string{"warning Instances!...3: with this cell blank, OCI leaves the plugin as it is"},
 	}} {
 		t.Run(test.name, func(t *testing.T) {
+			sampleUnderShort(t)
 			wantLines(t, problems(read(t, booktest.Edit(t, written, test.edit), base)), test.problems...)
 		})
 	}

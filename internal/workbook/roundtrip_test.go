@@ -44,7 +44,12 @@ func thin(t *rapid.T, estates ...*model.Estate) {
 }
 
 func TestRoundTripIsExact(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"} {
+	settings := map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"}
+	if testing.Short() {
+		// rapid itself divides this by five under -short.
+		settings["rapid.checks"] = "10"
+	}
+	for name, value := range settings {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value)
 		}

@@ -272,6 +272,7 @@ func TestServiceSheetsNameBadCells(t *testing.T) {
 // The rows below <END> are CD3's own examples of its grammar. They name things
 // that the templates lack, which is the only fault allowed here.
 func TestServiceSheetsReadCD3Samples(t *testing.T) {
+	skipUnderShort(t)
 	for _, name := range []string{
 		"CD3-CIS-template.xlsx", "CD3-CIS-ManagementServices-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx",
 	} {

@@ -213,6 +213,7 @@ func TestTrafficSheetsNameBadCells(t *testing.T) {
 
 // CD3's examples name things that its templates lack, and leave some mandatory cells blank.
 func TestTrafficSheetsReadCD3Samples(t *testing.T) {
+	skipUnderShort(t)
 	for _, name := range []string{
 		"CD3-CIS-template.xlsx", "CD3-SingleVCN-template.xlsx", "older/CD3-CIS-template-v12.1.xlsx",
 		"older/CD3-CIS-template-v9.2.1.xlsx",

@@ -96,6 +96,7 @@ func TestTyposThatWouldPassAPlan(t *testing.T) {
 		},
 	}} {
 		t.Run(test.name, func(t *testing.T) {
+			sampleUnderShort(t)
 			got := problems(read(t, booktest.Edit(t, written, test.edit), base))
 			wantLines(t, got, test.problems...)
 		})
