@@ -37,6 +37,9 @@ type Request struct {
 	sim  *Sim
 }
 
+// Tenancy returns the OCID of the tenancy.
+func (r *Request) Tenancy() string { return r.sim.tenancy }
+
 // Reply is an HTTP response with a JSON body.
 type Reply struct {
 	Status   int
@@ -110,36 +113,48 @@ func (s *Sim) serve(w http.ResponseWriter, r *http.Request) {
 	call.Service, call.Region = s.splitHost(call.Host)
 	r = r.WithContext(context.WithValue(r.Context(), callKey{}, call))
 	r.Host = call.Service
-	switch _, pattern := s.mux.Handler(r); {
-	case pattern != "":
+	if _, pattern := s.mux.Handler(r); pattern != "" {
 		s.mux.ServeHTTP(w, r)
-	case r.Method == http.MethodGet || r.Method == http.MethodHead:
+		return
+	}
+	if s.fallback != nil {
+		if route, found := s.fallback(call); found {
+			s.serveRoute(route, w, r)
+			return
+		}
+	}
+	if r.Method == http.MethodGet || r.Method == http.MethodHead {
 		s.record(&s.unknown, call)
 		NotFound().write(w)
-	default:
-		s.record(&s.writes, call)
-		Failure(http.StatusForbidden, "NotAllowed", "The simulated tenancy is read-only.").write(w)
+		return
 	}
+	s.record(&s.writes, call)
+	Failure(http.StatusForbidden, "NotAllowed", "The simulated tenancy is read-only.").write(w)
 }
 
 func (s *Sim) handle(service Service, route Route) {
+	if slices.Contains(s.without, route.Op) {
+		return
+	}
 	pattern := cmp.Or(route.Method, http.MethodGet) + " " + service.Host + service.Base + route.Path
-	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		call := r.Context().Value(callKey{}).(Call)
-		call.Op = route.Op
-		switch fault := s.admit(r.Context(), call); {
-		case fault == Reset:
-			resetConnection(w)
-		case fault == Hang:
-			<-r.Context().Done()
-		case fault == NoVMware:
-			Failure(http.StatusNotFound, "NotAuthorizedOrNotFound", "Tenancy is NOT whitelisted for VMware SKU").write(w)
-		case fault != Pass:
-			statusReply(int(fault)).write(w)
-		default:
-			s.answer(route, &Request{Call: call, HTTP: r, sim: s}).write(w)
-		}
-	})
+	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serveRoute(route, w, r) })
+}
+
+func (s *Sim) serveRoute(route Route, w http.ResponseWriter, r *http.Request) {
+	call := r.Context().Value(callKey{}).(Call)
+	call.Op = route.Op
+	switch fault := s.admit(r.Context(), call); {
+	case fault == Reset:
+		resetConnection(w)
+	case fault == Hang:
+		<-r.Context().Done()
+	case fault == NoVMware:
+		Failure(http.StatusNotFound, "NotAuthorizedOrNotFound", "Tenancy is NOT whitelisted for VMware SKU").write(w)
+	case fault != Pass:
+		statusReply(int(fault)).write(w)
+	default:
+		s.answer(route, &Request{Call: call, HTTP: r, sim: s}).write(w)
+	}
 }
 
 func (s *Sim) answer(route Route, r *Request) Reply {

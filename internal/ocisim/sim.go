@@ -37,6 +37,10 @@ type Options struct {
 	Services []Service
 	// ShortKey gives the user an API key of 1024 bits, not OCI's 2048, which signs several times as fast.
 	ShortKey bool
+	// Without names the operations that are left to Fallback.
+	Without []string
+	// Fallback may find a route for a call that no service serves.
+	Fallback func(Call) (Route, bool)
 	// TenancyID, Namespace and the names of the availability Domains are made up
 	// unless they are given, as they are for recorded replies.
 	TenancyID, Namespace string
@@ -53,6 +57,8 @@ type Sim struct {
 	domains   []string
 	services  []Service
 	shortKey  bool
+	without   []string
+	fallback  func(Call) (Route, bool)
 	mux       *http.ServeMux
 	proxy     *proxy
 
@@ -80,6 +86,8 @@ func New(o Options) (*Sim, error) {
 		regions:  slices.Clone(o.Regions),
 		services: append(builtinServices(), o.Services...),
 		shortKey: o.ShortKey,
+		without:  o.Without,
+		fallback: o.Fallback,
 		mux:      http.NewServeMux(),
 		store:    newStore(),
 		access:   map[string]bool{},
