@@ -21,7 +21,7 @@ func wantInCatalog(t *testing.T, path string) {
 	}
 	cat := catalog.New()
 	for name := range strings.FieldsSeq(string(list)) {
-		if entry := cat.Type(name); entry == nil || entry.Searched || entry.List == nil && entry.Unsupported == "" {
+		if entry := cat.Type(name); entry == nil || entry.LongTail || entry.List == nil && entry.Unsupported == "" {
 			t.Errorf("%s needs a catalog entry with a list of its own, or with the reason why it has none", name)
 		}
 	}

@@ -59,7 +59,7 @@ func export(bed *testbed.Bed, code int, args ...string) (account app.Account) {
 func oneOfEachType(t *testing.T, account app.Account) map[string]app.Seen {
 	samples := map[string]app.Seen{}
 	for _, entry := range catalog.New().Types {
-		if entry.List == nil || entry.Unsupported != "" || entry.Searched {
+		if entry.List == nil || entry.Unsupported != "" || entry.LongTail {
 			continue
 		}
 		i := slices.IndexFunc(account.Resources, func(r app.Seen) bool { return r.Type == entry.Name && r.Fate == catalog.Wanted })

@@ -21,6 +21,8 @@ type Account struct {
 	Absent []Absent `json:"absent"`
 	// OtherRegions are subscribed, but outside the filters.
 	OtherRegions []string `json:"other_regions"`
+	// NotLookedFor counts the types that Search does not index, and that no filter asked for.
+	NotLookedFor int `json:"types_not_looked_for"`
 }
 
 // Absent are the types that a region cannot list, for one reason that no user can cure.
@@ -72,6 +74,7 @@ func accountOf(inv *discover.Inventory, e *model.Estate, leftOut func(*catalog.O
 		}
 	}
 	a := Account{Counts: map[catalog.Fate]int{}, Resources: []Seen{}, Unlisted: unlisted(inv), Absent: absent(inv), OtherRegions: otherRegions(inv)}
+	a.NotLookedFor = inv.NotLookedFor
 	for _, o := range slices.Concat(inv.Objects, inv.Sighted) {
 		seen := seenOf(inv.Tenancy, o)
 		if r := resources[o.Key()]; r != nil {

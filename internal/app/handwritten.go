@@ -10,7 +10,6 @@ import (
 	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/inputs"
 	"github.com/tfsync/tfsync/internal/merge"
-	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/resync"
 	"github.com/tfsync/tfsync/internal/tf/state"
@@ -58,7 +57,7 @@ func openHandwritten(ctx context.Context, opts SyncOptions, folder *project.Fold
 	if h.tx, err = s.begin(ctx); err != nil {
 		return nil, err
 	}
-	tenancy, err := discover.Open(ctx, s.api, compartmentsIn(h.tx.State))
+	tenancy, err := s.openTenancy(ctx, compartmentsIn(h.tx.State))
 	if err != nil {
 		return nil, err
 	}

@@ -193,11 +193,19 @@ func (s *session) signedIn(settings project.Settings) project.Settings {
 // observer reads the tenancy's regions and compartments. known are compartments
 // to start from, for a user who may not list them all.
 func (s *session) observer(ctx context.Context, known []string, read live.ReadFunc) (*live.Observer, error) {
-	tenancy, err := discover.Open(ctx, s.api, known)
+	tenancy, err := s.openTenancy(ctx, known)
 	if err != nil {
 		return nil, err
 	}
 	return live.NewObserver(s.catalog, tenancy, read, s.opts.Progress), nil
+}
+
+func (s *session) openTenancy(ctx context.Context, known []string) (*discover.Tenancy, error) {
+	tenancy, err := discover.Open(ctx, s.api, known)
+	if err == nil && !s.listsOnly {
+		tenancy.Provider = s.reader
+	}
+	return tenancy, err
 }
 
 // readChecked reads an object for which tfsync is to write the code.

@@ -1,8 +1,13 @@
 package app
 
 import (
+	"slices"
+
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 )
 
-// Types lists the catalog.
-func Types() []*catalog.Type { return catalog.New().Types }
+// Types lists every type of the provider, exported or not.
+func Types() []*catalog.Type {
+	cat := catalog.New()
+	return slices.Concat(cat.Types, cat.LeftOut)
+}

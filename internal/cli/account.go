@@ -71,6 +71,10 @@ func notListed(a app.Account) (lines []string) {
 	for _, absent := range a.Absent {
 		lines = append(lines, fmt.Sprintf("%s in %s: %s", typeList(absent.Types), absent.Region, absent.Reason))
 	}
+	if a.NotLookedFor > 0 {
+		lines = append(lines, fmt.Sprintf("%d types that Search does not index were not looked for; "+
+			"export with --deep, or name them with --service or --type", a.NotLookedFor))
+	}
 	if len(a.OtherRegions) > 0 {
 		lines = append(lines, "other subscribed regions: "+strings.Join(a.OtherRegions, ", ")+
 			"; export with --region all to add them")

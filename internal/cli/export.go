@@ -76,6 +76,8 @@ func (c *command) exportScopeFlags(flags *pflag.FlagSet, opts *exportFlags) {
 		"only the object with this `NAME` or OCID, with what belongs to it")
 	flags.StringArrayVar(&scope.Tags, "tag", nil,
 		"only what has this `TAG`, with what belongs to it: key, key=value or Namespace.Key=value")
+	flags.BoolVar(&scope.Deep, "deep", false,
+		"look for every type in every compartment, also where Search shows none; later syncs do too")
 	flags.StringArrayVar(&scope.Excludes, "exclude", nil,
 		"leave out a service, type, compartment, OCID or `NAME`; * matches any text")
 	flags.StringArrayVar(&opts.SkipStates, "skip-state", nil,

@@ -47,9 +47,23 @@ func (l *Live) mend() {
 	if l.Object.Type.Mend != nil {
 		l.Object.Type.Mend(&l.Draft)
 	}
+	if l.Object.Type.LongTail {
+		l.SupplyRequired(l.missingArguments())
+	}
 	l.askForPasswords()
 	l.FitForCreation()
 	l.hideSecrets()
+}
+
+// missingArguments are the required ones that have no value, sorted.
+func (l *Live) missingArguments() (names []string) {
+	for name, f := range l.Schema.Fields {
+		if f.Required && l.Config[name] == nil {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Stored describes an object as a state entry last saw it. Today's reply says nothing of its zeros.

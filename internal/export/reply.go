@@ -47,10 +47,10 @@ func repliesIn(v any) (replies []reply) {
 	return replies
 }
 
-// replies returns what the API said of an object, its own reply first. Search's summary is no reply.
+// replies returns what the API said of an object, its own reply first. A long-tail summary is no reply.
 func (l *Live) replies() []any {
 	switch o := l.Object; {
-	case o.Doc == nil || o.Type.Searched && o.Doc["identifier"] != nil:
+	case o.Doc == nil || o.Type.LongTail && !o.Recalled:
 		return nil
 	case len(o.Replies) == 0:
 		return []any{o.Doc}

@@ -19,7 +19,7 @@ func (l *Live) omitMadeUpZeros() {
 		l.Config = withoutMadeUp(l.Schema, l.Config, repliesIn(replies[0]), replies, false)
 		return
 	}
-	if !l.Object.Type.Searched {
+	if !l.Object.Type.LongTail {
 		return
 	}
 	// Without a reply, only a zero that cannot be meant is known to be made up.

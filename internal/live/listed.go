@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
@@ -22,6 +23,12 @@ func fingerprintFor(l *export.Live) string {
 	o := l.Object
 	if o.Fingerprint == "" {
 		return ""
+	}
+	if o.Type.LongTail {
+		if discover.FingerprintOf(settingsIn(l.Schema, l.State)) == o.Fingerprint {
+			return o.Fingerprint
+		}
+		return changedSinceListed
 	}
 	// What does not reach the code cannot stay in it.
 	arguments := maps.Clone(l.Schema.Fields)

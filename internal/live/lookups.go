@@ -44,23 +44,24 @@ func (l *Lookups) Start(lookup Lookup) func() (provider.Instance, error) {
 }
 
 func (l *Lookups) read(lookup Lookup) (provider.Instance, error) {
-	select {
-	case l.reader.slots <- struct{}{}:
-		defer func() { <-l.reader.slots }()
-	case <-l.ctx.Done():
-		return provider.Instance{}, context.Cause(l.ctx)
+	release, err := takeSlot(l.ctx, l.reader.slots)
+	if err != nil {
+		return provider.Instance{}, err
 	}
-	found, err := l.readWith(clientKey{region: lookup.Region}, lookup)
+	defer release()
+	found, err := l.reader.lookUp(l.ctx, clientKey{region: lookup.Region}, lookup.Type, lookup.Config)
 	if errors.Is(err, provider.ErrNoSuchType) {
-		return l.readWith(clientKey{region: lookup.Region, whole: true}, lookup)
+		return l.reader.lookUp(l.ctx, clientKey{region: lookup.Region, whole: true}, lookup.Type, lookup.Config)
 	}
 	return found, err
 }
 
-func (l *Lookups) readWith(key clientKey, lookup Lookup) (provider.Instance, error) {
-	plugin, err := l.reader.client(l.ctx, key)
+func (r *Reader) lookUp(
+	ctx context.Context, key clientKey, dataSource string, config model.Object,
+) (provider.Instance, error) {
+	plugin, err := r.client(ctx, key)
 	if err != nil {
 		return provider.Instance{}, err
 	}
-	return plugin.Lookup(l.ctx, lookup.Type, lookup.Config)
+	return plugin.Lookup(ctx, dataSource, config)
 }

@@ -44,11 +44,11 @@ func (o Observation) Unread() bool {
 	return o.Presence == Unknown || o.Presence == Present && o.Why != ""
 }
 
-// MayBeReplaced reports whether a namesake can stand for the object. Search cannot
-// prove that one of the long tail is gone, but to Terraform it is, and a namesake
+// MayBeReplaced reports whether a namesake can stand for the object. Where OCI refuses the list
+// of a long-tail type, nothing proves that one is gone. But to Terraform it is, and a namesake
 // that can be read shows that access is not the cause.
 func (o Observation) MayBeReplaced() bool {
-	return o.Presence == Gone || o.NotFound && o.Object.Type.Searched
+	return o.Presence == Gone || o.NotFound && o.Object.Type.LongTail
 }
 
 // Observations are those of the objects that a caller asked about.
@@ -142,6 +142,8 @@ func (o Observation) absentFrom(inv *discover.Inventory) Observation {
 		case parent == nil:
 		case parent.Fate == catalog.Terminated:
 			return o.ended(parent)
+		case object.Type.LongTail:
+			// Its list may have been refused, or not made at all, with no failure.
 		case parent.Fate == catalog.Wanted && scanned && failure(inv, object, parent.Compartment) == nil:
 			everywhere = true
 		}

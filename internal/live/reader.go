@@ -32,6 +32,8 @@ type Reader struct {
 	mu      sync.Mutex
 	clients map[clientKey]*provider.Client
 	replay  *replay
+	// fingerprinted holds, by object, the read from which a long-tail fingerprint was taken.
+	fingerprinted sync.Map
 }
 
 // A region has a provider trimmed to the listed types, which starts quickly, and
@@ -77,7 +79,7 @@ func (r *Reader) Close() {
 func (r *Reader) Warm(ctx context.Context, region string) error {
 	plugin, err := r.client(ctx, clientKey{region: region})
 	if err == nil {
-		_, err = plugin.Types(ctx)
+		_, err = plugin.Schemas(ctx)
 	}
 	return err
 }
@@ -139,16 +141,24 @@ func (r *Reader) turn(ctx context.Context, o *catalog.Object) (plugin *provider.
 	if crowded(o) {
 		withdraw = r.replay.offer(o)
 	}
-	slots := r.slotsFor(o)
+	release, err := takeSlot(ctx, r.slotsFor(o))
+	if err != nil {
+		withdraw()
+		return nil, nil, err
+	}
+	return plugin, func() {
+		release()
+		withdraw()
+	}, nil
+}
+
+// takeSlot waits until fewer calls to the provider are under way than there are slots.
+func takeSlot(ctx context.Context, slots chan struct{}) (release func(), err error) {
 	select {
 	case slots <- struct{}{}:
-		return plugin, func() {
-			<-slots
-			withdraw()
-		}, nil
+		return func() { <-slots }, nil
 	case <-ctx.Done():
-		withdraw()
-		return nil, nil, context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	}
 }
 
@@ -182,7 +192,7 @@ func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, err
 
 // withReply returns an object with the API's reply for it, if its type needs one.
 func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Object, error) {
-	if o.Type.Recall == nil || o.Doc != nil && !o.Type.Searched {
+	if o.Type.Recall == nil || o.Doc != nil && !o.Type.LongTail {
 		return o, nil
 	}
 	call, at := o.Type.Recall(o.ID)
@@ -193,7 +203,7 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 	for _, reply := range docs {
 		if doc, _ := at.Get(reply).(client.Doc); doc != nil && doc["lifecycleState"] != "DETACHED" {
 			answered := *o
-			answered.Item = &catalog.Item{Doc: doc}
+			answered.Item = &catalog.Item{Doc: doc, Recalled: true}
 			return &answered, nil
 		}
 	}
@@ -205,6 +215,9 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 const wholeAttempts = 9
 
 func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) (provider.Instance, error) {
+	if read, ok := r.fingerprinted.LoadAndDelete(o.Key()); ok {
+		return read.(provider.Instance), nil
+	}
 	stub, err := plugin.Import(ctx, o.Type.Name, o.ID)
 	if err != nil {
 		return stub, err

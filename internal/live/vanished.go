@@ -31,8 +31,8 @@ func shownBy(scans []*discover.Inventory) shown {
 	for _, inv := range scans {
 		for _, o := range inv.Objects {
 			s.types[typeInCompartment{o.Type.Name, o.Compartment}] = true
-			// Identity and Search answer by other rules than the services do.
-			if !o.Type.Global() && !o.Type.Searched {
+			// Identity, and Search for the long tail, answer by other rules than the services do.
+			if !o.Type.Global() && !o.Type.LongTail {
 				s.compartments[o.Compartment] = true
 			}
 		}

@@ -68,6 +68,8 @@ type Scope struct {
 	Excludes     []string `json:"excludes,omitempty"`
 	// Resources add up with Tags.
 	Resources []model.Choice `json:"resources,omitempty"`
+	// Deep looks for every type in every compartment.
+	Deep bool `json:"deep,omitempty"`
 }
 
 // Unmanaged is an object that the folder leaves alone.

@@ -13,6 +13,12 @@ func (s Scope) IsWhole() bool {
 // Widened returns filters that select exactly what either of two scopes selects. Where no
 // filters can say that, it returns the new ones; what is managed stays managed.
 func Widened(old, asked Scope) Scope {
+	both := widenedFilters(old, asked)
+	both.Deep = old.Deep || asked.Deep
+	return both
+}
+
+func widenedFilters(old, asked Scope) Scope {
 	// No filters mean the folder's own, so that no bare export takes in the whole tenancy.
 	if asked.IsWhole() {
 		old.Regions = joined(old.Regions, asked.Regions)

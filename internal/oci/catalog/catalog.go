@@ -27,11 +27,8 @@ type Type struct {
 	// Unsupported says why the type is not exported. If it has a List, its objects
 	// are still accounted for.
 	Unsupported string
-	// Searched types are found by the Search service, which lags and hides
-	// things. They have no fingerprint, and their absence proves nothing.
-	Searched bool
-	// Untested types are in no end-to-end test.
-	Untested bool
+	// LongTail types are rows of a table. The provider lists them, and its read is their fingerprint.
+	LongTail bool
 	// Is tells this type's objects from others in a shared list.
 	Is func(Scan, *Object) bool
 	// ImportID is a template; the default is "{id}".
@@ -85,6 +82,8 @@ type Type struct {
 	// Drop are patterns that the code leaves out: twins of another argument,
 	// and the power state.
 	Drop []string
+	// Unreturned are required arguments that the provider does not read: see Row.
+	Unreturned []string
 	// Mend adjusts the derived configuration before the provider checks it.
 	Mend func(*Draft)
 
@@ -124,6 +123,8 @@ var ErrBeyondProvider = errors.New("the provider cannot manage it")
 type Catalog struct {
 	// Types are sorted by name.
 	Types []*Type
+	// LeftOut are the provider's other types, each with its reason in Unsupported.
+	LeftOut []*Type
 	// Leftovers stands for what Search finds and no type covers.
 	Leftovers *Type
 	// Sightings stand for what Search finds of the types that have lists.
@@ -200,6 +201,9 @@ func (t *Type) listOp() *client.Op {
 
 // FoundBy names that call, or is "".
 func (t *Type) FoundBy() string {
+	if t.LongTail && t.List != nil {
+		return t.List.Source.Name
+	}
 	if op := t.listOp(); op != nil {
 		return op.Name
 	}
@@ -209,7 +213,7 @@ func (t *Type) FoundBy() string {
 // ProviderServices are the services that the provider must load to read a type,
 // or nil if that is not known.
 func (t *Type) ProviderServices() []string {
-	if op := t.listOp(); op != nil && !t.Searched {
+	if op := t.listOp(); op != nil && !t.LongTail {
 		return append(slices.Clip(t.Needs), op.Service)
 	}
 	return nil

@@ -4,18 +4,6 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// searchedMends are the mends of the types in longtail.tsv. They have no reply, and work from state.
-func searchedMends() map[string]func(*Draft) {
-	return map[string]func(*Draft){
-		"oci_psql_db_system":                         mendPostgreSQL,
-		"oci_vault_secret":                           mendVaultSecret,
-		"oci_container_instances_container_instance": mendContainerInstance,
-
-		"oci_certificates_management_certificate":           mendCertificate,
-		"oci_certificates_management_certificate_authority": mendAuthority,
-	}
-}
-
 // mendPostgreSQL writes the credentials, of which the provider reads only the name, and into another attribute.
 func mendPostgreSQL(d *Draft) {
 	if d.Config["credentials"] == nil {

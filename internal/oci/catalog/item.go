@@ -21,6 +21,8 @@ type Item struct {
 	Parent *Item
 	// Ended is set for an item that is terminated, or on its way there.
 	Ended bool
+	// Recalled is set where Doc is the API's reply for a long-tail object, which its list has only a summary of.
+	Recalled bool
 	// Err is set if only the summary of the item could be read.
 	Err error
 }

@@ -58,8 +58,10 @@ type List struct {
 	// Call is expanded for the parent item, or for the compartment.
 	// CompartmentId and AvailabilityDomain are set to suit Per.
 	Call
-	Per   Per
-	Under *List
+	// Source, if set, takes the Call's arguments in place of an operation of the SDK.
+	Source *DataSource
+	Per    Per
+	Under  *List
 	// When picks the parents that are worth a call.
 	When func(Scan, *Item) bool
 	// IfAny names a list without whose items this one can have none, such as DRGs

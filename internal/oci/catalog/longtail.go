@@ -2,97 +2,192 @@ package catalog
 
 import (
 	_ "embed"
-	"maps"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
-
-	"github.com/oracle/oci-go-sdk/v65/resourcesearch"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
 //go:embed longtail.tsv
-var longTail string
+var longTailTable string
 
-// searchOwner says who owns the things in Search that are parts, copies or
-// records of a run, and so are no configuration.
-func searchOwner(name string) string {
-	switch {
-	case strings.HasSuffix(name, "backup") || strings.HasSuffix(name, "replica") || name == "fssreplicationtarget":
-		return "a backup or replication"
-	case name == "consolehistory":
-		return "its instance"
-	case name == "vnic":
-		return "the server or service that it connects"
-	case strings.HasSuffix(name, "dataguardassociation"):
-		return ""
-	case strings.HasSuffix(name, "association") || slices.Contains(strings.Fields(
-		"clustersvirtualnode container containerimage dbnode dbserver devopsbuildrun devopsdeployment datasciencejobrun "+
-			"datasciencepipelinerun dataflowrun drplanexecution managementagent ormjob vmwareesxihost"), name):
-		return "the service that made it"
+// DataSource is how the provider lists a long-tail type, which spares tfsync the SDK of its service.
+type DataSource struct {
+	Name string
+	// Type is the one whose objects it lists.
+	Type *Type
+	// Shown are the objects that Search shows, and that can be read by its OCID alone. It may be nil.
+	Shown *List
+	// Near are the other results of Search that say where to look.
+	Near *List
+
+	items   string
+	indexed bool
+}
+
+// IsSingle reports whether the data source returns the one object that a parent can have.
+func (d *DataSource) IsSingle() bool { return d.items == "" }
+
+// Docs turns the data source's result into items that read like the API's. Each also has the arguments that
+// named its parents, which an import ID may need and a summary may lack.
+func (d *DataSource) Docs(result model.Object, arguments client.Args) (docs []client.Doc, err error) {
+	items := []any{result}
+	if !d.IsSingle() {
+		items = model.List(result, d.items)
 	}
-	return ""
+	for _, item := range items {
+		doc := client.Doc{}
+		for name, v := range arguments {
+			doc[FieldName(name)] = v
+		}
+		// A list also has Oracle's own objects, which are in no compartment.
+		delete(doc, "compartmentId")
+		attributes, _ := item.(model.Object)
+		for name, v := range attributes {
+			if !model.IsEmpty(v) {
+				doc[FieldName(name)] = v
+			}
+		}
+		if d.IsSingle() && !strings.Contains(d.Type.ImportID, "{id}") {
+			// It is the data source's own, or the parent's.
+			delete(doc, "id")
+		}
+		// The provider knows no ID of a kind of object that is newer than itself.
+		lacks := func(field string) bool { return doc[field] == nil && strings.Contains(d.Type.ImportID, "{"+field+"}") }
+		if lacks("id") || lacks("key") {
+			return nil, fmt.Errorf("%w: its list has an object without an ID", ErrBeyondProvider)
+		}
+		docs = append(docs, doc)
+	}
+	return docs, nil
 }
 
-// searchList is the one search of each region. Its items are the results of one type each.
-func searchList() *List {
-	everything := call(resourcesearch.NewResourceSearchClientWithConfigurationProvider, resourcesearch.ResourceSearchClient.SearchResources)
-	everything.Fixed = client.Args{"SearchDetails": resourcesearch.StructuredSearchDetails{Query: new("query all resources")}}
-	return &List{Call: everything, Shape: groupResults}
-}
-
-// searchResults lists the results of the types that wanted picks, by Search's name in lower case.
-func searchResults(search *List, wanted func(name string) bool) *List {
-	return under(search, Call{}).
-		when(func(_ Scan, group *Item) bool { return wanted(group.Text("type")) }).
-		shape(func(group *Item, _ []client.Doc) []client.Doc {
-			docs, _ := group.Doc["results"].([]client.Doc)
-			return docs
-		})
+// longTail builds the types of the table.
+type longTail struct {
+	catalog *Catalog
+	search  *List
+	rows    map[string]*Row
+	types   map[string]*Type
+	// covered are the names in Search whose results are objects of some type.
+	covered map[string]bool
 }
 
 // addLongTail adds the types of the table, and stands in for all else that Search finds.
 func (c *Catalog) addLongTail() {
-	search := searchList()
-	covered := c.addSightings(search)
-	mends := searchedMends()
-	gets := searchedGets()
-	for line := range strings.Lines(longTail) {
-		if row := strings.Fields(line); row[0] != "#" {
-			names := strings.Split(row[2], ",")
-			covered = append(covered, names...)
-			c.add(row[0], []*Type{{
-				Name: row[1], Searched: true, Untested: row[3] != "tested",
-				List:   searchResults(search, func(name string) bool { return slices.Contains(names, name) }),
-				Recall: recallBy(gets[row[1]]),
-				// Where it can be set, it starts and stops the resource.
-				Drop: []string{"state"},
-				Mend: mends[row[1]],
-			}})
+	tail := longTail{
+		catalog: c,
+		search:  searchList(),
+		rows:    map[string]*Row{},
+		types:   map[string]*Type{},
+		covered: map[string]bool{},
+	}
+	for _, name := range c.addSightings(tail.search) {
+		tail.covered[name] = true
+	}
+	rows := slices.DeleteFunc(parseRows(longTailTable), func(row *Row) bool { return c.byName[row.Type] != nil })
+	for _, row := range rows {
+		tail.rows[row.Type] = row
+	}
+	quirks := longTailQuirks()
+	gets := longTailGets()
+	for _, row := range rows {
+		t := tail.typeOf(row.Type)
+		if t.List == nil || t.Unsupported != "" && len(row.Search) == 0 {
+			c.LeftOut = append(c.LeftOut, t)
+			continue
+		}
+		t.Recall = recallBy(gets[t.Name])
+		if addQuirks := quirks[strings.TrimPrefix(t.Name, "oci_")]; addQuirks != nil {
+			addQuirks(t)
+		}
+		c.add(t.Service, []*Type{t})
+	}
+	c.Leftovers = leftoversOf(tail.search, tail.covered)
+}
+
+// typeOf builds each type once, after its parent.
+func (tail longTail) typeOf(name string) *Type {
+	row := tail.rows[name]
+	if row == nil {
+		return tail.catalog.byName[name]
+	}
+	if tail.types[name] != nil {
+		return tail.types[name]
+	}
+	t := &Type{
+		Name: name, Service: row.Service, Unsupported: row.Unsupported, LongTail: true, ImportID: row.ImportID,
+		Owner:      ownerBy(row.Owned),
+		Unreturned: row.Unreturned,
+		// The id in its state may be its parent's, to which links must lead.
+		TakesOver: !strings.Contains(row.ImportID, "{id}"),
+		// Where it can be set, it starts and stops the resource.
+		Drop: []string{"state"},
+	}
+	tail.types[name] = t
+	if row.DataSource == "" {
+		return t
+	}
+	call := Call{Args: row.Arguments}
+	switch row.Under {
+	case InCompartment:
+		t.List = inCompartments(call)
+	case InAD:
+		t.List = inADs(call)
+	case InTenancy:
+		t.List = inTenancy(call)
+	default:
+		parent := tail.typeOf(row.Under)
+		if parent == nil || parent.List == nil {
+			t.Unsupported = "it belongs to " + row.Under + ", which tfsync does not list"
+			return t
+		}
+		t.List = under(parent.List, call)
+		parentID := strings.ReplaceAll(parent.ImportID, "{", "{^")
+		t.wholes = []link{to(parentID, strings.TrimPrefix(parent.Name, "oci_"))}
+	}
+	t.List.Source = tail.dataSourceOf(t, row)
+	return t
+}
+
+func (tail longTail) dataSourceOf(t *Type, row *Row) *DataSource {
+	source := &DataSource{Name: row.DataSource, Type: t, items: row.Items, indexed: len(row.Search) > 0}
+	if source.indexed && row.ImportID == "{id}" {
+		source.Shown = searchResults(tail.search, func(name string) bool { return slices.Contains(row.Search, name) })
+		for _, name := range row.Search {
+			tail.covered[name] = true
 		}
 	}
-	c.Leftovers = &Type{
-		Name: "other", Service: "other", ImportID: "{id}", Searched: true, Unsupported: "the type {resourceType}",
-		List:  searchResults(search, func(name string) bool { return !slices.Contains(covered, name) }),
-		Owner: func(_ Scan, o *Object) string { return searchOwner(o.Field("^type")) },
+	letters := strings.ReplaceAll(t.Name, "_", "")
+	source.Near = searchResults(tail.search, func(name string) bool {
+		// Search gains types, and names most of them as the provider does.
+		isLike := !source.indexed && !tail.covered[name] && searchOwner(name) == "" && strings.HasSuffix(letters, name)
+		return isLike || slices.Contains(row.Search, name) || slices.Contains(row.Near, name)
+	})
+	return source
+}
+
+// ownerBy recognises what OCI made itself by any one of some signs, each "field=pattern".
+func ownerBy(signs []string) func(Scan, *Object) string {
+	return func(_ Scan, o *Object) string {
+		for _, sign := range signs {
+			field, pattern, _ := strings.Cut(sign, "=")
+			// Search has too little of an object to tell, and shows few of Oracle's own.
+			if matched, _ := path.Match(pattern, o.Text(field)); matched && o.Doc["identifier"] == nil {
+				return "OCI"
+			}
+		}
+		return ""
 	}
 }
 
-// groupResults makes one item of each type's results.
-func groupResults(root *Item, results []client.Doc) (groups []client.Doc) {
-	byType := map[string][]client.Doc{}
-	for _, result := range results {
-		id := model.Text(result, "identifier")
-		// What belongs to no region is in every region's results.
-		if parts := strings.Split(id, "."); len(parts) > 3 && parts[3] == "" && root.Text("region") != root.Text("firstRegion") {
-			continue
-		}
-		name := strings.ToLower(model.Text(result, "resourceType"))
-		byType[name] = append(byType[name], model.P("id").Set(result, id))
-	}
-	for _, name := range slices.Sorted(maps.Keys(byType)) {
-		groups = append(groups, client.Doc{"type": name, "results": byType[name]})
-	}
-	return groups
+// FoundUnasked reports whether a scan finds all of a list's items without being told to look everywhere:
+// through the SDK, through Search, or under a long-tail parent that it finds.
+func (l *List) FoundUnasked() bool {
+	return l.Source == nil || l.Source.indexed || l.HasLongTailParent() && l.Under.FoundUnasked()
 }
+
+// HasLongTailParent reports whether a list runs under objects that the provider lists.
+func (l *List) HasLongTailParent() bool { return l.Under != nil && l.Under.Source != nil }

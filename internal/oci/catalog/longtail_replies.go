@@ -9,9 +9,9 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/logging"
 )
 
-// searchedGets fetch the reply for some types in longtail.tsv, mostly those that have blocks and whose
+// longTailGets fetch the reply for some types in longtail.tsv, mostly those that have blocks and whose
 // service tfsync links anyway. Search has only a summary, which cannot tell a null from a zero.
-func searchedGets() map[string]Call {
+func longTailGets() map[string]Call {
 	type dbSDK = database.DatabaseClient
 	type networkSDK = core.VirtualNetworkClient
 	db := database.NewDatabaseClientWithConfigurationProvider

@@ -110,7 +110,7 @@ func wantList(t *testing.T, l *List) {
 // The simulator is built on the same beliefs as the catalog, so the SDK is the judge here.
 func TestCatalogAgreesWithTheSDK(t *testing.T) {
 	for _, typ := range New().Types {
-		if typ.List == nil || typ.Searched {
+		if typ.List == nil || typ.LongTail {
 			continue
 		}
 		t.Run(typ.Name, func(t *testing.T) {

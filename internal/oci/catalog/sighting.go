@@ -199,7 +199,7 @@ func (c *Catalog) TypesOfOCID(id string) []*Type {
 	words := letters.Replace(cmp.Or(map[string]string{
 		"tagdefinition": "identity_tag", "dnspolicy": "steering_policy", "dnsattachment": "steering_policy_attachment",
 	}[kind], kind))
-	isListed := func(t *Type) bool { return t.List != nil && !t.Searched }
+	isListed := func(t *Type) bool { return t.List != nil && !t.LongTail }
 	alike := c.where(func(t *Type) bool {
 		return isListed(t) && slices.ContainsFunc(c.TypesLike(t), func(like *Type) bool {
 			return strings.Contains(letters.Replace(like.Name), words)

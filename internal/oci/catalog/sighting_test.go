@@ -12,7 +12,7 @@ import (
 func TestEachSightingNamesListedTypes(t *testing.T) {
 	for i, sighting := range New().Sightings {
 		for _, typ := range sighting.Types {
-			if typ == nil || typ.List == nil || typ.Searched {
+			if typ == nil || typ.List == nil || typ.LongTail {
 				t.Fatalf("line %d of listedInSearch names a type that has no list", i+1)
 			}
 		}

@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -54,7 +55,7 @@ func (r *region) list(l *catalog.List) *listing {
 		parts := make([]*listing, len(lists))
 		each(lists, func(i int, part *catalog.List) {
 			if i == 0 {
-				parts[i] = r.run(part)
+				parts[i] = r.runAny(part)
 			} else {
 				parts[i] = r.list(part)
 			}
@@ -68,19 +69,27 @@ func (r *region) list(l *catalog.List) *listing {
 	})
 }
 
+func (r *region) runAny(l *catalog.List) *listing {
+	switch {
+	case l.Per == catalog.Compartments:
+		return r.compartments()
+	case l.Source != nil:
+		return r.runLongTail(l)
+	case r.needless(l):
+		return &listing{ran: true}
+	}
+	return r.run(l)
+}
+
 func (r *region) run(l *catalog.List) *listing {
 	out := &listing{}
-	if l.Per == catalog.Compartments {
-		return r.compartments()
-	}
-	if r.needless(l) {
-		out.ran = true
-		return out
-	}
 	sites := r.sites(l, out)
 	answers := make([]answer, len(sites))
 	each(sites, func(i int, s site) {
-		if l.Op != nil {
+		switch {
+		case l.Source != nil:
+			answers[i].docs, answers[i].err = r.callDataSource(l.Source, s.args)
+		case l.Op != nil:
 			answers[i].docs, answers[i].err = r.call(l.Op, s.args)
 		}
 	})
@@ -96,9 +105,9 @@ func (r *region) run(l *catalog.List) *listing {
 			// Its children go with it, so a failure hides nothing that stays.
 		case meansNone(l, s.parent, err):
 			out.excused = err
-		case errors.Is(err, client.ErrNoHost):
+		case errors.Is(err, client.ErrNoHost), errors.Is(err, errRefused), errors.Is(err, catalog.ErrBeyondProvider):
 			out.absent = err
-		case l.Elective && refused(err):
+		case l.Elective && refused(err), errors.Is(err, errNotAsked):
 			out.narrowed = true
 		default:
 			out.failed(s.parent, err)
@@ -158,24 +167,32 @@ func (r *region) sites(l *catalog.List, out *listing) []site {
 		return whole
 	}
 	for _, parent := range r.spread(l, parents, out) {
-		s := site{parent: parent}
-		if l.Op != nil {
-			s.args = l.ArgsFor(parent)
-			if l.Per != 0 && s.args["CompartmentId"] == nil && l.Op.Takes("CompartmentId") {
-				s.args["CompartmentId"] = parent.Field("compartmentId")
-			}
-			if l.Per == catalog.PerAD {
-				s.args["AvailabilityDomain"] = parent.Field("availabilityDomain")
-			}
-			key := callKey(l.Op, s.args)
-			if seen[key] {
-				continue
-			}
-			seen[key] = true
+		args := argumentsFor(l, parent)
+		key := fmt.Sprint(args)
+		if args == nil || !seen[key] {
+			sites = append(sites, site{parent, args})
 		}
-		sites = append(sites, s)
+		seen[key] = true
 	}
 	return sites
+}
+
+// argumentsFor is nil for a list that makes no call.
+func argumentsFor(l *catalog.List, parent *catalog.Item) client.Args {
+	if l.Source != nil {
+		return l.ArgsFor(parent)
+	}
+	if l.Op == nil {
+		return nil
+	}
+	args := l.ArgsFor(parent)
+	if l.Per != 0 && args["CompartmentId"] == nil && l.Op.Takes("CompartmentId") {
+		args["CompartmentId"] = parent.Field("compartmentId")
+	}
+	if l.Per == catalog.PerAD {
+		args["AvailabilityDomain"] = parent.Field("availabilityDomain")
+	}
+	return args
 }
 
 // subtreeSite is the one call that stands for a call in each compartment, or nil

@@ -84,8 +84,8 @@ func (s *scan) searchAll() []candidate {
 			add(sighting.Results, sighting.Types...)
 		}
 		for _, t := range s.catalog.Types {
-			if t.Searched {
-				add(t.List, t)
+			if t.LongTail && t.List.Source.Shown != nil {
+				add(t.List.Source.Shown, t)
 			}
 		}
 	}
@@ -156,7 +156,7 @@ func meant(text string, all []candidate) []candidate {
 func (s *scan) listCandidates(text string, trustSearch bool) (all []candidate, failure error) {
 	// To list the children of everything would cost as much as a whole export.
 	types := slices.DeleteFunc(slices.Clone(s.catalog.Types), func(t *catalog.Type) bool {
-		return t.List == nil || t.List.Under != nil || trustSearch && s.catalog.SightingOf(t) != nil
+		return t.List == nil || t.List.Under != nil || t.LongTail || trustSearch && s.catalog.SightingOf(t) != nil
 	})
 	if strings.HasPrefix(text, "ocid1.") {
 		types = s.catalog.TypesOfOCID(text)

@@ -110,7 +110,7 @@ func (n *narrowing) canLead(l *catalog.List) bool {
 	}
 	// Such a list finds the parents that are themselves of the long tail, as volume groups are.
 	for t := range n.reached {
-		if t.Searched {
+		if t.LongTail {
 			return true
 		}
 	}
@@ -162,6 +162,9 @@ func (r *region) canBelong(t *catalog.Type) bool {
 // placesFor returns the compartments in which a list can find what the scan needs, or nil for all.
 // Those of the roots are always among them, so that Search's lag hides nothing there.
 func (r *region) placesFor(l *catalog.List) map[string]bool {
+	if l.Source != nil {
+		return r.longTailPlaces(l)
+	}
 	n := r.narrowing
 	if n == nil || n.shown == nil || l.Per == catalog.PerTenancy || len(r.tenancy.Compartments) <= fewCompartments {
 		return nil

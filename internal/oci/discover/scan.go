@@ -26,6 +26,8 @@ type Inventory struct {
 	Absences []Absence
 	// Failures are the lists that could not be read, sorted.
 	Failures []Failure
+	// NotLookedFor counts the types in scope that Search does not index, and that nobody asked for.
+	NotLookedFor int
 	// Unmatched are the --tag, --exclude and --resource filters that matched nothing.
 	Unmatched []string
 	// Chosen are the scope's Resources, as the scan found them.
@@ -118,6 +120,7 @@ func (t *Tenancy) Scan(ctx context.Context, cat *catalog.Catalog, scope Scope, f
 	}
 	inv := s.inventory
 	inv.Unmatched = append(inv.Unmatched, f.unmatched()...)
+	inv.NotLookedFor = f.notLookedFor()
 	inv.dropCounted(cat.Leftovers)
 	inv.sort()
 	inv.exposeGenerated()
@@ -209,7 +212,7 @@ func (r *region) scanType(t *catalog.Type) {
 	}
 	wait.Wait()
 	r.record(func(inv *Inventory) {
-		inv.Listed[TypeIn{t.Name, r.name}] = listed.whole() && !t.Searched && r.narrowing == nil
+		inv.Listed[TypeIn{t.Name, r.name}] = listed.whole() && r.narrowing == nil
 		if listed.absent != nil {
 			inv.Absences = append(inv.Absences, Absence{Type: t.Name, Region: r.name, Why: listed.absent.Error()})
 		}
@@ -255,7 +258,9 @@ func (r *region) settle(o *catalog.Object) {
 	if state := o.Text("lifecycleState"); o.Fate == catalog.Wanted && slices.Contains(t.Unready, state) {
 		o.Fate, o.Why = catalog.Unreadable, "it is still "+state+": run `tfsync sync` once it is ready"
 	}
-	if o.Fate == catalog.Wanted && !t.Searched {
+	if o.Fate == catalog.Wanted && t.LongTail {
+		o.Fingerprint = r.longTailFingerprint(o)
+	} else if o.Fate == catalog.Wanted {
 		parts := []any{o.Doc}
 		if t.Covers != nil {
 			parts = append(parts, t.Covers(view, o)...)

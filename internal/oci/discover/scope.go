@@ -29,6 +29,8 @@ type Scope struct {
 	Excludes []string
 	// Resources add up with Tags. Both take an object with all that belongs to it.
 	Resources []model.Choice
+	// Deep looks for every type in every compartment, and not only where Search shows one.
+	Deep bool
 }
 
 // Selects reports whether Services and Types let a type through.
@@ -49,6 +51,8 @@ type filter struct {
 	broad bool
 	// searches is set where the scan calls the Search service in any case.
 	searches bool
+	// exhaustive are the long-tail lists that run everywhere, whatever Search shows.
+	exhaustive map[*catalog.List]bool
 
 	mu      sync.Mutex
 	matched map[string]bool
@@ -78,8 +82,9 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 		f.exclude(cat, name)
 	}
 	f.searches = f.broad || slices.ContainsFunc(cat.Types, func(typ *catalog.Type) bool {
-		return typ.Searched && f.types[typ]
+		return typ.LongTail && f.types[typ] && typ.List.FoundUnasked()
 	})
+	f.exhaustive = exhaustiveLists(cat, scope)
 	return f, nil
 }
 
@@ -132,8 +137,21 @@ func CheckScope(cat *catalog.Catalog, scope Scope) error {
 		}
 	}
 	for _, name := range scope.Types {
+		if t := leftOutType(cat, name); t != nil {
+			return fmt.Errorf("--type %s is not exported: %s", name, t.Unsupported)
+		}
 		if !slices.ContainsFunc(cat.Types, func(t *catalog.Type) bool { return t.List != nil && isType(t, name) }) {
 			return fmt.Errorf("--type %s matches no supported type%s; `tfsync types` lists them", name, didyoumean.Hint(name, types))
+		}
+	}
+	return nil
+}
+
+// leftOutType returns the type that a name spells out, if tfsync leaves that out.
+func leftOutType(cat *catalog.Catalog, name string) *catalog.Type {
+	for _, t := range cat.LeftOut {
+		if isType(t, name) && !strings.ContainsAny(name, "*?[") {
+			return t
 		}
 	}
 	return nil

@@ -9,6 +9,8 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
+const onlyInSearch = "Search still shows it, but OCI no longer lists it"
+
 // searchShows reports whether Search shows a live item of a list. It is false where the scan has no use for Search.
 func (r *region) searchShows(l *catalog.List) bool {
 	if !r.filter.searches {
@@ -113,7 +115,7 @@ func (r *region) fateOfSighted(sighting *catalog.Sighting, o *catalog.Object) (c
 		gone = doc == nil || ended(doc, nil)
 	}
 	if gone {
-		return catalog.Terminated, "Search still shows it, but OCI no longer lists it", nil
+		return catalog.Terminated, onlyInSearch, nil
 	}
 	return sighting.Fate, sighting.Why, nil
 }

@@ -28,6 +28,8 @@ type Tenancy struct {
 	Compartments map[string]*Compartment
 	// Partial is the error that kept the compartment tree from being listed whole.
 	Partial error
+	// Provider lists the long tail. Without one, a scan has only what Search shows of it.
+	Provider Provider
 
 	api *client.API
 }

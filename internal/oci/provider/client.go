@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -46,13 +44,13 @@ func (c *Client) Close() {
 	c.alone.close()
 }
 
-// Types lists the resource types that the provider has loaded.
-func (c *Client) Types(ctx context.Context) ([]string, error) {
+// Schemas describes all that the provider has loaded.
+func (c *Client) Schemas(ctx context.Context) (Schemas, error) {
 	p, err := c.shared.running(ctx)
 	if err != nil {
-		return nil, err
+		return Schemas{}, err
 	}
-	return slices.Sorted(maps.Keys(p.schemas)), nil
+	return p.schemas, nil
 }
 
 // ErrNoSuchType is the error for a type that this version of the provider lacks.
@@ -60,11 +58,11 @@ var ErrNoSuchType = errors.New("the installed provider has no such type")
 
 // Schema describes a resource type.
 func (c *Client) Schema(ctx context.Context, resourceType string) (*schema.Block, error) {
-	p, err := c.shared.running(ctx)
+	schemas, err := c.Schemas(ctx)
 	if err != nil {
 		return nil, err
 	}
-	block, ok := p.schemas[resourceType]
+	block, ok := schemas.resources[resourceType]
 	if !ok {
 		return nil, fmt.Errorf("%s: %w", resourceType, ErrNoSuchType)
 	}

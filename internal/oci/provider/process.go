@@ -18,8 +18,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-
-	"github.com/tfsync/tfsync/internal/schema"
 )
 
 // errDied marks a call that ended because the process did.
@@ -30,13 +28,11 @@ var ErrPanic = errors.New("panic")
 
 // process is one running, configured provider.
 type process struct {
-	plugin *plugin.Client
-	conn   *grpc.ClientConn
-	dir    string
-	crash  *crashLog
-	// schemas converts each type on first use: a run needs few of them.
-	schemas     map[string]func() *schema.Block
-	dataSchemas map[string]func() *schema.Block
+	plugin  *plugin.Client
+	conn    *grpc.ClientConn
+	dir     string
+	crash   *crashLog
+	schemas Schemas
 }
 
 func start(ctx context.Context, c Config) (_ *process, err error) {
@@ -106,13 +102,9 @@ func (p *process) configure(ctx context.Context, c Config) error {
 	if err != nil {
 		return err
 	}
-	p.schemas = map[string]func() *schema.Block{}
-	for name, s := range reply.entries("resource_schemas") {
-		p.schemas[name] = sync.OnceValue(func() *schema.Block { return blockOf(s) })
-	}
-	p.dataSchemas = map[string]func() *schema.Block{}
-	for name, s := range reply.entries("data_source_schemas") {
-		p.dataSchemas[name] = sync.OnceValue(func() *schema.Block { return blockOf(s) })
+	p.schemas = Schemas{
+		resources:   lazySchemas(reply, "resource_schemas"),
+		dataSources: lazySchemas(reply, "data_source_schemas"),
 	}
 	if c.Settings == nil {
 		return nil

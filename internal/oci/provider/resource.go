@@ -54,20 +54,20 @@ func (c *Client) Read(ctx context.Context, in Instance) (Instance, error) {
 
 // Lookup reads a data source, given a configuration of plain values.
 func (c *Client) Lookup(ctx context.Context, dataType string, config model.Object) (Instance, error) {
-	p, err := c.shared.running(ctx)
+	schemas, err := c.Schemas(ctx)
 	if err != nil {
 		return Instance{}, err
 	}
-	block, ok := p.dataSchemas[dataType]
-	if !ok {
+	block := schemas.DataSource(dataType)
+	if block == nil {
 		return Instance{}, fmt.Errorf("%s: %w", dataType, ErrNoSuchType)
 	}
-	reply, err := c.call(ctx, "ReadDataSource", fields{"type_name": dataType, "config": encode(block(), config)})
+	reply, err := c.call(ctx, "ReadDataSource", fields{"type_name": dataType, "config": encode(block, config)})
 	if err != nil {
 		return Instance{}, err
 	}
-	state, err := decode(block(), reply.packed("state"))
-	return Instance{Type: dataType, Schema: block(), State: state}, err
+	state, err := decode(block, reply.packed("state"))
+	return Instance{Type: dataType, Schema: block, State: state}, err
 }
 
 // Validate checks a configuration of plain values. Only this call sees

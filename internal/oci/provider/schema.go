@@ -1,10 +1,39 @@
 package provider
 
 import (
+	"maps"
+	"slices"
+	"sync"
+
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/tfsync/tfsync/internal/schema"
 )
+
+// Schemas are those of one provider. Each is converted on first use: a run needs few of them.
+type Schemas struct {
+	resources, dataSources map[string]func() *schema.Block
+}
+
+// Types lists the resource types.
+func (s Schemas) Types() []string { return slices.Sorted(maps.Keys(s.resources)) }
+
+// DataSource describes a data source, or is nil if there is none of that name.
+func (s Schemas) DataSource(name string) *schema.Block {
+	if block, ok := s.dataSources[name]; ok {
+		return block()
+	}
+	return nil
+}
+
+func lazySchemas(reply message, field protoreflect.Name) map[string]func() *schema.Block {
+	blocks := map[string]func() *schema.Block{}
+	for name, s := range reply.entries(field) {
+		blocks[name] = sync.OnceValue(func() *schema.Block { return blockOf(s) })
+	}
+	return blocks
+}
 
 // blockOf converts a Schema message.
 func blockOf(m message) *schema.Block {

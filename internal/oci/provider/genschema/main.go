@@ -32,13 +32,13 @@ func main() {
 func run(ctx context.Context, binary, output string) error {
 	client := provider.New(provider.Config{Binary: binary, Env: os.Environ()})
 	defer client.Close()
-	types, err := client.Types(ctx)
+	schemas, err := client.Schemas(ctx)
 	if err != nil {
 		return err
 	}
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	for _, name := range types {
+	for _, name := range schemas.Types() {
 		block, err := client.Schema(ctx, name)
 		if err != nil {
 			return err

@@ -1,0 +1,105 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
+	"github.com/tfsync/tfsync/internal/oci/client"
+	"github.com/tfsync/tfsync/internal/oci/provider"
+	"github.com/tfsync/tfsync/internal/schema"
+)
+
+// List reads the data source that lists a long-tail type.
+func (r *Reader) List(ctx context.Context, region, dataSource string, arguments model.Object) (model.Object, error) {
+	if domain := model.Text(arguments, "idcs_endpoint"); domain != "" {
+		if err := r.api.PaceDomain(ctx, domain); err != nil {
+			return nil, err
+		}
+	}
+	release, err := takeSlot(ctx, r.slots)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	found, err := r.lookUp(ctx, clientKey{region: region, whole: true}, dataSource, arguments)
+	switch {
+	case err != nil:
+		return nil, listError(dataSource, err)
+	case found.State == nil:
+		// The provider hides a 404.
+		return nil, &client.Error{Op: dataSource, Status: http.StatusNotFound, Code: "NotAuthorizedOrNotFound"}
+	}
+	return found.State, nil
+}
+
+// refusalInText matches the two ways in which the provider quotes an answer of OCI.
+var refusalInText = regexp.MustCompile(`(?:^|Http Status Code: )(\d{3})(?:-|\. Error Code: )(\w*)`)
+
+// failsToStore matches the errors of a data source whose code does not fit its own schema.
+var failsToStore = regexp.MustCompile(`Invalid address to set|: '' expected type '`)
+
+// listError gives the provider's text the type that the same error has from the SDK.
+func listError(dataSource string, err error) error {
+	if errors.Is(err, provider.ErrNoSuchType) || errors.Is(err, provider.ErrPanic) {
+		return fmt.Errorf("%w: %w", catalog.ErrBeyondProvider, err)
+	}
+	// The provider's text may quote the value that it failed on.
+	if failsToStore.MatchString(err.Error()) {
+		return fmt.Errorf("%w: its list fails on a field of OCI's reply", catalog.ErrBeyondProvider)
+	}
+	if refusal := refusalInText.FindStringSubmatch(err.Error()); refusal != nil {
+		status, _ := strconv.Atoi(refusal[1])
+		return &client.Error{Op: dataSource, Status: status, Code: refusal[2]}
+	}
+	if strings.Contains(err.Error(), "no such host") {
+		return client.ErrNoHost
+	}
+	return err
+}
+
+// Settings reads an object for its fingerprint, and keeps the read for the Read that may follow.
+func (r *Reader) Settings(ctx context.Context, o *catalog.Object) (model.Object, error) {
+	plugin, done, err := r.turn(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	r.fingerprinted.Delete(o.Key())
+	read, err := r.readWhole(ctx, plugin, o)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.fingerprinted.Store(o.Key(), read)
+	return settingsIn(read.Schema, read.State), nil
+}
+
+// settingsIn leaves out of a state what is empty, and what only OCI sets: that changes by itself, and reaches no code.
+func settingsIn(block *schema.Block, state model.Object) model.Object {
+	settings := model.Object{}
+	for name, f := range block.Fields {
+		v := state[name]
+		if !f.Settable() || model.IsEmpty(v) {
+			continue
+		}
+		if elements, isList := v.([]any); isList && f.IsBlock {
+			inner := make([]any, len(elements))
+			for i, element := range elements {
+				attributes, _ := element.(model.Object)
+				inner[i] = settingsIn(f.Elem.Block, attributes)
+			}
+			v = inner
+		}
+		settings[name] = v
+	}
+	return settings
+}
