@@ -35,7 +35,12 @@ func releasedTenancy(s *ocisim.Sim) {
 
 // storedNames pairs the files that git would ignore or obey with their names in testdata.
 func storedNames() map[string]string {
-	return map[string]string{".gitignore": "gitignore", stateFile: "state.json", "secrets.auto.tfvars": "secrets.txt"}
+	return map[string]string{
+		".gitignore":          "gitignore",
+		".gitattributes":      "gitattributes",
+		stateFile:             "state.json",
+		"secrets.auto.tfvars": "secrets.txt",
+	}
 }
 
 func releasedDir(t testing.TB, name string) string {
@@ -43,18 +48,25 @@ func releasedDir(t testing.TB, name string) string {
 }
 
 // released lays stored folders over each other, and initialises the result.
-func released(t *testing.T, layers ...string) folder {
-	f := folder{testbed.New(t, releasedTenancy)}
+func released(t *testing.T, tenancy ocisim.Fixture, layers ...string) folder {
+	f := folder{testbed.New(t, tenancy)}
 	for _, layer := range layers {
 		for name, content := range f.In(releasedDir(t, layer)).Files() {
 			f.Write(name, content)
 		}
 	}
 	f.Init()
-	for name, stored := range storedNames() {
-		must(t, os.Rename(f.Path(stored), f.Path(name)))
+	for name, content := range f.Files() {
+		if strings.Contains(content, providerHost) {
+			f.Write(name, strings.ReplaceAll(content, providerHost, f.registryHost()))
+		}
 	}
-	f.Write(stateFile, strings.ReplaceAll(f.Read(stateFile), providerHost, f.registryHost()))
+	files := f.Files()
+	for name, stored := range storedNames() {
+		if files[stored] != "" {
+			must(t, os.Rename(f.Path(stored), f.Path(name)))
+		}
+	}
 	return f
 }
 
@@ -68,7 +80,7 @@ func TestReleasedFolderAgreesAndSyncs(t *testing.T) {
 			if *recordWith != "" {
 				record(t, layout)
 			}
-			f := released(t, layout)
+			f := released(t, releasedTenancy, layout)
 			f.unchangedBy(func() { f.expect("status", 0) })
 			f.WantEmptyPlan()
 
@@ -94,7 +106,7 @@ func TestReleasedFolderAgreesAndSyncs(t *testing.T) {
 }
 
 func TestReleasedFolderKeepsItsConflictAndWorkbookEdit(t *testing.T) {
-	f := released(t, "hcl", "unsettled")
+	f := released(t, releasedTenancy, "hcl", "unsettled")
 	f.renameVCN("main", "theirs")
 	for _, command := range []string{"status", "sync --yes", "status"} {
 		f.expect(command, 2, "conflict vcn.main", "pending instance.web_1")
@@ -106,15 +118,18 @@ func TestReleasedFolderKeepsItsConflictAndWorkbookEdit(t *testing.T) {
 	f.WantPlan("update oci_core_instance.web_1")
 }
 
+
+func (f folder) runReleased(args ...string) testbed.Result {
+	f.T.Helper()
+	cmd := f.Command("tfsync", args...)
+	cmd.Path = *recordWith
+	return f.Run(cmd)
+}
+
 // record exports with the released program, and stores the folder.
 func record(t *testing.T, layout string) {
 	f := folder{testbed.New(t, releasedTenancy)}
-	runReleased := func(args ...string) testbed.Result {
-		cmd := f.Command("tfsync", args...)
-		cmd.Path = *recordWith
-		return f.Run(cmd)
-	}
-	runReleased("export", "--layout", layout).Want(0)
+	f.runReleased("export", "--layout", layout).Want(0)
 	f.store(layout, nil)
 	if layout != "hcl" {
 		return
@@ -126,7 +141,7 @@ func record(t *testing.T, layout string) {
 	f.editWorkbook(func(book *excelize.File) error {
 		return book.SetCellStr("Instances", shape, "VM.Standard.E5.Flex::1")
 	})
-	runReleased("sync", "--yes", "--no-verify").Want(2).WantOutput("conflict", "pending")
+	f.runReleased("sync", "--yes", "--no-verify").Want(2).WantOutput("conflict", "pending")
 	f.store("unsettled", agreed)
 }
 
@@ -138,9 +153,7 @@ func (f folder) store(layer string, below map[string]string) {
 		if name == ".terraform.lock.hcl" || name == stateFile+".backup" || below[name] == content {
 			continue
 		}
-		if name == stateFile {
-			content = strings.ReplaceAll(content, f.registryHost(), providerHost)
-		}
+		content = strings.ReplaceAll(content, f.registryHost(), providerHost)
 		if stored, renamed := storedNames()[name]; renamed {
 			name = stored
 		}
