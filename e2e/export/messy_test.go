@@ -71,7 +71,7 @@ func unreadable(bed *testbed.Bed, code int) map[string]string {
 	bed.In(bed.T.TempDir()).Tfsync("export", "--no-verify", "--no-import", "--json").Want(code).JSON(&result)
 	why := map[string]string{}
 	for _, seen := range result.Resources {
-		// What only Search shows is covered by e2e/account.
+		// What only Search shows is covered by e2e/selection.
 		if seen.Fate == catalog.Unreadable && !strings.HasPrefix(seen.Reason, "Search shows it") {
 			why[seen.Name] = seen.Reason
 		}
