@@ -20,6 +20,7 @@ func optionsTenancy(s *ocisim.Sim) {
 	c := inApp(s.Console())
 	c.CreateVolume("in-module", 1, 50)
 	c.CreateVolume("elsewhere", 1, 50)
+	ocisim.Edit(c, "elsewhere", func(v *core.Volume) { v.FreeformTags = map[string]string{"team": "other"} })
 }
 
 func TestReleasedOptionsStillHold(t *testing.T) {
@@ -118,6 +119,8 @@ func recordOptions(t *testing.T) {
 
 func recordUnimported(t *testing.T) {
 	f := folder{testbed.New(t, optionsTenancy)}
-	f.runReleased("export", "--no-import", "--no-workbook", "--resource", "web-1", "--resource", "main").Want(0)
+	f.runReleased("export", "--no-import", "--no-workbook",
+		"--resource", "web-1", "--resource", "main", "--tag", "team=other",
+		"--service", "compute", "--service", "network", "--type", "oci_core_volume*").Want(0)
 	f.store("unimported", nil)
 }

@@ -104,6 +104,7 @@ adopt 'oci_core_subnet.web' 'ocid1.subnet.oc1.iad.aaaaaaaanvnscksaws7qj67mvwobqi
 adopt 'oci_core_instance.web_1' 'ocid1.instance.oc1.iad.aaaaaaaazgl2ketri7gwjdjyreqfkyap4voopdu66d34kv4tr3nvuggawjfa'
 adopt 'oci_core_network_security_group_security_rule.web_ingress_tcp_443_any' 'networkSecurityGroups/ocid1.networksecuritygroup.oc1.iad.aaaaaaaawgavr6hporrc5vgx4oahsfm375ch7xybc3nt3virz4ehxtnp3aba/securityRules/5WULDP27IZ' '5WULDP27IZ'
 adopt 'oci_core_volume.data' 'ocid1.volume.oc1.iad.aaaaaaaacya2nk6lf3y5qvwero6axuaiiimv2y24vufprrz43ndniwdk4s5q'
+adopt 'oci_core_volume.elsewhere' 'ocid1.volume.oc1.iad.aaaaaaaaxtrpvig32oc5hrsfcs4kz4ghnelarnsjyjyurpdnhobfv7okp4ea'
 adopt 'oci_core_volume_attachment.web_1_data' 'ocid1.volumeattachment.oc1.iad.aaaaaaaahprlwjnkz5jlmehrdjxf3b6g4vc762vf5lhlnp3vynbzp5d27dxa'
 adopt 'oci_core_volume_backup_policy_assignment.data' 'ocid1.volumebackuppolicyassign.oc1.iad.aaaaaaaajxuwhqqvbgbthr2mkahlutikn2zpaj4soutvwnsjk4pqph6fddna'
 

@@ -55,6 +55,11 @@ import {
 }
 
 import {
+  to = oci_core_volume.elsewhere
+  id = "ocid1.volume.oc1.iad.aaaaaaaaxtrpvig32oc5hrsfcs4kz4ghnelarnsjyjyurpdnhobfv7okp4ea"
+}
+
+import {
   to = oci_core_volume_attachment.web_1_data
   id = "ocid1.volumeattachment.oc1.iad.aaaaaaaahprlwjnkz5jlmehrdjxf3b6g4vc762vf5lhlnp3vynbzp5d27dxa"
 }

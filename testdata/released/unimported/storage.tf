@@ -20,3 +20,15 @@ resource "oci_core_volume_attachment" "web_1_data" {
   is_read_only                        = false
   is_shareable                        = false
 }
+
+resource "oci_core_volume" "elsewhere" {
+  display_name        = "elsewhere"
+  compartment_id      = var.app_compartment_id
+  availability_domain = var.ad1
+  size_in_gbs         = "50"
+  vpus_per_gb         = "10"
+
+  freeform_tags = {
+    team = "other"
+  }
+}
