@@ -2,229 +2,77 @@ version: "2"
 
 linters:
   default: standard
-  enable:
-    - depguard
-    - errorlint
-    - unconvert
+  enable: [depguard, errorlint, lll, unconvert]
   exclusions:
-    presets:
-      - std-error-handling
+    presets: [std-error-handling]
   settings:
+    lll: { line-length: 120, tab-width: 4 }
     depguard:
-      # One rule for each layer in docs/architecture.md, from the bottom. A layer
-      # may import itself and what lies below it, and nothing else of the product.
+      # Imports point down the layers of docs/architecture.md. Each rule names one more layer,
+      # from the bottom, and keeps it and those below it from the next one up.
       rules:
         data:
           list-mode: lax
-          files: ["**/internal/{model,schema,didyoumean,secret}/**", "!$test"]
+          files: ["!$test", &data "**/internal/{model,schema,didyoumean,secret}/**"]
           allow:
             - github.com/tfsync/tfsync/internal/model
             - github.com/tfsync/tfsync/internal/schema
             - github.com/tfsync/tfsync/internal/didyoumean
             - github.com/tfsync/tfsync/internal/secret
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
-            - { pkg: github.com/spf13, desc: only the command line knows flags }
-            - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
-        offline-decisions:
-          list-mode: lax
-          files: ["**/internal/{hclgen,workbook,generate,merge,choose,explain,report,risk,netrule,audit,tf/state,tf/lang,tf/eval,tf/datafile,origin,tf/splice,tf/plan}/**", "!$test"]
-          allow:
-            - github.com/tfsync/tfsync/internal/model
-            - github.com/tfsync/tfsync/internal/schema
-            - github.com/tfsync/tfsync/internal/didyoumean
-            - github.com/tfsync/tfsync/internal/secret
-            - github.com/tfsync/tfsync/internal/hclgen
-            - github.com/tfsync/tfsync/internal/workbook
-            - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/merge
-            - github.com/tfsync/tfsync/internal/choose
-            - github.com/tfsync/tfsync/internal/explain
-            - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/risk
-            - github.com/tfsync/tfsync/internal/netrule
-            - github.com/tfsync/tfsync/internal/audit
-            - github.com/tfsync/tfsync/internal/tf/state
-            - github.com/tfsync/tfsync/internal/tf/lang
-            - github.com/tfsync/tfsync/internal/tf/eval
-            - github.com/tfsync/tfsync/internal/tf/datafile
-            - github.com/tfsync/tfsync/internal/origin
-            - github.com/tfsync/tfsync/internal/tf/splice
-            - github.com/tfsync/tfsync/internal/tf/plan
+            - pkg: github.com/tfsync/tfsync/internal
+        below-the-folder:
+          files:
+            - "!$test"
+            - &offline "**/internal/{hclgen,workbook,generate,merge,choose,explain,report,risk,netrule,audit,origin}/**"
+            - &formats "**/internal/tf/{state,lang,eval,datafile,splice,plan}/**"
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
-            - { pkg: github.com/spf13, desc: only the command line knows flags }
-            - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
-        the-folder:
-          list-mode: lax
-          files: ["**/internal/{importer,git,tf/exec,project}/**", "!$test"]
-          allow:
-            - github.com/tfsync/tfsync/internal/model
-            - github.com/tfsync/tfsync/internal/schema
-            - github.com/tfsync/tfsync/internal/didyoumean
-            - github.com/tfsync/tfsync/internal/secret
-            - github.com/tfsync/tfsync/internal/hclgen
-            - github.com/tfsync/tfsync/internal/workbook
-            - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/merge
-            - github.com/tfsync/tfsync/internal/choose
-            - github.com/tfsync/tfsync/internal/explain
-            - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/risk
-            - github.com/tfsync/tfsync/internal/netrule
-            - github.com/tfsync/tfsync/internal/audit
-            - github.com/tfsync/tfsync/internal/tf/state
-            - github.com/tfsync/tfsync/internal/tf/lang
-            - github.com/tfsync/tfsync/internal/tf/eval
-            - github.com/tfsync/tfsync/internal/tf/datafile
-            - github.com/tfsync/tfsync/internal/origin
-            - github.com/tfsync/tfsync/internal/tf/splice
-            - github.com/tfsync/tfsync/internal/tf/plan
-            - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/git
-            - github.com/tfsync/tfsync/internal/tf/exec
-            - github.com/tfsync/tfsync/internal/project
+            - pkg: github.com/tfsync/tfsync/internal/importer
+            - pkg: github.com/tfsync/tfsync/internal/git
+            - pkg: github.com/tfsync/tfsync/internal/tf/exec
+            - pkg: github.com/tfsync/tfsync/internal/project
+        below-the-cloud:
+          files: ["!$test", *data, *offline, *formats, &folder "**/internal/{importer,git,tf/exec,project}/**"]
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
-            - { pkg: github.com/spf13, desc: only the command line knows flags }
-            - { pkg: github.com/oracle/oci-go-sdk, desc: works without the cloud }
-        the-cloud:
-          list-mode: lax
-          files: ["**/internal/oci/**", "!$test"]
-          allow:
-            - github.com/tfsync/tfsync/internal/model
-            - github.com/tfsync/tfsync/internal/schema
-            - github.com/tfsync/tfsync/internal/didyoumean
-            - github.com/tfsync/tfsync/internal/secret
-            - github.com/tfsync/tfsync/internal/hclgen
-            - github.com/tfsync/tfsync/internal/workbook
-            - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/merge
-            - github.com/tfsync/tfsync/internal/choose
-            - github.com/tfsync/tfsync/internal/explain
-            - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/risk
-            - github.com/tfsync/tfsync/internal/netrule
-            - github.com/tfsync/tfsync/internal/audit
-            - github.com/tfsync/tfsync/internal/tf/state
-            - github.com/tfsync/tfsync/internal/tf/lang
-            - github.com/tfsync/tfsync/internal/tf/eval
-            - github.com/tfsync/tfsync/internal/tf/datafile
-            - github.com/tfsync/tfsync/internal/origin
-            - github.com/tfsync/tfsync/internal/tf/splice
-            - github.com/tfsync/tfsync/internal/tf/plan
-            - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/git
-            - github.com/tfsync/tfsync/internal/tf/exec
-            - github.com/tfsync/tfsync/internal/project
-            - github.com/tfsync/tfsync/internal/oci
+            - pkg: github.com/tfsync/tfsync/internal/oci
+            - pkg: github.com/oracle/oci-go-sdk
+        below-the-decisions:
+          files: ["!$test", *offline, *formats, *folder, &cloud "**/internal/oci/**"]
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
-            - { pkg: github.com/spf13, desc: only the command line knows flags }
-        tenancy-decisions:
-          list-mode: lax
-          files: ["**/internal/{live,export,resync,inputs,bind,adopt,relocate}/**", "!$test"]
-          allow:
-            - github.com/tfsync/tfsync/internal/model
-            - github.com/tfsync/tfsync/internal/schema
-            - github.com/tfsync/tfsync/internal/didyoumean
-            - github.com/tfsync/tfsync/internal/secret
-            - github.com/tfsync/tfsync/internal/hclgen
-            - github.com/tfsync/tfsync/internal/workbook
-            - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/merge
-            - github.com/tfsync/tfsync/internal/choose
-            - github.com/tfsync/tfsync/internal/explain
-            - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/risk
-            - github.com/tfsync/tfsync/internal/netrule
-            - github.com/tfsync/tfsync/internal/audit
-            - github.com/tfsync/tfsync/internal/tf/state
-            - github.com/tfsync/tfsync/internal/tf/lang
-            - github.com/tfsync/tfsync/internal/tf/eval
-            - github.com/tfsync/tfsync/internal/tf/datafile
-            - github.com/tfsync/tfsync/internal/origin
-            - github.com/tfsync/tfsync/internal/tf/splice
-            - github.com/tfsync/tfsync/internal/tf/plan
-            - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/git
-            - github.com/tfsync/tfsync/internal/tf/exec
-            - github.com/tfsync/tfsync/internal/project
-            - github.com/tfsync/tfsync/internal/oci
-            - github.com/tfsync/tfsync/internal/live
-            - github.com/tfsync/tfsync/internal/export
-            - github.com/tfsync/tfsync/internal/resync
-            - github.com/tfsync/tfsync/internal/inputs
-            - github.com/tfsync/tfsync/internal/bind
-            - github.com/tfsync/tfsync/internal/adopt
-            - github.com/tfsync/tfsync/internal/relocate
+            - pkg: github.com/tfsync/tfsync/internal/live
+            - pkg: github.com/tfsync/tfsync/internal/export
+            - pkg: github.com/tfsync/tfsync/internal/resync
+            - pkg: github.com/tfsync/tfsync/internal/inputs
+            - pkg: github.com/tfsync/tfsync/internal/bind
+            - pkg: github.com/tfsync/tfsync/internal/adopt
+            - pkg: github.com/tfsync/tfsync/internal/relocate
+        below-the-workflows:
+          files:
+            ["!$test", *offline, *formats, *folder, *cloud, "**/internal/{live,export,resync,inputs,bind,adopt,relocate}/**"]
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
-            - { pkg: github.com/spf13, desc: only the command line knows flags }
-        workflows:
-          list-mode: lax
-          files: ["**/internal/app/**", "!$test"]
-          allow:
-            - github.com/tfsync/tfsync/internal/model
-            - github.com/tfsync/tfsync/internal/schema
-            - github.com/tfsync/tfsync/internal/didyoumean
-            - github.com/tfsync/tfsync/internal/secret
-            - github.com/tfsync/tfsync/internal/hclgen
-            - github.com/tfsync/tfsync/internal/workbook
-            - github.com/tfsync/tfsync/internal/generate
-            - github.com/tfsync/tfsync/internal/merge
-            - github.com/tfsync/tfsync/internal/choose
-            - github.com/tfsync/tfsync/internal/explain
-            - github.com/tfsync/tfsync/internal/report
-            - github.com/tfsync/tfsync/internal/risk
-            - github.com/tfsync/tfsync/internal/netrule
-            - github.com/tfsync/tfsync/internal/audit
-            - github.com/tfsync/tfsync/internal/tf/state
-            - github.com/tfsync/tfsync/internal/tf/lang
-            - github.com/tfsync/tfsync/internal/tf/eval
-            - github.com/tfsync/tfsync/internal/tf/datafile
-            - github.com/tfsync/tfsync/internal/origin
-            - github.com/tfsync/tfsync/internal/tf/splice
-            - github.com/tfsync/tfsync/internal/tf/plan
-            - github.com/tfsync/tfsync/internal/importer
-            - github.com/tfsync/tfsync/internal/git
-            - github.com/tfsync/tfsync/internal/tf/exec
-            - github.com/tfsync/tfsync/internal/project
-            - github.com/tfsync/tfsync/internal/oci
-            - github.com/tfsync/tfsync/internal/live
-            - github.com/tfsync/tfsync/internal/export
-            - github.com/tfsync/tfsync/internal/resync
-            - github.com/tfsync/tfsync/internal/inputs
-            - github.com/tfsync/tfsync/internal/bind
-            - github.com/tfsync/tfsync/internal/adopt
-            - github.com/tfsync/tfsync/internal/relocate
-            - github.com/tfsync/tfsync/internal/app
+            - pkg: github.com/tfsync/tfsync/internal/app
+        below-the-command-line:
+          files: ["!$test", "**/internal/**", "!**/internal/cli/**"]
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: imports point down the layers }
-            - { pkg: github.com/spf13, desc: only the command line knows flags }
-        command-line:
-          list-mode: lax
-          files: ["**/internal/cli/**", "!$test"]
+            - pkg: github.com/tfsync/tfsync/internal/cli
+            - pkg: github.com/tfsync/tfsync/internal/demo
+            - pkg: github.com/spf13
+        only-the-demo-embeds-the-simulator:
+          files: ["!$test", "**/internal/**", "!**/internal/{demo,ocisim,testbed}/**"]
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal/ocisim, desc: only the demo embeds the simulator }
-        demo:
+            - pkg: github.com/tfsync/tfsync/internal/ocisim
+        the-simulator-shares-no-code-with-the-product:
           list-mode: lax
-          files: ["**/internal/demo/**", "!$test"]
-          deny:
-            - { pkg: github.com/tfsync/tfsync/internal/cli, desc: the command line runs the demo and not the reverse }
-        simulator:
-          list-mode: lax
-          files: ["**/internal/ocisim/**", "!$test"]
+          files: ["!$test", "**/internal/ocisim/**"]
           allow:
             - github.com/tfsync/tfsync/internal/ocisim
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal, desc: the judge shares no code with the product }
-        test-bed:
-          list-mode: lax
-          files: ["!$test", "!**/e2e/**"]
+            - pkg: github.com/tfsync/tfsync/internal
+        only-for-tests:
+          files: ["!$test", "!**/e2e/**", "!**/internal/{testbed,workbook/booktest}/**"]
           deny:
-            - { pkg: github.com/tfsync/tfsync/internal/testbed, desc: the test bed is for tests }
-            - { pkg: github.com/tfsync/tfsync/internal/workbook/booktest, desc: it is for tests }
+            - pkg: github.com/tfsync/tfsync/internal/testbed
+            - pkg: github.com/tfsync/tfsync/internal/workbook/booktest
 
 issues:
   max-issues-per-linter: 0
