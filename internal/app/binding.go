@@ -221,7 +221,7 @@ func (b *binding) describe(ctx context.Context, decided *bind.Result, update *pr
 	if decided.Trial.Failure != nil {
 		return r, b.describeFailure(ctx, r, decided)
 	}
-	r.Plan = s.verdictOf(decided.Trial.Plan, update)
+	r.Plan = s.verdictOf(decided.Trial, update)
 	if decided.Evidence == nil && len(r.Plan.Changes) > 0 && (!b.opts.NoVerify || b.opts.Patch != "") {
 		q := question{trial: decided.Trial, bound: r.Addresses, contents: b.contents}
 		r.Plan.Explanation, err = s.explain(ctx, q)

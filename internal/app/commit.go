@@ -48,6 +48,8 @@ type Verdict struct {
 	Changes []plan.Change `json:"changes"`
 	Moves   []plan.Move   `json:"moves,omitempty"`
 	Outputs []string      `json:"outputs,omitempty"`
+	// Scope is nil if Terraform has refreshed and planned everything.
+	Scope *bind.PlanScope `json:"scope,omitempty"`
 	// Pending says in words all that keeps the plan from being empty.
 	Pending []string `json:"-"`
 	// Explanation is nil unless there are changes.
@@ -63,8 +65,8 @@ func (v *Verdict) Outcome() Outcome {
 }
 
 // verdictOf does not hold against a plan the imports that an update leaves waiting on purpose.
-func (s *session) verdictOf(planned *tfjson.Plan, update *project.Update) *Verdict {
-	summary := plan.Summarize(planned)
+func (s *session) verdictOf(trial bind.Trial, update *project.Update) *Verdict {
+	summary := plan.Summarize(trial.Plan)
 	imports := len(summary.Imports)
 	summary.Imports = slices.DeleteFunc(summary.Imports, func(text string) bool {
 		addr, err := model.ParseAddress(text)
@@ -77,6 +79,7 @@ func (s *session) verdictOf(planned *tfjson.Plan, update *project.Update) *Verdi
 		Changes: append([]plan.Change{}, summary.Changes...),
 		Moves:   summary.Moves,
 		Outputs: summary.Outputs,
+		Scope:   trial.Scope,
 		Pending: summary.Lines(),
 	}
 }
@@ -89,19 +92,30 @@ const (
 	everyResource
 )
 
+// toolFor returns a tool for the folder as an update would leave it. Call done after use.
+func (s *session) toolFor(update *project.Update) (tool *exec.Tool, done func(), err error) {
+	tool, err = s.runner()
+	files := update.Planned()
+	if err != nil || len(files) == 0 {
+		return tool, func() {}, err
+	}
+	scratch, err := tool.Scratch(files)
+	if err != nil {
+		return nil, nil, err
+	}
+	return scratch.Tool, scratch.Close, nil
+}
+
 // try plans the folder as an update would leave it, and writes nothing in it.
 func (s *session) try(ctx context.Context, update *project.Update, detail planDetail) (bind.Trial, error) {
-	tool, err := s.runner()
+	defer s.opts.Progress.Start("Proving it with " + s.tool.Name() + " plan").End()
+	tool, done, err := s.toolFor(update)
 	if err != nil {
 		return bind.Trial{}, err
 	}
-	if files := update.Planned(); len(files) > 0 {
-		scratch, err := tool.Scratch(files)
-		if err != nil {
-			return bind.Trial{}, err
-		}
-		defer scratch.Close()
-		tool = scratch.Tool
+	defer done()
+	if trial := s.planFresh(ctx, tool, update.State, detail); trial != nil {
+		return *trial, nil
 	}
 	copied, err := update.State.Bytes()
 	if err != nil {
@@ -110,9 +124,23 @@ func (s *session) try(ctx context.Context, update *project.Update, detail planDe
 	return s.plan(ctx, tool, exec.PlanOptions{State: copied, OnlyChanges: detail == changesOnly})
 }
 
-// plan returns Terraform's own failure as part of the trial.
+// planWritten plans the folder once an update is written.
+func (s *session) planWritten(ctx context.Context, update *project.Update) (bind.Trial, error) {
+	defer s.opts.Progress.Start("Proving it with " + s.tool.Name() + " plan").End()
+	if s.scan != nil {
+		stored := s.scan.stored
+		if update.Pushes {
+			stored = update.State
+		}
+		if trial := s.planFresh(ctx, s.tool, stored, changesOnly); trial != nil {
+			return *trial, nil
+		}
+	}
+	return s.plan(ctx, s.tool, exec.PlanOptions{OnlyChanges: true})
+}
+
+// plan runs a plain plan, and returns Terraform's own failure as part of the trial.
 func (s *session) plan(ctx context.Context, tool *exec.Tool, opts exec.PlanOptions) (bind.Trial, error) {
-	defer s.opts.Progress.Start("Proving it with " + tool.Name() + " plan").End()
 	opts.Args = s.opts.planArgs()
 	planned, err := tool.Plan(ctx, opts)
 	if planned == nil {
@@ -151,13 +179,13 @@ func (s *session) prove(ctx context.Context, written *Written, update *project.U
 	var err error
 	if trial == nil {
 		trial = new(bind.Trial)
-		*trial, err = s.plan(ctx, s.tool, exec.PlanOptions{OnlyChanges: true})
+		*trial, err = s.planWritten(ctx, update)
 	}
 	if err == nil && trial.Failure != nil {
 		err = s.credentials.Explain(trial.Failure)
 	}
 	if err == nil {
-		written.Plan = s.verdictOf(trial.Plan, update)
+		written.Plan = s.verdictOf(*trial, update)
 	}
 	if err == nil && len(written.Plan.Changes) > 0 {
 		written.Plan.Explanation, err = s.explain(ctx, question{trial: *trial, bound: bound, expected: expected})

@@ -61,6 +61,9 @@ func (f *openFolder) compare(ctx context.Context, filters project.Scope, opts Sy
 	}
 	filters.Resources = seen.Inventory.Chosen
 	c := &comparison{folder: folder, reread: f.reread, seen: seen, scope: filters, upgrade: f.upgrade, reviewer: reviewer}
+	s.scan = s.newStateScan(folder.tx.State, f.schemas.of)
+	s.scan.own = folder.index
+	s.scan.ownObserver = observer
 	err = f.evaluateOwnCode(ctx, c, opts)
 	if c.own == nil {
 		s.reader.Close()

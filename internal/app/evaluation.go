@@ -70,6 +70,12 @@ func (e *evaluation) run(ctx context.Context, f inputs.Folder, tenancy *discover
 	if err := e.observe(ctx, tenancy); err != nil {
 		return err
 	}
+	if e.scan == nil {
+		e.scan = e.newStateScan(f.State, e.schemas.of)
+	}
+	e.scan.users = e.index
+	e.scan.refreshes = true
+	e.scan.usersObserver = e.observer
 	e.compare()
 	if err := e.checkValues(); err != nil {
 		return err

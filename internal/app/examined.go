@@ -49,6 +49,9 @@ type proposed struct {
 	inputs  *inputs.Decision
 	refused refusals
 
+	// takesAll says that nothing is skipped, rejected, withheld or kept out of state.
+	takesAll bool
+
 	// update is nil until the decision is prepared, and trial until it is planned.
 	update *project.Update
 	trial  *bind.Trial
@@ -96,6 +99,10 @@ func (x *examined) prepared(opts resync.Options, refused refusals) (*proposed, e
 
 // tryOnce plans a prepared decision, unless that has been done.
 func (x *examined) tryOnce(ctx context.Context, p *proposed) error {
+	if p.trial != nil {
+		return nil
+	}
+	p.trial = x.planTouched(ctx, p)
 	if p.trial != nil {
 		return nil
 	}

@@ -77,7 +77,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 		return nil, errors.New(strings.Join(lines, "\nSkipped: "))
 	}
 	patch, err := opts.writePatch(report)
-	return &Explanation{Report: report, Patch: patch, partial: x.partial}, err
+	return &Explanation{Report: report, Patch: patch, PlanScope: x.fresh.Scope, partial: x.partial}, err
 }
 
 // explaining is one run of explain.
@@ -93,6 +93,8 @@ type explaining struct {
 	// elsewhere is set where the folder does not hold the plan's code.
 	elsewhere bool
 	skipped   []string
+	// fresh is the plan if a scan has spared it a whole refresh, and else zero.
+	fresh bind.Trial
 	// partial is set where the tenancy could not be read.
 	partial bool
 }
@@ -195,7 +197,12 @@ func (x *explaining) getPlan(ctx context.Context) error {
 		return err
 	}
 	x.in.Tool = tool.Name()
-	x.in.Try = func(files map[string][]byte) (explain.Trial, error) { return x.tryEdits(ctx, tool, nil, files) }
+	x.in.Try = func(files map[string][]byte) (explain.Trial, error) { return x.tryEdits(ctx, tool, x.fresh, files) }
+	if trial := x.planAfterScan(ctx); trial != nil {
+		x.fresh = *trial
+		x.in.Plan = trial.Plan
+		return nil
+	}
 	x.in.Plan, err = during(x.Progress, "Running "+tool.Name()+" plan", func() (*tfjson.Plan, error) {
 		return tool.Plan(ctx, exec.PlanOptions{Args: x.planArgs()})
 	})
@@ -219,6 +226,26 @@ func (x *explaining) getPlan(ctx context.Context) error {
 		x.skipped = append(x.skipped, "The plan's other errors, which need fixing too. "+failed.Error())
 	}
 	return nil
+}
+
+// planAfterScan returns nil if it takes a plain plan, which also reports whatever goes wrong here.
+func (x *explaining) planAfterScan(ctx context.Context) *bind.Trial {
+	s := x.session
+	folder, err := project.Open(x.Dir)
+	if s == nil || err != nil {
+		return nil
+	}
+	// Without fingerprints, there is no call for a pull of the state.
+	if lock, err := folder.Read(project.LockFile); err != nil || lock == nil {
+		return nil
+	}
+	tx, err := s.begin(ctx)
+	if err != nil {
+		return nil
+	}
+	s.scanState(ctx, folder, tx.State)
+	defer x.Progress.Start("Running " + s.tool.Name() + " plan").End()
+	return s.planFresh(ctx, s.tool, tx.State, everyResource)
 }
 
 func (x *explaining) readPlan(ctx context.Context) error {

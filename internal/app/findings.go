@@ -30,6 +30,8 @@ type Explanation struct {
 	*explain.Report
 	// Patch is nil unless --patch was given and there is something to edit.
 	Patch *Patch `json:"patch,omitempty"`
+	// PlanScope is set by explain, unless Terraform has refreshed everything.
+	PlanScope *bind.PlanScope `json:"plan_scope,omitempty"`
 
 	partial bool
 }
@@ -83,9 +85,9 @@ func (o Options) analyze(in explain.Input) *explain.Report {
 	return explain.Analyze(in)
 }
 
-// tryEdits plans a stand-in for the folder that has some edited files. A nil state is the folder's own.
+// tryEdits plans a stand-in for the folder that has some edited files, against the state of an earlier plan.
 func (o Options) tryEdits(
-	ctx context.Context, tool *exec.Tool, stored []byte, files map[string][]byte,
+	ctx context.Context, tool *exec.Tool, earlier bind.Trial, files map[string][]byte,
 ) (explain.Trial, error) {
 	defer o.Progress.Start("Trying the edits with " + tool.Name() + " plan").End()
 	scratch, err := tool.Scratch(files)
@@ -93,7 +95,12 @@ func (o Options) tryEdits(
 		return explain.Trial{}, err
 	}
 	defer scratch.Close()
-	planned, err := scratch.Plan(ctx, exec.PlanOptions{Args: o.planArgs(), State: stored, OnlyChanges: true})
+	args := o.planArgs()
+	if earlier.Scope != nil {
+		// That plan's state is fresh.
+		args = append(args, "-refresh=false")
+	}
+	planned, err := scratch.Plan(ctx, exec.PlanOptions{Args: args, State: earlier.State, OnlyChanges: true})
 	trial := explain.Trial{Plan: cmp.Or(planned, &tfjson.Plan{})}
 	if failure, failed := errors.AsType[*exec.Error](err); failed && !errors.Is(err, exec.ErrInit) {
 		trial.Failed = true
@@ -158,7 +165,7 @@ func (s *session) explain(ctx context.Context, q question) (*Explanation, error)
 		if err != nil {
 			return explain.Trial{}, err
 		}
-		trial, err := s.opts.tryEdits(ctx, tool, q.trial.State, files)
+		trial, err := s.opts.tryEdits(ctx, tool, q.trial, files)
 		if err == nil {
 			trial.Plan = withoutChanges(trial.Plan, q.expected)
 		}

@@ -36,6 +36,7 @@ func Repair(ctx context.Context, opts RepairOptions) (*Bound, error) {
 		return nil, errors.New("--emit does not write -var into a script, since it may be secret: use -var-file, or TF_VAR_ variables")
 	}
 	return withBinding(ctx, opts.BindOptions, func(b *binding) (*Bound, error) {
+		b.scanState(ctx)
 		decided, err := b.decide(ctx, bind.Task{Start: b.contents.NewChangeSet(), CheckState: true, MatchCreates: true})
 		if err != nil {
 			return nil, err
@@ -63,6 +64,23 @@ func Repair(ctx context.Context, opts RepairOptions) (*Bound, error) {
 		written, err := b.session.commit(ctx, b.folder, update, b.tx, "repair")
 		result.State = written.State
 		return result, err
+	})
+}
+
+// scanState lists what the search for stale entries is about to, so that the plans need not refresh it.
+func (b *binding) scanState(ctx context.Context) {
+	s := b.session
+	stored := b.tx.State
+	lock := s.lockToScanWith(b.folder, stored)
+	if lock == nil {
+		return
+	}
+	s.checkListing(ctx, b.folder, lock, stored, b.observer, func() error {
+		objects := listableIn(stored, s.locator(stored, lock, b.observer.Tenancy))
+		if err := b.observer.CheckTenancy(objects); err != nil {
+			return err
+		}
+		return b.observer.List(ctx, objects)
 	})
 }
 

@@ -50,6 +50,9 @@ type session struct {
 	// skipped are the states that --skip-state named in this run, and then the stacks that were found.
 	skipped []namedState
 
+	// scan is nil until the run has listed the objects of the state.
+	scan *stateScan
+
 	// reports are those of every plan so far, since they share one patch.
 	reports []*explain.Report
 }
@@ -91,6 +94,7 @@ func connect(opts Options, remembered project.Settings) (_ *session, err error) 
 	}
 	s.toolOptions = exec.Options{Path: opts.Terraform, Prefer: remembered.Tool, NoInit: opts.DryRun}
 	s.toolOptions.MayBeMissing = opts.preview
+	s.toolOptions.ServicesOf = s.catalog.ServicesFor
 	s.toolOptions.RetryPlan = credentials.Retry401
 	signIn := credentials.Env()
 	for _, name := range slices.Sorted(maps.Keys(signIn)) {

@@ -108,7 +108,7 @@ func (x *examined) sync(ctx context.Context, opts SyncOptions) (*Synced, *propos
 	}
 	if opts.DryRun || result.Declined {
 		if p.trial != nil {
-			result.Plan = x.verdictOf(p.trial.Plan, p.update)
+			result.Plan = x.verdictOf(*p.trial, p.update)
 		}
 		return result, p, nil
 	}
@@ -117,6 +117,9 @@ func (x *examined) sync(ctx context.Context, opts SyncOptions) (*Synced, *propos
 
 // write commits a decision, and adds the closing plan to its result.
 func (x *examined) write(ctx context.Context, p *proposed, result *Synced) error {
+	if p.trial == nil && !x.opts.NoVerify {
+		p.trial = x.planTouched(ctx, p)
+	}
 	written, err := x.commit(ctx, x.folder, p.update, x.tx, "sync")
 	if err != nil {
 		return err
@@ -150,6 +153,7 @@ func (x *examined) settle(ctx context.Context, offer *proposed, opts resync.Opti
 		if err != nil {
 			return nil, err
 		}
+		p.takesAll = opts.Verdicts.TakesAll() && len(opts.Unsafe) == 0 && !opts.CodeOnly && !opts.NoImport
 		objected, err := x.tryOut(ctx, p, opts, notes)
 		if err != nil {
 			return nil, err

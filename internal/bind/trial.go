@@ -19,6 +19,8 @@ type Trial struct {
 	Failure *exec.Error
 	// State is what was planned against, or nil for the folder's own.
 	State []byte
+	// Scope is nil for a plain plan, which refreshes and plans everything.
+	Scope *PlanScope
 }
 
 // Risk is what a trial plan holds against a binding.

@@ -37,6 +37,7 @@ It changes no code, state or cloud resource. It exits with 2 if there are findin
 					fmt.Fprintln(w, "No findings.")
 				}
 				printFindings(w, result)
+				printPlanScope(w, result.PlanScope)
 			})
 		},
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/tfsync/tfsync/internal/app"
+	"github.com/tfsync/tfsync/internal/bind"
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
@@ -41,5 +42,21 @@ func printVerdict(w io.Writer, v *app.Verdict) {
 			fmt.Fprintf(w, "`%s apply` records this in the state, and changes nothing in the tenancy.\n", v.Tool)
 		}
 		printFindings(w, v.Explanation)
+	}
+	if v != nil {
+		printPlanScope(w, v.Scope)
+	}
+}
+
+// printPlanScope says what a plan covered, unless that was everything.
+func printPlanScope(w io.Writer, scope *bind.PlanScope) {
+	switch {
+	case scope == nil:
+	case scope.Planned == bind.AllResources:
+		fmt.Fprintf(w, "The plan covers all resources. It refreshed %d and what they depend on; "+
+			"tfsync had just checked the other %d against the tenancy.\n", len(scope.Refreshed), scope.Unchanged)
+	default:
+		fmt.Fprintf(w, "The plan covers %d resources that the sync could affect, and what they depend on; "+
+			"tfsync found the other %d to agree with code and tenancy.\n", len(scope.Refreshed), scope.Unchanged)
 	}
 }

@@ -48,12 +48,13 @@ func (t *Tool) Alone(dir string, files map[string][]byte) (*Scratch, error) {
 
 func (t *Tool) scratchAt(root, dir string) *Scratch {
 	return &Scratch{root: root, Tool: &Tool{
-		Dir:       dir,
-		path:      t.path,
-		env:       append(slices.Clone(t.env), "TF_DATA_DIR="+defaultDataDir),
-		retryPlan: t.retryPlan,
-		version:   t.version,
-		standsFor: cmp.Or(t.standsFor, t.Dir),
+		Dir:        dir,
+		path:       t.path,
+		env:        append(slices.Clone(t.env), "TF_DATA_DIR="+defaultDataDir),
+		retryPlan:  t.retryPlan,
+		servicesOf: t.servicesOf,
+		version:    t.version,
+		standsFor:  cmp.Or(t.standsFor, t.Dir),
 	}}
 }
 

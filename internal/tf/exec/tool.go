@@ -51,6 +51,8 @@ type Options struct {
 	MayBeMissing bool
 	// RetryPlan, if set, runs each plan, and may run it again after a failure.
 	RetryPlan func(ctx context.Context, plan func() error) error
+	// ServicesOf, if set, returns the SDK packages that the OCI provider needs for a type, or nil if it cannot tell.
+	ServicesOf func(resourceType string) []string
 }
 
 // Tool is a binary and the folder that it runs in.
@@ -60,10 +62,11 @@ type Tool struct {
 	// Missing means that there is no binary, so that only a local state can be read.
 	Missing bool
 
-	path      string
-	env       []string
-	noInit    bool
-	retryPlan func(context.Context, func() error) error
+	path       string
+	env        []string
+	noInit     bool
+	retryPlan  func(context.Context, func() error) error
+	servicesOf func(resourceType string) []string
 	// standsFor is the user's folder, where Dir is a stand-in for it.
 	standsFor string
 	// mirrorRoot is where a stand-in repeats the file system, or "".
@@ -86,7 +89,13 @@ func Find(dir string, opts Options) (*Tool, error) {
 	if err != nil && (!opts.MayBeMissing || opts.Path != "") {
 		return nil, err
 	}
-	t := &Tool{env: slices.Concat(os.Environ(), opts.Env), noInit: opts.NoInit, retryPlan: opts.RetryPlan, version: &versionCheck{}}
+	t := &Tool{
+		env:        slices.Concat(os.Environ(), opts.Env),
+		noInit:     opts.NoInit,
+		retryPlan:  opts.RetryPlan,
+		servicesOf: opts.ServicesOf,
+		version:    &versionCheck{},
+	}
 	if err != nil {
 		t.Missing = true
 		t.version.once.Do(func() { t.version.err = err })
@@ -166,18 +175,19 @@ func brief(text string) string {
 	return strings.Join(words, " ")
 }
 
-// wantsInit reports whether Terraform itself says that init is the cure.
-func wantsInit(err error) bool {
-	failed, ok := errors.AsType[*Error](err)
-	if !ok {
-		return false
-	}
-	text := failed.stderr
-	for _, d := range failed.Diagnostics {
+// text returns all that the command said of its failure, on one line.
+func (e *Error) text() string {
+	text := e.stderr
+	for _, d := range e.Diagnostics {
 		text += " " + d.Summary + " " + d.Detail
 	}
-	text = strings.Join(strings.Fields(text), " ")
-	return strings.Contains(text, "terraform init") || strings.Contains(text, "tofu init")
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// wantsInit reports whether Terraform itself says to run init.
+func wantsInit(err error) bool {
+	failed, exited := errors.AsType[*Error](err)
+	return exited && (strings.Contains(failed.text(), "terraform init") || strings.Contains(failed.text(), "tofu init"))
 }
 
 // initOnDemand runs do, and once more after init if Terraform asks for that.
