@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"testing"
-	"time"
 
-	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
@@ -79,22 +77,13 @@ func appliedModules(b *testing.B, size int) *testbed.Bed {
 
 // BenchmarkModules times status and sync in code that tfsync did not write.
 func BenchmarkModules(b *testing.B) {
-	for _, size := range []int{100, plansUpTo} {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			for b.Loop() {
-				m := &meter{b: b, bed: appliedModules(b, size), seconds: map[string]float64{}}
-				m.bed.Sim.SetFaults(ocisim.Faults{Latency: 80 * time.Millisecond})
-				m.terraform("plan", 0, "plan", "-detailed-exitcode")
-				m.tfsync("first", 0, "status")
-				m.bed.Tfsync("sync", "--yes", "--no-verify").Want(0)
-				tagSome(m.bed.Console, 10, "first")
-				m.tfsync("locked", 2, "status")
-				m.tfsync("sync", 0, "sync", "--yes")
-				for _, name := range []string{"first", "locked", "sync"} {
-					m.ratio(name, "plan")
-				}
-				defer m.report()
-			}
-		})
-	}
+	eachBed(b, appliedModules, func(m *meter, size int) {
+		m.plan(size)
+		m.tfsync("first-status", 0, "status")
+		m.bed.Tfsync("sync", "--yes", "--no-verify").Want(0)
+		tagServers(m.bed.Console, 10)
+		m.tfsync("status", 2, "status")
+		m.tfsync("sync", 0, "sync", "--yes")
+		m.against("plan", "first-status", "status", "sync")
+	})
 }

@@ -19,13 +19,12 @@ func BenchmarkOneResource(b *testing.B) {
 				calls := func(name string, args ...string) int {
 					bed.Sim.ResetCalls()
 					bed.Tfsync(append([]string{"export", name}, args...)...).Want(0)
-					m.b.ReportMetric(float64(bed.Sim.TotalCalls()), name+"-calls")
+					m.metrics[name+"-calls"] = float64(bed.Sim.TotalCalls())
 					return bed.Sim.TotalCalls()
 				}
 				vcn := calls("vcn", "--resource", *ocisim.Where[core.Vcn](bed.Console)[0].DisplayName)
 				server := calls("server", "--resource", *ocisim.Where[core.Instance](bed.Console)[0].DisplayName)
-				// The published limits of these two would make it wait for minutes. They only add calls.
-				whole := calls("whole", "--no-verify", "--exclude", "kms", "--exclude", "oci_ons_*")
+				whole := calls("whole", append(withoutRateLimited(), "--no-verify")...)
 				if size >= 10000 && 10*max(vcn, server) > whole {
 					m.b.Errorf("--resource made %d and %d calls, and the whole export %d", vcn, server, whole)
 				}

@@ -1,22 +1,22 @@
 package cli
 
 import (
-	"context"
+	"os"
 	"runtime/debug"
-	"runtime/metrics"
-	"time"
 )
 
-// headroom is the garbage that may pile up between collections. A fixed amount
-// keeps a small run from collecting often, and a large one under 2 GiB. A fixed
-// limit would instead stall a tenancy that needs more.
-const headroom = 320 << 20
+const (
+	// gcPercent keeps a small run from spending its time on collections.
+	gcPercent = 300
+	// memoryLimit holds a run on 10,000 resources, with its provider, under 1.2 GiB. The
+	// limit is soft: a run that needs more gets it, and collects more often.
+	memoryLimit = 800 << 20
+)
 
-// paceCollector follows the live heap until the context ends.
-func paceCollector(ctx context.Context) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for tick := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-tick {
-		metrics.Read(live)
-		debug.SetGCPercent(int(min(max(100*headroom/max(live[0].Value.Uint64(), 1), 30), 300)))
+// limitMemory gives way to the user's own GOGC or GOMEMLIMIT.
+func limitMemory() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(gcPercent)
+		debug.SetMemoryLimit(memoryLimit)
 	}
 }

@@ -30,9 +30,7 @@ func Main() int {
 	defer stop()
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
-	if os.Getenv("GOGC") == "" {
-		go paceCollector(ctx)
-	}
+	limitMemory()
 	c := &command{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return c.run(ctx, os.Args[1:])
 }
