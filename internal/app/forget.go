@@ -58,6 +58,9 @@ func Forget(ctx context.Context, opts Options, addresses []model.Address) (*Forg
 		if result.Written, err = f.session.commit(ctx, folder, update, loaded.tx, "forget --address ..."); err != nil {
 			return nil, err
 		}
+		if !opts.NoVerify && f.session.scan == nil {
+			f.session.scanState(ctx, folder, loaded.tx.State)
+		}
 		f.session.prove(ctx, &result.Written, update, nil, nil)
 		return result, nil
 	})

@@ -48,6 +48,7 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 			task.Requests = append(task.Requests, requestsIn(lock)...)
 			task.Start.Lock = lock
 		}
+		b.session.scanState(ctx, b.folder, b.tx.State)
 		decide := b.decide
 		if b.contents.Code != nil {
 			decide = b.decideInOwnCode

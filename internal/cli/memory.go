@@ -10,7 +10,7 @@ const (
 	gcPercent = 300
 	// memoryLimit holds a run on 10,000 resources, with its provider, under 1.2 GiB. The
 	// limit is soft: a run that needs more gets it, and collects more often.
-	memoryLimit = 800 << 20
+	memoryLimit = 760 << 20
 )
 
 // limitMemory gives way to the user's own GOGC or GOMEMLIMIT.

@@ -67,7 +67,7 @@ func (t *Tool) Plan(ctx context.Context, opts PlanOptions) (*tfjson.Plan, error)
 // SavePlan is the first half of Plan. A plan that fails may have been saved too.
 func (t *Tool) SavePlan(ctx context.Context, opts PlanOptions) (saved *SavedPlan, err error) {
 	once := func() (err error) {
-		tuned := t.tune()
+		tuned := t.tune(opts.State)
 		saved, err = t.savePlan(ctx, opts, tuned)
 		if len(tuned.services) > 0 && lacksService(err) {
 			tuned.services = nil

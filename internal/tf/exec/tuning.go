@@ -24,10 +24,17 @@ type tuning struct {
 	gcPercent string
 }
 
-func (t *Tool) tune() tuning {
+// smallState is the size of a state of about 2,000 resources. Beyond it, Terraform's memory counts for more.
+const smallState = 6 << 20
+
+// tune takes the state to plan against, or nil for the folder's own.
+func (t *Tool) tune(copied []byte) tuning {
 	var tuned tuning
-	if t.getenv("GOGC") == "" && t.getenv("GOMEMLIMIT") == "" {
-		tuned.gcPercent = "400"
+	if t.getenv("GOGC") == "" {
+		tuned.gcPercent = "200"
+		if size, known := t.stateSize(copied); known && size <= smallState {
+			tuned.gcPercent = "400"
+		}
 	}
 	if t.servicesOf != nil && !t.hasOwnServices() && t.hasOnlyOCIProvider() {
 		tuned.services = servicesFor(t.codeFiles(), t.servicesOf)
@@ -35,11 +42,23 @@ func (t *Tool) tune() tuning {
 	return tuned
 }
 
+// stateSize does not ask a backend.
+func (t *Tool) stateSize(copied []byte) (size int64, known bool) {
+	if copied != nil {
+		return int64(len(copied)), true
+	}
+	backend, _ := t.Backend() // the plan reports what is wrong with it
+	info, err := os.Stat(backend.File)
+	if err != nil {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
 // environment writes the file of services in a private folder.
 func (tuned tuning) environment(dir string) (env []string, err error) {
 	if tuned.gcPercent != "" {
-		// The limit is soft. It only keeps a large plan from piling up four times its live memory as garbage.
-		env = append(env, "GOGC="+tuned.gcPercent, "GOMEMLIMIT=2GiB")
+		env = append(env, "GOGC="+tuned.gcPercent)
 	}
 	if len(tuned.services) == 0 {
 		return env, nil
