@@ -28,7 +28,8 @@ const latency = 80 * time.Millisecond
 
 // eachSize runs a benchmark on a fresh tenancy of each size.
 func eachSize(b *testing.B, shape ocisim.Shape, run func(m *meter, size int)) {
-	eachBed(b, func(b *testing.B, size int) *testbed.Bed { return testbed.New(b, ocisim.Generate(shape, size, 7)) }, run)
+	generated := func(b *testing.B, size int) *testbed.Bed { return testbed.New(b, ocisim.Generate(shape, size, 7)) }
+	eachBed(b, generated, run)
 }
 
 func eachBed(b *testing.B, newBed func(b *testing.B, size int) *testbed.Bed, run func(m *meter, size int)) {
@@ -82,7 +83,8 @@ func BenchmarkOccasional(b *testing.B) {
 		m.tfsync("copy", 0, "copy", "standby", "--from", "out", "--region", "us-phoenix-1")
 
 		folder := m.bed.In("out")
-		m.tfsync("rename", 0, "rename", "out", "--address", firstAddress(folder, "oci_core_instance"), "--to", "bastion")
+		server := firstAddress(folder, "oci_core_instance")
+		m.tfsync("rename", 0, "rename", "out", "--address", server, "--to", "bastion")
 		m.tfsync("forget", 0, "forget", "out", "--address", firstAddress(folder, "oci_objectstorage_bucket"))
 		folder.Terraform("state", "rm", firstAddress(folder, "oci_core_subnet")).Want(0)
 		m.tfsync("import", 0, "import", "out")

@@ -31,16 +31,18 @@ func addApplication(all map[string]inputs, n int) {
 	}
 	for i := range 6 {
 		all["nsg_rules"][fmt.Sprint(name, "_rule", i)] = inputs{
-			"nsg_id": name, "direction": "INGRESS", "protocol": "6", "source": "10.0.0.0/16", "source_type": "CIDR_BLOCK",
-			"options": ports(8000 + i),
+			"nsg_id": name, "direction": "INGRESS", "protocol": "6",
+			"source": "10.0.0.0/16", "source_type": "CIDR_BLOCK", "options": ports(8000 + i),
 		}
 	}
 	for i := range 2 {
 		part := fmt.Sprint(name, "-", i)
-		all["subnets"][part] = inputs{"vcn_id": name, "display_name": part, "cidr_block": fmt.Sprintf("10.0.%d.0/24", i)}
+		cidr := fmt.Sprintf("10.0.%d.0/24", i)
+		all["subnets"][part] = inputs{"vcn_id": name, "display_name": part, "cidr_block": cidr}
 		for _, server := range []string{part + "a", part + "b"} {
 			all["instances"][server] = inputs{
-				"display_name": server, "subnet_id": part, "shape": "VM.Standard.E4.Flex", "ocpus": 1, "nsg_ids": []string{name},
+				"display_name": server, "subnet_id": part, "nsg_ids": []string{name},
+				"shape": "VM.Standard.E4.Flex", "ocpus": 1,
 			}
 		}
 		all["blockvolumes"][part] = inputs{"display_name": part, "size_in_gbs": 50, "attach_to_instance": part + "a"}
@@ -59,7 +61,8 @@ func appliedModules(b *testing.B, size int) *testbed.Bed {
 	bed.Setenv("TF_VAR_image_id", *shop.PlatformImage().Id)
 
 	all := map[string]inputs{}
-	for _, variable := range []string{"vcns", "subnets", "seclists", "nsgs", "nsg_rules", "instances", "blockvolumes", "policies"} {
+	variables := []string{"vcns", "subnets", "seclists", "nsgs", "nsg_rules", "instances", "blockvolumes", "policies"}
+	for _, variable := range variables {
 		all[variable] = inputs{}
 	}
 	for n := range size / applicationSize {

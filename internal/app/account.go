@@ -25,7 +25,7 @@ type Account struct {
 	NotLookedFor int `json:"types_not_looked_for"`
 }
 
-// Absent are the types that a region cannot list, for one reason that no user can cure.
+// Absent are the types that a region cannot list, for one reason that the user can do nothing about.
 type Absent struct {
 	Region string   `json:"region"`
 	Types  []string `json:"types"`
@@ -73,15 +73,21 @@ func accountOf(inv *discover.Inventory, e *model.Estate, leftOut func(*catalog.O
 			resources[catalog.KeyOf(r.Address.Type, r.Region, r.ID)] = r
 		}
 	}
-	a := Account{Counts: map[catalog.Fate]int{}, Resources: []Seen{}, Unlisted: unlisted(inv), Absent: absent(inv), OtherRegions: otherRegions(inv)}
-	a.NotLookedFor = inv.NotLookedFor
+	a := Account{
+		Counts:       map[catalog.Fate]int{},
+		Resources:    []Seen{},
+		Unlisted:     unlisted(inv),
+		Absent:       absent(inv),
+		OtherRegions: otherRegions(inv),
+		NotLookedFor: inv.NotLookedFor,
+	}
 	for _, o := range slices.Concat(inv.Objects, inv.Sighted) {
 		seen := seenOf(inv.Tenancy, o)
 		if r := resources[o.Key()]; r != nil {
 			seen.Address = r.Address.String()
 			seen.Irreplaceable = r.Guards.PreventDestroy
 		}
-		if inScope := o.Fate == catalog.Wanted || o.Fate == catalog.Unreadable; inScope && leftOut != nil && leftOut(o) != "" {
+		if isInScope(o) && leftOut != nil && leftOut(o) != "" {
 			seen.Fate = catalog.Filtered
 			seen.Reason = leftOut(o)
 		}
@@ -89,6 +95,11 @@ func accountOf(inv *discover.Inventory, e *model.Estate, leftOut func(*catalog.O
 		a.Resources = append(a.Resources, seen)
 	}
 	return a
+}
+
+// isInScope reports whether the filters take an object, even if it could not be read.
+func isInScope(o *catalog.Object) bool {
+	return o.Fate == catalog.Wanted || o.Fate == catalog.Unreadable
 }
 
 func seenOf(tenancy *discover.Tenancy, o *catalog.Object) Seen {
@@ -107,26 +118,32 @@ func seenOf(tenancy *discover.Tenancy, o *catalog.Object) Seen {
 
 // unlisted groups failures, since one missing policy fails dozens of lists.
 func unlisted(inv *discover.Inventory) []Unlisted {
-	all, index := []Unlisted{}, map[[3]string]int{}
+	type group struct{ compartment, region, cause string }
+	all := []Unlisted{}
+	index := map[group]int{}
 	for _, f := range inv.Failures {
-		cause := f.Err.Error()
-		if client.Denied(f.Err) {
-			cause = "not authorised (404 NotAuthorizedOrNotFound): leave it out with --exclude, or " + client.CallNeeds(f.Err)
-		}
-		if refusal, ok := errors.AsType[*client.Error](f.Err); ok && refusal.Op == "SearchResources" {
-			cause = "the Search service, which alone finds them, refused (" + refusal.Error() +
-				"): try again, or use --type to choose only types that have a list of their own"
-		}
-		key := [3]string{f.Compartment, f.Region, cause}
+		key := group{f.Compartment, f.Region, causeOfFailedList(f.Err)}
 		if _, ok := index[key]; !ok {
 			index[key] = len(all)
-			all = append(all, Unlisted{Compartment: inv.Tenancy.Path(f.Compartment), Region: f.Region, Cause: cause})
+			place := inv.Tenancy.Path(f.Compartment)
+			all = append(all, Unlisted{Compartment: place, Region: f.Region, Cause: key.cause})
 		}
 		if u := &all[index[key]]; !slices.Contains(u.Types, f.Type) {
 			u.Types = append(u.Types, f.Type)
 		}
 	}
 	return all
+}
+
+func causeOfFailedList(err error) string {
+	if refusal, ok := errors.AsType[*client.Error](err); ok && refusal.Op == "SearchResources" {
+		return "the Search service, which alone finds them, refused (" + refusal.Error() +
+			"): try again, or use --type to choose only types that have a list of their own"
+	}
+	if client.Denied(err) {
+		return "not authorised (404 NotAuthorizedOrNotFound): leave it out with --exclude, or " + client.CallNeeds(err)
+	}
+	return err.Error()
 }
 
 func absent(inv *discover.Inventory) []Absent {

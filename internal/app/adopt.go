@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -68,15 +67,23 @@ func Adopt(ctx context.Context, opts AdoptOptions) (*Adopted, error) {
 	}
 	for _, from := range opts.From {
 		if way, err := project.Way(from, opts.Dir); err == nil && filepath.IsLocal(way) {
-			return nil, fmt.Errorf("%s lies in %s, which adopt never changes: name a new folder, as in `tfsync adopt ../new --from %[2]s`", opts.Dir, from)
+			return nil, fmt.Errorf("%s lies in %s, which adopt never changes: "+
+				"name a new folder, as in `tfsync adopt ../new --from %[2]s`", opts.Dir, from)
 		}
 	}
-	return inFolder(opts.Options, func(folder *project.Folder) (*Adopted, error) { return adoptInto(ctx, opts, folder, layout) })
+	return inFolder(opts.Options, func(folder *project.Folder) (*Adopted, error) {
+		return adoptInto(ctx, opts, folder, layout)
+	})
 }
 
 func adoptInto(ctx context.Context, opts AdoptOptions, folder *project.Folder, layout hclgen.Layout) (*Adopted, error) {
-	if _, err := folder.Lock(); !errors.Is(err, project.ErrNoLock) {
-		return nil, cmp.Or(err, fmt.Errorf("%s is a tfsync folder already: adopt into a new one, or run `tfsync sync` there", opts.Dir))
+	_, err := folder.Lock()
+	if err == nil {
+		return nil, fmt.Errorf("%s is a tfsync folder already: adopt into a new one, or run `tfsync sync` there",
+			opts.Dir)
+	}
+	if !errors.Is(err, project.ErrNoLock) {
+		return nil, err
 	}
 	s, err := connect(opts.Options, project.Settings{})
 	if err != nil {
@@ -95,8 +102,10 @@ func adoptInto(ctx context.Context, opts AdoptOptions, folder *project.Folder, l
 	}
 	for _, source := range found.Sources {
 		for _, e := range source.State.Deposed() {
-			result.Notes = append(result.Notes, fmt.Sprintf("%s, a deposed object of %s in %s, is not taken: let the old code destroy it before you retire that state",
-				model.Text(e.Attributes, "id"), e.Address, source.Path))
+			const note = "%s, a deposed object of %s in %s, is not taken: " +
+				"let the old code destroy it before you retire that state"
+			id := model.Text(e.Attributes, "id")
+			result.Notes = append(result.Notes, fmt.Sprintf(note, id, e.Address, source.Path))
 		}
 	}
 	n := s.newFolder(folder, layout, project.Scope{})
@@ -109,7 +118,7 @@ func adoptInto(ctx context.Context, opts AdoptOptions, folder *project.Folder, l
 	if err := n.begin(ctx); err != nil {
 		return nil, err
 	}
-	take := func(ctx context.Context) (gathered, error) { return result.take(ctx, n, found.Sources) }
+	take := func(ctx context.Context) (tenancyReads, error) { return result.take(ctx, n, found.Sources) }
 	if result.Exported, err = n.run(ctx, take, n.fill); err != nil {
 		return nil, err
 	}
@@ -125,7 +134,8 @@ func (r *Adopted) oldWorkbook(named string, found []string) ([]byte, error) {
 		return readTemplate(named)
 	}
 	if len(found) > 1 {
-		return nil, fmt.Errorf("the old folder has %d workbooks, such as %s and %s: name the one to keep with --workbook", len(found), found[0], found[1])
+		return nil, fmt.Errorf("the old folder has %d workbooks, such as %s and %s: "+
+			"name the one to keep with --workbook", len(found), found[0], found[1])
 	}
 	template, err := readTemplate(found[0])
 	if err != nil {
@@ -134,7 +144,7 @@ func (r *Adopted) oldWorkbook(named string, found []string) ([]byte, error) {
 	return template, nil
 }
 
-func (r *Adopted) take(ctx context.Context, n *newFolder, sources []*adopt.Source) (found gathered, err error) {
+func (r *Adopted) take(ctx context.Context, n *newFolder, sources []*adopt.Source) (found tenancyReads, err error) {
 	s := n.session
 	var known []string
 	for _, source := range sources {
@@ -163,7 +173,8 @@ func (r *Adopted) take(ctx context.Context, n *newFolder, sources []*adopt.Sourc
 		}
 	}
 	if len(found.lives) == 0 {
-		return found, fmt.Errorf("nothing in the old states can be taken over; %s is %s: %s", r.Entries[0].Old, r.Entries[0].Fate, r.Entries[0].Why)
+		return found, fmt.Errorf("nothing in the old states can be taken over; %s is %s: %s",
+			r.Entries[0].Old, r.Entries[0].Fate, r.Entries[0].Why)
 	}
 	n.lock.Settings.Scope = project.ScopeAround(services, compartments, observer.Tenancy.ID)
 	return found, nil
@@ -186,7 +197,8 @@ func (r *Adopted) files(s *session, addresses map[*export.Live]model.Address) (m
 // findUnapplied plans an old folder against a copy of its state, so that nothing there is written.
 func (r *Adopted) findUnapplied(ctx context.Context, s *session, source *adopt.Source) {
 	unchecked := func(why string) {
-		r.Notes = append(r.Notes, fmt.Sprintf("any unapplied edits in the code of %s are not taken, and not listed: %s", source.Path, why))
+		const note = "any unapplied edits in the code of %s are not taken, and not listed: %s"
+		r.Notes = append(r.Notes, fmt.Sprintf(note, source.Path, why))
 	}
 	if source.Stack != nil {
 		unchecked("only a plan job of the stack can show them")
@@ -197,11 +209,13 @@ func (r *Adopted) findUnapplied(ctx context.Context, s *session, source *adopt.S
 	if _, err := source.Tool.Provider(); err != nil {
 		unchecked("the folder is not initialised")
 		return
-	} else if s.opts.NoVerify {
+	}
+	if s.opts.NoVerify {
 		unchecked("--no-verify")
 		return
 	}
-	planned, err := during(s.opts.Progress, "Looking for unapplied edits in "+source.Path, func() (*tfjson.Plan, error) {
+	phase := "Looking for unapplied edits in " + source.Path
+	planned, err := during(s.opts.Progress, phase, func() (*tfjson.Plan, error) {
 		copied, err := source.State.Bytes()
 		if err != nil {
 			return nil, err

@@ -13,7 +13,9 @@ func ParseBinds(flags []string) (map[model.Address]string, error) {
 	for _, flag := range flags {
 		addr, id := SplitBind(flag)
 		if id == "" {
-			return nil, fmt.Errorf(`--bind %s: write it as ADDRESS=ID, in single quotes if the address has a key: 'module.web["a"].oci_core_instance.this=ocid1...'`, flag)
+			const example = `'module.web["a"].oci_core_instance.this=ocid1...'`
+			return nil, fmt.Errorf("--bind %s: write it as ADDRESS=ID, in single quotes if the address has a key: %s",
+				flag, example)
 		}
 		if other, twice := binds[addr]; twice && other != id {
 			return nil, fmt.Errorf("--bind names %s twice: keep one", addr)

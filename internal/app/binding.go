@@ -51,8 +51,8 @@ type Bound struct {
 	// Script is the file that --emit wrote.
 	Script string `json:"script,omitempty"`
 
-	// mayCreateTwin is set where a create was to be looked for, and could not be.
-	mayCreateTwin bool
+	// mayCreateDuplicate is set where a create was to be looked for, and could not be.
+	mayCreateDuplicate bool
 }
 
 // Unwritten reports whether there are bindings that the state does not have.
@@ -61,8 +61,10 @@ func (r *Bound) Unwritten() bool { return r.State == nil && len(r.Addresses) > 0
 // Outcome is Done once every address is settled and the plan destroys nothing.
 // Other changes in the plan are the user's own business.
 func (r *Bound) Outcome() Outcome {
-	destroys := r.Plan != nil && slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool { return c.Action.Destroys() })
-	if r.Plan == nil || destroys || r.Unwritten() || r.mayCreateTwin {
+	destroys := r.Plan != nil && slices.ContainsFunc(r.Plan.Changes, func(c plan.Change) bool {
+		return c.Action.Destroys()
+	})
+	if r.Plan == nil || destroys || r.Unwritten() || r.mayCreateDuplicate {
 		return outcomeOf(r.Changes).OrWorse(Differences)
 	}
 	return outcomeOf(r.Changes)
@@ -153,7 +155,7 @@ func (b *binding) Try(ctx context.Context, set project.ChangeSet) (bind.Trial, e
 	return b.session.try(ctx, update, changesOnly)
 }
 
-// decide works out the bindings of a task, of which the command has set what is its own.
+// decide completes a task with what import and repair have in common, and works out its bindings.
 func (b *binding) decide(ctx context.Context, task bind.Task) (*bind.Result, error) {
 	s := b.session
 	chosen, err := ParseBinds(b.opts.Binds)
@@ -161,7 +163,8 @@ func (b *binding) decide(ctx context.Context, task bind.Task) (*bind.Result, err
 		return nil, err
 	}
 	for addr, id := range chosen {
-		task.Requests = slices.Insert(task.Requests, 0, bind.Request{Address: addr, ID: id, From: "--bind", Chosen: true})
+		request := bind.Request{Address: addr, ID: id, From: "--bind", Chosen: true}
+		task.Requests = slices.Insert(task.Requests, 0, request)
 	}
 	installed, err := s.provider(ctx)
 	if err != nil {
@@ -174,7 +177,8 @@ func (b *binding) decide(ctx context.Context, task bind.Task) (*bind.Result, err
 	}
 	b.warnings = append(b.warnings, warnings...)
 	// To write code for a forgotten object is to want it back.
-	claims.Unmanaged = slices.DeleteFunc(slices.Clone(claims.Unmanaged), func(u project.Unmanaged) bool { return u.Reason == project.Forgotten })
+	isForgotten := func(u project.Unmanaged) bool { return u.Reason == project.Forgotten }
+	claims.Unmanaged = slices.DeleteFunc(slices.Clone(claims.Unmanaged), isForgotten)
 	task.Holders = bind.NewHolders(claims)
 	task.Contents = b.contents
 	task.Source = installed.Source
@@ -182,7 +186,7 @@ func (b *binding) decide(ctx context.Context, task bind.Task) (*bind.Result, err
 
 	decided, err := bind.Run(ctx, b.observer, b, task)
 	if err == nil && len(decided.Bindings) > 0 && b.contents.Lock != nil && b.contents.Lock.Settings.Tenancy == "" {
-		// A folder that was generated from a workbook has now met its tenancy.
+		// A folder that was generated from a workbook belongs to this tenancy from now on.
 		decided.Set.Lock.Settings = s.signedIn(decided.Set.Lock.Settings)
 		decided.Set.Lock.Settings.ProviderVersion = installed.Version
 	}
@@ -201,7 +205,7 @@ func (b *binding) describe(ctx context.Context, decided *bind.Result, update *pr
 		Backend:   b.tx.Backend,
 		Warnings:  b.warnings,
 
-		mayCreateTwin: decided.MayCreateTwin,
+		mayCreateDuplicate: decided.MayCreateDuplicate,
 	}
 	for _, binding := range decided.Bindings {
 		r.Addresses = append(r.Addresses, binding.Address)
@@ -229,7 +233,7 @@ func (b *binding) describe(ctx context.Context, decided *bind.Result, update *pr
 	return r, err
 }
 
-// describeFailure makes a failed plan the command's error, unless there is a way on to show.
+// describeFailure makes a failed plan the command's error, unless the result can show the user what to do.
 func (b *binding) describeFailure(ctx context.Context, r *Bound, decided *bind.Result) (err error) {
 	failure := decided.Trial.Failure
 	r.PlanError = failure.Error()
@@ -240,7 +244,8 @@ func (b *binding) describeFailure(ctx context.Context, r *Bound, decided *bind.R
 		return err
 	case !slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Standing != merge.Withheld }):
 		return fmt.Errorf("nothing was bound, since only a plan can show that it is safe: %w\n"+
-			"Put that right; flags for the plan, such as -var-file, go after --", b.session.credentials.Explain(failure))
+			"Put that right; flags for the plan, such as -var-file, go after --",
+			b.session.credentials.Explain(failure))
 	}
 	return nil
 }

@@ -35,7 +35,9 @@ func notTaken(choices []choose.Choice) []model.Address {
 }
 
 func isPending(changes []merge.Change, addr model.Address) bool {
-	return slices.ContainsFunc(changes, func(c merge.Change) bool { return c.Address == addr && c.Kind == merge.Pending })
+	return slices.ContainsFunc(changes, func(c merge.Change) bool {
+		return c.Address == addr && c.Kind == merge.Pending
+	})
 }
 
 // annotate says on the final changes which went with which. It also carries over

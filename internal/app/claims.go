@@ -17,15 +17,19 @@ import (
 )
 
 // claims reads the states and lock files, besides the folder's own, that may hold an object.
-func (s *session) claims(ctx context.Context, contents *project.Contents, locator *bind.Locator) (claims bind.Claims, warnings []string, err error) {
+func (s *session) claims(
+	ctx context.Context, contents *project.Contents, locator *bind.Locator,
+) (claims bind.Claims, warnings []string, err error) {
 	claims = bind.Claims{State: contents.State, Locator: locator}
 	store, err := s.store()
 	if err != nil {
 		return claims, nil, err
 	}
-	// Teams often may not read each other's workspaces, and no user could cure that.
-	if claims.Workspaces, err = store.OtherWorkspaces(ctx); err != nil {
-		warnings = append(warnings, "what the other workspaces hold could not all be read, so check that nothing new here is theirs: "+err.Error())
+	// Teams often may not read each other's workspaces, so this is no error.
+	claims.Workspaces, err = store.OtherWorkspaces(ctx)
+	if err != nil {
+		warnings = append(warnings, "what the other workspaces hold could not all be read, "+
+			"so check that nothing new here is theirs: "+err.Error())
 	}
 	if contents.Lock == nil {
 		return claims, warnings, ctx.Err()
@@ -51,9 +55,9 @@ func otherParts(dir string, settings project.Settings) (map[string]*project.Lock
 	return locks, err
 }
 
-// skip records in a lock what the states that --skip-state names manage, and their
+// skipStates records in a lock what the states that --skip-state names manage, and their
 // paths from the folder, under which later runs read them again.
-func (s *session) skip(ctx context.Context, lock *project.Lock, paths []string) error {
+func (s *session) skipStates(ctx context.Context, lock *project.Lock, paths []string) error {
 	found, err := adopt.Find(ctx, s.api, paths, s.toolOptions)
 	if err != nil {
 		return fmt.Errorf("--skip-state: %w", err)
@@ -63,7 +67,8 @@ func (s *session) skip(ctx context.Context, lock *project.Lock, paths []string) 
 			return err
 		}
 		region := source.Region(s.credentials.Region)
-		s.skipped = append(s.skipped, namedState{path: source.Path, file: source.File, region: region, state: source.State})
+		named := namedState{path: source.Path, file: source.File, region: region, state: source.State}
+		s.skipped = append(s.skipped, named)
 		held := s.heldIn(source.State, region)
 		holders := bind.NewHolders(bind.Claims{Unmanaged: held})
 		for _, r := range lock.Cloud().Resources {
@@ -72,7 +77,8 @@ func (s *session) skip(ctx context.Context, lock *project.Lock, paths []string) 
 				continue
 			}
 			if _, both := holders.Of(t.Unlisted(r.Region, r.ID)); both {
-				return fmt.Errorf("%s manages the object of %s too: give it up here with `tfsync forget`, or there with `state rm`", source.Path, r.Address)
+				return fmt.Errorf("%s manages the object of %s too: "+
+					"give it up here with `tfsync forget`, or there with `state rm`", source.Path, r.Address)
 			}
 		}
 		if source.Stack != nil {
@@ -119,7 +125,7 @@ func (s *session) rereadSkipped(lock *project.Lock) error {
 	return nil
 }
 
-// heldIn takes the region of the objects for which the state names none.
+// heldIn lists the objects of another state. The region is for those whose entries do not tell.
 func (s *session) heldIn(other *state.State, region string) []project.Unmanaged {
 	return bind.Unmanaged(other, bind.NewLocator(s.catalog, other, nil, "", region))
 }

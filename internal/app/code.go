@@ -57,7 +57,8 @@ func readCode(
 }
 
 func readEditedCode(
-	folder *project.Folder, edits map[string][]byte, planArgs []string, cat *catalog.Catalog, lock *project.Lock, schemas schema.Source,
+	folder *project.Folder, edits map[string][]byte, planArgs []string,
+	cat *catalog.Catalog, lock *project.Lock, schemas schema.Source,
 ) (*hclgen.Code, error) {
 	files, variables, err := readInputs(folder, planArgs)
 	if err != nil {

@@ -153,7 +153,9 @@ func (s *session) plan(ctx context.Context, tool *exec.Tool, opts exec.PlanOptio
 }
 
 // commit writes an update. finish is the command that completes it after a failure in the middle.
-func (s *session) commit(ctx context.Context, folder *project.Folder, update *project.Update, tx *state.Transaction, finish string) (Written, error) {
+func (s *session) commit(
+	ctx context.Context, folder *project.Folder, update *project.Update, tx *state.Transaction, finish string,
+) (Written, error) {
 	phase := "Writing files"
 	if update.Pushes {
 		phase = "Writing files, and state to " + tx.Backend.String()
@@ -166,11 +168,11 @@ func (s *session) commit(ctx context.Context, folder *project.Folder, update *pr
 	return Written{Files: done.Files, State: done.State}, err
 }
 
-// prove adds the closing plan to what was written. That is the trial, if there was
+// addClosingPlan adds the closing plan to what was written. That is the trial, if there was
 // one. Bound are the addresses that got an object. A failure goes into the result,
 // so that the user still learns what was written and where the backup is.
 // The changes at the expected addresses are the user's choice, and need no explaining.
-func (s *session) prove(ctx context.Context, written *Written, update *project.Update, trial *bind.Trial,
+func (s *session) addClosingPlan(ctx context.Context, written *Written, update *project.Update, trial *bind.Trial,
 	bound []model.Address, expected ...model.Address,
 ) {
 	if s.opts.NoVerify {
@@ -188,7 +190,8 @@ func (s *session) prove(ctx context.Context, written *Written, update *project.U
 		written.Plan = s.verdictOf(*trial, update)
 	}
 	if err == nil && len(written.Plan.Changes) > 0 {
-		written.Plan.Explanation, err = s.explain(ctx, question{trial: *trial, bound: bound, expected: expected})
+		q := question{trial: *trial, bound: bound, expected: expected}
+		written.Plan.Explanation, err = s.explain(ctx, q)
 	}
 	if ctx.Err() != nil {
 		written.Error = "everything was written, but the closing plan was interrupted"
@@ -201,8 +204,9 @@ func (s *session) prove(ctx context.Context, written *Written, update *project.U
 func withoutChanges(planned *tfjson.Plan, addresses []model.Address) *tfjson.Plan {
 	texts := names(addresses)
 	rest := *planned
-	rest.ResourceChanges = slices.DeleteFunc(slices.Clone(planned.ResourceChanges), func(c *tfjson.ResourceChange) bool {
+	isExpected := func(c *tfjson.ResourceChange) bool {
 		return slices.Contains(texts, c.Address) && plan.ActionOf(c) != plan.Replace
-	})
+	}
+	rest.ResourceChanges = slices.DeleteFunc(slices.Clone(planned.ResourceChanges), isExpected)
 	return &rest
 }

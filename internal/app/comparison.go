@@ -16,9 +16,9 @@ import (
 
 // comparison is a tfsync folder and what was seen of its tenancy: all that deciding needs.
 type comparison struct {
-	// own is nil unless the folder has modules, or changes that only an edit of their inputs can take.
-	own *evaluation
-	// first is the decision under the command's own options, until the decider has returned it.
+	// userCode is nil unless the folder has modules, or changes that only an edit of their inputs can take.
+	userCode *evaluation
+	// first is the decision that showed userCode to be needless. The first call of decide returns it.
 	first *resync.Decision
 
 	folder *loaded
@@ -54,25 +54,39 @@ func (f *openFolder) compare(ctx context.Context, filters project.Scope, opts Sy
 	if err != nil {
 		return nil, err
 	}
-	// A folder that was generated from a workbook has met no tenancy yet.
+	// A folder that was generated from a workbook names no tenancy in its lock file yet.
 	tenancy := observer.Tenancy.ID
 	if f.lock.Settings.Tenancy == "" && folder.index.Code.Estate.Variables[model.TenancyInput].Value != tenancy {
 		return nil, fmt.Errorf("%s is not bound to tenancy %s: run `tfsync import` there first", s.opts.Dir, tenancy)
 	}
 	filters.Resources = seen.Inventory.Chosen
-	c := &comparison{folder: folder, reread: f.reread, seen: seen, scope: filters, upgrade: f.upgrade, reviewer: reviewer}
+	c := &comparison{
+		folder:   folder,
+		reread:   f.reread,
+		seen:     seen,
+		scope:    filters,
+		upgrade:  f.upgrade,
+		reviewer: reviewer,
+	}
 	s.scan = s.newStateScan(folder.tx.State, f.schemas.of)
-	s.scan.own = folder.index
-	s.scan.ownObserver = observer
-	err = f.evaluateOwnCode(ctx, c, opts)
-	if c.own == nil {
+	s.scan.generated = folder.index
+	s.scan.generatedObserver = observer
+	err = f.evaluateUserCode(ctx, c, opts)
+	if c.userCode == nil {
 		s.reader.Close()
 	}
 	return c, err
 }
 
-func (f *openFolder) examined(c *comparison) *examined {
-	return &examined{session: f.session, folder: f.folder, tx: c.folder.tx, decide: c.propose, evaluation: c.own, close: f.close}
+func (f *openFolder) comparedFolder(c *comparison) *comparedFolder {
+	return &comparedFolder{
+		session:    f.session,
+		folder:     f.folder,
+		tx:         c.folder.tx,
+		decide:     c.propose,
+		evaluation: c.userCode,
+		close:      f.close,
+	}
 }
 
 // propose is the decider of a tfsync folder.
@@ -123,9 +137,9 @@ func (c *comparison) describe(d *resync.Decision) *Compared {
 			result.Changes[i].Compartment = cmp.Or(change.Compartment, compartments[change.Address])
 		}
 	}
-	if c.own != nil {
+	if c.userCode != nil {
 		result.NotCompared = slices.DeleteFunc(slices.Clone(d.NotCompared), isModuleCall)
-		c.own.describe(result)
+		c.userCode.describe(result)
 	}
 	c.reviewer.review(result, inv)
 	return result

@@ -81,7 +81,7 @@ func Copy(ctx context.Context, opts CopyOptions) (*Copied, error) {
 
 // checkEmpty refuses a folder with code of its own, or whose backend leads to a state that is in use.
 func (s *session) checkEmpty(ctx context.Context, folder *project.Folder) error {
-	if err := checkVacant(s.catalog, folder, ""); err != nil {
+	if err := checkNoOCICode(s.catalog, folder, ""); err != nil {
 		return err
 	}
 	tx, err := s.begin(ctx)

@@ -38,9 +38,9 @@ func (s Share) Percent() int {
 	return 100 * s.Managed / s.Total
 }
 
-func (s *Share) count(managed bool) {
+func (s *Share) count(object Managed) {
 	s.Total++
-	if managed {
+	if len(object.Holders) > 0 {
 		s.Managed++
 	} else {
 		s.Unmanaged++
@@ -117,7 +117,7 @@ func (s *session) coverage(inv *discover.Inventory, own ...namedState) *Coverage
 
 // add counts one object. The indexes are in the order of States.
 func (c *Coverage) add(seen Seen, o *catalog.Object, indexes []*bind.Holders) {
-	counts := o.Fate == catalog.Wanted || o.Fate == catalog.Unreadable
+	counts := isInScope(o)
 	m := Managed{Type: seen.Type, Name: seen.Name, ID: seen.ID, Region: seen.Region, Compartment: seen.Compartment}
 	for i, index := range indexes {
 		holder, held := index.Of(o)
@@ -137,8 +137,8 @@ func (c *Coverage) add(seen Seen, o *catalog.Object, indexes []*bind.Holders) {
 	if c.Services[seen.Service] == nil {
 		c.Services[seen.Service] = &Share{}
 	}
-	c.count(len(m.Holders) > 0)
-	c.Services[seen.Service].count(len(m.Holders) > 0)
+	c.count(m)
+	c.Services[seen.Service].count(m)
 	if len(m.Holders) > 0 {
 		c.Resources = append(c.Resources, m)
 	}

@@ -160,7 +160,8 @@ func (e *evaluation) checkValues() error {
 	}
 	switch flags := e.index.FlagsThatSet(lacking...); {
 	case flags != "" && required:
-		return fmt.Errorf("var.%s has no value: end the command with the files that you plan with, such as `%s`", lacking[0], flags)
+		return fmt.Errorf("var.%s has no value: end the command with the files that you plan with, such as `%s`",
+			lacking[0], flags)
 	case flags != "":
 		return fmt.Errorf("%d resources of the state are not in the code as it is without -var-file: "+
 			"end the command with the files that you plan with, such as `%s`. If that is none, name an empty one",
@@ -248,5 +249,7 @@ func (e *evaluation) describe(c *Compared) {
 			c.Unreadable = append(c.Unreadable, seenOf(inv.Tenancy, o))
 		}
 	}
-	c.NotCompared = slices.Compact(slices.Sorted(slices.Values(append(c.NotCompared, e.comparison.Doubts().Names()...))))
+	c.NotCompared = slices.Concat(c.NotCompared, e.comparison.Doubts().Names())
+	slices.Sort(c.NotCompared)
+	c.NotCompared = slices.Compact(c.NotCompared)
 }

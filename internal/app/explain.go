@@ -38,7 +38,7 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 	if _, err := lang.ParseFlags(opts.PlanArgs); err != nil {
 		return nil, err
 	}
-	x := &explaining{ExplainOptions: opts}
+	x := &explainRun{ExplainOptions: opts}
 	code, err := x.load("")
 	if err != nil {
 		return nil, err
@@ -59,7 +59,8 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 		return nil, err
 	}
 	x.readState(ctx)
-	if x.findNamesakes(ctx); ctx.Err() != nil {
+	x.findNamesakes(ctx)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	report := opts.analyze(x.in)
@@ -70,7 +71,8 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 	if x.in.Failed {
 		x.skipped = append(x.skipped, "All that the plan did not reach before it failed.")
 	}
-	if report.Skipped = append(report.Skipped, x.skipped...); x.in.Failed && len(report.Findings) == 0 {
+	report.Skipped = append(report.Skipped, x.skipped...)
+	if x.in.Failed && len(report.Findings) == 0 {
 		const unexplained = "the plan failed, and the part that was saved does not show why: " +
 			"run `terraform plan` to see the error"
 		lines := append([]string{unexplained}, explain.Unplanned(x.in.Plan, x.in.Errors)...)
@@ -80,8 +82,8 @@ func Explain(ctx context.Context, opts ExplainOptions) (*Explanation, error) {
 	return &Explanation{Report: report, Patch: patch, PlanScope: x.fresh.Scope, partial: x.partial}, err
 }
 
-// explaining is one run of explain.
-type explaining struct {
+// explainRun is one run of explain.
+type explainRun struct {
 	ExplainOptions
 	in       explain.Input
 	settings project.Settings
@@ -99,7 +101,7 @@ type explaining struct {
 	partial bool
 }
 
-func (x *explaining) load(workspace string) (*explain.Code, error) {
+func (x *explainRun) load(workspace string) (*explain.Code, error) {
 	code, err := x.loadCode(workspace)
 	if err != nil && x.PlanFile != "" {
 		// The plan has the values, and the files that its flags name may be on another machine.
@@ -109,7 +111,7 @@ func (x *explaining) load(workspace string) (*explain.Code, error) {
 }
 
 // getCode reads the code again if need be: the plan may have installed modules.
-func (x *explaining) getCode(code *explain.Code) (err error) {
+func (x *explainRun) getCode(code *explain.Code) (err error) {
 	workspace := ""
 	if tool, err := x.findTool(); err == nil {
 		workspace = workspaceOf(tool)
@@ -125,7 +127,7 @@ func (x *explaining) getCode(code *explain.Code) (err error) {
 }
 
 // readState finds out what was imported, which a plan does not say.
-func (x *explaining) readState(ctx context.Context) {
+func (x *explainRun) readState(ctx context.Context) {
 	changesObject := func(c *tfjson.ResourceChange) bool {
 		return plan.ActionOf(c) == plan.Update || plan.ActionOf(c) == plan.Replace
 	}
@@ -140,7 +142,7 @@ func (x *explaining) readState(ctx context.Context) {
 	noteImports(&x.in, stored, x.lock)
 }
 
-func (x *explaining) pullState(ctx context.Context) (*state.State, error) {
+func (x *explainRun) pullState(ctx context.Context) (*state.State, error) {
 	if x.elsewhere {
 		return nil, errors.New("it needs the plan's folder, for its state")
 	}
@@ -159,7 +161,7 @@ func (x *explaining) pullState(ctx context.Context) (*state.State, error) {
 	return tx.State, nil
 }
 
-func (x *explaining) signIn() error {
+func (x *explainRun) signIn() error {
 	folder, err := project.Open(x.Dir)
 	if err != nil {
 		return err
@@ -178,15 +180,16 @@ func (x *explaining) signIn() error {
 }
 
 // findTool does without tfsync's credentials if need be: the code may have its own.
-func (x *explaining) findTool() (*exec.Tool, error) {
+func (x *explainRun) findTool() (*exec.Tool, error) {
 	if x.session != nil {
 		return x.session.tool, nil
 	}
 	return exec.Find(x.Dir, exec.Options{Path: x.Terraform, Prefer: x.settings.Tool})
 }
 
-func (x *explaining) getPlan(ctx context.Context) error {
-	if x.in.Tool = x.settings.Tool; x.session != nil {
+func (x *explainRun) getPlan(ctx context.Context) error {
+	x.in.Tool = x.settings.Tool
+	if x.session != nil {
 		x.in.Tool = x.session.tool.Name()
 	}
 	if x.PlanFile != "" {
@@ -206,30 +209,37 @@ func (x *explaining) getPlan(ctx context.Context) error {
 	x.in.Plan, err = during(x.Progress, "Running "+tool.Name()+" plan", func() (*tfjson.Plan, error) {
 		return tool.Plan(ctx, exec.PlanOptions{Args: x.planArgs()})
 	})
-	failed, ok := errors.AsType[*exec.Error](err)
-	if !ok {
-		return err
+	if failed, exited := errors.AsType[*exec.Error](err); exited {
+		return x.takeFailure(failed, err)
 	}
+	return err
+}
+
+// takeFailure goes on with a failed plan if one of its errors can be explained, and otherwise returns err.
+func (x *explainRun) takeFailure(failed *exec.Error, err error) error {
 	if !slices.ContainsFunc(failed.Diagnostics, explain.Explains) {
 		if x.offline != nil {
-			return fmt.Errorf("%w\nEvery check was skipped, since each needs a plan. There are no credentials (%w); without them, give a saved plan or its JSON with --plan", err, x.offline)
+			return fmt.Errorf("%w\nEvery check was skipped, since each needs a plan. There are no credentials (%w); "+
+				"without them, give a saved plan or its JSON with --plan", err, x.offline)
 		}
 		return err
 	}
-	x.in.Failed, x.in.Errors = true, failed.Diagnostics
+	x.in.Failed = true
+	x.in.Errors = failed.Diagnostics
 	if x.in.Plan == nil {
 		// Before Terraform 1.4, a failed plan is not saved.
 		x.in.Plan = &tfjson.Plan{}
 	}
 	x.skipped = append(x.skipped, explain.Unplanned(x.in.Plan, failed.Diagnostics)...)
-	if failed.Diagnostics = slices.DeleteFunc(slices.Clone(failed.Diagnostics), explain.Explains); len(failed.Diagnostics) > 0 {
+	failed.Diagnostics = slices.DeleteFunc(slices.Clone(failed.Diagnostics), explain.Explains)
+	if len(failed.Diagnostics) > 0 {
 		x.skipped = append(x.skipped, "The plan's other errors, which need fixing too. "+failed.Error())
 	}
 	return nil
 }
 
 // planAfterScan returns nil if it takes a plain plan, which also reports whatever goes wrong here.
-func (x *explaining) planAfterScan(ctx context.Context) *bind.Trial {
+func (x *explainRun) planAfterScan(ctx context.Context) *bind.Trial {
 	s := x.session
 	folder, err := project.Open(x.Dir)
 	if s == nil || err != nil {
@@ -248,7 +258,7 @@ func (x *explaining) planAfterScan(ctx context.Context) *bind.Trial {
 	return s.planFresh(ctx, s.tool, tx.State, everyResource)
 }
 
-func (x *explaining) readPlan(ctx context.Context) error {
+func (x *explainRun) readPlan(ctx context.Context) error {
 	data, err := os.ReadFile(x.PlanFile)
 	if err != nil {
 		return fmt.Errorf("--plan: %w", err)
@@ -264,24 +274,36 @@ func (x *explaining) readPlan(ctx context.Context) error {
 			return err
 		}
 		x.in.Plan, err = tool.Show(ctx, x.PlanFile)
-	} else if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil { // PowerShell's > writes UTF-16.
-		x.in.Plan, err = plan.Parse(data)
+	} else {
+		x.in.Plan, err = parsePlanJSON(data)
 	}
-	if x.in.Failed = errors.Is(err, plan.ErrPartial); x.in.Failed || err == nil {
+	x.in.Failed = errors.Is(err, plan.ErrPartial)
+	if x.in.Failed || err == nil {
 		err = plan.Check(x.in.Plan)
 	}
 	switch {
 	case err == nil:
 		return nil
 	case saved:
-		return fmt.Errorf("%w\nA saved plan can only be read in the folder that made it. Elsewhere, give the output of `terraform show -json PLANFILE`", err)
+		return fmt.Errorf("%w\nA saved plan can only be read in the folder that made it. Elsewhere, give the output "+
+			"of `terraform show -json PLANFILE`", err)
 	}
-	return fmt.Errorf("%s is neither a saved plan nor the output of `terraform show -json PLANFILE`: %w", x.PlanFile, err)
+	return fmt.Errorf("%s is neither a saved plan nor the output of `terraform show -json PLANFILE`: %w",
+		x.PlanFile, err)
+}
+
+// parsePlanJSON also reads UTF-16, which PowerShell's > writes.
+func parsePlanJSON(data []byte) (*tfjson.Plan, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Parse(decoded)
 }
 
 // findNamesakes looks in the tenancy for what the plan creates. If that fails,
 // the other findings still stand.
-func (x *explaining) findNamesakes(ctx context.Context) {
+func (x *explainRun) findNamesakes(ctx context.Context) {
 	const check = "The search for live namesakes of what the plan creates (recreated): "
 	switch {
 	case x.session == nil:

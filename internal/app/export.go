@@ -114,7 +114,7 @@ func Export(ctx context.Context, opts ExportOptions) (*Exported, error) {
 		n.lock.Settings.Files = opts.Files
 		n.lock.Settings.NoWorkbook = opts.NoWorkbook != nil && *opts.NoWorkbook
 		n.lock.Settings.NameTemplate = opts.NameTemplate
-		if err := s.skip(ctx, n.lock, opts.SkipStates); err != nil {
+		if err := s.skipStates(ctx, n.lock, opts.SkipStates); err != nil {
 			return nil, err
 		}
 		if opts.Split != "" {
@@ -128,26 +128,26 @@ func Export(ctx context.Context, opts ExportOptions) (*Exported, error) {
 }
 
 // survey lists the folder's scope, and reads what nothing else holds while the listing goes on.
-func (n *newFolder) survey(ctx context.Context) (gathered, error) {
+func (n *newFolder) survey(ctx context.Context) (tenancyReads, error) {
 	s := n.session
 	filters := n.lock.Settings.Scope
 	if err := discover.CheckScope(s.catalog, discover.Scope(filters)); err != nil {
-		return gathered{}, err
+		return tenancyReads{}, err
 	}
 	observer, err := s.observer(ctx, filters.Compartments, s.readChecked)
 	if err != nil {
-		return gathered{}, err
+		return tenancyReads{}, err
 	}
 	scope, err := s.resolve(observer.Tenancy, filters)
 	if err != nil {
-		return gathered{}, err
+		return tenancyReads{}, err
 	}
 	if !s.listsOnly {
 		// If this fails, so does the first read, which reports it.
 		go func() { _ = s.reader.Warm(ctx, scope.Regions[0]) }()
 	}
 	if err := n.skipStacks(ctx, observer.Tenancy, scope.Regions); err != nil {
-		return gathered{}, err
+		return tenancyReads{}, err
 	}
 	isFree := func(o *catalog.Object) bool {
 		_, held := n.holders.Of(o)
@@ -155,13 +155,13 @@ func (n *newFolder) survey(ctx context.Context) (gathered, error) {
 	}
 	inv, err := observer.Scan(ctx, scope, func(o *catalog.Object) bool { return !s.listsOnly && isFree(o) })
 	if err != nil {
-		return gathered{}, err
+		return tenancyReads{}, err
 	}
 	n.countLeftToStacks(inv)
 	if err := export.CheckTemplateTags(inv, n.lock.Settings.NameTemplate); err != nil {
-		return gathered{}, err
+		return tenancyReads{}, err
 	}
-	found := gathered{inv: inv, lives: observer.Lives()}
+	found := tenancyReads{inv: inv, lives: observer.Lives()}
 	if s.listsOnly {
 		found.lives = sketch(inv, isFree)
 	}
@@ -184,7 +184,8 @@ func checkChosen(inv *discover.Inventory, earlier []model.Choice) error {
 		if owner != "" && !slices.ContainsFunc(inv.Objects, func(o *catalog.Object) bool {
 			return o.Fate != catalog.Owned && (o.OCID == choice.ID || slices.Contains(o.BelongsTo(), choice.ID))
 		}) {
-			return fmt.Errorf("--resource %q is owned by %s, and has no code of its own: name its owner instead", choice.Name, owner)
+			return fmt.Errorf("--resource %q is owned by %s, and has no code of its own: name its owner instead",
+				choice.Name, owner)
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 
 // exportAgain is export in a folder that has a lock file: a sync under filters
 // that cover the old ones and the new. To add only what is new would give a
-// recreated object a second address, and leave a plan that creates its twin.
+// recreated object a second address, and leave a plan that creates a duplicate.
 func exportAgain(ctx context.Context, opts ExportOptions, folder *project.Folder) (*Exported, error) {
 	f, err := open(ctx, opts.Options, folder, opts.SkipStates)
 	if err != nil {
@@ -53,13 +53,14 @@ func exportAgain(ctx context.Context, opts ExportOptions, folder *project.Folder
 	}
 	c.scope = resync.Pinned(cat, inv, c.scope)
 
-	synced, decision, err := f.examined(c).sync(ctx, syncing)
+	synced, decision, err := f.comparedFolder(c).sync(ctx, syncing)
 	if err != nil {
 		return nil, err
 	}
 	if replacesFilters(old, opts.Scope) {
-		synced.Warnings = append(synced.Warnings, "--resource does not add up with a compartment or a service, so the new filters "+
-			"replace the folder's: what it manages stays managed, but sync looks for new objects by the new filters alone")
+		const replaced = "--resource does not add up with a compartment or a service, so the new filters replace " +
+			"the folder's: what it manages stays managed, but sync looks for new objects by the new filters alone"
+		synced.Warnings = append(synced.Warnings, replaced)
 	}
 	return &Exported{
 		Dir:      opts.Dir,
@@ -83,13 +84,15 @@ func replacesFilters(old, asked project.Scope) bool {
 func checkSameShape(opts ExportOptions, settings project.Settings) error {
 	switch {
 	case opts.Layout != "" && opts.Layout != settings.Layout:
-		return fmt.Errorf("%s has the %s layout: export to another folder for --layout %s", opts.Dir, settings.Layout, opts.Layout)
+		return fmt.Errorf("%s has the %s layout: export to another folder for --layout %s",
+			opts.Dir, settings.Layout, opts.Layout)
 	case opts.Files != "" && opts.Files != cmp.Or(settings.Files, "service"):
 		return fmt.Errorf("%s cannot have its files by %s now: export to another folder for that", opts.Dir, opts.Files)
 	case opts.Split != "" && opts.Split != settings.Split:
 		return fmt.Errorf("%s cannot be split by %s now: export to another folder for that", opts.Dir, opts.Split)
 	case settings.Split != "" && !opts.Scope.IsWhole():
-		return fmt.Errorf("%s is part of a split export, whose filters cannot change: export to another folder", opts.Dir)
+		return fmt.Errorf("%s is part of a split export, whose filters cannot change: export to another folder",
+			opts.Dir)
 	case opts.Workbook != "":
 		return fmt.Errorf("%s has its workbook already: export to another folder for --workbook", opts.Dir)
 	}

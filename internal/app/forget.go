@@ -49,8 +49,8 @@ func Forget(ctx context.Context, opts Options, addresses []model.Address) (*Forg
 		}
 		result := &Forgotten{Addresses: addresses, Written: Written{Files: update.Names()}}
 		if loaded.tx.Backend.Shared && update.Pushes {
-			result.Warnings = append(result.Warnings,
-				"the state is shared: merge this change soon, since a checkout with the old code would create what was forgotten again")
+			result.Warnings = append(result.Warnings, "the state is shared: merge this change soon, "+
+				"since a checkout with the old code would create what was forgotten again")
 		}
 		if opts.DryRun {
 			return result, nil
@@ -61,7 +61,7 @@ func Forget(ctx context.Context, opts Options, addresses []model.Address) (*Forg
 		if !opts.NoVerify && f.session.scan == nil {
 			f.session.scanState(ctx, folder, loaded.tx.State)
 		}
-		f.session.prove(ctx, &result.Written, update, nil, nil)
+		f.session.addClosingPlan(ctx, &result.Written, update, nil, nil)
 		return result, nil
 	})
 }
@@ -84,8 +84,10 @@ func (f *openFolder) offeredAt(ctx context.Context, index *resync.Index, address
 	return offer.binding, nil
 }
 
-// forgetInHandwritten only stops the reports of unmanaged objects. What the user's own code manages, it gives up itself.
-func forgetInHandwritten(ctx context.Context, opts Options, folder *project.Folder, addresses []model.Address) (*Forgotten, error) {
+// forgetInHandwritten only stops the reports of unmanaged objects. It never edits the user's own code or state.
+func forgetInHandwritten(
+	ctx context.Context, opts Options, folder *project.Folder, addresses []model.Address,
+) (*Forgotten, error) {
 	h, err := openHandwritten(ctx, SyncOptions{Options: opts}, folder)
 	if err != nil {
 		return nil, err
@@ -96,8 +98,9 @@ func forgetInHandwritten(ctx context.Context, opts Options, folder *project.Fold
 	for _, addr := range addresses {
 		o := offered[addr]
 		if o == nil {
-			return nil, fmt.Errorf("`tfsync status` shows no new object as %s. To give up what code of your own manages, "+
-				"remove its input and run `%s state rm`, and then forget the object", addr, h.tool.Name())
+			return nil, fmt.Errorf("`tfsync status` shows no new object as %s. "+
+				"To give up what code of your own manages, remove its input and run `%s state rm`, "+
+				"and then forget the object", addr, h.tool.Name())
 		}
 		forgotten := project.Unmanaged{Type: o.Type.Name, Region: o.Region, ID: o.ID, Reason: project.Forgotten}
 		set.Lock.Unmanaged = append(set.Lock.Unmanaged, forgotten)

@@ -186,7 +186,7 @@ func (p *freshPlan) hasDrift(refreshed *state.State) bool {
 // planTouched is the closing plan of a sync that has compared all of the code, and left no difference.
 // It plans and refreshes what the sync touched, and what takes a value from that. It returns only an
 // empty plan: one with changes could lead to further changes among the rest.
-func (x *examined) planTouched(ctx context.Context, p *proposed) *bind.Trial {
+func (x *comparedFolder) planTouched(ctx context.Context, p *proposed) *bind.Trial {
 	if x.evaluation != nil || !p.leavesNothingOpen() {
 		return nil
 	}

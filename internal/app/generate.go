@@ -53,10 +53,11 @@ type Generated struct {
 
 // Outcome is Differences while the code lacks one of the workbook's edits.
 func (r *Generated) Outcome() Outcome {
+	isConflict := func(c merge.Change) bool { return c.Kind == merge.Conflict }
 	switch {
 	case r.Stopped != "":
 		return Failed
-	case len(r.Refused) > 0 || slices.ContainsFunc(r.Changes, func(c merge.Change) bool { return c.Kind == merge.Conflict }):
+	case len(r.Refused) > 0 || slices.ContainsFunc(r.Changes, isConflict):
 		return Differences
 	}
 	return Done
@@ -111,7 +112,8 @@ func (g *generation) load() (err error) {
 	g.source = cmp.Or(g.Workbook, own)
 	ownInfo, ownErr := os.Stat(own)
 	info, err := os.Stat(g.source)
-	if g.isOwn = err == nil && ownErr == nil && os.SameFile(ownInfo, info); g.isOwn && info.Size() <= workbook.MaxFileSize {
+	g.isOwn = err == nil && ownErr == nil && os.SameFile(ownInfo, info)
+	if g.isOwn && info.Size() <= workbook.MaxFileSize {
 		g.data, err = g.folder.Read(project.WorkbookFile)
 		return err
 	}
@@ -128,7 +130,8 @@ func (g *generation) read(base *model.Estate) (*workbook.Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", g.source, err)
 	}
-	if g.Problems = append(g.Problems, result.Problems...); len(result.Errors()) > 0 {
+	g.Problems = append(g.Problems, result.Problems...)
+	if len(result.Errors()) > 0 {
 		g.Stopped = "the workbook has errors; correct them and run generate again"
 		return nil, nil
 	}
@@ -143,8 +146,10 @@ func (g *generation) start() error {
 	}
 	if len(book.Estate.Resources) == 0 {
 		g.Problems = append(g.Problems, workbook.Problem{
-			Warning: true, Sheet: filepath.Base(g.source), Cause: "the workbook describes no resource; rows below <END> do not count",
-			Fix: "fill in " + filepath.Join(g.Dir, project.WorkbookFile) + ", and run generate again",
+			Warning: true,
+			Sheet:   filepath.Base(g.source),
+			Cause:   "the workbook describes no resource; rows below <END> do not count",
+			Fix:     "fill in " + filepath.Join(g.Dir, project.WorkbookFile) + ", and run generate again",
 		})
 	}
 	signIn := g.SignIn.Named()
@@ -171,7 +176,7 @@ func (g *generation) start() error {
 	if g.isOwn {
 		input = project.WorkbookFile
 	}
-	if err := checkVacant(g.catalog, g.folder, input); err != nil {
+	if err := checkNoOCICode(g.catalog, g.folder, input); err != nil {
 		return err
 	}
 	set := project.ChangeSet{Lock: lock, Start: &project.Start{Code: opts}}
@@ -188,7 +193,8 @@ func (g *generation) start() error {
 // update brings the workbook's edits into the folder's code.
 func (g *generation) update(lock *project.Lock) error {
 	if g.Layout != "" && g.Layout != lock.Settings.Layout {
-		return fmt.Errorf("%s has the %s layout, which cannot change: leave out --layout, or start another folder", g.folder.Dir, lock.Settings.Layout)
+		return fmt.Errorf("%s has the %s layout, which cannot change: leave out --layout, or start another folder",
+			g.folder.Dir, lock.Settings.Layout)
 	}
 	if err := checkSameProvider(g.folder, lock, g.ProviderVersion); err != nil {
 		return err
@@ -214,7 +220,8 @@ func (g *generation) update(lock *project.Lock) error {
 	g.report(plan)
 	g.Removed = book.Removed
 	g.Replaced = g.replacements(lock, code, plan)
-	if g.Stopped = g.whyNotAllowed(); g.Stopped != "" {
+	g.Stopped = g.whyNotAllowed()
+	if g.Stopped != "" {
 		return nil
 	}
 	contents, err := g.folder.Contents(lock, code)
@@ -233,7 +240,8 @@ func (g *generation) update(lock *project.Lock) error {
 // widenRegions makes status and sync look in the regions that new rows name.
 func widenRegions(scope *project.Scope, before, after []string) {
 	for _, region := range after {
-		if !slices.Contains(before, region) && !slices.Contains(scope.Regions, region) && !slices.Contains(scope.Regions, "all") {
+		isCovered := slices.Contains(scope.Regions, region) || slices.Contains(scope.Regions, "all")
+		if !slices.Contains(before, region) && !isCovered {
 			scope.Regions = append(slices.Clip(scope.Regions), region)
 		}
 	}
@@ -248,14 +256,19 @@ func (g *generation) checkOther(base *model.Estate) (same bool, err error) {
 		return false, err
 	}
 	if !workbook.IsWritten(g.data) {
-		if fresh, err := workbook.Read(g.data, nil, g.schemas); err == nil && len(fresh.Errors()) == 0 && generate.Alike(g.schemas, base, fresh.Estate) {
+		fresh, err := workbook.Read(g.data, nil, g.schemas)
+		if err == nil && len(fresh.Errors()) == 0 && generate.Alike(g.schemas, base, fresh.Estate) {
 			return true, nil
 		}
-		return false, fmt.Errorf("%s is a tfsync folder already: edit its %s and run generate without --workbook, or name another folder", g.folder.Dir, project.WorkbookFile)
+		return false, fmt.Errorf("%s is a tfsync folder already: "+
+			"edit its %s and run generate without --workbook, or name another folder",
+			g.folder.Dir, project.WorkbookFile)
 	}
 	if own != nil {
-		if book, err := workbook.Read(own, base, g.schemas); err != nil || len(book.Errors()) > 0 || !generate.Same(base, book.Estate) {
-			return false, fmt.Errorf("%s has edits of its own, which %s would replace: run generate without --workbook first", project.WorkbookFile, g.source)
+		book, err := workbook.Read(own, base, g.schemas)
+		if err != nil || len(book.Errors()) > 0 || !generate.Same(base, book.Estate) {
+			return false, fmt.Errorf("%s has edits of its own, which %s would replace: "+
+				"run generate without --workbook first", project.WorkbookFile, g.source)
 		}
 	}
 	return false, nil

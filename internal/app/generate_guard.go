@@ -13,7 +13,7 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-// replacements returns those of the resources that may have been applied.
+// replacements returns what the edits would replace, leaving out resources that were never applied.
 func (g *generation) replacements(lock *project.Lock, code *hclgen.Code, plan *generate.Plan) []generate.Replacement {
 	cloud := lock.Cloud().Renamed(code.Moves).Renamed(plan.Moves)
 	found := plan.Replacements(g.schemas, generate.WithValues(cloud, code.Estate.Variables))
@@ -54,8 +54,9 @@ func (g *generation) localState() *state.State {
 func (g *generation) whyNotAllowed() string {
 	var reasons []string
 	if len(g.Removed) > 0 && !g.AllowRemove {
-		reasons = append(reasons, "rows are gone, and the next apply would destroy what they stood for; put them back, "+
-			"or run generate with --allow-remove (to keep a resource in the tenancy, use `tfsync forget`)")
+		reasons = append(reasons, "rows are gone, and the next apply would destroy what they stood for; "+
+			"put them back, or run generate with --allow-remove "+
+			"(to keep a resource in the tenancy, use `tfsync forget`)")
 	}
 	if len(g.Replaced) > 0 && !g.AllowReplace {
 		reasons = append(reasons, "the next apply would destroy a resource and create it again, without its data; "+

@@ -23,7 +23,7 @@ type handwritten struct {
 	warnings []string
 }
 
-// openHandwritten needs no lock file. One that a sync has left spares it the reads of what has not moved.
+// openHandwritten needs no lock file. One that a sync has left spares it the reads of unchanged objects.
 func openHandwritten(ctx context.Context, opts SyncOptions, folder *project.Folder) (_ *handwritten, err error) {
 	if code, err := folder.Code(); err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func openHandwritten(ctx context.Context, opts SyncOptions, folder *project.Fold
 	}
 	h.contents.State = h.tx.State
 	unreadStacks := s.rereadStacks(ctx, lock)
-	if err := cmp.Or(s.skip(ctx, lock, opts.SkipStates), s.rereadSkipped(lock)); err != nil {
+	if err := cmp.Or(s.skipStates(ctx, lock, opts.SkipStates), s.rereadSkipped(lock)); err != nil {
 		return nil, err
 	}
 	locator := bind.NewLocator(s.catalog, h.tx.State, nil, tenancy.HomeRegion, s.credentials.Region)
@@ -115,5 +115,12 @@ func (h *handwritten) propose(opts resync.Options, refused refusals) (*proposed,
 	}
 	h.describe(result)
 	h.reviewer.review(result, h.seen.Inventory)
-	return &proposed{compared: result, contents: h.contents, set: d.Set, needs: d.Needs, binding: d.Binding, inputs: d}, nil
+	return &proposed{
+		compared: result,
+		contents: h.contents,
+		set:      d.Set,
+		needs:    d.Needs,
+		binding:  d.Binding,
+		inputs:   d,
+	}, nil
 }

@@ -51,7 +51,7 @@ func Import(ctx context.Context, opts ImportOptions) (*Bound, error) {
 		b.session.scanState(ctx, b.folder, b.tx.State)
 		decide := b.decide
 		if b.contents.Code != nil {
-			decide = b.decideInOwnCode
+			decide = b.decideInTfsyncFolder
 		}
 		decided, err := decide(ctx, task)
 		if err != nil {
@@ -74,16 +74,19 @@ func requestsIn(lock *project.Lock) (requests []bind.Request) {
 	entries := maps.Clone(lock.Others)
 	maps.Copy(entries, lock.Entries)
 	for _, addr := range model.SortedAddresses(entries) {
-		if e := entries[addr]; e.ID != "" {
-			requests = append(requests, bind.Request{Address: addr, ID: e.ID, Region: e.Region, From: project.LockFile, Optional: true})
+		e := entries[addr]
+		if e.ID == "" {
+			continue
 		}
+		request := bind.Request{Address: addr, ID: e.ID, Region: e.Region, From: project.LockFile, Optional: true}
+		requests = append(requests, request)
 	}
 	return requests
 }
 
-// decideInOwnCode is decide for a tfsync folder, whose variables and secrets import also fills in.
-func (b *binding) decideInOwnCode(ctx context.Context, task bind.Task) (*bind.Result, error) {
-	d := &designed{contents: b.contents, code: b.contents.Code.Estate, rows: b.contents.Lock.Workbook()}
+// decideInTfsyncFolder is decide for a tfsync folder, whose variables and secrets import also fills in.
+func (b *binding) decideInTfsyncFolder(ctx context.Context, task bind.Task) (*bind.Result, error) {
+	d := &fromWorkbook{contents: b.contents, code: b.contents.Code.Estate, rows: b.contents.Lock.Workbook()}
 	if err := b.answerVariables(ctx, d, &task.Start); err != nil {
 		return nil, err
 	}
@@ -95,7 +98,7 @@ func (b *binding) decideInOwnCode(ctx context.Context, task bind.Task) (*bind.Re
 	if err := b.dropDeleted(ctx, &task.Start); err != nil {
 		return nil, err
 	}
-	task.Requests = append(task.Requests, d.namedResolvers()...)
+	task.Requests = append(task.Requests, d.requestsByID()...)
 	decided, err := b.decide(ctx, task)
 	if err != nil {
 		return nil, err
@@ -110,7 +113,8 @@ func (b *binding) decideInOwnCode(ctx context.Context, task bind.Task) (*bind.Re
 	if err != nil {
 		return nil, err
 	}
-	if restored := resync.RestoreSecrets(b.session.catalog, b.contents, &decided.Set, d.code, after); len(restored) > 0 {
+	restored := resync.RestoreSecrets(b.session.catalog, b.contents, &decided.Set, d.code, after)
+	if len(restored) > 0 {
 		b.warnings = append(b.warnings, "restored to "+project.SecretsFile+":\n    "+strings.Join(restored, "\n    "))
 	}
 	return decided, nil
@@ -173,7 +177,8 @@ func readScripts(paths []string) (requests []bind.Request, err error) {
 				return nil, fmt.Errorf("--script: %w", err)
 			}
 			if importer.IsScript(src) {
-				return nil, fmt.Errorf("%s is tfsync's own script: run it with sh, or run `tfsync import` without --script", file)
+				return nil, fmt.Errorf("%s is tfsync's own script: "+
+					"run it with sh, or run `tfsync import` without --script", file)
 			}
 			lines, err := importer.ParseScript(file, src)
 			if err != nil {
@@ -185,7 +190,8 @@ func readScripts(paths []string) (requests []bind.Request, err error) {
 		}
 	}
 	if len(paths) > 0 && len(requests) == 0 {
-		return nil, fmt.Errorf("--script %s: no line there reads `terraform import ADDRESS ID`; if the state has them all, `tfsync repair` finds what was recreated", strings.Join(paths, ", "))
+		return nil, fmt.Errorf("--script %s: no line there reads `terraform import ADDRESS ID`; "+
+			"if the state has them all, `tfsync repair` finds what was recreated", strings.Join(paths, ", "))
 	}
 	return requests, nil
 }
@@ -198,7 +204,8 @@ func scriptsAt(path string) (files []string, err error) {
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
-		if name := strings.ToLower(entry.Name()); strings.Contains(name, "import") && strings.HasSuffix(name, ".sh") && !entry.IsDir() {
+		name := strings.ToLower(entry.Name())
+		if strings.Contains(name, "import") && strings.HasSuffix(name, ".sh") && !entry.IsDir() {
 			files = append(files, filepath.Join(path, entry.Name()))
 		}
 	}

@@ -51,8 +51,8 @@ func (s *session) newFolder(folder *project.Folder, layout hclgen.Layout, scope 
 	return &newFolder{session: s, folder: folder, lock: project.NewLock(settings)}
 }
 
-// gathered is what a new folder is filled from.
-type gathered struct {
+// tenancyReads is what a new folder is filled from.
+type tenancyReads struct {
 	inv   *discover.Inventory
 	lives []*export.Live
 }
@@ -60,13 +60,14 @@ type gathered struct {
 // begin reads what the folder has already, and refuses one that is not empty enough.
 func (n *newFolder) begin(ctx context.Context) (err error) {
 	s := n.session
-	if err := checkVacant(s.catalog, n.folder, ""); err != nil {
+	if err := checkNoOCICode(s.catalog, n.folder, ""); err != nil {
 		return err
 	}
 	if backend, err := s.tool.Backend(); err == nil && s.tool.Missing && backend.File == "" {
 		n.tx = &state.Transaction{Backend: backend}
 		n.holders = bind.NewHolders(bind.Claims{Unmanaged: n.lock.Unmanaged})
-		n.warnings = []string{"without Terraform, " + backend.String() + " was not read: the export leaves out what its other workspaces hold"}
+		n.warnings = []string{"without Terraform, " + backend.String() + " was not read: " +
+			"the export leaves out what its other workspaces hold"}
 		return nil
 	}
 	if n.tx, err = s.begin(ctx); err != nil {
@@ -81,7 +82,8 @@ func (n *newFolder) begin(ctx context.Context) (err error) {
 	n.contents.State = n.tx.State
 	n.contents.Book.Data = n.template
 
-	claims, warnings, err := s.claims(ctx, n.contents, bind.NewLocator(s.catalog, n.tx.State, nil, "", s.credentials.Region))
+	locator := bind.NewLocator(s.catalog, n.tx.State, nil, "", s.credentials.Region)
+	claims, warnings, err := s.claims(ctx, n.contents, locator)
 	claims.Unmanaged = n.lock.Unmanaged
 	n.holders = bind.NewHolders(claims)
 	n.warnings = warnings
@@ -91,8 +93,8 @@ func (n *newFolder) begin(ctx context.Context) (err error) {
 // run installs the provider while gather starts on the tenancy, and then hands over to fill.
 func (n *newFolder) run(
 	ctx context.Context,
-	gather func(context.Context) (gathered, error),
-	fill func(context.Context, gathered) (*Exported, error),
+	gather func(context.Context) (tenancyReads, error),
+	fill func(context.Context, tenancyReads) (*Exported, error),
 ) (*Exported, error) {
 	s := n.session
 	s.listsOnly = s.opts.preview && (s.opts.NoVerify || s.tool.Missing)
@@ -102,7 +104,7 @@ func (n *newFolder) run(
 	}
 	defer stop()
 	if s.opts.preview {
-		n.doWithoutFailedProvider(ctx)
+		n.waitForProvider(ctx)
 	}
 	var journal *live.Journal
 	if !s.opts.DryRun {
@@ -126,7 +128,8 @@ func (n *newFolder) run(
 		if len(n.stacks.LeftOut) > 0 {
 			return nil, errAllInStacks(n.stacks.LeftOut[0].ID)
 		}
-		return nil, errors.New("the filters match nothing that can be exported: widen them, or run `tfsync types` to see what is supported")
+		return nil, errors.New("the filters match nothing that can be exported: " +
+			"widen them, or run `tfsync types` to see what is supported")
 	}
 	result, err := fill(ctx, found)
 	if _, lockErr := n.folder.Lock(); journal != nil && (err == nil || lockErr == nil) {
@@ -163,7 +166,8 @@ func (n *newFolder) install(ctx context.Context) (stop func(), err error) {
 			return nil, err
 		}
 	}
-	n.installation, err = s.tool.Alone(parent, map[string][]byte{hclgen.ProvidersFile: hclgen.Providers(wish.Source, versions)})
+	files := map[string][]byte{hclgen.ProvidersFile: hclgen.Providers(wish.Source, versions)}
+	n.installation, err = s.tool.Alone(parent, files)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +182,7 @@ func (n *newFolder) install(ctx context.Context) (stop func(), err error) {
 }
 
 // fill writes the folder and its state, once a plan has shown that this is safe.
-func (n *newFolder) fill(ctx context.Context, found gathered) (*Exported, error) {
+func (n *newFolder) fill(ctx context.Context, found tenancyReads) (*Exported, error) {
 	s := n.session
 	start, err := n.decide(ctx, found)
 	if err != nil {
@@ -190,7 +194,9 @@ func (n *newFolder) fill(ctx context.Context, found gathered) (*Exported, error)
 	if n.installation != nil {
 		n.installation.HandOver(s.tool)
 	}
-	update, err := during(s.opts.Progress, "Making the files", func() (*project.Update, error) { return n.contents.Prepare(start.Set) })
+	update, err := during(s.opts.Progress, "Making the files", func() (*project.Update, error) {
+		return n.contents.Prepare(start.Set)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -212,15 +218,16 @@ func (n *newFolder) fill(ctx context.Context, found gathered) (*Exported, error)
 		result.Error = "everything was written, but " + err.Error()
 		return result, nil
 	}
-	s.prove(ctx, &result.Written, update, trial, slices.Collect(maps.Keys(start.Set.Changes)))
+	s.addClosingPlan(ctx, &result.Written, update, trial, slices.Collect(maps.Keys(start.Set.Changes)))
 	if result.Error != "" && trial != nil && trial.Failure != nil && !n.noImport {
-		result.Error = secret.Redact(fmt.Sprintf("the code is written, but the state is not, since the plan failed: %v\n"+
-			"put that right, then run `tfsync import` in %s", s.credentials.Explain(trial.Failure), s.opts.Dir))
+		const unwritten = "the code is written, but the state is not, since the plan failed: %v\n" +
+			"put that right, then run `tfsync import` in %s"
+		result.Error = secret.Redact(fmt.Sprintf(unwritten, s.credentials.Explain(trial.Failure), s.opts.Dir))
 	}
 	return result, nil
 }
 
-func (n *newFolder) decide(ctx context.Context, found gathered) (*resync.Started, error) {
+func (n *newFolder) decide(ctx context.Context, found tenancyReads) (*resync.Started, error) {
 	s := n.session
 	installed, err := s.provider(ctx)
 	if err != nil {
@@ -251,7 +258,9 @@ func (n *newFolder) decide(ctx context.Context, found gathered) (*resync.Started
 }
 
 // tryAndWithhold returns the update that the trial plan allows.
-func (n *newFolder) tryAndWithhold(ctx context.Context, start *resync.Started, update *project.Update) (*bind.Trial, *project.Update, error) {
+func (n *newFolder) tryAndWithhold(
+	ctx context.Context, start *resync.Started, update *project.Update,
+) (*bind.Trial, *project.Update, error) {
 	trial, err := n.session.try(ctx, update, changesOnly)
 	if err != nil {
 		return nil, nil, err
@@ -262,11 +271,12 @@ func (n *newFolder) tryAndWithhold(ctx context.Context, start *resync.Started, u
 	return &trial, update, err
 }
 
-// checkVacant refuses, before any time is spent, a folder whose code an export would overwrite or repeat.
+// checkNoOCICode refuses, before any time is spent, a folder whose code an export would overwrite or repeat.
 // A file that the command has read as its input may be there.
-func checkVacant(cat *catalog.Catalog, folder *project.Folder, input string) error {
+func checkNoOCICode(cat *catalog.Catalog, folder *project.Folder, input string) error {
 	if lostItsLock(folder) {
-		return fmt.Errorf("%s is a tfsync folder that has lost its %s: `tfsync sync` there makes a new one", folder.Dir, project.LockFile)
+		return fmt.Errorf("%s is a tfsync folder that has lost its %s: `tfsync sync` there makes a new one",
+			folder.Dir, project.LockFile)
 	}
 	files, err := folder.Code()
 	if err != nil {
@@ -291,7 +301,8 @@ func checkVacant(cat *catalog.Catalog, folder *project.Folder, input string) err
 		for _, name := range []string{name, cmp.Or(lang.TofuName(name), name)} {
 			path := filepath.Join(folder.Dir, name)
 			if _, err := os.Lstat(path); err == nil && name != input {
-				return fmt.Errorf("%s exists and tfsync did not write it: export to another folder, or move the file away", path)
+				return fmt.Errorf("%s exists and tfsync did not write it: "+
+					"export to another folder, or move the file away", path)
 			}
 		}
 	}
@@ -299,8 +310,10 @@ func checkVacant(cat *catalog.Catalog, folder *project.Folder, input string) err
 }
 
 func errHandwritten(dir, evidence string) error {
-	return fmt.Errorf("%[1]s has code or state of its own (%[2]s), and an export there could describe an object twice. "+
+	return fmt.Errorf("%[1]s has code or state of its own (%[2]s), "+
+		"and an export there could describe an object twice. "+
 		"To move what it manages into a tfsync folder, run `tfsync adopt NEW --from %[1]s`; "+
 		"to export the rest, `tfsync export NEW --skip-state %[1]s`; "+
-		"to keep it as it is and follow the console, `tfsync sync %[1]s`; to mend only its state, `tfsync repair %[1]s`", dir, evidence)
+		"to keep it as it is and follow the console, `tfsync sync %[1]s`; "+
+		"to mend only its state, `tfsync repair %[1]s`", dir, evidence)
 }

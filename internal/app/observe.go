@@ -63,7 +63,10 @@ func (f *openFolder) observe(
 	return folder, seen, nil
 }
 
-func readAndCheck(ctx context.Context, observer *live.Observer, index *resync.Index, inv *discover.Inventory, objects []*catalog.Object) (resync.Seen, error) {
+func readAndCheck(
+	ctx context.Context, observer *live.Observer, index *resync.Index,
+	inv *discover.Inventory, objects []*catalog.Object,
+) (resync.Seen, error) {
 	seen := resync.Seen{Inventory: inv}
 	err := observer.Read(ctx, objects)
 	if err != nil {
@@ -76,7 +79,7 @@ func readAndCheck(ctx context.Context, observer *live.Observer, index *resync.In
 	return seen, err
 }
 
-// followRenames is for a folder that names a compartment by a path which it no longer has.
+// followRenames puts a compartment's OCID in place of a path that it no longer has.
 func followRenames(tenancy *discover.Tenancy, names []string, agreed *model.Estate) []string {
 	followed := slices.Clone(names)
 	for i, name := range names {
@@ -87,7 +90,8 @@ func followRenames(tenancy *discover.Tenancy, names []string, agreed *model.Esta
 		parents := report.Compartments(agreed)
 		for _, r := range agreed.Resources {
 			had := strings.ToLower("::" + parents[r.Address] + "::" + model.Text(r.Config, "name"))
-			if r.Address.Type == catalog.CompartmentType && tenancy.Compartments[r.ID] != nil && strings.HasSuffix(had, path) {
+			exists := r.Address.Type == catalog.CompartmentType && tenancy.Compartments[r.ID] != nil
+			if exists && strings.HasSuffix(had, path) {
 				followed[i] = r.ID
 			}
 		}

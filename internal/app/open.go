@@ -69,7 +69,7 @@ func open(ctx context.Context, opts Options, folder *project.Folder, skipStates 
 func (f *openFolder) prepare(ctx context.Context, skipStates []string) error {
 	takeStacks(f.lock, f.session.opts.TakeStacks)
 	f.unreadStacks = f.session.rereadStacks(ctx, f.lock)
-	if err := f.session.skip(ctx, f.lock, skipStates); err != nil {
+	if err := f.session.skipStates(ctx, f.lock, skipStates); err != nil {
 		return err
 	}
 	if err := f.session.rereadSkipped(f.lock); err != nil {
@@ -181,7 +181,8 @@ func rebuildLock(ctx context.Context, opts Options, folder *project.Folder) (*se
 		return nil, nil, err
 	}
 	lock := resync.Rebuild(cat, s.signedIn(settings), code, tx.State)
-	s.opts.Progress.Say("There is no " + project.LockFile + ", so the filters are taken from what the code has: services " +
-		strings.Join(lock.Settings.Scope.Services, ", ") + ". `tfsync export` with filters widens them.")
+	services := strings.Join(lock.Settings.Scope.Services, ", ")
+	s.opts.Progress.Say("There is no " + project.LockFile + ", so the filters are taken from what the code has: " +
+		"services " + services + ". `tfsync export` with filters widens them.")
 	return s, lock, nil
 }

@@ -31,16 +31,17 @@ func sketch(inv *discover.Inventory, isFree func(*catalog.Object) bool) (lives [
 	return lives
 }
 
-// doWithoutFailedProvider waits for the provider, and lets a preview go on by the lists if there is none.
-func (n *newFolder) doWithoutFailedProvider(ctx context.Context) {
+// waitForProvider waits for the provider, and lets a preview go on by the lists if there is none.
+func (n *newFolder) waitForProvider(ctx context.Context) {
 	if _, err := n.session.provider(ctx); err != nil && ctx.Err() == nil {
 		n.session.listsOnly = true
-		n.warnings = append(n.warnings, "the export itself needs the provider, which could not be installed: "+err.Error())
+		const warning = "the export itself needs the provider, which could not be installed: "
+		n.warnings = append(n.warnings, warning+err.Error())
 	}
 }
 
 // exported is the result of a decision, before anything is written.
-func (n *newFolder) exported(found gathered, start *resync.Started) *Exported {
+func (n *newFolder) exported(found tenancyReads, start *resync.Started) *Exported {
 	s := n.session
 	return &Exported{
 		Dir:      s.opts.Dir,
@@ -60,7 +61,7 @@ func previewDir(dir string) string {
 	if err != nil || dir != "." || lostItsLock(folder) {
 		return dir
 	}
-	if _, err := os.Stat(project.LockFile); err == nil || checkVacant(catalog.New(), folder, "") == nil {
+	if _, err := os.Stat(project.LockFile); err == nil || checkNoOCICode(catalog.New(), folder, "") == nil {
 		return dir
 	}
 	for dir = "out"; ; dir += "_" {

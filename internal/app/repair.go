@@ -25,7 +25,8 @@ type RepairOptions struct {
 // Repair rebinds the stale entries in any Terraform folder's state, and binds
 // what the plan would create although it exists.
 func Repair(ctx context.Context, opts RepairOptions) (*Bound, error) {
-	if old, err := os.ReadFile(opts.Emit); err == nil && len(old) > 0 && (!importer.IsScript(old) || filepath.Base(opts.Emit) == project.ScriptFile) {
+	old, _ := os.ReadFile(opts.Emit) // a file that cannot be read is reported when it is to be written
+	if len(old) > 0 && (!importer.IsScript(old) || filepath.Base(opts.Emit) == project.ScriptFile) {
 		return nil, fmt.Errorf("--emit: %s exists and is no earlier repair script: name another file", opts.Emit)
 	}
 	flags, err := lang.ParseFlags(opts.PlanArgs)
@@ -33,7 +34,8 @@ func Repair(ctx context.Context, opts RepairOptions) (*Bound, error) {
 		return nil, err
 	}
 	if opts.Emit != "" && flags.HasVars() {
-		return nil, errors.New("--emit does not write -var into a script, since it may be secret: use -var-file, or TF_VAR_ variables")
+		return nil, errors.New("--emit does not write -var into a script, since it may be secret: " +
+			"use -var-file, or TF_VAR_ variables")
 	}
 	return withBinding(ctx, opts.BindOptions, func(b *binding) (*Bound, error) {
 		b.scanState(ctx)
@@ -87,7 +89,12 @@ func (b *binding) scanState(ctx context.Context) {
 func (b *binding) emit(file string, bindings []bind.Binding, varFiles []string) error {
 	var steps []importer.Step
 	for _, binding := range bindings {
-		steps = append(steps, importer.Step{Address: binding.Address, ID: binding.Live.Object.ID, StateID: binding.Live.StateID(), OldID: binding.OldID})
+		steps = append(steps, importer.Step{
+			Address: binding.Address,
+			ID:      binding.Live.Object.ID,
+			StateID: binding.Live.StateID(),
+			OldID:   binding.OldID,
+		})
 	}
 	tool := b.session.tool
 	way, err := project.Way(filepath.Dir(file), tool.Dir)

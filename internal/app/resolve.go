@@ -52,7 +52,7 @@ func Resolve(ctx context.Context, opts Options, prefer merge.Side) (*Resolved, e
 		inner := opts
 		inner.Dir = filepath.Join(opts.Dir, dir)
 		resolution, err := inFolder(inner, func(folder *project.Folder) (*project.Resolution, error) {
-			return resolveIn(ctx, folder, prefer, opts.DryRun)
+			return resolveIn(ctx, folder, prefer, opts)
 		})
 		if err != nil {
 			return nil, err
@@ -67,9 +67,9 @@ func Resolve(ctx context.Context, opts Options, prefer merge.Side) (*Resolved, e
 	return result, nil
 }
 
-func resolveIn(ctx context.Context, folder *project.Folder, prefer merge.Side, dryRun bool) (
-	*project.Resolution, error,
-) {
+func resolveIn(
+	ctx context.Context, folder *project.Folder, prefer merge.Side, opts Options,
+) (*project.Resolution, error) {
 	conflicts, err := readConflicts(ctx, folder.Dir)
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func resolveIn(ctx context.Context, folder *project.Folder, prefer merge.Side, d
 		return nil, fmt.Errorf("nothing was written in %s, because both sides changed these:\n  %s\n"+
 			"Say which to keep there with --prefer ours or --prefer theirs. All other edits of both sides stay",
 			folder.Dir, strings.Join(resolution.Clashes, "\n  "))
-	case dryRun:
+	case opts.DryRun:
 		return resolution, nil
 	}
 	written, err := folder.Commit(ctx, resolution.Update, nil)
@@ -106,7 +106,11 @@ func readConflicts(ctx context.Context, dir string) (map[string]project.Conflict
 			return data
 		}
 		if stages, inConflict := unmerged[name]; inConflict {
-			conflicts[name] = project.Conflict{Base: read(stages.Base), Ours: read(stages.Ours), Theirs: read(stages.Theirs)}
+			conflicts[name] = project.Conflict{
+				Base:   read(stages.Base),
+				Ours:   read(stages.Ours),
+				Theirs: read(stages.Theirs),
+			}
 		}
 	}
 	return conflicts, err

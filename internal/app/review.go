@@ -67,7 +67,7 @@ func (r *reviewer) expectGone(claims []*catalog.Object, inv *discover.Inventory)
 func subjectOf(o *catalog.Object) audit.Subject {
 	s := audit.Subject{Type: o.Type.Name, Region: o.Region, ID: o.ID}
 	s.Created, _ = time.Parse(time.RFC3339, o.Text("timeCreated"))
-	if s.Type == "oci_core_instance" {
+	if o.Type.IsEditedThroughParts() {
 		s.Parts = slices.Sorted(maps.Values(o.Exposes))
 	}
 	return s

@@ -28,11 +28,11 @@ type stateScan struct {
 	catalog *catalog.Catalog
 	stored  *state.State
 	schemas schema.Source
-	// own is for tfsync's code, and users for the user's. Either may be nil.
-	own   *resync.Index
-	users *inputs.Index
-	// ownObserver and usersObserver have listed their objects.
-	ownObserver, usersObserver *live.Observer
+	// generated is for tfsync's code, and users for the user's. Either may be nil.
+	generated *resync.Index
+	users     *inputs.Index
+	// generatedObserver and usersObserver have listed their objects.
+	generatedObserver, usersObserver *live.Observer
 	// refreshes says that usersObserver reads an object from its state entry, as a plan does, and not by import.
 	refreshes bool
 
@@ -60,8 +60,8 @@ func (scan *stateScan) check() {
 		Refreshed: map[model.Address]model.Object{},
 		Schemas:   scan.schemaOf,
 	}
-	if scan.own != nil {
-		scan.noteUnchanged(scan.own.Unchanged(scan.ownObserver.Seen))
+	if scan.generated != nil {
+		scan.noteUnchanged(scan.generated.Unchanged(scan.generatedObserver.Seen))
 	}
 	if scan.users == nil {
 		return
@@ -137,7 +137,7 @@ func (s *session) checkListing(
 		return
 	}
 	scan.ended = time.Now()
-	scan.ownObserver = observer
+	scan.generatedObserver = observer
 	scan.usersObserver = observer
 	s.scan = scan
 }
@@ -173,7 +173,8 @@ func (f *openFolder) indexState(ctx context.Context, stored *state.State, locato
 			return nil, err
 		}
 		contents := &project.Contents{Lock: f.lock, Code: code, State: stored}
-		scan.own, err = resync.NewIndex(resync.Folder{Contents: contents, Catalog: s.catalog, Schemas: f.schemas.of})
+		folder := resync.Folder{Contents: contents, Catalog: s.catalog, Schemas: f.schemas.of}
+		scan.generated, err = resync.NewIndex(folder)
 		if err != nil {
 			return nil, err
 		}

@@ -69,7 +69,8 @@ func missingSecrets(opts Options, planned *tfjson.Plan) (notes []string) {
 				"Do not apply yet: %s would be created without its %s, since %q is missing from %s.",
 				s.Address, s.Path, s.Name, project.SecretsFile))
 		}
-		if entry := lock.Entries[s.Address]; entry != nil && entry.Cloud != nil && secret.IsReturned(entry.Ignore, s.Path) {
+		entry := lock.Entries[s.Address]
+		if entry != nil && entry.Cloud != nil && secret.IsReturned(entry.Ignore, s.Path) {
 			restorable = append(restorable, s.Name)
 		}
 	}

@@ -23,14 +23,15 @@ func (n *newFolder) split(ctx context.Context, by string) (*Exported, error) {
 		return nil, err
 	}
 	if backend, err := s.tool.Backend(); err == nil && backend.File == "" {
-		return nil, fmt.Errorf("%s configures a backend, but each part needs a state of its own: put a backend.tf in each part's folder instead", s.opts.Dir)
+		return nil, fmt.Errorf("%s configures a backend, but each part needs a state of its own: "+
+			"put a backend.tf in each part's folder instead", s.opts.Dir)
 	}
 	n.lock.Settings.Split = by
 	n.holders = bind.NewHolders(bind.Claims{Unmanaged: n.lock.Unmanaged})
 	return n.run(ctx, n.survey, n.fillParts)
 }
 
-func (n *newFolder) fillParts(ctx context.Context, found gathered) (*Exported, error) {
+func (n *newFolder) fillParts(ctx context.Context, found tenancyReads) (*Exported, error) {
 	s := n.session
 	var objects []*catalog.Object
 	for _, l := range found.lives {
@@ -42,7 +43,7 @@ func (n *newFolder) fillParts(ctx context.Context, found gathered) (*Exported, e
 	all := &model.Estate{}
 	for _, part := range export.Split(n.lock.Settings.Split, s.catalog, tenancy, scope, objects) {
 		own := slices.DeleteFunc(slices.Clone(found.lives), func(l *export.Live) bool { return !part.Holds(l.Object) })
-		filled, err := n.fillPart(ctx, part, gathered{inv: found.inv, lives: own})
+		filled, err := n.fillPart(ctx, part, tenancyReads{inv: found.inv, lives: own})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", part.Name, err)
 		}
@@ -58,7 +59,7 @@ func (n *newFolder) fillParts(ctx context.Context, found gathered) (*Exported, e
 }
 
 // fillPart returns nil for a part that a stopped run has written already.
-func (n *newFolder) fillPart(ctx context.Context, part export.Part, found gathered) (*Exported, error) {
+func (n *newFolder) fillPart(ctx context.Context, part export.Part, found tenancyReads) (*Exported, error) {
 	s, err := n.session.in(filepath.Join(n.session.opts.Dir, part.Name))
 	if err != nil {
 		return nil, err
@@ -92,5 +93,6 @@ func (n *newFolder) fillPart(ctx context.Context, part export.Part, found gather
 // on, and none for any other folder. An export is finished once its last part is there.
 func Parts(dir string) (parts []project.Part, finished bool, err error) {
 	parts, err = project.Parts(dir)
-	return parts, slices.ContainsFunc(parts, func(p project.Part) bool { return filepath.Base(p.Dir) == export.LastPart(p.Lock.Settings.Split) }), err
+	isLast := func(p project.Part) bool { return filepath.Base(p.Dir) == export.LastPart(p.Lock.Settings.Split) }
+	return parts, slices.ContainsFunc(parts, isLast), err
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/bind"
-	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/oci/stacks"
 	"github.com/tfsync/tfsync/internal/project"
@@ -78,7 +77,8 @@ func (n *newFolder) skipStacks(ctx context.Context, tenancy *discover.Tenancy, r
 			n.stacks.LeftOut = append(n.stacks.LeftOut, LeftToStack{ID: read.ID, Name: secret.Redact(read.Stack.Name)})
 			// A coverage report counts the stacks too, but only --skip-state asks for one.
 			if len(s.skipped) > 0 && len(read.Stack.State.Addresses()) > 0 {
-				s.skipped = append(s.skipped, namedState{path: read.ID, region: read.Stack.Region, state: read.Stack.State})
+				named := namedState{path: read.ID, region: read.Stack.Region, state: read.Stack.State}
+				s.skipped = append(s.skipped, named)
 			}
 		}
 	}
@@ -91,7 +91,7 @@ func (n *newFolder) countLeftToStacks(inv *discover.Inventory) {
 	counts := map[string]int{}
 	for _, o := range inv.Objects {
 		holder, _ := n.holders.Of(o)
-		if holder.Holding == bind.InStack && (o.Fate == catalog.Wanted || o.Fate == catalog.Unreadable) {
+		if holder.Holding == bind.InStack && isInScope(o) {
 			counts[holder.Where]++
 		}
 	}

@@ -59,7 +59,7 @@ func (c *Compared) outcomeOnceWritten() Outcome {
 func Status(ctx context.Context, opts Options, skipStates []string) (*Compared, error) {
 	opts.DryRun = true
 	return inFolder(opts, func(folder *project.Folder) (*Compared, error) {
-		x, err := examine(ctx, SyncOptions{Options: opts, SkipStates: skipStates}, folder)
+		x, err := compareFolder(ctx, SyncOptions{Options: opts, SkipStates: skipStates}, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -81,16 +81,19 @@ const maxTargets = 100
 
 // doubts reports whether only a plan can tell if a folder agrees, or if some edits
 // are truly pending. It returns what that plan must cover, which is nil for everything.
-func (x *examined) doubts(c *Compared) (targets []string, needed bool) {
+func (x *comparedFolder) doubts(c *Compared) (targets []string, needed bool) {
 	var pending, whole []string
 	if x.evaluation != nil {
 		doubts := x.evaluation.comparison.Doubts()
-		pending, whole = doubts.Pending, doubts.Whole
+		pending = doubts.Pending
+		whole = doubts.Whole
 	}
 	needed = len(pending) > 0 || len(c.NotCompared) > 0 && c.Outcome() == Done
 	targets = slices.Concat(pending, c.NotCompared)
 	// Nothing says which addresses a file in JSON syntax has.
-	hasJSON := slices.ContainsFunc(targets, func(name string) bool { return lang.IsCode(name) && filepath.Ext(name) == ".json" })
+	hasJSON := slices.ContainsFunc(targets, func(name string) bool {
+		return lang.IsCode(name) && filepath.Ext(name) == ".json"
+	})
 	if hasJSON || len(whole) > 0 || len(targets) > maxTargets {
 		return nil, needed
 	}
@@ -98,7 +101,7 @@ func (x *examined) doubts(c *Compared) (targets []string, needed bool) {
 }
 
 // planDoubts has Terraform judge what was not compared, so that "agree" holds for all of the code.
-func (x *examined) planDoubts(ctx context.Context, c *Compared, targets []string) (*Compared, error) {
+func (x *comparedFolder) planDoubts(ctx context.Context, c *Compared, targets []string) (*Compared, error) {
 	for _, name := range targets {
 		x.opts.PlanArgs = append(x.opts.PlanArgs, "-target="+name)
 	}
@@ -112,23 +115,26 @@ func (x *examined) planDoubts(ctx context.Context, c *Compared, targets []string
 	}
 	if x.evaluation != nil {
 		x.evaluation.comparison.Hear(trial.Plan)
-		heard, err := x.decide(resync.Options{}, nil)
+		confirmed, err := x.decide(resync.Options{}, nil)
 		if err != nil {
 			return nil, err
 		}
-		c = heard.compared
+		c = confirmed.compared
 	}
 	// Drift alone changes outputs, and all that depends on a recreated object.
 	if slices.ContainsFunc(c.Changes, func(change merge.Change) bool { return change.Kind.IsDrift() }) {
 		return c, nil
 	}
 	c.NotCompared = nil
+	reported := map[string]bool{}
+	for _, change := range c.Changes {
+		reported[change.Address.String()] = true
+	}
 	summary := plan.Summarize(trial.Plan)
-	summary.Changes = slices.DeleteFunc(summary.Changes, func(planned plan.Change) bool {
-		return slices.ContainsFunc(c.Changes, func(told merge.Change) bool { return told.Address.String() == planned.Address })
-	})
+	summary.Changes = slices.DeleteFunc(summary.Changes, func(p plan.Change) bool { return reported[p.Address] })
 	for _, line := range summary.Lines() {
-		c.Other = append(c.Other, merge.Difference{Text: x.tool.Name() + " plans to " + line + ": `tfsync explain` says why"})
+		text := x.tool.Name() + " plans to " + line + ": `tfsync explain` says why"
+		c.Other = append(c.Other, merge.Difference{Text: text})
 	}
 	return c, nil
 }

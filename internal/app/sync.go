@@ -61,11 +61,12 @@ func (s *Synced) Outcome() Outcome {
 // Sync brings the tenancy's changes into a folder's code, workbook and state.
 func Sync(ctx context.Context, opts SyncOptions) (*Synced, error) {
 	if exec.IsTerragruntCopy(opts.Dir) {
-		return nil, fmt.Errorf("%s is Terragrunt's copy of the code, so edits there would be lost while state kept them: "+
+		return nil, fmt.Errorf("%s is Terragrunt's copy of the code, "+
+			"so edits there would be lost while state kept them: "+
 			"run `tfsync status` in the same way, and make the changes in the unit's inputs", opts.Dir)
 	}
 	return inFolder(opts.Options, func(folder *project.Folder) (*Synced, error) {
-		x, err := examine(ctx, opts, folder)
+		x, err := compareFolder(ctx, opts, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -76,7 +77,7 @@ func Sync(ctx context.Context, opts SyncOptions) (*Synced, error) {
 }
 
 // sync decides, has the user choose, decides again, tries the result in a plan, and commits it.
-func (x *examined) sync(ctx context.Context, opts SyncOptions) (*Synced, *proposed, error) {
+func (x *comparedFolder) sync(ctx context.Context, opts SyncOptions) (*Synced, *proposed, error) {
 	offer, err := x.decide(opts.Merge, nil)
 	if err != nil {
 		return nil, nil, err
@@ -85,7 +86,7 @@ func (x *examined) sync(ctx context.Context, opts SyncOptions) (*Synced, *propos
 	if err != nil {
 		return nil, nil, err
 	}
-	p, err := x.settle(ctx, offer, opts.Merge, choices)
+	p, err := x.decideSafely(ctx, offer, opts.Merge, choices)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -116,7 +117,7 @@ func (x *examined) sync(ctx context.Context, opts SyncOptions) (*Synced, *propos
 }
 
 // write commits a decision, and adds the closing plan to its result.
-func (x *examined) write(ctx context.Context, p *proposed, result *Synced) error {
+func (x *comparedFolder) write(ctx context.Context, p *proposed, result *Synced) error {
 	if p.trial == nil && !x.opts.NoVerify {
 		p.trial = x.planTouched(ctx, p)
 	}
@@ -127,13 +128,16 @@ func (x *examined) write(ctx context.Context, p *proposed, result *Synced) error
 	if p.update.Pushes {
 		result.State = written.State
 	}
-	x.prove(ctx, &result.Written, p.update, p.trial, p.set.With(project.Bind), slices.Concat(notTaken(result.Choices), result.Staged)...)
+	expected := slices.Concat(notTaken(result.Choices), result.Staged)
+	x.addClosingPlan(ctx, &result.Written, p.update, p.trial, p.set.With(project.Bind), expected...)
 	x.explainWithheld(ctx, result.Plan, p)
 	return nil
 }
 
-// settle decides by the user's choices, and again without whatever a trial plan speaks against.
-func (x *examined) settle(ctx context.Context, offer *proposed, opts resync.Options, choices []choose.Choice) (*proposed, error) {
+// decideSafely decides by the user's choices, and again without whatever a trial plan speaks against.
+func (x *comparedFolder) decideSafely(
+	ctx context.Context, offer *proposed, opts resync.Options, choices []choose.Choice,
+) (*proposed, error) {
 	opts.Verdicts = choose.VerdictsOf(choices)
 	opts.Unsafe = map[catalog.Key]string{}
 	// notes are for the rejections that a plan has turned into skips.
@@ -154,27 +158,29 @@ func (x *examined) settle(ctx context.Context, offer *proposed, opts resync.Opti
 			return nil, err
 		}
 		p.takesAll = opts.Verdicts.TakesAll() && len(opts.Unsafe) == 0 && !opts.CodeOnly && !opts.NoImport
-		objected, err := x.tryOut(ctx, p, opts, notes)
+		objected, err := x.planGuard(ctx, p, opts, notes)
 		if err != nil {
 			return nil, err
 		}
 		if !objected {
-			err = x.takeTrialsWord(p, opts)
+			err = x.followTrialPlan(p, opts)
 			annotate(p.compared.Changes, offer.compared.Changes, choices, notes)
 			return p, err
 		}
 	}
 }
 
-// tryOut plans a decision that binds or rejects something. It adds to the options and
+// planGuard plans a decision that binds or rejects something. It adds to the options and
 // the notes what the plan speaks against, and reports whether there was any such thing.
-func (x *examined) tryOut(ctx context.Context, p *proposed, opts resync.Options, notes map[model.Address]string) (bool, error) {
+func (x *comparedFolder) planGuard(
+	ctx context.Context, p *proposed, opts resync.Options, notes map[model.Address]string,
+) (bool, error) {
 	binding := p.update.Binding(p.set)
 	rejected := opts.Verdicts.With(choose.Reject)
 	if len(binding)+len(rejected) == 0 || x.opts.NoVerify {
 		return false, nil
 	}
-	if err := x.tryOnce(ctx, p); err != nil {
+	if err := x.planOnce(ctx, p); err != nil {
 		return false, err
 	}
 	trial := p.trial

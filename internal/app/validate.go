@@ -61,7 +61,8 @@ func Validate(path string) (*Validated, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Validated{File: path, Resources: len(result.Estate.Resources), Problems: append([]workbook.Problem{}, result.Problems...)}, nil
+	problems := append([]workbook.Problem{}, result.Problems...)
+	return &Validated{File: path, Resources: len(result.Estate.Resources), Problems: problems}, nil
 }
 
 // readWorkbookFile reads no more than is needed to refuse a file that is too large.

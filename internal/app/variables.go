@@ -32,11 +32,13 @@ func readInputs(folder *project.Folder, planArgs []string) (map[string][]byte, h
 		}
 		name := folder.Name(flag.File)
 		given.Flags.Variables[i].File = name
-		if files[name], err = folder.Read(name); err != nil {
+		files[name], err = folder.Read(name)
+		if err != nil {
 			return nil, given, fmt.Errorf("-var-file=%s: %w", flag.File, err)
-		} else if files[name] == nil {
-			return nil, given, fmt.Errorf("-var-file=%s: there is no such file: give its path from %s, as for a plan there",
-				flag.File, folder.Dir)
+		}
+		if files[name] == nil {
+			return nil, given, fmt.Errorf("-var-file=%s: there is no such file: "+
+				"give its path from %s, as for a plan there", flag.File, folder.Dir)
 		}
 	}
 	loaded := append(lang.VarFiles(files), given.Flags.VarFiles()...)

@@ -52,7 +52,8 @@ type Binding struct {
 	// OldID is the id of the stale entry that it replaces.
 	OldID string
 
-	entry    state.Entry
+	entry state.Entry
+	// optional means that it is dropped without a finding if the code has no such address.
 	optional bool
 }
 
@@ -67,8 +68,8 @@ type Result struct {
 	Evidence *Trial
 	// Creates are the resources that the plan still creates, and that no finding is about.
 	Creates []Create
-	// MayCreateTwin says that one of them was to be looked for, and could not be.
-	MayCreateTwin bool
+	// MayCreateDuplicate says that one of them was to be looked for, and could not be.
+	MayCreateDuplicate bool
 	// Held counts the requests that the state met already.
 	Held int
 }
@@ -79,7 +80,7 @@ type binder struct {
 	observer *live.Observer
 	// objects are what the state claims to hold.
 	objects map[model.Address]*catalog.Object
-	// taken are the objects that this run has spoken for, even if it withheld them later.
+	// taken are the objects that this run has bound, even if it withheld them later.
 	taken    map[catalog.Key]Holder
 	bindings []Binding
 	// findings has the last word on each address. Only Deleted may yet be matched.
@@ -154,21 +155,28 @@ func (b *binder) settle(ctx context.Context, planner Planner) error {
 }
 
 func (b *binder) suggestsStaleEntries(trial Trial) bool {
-	return trial.Failure != nil || slices.ContainsFunc(createsIn(trial.Plan), func(c create) bool { return b.objects[c.address] != nil })
+	isInState := func(c create) bool { return b.objects[c.address] != nil }
+	return trial.Failure != nil || slices.ContainsFunc(createsIn(trial.Plan), isInState)
 }
 
 func (b *binder) holders() *Holders { return b.task.Holders.with(b.taken) }
 
-// bind uses a stand-in for the provider, since Terraform plans with the one in the code; finish records that.
-func (b *binder) bind(addr model.Address, l *export.Live, evidence []string, optional bool) {
+// bind takes a binding that has just its address, its object and whether it is optional. Any provider
+// configuration will do for the entry, since Terraform plans with the one in the code; finish records that.
+func (b *binder) bind(binding Binding, evidence ...string) {
+	addr := binding.Address
+	l := binding.Live
 	contents := b.task.Contents
 	old, held := contents.State.Get(addr)
-	slot := Slot{Address: addr, Old: old, Provider: cmp.Or(contents.State.Provider(addr), state.ProviderConfig(b.task.Source, ""))}
+	provider := cmp.Or(contents.State.Provider(addr), state.ProviderConfig(b.task.Source, ""))
+	slot := Slot{Address: addr, Old: old, Provider: provider}
 	if contents.Code != nil && contents.Code.Resource(addr) != nil {
 		slot.Code = contents.Code
 		slot.Resource = contents.Code.Resource(addr)
 	}
-	b.bindings = append(b.bindings, Binding{Address: addr, Live: l, OldID: model.Text(old.Attributes, "id"), entry: Entry(l, slot), optional: optional})
+	binding.OldID = model.Text(old.Attributes, "id")
+	binding.entry = Entry(l, slot)
+	b.bindings = append(b.bindings, binding)
 	b.taken[l.Object.Key()] = Holder{Holding: InState, Address: addr}
 
 	finding := b.finding(merge.New, addr, l.Object.ID, "")
@@ -289,13 +297,15 @@ func (b *binder) finish() *Result {
 	}
 	b.result.Bindings = b.bindings
 	b.result.Creates = b.unmatchedCreates(providers)
-	b.result.MayCreateTwin = b.task.MatchCreates && slices.ContainsFunc(b.result.Creates, func(c Create) bool { return c.Fate == NotSearched })
+	wasNotSearched := func(c Create) bool { return c.Fate == NotSearched }
+	b.result.MayCreateDuplicate = b.task.MatchCreates && slices.ContainsFunc(b.result.Creates, wasNotSearched)
 	b.result.Set = b.changeSet()
 
 	for addr, finding := range b.findings {
 		// A gone object that the code no longer has either does no harm, unless it was asked for.
 		request, asked := b.lost[addr]
-		harmless := b.result.Trial.Failure == nil && plan.ActionOf(changes[addr]) != plan.Create && (!asked || request.Optional)
+		isCreated := plan.ActionOf(changes[addr]) == plan.Create
+		harmless := b.result.Trial.Failure == nil && !isCreated && (!asked || request.Optional)
 		if finding.Kind != merge.Deleted || !harmless {
 			b.result.Set.At(addr).Findings = []merge.Change{finding}
 		}

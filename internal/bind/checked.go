@@ -44,7 +44,7 @@ func (c *Checked) Divide(planned *state.State) Refreshes {
 		edited[addr] = true
 	}
 	var refreshes Refreshes
-	samples := map[string]sample{}
+	samples := map[string]sampleEntry{}
 	for _, addr := range planned.Addresses() {
 		entry, _ := planned.Get(addr)
 		read, wasRead := c.Refreshed[addr]
@@ -66,16 +66,16 @@ func (c *Checked) Divide(planned *state.State) Refreshes {
 	return refreshes
 }
 
-// sample is an entry that could stand for its provider configuration.
-type sample struct {
+// sampleEntry is an entry that could stand for its provider configuration.
+type sampleEntry struct {
 	address model.Address
 	// kind is 0 for an object with a regional OCID, which no other region would find, and else 1.
 	kind         int
 	dependencies int
 }
 
-func sampleOf(entry state.Entry) sample {
-	s := sample{address: entry.Address, kind: 1, dependencies: len(entry.Dependencies)}
+func sampleOf(entry state.Entry) sampleEntry {
+	s := sampleEntry{address: entry.Address, kind: 1, dependencies: len(entry.Dependencies)}
 	if region, _ := client.RegionIn(model.Text(entry.Attributes, "id")); region != "" {
 		s.kind = 0
 	}
@@ -83,7 +83,7 @@ func sampleOf(entry state.Entry) sample {
 }
 
 // compare prefers few dependencies, since -target refreshes those too.
-func (s sample) compare(other sample) int {
+func (s sampleEntry) compare(other sampleEntry) int {
 	return cmp.Or(cmp.Compare(s.kind, other.kind), cmp.Compare(s.dependencies, other.dependencies))
 }
 

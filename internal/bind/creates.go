@@ -66,7 +66,8 @@ func (b *binder) unmatchedCreates(providers map[string]string) []Create {
 		switch {
 		case reported:
 		case !b.task.MatchCreates:
-			creates = append(creates, Create{c.address, NotSearched, "no script names it, and `tfsync repair` would look"})
+			const unnamed = "no script names it, and `tfsync repair` would look"
+			creates = append(creates, Create{c.address, NotSearched, unnamed})
 		case why != "":
 			creates = append(creates, Create{c.address, NotSearched, why + ": if it exists, name it with --bind"})
 		default:
@@ -93,7 +94,9 @@ type Namesakes struct {
 }
 
 // FindNamesakes binds nothing, and needs no state but the plan's.
-func FindNamesakes(ctx context.Context, observer *live.Observer, locator *Locator, holders *Holders, p *tfjson.Plan) (Namesakes, error) {
+func FindNamesakes(
+	ctx context.Context, observer *live.Observer, locator *Locator, holders *Holders, p *tfjson.Plan,
+) (Namesakes, error) {
 	providers := locator.providersIn(p)
 	// A targeted plan has no changes for most of what the state holds.
 	held := map[catalog.Key]Holder{}

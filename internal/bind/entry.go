@@ -68,14 +68,16 @@ func (s Slot) marks(l *export.Live, attributes model.Object) (marks []model.Path
 	}
 	if s.Code != nil {
 		for _, at := range s.Code.Marked(s.Resource.Address) {
-			if at = secret.Addressable(l.Schema, at); !model.IsEmpty(at.Get(attributes)) {
+			at = secret.Addressable(l.Schema, at)
+			if !model.IsEmpty(at.Get(attributes)) {
 				add(at)
 			}
 		}
 	}
 	for _, at := range s.Old.Sensitive {
 		// Any mark that is not tfsync's comes from an expression of the user's.
-		lapsed := s.Code != nil && s.Base != nil && secret.IgnoredAt(s.Base, at) && !s.Code.Marks(s.Resource.Address, at)
+		wasSecret := s.Code != nil && s.Base != nil && secret.IgnoredAt(s.Base, at)
+		lapsed := wasSecret && !s.Code.Marks(s.Resource.Address, at)
 		if at.Get(attributes) != nil && !lapsed {
 			add(at)
 		}

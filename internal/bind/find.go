@@ -60,16 +60,18 @@ func FindChosen(
 
 // likelyObjects picks the objects that are worth a read. A type that is known by
 // name needs only its namesakes, and only those may be something that OCI owns.
-func likelyObjects(schemas schema.Source, observer *live.Observer, holders *Holders, wants []Want, chosenIDs []string) (likely []*catalog.Object) {
-	signs := map[discover.TypeIn]map[string]bool{}
+func likelyObjects(
+	schemas schema.Source, observer *live.Observer, holders *Holders, wants []Want, chosenIDs []string,
+) (likely []*catalog.Object) {
+	clues := map[discover.TypeIn]map[string]bool{}
 	var scans []*discover.Inventory
 	for _, w := range wants {
 		at := discover.TypeIn{Type: w.Object.Type.Name, Region: w.Object.Region}
-		if signs[at] == nil {
-			signs[at] = map[string]bool{}
+		if clues[at] == nil {
+			clues[at] = map[string]bool{}
 		}
-		for _, sign := range w.item(schemas).signs() {
-			signs[at][sign] = true
+		for _, clue := range w.item(schemas).clues() {
+			clues[at][clue] = true
 		}
 		if inv := observer.Inventory(w.Object); inv != nil && !slices.Contains(scans, inv) {
 			scans = append(scans, inv)
@@ -77,7 +79,7 @@ func likelyObjects(schemas schema.Source, observer *live.Observer, holders *Hold
 	}
 	for _, inv := range scans {
 		for _, o := range inv.Objects {
-			wanted := signs[discover.TypeIn{Type: o.Type.Name, Region: o.Region}]
+			wanted := clues[discover.TypeIn{Type: o.Type.Name, Region: o.Region}]
 			_, held := holders.Of(o)
 			if wanted == nil || held || o.Fate == catalog.Terminated || observer.Inventory(o) != inv {
 				continue
@@ -90,23 +92,23 @@ func likelyObjects(schemas schema.Source, observer *live.Observer, holders *Hold
 	return likely
 }
 
-// signs are the values by which a list alone shows that an object might fit. A want without a name has "".
-func (i item) signs() []string {
-	var signs []string
+// clues are the values by which a list alone shows that an object might fit. A want without a name has "".
+func (i item) clues() []string {
+	var clues []string
 	for _, unique := range i.Unique {
-		signs = append(signs, unique.Values...)
+		clues = append(clues, unique.Values...)
 	}
-	signs = slices.AppendSeq(signs, maps.Values(i.Marks))
-	return append(slices.DeleteFunc(signs, func(sign string) bool { return sign == "" }), i.Name)
+	clues = slices.AppendSeq(clues, maps.Values(i.Marks))
+	return append(slices.DeleteFunc(clues, func(clue string) bool { return clue == "" }), i.Name)
 }
 
-func mightFit(o *catalog.Object, signs map[string]bool) bool {
-	own := []string{o.Text("displayName"), o.Text("name"), o.OCID, o.Within, o.Exposes["boot_volume_id"]}
-	shares := slices.ContainsFunc(own, func(sign string) bool { return sign != "" && signs[sign] })
+func mightFit(o *catalog.Object, clues map[string]bool) bool {
+	own := append([]string{o.Text("displayName"), o.Text("name"), o.OCID, o.Within}, o.ListedMarks()...)
+	shares := slices.ContainsFunc(own, func(clue string) bool { return clue != "" && clues[clue] })
 	if shares && o.Type.KnownBy == nil {
 		return true
 	}
-	return o.Fate != catalog.Owned && (signs[""] || o.Type.KnownBy != nil || o.Name == "")
+	return o.Fate != catalog.Owned && (clues[""] || o.Type.KnownBy != nil || o.Name == "")
 }
 
 // withoutMatch looks for why a want may have an object all the same: a list that
@@ -118,25 +120,28 @@ func withoutMatch(inv *discover.Inventory, holders *Holders, w Want, name string
 	for _, f := range inv.Failures {
 		sameType := f.Type == w.Object.Type.Name && f.Region == w.Object.Region
 		if sameType && (!client.Denied(f.Err) || f.Compartment == model.Text(w.Attributes, "compartment_id")) {
-			reason := fmt.Sprintf("its object could be in %s, which could not be listed: %v", inv.Tenancy.Path(f.Compartment), f.Err)
+			place := inv.Tenancy.Path(f.Compartment)
+			reason := fmt.Sprintf("its object could be in %s, which could not be listed: %v", place, f.Err)
 			return Found{Doubt: &Doubt{Reason: reason, Unseen: true}}
 		}
 	}
 	for key, holder := range holders.deposed {
 		o := inv.Find(w.Object.Type.Name, w.Object.Region, key.ID)
 		if o != nil && o.Fate != catalog.Terminated && o.Name == name {
-			return Found{Deposed: keepDeposed(o.ID, holder)}
+			return Found{Deposed: howToKeepDeposed(o.ID, holder)}
 		}
 	}
 	return Found{}
 }
 
-func keepDeposed(id string, holder Holder) string {
+func howToKeepDeposed(id string, holder Holder) string {
 	return fmt.Sprintf("%s is %s: to keep it, `state rm` that address and run this again", id, holder)
 }
 
 // findByArguments looks for the wants whose arguments spell their import ID.
-func findByArguments(ctx context.Context, observer *live.Observer, holders *Holders, wants []Want) (map[string]Found, error) {
+func findByArguments(
+	ctx context.Context, observer *live.Observer, holders *Holders, wants []Want,
+) (map[string]Found, error) {
 	objects := map[string]*catalog.Object{}
 	for _, w := range wants {
 		id, _ := catalog.ImportIDFromArguments(w.Object.Type.Name, w.Attributes)
@@ -175,7 +180,8 @@ func notLookedFor(w Want) string {
 		return "tfsync cannot list its type"
 	}
 	i := describe(w.Object, block, w.Key, w.Attributes)
-	hasName := t.KnownBy == nil && block.Fields[defaultOf] == nil && (block.Fields["display_name"] != nil || block.Fields["name"] != nil)
+	hasNameArgument := block.Fields["display_name"] != nil || block.Fields["name"] != nil
+	hasName := t.KnownBy == nil && block.Fields[defaultOf] == nil && hasNameArgument
 	// Nothing can exist under a parent that does not.
 	if hasName && i.Name == "" && len(i.Unique) == 0 && !slices.Contains(i.Place.Values, "") {
 		return "the plan does not know its name"

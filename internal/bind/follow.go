@@ -14,7 +14,11 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-const noteGone = "it is gone and no live object takes its place, so the next apply creates it"
+const (
+	noteGone       = "it is gone and no live object takes its place, so the next apply creates it"
+	noteUnlistable = "Terraform does not find it, and tfsync cannot list its type: " +
+		"if it was recreated, name the new object with --bind"
+)
 
 // followStale rebinds the entries whose objects were recreated. It goes by the
 // state alone, so it also works where a gone object makes the plan fail.
@@ -45,7 +49,8 @@ func (b *binder) followStale(ctx context.Context) error {
 		}
 		if found.Of(o).MayBeReplaced() {
 			entry, _ := b.task.Contents.State.Get(addr)
-			wants[addr] = Want{Key: addr.String(), Object: o, Attributes: b.withSuccessors(entry.Attributes), CodeStays: true}
+			attributes := b.withSuccessors(entry.Attributes)
+			wants[addr] = Want{Key: addr.String(), Object: o, Attributes: attributes, CodeStays: true}
 		}
 	}
 	return b.match(ctx, wants)
@@ -85,8 +90,7 @@ func (b *binder) matchCreates(ctx context.Context, trial Trial) error {
 		case !known && held != nil && held.Type.List != nil:
 			b.report(merge.Unknown, c.address, "", noteUnseen)
 		case !known && held != nil && notLookedFor(want) != "":
-			b.report(merge.Unknown, c.address, "",
-				"Terraform does not find it, and tfsync cannot list its type: if it was recreated, name the new object with --bind")
+			b.report(merge.Unknown, c.address, "", noteUnlistable)
 		case known || held != nil || b.task.MatchCreates:
 			wants[c.address] = want
 		}
@@ -107,7 +111,7 @@ func (b *binder) match(ctx context.Context, wants map[model.Address]Want) error 
 	for _, addr := range addresses {
 		switch f := found[addr.String()]; {
 		case f.Live != nil:
-			b.bind(addr, f.Live, f.Evidence, true)
+			b.bind(Binding{Address: addr, Live: f.Live, optional: true}, f.Evidence...)
 		case f.Deposed != "":
 			b.report(merge.Conflict, addr, "", f.Deposed)
 		case f.Doubt == nil:

@@ -120,7 +120,8 @@ func NewHolders(c Claims) *Holders {
 			h.add(catalog.KeyOf(addr.Type, entry.Region, entry.ID), Holder{Holding: InPart, Address: addr, Where: name})
 		}
 		// Each part reads the stacks for itself, and the other's record may be older.
-		theirs := slices.DeleteFunc(slices.Clone(c.Parts[name].Unmanaged), func(u project.Unmanaged) bool { return u.Stack != "" })
+		isOfStack := func(u project.Unmanaged) bool { return u.Stack != "" }
+		theirs := slices.DeleteFunc(slices.Clone(c.Parts[name].Unmanaged), isOfStack)
 		c.Unmanaged = slices.Concat(c.Unmanaged, theirs)
 	}
 	h.addUnmanaged(c.Unmanaged)
@@ -222,7 +223,8 @@ func Unmanaged(other *state.State, locator *Locator) (held []project.Unmanaged) 
 			continue
 		}
 		for _, key := range locator.Keys(entry) {
-			held = append(held, project.Unmanaged{Type: key.Type, Region: key.Region, ID: key.ID, Reason: project.Skipped})
+			skipped := project.Unmanaged{Type: key.Type, Region: key.Region, ID: key.ID, Reason: project.Skipped}
+			held = append(held, skipped)
 		}
 	}
 	return held

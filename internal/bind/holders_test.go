@@ -20,7 +20,8 @@ const (
 func stateOf(t *testing.T, resources ...string) *state.State {
 	t.Helper()
 	const head = `{"mode": "managed", "provider": "provider[\"example.test/oracle/oci\"]", `
-	text := fmt.Sprintf(`{"version": 4, "serial": 1, "lineage": "l", "resources": [%s}]}`, head+strings.Join(resources, "}, "+head))
+	blocks := head + strings.Join(resources, "}, "+head)
+	text := fmt.Sprintf(`{"version": 4, "serial": 1, "lineage": "l", "resources": [%s}]}`, blocks)
 	s, err := state.Parse([]byte(text))
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +33,8 @@ func TestWhoHoldsAnObject(t *testing.T) {
 	cat := catalog.New()
 	own := stateOf(t,
 		`"type": "oci_core_vcn", "name": "hub", "instances": [
-			{"attributes": {"id": "ocid1.vcn.hub"}}, {"deposed": "0a1b2c3d", "attributes": {"id": "ocid1.vcn.deposed"}}]`,
+			{"attributes": {"id": "ocid1.vcn.hub"}},
+			{"deposed": "0a1b2c3d", "attributes": {"id": "ocid1.vcn.deposed"}}]`,
 		`"type": "oci_core_virtual_network", "name": "old", "instances": [{"attributes": {"id": "ocid1.vcn.old"}}]`,
 		`"module": "module.logs", "type": "oci_objectstorage_object_lifecycle_policy", "name": "p", "instances": [
 			{"attributes": {"id": "n/ns/b/logs/l", "namespace": "ns", "bucket": "logs"}}]`,
@@ -44,7 +46,9 @@ func TestWhoHoldsAnObject(t *testing.T) {
 		Locator:    NewLocator(cat, own, nil, ashburn, ashburn),
 		Imports:    map[model.Address]*catalog.Object{spoke: cat.Type(vcnType).Unlisted(ashburn, "ocid1.vcn.imported")},
 		Workspaces: map[string]*state.State{"prod": prod},
-		Parts:      map[string]*project.Lock{"network": {Entries: map[model.Address]*project.Entry{spoke: {ID: "ocid1.vcn.part"}}}},
+		Parts: map[string]*project.Lock{
+			"network": {Entries: map[model.Address]*project.Entry{spoke: {ID: "ocid1.vcn.part"}}},
+		},
 		Unmanaged: []project.Unmanaged{
 			{Type: vcnType, ID: "ocid1.vcn.skipped", Reason: project.Skipped},
 			{Type: vcnType, ID: "ocid1.vcn.forgotten", Reason: project.Forgotten},

@@ -79,7 +79,11 @@ func linksOf(block *schema.Block, attrs model.Object, paths []string) (found lin
 }
 
 func rangesIn(attrs model.Object) (ranges []string) {
-	model.Walk([]any{attrs["cidr_block"], attrs["cidr_blocks"]}, func(_ model.Path, leaf any) {
+	var values []any
+	for _, argument := range catalog.CIDRArguments() {
+		values = append(values, attrs[argument])
+	}
+	model.Walk(values, func(_ model.Path, leaf any) {
 		if cidr, _ := leaf.(string); cidr != "" {
 			ranges = append(ranges, cidr)
 		}
@@ -101,9 +105,9 @@ func usualIdentity(block *schema.Block, attrs model.Object) (name string, by []s
 	for _, attr := range slices.Sorted(maps.Keys(block.Fields)) {
 		f := block.Fields[attr]
 		fixed := f.Required && f.ForceNew && !f.Sensitive && f.Elem == nil && attr != "compartment_id"
-		parent := fixed && strings.HasSuffix(attr, "_id") && !strings.Contains(attr, "subnet") ||
-			f.Settable() && (attr == "vcn_id" || attr == "view_id") && model.Text(attrs, attr) != ""
-		if parent || fixed && attr != "name" && (name == "" || !placed) {
+		isFixedParent := fixed && catalog.MayNameParent(attr)
+		isNetwork := f.Settable() && catalog.NamesNetwork(attr) && model.Text(attrs, attr) != ""
+		if isFixedParent || isNetwork || fixed && attr != "name" && (name == "" || !placed) {
 			by = append(by, attr)
 		}
 	}

@@ -23,9 +23,10 @@ type Locator struct {
 	// RegionInCode may be nil.
 	RegionInCode RegionInCode
 
-	catalog        *catalog.Catalog
-	home, fallback string
-	byProvider     map[string]string
+	catalog    *catalog.Catalog
+	home       string
+	fallback   string
+	byProvider map[string]string
 }
 
 // RegionInCode works out the region of a root provider block that a plan does not
@@ -140,10 +141,10 @@ func (l *Locator) object(t *catalog.Type, provider, id string, attrs model.Objec
 
 // regionFor is the region in which a scan would list an object that has no OCID, or none yet.
 func (l *Locator) regionFor(t *catalog.Type, provider string, attrs model.Object) string {
-	if t.Global() || t.Name == "oci_dns_zone" && model.Text(attrs, "view_id") == "" {
+	if t.IsGlobalWith(attrs) {
 		return l.home
 	}
-	if region, ok := client.RegionIn(model.Text(attrs, "zone_name_or_id")); ok {
+	if region, ok := client.RegionIn(catalog.ZoneIn(attrs)); ok {
 		return cmp.Or(region, l.home)
 	}
 	region := l.byProvider[provider]
@@ -170,7 +171,8 @@ func (l *Locator) providersIn(plan *tfjson.Plan) map[string]string {
 			names[key] = p.ModuleAddress + "." + names[key]
 		}
 		region := regionOf(p, plan.Variables)
-		if region == "" && l.RegionInCode != nil && l.byProvider[names[key]] == "" && path.Base(p.FullName) == "oci" && p.ModuleAddress == "" && len(p.Expressions) > 0 {
+		isRootOCIBlock := path.Base(p.FullName) == "oci" && p.ModuleAddress == "" && len(p.Expressions) > 0
+		if region == "" && l.RegionInCode != nil && l.byProvider[names[key]] == "" && isRootOCIBlock {
 			region = l.RegionInCode(plan, p.Alias)
 		}
 		if region != "" {

@@ -50,7 +50,9 @@ type Matches struct {
 // Match finds the object of each want among candidates that nothing holds. binds
 // are the user's own choices, from a want's key to an ID. The schemas must know
 // defaults and replacements, as the embedded ones do.
-func Match(schemas schema.Source, wants []Want, candidates []live.Observation, binds map[string]string) (Matches, error) {
+func Match(
+	schemas schema.Source, wants []Want, candidates []live.Observation, binds map[string]string,
+) (Matches, error) {
 	var wanted, offered []item
 	var unreadIDs []string
 	unread := slices.DeleteFunc(slices.Clone(candidates), func(c live.Observation) bool {

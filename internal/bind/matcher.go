@@ -218,9 +218,11 @@ func (m *matcher) bind(binds map[string]string) error {
 		case found.Type != want.Type:
 			return fmt.Errorf("--bind %s: %s is of type %s, not %s", key, found.Key, found.Type, want.Type)
 		case found.Region != want.Region:
-			return fmt.Errorf("--bind %s: %s is in %s, and the resource in %s", key, found.Key, found.Region, want.Region)
+			return fmt.Errorf("--bind %s: %s is in %s, and the resource in %s",
+				key, found.Key, found.Region, want.Region)
 		case m.taken[found.Key] != "":
-			return fmt.Errorf("--bind gives %s to both %s and %s; one object can have only one address", found.Key, m.taken[found.Key], key)
+			return fmt.Errorf("--bind gives %s to both %s and %s; one object can have only one address",
+				found.Key, m.taken[found.Key], key)
 		}
 		m.accept(want, found.Key, []string{"named by --bind"})
 	}
@@ -236,14 +238,16 @@ func (m *matcher) pairBy(items []item, live map[string][]string, identities func
 		for _, id := range identities(i) {
 			free := slices.DeleteFunc(slices.Clone(live[id.key]), func(key string) bool { return m.taken[key] != "" })
 			if len(free) > 0 && !m.settled(i) {
-				m.choose(i, id, free, len(rivals[id.key]) > 1)
+				m.choose(i, id, free, rivals[id.key])
 			}
 		}
 	}
 }
 
-func (m *matcher) choose(wanted item, id identity, free []string, hasRival bool) {
-	fitting := slices.DeleteFunc(slices.Clone(free), func(key string) bool { return id.byName && contradicts(wanted, m.live[key]) })
+// choose takes the free objects that have an identity, and the wanted items that have it, this one included.
+func (m *matcher) choose(wanted item, id identity, free, rivals []string) {
+	isRuledOut := func(key string) bool { return id.byName && contradicts(wanted, m.live[key]) }
+	fitting := slices.DeleteFunc(slices.Clone(free), isRuledOut)
 	switch {
 	case wanted.Unseen != "" && id.byName:
 		m.doubt(wanted, Doubt{Candidates: free, Reason: wanted.Unseen, Unseen: true})
@@ -253,7 +257,7 @@ func (m *matcher) choose(wanted item, id identity, free []string, hasRival bool)
 		m.doubt(wanted, Doubt{Candidates: free, Reason: reason})
 	case len(fitting) > 1:
 		m.doubt(wanted, Doubt{Candidates: fitting, Reason: fmt.Sprintf("%d live objects fit it", len(fitting))})
-	case hasRival || m.contested[fitting[0]]:
+	case len(rivals) > 1 || m.contested[fitting[0]]:
 		m.doubt(wanted, Doubt{Candidates: fitting, Reason: "one live object fits it, and another resource too"})
 	default:
 		m.accept(wanted, fitting[0], append([]string{id.evidence}, m.followed(wanted)...))
@@ -306,6 +310,7 @@ func (m *matcher) levels(items []item) (levels [][]item) {
 	return levels
 }
 
+// inheritsDoubt leaves an item unbound if its parent is, and reports whether it did.
 func (m *matcher) inheritsDoubt(i item) bool {
 	for _, ref := range i.Place.Values {
 		other := m.wanted[ref].Key
@@ -317,6 +322,7 @@ func (m *matcher) inheritsDoubt(i item) bool {
 	return false
 }
 
+// contestDependants keeps the children of a contested object from being taken for new.
 func (m *matcher) contestDependants(live []item) {
 	isContested := func(ref string) bool { return m.contested[m.liveKey(ref)] }
 	for grown := len(m.contested) > 0; grown; {

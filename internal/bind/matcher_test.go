@@ -43,7 +43,7 @@ func TestMatchItems(t *testing.T) {
 		{Key: "S", Type: "server", Place: at("D"), Name: "renamed", Marks: boot},
 		{Key: "A", Type: "attachment", Place: at("S", "volume")},
 	}
-	twin := append(slices.Clone(live), item{Key: "V2", Type: "vcn", Place: at("C"), Name: "hub"})
+	withNamesake := append(slices.Clone(live), item{Key: "V2", Type: "vcn", Place: at("C"), Name: "hub"})
 	for _, c := range []struct {
 		name         string
 		wanted, live []item
@@ -51,9 +51,15 @@ func TestMatchItems(t *testing.T) {
 		want         string
 	}{
 		{"dependants follow", wanted, live, nil, "attachment=A nsg=N rule=R443 server=S vcn=V | "},
-		{"two candidates", wanted, twin, nil, "attachment=A nsg? rule? server=S vcn?V,V2 | N R443 R80 V V2"},
-		{"bind settles it", wanted, twin, map[string]string{"vcn": "V"}, "attachment=A nsg=N rule=R443 server=S vcn=V | "},
-		{"two rivals", []item{wanted[4], {Key: "rival", Type: "vcn", Place: at("C"), Name: "hub"}}, live[:1], nil, "rival?V vcn?V | V"},
+		{"two candidates", wanted, withNamesake, nil, "attachment=A nsg? rule? server=S vcn?V,V2 | N R443 R80 V V2"},
+		{
+			"bind settles it", wanted, withNamesake, map[string]string{"vcn": "V"},
+			"attachment=A nsg=N rule=R443 server=S vcn=V | ",
+		},
+		{
+			"two rivals", []item{wanted[4], {Key: "rival", Type: "vcn", Place: at("C"), Name: "hub"}}, live[:1], nil,
+			"rival?V vcn?V | V",
+		},
 		{"unknown address", wanted, live, map[string]string{"typo": "V"}, "check the address"},
 		{"unknown ID", wanted, live, map[string]string{"vcn": "typo"}, "check the ID"},
 		{"wrong type", wanted, live, map[string]string{"vcn": "N"}, "of type nsg, not vcn"},

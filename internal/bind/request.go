@@ -90,11 +90,13 @@ func (b *binder) distinct() (requests []Request) {
 		case !state.IsOCI(r.Address) && b.task.Contents.State.Has(r.Address):
 			b.result.Held++
 		case !state.IsOCI(r.Address):
-			b.report(merge.Conflict, r.Address, r.ID, r.From+" imports another provider's resource: run that line yourself")
+			note := r.From + " imports another provider's resource: run that line yourself"
+			b.report(merge.Conflict, r.Address, r.ID, note)
 		case !seen:
 			first[r.Address] = r
 		case earlier.ID != r.ID && !earlier.Chosen && !r.Optional:
-			c := b.finding(merge.Ambiguous, r.Address, "", fmt.Sprintf("%s and %s give it different IDs: keep one of them", earlier.From, r.From))
+			note := fmt.Sprintf("%s and %s give it different IDs: keep one of them", earlier.From, r.From)
+			c := b.finding(merge.Ambiguous, r.Address, "", note)
 			c.Candidates = []string{earlier.ID, r.ID}
 			b.findings[r.Address] = c
 		}
@@ -115,7 +117,8 @@ func (b *binder) meet(r Request, asked live.Observation, found live.Observations
 		b.result.Held++
 	case asked.Presence == live.Gone:
 		b.lost[r.Address] = r
-		b.report(merge.Deleted, r.Address, r.ID, cmp.Or(asked.Why, "the object that "+r.From+" names is gone, or is another tenancy's"))
+		note := cmp.Or(asked.Why, "the object that "+r.From+" names is gone, or is another tenancy's")
+		b.report(merge.Deleted, r.Address, r.ID, note)
 	case asked.Live == nil:
 		b.report(merge.Unknown, r.Address, r.ID, asked.Why)
 	default:
@@ -148,19 +151,21 @@ func (b *binder) meetWith(r Request, l *export.Live, found live.Observations) {
 	case holder.Holding == InState && holder.Address == r.Address:
 		b.result.Held++
 	case holder.Holding == Deposed:
-		b.report(merge.Conflict, r.Address, r.ID, keepDeposed(r.ID, holder))
+		b.report(merge.Conflict, r.Address, r.ID, howToKeepDeposed(r.ID, holder))
 	case holder.Excludes(r.Address):
-		b.report(merge.Conflict, r.Address, r.ID, fmt.Sprintf("%s is %s, and one object can have only one address", r.ID, holder))
+		note := fmt.Sprintf("%s is %s, and one object can have only one address", r.ID, holder)
+		b.report(merge.Conflict, r.Address, r.ID, note)
 	case held == nil && !r.Chosen:
-		b.bind(r.Address, l, nil, r.Optional)
+		b.bind(Binding{Address: r.Address, Live: l, optional: r.Optional})
 	case held == nil || current.Presence == live.Gone || r.Chosen && current.Presence == live.Unknown:
-		b.bind(r.Address, l, []string{"named by " + r.From}, r.Optional)
+		b.bind(Binding{Address: r.Address, Live: l, optional: r.Optional}, "named by "+r.From)
 	case r.Optional:
 		b.result.Held++
 	case current.Presence == live.Unknown:
-		b.report(merge.Unknown, r.Address, "", "it holds an object other than the one that "+r.From+" names; "+current.Why)
+		note := "it holds an object other than the one that " + r.From + " names; " + current.Why
+		b.report(merge.Unknown, r.Address, "", note)
 	default:
-		b.report(merge.Conflict, r.Address, "",
-			fmt.Sprintf("it holds %s, which exists, while %s names %s: `state rm` it first if that is meant", held.ID, r.From, r.ID))
+		const note = "it holds %s, which exists, while %s names %s: `state rm` it first if that is meant"
+		b.report(merge.Conflict, r.Address, "", fmt.Sprintf(note, held.ID, r.From, r.ID))
 	}
 }

@@ -32,7 +32,7 @@ const (
 	Replaced Risk = iota + 1
 	// NotInCode means that an apply would destroy or forget the object.
 	NotInCode
-	// NotFound means that Terraform does not see the object, and plans a twin.
+	// NotFound means that Terraform does not see the object, and plans a duplicate.
 	NotFound
 	// NotReached means that the plan failed on the way, or has a -target.
 	NotReached
@@ -44,7 +44,12 @@ type Objection struct {
 	Why  string
 }
 
-const noteUnseen = "it exists, but Terraform does not find it: check the credentials and region in the code's provider block"
+const (
+	noteUnseen = "it exists, but Terraform does not find it: " +
+		"check the credentials and region in the code's provider block"
+	noteNotInCode = "the code has no such address, so an apply would destroy the object: " +
+		"add it to the code, or drop the import"
+)
 
 // Objections returns what a trial holds against the bindings at some addresses.
 func (t Trial) Objections(bound []model.Address) map[model.Address]Objection {
@@ -85,7 +90,7 @@ func objectionTo(change *tfjson.ResourceChange) Objection {
 	action := plan.ActionOf(change)
 	switch action {
 	case plan.Delete, plan.Forget:
-		return Objection{NotInCode, "the code has no such address, so an apply would destroy the object: add it to the code, or drop the import"}
+		return Objection{NotInCode, noteNotInCode}
 	case plan.Create:
 		return Objection{NotFound, noteUnseen}
 	}

@@ -30,7 +30,7 @@ func TestObjections(t *testing.T) {
 		"an update":       {planning(tfjson.ActionUpdate), 0},
 		"a replacement":   {planning(tfjson.ActionCreate, tfjson.ActionDelete), Replaced},
 		"a destroy":       {planning(tfjson.ActionDelete), NotInCode},
-		"a twin":          {planning(tfjson.ActionCreate), NotFound},
+		"a duplicate":     {planning(tfjson.ActionCreate), NotFound},
 		"another target":  {Trial{Plan: &tfjson.Plan{FormatVersion: "1.2"}}, NotReached},
 		"a failure":       {failing("something else"), NotReached},
 		"prevent_destroy": {failing("Resource oci_core_vcn.hub has lifecycle.prevent_destroy set"), Replaced},

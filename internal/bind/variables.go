@@ -38,7 +38,8 @@ func Answer(ctx context.Context, observer *live.Observer, e *model.Estate) (map[
 		})
 	}
 	values := map[string]string{model.TenancyInput: observer.Tenancy.ID}
-	if delete(uses, model.TenancyInput); len(uses) == 0 {
+	delete(uses, model.TenancyInput)
+	if len(uses) == 0 {
 		return values, nil
 	}
 	regions, err := observer.Tenancy.Regions(e.Regions)
@@ -52,12 +53,13 @@ func Answer(ctx context.Context, observer *live.Observer, e *model.Estate) (map[
 	a := newAnswers(inv)
 	for _, name := range slices.Sorted(maps.Keys(uses)) {
 		v := e.Variables[name]
-		if err := a.addStock(ctx, v); err != nil {
+		if err := a.addOffered(ctx, v); err != nil {
 			return nil, err
 		}
 		// What a live namesake has comes first: any other value would change it.
 		for _, found := range [][]string{a.fromNamesakes(uses[name]), a.byTitle(v)} {
-			if slices.Sort(found); len(slices.Compact(found)) == 1 && values[name] == "" {
+			slices.Sort(found)
+			if len(slices.Compact(found)) == 1 && values[name] == "" {
 				values[name] = found[0]
 			}
 		}
@@ -67,19 +69,13 @@ func Answer(ctx context.Context, observer *live.Observer, e *model.Estate) (map[
 
 // typesFor lists the types that use the variables, and those that the variables may name.
 func typesFor(cat *catalog.Catalog, e *model.Estate, uses map[string][]use) []string {
-	types := []string{"oci_core_vcn"}
+	var types []string
 	for name, places := range uses {
 		for _, u := range places {
 			types = append(types, u.resource.Address.Type)
 		}
-		if e.Variables[name].Kind == model.KindDomainURL {
-			types = append(types, "oci_identity_domains_group")
-		}
-		for _, t := range cat.Types {
-			if kind := e.Variables[name].Kind; kind != "" && strings.HasSuffix(strings.ReplaceAll(t.Name, "_", ""), kind) {
-				types = append(types, t.Name)
-			}
-		}
+		kind := e.Variables[name].Kind
+		types = append(types, cat.TypesNaming(kind)...)
 	}
 	slices.Sort(types)
 	return slices.DeleteFunc(slices.Compact(types), func(name string) bool {
@@ -88,18 +84,30 @@ func typesFor(cat *catalog.Catalog, e *model.Estate, uses map[string][]use) []st
 	})
 }
 
+// answers is an inventory, indexed by what a variable says of its value.
 type answers struct {
-	inv *discover.Inventory
-	// titled lists OCIDs by kind and the slug of a title, and named the objects by type and name.
-	titled  map[[2]string][]titled
-	named   map[[2]string][]*catalog.Object
-	stocked map[[2]string]bool
+	inv    *discover.Inventory
+	titled map[kindAndTitle][]titled
+	named  map[typeAndName][]*catalog.Object
+	// stocked has what OCI itself offers, such as images, once that has been listed.
+	stocked map[kindAndRegion]bool
 }
 
-type titled struct{ id, region string }
+type (
+	// kindAndTitle has the kind of an OCID, and the slug of a title.
+	kindAndTitle  struct{ kind, slug string }
+	typeAndName   struct{ resourceType, name string }
+	kindAndRegion struct{ kind, region string }
+	titled        struct{ id, region string }
+)
 
 func newAnswers(inv *discover.Inventory) *answers {
-	a := &answers{inv: inv, titled: map[[2]string][]titled{}, named: map[[2]string][]*catalog.Object{}, stocked: map[[2]string]bool{}}
+	a := &answers{
+		inv:     inv,
+		titled:  map[kindAndTitle][]titled{},
+		named:   map[typeAndName][]*catalog.Object{},
+		stocked: map[kindAndRegion]bool{},
+	}
 	names := map[string]string{}
 	for _, o := range inv.Objects {
 		names[o.OCID] = o.Name
@@ -108,14 +116,14 @@ func newAnswers(inv *discover.Inventory) *answers {
 		if o.Fate == catalog.Terminated {
 			continue
 		}
-		a.named[[2]string{o.Type.Name, o.Name}] = append(a.named[[2]string{o.Type.Name, o.Name}], o)
+		key := typeAndName{o.Type.Name, o.Name}
+		a.named[key] = append(a.named[key], o)
 		a.add(o.OCID, o.Name, o.Region)
 		if o.Within != "" {
 			a.add(o.OCID, names[o.Within]+"::"+o.Name, o.Region)
 		}
-		// A workbook knows a resolver by its VCN.
-		if vcn := o.Text("attachedVcnId"); vcn != "" {
-			a.add(o.OCID, names[vcn], o.Region)
+		if namesake := o.NamedAfter(); namesake != "" {
+			a.add(o.OCID, names[namesake], o.Region)
 		}
 	}
 	for id, title := range inv.Titles {
@@ -126,19 +134,19 @@ func newAnswers(inv *discover.Inventory) *answers {
 
 func (a *answers) add(id, title, region string) {
 	if parts := strings.Split(id, "."); len(parts) > 1 {
-		key := [2]string{parts[1], model.Slug(title)}
+		key := kindAndTitle{parts[1], model.Slug(title)}
 		a.titled[key] = append(a.titled[key], titled{id, region})
 	}
 }
 
-func (a *answers) addStock(ctx context.Context, v model.Variable) error {
-	if a.stocked[[2]string{v.Kind, v.Region}] {
+func (a *answers) addOffered(ctx context.Context, v model.Variable) error {
+	if a.stocked[kindAndRegion{v.Kind, v.Region}] {
 		return nil
 	}
-	a.stocked[[2]string{v.Kind, v.Region}] = true
+	a.stocked[kindAndRegion{v.Kind, v.Region}] = true
 	titles, err := a.inv.Tenancy.Stock(ctx, cmp.Or(v.Region, a.inv.Regions[0]), v.Kind)
 	for value, title := range titles {
-		key := [2]string{v.Kind, model.Slug(title)}
+		key := kindAndTitle{v.Kind, model.Slug(title)}
 		a.titled[key] = append(a.titled[key], titled{value, v.Region})
 	}
 	if client.Denied(err) {
@@ -150,7 +158,7 @@ func (a *answers) addStock(ctx context.Context, v model.Variable) error {
 func (a *answers) byTitle(v model.Variable) (found []string) {
 	switch v.Kind {
 	case model.KindNamespace:
-		for _, t := range a.titled[[2]string{v.Kind, ""}] {
+		for _, t := range a.titled[kindAndTitle{kind: v.Kind}] {
 			found = append(found, t.id)
 		}
 	case model.KindAD:
@@ -167,7 +175,7 @@ func (a *answers) byTitle(v model.Variable) (found []string) {
 		id, _ := a.inv.Tenancy.Find(v.Title)
 		found = []string{id}
 	default:
-		for _, t := range a.titled[[2]string{v.Kind, model.Slug(v.Title)}] {
+		for _, t := range a.titled[kindAndTitle{v.Kind, model.Slug(v.Title)}] {
 			if v.Region == "" || t.region == v.Region || t.region == "" && len(a.inv.Regions) == 1 {
 				found = append(found, t.id)
 			}
@@ -180,16 +188,13 @@ func (a *answers) byTitle(v model.Variable) (found []string) {
 // its place. That is how an image or SSH key is found, which a workbook calls
 // by a name of its own.
 func (a *answers) fromNamesakes(uses []use) (found []string) {
-	fields := map[string]string{
-		"metadata.ssh_authorized_keys": "metadata.ssh_authorized_keys", "ssh_public_key": "sshPublicKey", "ssh_public_keys": "sshPublicKeys.0",
-		"source_details.source_id": "sourceDetails.imageId", "node_source_details.image_id": "nodeSourceDetails.imageId",
-	}
 	for _, u := range uses {
-		field, config := fields[u.at.Pattern()], u.resource.Config
+		field := catalog.ReplyFieldOf(u.at.Pattern())
 		if field == "" {
 			continue
 		}
-		for _, o := range a.named[[2]string{u.resource.Address.Type, model.Text(config, "display_name") + model.Text(config, "name")}] {
+		name := model.Text(u.resource.Config, "display_name") + model.Text(u.resource.Config, "name")
+		for _, o := range a.named[typeAndName{u.resource.Address.Type, name}] {
 			if value := o.Text(field); value != "" && o.Region == u.resource.Region {
 				found = append(found, value)
 			}

@@ -16,7 +16,11 @@ func TestStateOlderThanTheRepliesIsNotCurrent(t *testing.T) {
 		[]any{model.Object{"publicIp": "192.0.2.7", "lifecycleState": "AVAILABLE"}},
 	}
 	block := schema.Embedded()("oci_core_instance")
-	current := model.Object{"state": "RUNNING", "time_created": "2025-03-01 10:00:00.5 +0000 UTC", "public_ip": "192.0.2.7"}
+	current := model.Object{
+		"state":        "RUNNING",
+		"time_created": "2025-03-01 10:00:00.5 +0000 UTC",
+		"public_ip":    "192.0.2.7",
+	}
 	if !HasCurrentAttributes(server, block, current) {
 		t.Error("an entry with the replies' values is not current")
 	}

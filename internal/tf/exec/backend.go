@@ -74,9 +74,11 @@ func (t *Tool) Backend() (state.Backend, error) {
 // backendConfig is what the code and the last init say about the backend.
 type backendConfig struct {
 	kind string
-	// implicit means that neither names one, and connected that init has run for one.
-	implicit, connected bool
-	local               localSettings
+	// implicit means that neither names a backend.
+	implicit bool
+	// connected means that init has run for one.
+	connected bool
+	local     localSettings
 }
 
 type localSettings struct {
@@ -183,8 +185,9 @@ func (t *Tool) Push(ctx context.Context, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, missing := os.Stat(b.File)
-	if b.File != "" && missing != nil && createState(b.File, data) == nil {
+	_, statErr := os.Stat(b.File)
+	isFirstLocalState := b.File != "" && statErr != nil
+	if isFirstLocalState && createState(b.File, data) == nil {
 		return nil
 	}
 	// Terraform needs about a gigabyte to push 10,000 entries.
@@ -199,7 +202,7 @@ func (t *Tool) Push(ctx context.Context, data []byte) error {
 			return err
 		})
 	})
-	if err == nil && b.File != "" && missing != nil {
+	if err == nil && isFirstLocalState {
 		// Terraform lets everyone read a new state file, and it holds secrets.
 		return os.Chmod(b.File, 0o600)
 	}

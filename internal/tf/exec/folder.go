@@ -51,8 +51,8 @@ func lookPath(files []string, opts Options) (string, error) {
 // onlyForTofu returns a .tofu file that has no .tf file beside it for Terraform, or "".
 func onlyForTofu(files []string) string {
 	for _, name := range files {
-		hasTwin := func(other string) bool { return lang.TofuName(other) == name }
-		if lang.IsTofu(name) && !slices.ContainsFunc(files, hasTwin) {
+		isItsTerraformFile := func(other string) bool { return lang.TofuName(other) == name }
+		if lang.IsTofu(name) && !slices.ContainsFunc(files, isItsTerraformFile) {
 			return name
 		}
 	}

@@ -67,7 +67,8 @@ func (t *Tool) Provider() (Provider, error) {
 			return Provider{Source: p.Source, Version: p.Version, Path: path}, nil
 		}
 	}
-	return Provider{}, fmt.Errorf("%w in %s: name oracle/oci in required_providers and run `%s init`", ErrNoProvider, t.Dir, t.Name())
+	return Provider{}, fmt.Errorf("%w in %s: name oracle/oci in required_providers and run `%s init`",
+		ErrNoProvider, t.Dir, t.Name())
 }
 
 func binaryIn(release string) string {

@@ -211,19 +211,26 @@ func (t *Tool) run(ctx context.Context, env []string, subcommand string, args ..
 	return t.exec(ctx, env, subcommand, args...)
 }
 
-func (t *Tool) exec(ctx context.Context, env []string, subcommand string, args ...string) ([]byte, error) {
+// command builds a run of Terraform, and starts nothing. Later entries of the environment win.
+func (t *Tool) command(ctx context.Context, env []string, subcommand string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, t.path, append(strings.Fields(subcommand), args...)...)
 	cmd.Dir = t.Dir
-	// Logs go to standard error, which messages quote, and they hold secrets.
+	cmd.WaitDelay = killDelay
 	cmd.Env = slices.Concat(t.env, env, []string{
-		"TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1", "TF_LOG=", "TF_LOG_CORE=", "TF_LOG_PROVIDER=",
-		wrapperEnv,
+		"TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1", wrapperEnv,
+		// Logs go to standard error, which messages quote, and they hold secrets.
+		"TF_LOG=", "TF_LOG_CORE=", "TF_LOG_PROVIDER=",
 		// The provider waits and tries again when it is throttled, but not once the SDK's breaker has opened.
 		"OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false",
 	})
+	return cmd
+}
+
+func (t *Tool) exec(ctx context.Context, env []string, subcommand string, args ...string) ([]byte, error) {
+	cmd := t.command(ctx, env, subcommand, args...)
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	cmd.WaitDelay = killDelay
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := runToEnd(ctx, cmd)
 	out, messages := unwrap(stdout.Bytes(), stderr.String())
 
@@ -242,14 +249,21 @@ func (t *Tool) checkVersion(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return checkVersionOutput(t.path, out)
+}
+
+// checkVersionOutput takes what the binary at a path prints for `version -json`.
+func checkVersionOutput(path string, out []byte) error {
 	var reply tfjson.VersionOutput
 	_ = json.Unmarshal(out, &reply) // any other output leaves the version empty
 	found, err := version.NewVersion(reply.Version)
 	if err != nil {
-		return fmt.Errorf("%s is not Terraform or OpenTofu %s or later: install one, or pass --terraform PATH", t.path, MinVersion)
+		return fmt.Errorf("%s is not Terraform or OpenTofu %s or later: install one, or pass --terraform PATH",
+			path, MinVersion)
 	}
 	if found.Core().LessThan(version.Must(version.NewVersion(MinVersion))) {
-		return fmt.Errorf("%s is version %s, and tfsync needs %s or later: upgrade it, or pass --terraform PATH", t.path, found, MinVersion)
+		return fmt.Errorf("%s is version %s, and tfsync needs %s or later: upgrade it, or pass --terraform PATH",
+			path, found, MinVersion)
 	}
 	return nil
 }

@@ -129,7 +129,11 @@ func (s *State) Put(e Entry) error {
 	if e.Provider == "" || e.Attributes == nil {
 		return fmt.Errorf("the state entry for %s lacks its provider or attributes", e.Address)
 	}
-	values := map[string]any{"schema_version": e.SchemaVersion, "attributes": e.Attributes, "sensitive_attributes": encodePaths(e.Sensitive)}
+	values := map[string]any{
+		"schema_version":       e.SchemaVersion,
+		"attributes":           e.Attributes,
+		"sensitive_attributes": encodePaths(e.Sensitive),
+	}
 	if len(e.Private) > 0 {
 		values["private"] = e.Private
 	}
@@ -180,7 +184,8 @@ func (s *State) place(addr model.Address, provider string, instance fields) fiel
 		b["provider"] = encode(provider)
 	}
 	s.blocks[addr.Block()] = b
-	if delete(instance, "index_key"); addr.Key != nil {
+	delete(instance, "index_key")
+	if addr.Key != nil {
 		instance["index_key"] = encode(addr.Key)
 	}
 	return instance
@@ -225,7 +230,8 @@ func (e Entry) object() string {
 	// Any other ID is unique only under its parent, or in its region.
 	var parents []string
 	for name, v := range e.Attributes {
-		if text, _ := v.(string); strings.HasSuffix(name, "_id") && name != "compartment_id" && strings.HasPrefix(text, "ocid1.") {
+		text, _ := v.(string)
+		if strings.HasSuffix(name, "_id") && name != "compartment_id" && strings.HasPrefix(text, "ocid1.") {
 			parents = append(parents, text)
 		}
 	}

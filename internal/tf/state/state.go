@@ -63,7 +63,8 @@ func Parse(data []byte) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data = bytes.TrimSpace(data); len(data) > 0 {
+	data = bytes.TrimSpace(data)
+	if len(data) > 0 {
 		if err := s.decode(data); err != nil {
 			return nil, err
 		}
@@ -91,14 +92,17 @@ func (s *State) decode(data []byte) error {
 		return ErrEncrypted
 	case hasVersion && get[int](s.rest, "version") != formatVersion:
 		return fmt.Errorf("the state has format version %.20s, and tfsync knows only version %d: "+
-			"upgrade tfsync if it is newer, or let a current Terraform rewrite it if it is older", version, formatVersion)
+			"upgrade tfsync if it is newer, or let a current Terraform rewrite it if it is older",
+			version, formatVersion)
 	case err != nil || dec.InputOffset() != int64(len(data)):
 		// The decoder's own message can quote the text, which may be a secret.
 		return fmt.Errorf("the state is not valid JSON after byte %d: restore it from a backup", dec.InputOffset())
 	case !hasVersion:
-		return errors.New("this is not a Terraform state, since it has no version: use the output of `terraform state pull`")
+		return errors.New("this is not a Terraform state, since it has no version: " +
+			"use the output of `terraform state pull`")
 	}
-	s.Serial, s.Lineage = get[uint64](s.rest, "serial"), get[string](s.rest, "lineage")
+	s.Serial = get[uint64](s.rest, "serial")
+	s.Lineage = get[string](s.rest, "lineage")
 	for _, b := range blocks {
 		if err := s.index(b); err != nil {
 			return err
@@ -154,7 +158,11 @@ func (s *State) index(b block) error {
 	} else if mode != "managed" {
 		return fmt.Errorf("the state is damaged: a resource has the unknown mode %.20q; restore it from a backup", mode)
 	}
-	addr := model.Address{Module: get[string](b.fields, "module"), Type: get[string](b.fields, "type"), Name: get[string](b.fields, "name")}
+	addr := model.Address{
+		Module: get[string](b.fields, "module"),
+		Type:   get[string](b.fields, "type"),
+		Name:   get[string](b.fields, "name"),
+	}
 	if addr.Module != "" {
 		// Keys in a module path can be escaped in more than one way.
 		parsed, err := model.ParseAddress(addr.String())
@@ -234,7 +242,9 @@ func (s *State) Bytes() ([]byte, error) {
 // Clone returns a copy that can be edited by itself.
 func (s *State) Clone() *State {
 	c := *s
-	c.blocks, c.current, c.deposed = maps.Clone(s.blocks), maps.Clone(s.current), maps.Clone(s.deposed)
+	c.blocks = maps.Clone(s.blocks)
+	c.current = maps.Clone(s.current)
+	c.deposed = maps.Clone(s.deposed)
 	return &c
 }
 
@@ -242,9 +252,10 @@ func (s *State) Clone() *State {
 // sorted. An entry that was put back as it was is no change.
 func (s *State) Changes(before *State) []model.Address {
 	var changed []model.Address
+	sameText := func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }
 	for addr, now := range s.current {
 		was, ok := before.current[addr]
-		if !ok || s.Provider(addr) != before.Provider(addr) || !maps.EqualFunc(now, was, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }) {
+		if !ok || s.Provider(addr) != before.Provider(addr) || !maps.EqualFunc(now, was, sameText) {
 			changed = append(changed, addr)
 		}
 	}

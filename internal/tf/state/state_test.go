@@ -19,13 +19,22 @@ const document = `{
  "resources": [
   {"mode": "data", "type": "oci_core_images", "name": "all", "provider": "provider[\"host/oracle/oci\"]",
    "instances": [{"schema_version": 0, "attributes": {"id": "d"}}]},
-  {"mode": "managed", "type": "null_resource", "name": "n", "provider": "provider[\"host/hashicorp/null\"]", "future": 1,
-   "instances": [{"index_key": 2, "attributes": {"id": "2"}}, {"index_key": 10, "status": "tainted", "attributes": {"id": "10"}}]},
-  {"module": "module.vm[\"a b\"]", "mode": "managed", "type": "oci_core_instance", "name": "this", "provider": "provider[\"host/oracle/oci\"].home",
+  {"mode": "managed", "type": "null_resource", "name": "n", "provider": "provider[\"host/hashicorp/null\"]",
+   "future": 1,
    "instances": [
-    {"index_key": "x", "schema_version": 1, "attributes": {"id": "ocid1.instance.1", "size": 9007199254740993, "metadata": {"user_data": "<&>"}},
-     "sensitive_attributes": [[{"type": "get_attr", "value": "metadata"}, {"type": "index", "value": {"value": "user_data", "type": "string"}}],
-       [{"type": "get_attr", "value": "a"}, {"type": "index", "value": {"value": 0, "type": "number"}}, {"type": "get_attr", "value": "b"}]],
+    {"index_key": 2, "attributes": {"id": "2"}},
+    {"index_key": 10, "status": "tainted", "attributes": {"id": "10"}}]},
+  {"module": "module.vm[\"a b\"]", "mode": "managed", "type": "oci_core_instance", "name": "this",
+   "provider": "provider[\"host/oracle/oci\"].home",
+   "instances": [
+    {"index_key": "x", "schema_version": 1,
+     "attributes": {"id": "ocid1.instance.1", "size": 9007199254740993, "metadata": {"user_data": "<&>"}},
+     "sensitive_attributes": [
+       [{"type": "get_attr", "value": "metadata"},
+        {"type": "index", "value": {"value": "user_data", "type": "string"}}],
+       [{"type": "get_attr", "value": "a"},
+        {"type": "index", "value": {"value": 0, "type": "number"}},
+        {"type": "get_attr", "value": "b"}]],
      "private": "e30=", "dependencies": ["oci_core_subnet.s"], "create_before_destroy": true, "future": null},
     {"index_key": "x", "deposed": "00000001", "attributes": {"id": "ocid1.instance.0"}}]}],
  "check_results": null}`
@@ -86,17 +95,20 @@ func TestRebindingChangesOneValue(t *testing.T) {
 }
 
 func TestMoveTakesDeposedObjectsAndRemoveLeavesThem(t *testing.T) {
-	s, to := parse(t, document), model.Address{Type: "oci_core_instance", Name: "web"}
+	s := parse(t, document)
+	to := model.Address{Type: "oci_core_instance", Name: "web"}
 	if err := s.Move(server, to); err != nil {
 		t.Fatal(err)
 	}
-	want := strings.NewReplacer(`"module": "module.vm[\"a b\"]", `, "", `"this"`, `"web"`, `"index_key": "x", `, "").Replace(document)
+	moved := strings.NewReplacer(`"module": "module.vm[\"a b\"]", `, "", `"this"`, `"web"`, `"index_key": "x", `, "")
+	want := moved.Replace(document)
 	wantDocument(t, s, want)
 	if s.Move(server, to) == nil || s.Move(s.Addresses()[0], to) == nil {
 		t.Error("moved from nowhere, or over an entry")
 	}
 	s.Remove(to)
-	if data, _ := s.Bytes(); s.Has(to) || !bytes.Contains(data, []byte("instance.0")) || bytes.Contains(data, []byte("instance.1")) {
+	data, _ := s.Bytes()
+	if s.Has(to) || !bytes.Contains(data, []byte("instance.0")) || bytes.Contains(data, []byte("instance.1")) {
 		t.Errorf("after Remove: %s", data)
 	}
 }
@@ -116,23 +128,27 @@ func TestUnreadableStates(t *testing.T) {
 			t.Errorf("%.40s: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := Parse([]byte(`{"serial": 1, "meta": {}, "encrypted_data": "AA==", "encryption_version": "v0"}`)); !errors.Is(err, ErrEncrypted) {
+	const encrypted = `{"serial": 1, "meta": {}, "encrypted_data": "AA==", "encryption_version": "v0"}`
+	if _, err := Parse([]byte(encrypted)); !errors.Is(err, ErrEncrypted) {
 		t.Errorf("got %v, want ErrEncrypted", err)
 	}
 }
 
 func TestObjectTellsObjectsApart(t *testing.T) {
 	object := func(resourceType, alias string, attributes model.Object) string {
-		return Entry{Address: model.Address{Type: resourceType}, Provider: ProviderConfig("h/o/oci", alias), Attributes: attributes}.object()
+		addr := model.Address{Type: resourceType}
+		return Entry{Address: addr, Provider: ProviderConfig("h/o/oci", alias), Attributes: attributes}.object()
 	}
 	table := model.Object{"id": "ocid1.routetable.1"}
 	if object("oci_core_route_table", "", table) != object("oci_core_default_route_table", "home", table) {
 		t.Error("one route table counts as two")
 	}
-	if object("rule", "", model.Object{"id": "A1", "group_id": "ocid1.nsg.1"}) == object("rule", "", model.Object{"id": "A1", "group_id": "ocid1.nsg.2"}) {
+	ruleOf := func(group string) string { return object("rule", "", model.Object{"id": "A1", "group_id": group}) }
+	if ruleOf("ocid1.nsg.1") == ruleOf("ocid1.nsg.2") {
 		t.Error("rules of two groups count as one")
 	}
-	if policy := (model.Object{"id": "n/a/b/logs/l"}); object("policy", "", policy) == object("policy", "home", policy) {
+	policy := model.Object{"id": "n/a/b/logs/l"}
+	if object("policy", "", policy) == object("policy", "home", policy) {
 		t.Error("namesakes in two regions count as one")
 	}
 }
@@ -144,7 +160,8 @@ func BenchmarkEditOneOf10000(b *testing.B) {
 		attributes[fmt.Sprint("attribute_", i)] = strings.Repeat("v", 30)
 	}
 	for i := range 10_000 {
-		if err := s.Put(Entry{Address: model.Address{Type: "t", Name: "n", Key: i}, Provider: "p", Attributes: attributes}); err != nil {
+		addr := model.Address{Type: "t", Name: "n", Key: i}
+		if err := s.Put(Entry{Address: addr, Provider: "p", Attributes: attributes}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -74,7 +74,9 @@ func Begin(ctx context.Context, store Store) (*Transaction, error) {
 
 // Commit pushes an edited clone of the state if it differs, and reads it back.
 // backUp stores the old state, and returns the path. It ends the transaction.
-func (tx *Transaction) Commit(ctx context.Context, edited *State, backUp func([]byte) (string, error)) (Receipt, error) {
+func (tx *Transaction) Commit(
+	ctx context.Context, edited *State, backUp func([]byte) (string, error),
+) (Receipt, error) {
 	receipt := Receipt{Backend: tx.Backend}
 	changed := edited.Changes(tx.State)
 	if len(changed) == 0 {
@@ -135,7 +137,8 @@ func checkOneAddress(before, edited *State, changed []model.Address) error {
 		for _, addr := range sharing {
 			entry, _ := edited.Get(addr)
 			if other, ok := holder[entry.object()]; ok && (bound[addr] || bound[other]) {
-				return fmt.Errorf("%s and %s would both hold %s, so nothing was pushed: keep one of them in the code, with a moved block if it was renamed", other, addr, id)
+				return fmt.Errorf("%s and %s would both hold %s, so nothing was pushed: "+
+					"keep one of them in the code, with a moved block if it was renamed", other, addr, id)
 			}
 			holder[entry.object()] = addr
 		}
@@ -166,12 +169,16 @@ func (tx *Transaction) checkUnchanged(ctx context.Context) error {
 
 func (tx *Transaction) explainPush(ctx context.Context, pushErr error, receipt Receipt) error {
 	if strings.Contains(pushErr.Error(), "acquiring the state lock") {
-		return fmt.Errorf("the state in %s is locked, so nothing was pushed: wait for the other run to end, then try again: %w", tx.Backend, pushErr)
+		return fmt.Errorf("the state in %s is locked, so nothing was pushed: "+
+			"wait for the other run to end, then try again: %w", tx.Backend, pushErr)
 	}
 	if tx.checkUnchanged(ctx) == nil {
 		return fmt.Errorf("cannot write to %s; the state is as it was: %w", tx.Backend, pushErr)
 	}
-	if strings.Contains(pushErr.Error(), "cannot import state") || strings.Contains(pushErr.Error(), "cannot overwrite existing state") {
+	message := pushErr.Error()
+	isOutdated := strings.Contains(message, "cannot import state") ||
+		strings.Contains(message, "cannot overwrite existing state")
+	if isOutdated {
 		return ErrRaced
 	}
 	return fmt.Errorf("cannot write to %s: %w%s", tx.Backend, pushErr, restoreHint(receipt))

@@ -12,9 +12,9 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
-// judging finds out which edits of the user's own inputs a plan bears out.
-type judging struct {
-	*examined
+// editTrials finds out which edits of the user's own inputs a trial plan confirms.
+type editTrials struct {
+	*comparedFolder
 	options resync.Options
 	// edited are the addresses that have edits if none is refused.
 	edited []model.Address
@@ -26,18 +26,18 @@ type judging struct {
 
 // judgeEdits decides, and keeps only those edits that remove their difference and add nothing
 // to the plan. One plan does for all unless it fails. Even --no-verify does not skip that.
-func (x *examined) judgeEdits(ctx context.Context, opts resync.Options) (*proposed, error) {
+func (x *comparedFolder) judgeEdits(ctx context.Context, opts resync.Options) (*proposed, error) {
 	all, err := x.prepared(opts, nil)
 	if err != nil || len(all.inputs.Edited) == 0 && x.opts.NoVerify {
 		return all, err
 	}
-	if err := x.tryOnce(ctx, all); err != nil || len(all.inputs.Edited) == 0 {
+	if err := x.planOnce(ctx, all); err != nil || len(all.inputs.Edited) == 0 {
 		return all, err
 	}
 	if all.trial.Failure == nil && len(plan.Summarize(all.trial.Plan).Changes) == 0 {
 		return all, nil
 	}
-	j := &judging{examined: x, options: opts, edited: all.inputs.Edited, objections: refusals{}}
+	j := &editTrials{comparedFolder: x, options: opts, edited: all.inputs.Edited, objections: refusals{}}
 	j.tried = map[string]*proposed{fmt.Sprint(j.edited): all}
 	none, err := j.with(ctx, nil)
 	if err != nil {
@@ -45,7 +45,8 @@ func (x *examined) judgeEdits(ctx context.Context, opts resync.Options) (*propos
 	}
 	if all.trial.Failure != nil && none.trial.Failure != nil {
 		return nil, fmt.Errorf("nothing was written, since only a plan can show that the edits are right: %w\n"+
-			"Put that right; flags for the plan, such as -var-file, go after --", x.credentials.Explain(none.trial.Failure))
+			"Put that right; flags for the plan, such as -var-file, go after --",
+			x.credentials.Explain(none.trial.Failure))
 	}
 	kept, err := origin.Sift(j.edited, func(some []model.Address) (bool, error) {
 		p, err := j.with(ctx, some)
@@ -63,7 +64,7 @@ func (x *examined) judgeEdits(ctx context.Context, opts resync.Options) (*propos
 }
 
 // with returns the planned decision that makes the edits of just some addresses.
-func (j *judging) with(ctx context.Context, some []model.Address) (*proposed, error) {
+func (j *editTrials) with(ctx context.Context, some []model.Address) (*proposed, error) {
 	key := fmt.Sprint(some)
 	if p := j.tried[key]; p != nil {
 		return p, nil
@@ -73,10 +74,10 @@ func (j *judging) with(ctx context.Context, some []model.Address) (*proposed, er
 		return nil, err
 	}
 	j.tried[key] = p
-	return p, j.tryOnce(ctx, p)
+	return p, j.planOnce(ctx, p)
 }
 
-func (j *judging) refusing(kept []model.Address, why func(model.Address) string) refusals {
+func (j *editTrials) refusing(kept []model.Address, why func(model.Address) string) refusals {
 	refused := refusals{}
 	for _, addr := range j.edited {
 		if !slices.Contains(kept, addr) {
@@ -87,7 +88,7 @@ func (j *judging) refusing(kept []model.Address, why func(model.Address) string)
 }
 
 // conclude decides once more, so that each refusal has its true reason.
-func (j *judging) conclude(ctx context.Context, kept []model.Address) (*proposed, error) {
+func (j *editTrials) conclude(ctx context.Context, kept []model.Address) (*proposed, error) {
 	planned, err := j.with(ctx, kept)
 	if err != nil || len(kept) == len(j.edited) {
 		return planned, err
@@ -100,25 +101,26 @@ func (j *judging) conclude(ctx context.Context, kept []model.Address) (*proposed
 	return p, nil
 }
 
-// takeTrialsWord drops the pending edits that the trial does not bear out,
+// followTrialPlan drops the pending edits that the trial plan does not show,
 // and has state follow the outputs that the drift has changed.
-func (x *examined) takeTrialsWord(p *proposed, opts resync.Options) error {
+func (x *comparedFolder) followTrialPlan(p *proposed, opts resync.Options) error {
 	if x.evaluation == nil || p.trial == nil || p.trial.Failure != nil {
 		return nil
 	}
 	if x.evaluation.comparison.HasPending() {
 		x.evaluation.comparison.Hear(p.trial.Plan)
-		heard, err := x.decide(opts, p.refused)
+		confirmed, err := x.decide(opts, p.refused)
 		if err != nil {
 			return err
 		}
-		p.compared = heard.compared
+		p.compared = confirmed.compared
 	}
 	p.compared.NotCompared = nil
 	if !p.update.Pushes {
 		return nil
 	}
-	if p.set.Outputs = inputs.OutputsIn(p.trial.Plan, p.update.State); len(p.set.Outputs) == 0 {
+	p.set.Outputs = inputs.OutputsIn(p.trial.Plan, p.update.State)
+	if len(p.set.Outputs) == 0 {
 		return nil
 	}
 	for name := range p.set.Outputs {

@@ -14,6 +14,7 @@ import (
 	"github.com/tfsync/tfsync/internal/hclgen"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/plan"
@@ -21,27 +22,29 @@ import (
 
 // This file holds what import does for code that was generated from a workbook.
 
-// designed is such a folder's code and rows, as import completes them.
-type designed struct {
-	contents   *project.Contents
-	code, rows *model.Estate
+// fromWorkbook is the code and the rows of such a folder, as import completes them.
+type fromWorkbook struct {
+	contents *project.Contents
+	code     *model.Estate
+	rows     *model.Estate
 }
 
 // edit puts what has changed so far into a change set.
-func (d *designed) edit(set *project.ChangeSet) {
+func (d *fromWorkbook) edit(set *project.ChangeSet) {
 	set.EditCode(d.contents.Code.Estate, d.code)
 	set.EditRows(project.Rows{Agreed: d.contents.Lock.Workbook()}, project.Rows{Agreed: d.rows}, project.UpdateCells)
 }
 
 // answerVariables sets the variables that a workbook left open, where the
 // tenancy has one answer. Terraform cannot plan until all have a value.
-func (b *binding) answerVariables(ctx context.Context, d *designed, set *project.ChangeSet) error {
+func (b *binding) answerVariables(ctx context.Context, d *fromWorkbook, set *project.ChangeSet) error {
 	if len(generate.Unset(b.contents.Lock.Known())) == 0 {
 		return nil
 	}
 	tenancy := b.observer.Tenancy.ID
 	if named := d.code.Variables[model.TenancyInput].Value; named != "" && named != tenancy {
-		return fmt.Errorf("%s names tenancy %s, but the credentials are for %s: %w", hclgen.InputsFile, named, tenancy, errOtherTenancy)
+		return fmt.Errorf("%s names tenancy %s, but the credentials are for %s: %w",
+			hclgen.InputsFile, named, tenancy, errOtherTenancy)
 	}
 	values, err := bind.Answer(ctx, b.observer, d.code)
 	if err != nil {
@@ -74,23 +77,31 @@ func (b *binding) checkAnswered(code *model.Estate) error {
 	if len(unset) == 0 || len(b.opts.PlanArgs) > 0 || len(generate.Unset(b.contents.Lock.Known())) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the tenancy has no single answer for these variables; set them in %s and run import again:\n  %s",
+	return fmt.Errorf("the tenancy has no single answer for these variables; "+
+		"set them in %s and run import again:\n  %s",
 		hclgen.InputsFile, strings.Join(unset, "\n  "))
 }
 
-// namedResolvers are requests for the resolvers that a workbook describes. OCI
-// makes one with each VCN, and the code names it by its OCID.
-func (d *designed) namedResolvers() (requests []bind.Request) {
+// requestsByID are for the objects that OCI makes itself, such as a VCN's resolver, and that the code names by OCID.
+func (d *fromWorkbook) requestsByID() (requests []bind.Request) {
 	for _, r := range d.rows.Resources {
-		if id, _ := r.Config["resolver_id"].(model.Input); r.Address.Type == "oci_dns_resolver" && r.ID == "" && id.Value != "" {
-			requests = append(requests, bind.Request{Address: r.Address, ID: id.Value, Region: r.Region, From: hclgen.InputsFile, Optional: true})
+		id, _ := r.Config[catalog.IDArgument(r.Address.Type)].(model.Input)
+		if r.ID != "" || id.Value == "" {
+			continue
 		}
+		requests = append(requests, bind.Request{
+			Address:  r.Address,
+			ID:       id.Value,
+			Region:   r.Region,
+			From:     hclgen.InputsFile,
+			Optional: true,
+		})
 	}
 	return requests
 }
 
 // boundByName returns the objects of the rows that had none.
-func (d *designed) boundByName(bindings []bind.Binding) map[model.Address]*export.Live {
+func (d *fromWorkbook) boundByName(bindings []bind.Binding) map[model.Address]*export.Live {
 	bound := map[model.Address]*export.Live{}
 	for _, binding := range bindings {
 		if e := d.contents.Lock.Entries[binding.Address]; e != nil && e.Cloud == nil {
@@ -102,7 +113,7 @@ func (d *designed) boundByName(bindings []bind.Binding) map[model.Address]*expor
 
 // orderPlugins puts each new server's plugins in the order that OCI has them. A
 // workbook cannot say it, and in any other order they would plan a change for ever.
-func (b *binding) orderPlugins(ctx context.Context, d *designed, decided *bind.Result) (err error) {
+func (b *binding) orderPlugins(ctx context.Context, d *fromWorkbook, decided *bind.Result) (err error) {
 	states := map[model.Address]model.Object{}
 	for addr, l := range d.boundByName(decided.Bindings) {
 		states[addr] = l.State
@@ -120,7 +131,7 @@ func (b *binding) orderPlugins(ctx context.Context, d *designed, decided *bind.R
 }
 
 // notePending adds what the next apply would change in the objects that were just bound by name.
-func (d *designed) notePending(decided *bind.Result) {
+func (d *fromWorkbook) notePending(decided *bind.Result) {
 	changes := plan.ByAddress(decided.Trial.Plan)
 	for addr, l := range d.boundByName(decided.Bindings) {
 		if plan.ActionOf(changes[addr]) != plan.Update {
@@ -128,6 +139,7 @@ func (d *designed) notePending(decided *bind.Result) {
 		}
 		before, _ := changes[addr].Change.Before.(model.Object)
 		after, _ := changes[addr].Change.After.(model.Object)
+		planned := &model.Resource{Address: addr, Config: after}
 		change := decided.Set.At(addr)
 		change.Findings = append(change.Findings, merge.Change{
 			Kind:       merge.Pending,
@@ -136,7 +148,7 @@ func (d *designed) notePending(decided *bind.Result) {
 			Type:       addr.Type,
 			ID:         l.Object.ID,
 			Note:       "the workbook differs from the tenancy",
-			Attributes: merge.Edits(schema.Embedded()(addr.Type), before, &model.Resource{Address: addr, Config: after}, nil),
+			Attributes: merge.Edits(schema.Embedded()(addr.Type), before, planned, nil),
 		})
 	}
 }

@@ -15,13 +15,13 @@ import (
 	"github.com/tfsync/tfsync/internal/resync"
 )
 
-// This file is for a tfsync folder in which the user has written ordinary Terraform. Package
+// This file is for a tfsync folder to which the user has added ordinary Terraform. Package
 // inputs edits that first, and package resync then decides on the code as those edits leave it.
 
 func isModuleCall(name string) bool { return strings.HasPrefix(name, "module.") }
 
-// evaluateOwnCode gives a comparison an evaluation, if the folder needs one.
-func (f *openFolder) evaluateOwnCode(ctx context.Context, c *comparison, opts SyncOptions) error {
+// evaluateUserCode gives a comparison an evaluation, if the folder needs one.
+func (f *openFolder) evaluateUserCode(ctx context.Context, c *comparison, opts SyncOptions) error {
 	index := c.folder.index
 	hasModules := slices.ContainsFunc(index.NotCompared(), isModuleCall)
 	rootOptions := opts.Merge
@@ -41,8 +41,8 @@ func (f *openFolder) evaluateOwnCode(ctx context.Context, c *comparison, opts Sy
 	if err != nil {
 		return err
 	}
-	c.own = &evaluation{session: f.session, opts: opts, folder: f.folder, schemas: f.schemas, reviewer: c.reviewer}
-	return c.own.run(ctx, inputs.Folder{
+	c.userCode = &evaluation{session: f.session, opts: opts, folder: f.folder, schemas: f.schemas, reviewer: c.reviewer}
+	return c.userCode.run(ctx, inputs.Folder{
 		Code:       code,
 		State:      index.State,
 		Base:       index.Lock.Others,
@@ -89,14 +89,14 @@ func currentIn(d *resync.Decision) map[model.Address]model.Object {
 	return current
 }
 
-// decide notes in a proposal what the decision is made of.
+// decide also notes, in the proposal, the contents and the edits of the user's inputs that the decision builds on.
 func (c *comparison) decide(opts resync.Options, refused refusals, p *proposed) (*resync.Decision, error) {
 	index := c.folder.index
 	if first := c.first; first != nil {
 		c.first = nil
 		return first, nil
 	}
-	if c.own == nil {
+	if c.userCode == nil {
 		return index.Decide(c.seen, opts)
 	}
 	// Even an offer must know whether the root module's conflicts can be written after all.
@@ -104,7 +104,7 @@ func (c *comparison) decide(opts resync.Options, refused refusals, p *proposed) 
 	if following.Verdicts == nil {
 		following.Verdicts = choose.Verdicts{}
 	}
-	own, err := c.own.decide(following, refused)
+	own, err := c.userCode.decide(following, refused)
 	if err != nil {
 		return nil, err
 	}
@@ -119,9 +119,10 @@ func (c *comparison) decide(opts resync.Options, refused refusals, p *proposed) 
 			return nil, err
 		}
 	}
-	claimed := c.own.comparison.Claimed(own)
+	claimed := c.userCode.comparison.Claimed(own)
 	seen := c.seen
-	seen.Listed = slices.DeleteFunc(slices.Clone(seen.Listed), func(o live.Observation) bool { return claimed[o.Object.Key()] })
+	isClaimed := func(o live.Observation) bool { return claimed[o.Object.Key()] }
+	seen.Listed = slices.DeleteFunc(slices.Clone(seen.Listed), isClaimed)
 	opts = forRoot(opts)
 	opts.Written = own.WrittenPaths()
 	d, err := index.Decide(seen, opts)

@@ -14,8 +14,8 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-// examined is a folder of either kind, with what was seen of its tenancy.
-type examined struct {
+// comparedFolder is a folder of either kind, with what was seen of its tenancy.
+type comparedFolder struct {
 	*session
 	folder *project.Folder
 	tx     *state.Transaction
@@ -57,14 +57,14 @@ type proposed struct {
 	trial  *bind.Trial
 }
 
-func examine(ctx context.Context, opts SyncOptions, folder *project.Folder) (*examined, error) {
+func compareFolder(ctx context.Context, opts SyncOptions, folder *project.Folder) (*comparedFolder, error) {
 	f, err := open(ctx, opts.Options, folder, opts.SkipStates)
 	if errors.Is(err, project.ErrNoLock) {
 		h, err := openHandwritten(ctx, opts, folder)
 		if err != nil {
 			return nil, err
 		}
-		return &examined{
+		return &comparedFolder{
 			session: h.session, folder: folder, tx: h.tx, decide: h.propose, evaluation: h.evaluation, close: h.close,
 		}, nil
 	}
@@ -73,14 +73,15 @@ func examine(ctx context.Context, opts SyncOptions, folder *project.Folder) (*ex
 	}
 	if len(opts.Add) > 0 {
 		f.close()
-		return nil, errors.New("--add is for code that tfsync did not write: here each new object that you take gets code")
+		return nil, errors.New("--add is for code that tfsync did not write: " +
+			"here each new object that you take gets code")
 	}
 	c, err := f.compare(ctx, f.lock.Settings.Scope, opts)
 	if err != nil {
 		f.close()
 		return nil, err
 	}
-	return f.examined(c), nil
+	return f.comparedFolder(c), nil
 }
 
 func (p *proposed) prepare() (err error) {
@@ -88,7 +89,7 @@ func (p *proposed) prepare() (err error) {
 	return err
 }
 
-func (x *examined) prepared(opts resync.Options, refused refusals) (*proposed, error) {
+func (x *comparedFolder) prepared(opts resync.Options, refused refusals) (*proposed, error) {
 	p, err := x.decide(opts, refused)
 	if err != nil {
 		return nil, err
@@ -97,8 +98,8 @@ func (x *examined) prepared(opts resync.Options, refused refusals) (*proposed, e
 	return p, p.prepare()
 }
 
-// tryOnce plans a prepared decision, unless that has been done.
-func (x *examined) tryOnce(ctx context.Context, p *proposed) error {
+// planOnce plans a prepared decision, unless that has been done.
+func (x *comparedFolder) planOnce(ctx context.Context, p *proposed) error {
 	if p.trial != nil {
 		return nil
 	}
