@@ -87,8 +87,8 @@ func (scan *stateScan) noteUnchanged(objects map[model.Address]*catalog.Object) 
 	for addr, o := range objects {
 		entry, _ := scan.stored.Get(addr)
 		block := scan.schemaOf(addr.Type)
-		// What Search says of an object is only a summary.
-		if block != nil && !o.Type.Searched && live.HasCurrentAttributes(o, block, entry.Attributes) {
+		// The long tail's fingerprints cover only a summary of an object.
+		if block != nil && !o.Type.LongTail && live.HasCurrentAttributes(o, block, entry.Attributes) {
 			scan.result.Unchanged[addr] = true
 		}
 	}
@@ -226,7 +226,7 @@ func scopeOfState(stored *state.State, locator *bind.Locator, observer *live.Obs
 // listableIn returns those objects of a state that a list gives a fingerprint.
 func listableIn(stored *state.State, locator *bind.Locator) (objects []*catalog.Object) {
 	for _, entry := range stored.Entries() {
-		if o := locator.Object(entry); o.Type.List != nil && !o.Type.Searched {
+		if o := locator.Object(entry); o.Type.List != nil && !o.Type.LongTail {
 			objects = append(objects, o)
 		}
 	}

@@ -53,10 +53,10 @@ func printPlanScope(w io.Writer, scope *bind.PlanScope) {
 	switch {
 	case scope == nil:
 	case scope.Planned == bind.AllResources:
-		fmt.Fprintf(w, "The plan covers all resources. It refreshed %d and what they depend on; "+
+		fmt.Fprintf(w, "The plan covers all resources. It refreshed %d, with their dependencies; "+
 			"tfsync had just checked the other %d against the tenancy.\n", len(scope.Refreshed), scope.Unchanged)
 	default:
-		fmt.Fprintf(w, "The plan covers %d resources that the sync could affect, and what they depend on; "+
+		fmt.Fprintf(w, "The plan covers %d of the resources, with their dependencies; "+
 			"tfsync found the other %d to agree with code and tenancy.\n", len(scope.Refreshed), scope.Unchanged)
 	}
 }
