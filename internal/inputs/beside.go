@@ -10,11 +10,11 @@ import (
 	"github.com/tfsync/tfsync/internal/project"
 )
 
-// Beside is this package's share of a folder that tfsync wrote. It decides on all that is in
-// modules. For the root module it only edits what tfsync's own editor cannot, such as the input
+// Beside says what this package does beside package resync, in a folder that tfsync wrote. It decides on all that is
+// in modules. For the root module it only edits what tfsync's own editor cannot, such as the input
 // of a dynamic block, and leaves state, lock file and workbook to package resync.
 type Beside struct {
-	// Handed has the paths that the root module's code could not take. An empty one is a deletion.
+	// Handed has the paths that tfsync's own editor could not write, and hands on. An empty one is a deletion.
 	Handed map[model.Address][]model.Path
 	// Loops are the root module's blocks with a for_each of the user's own, which may take a new object.
 	Loops map[model.Address]bool
@@ -26,23 +26,23 @@ func (b *Beside) covers(addr model.Address) bool { return b.mayCopy(addr) || b.H
 
 func (b *Beside) mayCopy(addr model.Address) bool { return addr.Module != "" || b.Loops[addr.Block()] }
 
-func (b *Beside) hands(addr model.Address, at model.Path) bool {
+func (b *Beside) handsOn(addr model.Address, at model.Path) bool {
 	return slices.ContainsFunc(b.Handed[addr], func(handed model.Path) bool {
 		return len(handed) == 0 || at != nil && handed[0] == at[0]
 	})
 }
 
-// isBorrowed reports whether an address is another's to decide on, but for edits of its inputs.
-func (x *Index) isBorrowed(addr model.Address) bool { return x.Beside != nil && addr.Module == "" }
+// isLeftToResync reports whether package resync decides on an address, and this package only edits its inputs.
+func (x *Index) isLeftToResync(addr model.Address) bool { return x.Beside != nil && addr.Module == "" }
 
 // Claimed returns the unmanaged objects that a decision speaks for, and that the root module must not get as well.
 func (c *Comparison) Claimed(d *Decision) map[catalog.Key]bool {
 	claimed := map[catalog.Key]bool{}
-	for _, n := range c.newcomers() {
+	for _, n := range c.newObjects() {
 		claimed[n.Object.Key()] = true
 	}
 	for _, r := range c.resources {
-		if c.isBorrowed(r.addr) {
+		if c.isLeftToResync(r.addr) {
 			continue
 		}
 		if r.found.Live != nil {
@@ -55,7 +55,7 @@ func (c *Comparison) Claimed(d *Decision) map[catalog.Key]bool {
 	}
 	// The root module's code now describes these, and so wants them.
 	for addr, o := range d.Binding {
-		if c.isBorrowed(addr) {
+		if c.isLeftToResync(addr) {
 			delete(claimed, o.Key())
 		}
 	}
@@ -67,7 +67,7 @@ func (d *Decision) Join(root project.ChangeSet) project.ChangeSet {
 	set := root.Clone()
 	set.CodeOnly = root.CodeOnly || d.Set.CodeOnly
 	set.Files = maps.Clone(d.Set.Files)
-	set.Vacated = slices.DeleteFunc(slices.Clone(d.Set.Vacated), func(addr model.Address) bool { return d.isLeftToRoot(addr) })
+	set.Vacated = slices.DeleteFunc(slices.Clone(d.Set.Vacated), d.isLeftToRoot)
 	for addr, own := range d.Set.Changes {
 		change := set.At(addr)
 		if addr.Module == "" {
@@ -83,12 +83,13 @@ func (d *Decision) Join(root project.ChangeSet) project.ChangeSet {
 	return set
 }
 
-// isLeftToRoot spares the entry of a root address, unless it is one that a moved block takes into a module.
+// isLeftToRoot reports whether the root module's change set deals with a state entry. It does
+// for each root address, but for one that a moved block takes into a module.
 func (d *Decision) isLeftToRoot(addr model.Address) bool {
 	return addr.Module == "" && d.Set.Changes[addr] != nil
 }
 
-// joinFindings has this package tell of what it has written, and of a new object that it has left out.
+// joinFindings adds to resync's findings those of this package about what it has written, and about a new object.
 func (d *Decision) joinFindings(addr model.Address, root, own []merge.Change) []merge.Change {
 	own = slices.DeleteFunc(slices.Clone(own), func(c merge.Change) bool {
 		isWritten := c.Standing == merge.Settled && slices.Contains(d.Edited, addr)

@@ -16,6 +16,7 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 	"github.com/tfsync/tfsync/internal/tf/state"
@@ -46,17 +47,17 @@ type Comparison struct {
 	unexpanded []string
 	// ignoredTags are those that every configuration of the provider ignores.
 	ignoredTags []string
-	// heard is nil until a plan has judged what is in doubt.
-	heard map[model.Address]*tfjson.ResourceChange
+	// planned is nil until a plan has judged what is in doubt.
+	planned map[model.Address]*tfjson.ResourceChange
 	// unmanaged is nil until it is first needed.
-	unmanaged []*newcomer
+	unmanaged []*newObject
 }
 
 // resource is an address that state or the code has.
 type resource struct {
 	addr model.Address
-	// member is nil for what only the code has.
-	*member
+	// stateResource is nil for what only the code has.
+	*stateResource
 	block *schema.Block
 	seen  live.Observation
 	found bind.Found
@@ -71,7 +72,7 @@ type resource struct {
 	// merged is the code with the cloud's changes, and the three lists are as in merge.Merged.
 	merged                    model.Object
 	taken, pending, conflicts []merge.Attribute
-	// goneWithAnother means that no namesake can stand for it.
+	// goneWithAnother means that it went with a resource that it joins, so no other object can take its place.
 	goneWithAnother bool
 	// unsure means that only a plan can tell whether the code agrees.
 	unsure bool
@@ -81,10 +82,10 @@ type resource struct {
 func (x *Index) Compare(seen Seen, prefer merge.Side) *Comparison {
 	c := &Comparison{Index: x, seen: seen, prefer: prefer, world: x.newWorld()}
 	byAddress := map[model.Address]*resource{}
-	for _, m := range x.members {
+	for _, m := range x.inState {
 		byAddress[m.addr] = c.observed(m)
 	}
-	followTheGone(byAddress)
+	markGoneWithOthers(byAddress)
 	for addr, found := range seen.Found {
 		if found.Live != nil {
 			c.world.objects[addr] = x.objectOf(addr, found.Live.State)
@@ -109,8 +110,8 @@ func (x *Index) Compare(seen Seen, prefer merge.Side) *Comparison {
 	return c
 }
 
-func (c *Comparison) observed(m *member) *resource {
-	r := &resource{addr: m.addr, member: m, block: c.SchemaOf(m.addr.Type), seen: c.seen.Claimed.Of(m.object)}
+func (c *Comparison) observed(m *stateResource) *resource {
+	r := &resource{addr: m.addr, stateResource: m, block: c.SchemaOf(m.addr.Type), seen: c.seen.Claimed.Of(m.object)}
 	switch {
 	case r.seen.Presence != live.Present || r.seen.Unread():
 	case r.seen.Live != nil:
@@ -122,9 +123,9 @@ func (c *Comparison) observed(m *member) *resource {
 	return r
 }
 
-// followTheGone counts as gone what only joins other objects, once one of those is. The provider
+// markGoneWithOthers counts as gone a resource that only joins other objects, once one of those is. The provider
 // goes on reading a route table's attachment for as long as OCI shows its deleted subnet.
-func followTheGone(resources map[model.Address]*resource) {
+func markGoneWithOthers(resources map[model.Address]*resource) {
 	gone := map[any]model.Address{}
 	for _, r := range resources {
 		if r.isGone() {
@@ -149,17 +150,17 @@ func followTheGone(resources map[model.Address]*resource) {
 // live is what the provider read for the address, or nil.
 func (r *resource) live() *export.Live { return cmp.Or(r.found.Live, r.seen.Live) }
 
-func (r *resource) isGone() bool { return r.member != nil && r.seen.Presence == live.Gone }
+func (r *resource) isGone() bool { return r.stateResource != nil && r.seen.Presence == live.Gone }
 
-func (r *resource) marks() []model.Path {
-	if r.member == nil {
+func (r *resource) sensitivePaths() []model.Path {
+	if r.stateResource == nil {
 		return nil
 	}
 	return r.entry.Sensitive
 }
 
-// isOutOfSight reports whether the code may have an address that the evaluation did not show.
-func (c *Comparison) isOutOfSight(addr model.Address) bool {
+// isUnevaluated reports whether the code may have an address that the evaluation did not show.
+func (c *Comparison) isUnevaluated(addr model.Address) bool {
 	within := func(block string) bool {
 		rest, inside := strings.CutPrefix(addr.String(), block)
 		return inside && (rest == "" || rest[0] == '.' || rest[0] == '[')
@@ -171,7 +172,7 @@ func (c *Comparison) compare(r *resource) {
 	if r.found.Live != nil {
 		r.cloud = r.found.Live.State
 	}
-	if r.site == nil && c.isOutOfSight(r.addr) {
+	if r.site == nil && c.isUnevaluated(r.addr) {
 		r.unsure = true
 		if site, declared := c.run.Site(r.addr); declared {
 			r.site = &site
@@ -182,10 +183,11 @@ func (c *Comparison) compare(r *resource) {
 		return
 	}
 	if r.site != nil {
-		r.code = &model.Resource{Address: r.addr, Config: withoutBlanks(r.block, r.site.Config()), Ignore: c.ignoresOf(*r.site)}
+		config := withoutBlanks(r.block, r.site.Config())
+		r.code = &model.Resource{Address: r.addr, Config: config, Ignore: c.ignoresOf(*r.site)}
 		r.unsure = r.unsure || c.isInDoubt(r)
 	}
-	if r.member != nil {
+	if r.stateResource != nil {
 		r.before = arguments(r.block, r.entry.Attributes, r.config())
 		// An import has stored these, so code and cloud have never agreed on them.
 		for _, name := range r.entry.Unapplied() {
@@ -214,7 +216,7 @@ func (c *Comparison) ignoresOf(site eval.Site) []model.Ignore {
 	for _, tag := range c.ignoredTags {
 		ignores = append(ignores, model.Ignore{Path: model.Path{"defined_tags", tag}})
 		if key, inBlock := strings.CutPrefix(tag, "0.defined_tags."); inBlock {
-			ignores = append(ignores, model.Ignore{Path: model.Path{"create_vnic_details", 0, "defined_tags", key}})
+			ignores = append(ignores, model.Ignore{Path: model.Path{quirks.TaggedBlock, 0, "defined_tags", key}})
 		}
 	}
 	return ignores
@@ -223,7 +225,9 @@ func (c *Comparison) ignoresOf(site eval.Site) []model.Ignore {
 func ignoredTags(run *eval.Run) (tags []string) {
 	listed := func(block *hclsyntax.Block) (all []string) {
 		site := eval.Site{Env: run.Root.Top(), Block: block}
-		model.Walk(site.Argument("ignore_defined_tags"), func(_ model.Path, tag any) { all = append(all, model.Sprint(tag)) })
+		model.Walk(site.Argument("ignore_defined_tags"), func(_ model.Path, tag any) {
+			all = append(all, model.Sprint(tag))
+		})
 		return all
 	}
 	for i, block := range run.Root.OCIProviders() {

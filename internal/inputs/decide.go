@@ -47,13 +47,13 @@ type Decision struct {
 	rejected []model.Address
 }
 
-// deciding is one call of Decide.
-type deciding struct {
+// decider is one call of Decide.
+type decider struct {
 	*Comparison
 	Options
 	*Decision
-	newcomers []*newcomer
-	// followed is what became of the goals.
+	newObjects []*newObject
+	// followed is the code after origin's edits, and what became of each goal.
 	followed *origin.Result
 	// byID is nil until it is first needed.
 	byID map[string]model.Address
@@ -61,7 +61,7 @@ type deciding struct {
 
 // Decide edits neither the comparison nor anything that it was made of.
 func (c *Comparison) Decide(opts Options) (*Decision, error) {
-	d := &deciding{Comparison: c, Options: opts, newcomers: c.newcomers(), Decision: &Decision{
+	d := &decider{Comparison: c, Options: opts, newObjects: c.newObjects(), Decision: &Decision{
 		Binding:  map[model.Address]*catalog.Object{},
 		rejected: opts.Verdicts.With(choose.Reject),
 		written:  map[model.Address][]model.Path{},
@@ -76,13 +76,13 @@ func (c *Comparison) Decide(opts Options) (*Decision, error) {
 	for _, r := range c.resources {
 		d.settle(r, withheld[r.addr])
 	}
-	for _, n := range d.newcomers {
-		if err := d.settleNewcomer(n); err != nil {
+	for _, n := range d.newObjects {
+		if err := d.settleNewObject(n); err != nil {
 			return nil, err
 		}
 	}
 	d.noteDeposed()
-	d.dropLapsedEntries()
+	d.dropEmptyAddresses()
 	d.describe(d.Set.Findings())
 	// A link can only be judged once its ends are bound.
 	slices.SortStableFunc(d.Edited, func(a, b model.Address) int { return linksLast(a) - linksLast(b) })
@@ -96,18 +96,18 @@ func linksLast(addr model.Address) int {
 	return 0
 }
 
-func (d *deciding) isOffer() bool { return d.Verdicts == nil }
+func (d *decider) isOffer() bool { return d.Verdicts == nil }
 
-func (d *deciding) verdict(addr model.Address) choose.Verdict {
+func (d *decider) verdict(addr model.Address) choose.Verdict {
 	return cmp.Or(d.Verdicts[addr], choose.Take)
 }
 
-// waits reports whether other checkouts, or the code that is not merged yet, must find state as they know it.
-func (d *deciding) waits() bool { return d.Shared || d.CodeOnly }
+// waits reports whether state must stay as it is for other checkouts, or until the code is merged.
+func (d *decider) waits() bool { return d.Shared || d.CodeOnly }
 
 // follow has the code edited. Where a binding turns out to be unsafe, it starts again without that
 // one, so that no input describes an object which state does not get. It returns why those are withheld.
-func (d *deciding) follow() map[model.Address]string {
+func (d *decider) follow() map[model.Address]string {
 	withheld := map[model.Address]string{}
 	for {
 		task := d.task()
@@ -117,7 +117,7 @@ func (d *deciding) follow() map[model.Address]string {
 				task.Goals = append(task.Goals, goal)
 			}
 		}
-		d.addNewcomers(&task)
+		d.addNewObjects(&task)
 		lookups := d.addLookups(&task)
 		d.followed = origin.Follow(task)
 		d.creditLookups(lookups)
@@ -133,8 +133,8 @@ func (d *deciding) follow() map[model.Address]string {
 	}
 }
 
-// goalOf says what a resource's code is to come to.
-func (d *deciding) goalOf(r *resource) (goal origin.Goal, hasGoal bool) {
+// goalOf says what origin is to make of a resource's code.
+func (d *decider) goalOf(r *resource) (goal origin.Goal, hasGoal bool) {
 	goal.Address = r.addr
 	verdict := d.verdict(r.addr)
 	switch {
@@ -143,8 +143,8 @@ func (d *deciding) goalOf(r *resource) (goal origin.Goal, hasGoal bool) {
 	case r.isGone() && r.found.Live == nil:
 		goal.Action = origin.Remove
 		return goal, verdict == choose.Take && !d.KeepDeleted && r.found.Doubt == nil &&
-			(!d.isBorrowed(r.addr) || d.Beside.hands(r.addr, nil))
-	case verdict == choose.Reject && d.isBorrowed(r.addr):
+			(!d.isLeftToResync(r.addr) || d.Beside.handsOn(r.addr, nil))
+	case verdict == choose.Reject && d.isLeftToResync(r.addr):
 		return goal, false
 	case verdict == choose.Reject:
 		goal.Want, goal.Paths = r.asBefore()
@@ -157,7 +157,7 @@ func (d *deciding) goalOf(r *resource) (goal origin.Goal, hasGoal bool) {
 
 // withSecretsHidden keeps origin from writing a secret that the code does not have already.
 func (r *resource) withSecretsHidden(want model.Object) model.Object {
-	masked := hidden(r.block, want, r.marks())
+	masked := withSecretsMasked(r.block, want, r.sensitivePaths())
 	kept, _ := model.Map(want, func(at model.Path, leaf any) any {
 		if model.IsOpaque(leaf) || model.IsSecret(leaf) || !touches(r.taken, at) {
 			return leaf

@@ -11,7 +11,7 @@ import (
 )
 
 // addressOf returns the resource that has an OCID, or had it.
-func (d *deciding) addressOf(leaf any) (model.Address, bool) {
+func (d *decider) addressOf(leaf any) (model.Address, bool) {
 	if d.byID == nil {
 		d.byID = map[string]model.Address{}
 		for _, addr := range model.SortedAddresses(d.stored) {
@@ -20,7 +20,7 @@ func (d *deciding) addressOf(leaf any) (model.Address, bool) {
 		for _, r := range d.resources {
 			d.noteID(r.addr, r.cloud)
 		}
-		for _, n := range d.newcomers {
+		for _, n := range d.newObjects {
 			d.noteID(n.offered, n.State)
 		}
 	}
@@ -30,7 +30,7 @@ func (d *deciding) addressOf(leaf any) (model.Address, bool) {
 }
 
 // noteID keeps the first: an attachment of a route table shares its ID with another resource.
-func (d *deciding) noteID(addr model.Address, attributes model.Object) {
+func (d *decider) noteID(addr model.Address, attributes model.Object) {
 	id := model.Text(attributes, "id")
 	if _, known := d.byID[id]; !known && strings.HasPrefix(id, "ocid1.") {
 		d.byID[id] = addr
@@ -38,7 +38,7 @@ func (d *deciding) noteID(addr model.Address, attributes model.Object) {
 }
 
 // linked is a resource for reports: without its secrets, and with references for IDs.
-func (d *deciding) linked(addr model.Address, values model.Object) *model.Resource {
+func (d *decider) linked(addr model.Address, values model.Object) *model.Resource {
 	config, _ := model.Map(values, func(at model.Path, leaf any) any {
 		if to, known := d.addressOf(leaf); known && to != addr {
 			return model.Ref{To: to, Attr: "id"}
@@ -49,7 +49,7 @@ func (d *deciding) linked(addr model.Address, values model.Object) *model.Resour
 }
 
 // describe works out the estate, each finding's compartment, and which findings need which.
-func (d *deciding) describe(findings []merge.Change) {
+func (d *decider) describe(findings []merge.Change) {
 	before := &model.Estate{}
 	d.Estate = &model.Estate{}
 	for _, r := range d.resources {
@@ -57,18 +57,18 @@ func (d *deciding) describe(findings []merge.Change) {
 		if now == nil {
 			now = r.before
 		}
-		if r.block != nil && len(r.marks()) > 0 {
-			now = hidden(r.block, now, r.marks())
+		if r.block != nil && len(r.sensitivePaths()) > 0 {
+			now = withSecretsMasked(r.block, now, r.sensitivePaths())
 		}
 		resource := d.linked(r.addr, now)
 		resource.ID = model.Text(r.cloud, "id")
-		if r.member != nil {
+		if r.stateResource != nil {
 			resource.Region = r.object.Region
 		}
 		d.Estate.Resources = append(d.Estate.Resources, resource)
 		before.Resources = append(before.Resources, d.linked(r.addr, r.before))
 	}
-	for _, n := range d.newcomers {
+	for _, n := range d.newObjects {
 		resource := d.linked(n.offered, n.Config)
 		resource.ID = n.Object.ID
 		resource.Region = n.Object.Region
@@ -92,7 +92,7 @@ func (d *deciding) describe(findings []merge.Change) {
 }
 
 // compartmentOf gives a rule, or another link, that of what it lies in.
-func (d *deciding) compartmentOf(finding merge.Change) (id string) {
+func (d *decider) compartmentOf(finding merge.Change) (id string) {
 	id = cmp.Or(model.Text(finding.After, "compartment_id"), model.Text(finding.Before, "compartment_id"))
 	if listed := d.listed(finding); id == "" && listed != nil {
 		id = listed.Compartment
@@ -105,7 +105,7 @@ func (d *deciding) compartmentOf(finding merge.Change) (id string) {
 	return id
 }
 
-func (d *deciding) listed(finding merge.Change) *catalog.Object {
+func (d *decider) listed(finding merge.Change) *catalog.Object {
 	for _, region := range d.seen.Inventory.Regions {
 		if o := d.seen.Inventory.Find(finding.Type, region, finding.ID); o != nil {
 			return o

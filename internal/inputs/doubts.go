@@ -14,7 +14,7 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-// The provider takes some spellings for the same that the schema does not tell of, and some code
+// The provider treats some spellings as equal that its schema does not mention, and some code
 // is beyond the evaluator. A plan of just those parts has the last word.
 
 // Doubts is what only a plan can settle.
@@ -30,12 +30,14 @@ type Doubts struct {
 // Names lists all that is not compared.
 func (d Doubts) Names() []string { return slices.Concat(d.Unsure, d.Whole) }
 
-// Hear takes the word of a plan that covers all of the doubts.
+// Hear drops the pending edits that a plan does not show. The plan must cover all of the doubts.
 func (c *Comparison) Hear(planned *tfjson.Plan) {
-	c.heard = plan.ByAddress(planned)
+	c.planned = plan.ByAddress(planned)
 	for _, r := range c.resources {
-		change := c.heard[r.addr]
-		r.pending = slices.DeleteFunc(r.pending, func(a merge.Attribute) bool { return !changes(change, r.block, a.Path[:1]) })
+		change := c.planned[r.addr]
+		r.pending = slices.DeleteFunc(r.pending, func(a merge.Attribute) bool {
+			return !changes(change, r.block, a.Path[:1])
+		})
 	}
 }
 
@@ -58,7 +60,7 @@ func changes(change *tfjson.ResourceChange, block *schema.Block, argument model.
 func (c *Comparison) Doubts() (d Doubts) {
 	d.Unsure = slices.Clone(c.unexpanded)
 	for _, r := range c.resources {
-		if r.member == nil || r.found.Live != nil || c.isBorrowed(r.addr) {
+		if r.stateResource == nil || r.found.Live != nil || c.isLeftToResync(r.addr) {
 			continue
 		}
 		if r.unsure && r.cloud != nil {

@@ -44,28 +44,33 @@ type Folder struct {
 // Index joins what state and lock file say of each address, and says which objects a run must look at.
 type Index struct {
 	Folder
-	// members are sorted by address.
-	members []*member
-	byKey   map[catalog.Key]*member
+	// inState is sorted by address.
+	inState []*stateResource
+	byKey   map[catalog.Key]*stateResource
 	// stored has every entry of state, of any provider, under the address that the code's moved blocks give it.
 	stored map[model.Address]state.Entry
 	data   map[model.Address]state.Entry
 }
 
-// member is an entry of state for an OCI resource.
-type member struct {
+// stateResource is an entry of state for an OCI resource.
+type stateResource struct {
 	addr   model.Address
 	entry  state.Entry
 	object *catalog.Object
 	// base is the lock file's entry, if that is about the same object.
 	base *project.Entry
-	// vouchedFor is the fingerprint under which the object is as state has it, or "".
-	vouchedFor string
+	// cleanFingerprint is the fingerprint that the object has if it is still as state has it, or "".
+	cleanFingerprint string
 }
 
 // NewIndex follows the code's moved blocks.
 func NewIndex(f Folder) *Index {
-	x := &Index{Folder: f, byKey: map[catalog.Key]*member{}, stored: map[model.Address]state.Entry{}, data: f.State.DataSources()}
+	x := &Index{
+		Folder: f,
+		byKey:  map[catalog.Key]*stateResource{},
+		stored: map[model.Address]state.Entry{},
+		data:   f.State.DataSources(),
+	}
 	run := eval.NewRun(f.Code, nil)
 	for _, held := range f.State.Addresses() {
 		entry, _ := f.State.Get(held)
@@ -75,25 +80,25 @@ func NewIndex(f Folder) *Index {
 		}
 		x.stored[addr] = entry
 		if state.IsOCI(addr) && x.covers(addr) {
-			x.admit(&member{addr: addr, entry: entry, object: f.Locator.Object(entry)})
+			x.add(&stateResource{addr: addr, entry: entry, object: f.Locator.Object(entry)})
 		}
 	}
-	slices.SortFunc(x.members, func(a, b *member) int { return a.addr.Compare(b.addr) })
+	slices.SortFunc(x.inState, func(a, b *stateResource) int { return a.addr.Compare(b.addr) })
 	return x
 }
 
 func (x *Index) covers(addr model.Address) bool { return x.Beside == nil || x.Beside.covers(addr) }
 
-func (x *Index) admit(m *member) {
-	x.members = append(x.members, m)
+func (x *Index) add(m *stateResource) {
+	x.inState = append(x.inState, m)
 	x.byKey[m.object.Key()] = cmp.Or(x.byKey[m.object.Key()], m)
 	base := cmp.Or(x.Base[m.addr], x.Base[m.entry.Address])
 	if base == nil || base.ID != m.object.ID {
 		return
 	}
 	m.base = base
-	if block := x.SchemaOf(m.addr.Type); block != nil && block.AsField().Equal(base.Cloud, remembered(block, m.entry)) {
-		m.vouchedFor = base.Fingerprint
+	if block := x.SchemaOf(m.addr.Type); block != nil && block.AsField().Equal(base.Cloud, lockValues(block, m.entry)) {
+		m.cleanFingerprint = base.Fingerprint
 	}
 }
 
@@ -105,10 +110,12 @@ func (x *Index) SchemaOf(resourceType string) *schema.Block {
 	return x.Schemas(resourceType)
 }
 
-// Scope covers the members and their parts, in the compartments that the members lie in.
+// Scope covers the managed resources and their parts, in the compartments that they lie in.
 func (x *Index) Scope(tenancy *discover.Tenancy) (scope discover.Scope) {
-	regions, types, compartments := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, m := range x.members {
+	regions := map[string]bool{}
+	types := map[string]bool{}
+	compartments := map[string]bool{}
+	for _, m := range x.inState {
 		if m.object.Type.List == nil {
 			continue
 		}
@@ -130,7 +137,7 @@ func (x *Index) Scope(tenancy *discover.Tenancy) (scope discover.Scope) {
 	return scope
 }
 
-// EntryOf returns the state entry that holds an object, if a member's does.
+// EntryOf returns the state entry that holds an object, if the index has it.
 func (x *Index) EntryOf(o *catalog.Object) (state.Entry, bool) {
 	if m := x.byKey[o.Key()]; m != nil {
 		return m.entry, true
@@ -144,20 +151,20 @@ func (x *Index) EntryAt(addr model.Address) (state.Entry, bool) {
 	return entry, held
 }
 
-// WorthReading reports whether a listed object is a member's, and may have changed. It is safe for concurrent use.
+// WorthReading reports whether a listed object is managed, and may have changed. It is safe for concurrent use.
 func (x *Index) WorthReading(o *catalog.Object) bool {
 	m := x.byKey[o.Key()]
-	return m != nil && o.Type == m.object.Type && (o.Fingerprint == "" || o.Fingerprint != m.vouchedFor)
+	return m != nil && o.Type == m.object.Type && (o.Fingerprint == "" || o.Fingerprint != m.cleanFingerprint)
 }
 
-// HasMoved reports whether a listed object is a member's that has changed since the lock file was written.
+// HasMoved reports whether a listed object is managed, and has changed since the lock file was written.
 func (x *Index) HasMoved(o *catalog.Object) bool {
-	return x.WorthReading(o) && x.byKey[o.Key()].vouchedFor != ""
+	return x.WorthReading(o) && x.byKey[o.Key()].cleanFingerprint != ""
 }
 
-// Claims returns the objects that the members hold.
+// Claims returns the objects that the managed resources hold.
 func (x *Index) Claims() (claims []*catalog.Object) {
-	for _, m := range x.members {
+	for _, m := range x.inState {
 		claims = append(claims, m.object)
 	}
 	return claims
@@ -171,14 +178,14 @@ func (x *Index) Changed(inv *discover.Inventory) []*catalog.Object {
 	})
 }
 
-// Unmanaged returns the listed objects that nothing holds, and that are parts of a member
+// Unmanaged returns the listed objects that nothing holds, and that are parts of a managed resource
 // or of an object that was found for one: a rule in its NSG, a subnet in its VCN.
 func (x *Index) Unmanaged(inv *discover.Inventory, found map[model.Address]bind.Found) (parts []*catalog.Object) {
 	inside := map[string]bool{}
-	spokenFor := map[string]bool{}
-	for _, m := range x.members {
+	claimed := map[string]bool{}
+	for _, m := range x.inState {
 		inside[m.object.ID] = true
-		// Beside tfsync's own code, what a module's rule lies in is no member.
+		// In a folder that tfsync wrote, a module's rule may lie in an NSG of the root module, which is not indexed.
 		if listed := inv.Find(m.object.Type.Name, m.object.Region, m.object.ID); listed != nil && x.Beside != nil {
 			for _, id := range listed.BelongsTo() {
 				inside[id] = true
@@ -188,10 +195,10 @@ func (x *Index) Unmanaged(inv *discover.Inventory, found map[model.Address]bind.
 	for _, f := range found {
 		if f.Live != nil {
 			inside[f.Live.Object.ID] = true
-			spokenFor[f.Live.Object.ID] = true
+			claimed[f.Live.Object.ID] = true
 		} else if f.Doubt != nil {
 			for _, id := range f.Doubt.Candidates {
-				spokenFor[id] = true
+				claimed[id] = true
 			}
 		}
 	}
@@ -200,7 +207,7 @@ func (x *Index) Unmanaged(inv *discover.Inventory, found map[model.Address]bind.
 		grown = false
 		for _, o := range inv.Objects {
 			_, held := x.Holders.Of(o)
-			if inside[o.ID] || held || spokenFor[o.ID] || !slices.ContainsFunc(o.BelongsTo(), isInside) {
+			if inside[o.ID] || held || claimed[o.ID] || !slices.ContainsFunc(o.BelongsTo(), isInside) {
 				continue
 			}
 			inside[o.ID] = true

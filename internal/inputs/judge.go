@@ -34,17 +34,27 @@ func (d *Decision) Objection(trial, without bind.Trial, schemas schema.Source) s
 		if err != nil || action == plan.NoOp || action == plan.Read {
 			continue
 		}
-		was := earlier[cmp.Or(d.formerly[addr], addr)]
-		// Of what a failed plan did not reach, the findings must tell.
-		unreached := was == nil && without.Failure != nil
-		if why := d.objectionTo(addr, change, was, unreached, schemas(addr.Type)); why != "" {
+		baseline := earlierChange{change: earlier[cmp.Or(d.formerly[addr], addr)]}
+		baseline.unreached = baseline.change == nil && without.Failure != nil
+		if why := d.objectionTo(addr, change, baseline, schemas(addr.Type)); why != "" {
 			return "the plan would then " + why
 		}
 	}
 	return ""
 }
 
-func (d *Decision) objectionTo(addr model.Address, change, was *tfjson.ResourceChange, unreached bool, block *schema.Block) string {
+// earlierChange is what the plan without any edits does to an address.
+type earlierChange struct {
+	change *tfjson.ResourceChange
+	// unreached says that the plan failed before it got there, so that only the findings can tell.
+	unreached bool
+}
+
+func (d *Decision) objectionTo(
+	addr model.Address, change *tfjson.ResourceChange, earlier earlierChange, block *schema.Block,
+) string {
+	was := earlier.change
+	unreached := earlier.unreached
 	action := plan.ActionOf(change)
 	open, isOpen := d.unsettled(addr)
 	_, isBound := d.Binding[addr]

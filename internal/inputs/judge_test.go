@@ -47,12 +47,18 @@ func TestObjection(t *testing.T) {
 			trialOf(update("edited", "display_name", "old")), trialOf(update("edited", "display_name", "old")),
 			"change display_name of oci_core_vcn.edited",
 		},
-		"the user's own edit stays": {trialOf(update("other", "dns_label", "a")), trialOf(update("other", "dns_label", "a")), ""},
-		"also at a new address":     {trialOf(update("moved", "dns_label", "a")), trialOf(update("old", "dns_label", "a")), ""},
+		"the user's own edit stays": {
+			trialOf(update("other", "dns_label", "a")), trialOf(update("other", "dns_label", "a")), "",
+		},
+		"also at a new address": {
+			trialOf(update("moved", "dns_label", "a")), trialOf(update("old", "dns_label", "a")), "",
+		},
 		"the user's edit is changed": {
 			trialOf(update("other", "dns_label", "b")), trialOf(update("other", "dns_label", "a")), "change dns_label",
 		},
-		"another object changes":  {trialOf(update("other", "dns_label", "a")), trialOf(), "change dns_label of oci_core_vcn.other"},
+		"another object changes": {
+			trialOf(update("other", "dns_label", "a")), trialOf(), "change dns_label of oci_core_vcn.other",
+		},
 		"another object goes":     {trialOf(action("other", tfjson.ActionDelete)), trialOf(), "oci_core_vcn.other"},
 		"a binding is not found":  {trialOf(create), trialOf(create), "create oci_core_vcn.bound"},
 		"a binding has its edits": {trialOf(update("bound", "dns_label", "a")), trialOf(create), ""},

@@ -11,17 +11,17 @@ import (
 
 // Code that looks an object up by its name breaks when the console renames that, so each lookup must follow.
 
-// rename is a change of name that a sync takes.
+// rename is a change of an object's name that a sync takes into the code.
 type rename struct {
 	addr                    model.Address
 	attribute, id, from, to string
 }
 
-func (d *deciding) renames(goals []origin.Goal) (renames []rename) {
+func (d *decider) renames(goals []origin.Goal) (renames []rename) {
 	for _, r := range d.resources {
 		for _, attribute := range []string{"display_name", "name"} {
 			isGoal := func(g origin.Goal) bool { return g.Address == r.addr && g.Want[attribute] == r.after[attribute] }
-			if r.member != nil && touches(r.taken, model.Path{attribute}) && slices.ContainsFunc(goals, isGoal) {
+			if r.stateResource != nil && touches(r.taken, model.Path{attribute}) && slices.ContainsFunc(goals, isGoal) {
 				renames = append(renames, rename{
 					addr:      r.addr,
 					attribute: attribute,
@@ -46,7 +46,7 @@ func (n rename) wasFoundIn(result model.Object) (found bool) {
 }
 
 // addLookups gives a goal to each data source that asks for an old name. It returns whose name that is.
-func (d *deciding) addLookups(task *origin.Task) map[model.Address]model.Address {
+func (d *decider) addLookups(task *origin.Task) map[model.Address]model.Address {
 	owners := map[model.Address]model.Address{}
 	renames := d.renames(task.Goals)
 	for _, addr := range model.SortedAddresses(d.data) {
@@ -86,7 +86,7 @@ func (n rename) rewrite(site eval.Site, goal *origin.Goal) (asks bool) {
 }
 
 // creditLookups counts the edits of each lookup as those of the renamed resource, so that a plan judges them together.
-func (d *deciding) creditLookups(owners map[model.Address]model.Address) {
+func (d *decider) creditLookups(owners map[model.Address]model.Address) {
 	for lookup, owner := range owners {
 		outcome := d.followed.Outcomes[owner]
 		outcome.Locations = append(outcome.Locations, d.followed.Outcomes[lookup].Locations...)

@@ -16,19 +16,20 @@ import (
 func (c *Comparison) merge(r *resource) {
 	ours := r.code
 	if ours == nil {
-		// Code that is out of sight is taken to say what state does.
+		// Code that could not be evaluated is taken to say what state does.
 		ours = &model.Resource{Address: r.addr, Config: r.before}
 	}
 	base := r.before
 	opts := merge.Options{Prefer: c.prefer}
 	switch {
-	case r.member == nil:
+	case r.stateResource == nil:
 		base = r.after
-	case r.base != nil && r.vouchedFor == "":
+	case r.base != nil && r.cleanFingerprint == "":
 		if agreed := c.agreed(r); !r.block.AsField().Equal(agreed, r.before) {
 			// State has moved since the last sync, by an apply or by a refresh.
 			base = merge.Applied(r.block, agreed, r.before, ours, nil)
-			opts.Stored = map[model.Address]merge.Stored{r.addr: {Config: r.before, Disputed: r.base.Fingerprint == project.Disputed}}
+			disputed := r.base.Fingerprint == project.Disputed
+			opts.Stored = map[model.Address]merge.Stored{r.addr: {Config: r.before, Disputed: disputed}}
 			r.before = base
 		}
 	}
@@ -36,7 +37,7 @@ func (c *Comparison) merge(r *resource) {
 	r.merged = m.Resource.Config
 	r.pending = m.Pending
 	r.conflicts = m.Conflicts
-	r.taken = c.meant(r, m.Taken)
+	r.taken = c.withoutSideEffects(r, m.Taken)
 }
 
 // agreed is what the lock file has of a resource. It holds no secret, so for those it goes by state.
@@ -55,8 +56,9 @@ func (c *Comparison) agreed(r *resource) model.Object {
 	return agreed
 }
 
-// meant drops the changes that only follow from others: of what the code omits, just that counts which an export would write.
-func (c *Comparison) meant(r *resource, taken []merge.Attribute) []merge.Attribute {
+// withoutSideEffects drops the changes that only follow from others. Where the code omits a value, a change
+// counts only if an export would write that value.
+func (c *Comparison) withoutSideEffects(r *resource, taken []merge.Attribute) []merge.Attribute {
 	if len(taken) == 0 {
 		return nil
 	}
@@ -69,7 +71,7 @@ func (c *Comparison) meant(r *resource, taken []merge.Attribute) []merge.Attribu
 	after, _ := exported(r.after).(model.Object)
 	settings := merge.Diff(r.block, before, after)
 	return slices.DeleteFunc(taken, func(a merge.Attribute) bool {
-		if c.isBorrowed(r.addr) && !c.Beside.hands(r.addr, a.Path) {
+		if c.isLeftToResync(r.addr) && !c.Beside.handsOn(r.addr, a.Path) {
 			return true
 		}
 		if r.code != nil && a.Path.Get(r.code.Config) != nil {

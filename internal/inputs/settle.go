@@ -15,33 +15,35 @@ import (
 // This file says, for each resource, what the user is told.
 
 const (
-	noteOrphan     = "it is in the state but not in this code, so the next apply destroys it"
-	noteReleased   = "a removed block gives it up, and the next apply takes it out of the state"
-	noteTainted    = "it is tainted, so the next apply replaces it"
-	noteDeposed    = "a replacement has left a deposed object, which the next apply destroys"
-	noteKept       = "kept by --keep-deleted, so the next apply creates it"
-	noteOutOfSight = "its code could not be evaluated, so make the change there by hand"
-	noteLeftToOCI  = "the code leaves that to OCI, so only the state follows"
-	noteLasting    = "rejected, but no input can say what it was before: undo it in the console"
-	noteNoBase     = "if this is no edit of yours, `tfsync explain --patch FILE` has the code follow the cloud"
+	noteOrphan       = "it is in the state but not in this code, so the next apply destroys it"
+	noteReleased     = "a removed block gives it up, and the next apply takes it out of the state"
+	noteTainted      = "it is tainted, so the next apply replaces it"
+	noteDeposed      = "a replacement has left a deposed object, which the next apply destroys"
+	noteKept         = "kept by --keep-deleted, so the next apply creates it"
+	noteUnevaluated  = "its code could not be evaluated, so make the change there by hand"
+	noteLeftToOCI    = "the code leaves that to OCI, so only the state follows"
+	noteIrreversible = "rejected, but no input can say what it was before: undo it in the console"
+	noteNoBase       = "if this is no edit of yours, `tfsync explain --patch FILE` has the code follow the cloud"
 )
 
-func (d *deciding) placeOf(addr model.Address) model.Address {
+func (d *decider) placeOf(addr model.Address) model.Address {
 	return cmp.Or(d.followed.Moves[addr], addr)
 }
 
-func (d *deciding) outcomeOf(addr model.Address) origin.Outcome {
+func (d *decider) outcomeOf(addr model.Address) origin.Outcome {
 	return *cmp.Or(d.followed.Outcomes[addr], &origin.Outcome{})
 }
 
-// tell adds a finding about a resource.
-func (d *deciding) tell(r *resource, kind merge.Kind, standing merge.Standing, note string, attrs []merge.Attribute) *merge.Change {
+// report adds a finding about a resource.
+func (d *decider) report(
+	r *resource, kind merge.Kind, standing merge.Standing, note string, attrs []merge.Attribute,
+) *merge.Change {
 	finding := merge.Change{Kind: kind, Standing: standing, Address: r.addr, Type: r.addr.Type, Note: note}
-	marked := func(at model.Path) bool { return slices.ContainsFunc(r.marks(), at.HasPrefix) }
+	marked := func(at model.Path) bool { return slices.ContainsFunc(r.sensitivePaths(), at.HasPrefix) }
 	for _, a := range attrs {
 		finding.Attributes = append(finding.Attributes, a.Masked(marked))
 	}
-	if r.member != nil {
+	if r.stateResource != nil {
 		finding.ID = r.object.ID
 	}
 	if l := r.found.Live; l != nil {
@@ -54,27 +56,27 @@ func (d *deciding) tell(r *resource, kind merge.Kind, standing merge.Standing, n
 	return &change.Findings[len(change.Findings)-1]
 }
 
-// settle takes why the resource's binding is withheld, if it is.
-func (d *deciding) settle(r *resource, withheld string) {
+// settle adds the findings and the edits of state for a resource. Withheld says why it must not be bound, or is "".
+func (d *decider) settle(r *resource, withheld string) {
 	doubt := r.found.Doubt
 	switch {
 	case r.found.Live != nil:
 		d.settleBinding(r, withheld)
 	case r.found.Deposed != "":
-		d.tell(r, merge.Conflict, merge.Unsettled, r.found.Deposed, nil)
+		d.report(r, merge.Conflict, merge.Unsettled, r.found.Deposed, nil)
 	case doubt != nil && doubt.Unseen:
-		d.tell(r, merge.Unknown, merge.Unsettled, doubt.Reason, nil).Candidates = doubt.Candidates
+		d.report(r, merge.Unknown, merge.Unsettled, doubt.Reason, nil).Candidates = doubt.Candidates
 	case doubt != nil:
-		finding := d.tell(r, merge.Ambiguous, merge.Unsettled, doubt.Reason, nil)
+		finding := d.report(r, merge.Ambiguous, merge.Unsettled, doubt.Reason, nil)
 		finding.Candidates = doubt.Candidates
 		finding.OldID = finding.ID
 		finding.ID = ""
-	case r.member == nil:
-		d.tell(r, merge.Pending, merge.Unsettled, merge.NoteAdded, nil)
+	case r.stateResource == nil:
+		d.report(r, merge.Pending, merge.Unsettled, merge.NoteAdded, nil)
 	case r.isGone():
 		d.settleDeleted(r)
 	case r.cloud == nil:
-		d.tell(r, merge.Unknown, merge.Unsettled, r.seen.Why, nil)
+		d.report(r, merge.Unknown, merge.Unsettled, r.seen.Why, nil)
 	case r.site == nil && !r.unsure:
 		d.settleOrphan(r)
 	default:
@@ -82,32 +84,32 @@ func (d *deciding) settle(r *resource, withheld string) {
 	}
 }
 
-func (d *deciding) settleOrphan(r *resource) {
+func (d *decider) settleOrphan(r *resource) {
 	note := noteOrphan
-	if plan.ActionOf(d.heard[r.addr]) == plan.Forget {
+	if plan.ActionOf(d.planned[r.addr]) == plan.Forget {
 		note = noteReleased
 	}
-	d.tell(r, merge.Pending, merge.Unsettled, note, nil)
+	d.report(r, merge.Pending, merge.Unsettled, note, nil)
 }
 
-func (d *deciding) settleDeleted(r *resource) {
+func (d *decider) settleDeleted(r *resource) {
 	outcome := d.outcomeOf(r.addr)
 	switch verdict := d.verdict(r.addr); {
 	case verdict == choose.Skip:
-		d.tell(r, merge.Deleted, merge.Unsettled, choose.NoteSkipped, nil)
+		d.report(r, merge.Deleted, merge.Unsettled, choose.NoteSkipped, nil)
 	case verdict == choose.Reject && r.site != nil:
-		d.tell(r, merge.Pending, merge.Unsettled, choose.NoteRestored, nil)
+		d.report(r, merge.Pending, merge.Unsettled, choose.NoteRestored, nil)
 		d.vacate(r)
 	case r.site != nil && d.KeepDeleted:
-		d.tell(r, merge.Deleted, merge.Unsettled, noteKept, nil)
+		d.report(r, merge.Deleted, merge.Unsettled, noteKept, nil)
 	case r.unsure && r.code == nil && !d.isOffer():
-		d.tell(r, merge.Deleted, merge.Unsettled, noteOutOfSight, nil)
+		d.report(r, merge.Deleted, merge.Unsettled, noteUnevaluated, nil)
 	case d.Refused[r.addr] != "":
-		d.tell(r, merge.Deleted, merge.Unsettled, notWritten(d.Refused[r.addr]), nil)
+		d.report(r, merge.Deleted, merge.Unsettled, notWritten(d.Refused[r.addr]), nil)
 	case len(outcome.Obstacles) > 0:
-		d.tell(r, merge.Deleted, merge.Unsettled, notWritten(outcome.Obstacles[0].String()), nil)
+		d.report(r, merge.Deleted, merge.Unsettled, notWritten(outcome.Obstacles[0].String()), nil)
 	default:
-		d.tell(r, merge.Deleted, merge.Settled, joinNotes(r.seen.Why, writtenTo(outcome)), nil)
+		d.report(r, merge.Deleted, merge.Settled, joinNotes(r.seen.Why, writtenTo(outcome)), nil)
 		d.noteEdits(r.addr, outcome)
 		d.vacate(r)
 	}
@@ -141,19 +143,20 @@ func joinNotes(notes ...string) string {
 	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
 }
 
-func (d *deciding) noteEdits(addr model.Address, outcome origin.Outcome) {
+func (d *decider) noteEdits(addr model.Address, outcome origin.Outcome) {
 	if len(outcome.Locations) > 0 {
 		d.Edited = append(d.Edited, addr)
 	}
 }
 
-func (d *deciding) settlePresent(r *resource) {
+func (d *decider) settlePresent(r *resource) {
 	agreed := len(r.conflicts) == 0
-	pending, note := r.pending, ""
+	pending := r.pending
+	note := ""
 	switch verdict := d.verdict(r.addr); {
 	case len(r.taken) == 0:
 	case verdict == choose.Skip:
-		d.tell(r, merge.Changed, merge.Unsettled, choose.NoteSkipped, r.taken)
+		d.report(r, merge.Changed, merge.Unsettled, choose.NoteSkipped, r.taken)
 		agreed = false
 	case verdict == choose.Reject:
 		undone, whole := d.reject(r)
@@ -171,22 +174,26 @@ func (d *deciding) settlePresent(r *resource) {
 		note = noteNoBase
 	}
 	if len(pending) > 0 || r.entry.Tainted {
-		d.tell(r, merge.Pending, merge.Unsettled, note, pending)
+		d.report(r, merge.Pending, merge.Unsettled, note, pending)
 	}
 	if len(r.conflicts) > 0 {
-		d.tell(r, merge.Conflict, merge.Unsettled, "", r.conflicts)
+		d.report(r, merge.Conflict, merge.Unsettled, "", r.conflicts)
 	}
 	d.noteEdits(r.addr, d.outcomeOf(r.addr))
-	d.store(r, agreed)
+	if agreed {
+		d.storeAgreed(r)
+	} else {
+		d.storeUnsettled(r)
+	}
 }
 
-// take tells of the cloud's changes by what became of each, and reports whether the code now agrees with all.
-func (d *deciding) take(r *resource, kind merge.Kind) (finding *merge.Change, whole bool) {
+// take reports the cloud's changes by what became of each, and whether the code now agrees with all.
+func (d *decider) take(r *resource, kind merge.Kind) (finding *merge.Change, whole bool) {
 	outcome := d.outcomeOf(r.addr)
 	if why := d.Refused[r.addr]; why != "" {
 		outcome.Obstacles = []origin.Obstacle{{Why: why}}
 	} else if r.code == nil && !d.isOffer() {
-		outcome.Obstacles = []origin.Obstacle{{Why: noteOutOfSight}}
+		outcome.Obstacles = []origin.Obstacle{{Why: noteUnevaluated}}
 	}
 	var taken, left []merge.Attribute
 	var notes, whyNot []string
@@ -205,19 +212,19 @@ func (d *deciding) take(r *resource, kind merge.Kind) (finding *merge.Change, wh
 		}
 	}
 	if len(left) > 0 {
-		d.tell(r, merge.Conflict, merge.Unsettled, notWritten(joinNotes(slices.Compact(whyNot)...)), left)
+		d.report(r, merge.Conflict, merge.Unsettled, notWritten(joinNotes(slices.Compact(whyNot)...)), left)
 	}
 	if len(taken) > 0 || kind != merge.Changed {
 		notes = append([]string{writtenTo(outcome), movedNote(r.addr, d.placeOf(r.addr))}, slices.Compact(notes)...)
-		finding = d.tell(r, kind, merge.Settled, joinNotes(notes...), taken)
+		finding = d.report(r, kind, merge.Settled, joinNotes(notes...), taken)
 	}
 	return finding, len(left) == 0
 }
 
-func (d *deciding) noteDeposed() {
+func (d *decider) noteDeposed() {
 	for _, entry := range d.State.Deposed() {
 		if d.covers(entry.Address) {
-			finding := d.tell(&resource{addr: entry.Address}, merge.Pending, merge.Unsettled, noteDeposed, nil)
+			finding := d.report(&resource{addr: entry.Address}, merge.Pending, merge.Unsettled, noteDeposed, nil)
 			finding.ID = model.Text(entry.Attributes, "id")
 		}
 	}

@@ -80,8 +80,8 @@ func withoutBlanks(block *schema.Block, config model.Object) model.Object {
 	return kept
 }
 
-// hidden returns some arguments with a model.Secret for each that is secret, or that state marks as sensitive.
-func hidden(block *schema.Block, values model.Object, marked []model.Path) model.Object {
+// withSecretsMasked puts a model.Secret for each argument that is secret, or that state marks as sensitive.
+func withSecretsMasked(block *schema.Block, values model.Object, marked []model.Path) model.Object {
 	masked, _ := model.Map(values, func(at model.Path, leaf any) any {
 		_, isText := leaf.(string)
 		if slices.ContainsFunc(marked, at.HasPrefix) || isText && secret.Judge(block, values, at) != secret.Public {
@@ -92,9 +92,9 @@ func hidden(block *schema.Block, values model.Object, marked []model.Path) model
 	return masked
 }
 
-// remembered is what the lock file records of a state entry.
-func remembered(block *schema.Block, entry state.Entry) model.Object {
-	return hidden(block, arguments(block, entry.Attributes, nil), entry.Sensitive)
+// lockValues is what the lock file records of a state entry.
+func lockValues(block *schema.Block, entry state.Entry) model.Object {
+	return withSecretsMasked(block, arguments(block, entry.Attributes, nil), entry.Sensitive)
 }
 
 // isOnlyForm reports whether a difference is between nothing and the zero that the provider stores for it.
@@ -113,14 +113,4 @@ func pathsOf(attributes []merge.Attribute) (paths []model.Path) {
 		paths = append(paths, a.Path)
 	}
 	return paths
-}
-
-// replacing names the paths of those of some edits that would replace an object.
-func replacing(block *schema.Block, resourceType string, edits []merge.Attribute) (names []string) {
-	for _, a := range merge.OnlyReplacing(block, resourceType, edits) {
-		if !slices.Contains(names, a.Path.String()) {
-			names = append(names, a.Path.String())
-		}
-	}
-	return names
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-// Lookup starts to read a data source, and returns what waits for the result. Code says what it
-// says only with those results, and which are needed shows only while it is evaluated.
+// Lookup starts to read a data source, and returns a function that waits for the result. Which
+// data sources the code needs shows only while it is evaluated.
 type Lookup func(live.Lookup) func() (provider.Instance, error)
 
 // world answers an evaluation of the code.
@@ -24,8 +24,8 @@ type world struct {
 	foreign map[model.Address]bool
 	// dataSchemas are those of the data sources that have been read, by "data." and the type.
 	dataSchemas map[string]*schema.Block
-	// hasty starts each read, and goes on with the result that state has of it.
-	hasty bool
+	// prefetching starts each read without waiting for it, and goes on with the result that state has.
+	prefetching bool
 }
 
 // newWorld has each object as state has it.
@@ -81,7 +81,7 @@ func (w *world) Object(site eval.Site) eval.Object {
 		return eval.Object{}
 	}
 	wait := w.Lookup(live.Lookup{Region: w.regionOf(site), Type: dataType, Config: config})
-	if w.hasty {
+	if w.prefetching {
 		return eval.Object{Attributes: stored.Attributes, Planned: true}
 	}
 	// After a failure all that it gives is unknown, and so is left to a plan, which says what is wrong.
@@ -109,7 +109,7 @@ func (x *Index) regionOf(site eval.Site) string {
 // each is needed. Where one needs another's result, it goes by the one that state has.
 func (x *Index) Prefetch() {
 	w := x.newWorld()
-	w.hasty = true
+	w.prefetching = true
 	eval.NewRun(x.Code, w).Root.Walk(func(in *eval.Scope) {
 		for name := range in.Resources {
 			if strings.HasPrefix(name, "data.oci_") {

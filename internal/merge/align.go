@@ -80,17 +80,20 @@ func (c comparer) align(f *schema.Field, at model.Path, a, b []any) pairing {
 
 // alignSame pairs the elements of two sets that mean the same.
 func (c comparer) alignSame(f *schema.Field, at model.Path, a, b []any) pairing {
-	pairs, free := newPairing(len(a)), map[string][]int{}
+	pairs := newPairing(len(a))
+	free := map[string][]int{}
 	for j, key := range elementKeys(f, b) {
 		free[key] = append(free[key], j)
 	}
 	for i, key := range elementKeys(f, a) {
 		if js := free[key]; len(js) > 0 {
-			pairs[i], free[key] = js[0], js[1:]
+			pairs[i] = js[0]
+			free[key] = js[1:]
 		}
 	}
 	// An element that omits more fits more, so the fullest choose first.
-	added, removed := pairs.added(len(b)), pairs.removed()
+	added := pairs.added(len(b))
+	removed := pairs.removed()
 	slices.SortStableFunc(added, func(x, y int) int { return len(leaves(b[y])) - len(leaves(b[x])) })
 	for _, j := range added {
 		if n := slices.IndexFunc(removed, func(i int) bool { return c.same(f.Elem, at.With(j), a[i], b[j]) }); n >= 0 {
@@ -132,7 +135,8 @@ func pairSimilar(pairs pairing, a, b []any) {
 	taken := map[int]bool{}
 	for _, o := range options {
 		if pairs[o.i] == unpaired && !taken[o.j] {
-			pairs[o.i], taken[o.j] = o.j, true
+			pairs[o.i] = o.j
+			taken[o.j] = true
 		}
 	}
 }
@@ -153,19 +157,24 @@ func leaves(v any) map[string]string {
 // rest by position.
 func (c comparer) alignOrdered(f *schema.Field, at model.Path, a, b []any) pairing {
 	pairs := newPairing(len(a))
-	i, j := 0, 0
+	i := 0
+	j := 0
+	// advance pairs by position up to these ends, and leaves the rest of the longer side unpaired.
 	advance := func(endA, endB int) {
-		for ; i < endA && j < endB; i, j = i+1, j+1 {
-			pairs[i] = j
+		for n := range min(endA-i, endB-j) {
+			pairs[i+n] = j + n
 		}
-		i, j = endA, endB
+		i = endA
+		j = endB
 	}
 	for _, run := range lcs.DiffLines(elementKeys(f, a), elementKeys(f, b)) {
 		advance(run.Start, run.ReplStart)
-		endA, endB := run.End, run.ReplEnd
+		endA := run.End
+		endB := run.ReplEnd
 		for endA > i && endB > j && !c.same(f.Step(j), at.With(j), a[i], b[j]) &&
 			c.same(f.Step(endB-1), at.With(endB-1), a[endA-1], b[endB-1]) {
-			endA, endB = endA-1, endB-1
+			endA--
+			endB--
 		}
 		advance(endA, endB)
 		advance(run.End, run.ReplEnd)

@@ -1,6 +1,5 @@
-// Package merge decides how differing views of an estate come to agree:
-// what differs, how two sides' edits merge, and which live object stands for a
-// resource that has lost its own. It does no I/O.
+// Package merge says what differs between two versions of a resource or an estate,
+// and merges the edits that two sides have made since a common base. It does no I/O.
 package merge
 
 import (
@@ -131,6 +130,15 @@ type Attribute struct {
 	Risky bool
 }
 
+// PathList names the paths of some attributes for a message, each once: "a and b".
+func PathList(attributes []Attribute) string {
+	var paths []string
+	for _, a := range attributes {
+		paths = append(paths, a.Path.String())
+	}
+	return strings.Join(distinctText(paths), " and ")
+}
+
 // MarshalJSON writes the path and any reference as they read in HCL.
 func (a Attribute) MarshalJSON() ([]byte, error) {
 	out := struct {
@@ -161,7 +169,9 @@ func (a Attribute) masked(secret func(at model.Path, leaf any) bool) Attribute {
 			return leaf
 		})
 	}
-	a.Old, a.New, a.Ours = mask(a.Old), mask(a.New), mask(a.Ours)
+	a.Old = mask(a.Old)
+	a.New = mask(a.New)
+	a.Ours = mask(a.Ours)
 	return a
 }
 

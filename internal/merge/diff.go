@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/secret"
 )
 
@@ -47,6 +48,7 @@ func masked(block *schema.Block, attrs []Attribute, versions ...model.Object) []
 	return attrs
 }
 
+// comparer finds differences. The zero value compares two objects exactly.
 type comparer struct {
 	// code is set where the second value is code, which may say less than the first.
 	code    bool
@@ -144,10 +146,11 @@ func elementPath(f *schema.Field, at model.Path, i int) model.Path {
 func all[T any](values ...any) ([]T, bool) {
 	out := make([]T, len(values))
 	for i, v := range values {
-		var ok bool
-		if out[i], ok = v.(T); !ok && v != nil {
+		typed, ok := v.(T)
+		if !ok && v != nil {
 			return nil, false
 		}
+		out[i] = typed
 	}
 	return out, true
 }
@@ -164,14 +167,7 @@ func names(objects ...model.Object) []string {
 // Replaces reports whether a change at a path replaces a resource, or a server's
 // boot volume. The block is the embedded one.
 func Replaces(block *schema.Block, resourceType string, at model.Path) bool {
-	// The provider decides these in code, so the schema does not say.
-	switch resourceType + "." + at.Pattern() {
-	case "oci_core_instance.metadata.ssh_authorized_keys", "oci_core_instance.metadata.user_data",
-		"oci_core_instance.source_details.source_id", "oci_core_instance.source_details.source_type",
-		"oci_containerengine_cluster.endpoint_config.subnet_id":
-		return true
-	}
-	return block.Any(at, func(f *schema.Field) bool { return f.ForceNew })
+	return quirks.Of(resourceType, at).Replaces || block.Any(at, func(f *schema.Field) bool { return f.ForceNew })
 }
 
 // OnlyReplacing keeps those of some edits that would replace an object.

@@ -1,9 +1,9 @@
 package merge
 
-// Difference is one that belongs to no one resource's values.
+// Difference is something that a plan or the folder would show, and that is not about one resource's values.
 type Difference struct {
 	Text string
-	// Settled says that a sync mends it.
+	// Settled says that a sync removes it.
 	Settled bool
 }
 

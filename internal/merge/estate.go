@@ -42,10 +42,12 @@ func MergeEstates(schemas schema.Source, base, theirs, ours *model.Estate, opts 
 			}
 		}
 	}
-	e.keepReferencesWhole()
+	e.avoidDanglingReferences()
 
-	merged, next := *ours, *theirs
-	merged.Resources, next.Resources = nil, nil
+	merged := *ours
+	merged.Resources = nil
+	next := *theirs
+	next.Resources = nil
 	merged.Regions = distinctText(slices.Concat(ours.Regions, theirs.Regions))
 	merged.HomeRegion = cmp.Or(ours.HomeRegion, theirs.HomeRegion)
 	out := MergedEstate{Estate: &merged, Base: &next}
@@ -70,8 +72,11 @@ func MergeEstates(schemas schema.Source, base, theirs, ours *model.Estate, opts 
 func takeValues(merged, base, theirs *model.Estate) {
 	taken := map[string]string{}
 	for name, v := range merged.Variables {
-		if their, ok := theirs.Variables[name]; ok && their.Value != v.Value && v.Value != "" && v.Value == base.Variables[name].Value {
-			merged.Variables[name], taken[name] = their, their.Value
+		their, declared := theirs.Variables[name]
+		unedited := v.Value != "" && v.Value == base.Variables[name].Value
+		if declared && unedited && their.Value != v.Value {
+			merged.Variables[name] = their
+			taken[name] = their.Value
 		}
 	}
 	for i := 0; i < len(merged.Resources) && len(taken) > 0; i++ {
@@ -110,13 +115,19 @@ func (e *estateMerger) change(addr model.Address, kind Kind, note string, attrs 
 }
 
 func (e *estateMerger) merge(addr model.Address) outcome {
-	base, theirs, ours := e.base[addr], e.theirs[addr], e.ours[addr]
+	base := e.base[addr]
+	theirs := e.theirs[addr]
+	ours := e.ours[addr]
 	switch {
 	case theirs != nil && ours != nil:
 		m := Merge(e.schemas(addr.Type), base, theirs, ours, e.opts)
 		changes := slices.Concat(
-			e.change(addr, Changed, "", m.Taken), e.change(addr, Pending, "", m.Pending), e.change(addr, Conflict, "", m.Conflicts))
-		return outcome{m.Resource, m.Base, slices.DeleteFunc(changes, func(c Change) bool { return len(c.Attributes) == 0 })}
+			e.change(addr, Changed, "", m.Taken),
+			e.change(addr, Pending, "", m.Pending),
+			e.change(addr, Conflict, "", m.Conflicts),
+		)
+		changes = slices.DeleteFunc(changes, func(c Change) bool { return len(c.Attributes) == 0 })
+		return outcome{m.Resource, m.Base, changes}
 	case base == nil && ours == nil:
 		return outcome{theirs, theirs, e.change(addr, New, "", nil)}
 	case base == nil:
@@ -148,8 +159,8 @@ func (e *estateMerger) undelete(addr model.Address, why string, edits []Attribut
 	return outcome{e.ours[addr], e.base[addr], e.change(addr, Conflict, why, edits)}
 }
 
-// keepReferencesWhole undoes the outcomes under which a reference would dangle.
-func (e *estateMerger) keepReferencesWhole() {
+// avoidDanglingReferences undoes the outcomes under which a reference would dangle.
+func (e *estateMerger) avoidDanglingReferences() {
 	for settled := false; !settled; {
 		settled = true
 		for _, addr := range model.SortedAddresses(e.outcomes) {
@@ -158,7 +169,7 @@ func (e *estateMerger) keepReferencesWhole() {
 				continue
 			}
 			for _, to := range r.References() {
-				if o, known := e.outcomes[to]; known && o.resource == nil && e.mend(addr, to) {
+				if o, known := e.outcomes[to]; known && o.resource == nil && e.resolveDangling(addr, to) {
 					settled = false
 					break
 				}
@@ -167,9 +178,9 @@ func (e *estateMerger) keepReferencesWhole() {
 	}
 }
 
-// mend deals with a reference to a resource that the merge left out. It reports
+// resolveDangling deals with a reference to a resource that the merge left out. It reports
 // false if ours was broken that way already.
-func (e *estateMerger) mend(from, to model.Address) bool {
+func (e *estateMerger) resolveDangling(from, to model.Address) bool {
 	ours := e.ours[from]
 	switch {
 	case e.ours[to] != nil:
@@ -177,7 +188,8 @@ func (e *estateMerger) mend(from, to model.Address) bool {
 	case ours != nil && slices.Contains(ours.References(), to):
 		return false
 	case e.opts.Prefer == Theirs:
-		e.outcomes[to] = outcome{e.theirs[to], e.theirs[to], e.change(to, Changed, "put back, because "+from.String()+" refers to it", nil)}
+		note := "put back, because " + from.String() + " refers to it"
+		e.outcomes[to] = outcome{e.theirs[to], e.theirs[to], e.change(to, Changed, note, nil)}
 	default:
 		note := "on the other side it refers to " + to.String() + ", which is not here"
 		e.outcomes[from] = outcome{ours, e.base[from], e.change(from, Conflict, note, nil)}
@@ -189,7 +201,8 @@ func (e *estateMerger) mend(from, to model.Address) bool {
 // each. Those of the first source that none of its resources used are the
 // user's own, and stay.
 func variables(e *model.Estate, sources ...*model.Estate) map[string]model.Variable {
-	used, wasUsed := inputs(e), inputs(sources[0])
+	used := inputs(e)
+	wasUsed := inputs(sources[0])
 	out := map[string]model.Variable{}
 	for i, source := range slices.Backward(sources) {
 		for name, v := range source.Variables {

@@ -54,14 +54,16 @@ func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options
 		base = &model.Resource{}
 	}
 	kept, added := mergeIgnores(base.Ignore, theirs.Ignore, ours.Ignore)
-	m := newMerger(opts, overlooked(kept))
+	m := newMerger(opts, hidingDrift(kept))
 	if stored, ok := opts.Stored[ours.Address]; ok {
 		m.stored = m.exact.editsIn(fieldOf(block), base.Config, stored)
 	}
 	config, agreed := m.value(fieldOf(block), nil, base.Config, theirs.Config, ours.Config)
 
-	resource, next := *ours, *theirs
-	resource.ID, resource.Ignore = cmp.Or(theirs.ID, ours.ID), slices.Concat(kept, added)
+	resource := *ours
+	next := *theirs
+	resource.ID = cmp.Or(theirs.ID, ours.ID)
+	resource.Ignore = slices.Concat(kept, added)
 	resource.Guards = ours.Guards.Gained(base.Guards, theirs.Guards)
 	resource.Config, _ = config.(model.Object)
 	next.Config, _ = agreed.(model.Object)
@@ -75,21 +77,21 @@ func Merge(block *schema.Block, base, theirs, ours *model.Resource, opts Options
 	mask := func(attrs []Attribute) []Attribute {
 		return masked(block, attrs, base.Config, theirs.Config, ours.Config)
 	}
-	taken := slices.DeleteFunc(m.taken, func(a Attribute) bool { return isRewording(theirs, added, a) })
+	taken := slices.DeleteFunc(m.taken, func(a Attribute) bool { return onlyAffectsCreation(theirs, added, a) })
 	return Merged{&resource, &next, mask(taken), mask(pending), mask(m.conflicts)}
 }
 
-// isRewording reports whether an edit changes only how the code would create the
+// onlyAffectsCreation reports whether an edit changes only how the code would create the
 // object. The code takes it, and it is no difference from what exists.
-func isRewording(theirs *model.Resource, added []model.Ignore, a Attribute) bool {
+func onlyAffectsCreation(theirs *model.Resource, added []model.Ignore, a Attribute) bool {
 	forCreation := func(entry model.Ignore) bool { return entry.IsForCreation() && a.Path.HasPrefix(entry.Path) }
 	givenUp := func(entry model.Ignore) bool { return entry.IsSetByOthers() && a.Path.HasPrefix(entry.Path) }
 	return slices.ContainsFunc(theirs.Ignore, forCreation) || a.New == nil && slices.ContainsFunc(added, givenUp)
 }
 
-// overlooked returns the entries of ignore_changes under which a change is no
+// hidingDrift returns the entries of ignore_changes under which a change is no
 // difference. The others only keep the plan empty, and must hide no drift.
-func overlooked(ignore []model.Ignore) []model.Ignore {
+func hidingDrift(ignore []model.Ignore) []model.Ignore {
 	return slices.DeleteFunc(slices.Clone(ignore), func(entry model.Ignore) bool {
 		return !entry.IsUsers() && !entry.IsSetByOthers()
 	})
@@ -128,7 +130,7 @@ type merger struct {
 	prefer Side
 	// exact compares base with theirs, and local either of them with ours.
 	exact, local comparer
-	// observe takes nothing from theirs, so the base moves only where ours has moved with it.
+	// observe is set by Applied. It takes nothing from theirs, so the base moves only where ours has moved with it.
 	observe bool
 	stored  storedEdits
 
@@ -160,9 +162,9 @@ func (m *merger) value(f *schema.Field, at model.Path, base, theirs, ours any) (
 			return nil, theirs
 		case f == nil || !f.Computed:
 			// To leave such an argument out is to say that it is empty.
-			return m.overrule(edits, Attribute{Path: at, Old: base, New: theirs}, emptied(f, theirs, ours))
+			return m.overrule(edits, Attribute{Path: at, Old: base, New: theirs}, asRemoval(f, theirs, ours))
 		}
-		return m.take(edits, Attribute{Path: at, Old: base, New: theirs}, emptied(f, theirs, ours))
+		return m.take(edits, Attribute{Path: at, Old: base, New: theirs}, asRemoval(f, theirs, ours))
 	}
 	if objects, ok := all[model.Object](base, theirs, ours); ok {
 		merged, agreed = m.object(f, at, objects[0], objects[1], objects[2])
@@ -177,12 +179,12 @@ func (m *merger) value(f *schema.Field, at model.Path, base, theirs, ours any) (
 	if f.Equal(agreed, theirs) {
 		agreed = theirs
 	}
-	return emptied(f, merged, ours), agreed
+	return asRemoval(f, merged, ours), agreed
 }
 
-// emptied gives an empty value the form that plans its removal: nothing at all,
+// asRemoval gives an empty value the form that plans its removal: nothing at all,
 // or {} or [] where the provider would take an omission to mean "leave it".
-func emptied(f *schema.Field, v, ours any) any {
+func asRemoval(f *schema.Field, v, ours any) any {
 	switch {
 	case f == nil || !f.Optional || !model.IsEmpty(v):
 		return v
@@ -199,7 +201,8 @@ func emptied(f *schema.Field, v, ours any) any {
 }
 
 func (m *merger) object(f *schema.Field, at model.Path, base, theirs, ours model.Object) (merged, agreed any) {
-	out, next := model.Object{}, model.Object{}
+	out := model.Object{}
+	next := model.Object{}
 	for _, name := range names(base, theirs, ours) {
 		merge := m.value
 		if f.Is(schema.Map) && (base[name] == nil || theirs[name] == nil || ours[name] == nil) {
@@ -270,9 +273,9 @@ func (m *merger) take(edits []Attribute, a Attribute, merged any) (any, any) {
 	return merged, a.New
 }
 
-// overrule is take for a value that ours sets. If state has their edit, that came
-// from a refresh, or from an apply of code which was then taken back. Only the
-// user knows which.
+// overrule is take for a value that ours sets. If state has their edit, that came from a
+// refresh, or from an apply of code which was then taken back. Only the user knows
+// which, so it is a conflict.
 func (m *merger) overrule(edits []Attribute, a Attribute, merged any) (any, any) {
 	if m.prefer != Theirs && slices.ContainsFunc(edits, m.stored.has) {
 		a.TakenBack = true

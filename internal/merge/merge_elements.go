@@ -10,18 +10,22 @@ import (
 
 // set merges by element. Ours keeps its order, and their additions follow.
 func (m *merger) set(f *schema.Field, at model.Path, base, theirs, ours []any) (merged, agreed any) {
-	inTheirs, inOurs := m.exact.align(f, at, base, theirs), m.local.align(f, at, base, ours)
-	theirNew, ourNew := inTheirs.added(len(theirs)), inOurs.added(len(ours))
-	out, next := slices.Clone(ours), []any{}
-	merge := func(b, t any, j int) {
-		var v, a any
+	inTheirs := m.exact.align(f, at, base, theirs)
+	inOurs := m.local.align(f, at, base, ours)
+	theirNew := inTheirs.added(len(theirs))
+	ourNew := inOurs.added(len(ours))
+	out := slices.Clone(ours)
+	next := []any{}
+	// merge takes an element's versions in base and theirs, either of which may be nil, and its index in ours.
+	merge := func(old, their any, j int) {
+		var kept, agreed any
 		if j == unpaired {
-			v, a = m.whole(f.Elem, at, b, t, nil)
-			out = append(out, v)
+			kept, agreed = m.whole(f.Elem, at, old, their, nil)
+			out = append(out, kept)
 		} else {
-			out[j], a = m.element(f, at, j, b, t, ours[j])
+			out[j], agreed = m.element(f, at, j, old, their, ours[j])
 		}
-		next = append(next, a)
+		next = append(next, agreed)
 	}
 	for i, b := range base {
 		merge(b, pick(theirs, inTheirs[i]), inOurs[i])
@@ -42,7 +46,8 @@ func (m *merger) set(f *schema.Field, at model.Path, base, theirs, ours []any) (
 
 // element merges the element that ours has at index j.
 func (m *merger) element(f *schema.Field, list model.Path, j int, base, theirs, ours any) (merged, agreed any) {
-	elem, at := f.Step(j), list.With(j)
+	elem := f.Step(j)
+	at := list.With(j)
 	if base == nil || theirs == nil {
 		return m.whole(elem, elementPath(f, list, j), base, theirs, ours)
 	}
@@ -60,8 +65,10 @@ func (m *merger) list(f *schema.Field, at model.Path, base, theirs, ours []any) 
 	if len(base) == 0 && len(theirs) == 1 && len(ours) == 1 && f != nil && f.MaxItems == 1 && f.IsBlock {
 		base = []any{model.Object{}}
 	}
-	inTheirs, inOurs := m.exact.align(f, at, base, theirs), m.local.align(f, at, base, ours)
-	theirNew, ourNew := insertions(inTheirs, len(theirs)), insertions(inOurs, len(ours))
+	inTheirs := m.exact.align(f, at, base, theirs)
+	inOurs := m.local.align(f, at, base, ours)
+	theirNew := insertions(inTheirs, len(theirs))
+	ourNew := insertions(inOurs, len(ours))
 	if m.clash(f, at, theirs, ours, theirNew, ourNew) {
 		if m.local.same(f, at, theirs, ours) {
 			return ours, theirs
@@ -69,14 +76,16 @@ func (m *merger) list(f *schema.Field, at model.Path, base, theirs, ours []any) 
 		return m.bothChanged(m.exact.diff(f, at, base, theirs), Attribute{Path: at, Old: base, New: theirs, Ours: ours})
 	}
 	var out, next []any
-	merge := func(b any, i, j int) {
-		var v, a any
+	// merge takes an element's version in base, which may be nil, and its indexes in theirs and ours.
+	merge := func(old any, i, j int) {
+		var kept, agreed any
 		if j == unpaired {
-			v, a = m.whole(f.Step(0), at.With(max(i, len(present(out)))), b, pick(theirs, i), nil)
+			kept, agreed = m.whole(f.Step(0), at.With(max(i, len(present(out)))), old, pick(theirs, i), nil)
 		} else {
-			v, a = m.element(f, at, j, b, pick(theirs, i), ours[j])
+			kept, agreed = m.element(f, at, j, old, pick(theirs, i), ours[j])
 		}
-		out, next = append(out, v), append(next, a)
+		out = append(out, kept)
+		next = append(next, agreed)
 	}
 	for gap := range len(base) + 1 {
 		for n := range max(len(theirNew[gap]), len(ourNew[gap])) {
@@ -92,7 +101,8 @@ func (m *merger) list(f *schema.Field, at model.Path, base, theirs, ours []any) 
 // insertions returns, for each gap in the first list, the indexes of what the
 // second list, of length n, has put there.
 func insertions(pairs pairing, n int) [][]int {
-	gaps, gap := make([][]int, len(pairs)+1), 0
+	gaps := make([][]int, len(pairs)+1)
+	gap := 0
 	for j, i := range pairs.inverse(n) {
 		if i == unpaired {
 			gaps[gap] = append(gaps[gap], j)
@@ -103,6 +113,7 @@ func insertions(pairs pairing, n int) [][]int {
 	return gaps
 }
 
+// clash reports whether the sides inserted different elements at one place, or the same element at two.
 func (m *merger) clash(f *schema.Field, at model.Path, theirs, ours []any, theirNew, ourNew [][]int) bool {
 	gapOf := map[string]int{}
 	for gap, added := range theirNew {

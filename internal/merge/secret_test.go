@@ -7,9 +7,13 @@ import (
 )
 
 func TestOnlyTheUsersIgnoreHidesAChange(t *testing.T) {
-	for reason, shown := range map[string]int{"": 0, "autoscaling owns it": 0, "the provider cannot read it back": 1, "a secret": 1} {
+	for reason, shown := range map[string]int{
+		"": 0, "autoscaling owns it": 0, "the provider cannot read it back": 1, "a secret": 1,
+	} {
 		resource := func(note string) *model.Resource {
-			return &model.Resource{Config: model.Object{"note": note}, Ignore: []model.Ignore{{Path: model.P("note"), Reason: reason}}}
+			return &model.Resource{
+				Config: model.Object{"note": note}, Ignore: []model.Ignore{{Path: model.P("note"), Reason: reason}},
+			}
 		}
 		if m := Merge(testSchema(), resource("a"), resource("b"), resource("a"), Options{}); len(m.Taken) != shown {
 			t.Errorf("%q: their change gives %v", reason, m.Taken)
@@ -21,7 +25,8 @@ func TestOnlyTheUsersIgnoreHidesAChange(t *testing.T) {
 }
 
 func TestDiffMasksAValueThatItsNeighbourNames(t *testing.T) {
-	diffs := Diff(nil, object(t, `'args': ['--password', 'old', '--port', '1']`), object(t, `'args': ['--password', 'new', '--port', '2']`))
+	diffs := Diff(nil, object(t, `'args': ['--password', 'old', '--port', '1']`),
+		object(t, `'args': ['--password', 'new', '--port', '2']`))
 	if len(diffs) != 2 || !model.IsSecret(diffs[0].Old) || !model.IsSecret(diffs[0].New) || diffs[1].New != "2" {
 		t.Errorf("got %#v", diffs)
 	}

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tfsync/tfsync/internal/model"
@@ -20,19 +21,23 @@ func TestStateTellsAnApplyFromAConsoleChange(t *testing.T) {
 			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'a'", conflicts: "name",
 		},
 		"the same, settled for the cloud": {
-			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'a'", prefer: Theirs, taken: "name",
+			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'a'",
+			prefer: Theirs, taken: "name",
 		},
 		"the same, settled for the code": {
-			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'a'", prefer: Ours, pending: "name",
+			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'a'",
+			prefer: Ours, pending: "name",
 		},
 		"edit, apply and edit again": {
 			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'c'", pending: "name",
 		},
 		"edit, apply and edit again is nothing for --prefer to settle": {
-			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'c'", prefer: Theirs, pending: "name",
+			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'c'",
+			prefer: Theirs, pending: "name",
 		},
 		"a conflict that was reported, and then refreshed": {
-			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'c'", disputed: true, conflicts: "name",
+			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'b'", code: "'name':'c'",
+			disputed: true, conflicts: "name",
 		},
 		"a console change on top of the applied edit": {
 			base: "'name':'a'", state: "'name':'b'", cloud: "'name':'d'", code: "'name':'c'", conflicts: "name",
@@ -62,10 +67,13 @@ func TestStateTellsAnApplyFromAConsoleChange(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			resource := func(text string) *model.Resource { return &model.Resource{Config: object(t, text)} }
-			opts := Options{Prefer: c.prefer, Stored: map[model.Address]Stored{{}: {Config: object(t, c.state), Disputed: c.disputed}}}
+			opts := Options{
+				Prefer: c.prefer,
+				Stored: map[model.Address]Stored{{}: {Config: object(t, c.state), Disputed: c.disputed}},
+			}
 			m := Merge(testSchema(), resource(c.base), resource(c.cloud), resource(c.code), opts)
-			got := [3]string{paths(m.Taken), paths(m.Pending), paths(m.Conflicts)}
-			if want := [3]string{c.taken, c.pending, c.conflicts}; got != want {
+			got := []string{paths(m.Taken), paths(m.Pending), paths(m.Conflicts)}
+			if want := []string{c.taken, c.pending, c.conflicts}; !slices.Equal(got, want) {
 				t.Errorf("taken, pending and conflicts are %q, want %q", got, want)
 			}
 		})

@@ -125,11 +125,13 @@ func neverRead(f *schema.Field, at model.Path, config, now, before any) (paths [
 // stateOnlyArguments lists the arguments of a resource's code that state has and the provider
 // never reads. They are not pending, and a fresh state entry must keep them.
 func (p *proposal) stateOnlyArguments(addr model.Address) []model.Path {
-	m, cloud := p.byAddress[addr], p.cloud[addr]
+	m := p.byAddress[addr]
+	cloud := p.cloud[addr]
 	if m == nil || m.code == nil || m.stateID == "" || cloud == nil {
 		return nil
 	}
-	block, stored := p.Schemas(addr.Type), p.attributes(addr)
+	block := p.Schemas(addr.Type)
+	stored := p.attributes(addr)
 	paths := neverRead(block.AsField(), nil, m.code.Config, cloud.Config, p.base[addr].Config)
 	return slices.DeleteFunc(paths, func(at model.Path) bool {
 		only := &model.Resource{Config: at.Set(nil, at.Get(m.code.Config)), Ignore: m.code.Ignore}

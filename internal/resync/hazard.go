@@ -3,7 +3,6 @@ package resync
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/merge"
@@ -55,24 +54,16 @@ func (p *proposal) hazardOf(m *managedResource, code *model.Resource) hazard {
 		return hazard{why: "its object is " + p.Holders.Why(l.Object)}
 	}
 	if edits := p.replacing(code); len(edits) > 0 {
-		why := "the code's " + pathsOf(edits) + " would replace the live object; make the code agree with it"
+		why := "the code's " + merge.PathList(edits) + " would replace the live object; make the code agree with it"
 		return hazard{why: why, attributes: edits, object: l}
 	}
 	_, unknownSecrets := p.secretEdits(code)
 	if doubts := merge.OnlyReplacing(p.Schemas(m.addr.Type), m.addr.Type, unknownSecrets); len(doubts) > 0 {
-		why := "only a plan can tell whether the code's " + pathsOf(doubts) +
+		why := "only a plan can tell whether the code's " + merge.PathList(doubts) +
 			" would replace the live object; run `tfsync import`"
 		return hazard{why: why, object: l}
 	}
 	return hazard{why: p.opts.Unsafe[l.Object.Key()], object: l}
-}
-
-func pathsOf(edits []merge.Attribute) string {
-	var paths []string
-	for _, a := range edits {
-		paths = append(paths, a.Path.String())
-	}
-	return strings.Join(slices.Compact(paths), " and ")
 }
 
 // replacing lists the arguments by which code would replace the object at its address.

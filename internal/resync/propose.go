@@ -180,7 +180,8 @@ func (x *Index) labelTaken() func(resourceType, label string) bool {
 
 // resolve returns what a reference stands for in the cloud now.
 func (p *proposal) resolve(ref model.Ref) any {
-	m, live := p.byAddress[ref.To], p.lives[ref.To]
+	m := p.byAddress[ref.To]
+	live := p.lives[ref.To]
 	switch {
 	case live != nil && live.Object.Exposes[ref.Attr] != "":
 		return live.Object.Exposes[ref.Attr]

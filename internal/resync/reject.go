@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/choose"
-	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -39,12 +38,13 @@ func (p *proposal) reject(addr model.Address, finding merge.Change) (r rejection
 		return r, noteSecret
 	}
 
+	if why := choose.WhyIrreversible(addr.Type, finding.Attributes); why != "" {
+		return r, why
+	}
+
 	code := *m.code
 	var undone []merge.Attribute
 	for _, edit := range finding.Attributes {
-		if what := explain.Refusal(addr.Type, edit.Path, edit.New, edit.Old); what != "" {
-			return r, choose.NoteIrreversible(what)
-		}
 		// To go back to the old value would replace the object for nothing.
 		if finding.Kind == merge.Recreated && catalog.IsMadeUpAtCreation(addr.Type, edit.Path) {
 			r.written = append(r.written, merge.Attribute{Path: edit.Path, Old: edit.New})
@@ -63,10 +63,7 @@ func (p *proposal) reject(addr model.Address, finding merge.Change) (r rejection
 		}
 		undone = append(undone, edit)
 	}
-	if replacing := merge.OnlyReplacing(p.Schemas(addr.Type), addr.Type, undone); len(replacing) > 0 {
-		return r, choose.NoteWouldReplace("Terraform would then replace the live object, over " + pathsOf(replacing))
-	}
-	return r, ""
+	return r, choose.WhyUndoReplaces(p.Schemas(addr.Type), addr.Type, undone)
 }
 
 func isOfSecret(a merge.Attribute) bool { return model.IsSecret(a.Old) || model.IsSecret(a.New) }

@@ -227,7 +227,8 @@ func (c *comparison) changedInNothingElse() bool {
 
 // compareOwn deals with a secret that the user's own code gives.
 func (c *comparison) compareOwn(own hclgen.OwnSecret) {
-	actual, wanted := c.inCloud, cmp.Or(own.Value, c.inState)
+	actual := c.inCloud
+	wanted := cmp.Or(own.Value, c.inState)
 	if !c.read && c.m.presence == present {
 		actual = c.inState
 	}

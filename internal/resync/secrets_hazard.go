@@ -13,14 +13,16 @@ func byPath(a, b merge.Attribute) int { return cmp.Compare(a.Path.String(), b.Pa
 // secretEdits lists the secrets that applying a resource's code would change,
 // and those of which only a plan can tell. To the merge all secrets are alike.
 func (p *proposal) secretEdits(code *model.Resource) (edits, doubts []merge.Attribute) {
-	addr, block := code.Address, p.Schemas(code.Address.Type)
+	addr := code.Address
+	block := p.Schemas(code.Address.Type)
 	model.Walk(code.Config, func(at model.Path, leaf any) {
 		secret, ok := leaf.(model.Secret)
 		if !ok || code.Ignores(at) || setAround(block, at) != nil {
 			return
 		}
 		stored, _ := at.Get(p.attributes(addr)).(string)
-		actual, wanted := stored, secret.Value
+		actual := stored
+		wanted := secret.Value
 		if live := p.lives[addr]; live != nil {
 			actual, _ = at.Get(live.State).(string)
 		}

@@ -44,7 +44,8 @@ func (s *secretPass) report(kind merge.Kind, a merge.Attribute, note string) {
 // noteSecrets adds the findings about secrets, and says how to apply an edit that tfsync's ignore_changes holds back.
 func (p *proposal) noteSecrets(l findingTable) {
 	for _, found := range p.secrets.changes {
-		c, a := l.at(found.Address, found.Kind), found.Attributes[0]
+		c := l.at(found.Address, found.Kind)
+		a := found.Attributes[0]
 		if cloud := p.cloud[found.Address]; cloud != nil && c.ID == "" {
 			c.ID = cloud.ID
 		}

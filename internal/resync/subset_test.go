@@ -108,7 +108,8 @@ func TestASubsetAndThenTheRestIsTheSameAsAllAtOnce(t *testing.T) {
 					}
 				}
 				w.sync(Options{})
-				want, got := atOnce.texts(), w.texts()
+				want := atOnce.texts()
+				got := w.texts()
 				if len(want) != len(got) {
 					t.Errorf("at once gives %v, and in steps %v",
 						slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got)))

@@ -51,7 +51,8 @@ func (p *proposal) withoutStatuses(base, ours *model.Estate) (*model.Estate, *mo
 
 // isUpgradeEdit reports whether an edit that the merge took from the cloud only comes from an upgrade.
 func (p *proposal) isUpgradeEdit(addr model.Address, edit merge.Attribute) bool {
-	m, live := p.byAddress[addr], p.lives[addr]
+	m := p.byAddress[addr]
+	live := p.lives[addr]
 	if m == nil || m.base == nil || live == nil {
 		return false
 	}
