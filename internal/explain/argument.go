@@ -63,15 +63,16 @@ func argumentsIn(s eval.Site, f *schema.Field, at model.Path) (args []argument) 
 		}
 		return args
 	}
-	f, at = f.Step(name), at[1:]
+	f = f.Step(name)
+	at = at[1:]
 	if attr := s.Block.Body.Attributes[name]; attr != nil {
 		if f.Is(schema.Set) {
 			at = nil
 		}
 		return []argument{{s.Env, attr, at}}
 	}
-	sites, stuck := s.Nested(name)
-	for _, forEach := range stuck {
+	sites, unknownLoops := s.Nested(name)
+	for _, forEach := range unknownLoops {
 		args = append(args, argument{s.Env, forEach, model.Path{keysStep{}}})
 	}
 	if len(at) > 0 && eval.TextOf(at, 0) == "" {

@@ -35,22 +35,6 @@ func Load(dir string, opts eval.Options) (*Code, error) {
 	return code, nil
 }
 
-// editCost is about how many bytes are parsed again for one edit of a resource's values.
-func (c *Code) editCost(r *resource) (n int) {
-	if r.module != "" || r.key != nil {
-		for _, name := range c.VarFiles {
-			n = max(n, len(c.OnDisk(name)))
-		}
-	}
-	if n > 0 {
-		return n
-	}
-	for _, file := range c.Root.Files {
-		n += len(file.Source)
-	}
-	return n
-}
-
 // ProviderArguments evaluates a root OCI provider block under a plan's variables
 // and lookups. It returns the arguments that are known to be text.
 func (c *Code) ProviderArguments(plan *tfjson.Plan, alias string) map[string]string {

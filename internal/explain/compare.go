@@ -84,7 +84,8 @@ func sameMeaning(actual, want any) bool {
 	if want == nil || sameValue(actual, want) {
 		return true
 	}
-	a, w := model.Sprint(actual), model.Sprint(want)
+	a := model.Sprint(actual)
+	w := model.Sprint(want)
 	plain := func(s string) string { return strings.TrimSuffix(strings.Join(strings.Fields(s), " "), ".") }
 	return strings.EqualFold(plain(strings.ReplaceAll(a, `"`, "")), plain(strings.ReplaceAll(w, `"`, ""))) ||
 		parsesSame(a, w, func(s string) (any, error) { return strconv.ParseFloat(s, 64) }) ||
@@ -94,16 +95,18 @@ func sameMeaning(actual, want any) bool {
 		parsesSame(a, w, instant)
 }
 
-// sameStem covers the versions and host names that the service completes.
+// sameStem reports whether OCI has only completed a version or a host name that the code gives.
 func sameStem(at model.Path, actual, want any) bool {
-	a, w := model.Sprint(actual), model.Sprint(want)
+	a := model.Sprint(actual)
+	w := model.Sprint(want)
 	switch name := eval.TextOf(at, len(at)-1); {
 	case name == "hostname":
 		return strings.HasPrefix(strings.ToLower(a), strings.ToLower(w))
 	case !strings.HasSuffix(name, "_version"):
 		return false
 	case dottedVersion.MatchString(a) && dottedVersion.MatchString(w):
-		x, y := strings.Split(a, "."), strings.Split(w, ".")
+		x := strings.Split(a, ".")
+		y := strings.Split(w, ".")
 		return x[0] == y[0] && (x[1] == y[1] || y[1] == "0")
 	}
 	return strings.HasPrefix(a, w)

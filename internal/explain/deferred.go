@@ -14,8 +14,8 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
-// hold is a line that makes a data source wait for pending changes.
-type hold struct {
+// deferral is an argument that makes Terraform defer the read of a data source until pending changes are applied.
+type deferral struct {
 	in *eval.Module
 	// owner is the data source or module call that has the line.
 	owner string
@@ -26,17 +26,17 @@ type hold struct {
 	pending []*resource
 }
 
-// holdsOn finds what makes Terraform put a read off although its arguments may
+// deferralsOf finds what makes Terraform put a read off although its arguments may
 // be known: its own depends_on, that of a module around it, or a managed
 // resource that it names directly.
-func (a *analysis) holdsOn(data *resource) (holds []hold) {
+func (a *analysis) deferralsOf(data *resource) (deferrals []deferral) {
 	s, ok := a.siteOf(data)
 	if !ok {
 		return nil
 	}
 	add := func(in *eval.Scope, owner string, block *hclsyntax.Block, attr *hclsyntax.Attribute) {
 		if pending := a.pendingFor(in, attr); len(pending) > 0 {
-			holds = append(holds, hold{in.Module, eval.Join(in.Path, owner), block, attr, data, pending})
+			deferrals = append(deferrals, deferral{in.Module, eval.Join(in.Path, owner), block, attr, data, pending})
 		}
 	}
 	lang.EachArgument(s.Block.Body, func(attr *hclsyntax.Attribute) { add(s.Scope, data.name, s.Block, attr) })
@@ -45,7 +45,7 @@ func (a *analysis) holdsOn(data *resource) (holds []hold) {
 			add(in.Caller.Scope, "module."+in.Name, in.Call(), attr)
 		}
 	}
-	return holds
+	return deferrals
 }
 
 // wait is an argument in one instance of a module.
@@ -82,7 +82,7 @@ func (a *analysis) pendingUpstream(start node) []*resource {
 	pending, ok := a.pendings[start]
 	if !ok {
 		for _, n := range a.upstream(start) {
-			for _, r := range a.byStatic[n.address()] {
+			for _, r := range a.byBlockAddress[n.address()] {
 				if r.pending() {
 					pending = append(pending, r)
 				}
@@ -98,49 +98,53 @@ func (a *analysis) whyDeferred(data *resource) []reason {
 	return a.remembered(data, nil, func() (reasons []reason) {
 		read := stepAt(a.rangeOf(data, nil), data.address+" is not read until apply")
 		unknown := a.whyUnknown(data, nil)
-		for _, h := range a.holdsOn(data) {
-			// A reference that is itself unknown cannot be helped by moving it.
-			if h.attr.Name == "depends_on" || !slices.ContainsFunc(unknown, func(why reason) bool { return why.Kind != DeferredRead }) {
+		for _, h := range a.deferralsOf(data) {
+			// To move a reference does not help where its value is unknown anyway.
+			hasOtherCause := slices.ContainsFunc(unknown, func(why reason) bool { return why.Kind != DeferredRead })
+			if h.attr.Name == "depends_on" || !hasOtherCause {
 				reasons = append(reasons, a.deferredBy(h).then(read))
 			}
 		}
-		if reasons = append(reasons, followedBy(unknown, read)...); len(reasons) > 0 {
+		reasons = append(reasons, followedBy(unknown, read)...)
+		if len(reasons) > 0 {
 			return reasons
 		}
-		f := a.finding(DeferredRead, a.static(data), func(f *Finding) {
-			f.Cause, f.Location = a.static(data)+" is not read until apply, so all that it gives is unknown.", read.Location
+		f := a.finding(DeferredRead, a.blockAddress(data), func(f *Finding) {
+			f.Cause = a.blockAddress(data) + " is not read until apply, so all that it gives is unknown."
+			f.Location = read.Location
 			f.Fix = "Give it only arguments that are known at plan time, or pass the value in without a lookup."
 		})
 		return []reason{{Finding: f, chain: []Step{read}}}
 	})
 }
 
-func (h *hold) String() string {
+func (h *deferral) String() string {
 	if h.attr.Name == "depends_on" {
 		return "depends_on of " + h.owner
 	}
 	return "reference in " + h.attr.Name + " of " + h.owner
 }
 
-// deferredBy files a hold under the pending change that it waits for.
-func (a *analysis) deferredBy(h hold) reason {
+// deferredBy returns the finding of the pending change that a deferral waits for.
+func (a *analysis) deferredBy(h deferral) reason {
 	first := h.pending[0]
 	f := a.finding(DeferredRead, first.address, func(f *Finding) {
-		f.Fix = "Change these lines. Where a lookup must find something that the same apply creates, pass in that resource's ID instead."
+		f.Fix = "Change these lines. Where a lookup must find something that the same apply creates, " +
+			"pass in that resource's ID instead."
 	})
-	return reason{Finding: f, hold: &h, chain: []Step{
-		stepAt(a.rangeOf(first, nil), first.address+" "+first.fate()),
+	return reason{Finding: f, deferral: &h, chain: []Step{
+		stepAt(a.rangeOf(first, nil), first.address+" "+first.outcomeText()),
 		stepAt(h.attr.SrcRange, "the "+h.String()+" waits for that"),
 	}}
 }
 
-// release adds the change to one line to a finding's fix.
-func (a *analysis) release(f *Finding, h *hold) {
-	f.fix.claim(isRead, h.data, nil)
-	if a.released[release{f, h.attr}] {
+// fixDeferral adds to a finding's fix the edit that lets a data source be read at plan time.
+func (a *analysis) fixDeferral(f *Finding, h *deferral) {
+	f.fix.expect(isRead, h.data, nil)
+	if a.fixedLines[fixedLine{f, h.attr}] {
 		return
 	}
-	a.released[release{f, h.attr}] = true
+	a.fixedLines[fixedLine{f, h.attr}] = true
 	at := location(h.attr.SrcRange)
 	if f.Cause == "" {
 		pending := make([]string, len(h.pending))
@@ -148,40 +152,43 @@ func (a *analysis) release(f *Finding, h *hold) {
 			pending[i] = r.address
 		}
 		f.Location = at
-		f.Cause = fmt.Sprintf("The %s puts a read off until apply, because of a pending change to %s. What it looks up is unknown, though it may not have changed.", h, few(pending))
+		f.Cause = fmt.Sprintf("The %s puts a read off until apply, because of a pending change to %s. "+
+			"What it looks up is unknown, though it may not have changed.", h, firstFew(pending))
 	}
-	advice, edits := "Remove the "+h.String(), editor{h.in.Folder}.remove(h.attr.SrcRange)
+	advice := "Remove the " + h.String()
+	edits := editor{h.in.Folder}.remove(h.attr.SrcRange)
 	if h.attr.Name != "depends_on" {
-		advice, edits = "Move the "+h.String()+" into a local value", a.throughLocals(h)
+		advice = "Move the " + h.String() + " into a local value"
+		edits = a.throughLocals(h)
 	}
 	f.details = append(f.details, "\n- "+strings.TrimSuffix(advice+" ("+at+")", " ()")+".")
 	f.fix.add(h.in.Folder, edits)
 }
 
-type release struct {
+type fixedLine struct {
 	finding *Finding
 	line    *hclsyntax.Attribute
 }
 
-// localClaim is what a local that a fix adds is for.
-type localClaim struct {
+// localUse is the reference that a new local stands for, so that no two get one name.
+type localUse struct {
 	block     *hclsyntax.Block
 	reference string
 }
 
 // throughLocals moves an argument's references to managed resources into locals.
-func (a *analysis) throughLocals(h *hold) (edits []edit) {
+func (a *analysis) throughLocals(h *deferral) (edits []edit) {
 	for _, ref := range a.run.References(h.attr.Expr) {
 		if n := nodeOf(h.in, ref); !n.isResource() || strings.HasPrefix(n.name, "data.") {
 			continue
 		}
 		text := h.in.Text(ref.SourceRange())
-		claim := localClaim{h.block, text}
+		use := localUse{h.block, text}
 		name := model.Slug("for " + h.block.Labels[1] + " " + strings.TrimPrefix(text, "oci_"))
-		for h.in.Locals[name] != nil || cmp.Or(a.newLocals[name], claim) != claim {
+		for h.in.Locals[name] != nil || cmp.Or(a.newLocals[name], use) != use {
 			name += "_too"
 		}
-		a.newLocals[name] = claim
+		a.newLocals[name] = use
 		end := h.block.CloseBraceRange
 		end.Start = end.End
 		edits = append(edits, editor{h.in.Folder}.replace(end, "\n\nlocals {\n  "+name+" = "+text+"\n}")...)
@@ -193,8 +200,9 @@ func (a *analysis) throughLocals(h *hold) (edits []edit) {
 // deferredNearby is the best guess where an unknown value cannot be traced: the
 // deferred reads in the resource's own module.
 func (a *analysis) deferredNearby(r *resource) (reasons []reason) {
+	guess := Step{What: "probably through code that could not be traced"}
 	for _, data := range a.deferred[r.module] {
-		reasons = append(reasons, followedBy(a.whyDeferred(data), Step{What: "probably through code that could not be traced"})...)
+		reasons = append(reasons, followedBy(a.whyDeferred(data), guess)...)
 	}
 	return reasons
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 	"github.com/tfsync/tfsync/internal/tf/plan"
@@ -20,9 +21,9 @@ import (
 type reason struct {
 	*Finding
 	chain []Step
-	// hold is the line on this chain that defers a read, if there is one. One
+	// deferral is the argument on this chain that defers a read, if there is one. One
 	// pending change can reach its effects through several.
-	hold *hold
+	deferral *deferral
 }
 
 func (r reason) then(steps ...Step) reason {
@@ -31,7 +32,8 @@ func (r reason) then(steps ...Step) reason {
 }
 
 func (r reason) repeats(other reason) bool {
-	return r.Finding == other.Finding && (r.hold == nil || other.hold == nil || r.hold.attr == other.hold.attr)
+	sameLine := r.deferral == nil || other.deferral == nil || r.deferral.attr == other.deferral.attr
+	return r.Finding == other.Finding && sameLine
 }
 
 func followedBy(reasons []reason, steps ...Step) []reason {
@@ -70,32 +72,32 @@ func (a *analysis) findDestroy(r *resource) {
 	}
 	deferred := map[*Finding]bool{}
 	for _, why := range a.whyDestroyed(r) {
-		a.blame(why, r)
-		deferred[why.Finding] = why.hold != nil
+		a.recordEffect(why, r)
+		deferred[why.Finding] = why.deferral != nil
 		if at := r.bootSource(); at != nil {
 			a.coverWhole(why.Finding, r, at)
 		}
 	}
-	// Once the replacement is cured, the same cause must not leave an update.
-	if slices.ContainsFunc(a.whyDestroyed(r), func(why reason) bool { return why.hold != nil }) {
+	// Once the replacement is fixed, the same cause must not leave an update.
+	if slices.ContainsFunc(a.whyDestroyed(r), func(why reason) bool { return why.deferral != nil }) {
 		for _, why := range a.whyUnknown(r, nil) {
-			if deferred[why.Finding] && why.hold != nil {
-				a.release(why.Finding, why.hold)
+			if deferred[why.Finding] && why.deferral != nil {
+				a.fixDeferral(why.Finding, why.deferral)
 			}
 		}
 	}
 }
 
-// blame records an effect of a reason.
-func (a *analysis) blame(why reason, r *resource) {
+// recordEffect records that a resource is affected for a reason.
+func (a *analysis) recordEffect(why reason, r *resource) {
 	why.affect(r, why.chain)
-	if why.hold != nil {
-		a.release(why.Finding, why.hold)
+	if why.deferral != nil {
+		a.fixDeferral(why.Finding, why.deferral)
 	}
 }
 
 // findNeedlessUpdate finds an update that no edit asked for: over a deferred
-// read, a moving value, or a resource that Terraform wrongly takes for gone.
+// read, an input that changes by itself, or a resource that Terraform wrongly takes for gone.
 func (a *analysis) findNeedlessUpdate(r *resource) {
 	if r.action() != plan.Update {
 		return
@@ -109,7 +111,7 @@ func (a *analysis) findNeedlessUpdate(r *resource) {
 		}
 		for _, why := range reasons {
 			if why.Kind == MovingInput || why.Kind == Recreated || why.Kind == DeferredRead && !model.IsEmpty(d.Old) {
-				a.blame(why.then(a.effect(r, d)), r)
+				a.recordEffect(why.then(a.effect(r, d)), r)
 				a.coverWhole(why.Finding, r, d.Path)
 			}
 		}
@@ -137,7 +139,8 @@ func (a *analysis) diff(r *resource, after model.Object) (diffs []merge.Attribut
 			continue
 		}
 		if old != nil || !model.IsOpaque(after[name]) || len(a.argumentsOf(r, model.Path{name})) > 0 {
-			diffs = append(diffs, merge.Diff(a.schemaOf(r), model.Object{name: old}, model.Object{name: after[name]})...)
+			found := merge.Diff(a.schemaOf(r), model.Object{name: old}, model.Object{name: after[name]})
+			diffs = append(diffs, found...)
 		}
 	}
 	return diffs
@@ -146,7 +149,8 @@ func (a *analysis) diff(r *resource, after model.Object) (diffs []merge.Attribut
 // planned is the object after the change. The provider calls a whole map
 // unknown if one value is, so the code says which.
 func (a *analysis) planned(r *resource) model.Object {
-	after, root := r.after, a.fieldOf(r)
+	after := r.after
+	root := a.fieldOf(r)
 	model.Walk(r.after, func(at model.Path, leaf any) {
 		if !model.IsOpaque(leaf) || root != nil && !root.Block.At(at).Is(schema.Map) {
 			return
@@ -201,7 +205,7 @@ func (a *analysis) forcing(r *resource) (forcing []merge.Attribute) {
 	for _, at := range r.forcingPaths() {
 		name := eval.TextOf(at, 0)
 		found := slices.DeleteFunc(a.diff(r, model.Object{name: planned[name]}), func(d merge.Attribute) bool {
-			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || a.isFreeMetadata(r, d.Path) ||
+			return !d.Path.HasPrefix(at) && !at.HasPrefix(d.Path) || a.isInPlaceKey(r, d.Path) ||
 				model.IsOpaque(d.New) && len(d.Path) > len(at) && len(a.argumentsOf(r, d.Path)) == 0
 		})
 		if len(found) == 0 && name != "" {
@@ -212,10 +216,9 @@ func (a *analysis) forcing(r *resource) (forcing []merge.Attribute) {
 	return forcing
 }
 
-// isFreeMetadata reports whether a path is one of the keys that an instance
-// changes in place. The plan blames the whole map.
-func (a *analysis) isFreeMetadata(r *resource, at model.Path) bool {
-	return r.typ == "oci_core_instance" && len(at) == 2 && at[0] == "metadata" && !merge.Replaces(a.schemaOf(r), r.typ, at)
+// isInPlaceKey reports whether a path is a key that changes in place, in a map that the plan blames as a whole.
+func (a *analysis) isInPlaceKey(r *resource, at model.Path) bool {
+	return len(at) == 2 && quirks.Of(r.typ, at[:1]).HasInPlaceKeys && !merge.Replaces(a.schemaOf(r), r.typ, at)
 }
 
 // effect is the last step of a chain.
@@ -226,13 +229,15 @@ func (a *analysis) effect(r *resource, d merge.Attribute) Step {
 	} else if !model.IsOpaque(d.New) {
 		what = "changes from " + a.show(r, d.Path, d.Old) + " to " + a.show(r, d.Path, d.New)
 	}
-	return stepAt(a.rangeOf(r, d.Path), fmt.Sprintf("%s %s, so %s %s", pathText(a.fieldOf(r), d.Path), what, r.address, r.fate()))
+	text := fmt.Sprintf("%s %s, so %s %s", pathText(a.fieldOf(r), d.Path), what, r.address, r.outcomeText())
+	return stepAt(a.rangeOf(r, d.Path), text)
 }
 
 func (a *analysis) whyForced(r *resource, d merge.Attribute) []reason {
 	var reasons []reason
 	if unknownAt(d.New, nil) {
-		if reasons = a.whyUnknown(r, d.Path); len(reasons) == 0 {
+		reasons = a.whyUnknown(r, d.Path)
+		if len(reasons) == 0 {
 			reasons = a.deferredNearby(r)
 		}
 		// A lookup of something that really is replaced has to wait for it.

@@ -4,31 +4,66 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/tfsync/tfsync/internal/origin"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 )
 
-// screen draws diffs for reading. They have no context, and no secret. Their lines are those of the files on disk.
-type screen struct {
-	code    *eval.Code
+// diffView draws diffs for reading. They have no context, and no secret. Their lines are those of the files on disk.
+type diffView struct {
+	code *eval.Code
+	// secrets and lines are caches, since thousands of edits may be in one file.
 	secrets map[string]map[int]bool
+	lines   map[fileVersion]lineNumbers
 }
 
-func newScreen(code *eval.Code) screen { return screen{code, map[string]map[int]bool{}} }
+// fileVersion identifies the content of a file without hashing it.
+type fileVersion struct {
+	name  string
+	first *byte
+}
 
-func (s screen) secret(name string) map[int]bool {
+func newDiffView(code *eval.Code) diffView {
+	return diffView{code: code, secrets: map[string]map[int]bool{}, lines: map[fileVersion]lineNumbers{}}
+}
+
+// lineOnDisk takes a line of a file, as some edits have left it, back to the file that the user has.
+func (s diffView) lineOnDisk(name string, edited []byte, line int) int {
+	if len(edited) == 0 {
+		return line
+	}
+	key := fileVersion{name, &edited[0]}
+	if s.lines[key] == nil {
+		s.lines[key] = originalLines(s.code.OnDisk(name), edited)
+	}
+	return s.lines[key].of(line)
+}
+
+// locationOnDisk does the same for a "file:line" of edited code.
+func (s diffView) locationOnDisk(edited *eval.Code, location string) string {
+	colon := strings.LastIndexByte(location, ':')
+	line, err := strconv.Atoi(location[colon+1:])
+	if colon < 0 || err != nil {
+		return location
+	}
+	name := location[:colon]
+	source, _ := edited.Source(name) // it has been read
+	return fmt.Sprintf("%s:%d", name, s.lineOnDisk(name, source, line))
+}
+
+func (s diffView) secret(name string) map[int]bool {
 	if s.secrets[name] == nil {
 		s.secrets[name] = secretLines(s.code, name)
 	}
 	return s.secrets[name]
 }
 
-func (s screen) diff(c cure) (text string) {
+// diffs returns one for each file that a fix edits.
+func (s diffView) diffs(c codeFix) (texts []string) {
 	for _, file := range byFile(c.resolved()) {
 		start, end, edited := file.edits.Span(file.Name)
 		offset := bytes.Count(file.Source[:start], []byte("\n"))
@@ -37,19 +72,21 @@ func (s screen) diff(c cure) (text string) {
 			h.FromLine += offset
 			h.ToLine += offset
 		}
-		text += s.draw(file.Name, hunks)
+		texts = append(texts, s.draw(file.Name, hunks))
 	}
-	return text
+	return texts
 }
 
-func (s screen) step(step origin.Step) string { return s.draw(step.File, s.hunksOf(step)) }
+func (s diffView) step(step origin.Step) string { return s.draw(step.File, s.hunksOf(step)) }
 
 // hunksOf leaves out the lines that only shift, as they do where equals signs are aligned.
-func (s screen) hunksOf(step origin.Step) []*udiff.Hunk {
-	before, after := linesOf(step.Before), linesOf(step.After)
+func (s diffView) hunksOf(step origin.Step) []*udiff.Hunk {
+	before := linesOf(step.Before)
+	after := linesOf(step.After)
+	old := unspaced(before)
+	edited := unspaced(after)
 	var hunks []*udiff.Hunk
-	old, edited := unspaced(before), unspaced(after)
-	for _, run := range lcs.DiffLines(old, edited) {
+	for _, run := range diffLines(old, edited) {
 		// A new block ends as the one before it does, which a diff could take for its first line.
 		for run.Start == run.End && run.End < len(old) && old[run.End] == edited[run.ReplStart] &&
 			strings.IndexAny(old[run.End], "}])") == 0 {
@@ -58,7 +95,7 @@ func (s screen) hunksOf(step origin.Step) []*udiff.Hunk {
 			run.ReplStart++
 			run.ReplEnd++
 		}
-		line := lineBefore(s.code.OnDisk(step.File), step.Before, run.Start+1)
+		line := s.lineOnDisk(step.File, step.Source, step.LinesAbove+run.Start+1)
 		h := &udiff.Hunk{FromLine: line, ToLine: line}
 		for _, text := range before[run.Start:run.End] {
 			h.Lines = append(h.Lines, udiff.Line{Kind: udiff.Delete, Content: text})
@@ -72,7 +109,7 @@ func (s screen) hunksOf(step origin.Step) []*udiff.Hunk {
 }
 
 // locate returns the "file:line" of a step.
-func (s screen) locate(step origin.Step) string {
+func (s diffView) locate(step origin.Step) string {
 	if hunks := s.hunksOf(step); len(hunks) > 0 {
 		return fmt.Sprintf("%s:%d", step.File, hunks[0].FromLine)
 	}
@@ -80,7 +117,7 @@ func (s screen) locate(step origin.Step) string {
 }
 
 // quotesSecret reports whether a secret is on a line that a step changes, or on the next, which git needs.
-func (s screen) quotesSecret(step origin.Step) bool {
+func (s diffView) quotesSecret(step origin.Step) bool {
 	secret := s.secret(step.File)
 	return len(secret) > 0 && slices.ContainsFunc(s.hunksOf(step), func(h *udiff.Hunk) bool {
 		for line := h.FromLine; line <= h.FromLine+countLines(h, udiff.Delete); line++ {
@@ -92,7 +129,7 @@ func (s screen) quotesSecret(step origin.Step) bool {
 	})
 }
 
-func (s screen) draw(name string, hunks []*udiff.Hunk) string {
+func (s diffView) draw(name string, hunks []*udiff.Hunk) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "--- a/%s\n+++ b/%[1]s\n", name)
 	for _, h := range hunks {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
@@ -28,16 +27,16 @@ type editKey struct {
 	text string
 }
 
-// cure is the edits that fix a finding.
-type cure struct {
+// codeFix holds the edits that fix a finding.
+type codeFix struct {
 	edits []edit
 	// ignores become edits last, because a block takes only one ignore_changes
 	// however many findings add to it.
 	ignores []ignore
-	// claims say what a plan of the edited code is to show.
-	claims []claim
-	// outOfReach names a file that needs an edit, but belongs to an installed module.
-	outOfReach string
+	// expectations say what a plan of the edited code is to show.
+	expectations []expectation
+	// inInstalledModule names a file that needs an edit, but belongs to an installed module.
+	inInstalledModule string
 }
 
 // ignore is an entry of a resource's ignore_changes, or of a provider's ignore_defined_tags.
@@ -47,24 +46,24 @@ type ignore struct {
 	entry string
 }
 
-func (c *cure) add(in *eval.Folder, edits []edit) {
+func (c *codeFix) add(in *eval.Folder, edits []edit) {
 	if len(edits) > 0 && in.Installed {
-		c.outOfReach = edits[0].file.Name
+		c.inInstalledModule = edits[0].file.Name
 		return
 	}
 	c.edits = append(c.edits, edits...)
 }
 
-func (c *cure) ignore(s eval.Site, entry string) {
+func (c *codeFix) ignore(s eval.Site, entry string) {
 	if s.Installed {
-		c.outOfReach = s.Block.TypeRange.Filename
+		c.inInstalledModule = s.Block.TypeRange.Filename
 		return
 	}
 	c.ignores = append(c.ignores, ignore{s.Folder, s.Block, entry})
 }
 
 // resolved returns all edits, with those for ignore_changes.
-func (c cure) resolved() []edit {
+func (c codeFix) resolved() []edit {
 	edits := slices.Clone(c.edits)
 	entries := map[hcl.Range][]string{}
 	for _, i := range c.ignores {
@@ -124,7 +123,8 @@ func (f editor) appendTo(block *hclsyntax.Block, item splice.Item) []edit {
 
 // extendList adds elements to an argument whose value is a list.
 func (f editor) extendList(attr *hclsyntax.Attribute, items []string) []edit {
-	whole, row := attr.Expr.Range(), strings.Join(items, ", ")
+	whole := attr.Expr.Range()
+	row := strings.Join(items, ", ")
 	list, ok := attr.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok {
 		return f.replace(whole, "concat(tolist("+f.Text(whole)+"), ["+row+"])")
@@ -139,28 +139,16 @@ func appendAll(list *splice.List, items []string) {
 }
 
 // literal is a value in HCL, on one line.
-func literal(v any) string {
+func literal(v any) string { return reportStyle().Literal(v) }
+
+func reportStyle() lang.Style {
 	unknown := func(v any) (string, bool) { return "(known after apply)", model.IsOpaque(v) }
-	return lang.Style{OmitEmpty: true, Special: unknown}.Literal(v)
+	return lang.Style{OmitEmpty: true, Special: unknown}
 }
 
-// blockText is the code for one element of a nested block.
-func blockText(name string, f *schema.Field, element any) string {
-	object, _ := element.(model.Object)
-	var attrs, blocks strings.Builder
-	for _, key := range sortedKeys(object) {
-		switch field, v := f.Elem.Step(key), object[key]; {
-		case field == nil || !field.Settable() || field.Deprecated || model.IsOpaque(v) || !field.Required && isZero(v):
-		case field.IsBlock:
-			list, _ := v.([]any)
-			for _, inner := range list {
-				blocks.WriteString(blockText(key, field, inner) + "\n")
-			}
-		default:
-			attrs.WriteString(key + " = " + literal(v) + "\n")
-		}
-	}
-	return string(hclwrite.Format([]byte(name + " {\n" + attrs.String() + blocks.String() + "}")))
+// isWorthShowing picks the arguments of a nested block that a report spells out.
+func isWorthShowing(_ string, field *schema.Field, v any) bool {
+	return !model.IsOpaque(v) && (field.Required || !isZero(v))
 }
 
 // pathText is a path as ignore_changes takes it, with map keys in brackets.

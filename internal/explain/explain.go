@@ -97,10 +97,13 @@ type Finding struct {
 	// Untried says that no plan has judged that edit.
 	Untried bool `json:"untried,omitempty"`
 
-	fix    cure
-	wishes []*wish
+	fix        codeFix
+	writeBacks []*writeBack
 	// pointed is set once Location is that of the user's own input.
 	pointed bool
+	// diffs are joined into Diff, and lastHeader names the file of the last.
+	diffs      []string
+	lastHeader string
 	// details are appended to Fix: one for each instance that needs its own.
 	details []string
 }
@@ -130,14 +133,14 @@ type Report struct {
 type analysis struct {
 	Input
 	*planIndex
-	run       *eval.Run
-	traces    map[traceKey][]source
-	waits     map[wait][]*resource
-	reasons   map[reasonKey][]reason
-	pendings  map[node][]*resource
-	findings  map[findingKey]*Finding
-	released  map[release]bool
-	newLocals map[string]localClaim
+	run        *eval.Run
+	traces     map[traceKey][]source
+	waits      map[wait][]*resource
+	reasons    map[reasonKey][]reason
+	pendings   map[node][]*resource
+	findings   map[findingKey]*Finding
+	fixedLines map[fixedLine]bool
+	newLocals  map[string]localUse
 
 	// codeIsNewer is set where the code was edited after the plan was saved.
 	codeIsNewer bool
@@ -155,15 +158,15 @@ type findingKey struct {
 func newAnalysis(in Input) *analysis {
 	in.Tool = cmp.Or(in.Tool, "terraform")
 	a := &analysis{
-		Input:     in,
-		planIndex: indexPlan(in.Plan),
-		traces:    map[traceKey][]source{},
-		waits:     map[wait][]*resource{},
-		reasons:   map[reasonKey][]reason{},
-		pendings:  map[node][]*resource{},
-		findings:  map[findingKey]*Finding{},
-		released:  map[release]bool{},
-		newLocals: map[string]localClaim{},
+		Input:      in,
+		planIndex:  indexPlan(in.Plan),
+		traces:     map[traceKey][]source{},
+		waits:      map[wait][]*resource{},
+		reasons:    map[reasonKey][]reason{},
+		pendings:   map[node][]*resource{},
+		findings:   map[findingKey]*Finding{},
+		fixedLines: map[fixedLine]bool{},
+		newLocals:  map[string]localUse{},
 
 		removesOracleTags: map[*resource]bool{},
 	}
@@ -192,13 +195,13 @@ func Analyze(in Input) *Report {
 		a.findStaleProvisioner(r)
 	}
 	for _, r := range a.changes {
-		a.findKnockOn(r)
+		a.findFollowingUpdate(r)
 	}
 	a.findDriftNoise()
 	return a.report()
 }
 
-// finding returns the one finding for a cause. Describe fills in a new one.
+// finding returns the one finding for a cause. If there is none yet, describe fills in a new one.
 func (a *analysis) finding(kind Kind, cause string, describe func(*Finding)) *Finding {
 	key := findingKey{kind, cause}
 	if a.findings[key] == nil {
@@ -210,8 +213,9 @@ func (a *analysis) finding(kind Kind, cause string, describe func(*Finding)) *Fi
 
 // affect records an effect. Of the chains, the shortest to a destroy is kept.
 func (f *Finding) affect(r *resource, chain []Step) {
-	destroys, destroyed := r.destructive(), len(f.Destroys) > 0
-	if f.Chain == nil || destroys && !destroyed || destroys == destroyed && len(chain) < len(f.Chain) {
+	destroys := r.destructive()
+	hadDestroy := len(f.Destroys) > 0
+	if f.Chain == nil || destroys && !hadDestroy || destroys == hadDestroy && len(chain) < len(f.Chain) {
 		f.Chain = chain
 	}
 	f.Affected = append(f.Affected, r.address)
@@ -236,7 +240,8 @@ func (f *Finding) rank() int {
 func (a *analysis) report() *Report {
 	report := &Report{Findings: []*Finding{}, Skipped: slices.Clone(a.Code.skipped)}
 	if a.codeIsNewer {
-		report.Skipped = append(report.Skipped, "Hidden changes: the code is newer than the plan, so any later edit would look like one. Plan again.")
+		report.Skipped = append(report.Skipped,
+			"Hidden changes: the code is newer than the plan, so any later edit would look like one. Plan again.")
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(a.findings), func(x, y findingKey) int {
 		return cmp.Or(cmp.Compare(x.kind, y.kind), cmp.Compare(x.cause, y.cause))
@@ -251,13 +256,16 @@ func (a *analysis) report() *Report {
 		f.Affected = sortedSet(f.Affected)
 		f.Destroys = sortedSet(f.Destroys)
 		f.Fix += strings.Join(sortedSet(f.details), "")
-		if f.fix.outOfReach != "" && !a.Code.outline {
-			f.Fix += "\n" + f.fix.outOfReach + " belongs to an installed module, so the patch leaves it alone: change the module at its source, or use a copy of it."
+		if f.fix.inInstalledModule != "" && !a.Code.outline {
+			f.Fix += "\n" + f.fix.inInstalledModule + " belongs to an installed module, " +
+				"so the patch leaves it alone: change the module at its source, or use a copy of it."
 		}
 		report.Findings = append(report.Findings, f)
 	}
 	if a.HasVars() && len(report.Findings) > 0 {
-		report.Notes = []string{"Add your -var flags to any command above. They are left out, since they may be secret."}
+		report.Notes = []string{
+			"Add your -var flags to any command above. They are left out, since they may be secret.",
+		}
 	}
 	report.OwnEdits = a.ownEdits(report.Findings)
 	slices.SortStableFunc(report.Findings, func(x, y *Finding) int {

@@ -48,8 +48,10 @@ locals { both = { a = data.oci_core_subnets.a.subnets[0].id, b = data.oci_core_s
 resource "oci_file_storage_mount_target" "x" { subnet_id = `+expr+` }`, newPlan().
 			update("oci_core_vcn.main", object{"id": "vcn"}, object{"display_name": "new"}).
 			deferred("data.oci_core_subnets.a", "subnets").deferred("data.oci_core_subnets.b", "subnets").
-			replace("oci_file_storage_mount_target.x", object{"subnet_id": "subnet"}, object{"subnet_id": unknown}, "subnet_id"))
-		if len(report.Findings) != 1 || report.Findings[0].Location != "main.tf:3" || strings.Contains(text(report), "main.tf:4") {
+			replace("oci_file_storage_mount_target.x", object{"subnet_id": "subnet"}, object{"subnet_id": unknown},
+				"subnet_id"))
+		if len(report.Findings) != 1 || report.Findings[0].Location != "main.tf:3" ||
+			strings.Contains(text(report), "main.tf:4") {
 			t.Errorf("%s:\n%s", expr, text(report))
 		}
 	}
@@ -60,9 +62,11 @@ func TestLookupOfAReplacedResourceIsNotBlamed(t *testing.T) {
 resource "oci_core_subnet" "a" { dns_label = "new" }
 data "oci_core_subnets" "a" { depends_on = [oci_core_subnet.a] }
 resource "oci_file_storage_mount_target" "x" { subnet_id = data.oci_core_subnets.a.subnets[0].id }`, newPlan().
-		replace("oci_core_subnet.a", object{"id": "subnet", "dns_label": "old"}, object{"dns_label": "new"}, "dns_label").
+		replace("oci_core_subnet.a", object{"id": "subnet", "dns_label": "old"}, object{"dns_label": "new"},
+			"dns_label").
 		deferred("data.oci_core_subnets.a", "subnets").
-		replace("oci_file_storage_mount_target.x", object{"subnet_id": "subnet"}, object{"subnet_id": unknown}, "subnet_id"))
+		replace("oci_file_storage_mount_target.x", object{"subnet_id": "subnet"}, object{"subnet_id": unknown},
+			"subnet_id"))
 	if f := only(t, report, Replaced); len(f.Destroys) != 2 || f.Diff != "" {
 		t.Error(text(report))
 	}
@@ -88,16 +92,19 @@ resource "oci_containerengine_node_pool" "pool" {
   }
 }`})
 	explain := func(domains ...any) *Report {
-		p := newPlan().keep("oci_containerengine_node_pool.pool", object{"node_config_details": []any{object{"size": 3.0, "placement_configs": []any{
+		placements := []any{
 			object{"availability_domain": "x:ad-2", "subnet_id": "subnet", "fault_domains": []any{}},
 			object{"availability_domain": "X:AD-1", "subnet_id": "subnet", "fault_domains": []any{}},
-		}}}})
+		}
+		config := object{"size": 3.0, "placement_configs": placements}
+		p := newPlan().keep("oci_containerengine_node_pool.pool", object{"node_config_details": []any{config}})
 		p.Variables = map[string]*tfjson.PlanVariable{"domains": {Value: domains}}
 		return analyze(t, Input{Plan: p.Plan, Code: code, Schema: schema.Embedded()})
 	}
 	none(t, explain())
 	f := only(t, explain("FAULT-DOMAIN-1"), HiddenChange)
-	wantIn(t, f.Cause+f.Fix+f.Location, "placement_configs.fault_domains", "from 6.9.0 to 6.10.0", "-replace=oci_containerengine_node_pool.pool", "main.tf:12")
+	wantIn(t, f.Cause+f.Fix+f.Location, "placement_configs.fault_domains", "from 6.9.0 to 6.10.0",
+		"-replace=oci_containerengine_node_pool.pool", "main.tf:12")
 }
 
 func TestOtherSpellingsAreNoHiddenChange(t *testing.T) {
@@ -115,8 +122,10 @@ resource "oci_core_instance" "a" {
 resource "oci_database_db_home" "a" { db_version = "19.0.0.0" }
 resource "oci_dns_zone" "a" { name = "example.com." }`, newPlan().
 		keep("oci_core_instance.a", object{
-			"availability_domain": "X:AD-1", "display_name": "live", "shape": "any", "defined_tags": object{"Ops.Owner": "you", "Ops.Team": "web"},
-			"extended_metadata": object{"a": `{"y": 2, "x": 1}`}, "source_details": []any{object{"boot_volume_size_in_gbs": "50"}},
+			"availability_domain": "X:AD-1", "display_name": "live", "shape": "any",
+			"defined_tags":      object{"Ops.Owner": "you", "Ops.Team": "web"},
+			"extended_metadata": object{"a": `{"y": 2, "x": 1}`},
+			"source_details":    []any{object{"boot_volume_size_in_gbs": "50"}},
 		}).
 		keep("oci_database_db_home.a", object{"db_version": "19.21.0.0.0"}).
 		keep("oci_dns_zone.a", object{"name": "example.com"})))
@@ -125,7 +134,8 @@ resource "oci_dns_zone" "a" { name = "example.com." }`, newPlan().
 func TestWorstComesFirstAndEveryDestroyIsListed(t *testing.T) {
 	p := newPlan().
 		keep("oci_core_instance.quiet", object{"extended_metadata": object{}}).was(object{"extended_metadata": nil}).
-		update("oci_core_vcn.tagged", object{"freeform_tags": object{"k": "v"}}, object{"freeform_tags": object{}}).was(object{"freeform_tags": object{}}).
+		update("oci_core_vcn.tagged", object{"freeform_tags": object{"k": "v"}},
+			object{"freeform_tags": object{}}).was(object{"freeform_tags": object{}}).
 		update("oci_core_vcn.meant", object{"freeform_tags": object{"k": "v"}}, object{"freeform_tags": object{}}).
 		destroy("oci_core_vcn.removed", object{}, tfjson.ActionReasonDeleteBecauseNoResourceConfig).
 		destroy("oci_core_vcn.old", object{"display_name": "hub"}, tfjson.ActionReasonDeleteBecauseNoResourceConfig).
@@ -173,9 +183,11 @@ resource "oci_core_vcn" "b" {
 resource "oci_database_autonomous_database" "a" { admin_password = "hush-password" }
 `})
 	p := newPlan().
-		replace("oci_core_instance.a", object{"metadata": object{"user_data": "hush-old"}}, object{"metadata": object{"user_data": "hush-new"}}, "metadata").
+		replace("oci_core_instance.a", object{"metadata": object{"user_data": "hush-old"}},
+			object{"metadata": object{"user_data": "hush-new"}}, "metadata").
 		keep("oci_database_autonomous_database.a", object{"admin_password": "hush-state"}).
-		update("oci_core_vcn.b", object{"freeform_tags": object{"db_pass": "hush-tag"}}, object{"freeform_tags": object{}}).was(object{"freeform_tags": nil}).
+		update("oci_core_vcn.b", object{"freeform_tags": object{"db_pass": "hush-tag"}},
+			object{"freeform_tags": object{}}).was(object{"freeform_tags": nil}).
 		replace("oci_core_vcn.a", object{"dns_label": "hush-was"}, object{"dns_label": "hush-label"}, "dns_label")
 	p.last().Change.AfterSensitive = object{"dns_label": true}
 	report := analyze(t, Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded()})
@@ -184,7 +196,8 @@ resource "oci_database_autonomous_database" "a" { admin_password = "hush-passwor
 		t.Fatal(err)
 	}
 	patch, _ := Patch(dir, report)
-	if all := text(report) + string(encoded) + string(patch); strings.Contains(all, "hush") || len(report.Findings) != 3 {
+	all := text(report) + string(encoded) + string(patch)
+	if strings.Contains(all, "hush") || len(report.Findings) != 3 {
 		t.Errorf("%s\n%s", text(report), patch)
 	}
 	wantIn(t, patched(t, dir, p, "main.tf"), `ignore_changes = [metadata["user_data"]]`)
@@ -192,12 +205,20 @@ resource "oci_database_autonomous_database" "a" { admin_password = "hush-passwor
 
 func TestEditsFitTheCodeAsWritten(t *testing.T) {
 	p := newPlan().replace("oci_core_instance.a", object{"metadata": object{"user_data": "old", "motd": "old"}},
-		object{"metadata": object{"user_data": "new", "motd": "new"}, "compute_cluster_id": "c"}, "metadata", "compute_cluster_id")
+		object{
+			"metadata": object{"user_data": "new", "motd": "new"}, "compute_cluster_id": "c",
+		}, "metadata", "compute_cluster_id")
 	const head, both = `resource "oci_core_instance" "a" {`, `compute_cluster_id, metadata["user_data"]`
 	for name, c := range map[string]struct{ before, after string }{
-		"empty":         {head + "}", head + "\n  lifecycle {\n    ignore_changes = [" + both + "]\n  }\n}"},
-		"one line":      {head + " shape = 1 }\n", head + "\n  shape = 1\n\n  lifecycle {\n    ignore_changes = [" + both + "]\n  }\n}\n"},
-		"mark and CRLF": {"\ufeff" + head + "\r\n}\r\n", "\ufeff" + head + "\r\n  lifecycle {\r\n    ignore_changes = [" + both + "]\r\n  }\r\n}\r\n"},
+		"empty": {head + "}", head + "\n  lifecycle {\n    ignore_changes = [" + both + "]\n  }\n}"},
+		"one line": {
+			head + " shape = 1 }\n",
+			head + "\n  shape = 1\n\n  lifecycle {\n    ignore_changes = [" + both + "]\n  }\n}\n",
+		},
+		"mark and CRLF": {
+			"\ufeff" + head + "\r\n}\r\n",
+			"\ufeff" + head + "\r\n  lifecycle {\r\n    ignore_changes = [" + both + "]\r\n  }\r\n}\r\n",
+		},
 		"lifecycle": {
 			head + "\n  lifecycle {\n    prevent_destroy = false\n  }\n}\n",
 			head + "\n  lifecycle {\n    prevent_destroy = false\n    ignore_changes  = [" + both + "]\n  }\n}\n",
@@ -208,11 +229,13 @@ func TestEditsFitTheCodeAsWritten(t *testing.T) {
 		},
 		"long list": {
 			head + "\n  lifecycle {\n    ignore_changes = [\n      shape # why\n    ]\n  }\n}\n",
-			head + "\n  lifecycle {\n    ignore_changes = [\n      shape, # why\n      compute_cluster_id,\n      metadata[\"user_data\"],\n    ]\n  }\n}\n",
+			head + "\n  lifecycle {\n    ignore_changes = [\n      shape, # why\n      compute_cluster_id,\n" +
+				"      metadata[\"user_data\"],\n    ]\n  }\n}\n",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff(c.after, patched(t, write(t, map[string]string{"main.tf": c.before}), p, "main.tf")); diff != "" {
+			got := patched(t, write(t, map[string]string{"main.tf": c.before}), p, "main.tf")
+			if diff := cmp.Diff(c.after, got); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -224,8 +247,10 @@ func TestPatchReachesAModuleBesideTheFolder(t *testing.T) {
 		"my region/main.tf": `module "m" { source = "../modules/m" }`,
 		"modules/m/main.tf": "resource \"oci_core_instance\" \"a\" {\n}\n",
 	})
-	p := newPlan().replace("module.m.oci_core_instance.a", object{}, object{"compute_cluster_id": "c"}, "compute_cluster_id")
-	wantIn(t, patched(t, filepath.Join(top, "my region"), p, "../modules/m/main.tf"), "ignore_changes = [compute_cluster_id]")
+	p := newPlan().replace("module.m.oci_core_instance.a", object{}, object{"compute_cluster_id": "c"},
+		"compute_cluster_id")
+	wantIn(t, patched(t, filepath.Join(top, "my region"), p, "../modules/m/main.tf"),
+		"ignore_changes = [compute_cluster_id]")
 }
 
 func TestInstalledModuleIsTracedButNotEdited(t *testing.T) {
@@ -237,11 +262,14 @@ module "m" {
 }
 `,
 		".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Dir":".terraform/modules/m"}]}`,
-		".terraform/modules/m/main.tf":    "variable \"image\" {}\nresource \"oci_core_instance\" \"a\" {\n  source_details { source_id = var.image }\n}\n",
+		".terraform/modules/m/main.tf": "variable \"image\" {}\n" +
+			"resource \"oci_core_instance\" \"a\" {\n  source_details { source_id = var.image }\n}\n",
 	})
 	source := func(id string) object { return object{"source_details": []any{object{"source_id": id}}} }
-	p := newPlan().read("data.oci_core_images.all", object{"images": []any{object{"id": "new"}}}).update("module.m.oci_core_instance.a", source("old"), source("new"))
-	if f := only(t, analyze(t, Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded()}), MovingInput); len(f.Destroys) != 1 {
+	p := newPlan().read("data.oci_core_images.all", object{"images": []any{object{"id": "new"}}}).
+		update("module.m.oci_core_instance.a", source("old"), source("new"))
+	report := analyze(t, Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded()})
+	if f := only(t, report, MovingInput); len(f.Destroys) != 1 {
 		t.Errorf("a new boot source is not counted as a destroy: %+v", f)
 	}
 	wantIn(t, patched(t, dir, p, "main.tf"), `image  = "old"`)
@@ -251,14 +279,17 @@ func TestSharedCodeDoesNotGetOneInstancesRule(t *testing.T) {
 	rules := func(ports ...float64) object {
 		list := []any{}
 		for _, port := range ports {
-			list = append(list, object{"protocol": "6", "source": "10.0.0.0/8", "tcp_options": []any{object{"min": port, "max": port}}})
+			list = append(list, object{
+				"protocol": "6", "source": "10.0.0.0/8", "tcp_options": []any{object{"min": port, "max": port}},
+			})
 		}
 		return object{"ingress_security_rules": list}
 	}
 	f := only(t, explainMain(t, `resource "oci_core_security_list" "a" { count = 2 }`, newPlan().
 		keep("oci_core_security_list.a[0]", rules(22)).
 		update("oci_core_security_list.a[1]", rules(22, 80, 30080), rules(22)).was(rules(22, 80))), LostSetting)
-	if wantIn(t, f.Fix, "min = 30080"); f.Diff != "" || strings.Contains(f.Fix, "min = 80") {
+	wantIn(t, f.Fix, "min = 30080")
+	if f.Diff != "" || strings.Contains(f.Fix, "min = 80") {
 		t.Errorf("%s\n%s", f.Fix, f.Diff)
 	}
 }
@@ -268,9 +299,12 @@ func TestModuleWithTwoCallersDoesNotGetOnesValue(t *testing.T) {
 		"main.tf":   "module \"a\" { source = \"./m\" }\nmodule \"b\" { source = \"./m\" }",
 		"m/main.tf": `resource "oci_core_vcn" "this" { freeform_tags = {} }`,
 	})
-	p := newPlan().update("module.a.oci_core_vcn.this", object{"freeform_tags": object{"k": "mine"}}, object{"freeform_tags": object{}})
-	f := only(t, analyze(t, Input{Plan: p.Plan, Code: code, Schema: schema.Embedded(), Bound: map[string]bool{p.last().Address: true}}), LostSetting)
-	if wantIn(t, f.Fix, `freeform_tags = { k = "mine" }`); f.Diff != "" {
+	p := newPlan().update("module.a.oci_core_vcn.this", object{"freeform_tags": object{"k": "mine"}},
+		object{"freeform_tags": object{}})
+	bound := map[string]bool{p.last().Address: true}
+	f := only(t, analyze(t, Input{Plan: p.Plan, Code: code, Schema: schema.Embedded(), Bound: bound}), LostSetting)
+	wantIn(t, f.Fix, `freeform_tags = { k = "mine" }`)
+	if f.Diff != "" {
 		t.Error(f.Diff)
 	}
 }
@@ -279,11 +313,13 @@ func TestValueFromTheClockMoves(t *testing.T) {
 	f := only(t, explainMain(t, `
 locals { built = formatdate("YYYY", timestamp()) }
 resource "oci_core_vcn" "a" { freeform_tags = { team = "web", built = local.built } }`, newPlan().
-		update("oci_core_vcn.a", object{"freeform_tags": object{"team": "web", "built": "2025"}}, object{"freeform_tags": unknown})), MovingInput)
+		update("oci_core_vcn.a", object{"freeform_tags": object{"team": "web", "built": "2025"}},
+			object{"freeform_tags": unknown})), MovingInput)
 	wantIn(t, f.Cause+f.Location+f.Diff, "timestamp()", "main.tf:2", `ignore_changes = [freeform_tags["built"]]`)
 
 	always := only(t, explainMain(t, `resource "terraform_data" "a" { triggers_replace = timestamp() }`, newPlan().
-		replace("terraform_data.a", object{"triggers_replace": "then"}, object{"triggers_replace": unknown}, "triggers_replace")), MovingInput)
+		replace("terraform_data.a", object{"triggers_replace": "then"}, object{"triggers_replace": unknown},
+			"triggers_replace")), MovingInput)
 	if always.Diff != "" {
 		t.Errorf("a step that is meant to run every time is edited:\n%s", always.Diff)
 	}
@@ -302,7 +338,8 @@ module "tools" {
   host    = length(module.operator) > 0 ? lookup(element(module.operator, 0), "ip", "") : ""
   bastion = oci_core_instance.bastion.public_ip
 }`,
-		"operator/main.tf": "resource \"oci_core_instance\" \"this\" {}\noutput \"ip\" { value = oci_core_instance.this.private_ip }",
+		"operator/main.tf": "resource \"oci_core_instance\" \"this\" {}\n" +
+			"output \"ip\" { value = oci_core_instance.this.private_ip }",
 		"tools/main.tf": `
 variable "host" {}
 variable "bastion" {}
@@ -315,12 +352,15 @@ resource "null_resource" "install" {
 }`})
 	const operator, bastion = "module.operator[0].oci_core_instance.this", "oci_core_instance.bastion"
 	explain := func(rebuilt, kept string) *Report {
-		p := newPlan().keep("module.tools.null_resource.install", object{}).keep(kept, object{"private_ip": "10.0.0.1"}).
+		p := newPlan().keep("module.tools.null_resource.install", object{}).
+			keep(kept, object{"private_ip": "10.0.0.1"}).
 			create(rebuilt, object{"private_ip": unknown, "public_ip": unknown})
 		return analyze(t, Input{Plan: p.Plan, Code: code, Schema: schema.Embedded()})
 	}
-	wantIn(t, only(t, explain(bastion, operator), StaleProvisioner).Cause, "If module.operator.oci_core_instance.this has been rebuilt")
-	wantIn(t, only(t, explain(operator, bastion), StaleProvisioner).Fix, "Pass the host's ID", "-replace=module.tools.null_resource.install")
+	wantIn(t, only(t, explain(bastion, operator), StaleProvisioner).Cause,
+		"If module.operator.oci_core_instance.this has been rebuilt")
+	wantIn(t, only(t, explain(operator, bastion), StaleProvisioner).Fix, "Pass the host's ID",
+		"-replace=module.tools.null_resource.install")
 }
 
 func TestTwoLookupsOfOneNameGetTwoLocals(t *testing.T) {
@@ -334,9 +374,11 @@ resource "oci_file_storage_mount_target" "y" { subnet_id = data.oci_core_vlans.w
 	p := newPlan().update("oci_core_vcn.main", object{"id": "vcn"}, object{"display_name": "new"}).
 		deferred("data.oci_core_subnets.web", "subnets").deferred("data.oci_core_vlans.web", "vlans")
 	for _, name := range []string{"x", "y"} {
-		p.replace("oci_file_storage_mount_target."+name, object{"subnet_id": "subnet"}, object{"subnet_id": unknown}, "subnet_id")
+		p.replace("oci_file_storage_mount_target."+name, object{"subnet_id": "subnet"}, object{"subnet_id": unknown},
+			"subnet_id")
 	}
-	wantIn(t, patched(t, dir, p, "main.tf"), "vcn_id = local.for_web_core_vcn_main_id }", "vcn_id = local.for_web_core_vcn_main_id_too }")
+	wantIn(t, patched(t, dir, p, "main.tf"), "vcn_id = local.for_web_core_vcn_main_id }",
+		"vcn_id = local.for_web_core_vcn_main_id_too }")
 }
 
 func TestEditAfterASavedPlanIsNoHiddenChange(t *testing.T) {
@@ -357,7 +399,8 @@ func TestPatchAppliesInsideARepository(t *testing.T) {
 		t.Fatalf("git init: %v %s", err, out)
 	}
 	p := newPlan().replace("oci_core_instance.a", object{}, object{"compute_cluster_id": "c"}, "compute_cluster_id")
-	wantIn(t, patched(t, filepath.Join(top, "envs", "prod"), p, "my servers.tf"), "ignore_changes = [compute_cluster_id]")
+	wantIn(t, patched(t, filepath.Join(top, "envs", "prod"), p, "my servers.tf"),
+		"ignore_changes = [compute_cluster_id]")
 }
 
 func TestLoadRefusesWhatItCannotRead(t *testing.T) {
@@ -370,7 +413,8 @@ func TestLoadRefusesWhatItCannotRead(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	report := explainMain(t, `module "m" { source = "acme/m/oci" }`, newPlan().replace("module.m.oci_core_vcn.a", object{"dns_label": "a"}, object{"dns_label": "b"}, "dns_label"))
+	report := explainMain(t, `module "m" { source = "acme/m/oci" }`,
+		newPlan().replace("module.m.oci_core_vcn.a", object{"dns_label": "a"}, object{"dns_label": "b"}, "dns_label"))
 	only(t, report, Replaced)
 	wantIn(t, text(report), "module.m: it is not installed")
 }

@@ -54,7 +54,9 @@ func (a *analysis) dependencies(n node) (nodes []node) {
 	}
 	inBody := func(block *hclsyntax.Block) {
 		if block != nil {
-			lang.EachArgument(block.Body, func(attr *hclsyntax.Attribute) { nodes = append(nodes, a.nodesIn(m, attr)...) })
+			lang.EachArgument(block.Body, func(attr *hclsyntax.Attribute) {
+				nodes = append(nodes, a.nodesIn(m, attr)...)
+			})
 		}
 	}
 	switch kind, name, _ := strings.Cut(n.name, "."); {
@@ -88,7 +90,8 @@ func (a *analysis) upstream(start ...node) (nodes []node) {
 	seen := map[node]bool{}
 	for queue := start; len(queue) > 0; queue = queue[1:] {
 		if n := queue[0]; !seen[n] {
-			seen[n], nodes = true, append(nodes, n)
+			seen[n] = true
+			nodes = append(nodes, n)
 			queue = append(queue, a.dependencies(n)...)
 		}
 	}

@@ -29,7 +29,8 @@ func resourceChange(address string, before, edits model.Object, actions ...tfjso
 		panic(err)
 	}
 	c := &tfjson.ResourceChange{
-		Address: address, ModuleAddress: addr.Module, Mode: tfjson.ManagedResourceMode, Type: addr.Type, Name: addr.Name, Index: addr.Key,
+		Address: address, ModuleAddress: addr.Module, Mode: tfjson.ManagedResourceMode,
+		Type: addr.Type, Name: addr.Name, Index: addr.Key,
 		Change: &tfjson.Change{Actions: actions},
 	}
 	if strings.Contains(address, "data.oci") {
@@ -174,7 +175,8 @@ func patched(t *testing.T, dir string, p planBuilder, name string) string {
 	t.Helper()
 	patch, base := Patch(dir, analyze(t, Input{Plan: p.Plan, Code: loadDir(t, dir), Schema: schema.Embedded()}))
 	git := exec.CommandContext(t.Context(), "git", "-c", "core.autocrlf=false", "apply", "-")
-	git.Dir, git.Stdin = base, bytes.NewReader(patch)
+	git.Dir = base
+	git.Stdin = bytes.NewReader(patch)
 	if out, err := git.CombinedOutput(); err != nil {
 		t.Fatalf("git apply: %v\n%s\n%s", err, out, patch)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 )
 
@@ -72,8 +73,7 @@ func mismatches(f *schema.Field, at model.Path, actual, want any) (found []merge
 	}
 	for i, block := range blocks {
 		nearest := mismatches(f.Elem, at.With(i), have[i], block)
-		// The provider also takes an add-on's configurations in any order.
-		if f.Is(schema.Set) || at[0] == "configurations" {
+		if f.Is(schema.Set) || quirks.OfField(eval.TextOf(at, 0)).Unordered {
 			for _, other := range have {
 				if differences := mismatches(f.Elem, at.With(i), other, block); len(differences) < len(nearest) {
 					nearest = differences
@@ -92,25 +92,31 @@ func (a *analysis) isTolerated(r *resource, d merge.Attribute) bool {
 	}
 	// Outside a set, that is an argument which only counts at creation, and which
 	// an import left empty.
-	neverRead := model.IsEmpty(d.Old) && !a.schemaOf(r).Any(d.Path, func(f *schema.Field) bool { return f.Is(schema.Set) })
+	inSet := a.schemaOf(r).Any(d.Path, func(f *schema.Field) bool { return f.Is(schema.Set) })
+	neverRead := model.IsEmpty(d.Old) && !inSet
 	return neverRead || sameStem(d.Path, d.Old, d.New)
 }
 
 // hasKeyFold reports whether a map has a value under a key in any letter case.
 func hasKeyFold(tags any, key string, value any) bool {
 	object, _ := tags.(model.Object)
-	return slices.ContainsFunc(sortedKeys(object), func(k string) bool { return strings.EqualFold(k, key) && sameValue(object[k], value) })
+	return slices.ContainsFunc(sortedKeys(object), func(k string) bool {
+		return strings.EqualFold(k, key) && sameValue(object[k], value)
+	})
 }
 
 func (a *analysis) reportHidden(r *resource, d merge.Attribute) {
-	field, at := d.Path.Pattern(), a.rangeOf(r, d.Path)
-	f := a.finding(HiddenChange, a.static(r)+" "+field, func(f *Finding) {
+	field := d.Path.Pattern()
+	at := a.rangeOf(r, d.Path)
+	f := a.finding(HiddenChange, a.blockAddress(r)+" "+field, func(f *Finding) {
 		f.Location = location(at)
-		f.Cause = fmt.Sprintf("The code changes %s of %s, but the provider does not see it, so no apply will send it.", field, a.static(r))
-		f.Fix = a.upgradeAdvice(r.typ, field)
+		f.Cause = fmt.Sprintf("The code changes %s of %s, but the provider does not see it, so no apply will send it.",
+			field, a.blockAddress(r))
+		f.Fix = a.upgradeAdvice(quirks.Of(r.typ, d.Path).FixedIn)
 		for n := len(d.Path) - 1; n > 0; n-- {
 			if set := a.schemaOf(r).At(d.Path[:n]); set.Is(schema.Set) && set.IsBlock {
-				f.Fix += fmt.Sprintf(" To force it, change another argument of the same %s block in the same edit: the whole block is then sent.", d.Path[n-1])
+				f.Fix += fmt.Sprintf(" To force it, change another argument of the same %s block in the same edit: "+
+					"the whole block is then sent.", d.Path[n-1])
 				break
 			}
 		}
@@ -123,9 +129,8 @@ func (a *analysis) reportHidden(r *resource, d merge.Attribute) {
 	})
 }
 
-// upgradeAdvice adds what is known of a case. Finding one does not depend on it.
-func (a *analysis) upgradeAdvice(resourceType, field string) string {
-	fixedIn := map[string]string{"oci_containerengine_node_pool node_config_details.placement_configs.fault_domains": "6.10.0"}[resourceType+" "+field]
+// upgradeAdvice takes the release of the provider that fixes a hidden change, or "" if none is known.
+func (a *analysis) upgradeAdvice(fixedIn string) string {
 	have, err := version.NewVersion(a.Code.ProviderVersion())
 	switch {
 	case fixedIn == "" || err == nil && !have.LessThan(version.Must(version.NewVersion(fixedIn))):

@@ -20,7 +20,8 @@ func NeverApplied(entries []state.Entry, planned *tfjson.Plan) map[string]bool {
 		hasDependencies[r.Address] = len(r.DependsOn) > 0
 	}
 	imported := map[string]bool{}
-	anyApplied, anyWaiting := false, false
+	anyApplied := false
+	anyWaiting := false
 	for _, e := range entries {
 		address := e.Address.String()
 		switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 	"github.com/tfsync/tfsync/internal/tf/plan"
 )
@@ -51,7 +52,8 @@ func (a *analysis) findLostSettings(r *resource) {
 
 // lossesAt passes over what other findings account for.
 func (a *analysis) lossesAt(r *resource, f *schema.Field, at model.Path) (losses []loss) {
-	before, after := at.Get(r.before), at.Get(a.intended(r))
+	before := at.Get(r.before)
+	after := at.Get(a.intended(r))
 	if model.IsOpaque(after) || f.Equal(before, after) {
 		return nil
 	}
@@ -71,7 +73,7 @@ func (a *analysis) lossesAt(r *resource, f *schema.Field, at model.Path) (losses
 	case f.Elem != nil:
 		return a.lostElements(r, f, at)
 	}
-	why := a.groundsAt(r, at)
+	why := a.whyUnintended(r, at)
 	switch {
 	case sameValue(before, after):
 	case model.IsEmpty(before) && a.comesBack(r, at):
@@ -82,8 +84,8 @@ func (a *analysis) lossesAt(r *resource, f *schema.Field, at model.Path) (losses
 	return nil
 }
 
-// groundsAt says why the live value at a path is none that the code once had.
-func (a *analysis) groundsAt(r *resource, at model.Path) string {
+// whyUnintended says why the live value at a path is none that the code once had.
+func (a *analysis) whyUnintended(r *resource, at model.Path) string {
 	if _, changed := a.lastApplied(r, at); changed {
 		return setOutside
 	}
@@ -91,6 +93,15 @@ func (a *analysis) groundsAt(r *resource, at model.Path) string {
 		return setBefore
 	}
 	return ""
+}
+
+// refusal says what OCI would refuse about the planned value at a path, or is "".
+func refusal(r *resource, at model.Path) string {
+	// A new boot volume may have any size.
+	if r.bootSource() != nil {
+		return ""
+	}
+	return quirks.Of(r.typ, at).Refusal(at.Get(r.before), at.Get(r.after))
 }
 
 // comesBack reports whether an update restores a value that was removed outside Terraform.
@@ -103,7 +114,9 @@ func (a *analysis) comesBack(r *resource, at model.Path) bool {
 func (a *analysis) lostKeys(r *resource, f *schema.Field, at model.Path) []loss {
 	before, _ := at.Get(r.before).(model.Object)
 	after, _ := at.Get(a.intended(r)).(model.Object)
-	lost, regained, kept := model.Object{}, model.Object{}, model.Object{}
+	lost := model.Object{}
+	regained := model.Object{}
+	kept := model.Object{}
 	maps.Copy(kept, after)
 	l := loss{at: at, field: f, lost: lost, regained: regained, kept: kept}
 	for _, key := range sortedKeys(before) {
@@ -146,7 +159,7 @@ func (a *analysis) whyKeyIsLost(r *resource, at model.Path, key string) string {
 		return ""
 	}
 	old, _ := a.lastApplied(r, at)
-	switch why := a.groundsAt(r, at.With(key)); {
+	switch why := a.whyUnintended(r, at.With(key)); {
 	case why != "":
 		return why
 	case old != nil && (model.Path{key}).Get(old) == nil:
@@ -204,14 +217,13 @@ func (a *analysis) lostElements(r *resource, f *schema.Field, at model.Path) []l
 	v := versions{field: f, name: eval.TextOf(at, len(at)-1), imported: a.isImported(r, at)}
 	v.live, _ = at.Get(r.before).([]any)
 	v.planned, _ = at.Get(a.intended(r)).([]any)
-	why := a.groundsAt(r, at)
+	why := a.whyUnintended(r, at)
 	switch {
 	case why == setOutside:
 		v.applied, _ = at.Get(r.drift.Change.Before).([]any)
-	case why == "" && v.name == "plugins_config":
-		// A plugin is turned off by naming it, so leaving one out is no way to mean that.
+	case why == "" && quirks.OfField(v.name).NeverRemoved:
 		why = notInConfig
-		isLeftOut := func(plugin any) bool { return v.find(v.planned, plugin) < 0 }
+		isLeftOut := func(element any) bool { return v.find(v.planned, element) < 0 }
 		v.applied = slices.DeleteFunc(slices.Clone(v.live), isLeftOut)
 	case why == "":
 		return nil

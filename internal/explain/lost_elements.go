@@ -7,9 +7,10 @@ import (
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 )
 
-// versions are those of a list or set.
+// versions holds a list or set as it was last applied, as it is live, and as it is planned.
 type versions struct {
 	field *schema.Field
 	name  string
@@ -27,7 +28,8 @@ func (v versions) merge() loss {
 	var from []int
 	pairs := v.pair()
 	for i, live := range v.live {
-		element, j := live, pairs[i]
+		element := live
+		j := pairs[i]
 		switch {
 		case j < 0 && !v.imported && fitsAny(v.field.Elem, v.applied, live, sameValue):
 			continue
@@ -90,9 +92,8 @@ func (v versions) isSameElement(live, other any) bool {
 	if !isObject {
 		return false
 	}
-	keys := map[string][]string{"route_rules": {"destination"}, "options": {"type"}}[v.name]
-	for _, key := range append(keys, "name", "key", "display_name") {
-		if text := model.Text(live, key); text != "" {
+	for _, key := range []string{quirks.OfField(v.name).Key, "name", "key", "display_name"} {
+		if text := model.Text(live, key); key != "" && text != "" {
 			return text == object[key]
 		}
 	}

@@ -6,22 +6,26 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/origin"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 )
 
 func (a *analysis) reportLoss(r *resource, l loss) *Finding {
-	name, at := pathText(a.fieldOf(r), l.at), a.rangeOf(r, l.at)
-	kind, refused := LostSetting, refusal(r, l.at)
+	name := pathText(a.fieldOf(r), l.at)
+	at := a.rangeOf(r, l.at)
+	refused := refusal(r, l.at)
+	kind := LostSetting
 	if l.why == "" {
 		kind = Refused
 	}
-	f := a.finding(kind, a.static(r)+" "+name+refused, func(f *Finding) {
+	f := a.finding(kind, a.blockAddress(r)+" "+name+refused, func(f *Finding) {
 		f.Location = location(at)
 		f.Cause = fmt.Sprintf("An apply would remove or overwrite, in %s of %s, a setting %s.",
-			name, a.static(r), l.why)
+			name, a.blockAddress(r), l.why)
 		f.Fix = "If it should go, apply. To keep it, put it in the code."
 		if refused != "" {
-			f.Cause = fmt.Sprintf("An apply would fail over %s of %s: OCI refuses to %s.", name, a.static(r), refused)
+			f.Cause = fmt.Sprintf("An apply would fail over %s of %s: OCI refuses to %s.",
+				name, a.blockAddress(r), refused)
 			f.Fix = "Put the live value in the code. Only a new object can have the planned one."
 		}
 	})
@@ -32,7 +36,7 @@ func (a *analysis) reportLoss(r *resource, l loss) *Finding {
 	for _, key := range l.keys {
 		a.cover(f, r, l.at.With(key), model.Path{key}.Get(l.kept))
 	}
-	f.wishes = append(f.wishes, &wish{r: r, loss: l})
+	f.writeBacks = append(f.writeBacks, &writeBack{r: r, loss: l})
 	return f
 }
 
@@ -80,9 +84,10 @@ func (l loss) lines(v any) string {
 		return name + " = " + literal(v)
 	}
 	list, _ := v.([]any)
+	writer := origin.BlockWriter{Style: reportStyle(), Keeps: isWorthShowing}
 	blocks := make([]string, len(list))
 	for i, element := range list {
-		blocks[i] = blockText(name, l.field, element)
+		blocks[i] = writer.Text(name, l.field.Elem.Block, element)
 	}
 	return strings.Join(blocks, "\n")
 }

@@ -27,7 +27,8 @@ func ingress(rules ...any) object { return object{"ingress_security_rules": rule
 const twoLists = `resource "oci_core_security_list" "a" { count = 2 }`
 
 func TestRuleThatGainsADescriptionIsNotLost(t *testing.T) {
-	bare, described := ingress(rule("10.0.0.0/8", "")), ingress(rule("10.0.0.0/8", "office"))
+	bare := ingress(rule("10.0.0.0/8", ""))
+	described := ingress(rule("10.0.0.0/8", "office"))
 	report := explainImported(t, twoLists, newPlan().update("oci_core_security_list.a[0]", bare, described))
 	none(t, report)
 	wantIn(t, text(report), `description: "" -> "office"`)
@@ -35,7 +36,8 @@ func TestRuleThatGainsADescriptionIsNotLost(t *testing.T) {
 	t.Log("in the console: the description is lost, and the fix has the rule once")
 	p := newPlan().update("oci_core_security_list.a[0]", described, bare).was(bare)
 	f := only(t, explainMain(t, twoLists, p), LostSetting)
-	if wantIn(t, f.Fix, `"office"`); strings.Count(f.Fix, "10.0.0.0/8") != 1 {
+	wantIn(t, f.Fix, `"office"`)
+	if strings.Count(f.Fix, "10.0.0.0/8") != 1 {
 		t.Error(f.Fix)
 	}
 }
@@ -46,7 +48,8 @@ func TestRouteWithAnotherTargetIsOneRoute(t *testing.T) {
 	}
 	p := newPlan().update("oci_core_route_table.a[0]", routes("nat"), routes("igw"))
 	f := only(t, explainImported(t, `resource "oci_core_route_table" "a" { count = 2 }`, p), LostSetting)
-	if wantIn(t, f.Fix, `"nat"`); strings.Contains(f.Fix, "igw") {
+	wantIn(t, f.Fix, `"nat"`)
+	if strings.Contains(f.Fix, "igw") {
 		t.Error(f.Fix)
 	}
 }
@@ -75,7 +78,8 @@ func TestUpdateThatTakesOwnTagsIsNotHarmless(t *testing.T) {
 	live := tags(object{"Oracle-Tags.CreatedBy": "ana", "Ops.Team": "web"})
 	report := explainMain(t, main, newPlan().update("oci_core_vcn.a[0]", live, tags(object{})))
 	wantIn(t, only(t, report, LostSetting).Diff, `"Oracle-Tags.CreatedBy"`)
-	if wantIn(t, text(report), "Ops.Team"); strings.Contains(text(report), "harm") {
+	wantIn(t, text(report), "Ops.Team")
+	if strings.Contains(text(report), "harm") {
 		t.Error(text(report))
 	}
 	only(t, explainMain(t, main, newPlan().update("oci_core_vcn.a[0]", live, tags(object{"Ops.Team": "web"}))), Noise)
@@ -108,15 +112,20 @@ func TestWhatOCIRefusesIsNoCaseForAnApply(t *testing.T) {
 		return object{"source_details": []any{object{"boot_volume_size_in_gbs": size}}}
 	}
 	for typ, c := range map[string]struct{ live, planned object }{
-		"oci_core_volume":             {object{"size_in_gbs": "100"}, object{"size_in_gbs": "50"}},
-		"oci_core_instance":           {boot("100"), boot("50")},
-		"oci_mysql_mysql_db_system":   {object{"data_storage_size_in_gb": 100.0}, object{"data_storage_size_in_gb": 50.0}},
-		"oci_containerengine_cluster": {object{"kubernetes_version": "v1.31.10"}, object{"kubernetes_version": "v1.31.1"}},
-		"oci_objectstorage_bucket":    {object{"versioning": "Enabled"}, object{"versioning": "Disabled"}},
+		"oci_core_volume":   {object{"size_in_gbs": "100"}, object{"size_in_gbs": "50"}},
+		"oci_core_instance": {boot("100"), boot("50")},
+		"oci_mysql_mysql_db_system": {
+			object{"data_storage_size_in_gb": 100.0}, object{"data_storage_size_in_gb": 50.0},
+		},
+		"oci_containerengine_cluster": {
+			object{"kubernetes_version": "v1.31.10"}, object{"kubernetes_version": "v1.31.1"},
+		},
+		"oci_objectstorage_bucket": {object{"versioning": "Enabled"}, object{"versioning": "Disabled"}},
 	} {
 		edited := only(t, explainMain(t, "", newPlan().update(typ+".a", c.live, c.planned)), Refused)
 		grown := only(t, explainMain(t, "", newPlan().update(typ+".a", c.live, c.planned).was(c.planned)), LostSetting)
-		if wantIn(t, grown.Cause, "OCI refuses"); strings.Contains(grown.Fix+edited.Fix, "apply") {
+		wantIn(t, grown.Cause, "OCI refuses")
+		if strings.Contains(grown.Fix+edited.Fix, "apply") {
 			t.Error(typ, grown.Fix)
 		}
 		none(t, explainMain(t, "", newPlan().update(typ+".a", c.planned, c.live)))
@@ -128,16 +137,19 @@ func TestTagVariableRepeats(t *testing.T) {
 	explain := func(files map[string]string, address string) string {
 		p := newPlan().update(address, object{"defined_tags": object{"Ops.Owner": "by ana"}},
 			object{"defined_tags": object{"Ops.Owner": "by ${iam.principal.name}"}})
-		return only(t, analyze(t, Input{Plan: p.Plan, Code: load(t, files), Schema: schema.Embedded()}), TagVariable).Diff
+		in := Input{Plan: p.Plan, Code: load(t, files), Schema: schema.Embedded()}
+		return only(t, analyze(t, in), TagVariable).Diff
 	}
 	own := map[string]string{"main.tf": `resource "oci_core_vcn" "a" { ` + tagged + ` }`}
 	wantIn(t, explain(own, "oci_core_vcn.a"), `ignore_changes = [defined_tags["Ops.Owner"]]`)
 
 	shared := explain(map[string]string{
-		"main.tf":   "provider \"oci\" {}\nmodule \"m\" {\nsource = \"./m\"\ncount = 1\n" + tagged + "\n}",
-		"m/main.tf": "variable \"defined_tags\" {}\n" + `resource "oci_core_vcn" "a" { defined_tags = var.defined_tags }`,
+		"main.tf": "provider \"oci\" {}\nmodule \"m\" {\nsource = \"./m\"\ncount = 1\n" + tagged + "\n}",
+		"m/main.tf": "variable \"defined_tags\" {}\n" +
+			`resource "oci_core_vcn" "a" { defined_tags = var.defined_tags }`,
 	}, "module.m[0].oci_core_vcn.a")
-	if wantIn(t, shared, "ignore_defined_tags", `"Ops.Owner"`); strings.Contains(shared, "m/main.tf") {
+	wantIn(t, shared, "ignore_defined_tags", `"Ops.Owner"`)
+	if strings.Contains(shared, "m/main.tf") {
 		t.Error(shared)
 	}
 }

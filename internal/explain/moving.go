@@ -16,7 +16,10 @@ var movingType = regexp.MustCompile(`(images|versions|_option|_listings?|_packag
 
 // moves reports whether a source can give another value although no code changed.
 func (s source) moves() bool {
-	return s.call != "" || s.r != nil && s.r.isData() && (movingType.MatchString(s.r.typ) || !model.IsEmpty(s.r.after["sort_by"]))
+	if s.r == nil || !s.r.isData() {
+		return s.call != ""
+	}
+	return movingType.MatchString(s.r.typ) || !model.IsEmpty(s.r.after["sort_by"])
 }
 
 func (a *analysis) movesAt(r *resource, at model.Path) bool {
@@ -37,24 +40,29 @@ func (a *analysis) moving(r *resource, d merge.Attribute) (reasons []reason) {
 }
 
 func (a *analysis) movingSource(r *resource, at model.Path, s source) reason {
-	key, where := s.at.String(), s.at
+	key := s.at.String()
+	where := s.at
 	what := s.name() + " gives a new value on every run"
 	if s.r != nil {
-		key, where = a.static(s.r), a.rangeOf(s.r, nil)
+		key = a.blockAddress(s.r)
+		where = a.rangeOf(s.r, nil)
 		what = key + " looks up the latest of something, and now finds another"
 	}
 	f := a.finding(MovingInput, key, func(f *Finding) {
-		f.Cause, f.Location = what+".", location(where)
-		f.Fix = "Pin the value, or ignore changes to the one argument that it feeds. New resources then still get the current value."
+		f.Cause = what + "."
+		f.Location = location(where)
+		f.Fix = "Pin the value, or ignore changes to the one argument that it feeds. " +
+			"New resources then still get the current value."
 	})
-	f.fix.claim(settles, r, at)
-	movesToo := func(twin *resource) bool { return a.movesAt(twin, at) }
+	f.fix.expect(stopsChanging, r, at)
+	movesToo := func(instance *resource) bool { return a.movesAt(instance, at) }
 	switch code, ok := a.siteOf(r); {
 	case s.call != "" && strings.HasPrefix(eval.TextOf(at, 0), "triggers"):
-		f.details = append(f.details, "\nThe patch leaves "+a.static(r)+" alone: a trigger like this is how a step is made to run every time.")
+		f.details = append(f.details, "\nThe patch leaves "+a.blockAddress(r)+" alone: "+
+			"a trigger like this is how a step is made to run every time.")
 	case !ok || code.Installed && a.pin(f, r, at, s):
 	case isTags(at[:max(len(at), 1)-1]) && !a.concernsAll(r, at, movesToo):
-		f.details = append(f.details, "\nThe patch leaves "+a.static(r)+" alone: other objects share its code.")
+		f.details = append(f.details, "\nThe patch leaves "+a.blockAddress(r)+" alone: other objects share its code.")
 	default:
 		f.fix.ignore(code, a.ignorable(r, at))
 	}
@@ -65,7 +73,8 @@ func (a *analysis) movingSource(r *resource, at model.Path, s source) reason {
 // into an installed module, where ignore_changes cannot be added.
 func (a *analysis) pin(f *Finding, r *resource, at model.Path, s source) bool {
 	old, ok := at.Get(r.before).(string)
-	if !ok || a.isSecret(r, at, old) || slices.ContainsFunc(a.byStatic[a.static(r)], func(twin *resource) bool { return at.Get(twin.before) != old }) {
+	hasOtherValue := func(instance *resource) bool { return at.Get(instance.before) != old }
+	if !ok || a.isSecret(r, at, old) || slices.ContainsFunc(a.byBlockAddress[a.blockAddress(r)], hasOtherValue) {
 		return false
 	}
 	for h := s.via; h != nil; h = h.earlier {

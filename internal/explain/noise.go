@@ -18,18 +18,28 @@ func (a *analysis) findDriftNoise() {
 		}
 		before, after := plan.Objects(r.drift)
 		if paths := emptied(nil, before, after); len(paths) > 0 {
-			a.reportDrift(r, "empty", "that an unset value reads back as empty ("+few(paths)+")")
+			a.reportDrift(r, "empty", "that an unset value reads back as empty ("+firstFew(paths)+")")
+		}
+		if a.removesOracleTags[r] || !hasOracleTags(before) && !hasOracleTags(after) {
+			continue
 		}
 		diffs := merge.Diff(a.schemaOf(r), before, after)
-		if len(diffs) > 0 && !a.removesOracleTags[r] && !slices.ContainsFunc(diffs, func(d merge.Attribute) bool { return !isOracleTag(d.Path) }) {
+		isUsers := func(d merge.Attribute) bool { return !isOracleTag(d.Path) }
+		if len(diffs) > 0 && !slices.ContainsFunc(diffs, isUsers) {
 			a.reportDrift(r, "tag drift", "tags that OCI sets itself (Oracle-Tags)")
 		}
 	}
 }
 
+func hasOracleTags(object model.Object) (found bool) {
+	model.Walk(object, func(at model.Path, _ any) { found = found || isOracleTag(at) })
+	return found
+}
+
 func (a *analysis) reportDrift(r *resource, cause, what string) {
 	f := a.finding(Noise, cause, func(f *Finding) {
-		f.Cause = `"Objects have changed outside of Terraform" only records ` + what + ". It is harmless, and causes no change in the plan."
+		f.Cause = `"Objects have changed outside of Terraform" only records ` + what +
+			". It is harmless, and causes no change in the plan."
 		f.Location = location(a.rangeOf(r, nil))
 		f.Fix = "Nothing needs fixing. The next apply clears it, as does:" + a.command("apply", "-refresh-only")
 	})
@@ -60,8 +70,10 @@ func emptied(at model.Path, before, after any) (paths []string) {
 // again, and shows the rules that really differ.
 func (a *analysis) findRewrittenSets(r *resource, reported []loss) {
 	for _, name := range sortedKeys(r.after) {
-		at, field := model.Path{name}, a.fieldOf(r).Step(name)
-		if !field.Is(schema.Set) || !field.IsBlock || slices.ContainsFunc(reported, func(l loss) bool { return l.at[0] == name }) {
+		at := model.Path{name}
+		field := a.fieldOf(r).Step(name)
+		isReported := slices.ContainsFunc(reported, func(l loss) bool { return l.at[0] == name })
+		if !field.Is(schema.Set) || !field.IsBlock || isReported {
 			continue
 		}
 		removed, added, rewritten := pairUp(field, model.List(r.before, name), model.List(r.after, name))
@@ -75,11 +87,13 @@ func (a *analysis) findRewrittenSets(r *resource, reported []loss) {
 			elements []any
 		}{{"removed", removed}, {"added", added}} {
 			for _, element := range side.elements {
-				chain = append(chain, Step{What: side.verb + ": " + literal(model.Get(withoutZeros(a.masked(r, at, []any{element})), "0"))})
+				shown := model.Get(withoutZeros(a.masked(r, at, []any{element})), "0")
+				chain = append(chain, Step{What: side.verb + ": " + literal(shown)})
 			}
 		}
 		a.finding(Noise, r.address+" "+name, func(f *Finding) {
-			f.Cause = fmt.Sprintf("The plan prints %d unchanged %s of %s as removed and added again. Only what is listed here differs.", rewritten, name, r.address)
+			f.Cause = fmt.Sprintf("The plan prints %d unchanged %s of %s as removed and added again. "+
+				"Only what is listed here differs.", rewritten, name, r.address)
 			f.Location = location(where)
 			f.Fix = "Nothing needs fixing: an apply sends the whole set in one call, and the plan is quiet after it."
 		}).affect(r, chain)

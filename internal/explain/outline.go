@@ -19,7 +19,8 @@ func (c *Code) For(plan *tfjson.Plan) (code *Code, elsewhere bool, err error) {
 	if c.Declares(plan) {
 		return c, false, nil
 	}
-	if code, err = Outline(plan); err != nil || len(c.Root.Unread) == 0 {
+	code, err = Outline(plan)
+	if err != nil || len(c.Root.Unread) == 0 {
 		return code, true, err
 	}
 	code.skipped = []string{outlineLacks + "code in JSON syntax is not read."}
@@ -38,8 +39,8 @@ func (c *Code) Declares(plan *tfjson.Plan) bool {
 			return true
 		}
 	}
-	return len(root.ModuleCalls)+len(root.Resources) == 0 ||
-		slices.ContainsFunc(root.Resources, func(r *tfjson.ConfigResource) bool { return r != nil && c.Root.Resources[r.Address] != nil })
+	isDeclared := func(r *tfjson.ConfigResource) bool { return r != nil && c.Root.Resources[r.Address] != nil }
+	return len(root.ModuleCalls)+len(root.Resources) == 0 || slices.ContainsFunc(root.Resources, isDeclared)
 }
 
 const outlineLacks = "Hidden changes, tracing through locals and dynamic blocks, lines and edits: "
@@ -75,7 +76,7 @@ func repetitions(p *planIndex) map[string]string {
 			lines[block] = "for_each = derived()\n"
 		}
 	}
-	for block, instances := range p.byStatic {
+	for block, instances := range p.byBlockAddress {
 		note(block, instances[0].key)
 	}
 	for call, keys := range p.moduleKeys {
@@ -116,25 +117,32 @@ func outlineFolder(config *tfjson.ConfigModule, path string, repeated map[string
 	}
 	for name, call := range config.ModuleCalls {
 		if call != nil {
-			block("module "+model.Quote(name), outlineMeta(repeated[eval.Join(path, "module."+name)], call.CountExpression, call.ForEachExpression, call.DependsOn)+outlineBody(call.Expressions))
+			repetition := repeated[eval.Join(path, "module."+name)]
+			meta := outlineMeta(repetition, call.CountExpression, call.ForEachExpression, call.DependsOn)
+			block("module "+model.Quote(name), meta+outlineBody(call.Expressions))
 		}
 	}
 	for _, r := range config.Resources {
 		if r == nil {
 			continue
 		}
-		body := outlineMeta(repeated[eval.Join(path, r.Address)], r.CountExpression, r.ForEachExpression, r.DependsOn) + outlineBody(r.Expressions)
+		body := outlineMeta(repeated[eval.Join(path, r.Address)], r.CountExpression, r.ForEachExpression, r.DependsOn)
+		body += outlineBody(r.Expressions)
 		for _, p := range r.Provisioners {
 			body += "provisioner " + model.Quote(p.Type) + " {\n" + outlineBody(p.Expressions) + "}\n"
 		}
-		kind := map[tfjson.ResourceMode]string{tfjson.DataResourceMode: "data", tfjson.ManagedResourceMode: "resource"}[r.Mode]
-		if kind != "" {
-			block(kind+" "+model.Quote(r.Type)+" "+model.Quote(r.Name), body)
+		labels := model.Quote(r.Type) + " " + model.Quote(r.Name)
+		switch r.Mode {
+		case tfjson.DataResourceMode:
+			block("data "+labels, body)
+		case tfjson.ManagedResourceMode:
+			block("resource "+labels, body)
 		}
 	}
 	m, err := lang.ParseModule(map[string][]byte{outlineFile: []byte(b.String())})
 	if err != nil {
-		return nil, fmt.Errorf("the plan's configuration is malformed: %s", strings.ReplaceAll(err.Error(), outlineFile, "line"))
+		return nil, fmt.Errorf("the plan's configuration is malformed: %s",
+			strings.ReplaceAll(err.Error(), outlineFile, "line"))
 	}
 	f := eval.NewFolder(m)
 	f.Installed = true
@@ -163,7 +171,9 @@ func outlineBody(exprs map[string]*tfjson.Expression) string {
 		default:
 			// Each reference is followed by all of its prefixes.
 			refs := slices.DeleteFunc(slices.Clone(expr.References), func(ref string) bool {
-				return slices.ContainsFunc(expr.References, func(longer string) bool { return longer != ref && selects(ref, longer) })
+				return slices.ContainsFunc(expr.References, func(longer string) bool {
+					return longer != ref && selects(ref, longer)
+				})
 			})
 			b.WriteString(name + " = derived(" + strings.Join(refs, ", ") + ")\n")
 		}

@@ -31,13 +31,13 @@ func (a *analysis) intended(r *resource) model.Object {
 	return r.intended
 }
 
-// cover has a finding account for the change at a path. Once it is cured, the plan has the given value there.
-func (a *analysis) cover(f *Finding, r *resource, at model.Path, cured any) {
+// cover has a finding account for the change at a path. Once it is fixed, the plan has the given value there.
+func (a *analysis) cover(f *Finding, r *resource, at model.Path, fixed any) {
 	if f.Attributes == nil {
 		f.Attributes = map[string][]string{}
 	}
 	f.Attributes[r.address] = sortedSet(append(f.Attributes[r.address], at.String()))
-	r.intended = at.Set(a.intended(r), cured)
+	r.intended = at.Set(a.intended(r), fixed)
 }
 
 // coverWhole has a finding account for all that changes at a path.
@@ -63,8 +63,8 @@ func isSingleBlock(r *resource, at model.Path) bool {
 	return isBlock && len(before) == 1 && len(after) == 1
 }
 
-// findKnockOn gives an update that only follows from a replacement to that one's finding.
-func (a *analysis) findKnockOn(r *resource) {
+// findFollowingUpdate gives an update that only follows from a replacement to that one's finding.
+func (a *analysis) findFollowingUpdate(r *resource) {
 	if r.action() != plan.Update || !unknownAt(a.intended(r), nil) {
 		return
 	}
@@ -73,8 +73,8 @@ func (a *analysis) findKnockOn(r *resource) {
 			continue
 		}
 		for _, why := range a.whyUnknown(r, d.Path) {
-			if len(why.Destroys) > 0 && why.hold == nil {
-				a.blame(why.then(a.effect(r, d)), r)
+			if len(why.Destroys) > 0 && why.deferral == nil {
+				a.recordEffect(why.then(a.effect(r, d)), r)
 				a.coverWhole(why.Finding, r, d.Path)
 			}
 		}

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/tfsync/tfsync/internal/tf/eval"
 	"github.com/tfsync/tfsync/internal/tf/lang"
@@ -49,8 +49,8 @@ func combined(source, first, second []byte) []byte {
 	if second == nil {
 		return first
 	}
-	edits := udiff.Lines(string(source), string(first))
-	for _, e := range udiff.Lines(string(source), string(second)) {
+	edits := lineEdits(string(source), string(first))
+	for _, e := range lineEdits(string(source), string(second)) {
 		clashes := func(other udiff.Edit) bool { return e.Start <= other.End && other.Start <= e.End }
 		if !slices.ContainsFunc(edits, clashes) {
 			edits = append(edits, e)
@@ -61,7 +61,7 @@ func combined(source, first, second []byte) []byte {
 }
 
 // filesOf returns the edited files of some code. One that holds a secret is not
-// formatted, since a line that shifts would bring itself and the next into the patch.
+// formatted, since a line whose spacing changes would bring itself and the next into the patch.
 func filesOf(code *eval.Code) map[string][]byte {
 	files := code.Edits()
 	for name, edited := range files {
@@ -74,10 +74,11 @@ func filesOf(code *eval.Code) map[string][]byte {
 
 // unshifted gives the lines that differ only in spacing their old form.
 func unshifted(source, edited []byte) []byte {
-	before, after := linesOf(source), linesOf(edited)
+	before := linesOf(source)
+	after := linesOf(edited)
 	var lines []string
 	next := 0
-	for _, run := range lcs.DiffLines(unspaced(before), unspaced(after)) {
+	for _, run := range diffLines(unspaced(before), unspaced(after)) {
 		lines = append(lines, before[next:run.Start]...)
 		lines = append(lines, after[run.ReplStart:run.ReplEnd]...)
 		next = run.End
@@ -88,9 +89,10 @@ func unshifted(source, edited []byte) []byte {
 // linesOf leaves each line its ending.
 func linesOf(text []byte) []string { return strings.SplitAfter(string(text), "\n") }
 
+var padding = regexp.MustCompile(` +(=|#|//)`)
+
 // unspaced drops the spaces in which formatting can differ: those before a line, an equals sign or a comment.
 func unspaced(lines []string) []string {
-	padding := regexp.MustCompile(` +(=|#|//)`)
 	plain := make([]string, len(lines))
 	for i, line := range lines {
 		plain[i] = strings.TrimLeft(line, " \t")
@@ -101,6 +103,7 @@ func unspaced(lines []string) []string {
 	return plain
 }
 
+// filePatch has as little context as git allows in a file with secrets, which are by line.
 func filePatch(name string, source, edited []byte, secret map[int]bool) string {
 	if len(secret) == 0 {
 		return unified(name, string(source), string(edited), udiff.DefaultContextLines).String()
@@ -114,12 +117,30 @@ func filePatch(name string, source, edited []byte, secret map[int]bool) string {
 			h.ToLine++
 		}
 	}
-	return diff.String()
+	return withEmptyRangeSpelledOut(diff)
+}
+
+// withEmptyRangeSpelledOut prints a diff whose last hunk may have no context, since it ends
+// the file. For a side without lines, udiff would leave the count out, which stands for 1.
+func withEmptyRangeSpelledOut(diff udiff.UnifiedDiff) string {
+	text := diff.String()
+	if len(diff.Hunks) == 0 {
+		return text
+	}
+	last := diff.Hunks[len(diff.Hunks)-1]
+	removed := countLines(last, udiff.Delete)
+	added := countLines(last, udiff.Insert)
+	if countLines(last, udiff.Equal) > 0 || last.FromLine == 1 || removed > 0 && added > 0 {
+		return text
+	}
+	start := strings.LastIndex(text, "\n@@ ") + 1
+	_, lines, _ := strings.Cut(text[start:], "\n")
+	return fmt.Sprintf("%s@@ -%d,%d +%d,%d @@\n%s", text[:start], last.FromLine, removed, last.ToLine, added, lines)
 }
 
 func unified(name, before, after string, context int) udiff.UnifiedDiff {
 	// The edits come from the same text, so they cannot be out of range.
-	diff, _ := udiff.ToUnifiedDiff("a/"+name, "b/"+name, before, udiff.Lines(before, after), context)
+	diff, _ := udiff.ToUnifiedDiff("a/"+name, "b/"+name, before, lineEdits(before, after), context)
 	return diff
 }
 
@@ -145,7 +166,7 @@ func byFile(edits []edit) (files []editedFile) {
 }
 
 // files returns those that the edits change.
-func (c cure) files() map[string][]byte {
+func (c codeFix) files() map[string][]byte {
 	files := map[string][]byte{}
 	for _, file := range byFile(c.resolved()) {
 		maps.Copy(files, file.edits.Apply())

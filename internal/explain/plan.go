@@ -6,6 +6,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/secret"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 	"github.com/tfsync/tfsync/internal/tf/plan"
@@ -54,18 +55,20 @@ func (r *resource) destructive() bool {
 // bootSource returns the path of an instance's boot source if the plan changes
 // it. That shows as an update, yet it wipes the boot volume.
 func (r *resource) bootSource() model.Path {
-	if r.typ != "oci_core_instance" || r.action() != plan.Update {
+	at := quirks.OfType(r.typ).BootSource
+	if at == nil || r.action() != plan.Update {
 		return nil
 	}
-	at := model.P("source_details.0.source_id")
-	if old := at.Get(r.before); !model.IsEmpty(old) && (unknownAt(r.after, at) || at.Get(r.after) != nil && at.Get(r.after) != old) {
+	old := at.Get(r.before)
+	planned := at.Get(r.after)
+	if !model.IsEmpty(old) && (unknownAt(r.after, at) || planned != nil && planned != old) {
 		return at
 	}
 	return nil
 }
 
-// fate is what the plan does to the resource, as the end of a sentence.
-func (r *resource) fate() string {
+// outcomeText is what the plan does to the resource, as the end of a sentence.
+func (r *resource) outcomeText() string {
 	switch action := r.action(); {
 	case action == plan.Replace:
 		return "is replaced"
@@ -93,21 +96,30 @@ type planIndex struct {
 	byAddress map[string]*resource
 	// byBlock lists instances by module instance and name, and byStatic by
 	// module path and name.
-	byBlock, byStatic map[string][]*resource
+	byBlock, byBlockAddress map[string][]*resource
 	// byID finds a managed resource by the ID that it had in state.
 	byID map[string]*resource
 	// created finds new resources by type and display name.
-	created map[[2]string][]*resource
+	created map[typeAndName][]*resource
 	// moduleKeys lists the instances of each module call.
 	moduleKeys map[string][]any
-	paths      map[string]string
+	// paths has the path, without keys, of each module instance.
+	paths map[string]string
 }
+
+type typeAndName struct{ typ, name string }
 
 func indexPlan(planned *tfjson.Plan) *planIndex {
 	p := &planIndex{
-		variables: planned.Variables,
-		byAddress: map[string]*resource{}, byBlock: map[string][]*resource{}, byStatic: map[string][]*resource{},
-		deferred: map[string][]*resource{}, byID: map[string]*resource{}, created: map[[2]string][]*resource{}, moduleKeys: map[string][]any{}, paths: map[string]string{},
+		variables:      planned.Variables,
+		byAddress:      map[string]*resource{},
+		byBlock:        map[string][]*resource{},
+		byBlockAddress: map[string][]*resource{},
+		deferred:       map[string][]*resource{},
+		byID:           map[string]*resource{},
+		created:        map[typeAndName][]*resource{},
+		moduleKeys:     map[string][]any{},
+		paths:          map[string]string{},
 	}
 	for _, c := range planned.ResourceChanges {
 		r := newResource(c.Address, c.ModuleAddress, c.Mode, c.Type, c.Name, c.Index)
@@ -125,13 +137,15 @@ func indexPlan(planned *tfjson.Plan) *planIndex {
 	for module, s := range plan.PriorResources(planned) {
 		if p.byAddress[s.Address] == nil && s.DeposedKey == "" {
 			r := newResource(s.Address, module, s.Mode, s.Type, s.Name, s.Index)
-			r.before, r.after = s.AttributeValues, s.AttributeValues
+			r.before = s.AttributeValues
+			r.after = s.AttributeValues
 			p.add(r)
 		}
 	}
 	for _, c := range planned.ResourceDrift {
 		if r := p.byAddress[c.Address]; r != nil && c.DeposedKey == "" {
-			r.drift, p.drifted = c, append(p.drifted, r)
+			r.drift = c
+			p.drifted = append(p.drifted, r)
 			if id := model.Text(c.Change.Before, "id"); id != "" && p.byID[id] == nil {
 				p.byID[id] = r
 			}
@@ -149,28 +163,33 @@ func newResource(address, module string, mode tfjson.ResourceMode, typ, name str
 }
 
 func (p *planIndex) add(r *resource) {
-	block, static := eval.Join(r.module, r.name), p.static(r)
+	block := eval.Join(r.module, r.name)
+	blockAddress := p.blockAddress(r)
 	p.byAddress[r.address] = r
-	p.byBlock[block], p.byStatic[static] = append(p.byBlock[block], r), append(p.byStatic[static], r)
+	p.byBlock[block] = append(p.byBlock[block], r)
+	p.byBlockAddress[blockAddress] = append(p.byBlockAddress[blockAddress], r)
 	// A default route table or an attachment shares its ID with another resource.
 	if id := model.Text(r.before, "id"); id != "" && !r.isData() && p.byID[id] == nil {
 		p.byID[id] = r
 	}
 	if name := nameOf(r.after); name != "" && r.action() == plan.Create {
-		p.created[[2]string{r.typ, name}] = append(p.created[[2]string{r.typ, name}], r)
+		key := typeAndName{r.typ, name}
+		p.created[key] = append(p.created[key], r)
 	}
 }
 
-// static is the address of a resource's block, without any key.
-func (p *planIndex) static(r *resource) string {
+// blockAddress is the address of a resource's block, without any key.
+func (p *planIndex) blockAddress(r *resource) string {
 	path, ok := p.paths[r.module]
 	if !ok {
 		instance := ""
 		for _, call := range (model.Address{Module: r.module}).Calls() {
 			block := eval.Join(instance, "module."+call.Name)
-			path, instance = eval.Join(path, "module."+call.Name), block+eval.KeyText(call.Key)
+			path = eval.Join(path, "module."+call.Name)
+			instance = block + eval.KeyText(call.Key)
 			if _, ok := p.paths[instance]; !ok {
-				p.paths[instance], p.moduleKeys[block] = path, append(p.moduleKeys[block], call.Key)
+				p.paths[instance] = path
+				p.moduleKeys[block] = append(p.moduleKeys[block], call.Key)
 			}
 		}
 	}

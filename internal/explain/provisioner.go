@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 	"github.com/tfsync/tfsync/internal/tf/splice"
@@ -17,7 +18,7 @@ import (
 // findStaleProvisioner finds a step that sets up a host, and that does not run
 // again when the host is rebuilt.
 func (a *analysis) findStaleProvisioner(step *resource) {
-	trigger := map[string]string{"null_resource": "triggers", "terraform_data": "triggers_replace"}[step.typ]
+	trigger := quirks.OfType(step.typ).Trigger
 	if trigger == "" || !step.stays() {
 		return
 	}
@@ -31,15 +32,18 @@ func (a *analysis) findStaleProvisioner(step *resource) {
 			continue
 		}
 		cause := "%s is rebuilt, but %s, which sets it up, has no trigger on its ID and will not run again."
-		forNow, fate := " For now, run the step again yourself:", host.fate()
+		forNow := " For now, run the step again yourself:"
+		hostOutcome := host.outcomeText()
 		if host.stays() {
 			// Neither state nor the plan says whether the host is newer than the step.
-			cause = "If %s has been rebuilt, it lacks what %s sets up: that step has no trigger on its ID, so no plan runs it again."
-			forNow, fate = " The next apply then runs the step once more. If the host lacks its set-up, run it now:", "may be newer than the step"
+			cause = "If %s has been rebuilt, it lacks what %s sets up: " +
+				"that step has no trigger on its ID, so no plan runs it again."
+			forNow = " The next apply then runs the step once more. If the host lacks its set-up, run it now:"
+			hostOutcome = "may be newer than the step"
 		}
-		f := a.finding(StaleProvisioner, a.static(step)+" "+a.static(host), func(f *Finding) {
+		f := a.finding(StaleProvisioner, a.blockAddress(step)+" "+a.blockAddress(host), func(f *Finding) {
 			f.Location = location(s.Block.TypeRange)
-			f.Cause = fmt.Sprintf(cause, a.static(host), a.static(step))
+			f.Cause = fmt.Sprintf(cause, a.blockAddress(host), a.blockAddress(step))
 			f.Fix = "Add the host's ID to " + trigger + "." + forNow
 			if id := a.hostID(step, s, host); id != "" {
 				f.fix.add(s.Folder, addTrigger(s, trigger, id))
@@ -47,10 +51,11 @@ func (a *analysis) findStaleProvisioner(step *resource) {
 				f.Fix = "Pass the host's ID into the step's module, and add it to " + trigger + "." + forNow
 			}
 		})
-		f.fix.claim(reruns, step, nil)
+		f.fix.expect(reruns, step, nil)
 		f.details = append(f.details, a.command("apply", flag("-replace", step.address)))
-		chain := append([]Step{stepAt(a.rangeOf(host, nil), host.address+" "+fate)}, reach.steps()...)
-		f.affect(step, append(chain, stepAt(s.Block.TypeRange, step.address+" reaches it by "+reach.name()+", and does not run again")))
+		chain := append([]Step{stepAt(a.rangeOf(host, nil), host.address+" "+hostOutcome)}, reach.steps()...)
+		last := stepAt(s.Block.TypeRange, step.address+" reaches it by "+reach.name()+", and does not run again")
+		f.affect(step, append(chain, last))
 	}
 }
 
@@ -63,7 +68,8 @@ func (a *analysis) hostsOf(step *resource, s eval.Site) (hosts []source) {
 			continue
 		}
 		otherArgs = append(otherArgs, lang.Attributes(provisioner.Body)...)
-		for _, connection := range append(lang.Blocks(provisioner.Body, "connection"), lang.Blocks(s.Block.Body, "connection")...) {
+		connections := append(lang.Blocks(provisioner.Body, "connection"), lang.Blocks(s.Block.Body, "connection")...)
+		for _, connection := range connections {
 			if attr := connection.Body.Attributes["host"]; attr != nil {
 				hostArgs = append(hostArgs, attr)
 			}
@@ -84,7 +90,8 @@ func (a *analysis) hostsOf(step *resource, s eval.Site) (hosts []source) {
 			}
 		}
 		for _, from := range a.behindLookups(sources, map[*resource]bool{}) {
-			if strings.HasSuffix(from.r.typ, "_instance") && !slices.ContainsFunc(hosts, func(h source) bool { return h.r == from.r }) {
+			isKnown := slices.ContainsFunc(hosts, func(h source) bool { return h.r == from.r })
+			if strings.HasSuffix(from.r.typ, "_instance") && !isKnown {
 				hosts = append(hosts, from)
 			}
 		}
@@ -114,7 +121,8 @@ func (a *analysis) triggersOn(step *resource, s eval.Site, trigger string, host 
 		sources = append(sources, a.tracer(s.Env).trace(attr.Expr, nil, everySource)...)
 	}
 	return slices.ContainsFunc(sources, func(from source) bool {
-		return from.r != nil && a.static(from.r) == a.static(host) && (len(from.path) == 0 || from.path[0] == "id")
+		isID := len(from.path) == 0 || from.path[0] == "id"
+		return isID && from.r != nil && a.blockAddress(from.r) == a.blockAddress(host)
 	})
 }
 
@@ -141,7 +149,8 @@ func (a *analysis) hostID(step *resource, s eval.Site, host *resource) string {
 	}
 	for _, text := range append(candidates, "each.value.id") {
 		expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
-		if !diags.HasErrors() && !slices.ContainsFunc(a.byStatic[a.static(step)], func(twin *resource) bool { return !a.givesHostID(twin, expr) }) {
+		fails := func(instance *resource) bool { return !a.givesHostID(instance, expr) }
+		if !diags.HasErrors() && !slices.ContainsFunc(a.byBlockAddress[a.blockAddress(step)], fails) {
 			return text
 		}
 	}
@@ -153,22 +162,28 @@ func (a *analysis) givesHostID(step *resource, expr hclsyntax.Expression) bool {
 	if !ok {
 		return true
 	}
-	v, sources := s.ValueAt(expr, nil), a.tracer(s.Env).trace(expr, nil, everySource)
-	return len(sources) == 1 && slices.Equal(sources[0].path, model.Path{"id"}) && !eval.OrUnknown(v).CanIterateElements() &&
-		slices.ContainsFunc(a.hostsOf(step, s), func(h source) bool { return h.r == sources[0].r })
+	sources := a.tracer(s.Env).trace(expr, nil, everySource)
+	if len(sources) != 1 || !slices.Equal(sources[0].path, model.Path{"id"}) {
+		return false
+	}
+	isSingle := !eval.OrUnknown(s.ValueAt(expr, nil)).CanIterateElements()
+	return isSingle && slices.ContainsFunc(a.hostsOf(step, s), func(h source) bool { return h.r == sources[0].r })
 }
 
 func addTrigger(s eval.Site, trigger, id string) []edit {
 	attr := s.Block.Body.Attributes[trigger]
+	f := editor{s.Folder}
 	if attr == nil {
-		return editor{s.Folder}.appendTo(s.Block, splice.Item{Text: trigger + " = { host_id = " + id + " }", Paragraph: true})
+		return f.appendTo(s.Block, splice.Item{Text: trigger + " = { host_id = " + id + " }", Paragraph: true})
 	}
-	f, whole := editor{s.Folder}, attr.Expr.Range()
+	whole := attr.Expr.Range()
 	switch expr := attr.Expr.(type) {
 	case *hclsyntax.TupleConsExpr:
 		return f.extendList(attr, []string{id})
 	case *hclsyntax.ObjectConsExpr:
-		return f.edit(whole, id, func(out *splice.Set) { out.Object(expr).Append(splice.Item{Text: "host_id = " + id}) })
+		return f.edit(whole, id, func(out *splice.Set) {
+			out.Object(expr).Append(splice.Item{Text: "host_id = " + id})
+		})
 	}
 	if trigger == "triggers_replace" {
 		return f.replace(whole, "["+s.Text(whole)+", "+id+"]")

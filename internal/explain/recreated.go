@@ -17,8 +17,10 @@ func (a *analysis) findRecreated(r *resource) {
 		at := a.rangeOf(r, nil)
 		f := a.finding(NameTaken, r.address, func(f *Finding) {
 			f.Location = location(at)
-			f.Cause = "The plan creates " + r.address + ", since Terraform takes its object for gone: " + scheduled + "."
-			f.Fix = "To keep the object, cancel its deletion in the console. To replace it, give the new one another name or wait."
+			f.Cause = "The plan creates " + r.address + ", since Terraform takes its object for gone: " +
+				scheduled + "."
+			f.Fix = "To keep the object, cancel its deletion in the console. " +
+				"To replace it, give the new one another name or wait."
 		})
 		f.affect(r, []Step{{What: scheduled}, stepAt(at, r.address+" is created")})
 	}
@@ -37,7 +39,8 @@ func (a *analysis) recreated(r *resource) (reason, bool) {
 	}
 	f := a.finding(Recreated, r.address, func(f *Finding) {
 		f.Location = location(at)
-		f.Cause = "The plan creates " + r.address + ", but a live namesake exists: " + strings.Join(ids, " or ") + ". An apply would make a twin, or fail."
+		f.Cause = "The plan creates " + r.address + ", but a live object of that name exists: " +
+			strings.Join(ids, " or ") + ". An apply would make a duplicate, or fail."
 		f.Fix = "Bind the address to the live object, which changes only state:\n  tfsync repair"
 		if len(ids) > 1 {
 			f.Fix += " --bind " + ShellWord(r.address+"=ID")

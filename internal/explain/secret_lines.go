@@ -72,7 +72,7 @@ func membersOf(object hclsyntax.Expression) hclsyntax.Attributes {
 }
 
 func secretLinesIn(file *lang.File) map[int]bool {
-	s := sketch{file: file, written: map[string]hclsyntax.Expression{}, lines: map[int]bool{}}
+	s := secretScanner{file: file, written: map[string]hclsyntax.Expression{}, lines: map[int]bool{}}
 	config := s.body(nil, file.Body)
 	for _, at := range secret.InClear(nil, config) {
 		// Any object of a module's input passes for free-form settings here, so mere doubt is not enough.
@@ -105,15 +105,16 @@ func secretLinesIn(file *lang.File) map[int]bool {
 	return s.lines
 }
 
-// sketch reads a file's literals into the shape of a configuration, so that each is judged in its place.
-type sketch struct {
+// secretScanner finds secrets in a file. It reads the literals into the shape of a configuration, so that each
+// is judged in its place.
+type secretScanner struct {
 	file *lang.File
 	// written holds the expression at each path.
 	written map[string]hclsyntax.Expression
 	lines   map[int]bool
 }
 
-func (s sketch) body(at model.Path, body *hclsyntax.Body) model.Object {
+func (s secretScanner) body(at model.Path, body *hclsyntax.Body) model.Object {
 	config := model.Object{}
 	for name, attr := range body.Attributes {
 		config[name] = s.value(at.With(name), attr.Expr)
@@ -126,7 +127,7 @@ func (s sketch) body(at model.Path, body *hclsyntax.Body) model.Object {
 	return config
 }
 
-func (s sketch) value(at model.Path, expr hclsyntax.Expression) any {
+func (s secretScanner) value(at model.Path, expr hclsyntax.Expression) any {
 	s.written[at.String()] = expr
 	switch expr := expr.(type) {
 	case *hclsyntax.ObjectConsExpr:
@@ -148,7 +149,7 @@ func (s sketch) value(at model.Path, expr hclsyntax.Expression) any {
 	return model.Opaque{}
 }
 
-func (s sketch) list(at model.Path, exprs []hclsyntax.Expression) []any {
+func (s secretScanner) list(at model.Path, exprs []hclsyntax.Expression) []any {
 	list := make([]any, len(exprs))
 	for i, expr := range exprs {
 		list[i] = s.value(at.With(i), expr)
@@ -156,12 +157,12 @@ func (s sketch) list(at model.Path, exprs []hclsyntax.Expression) []any {
 	return list
 }
 
-func (s sketch) key(item hclsyntax.ObjectConsItem) string {
+func (s secretScanner) key(item hclsyntax.ObjectConsItem) string {
 	return strings.Trim(s.file.Text(item.KeyExpr.Range()), `"`)
 }
 
 // markIfNamed covers the texts inside any expression, such as a conditional, that is given to a credential's name.
-func (s sketch) markIfNamed(name string, expr hclsyntax.Expression) {
+func (s secretScanner) markIfNamed(name string, expr hclsyntax.Expression) {
 	text, literal := lang.LiteralText(expr)
 	if !literal {
 		text = "unknown"
@@ -171,7 +172,7 @@ func (s sketch) markIfNamed(name string, expr hclsyntax.Expression) {
 	}
 }
 
-func (s sketch) mark(node hclsyntax.Node) {
+func (s secretScanner) mark(node hclsyntax.Node) {
 	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
 		_, isTemplate := node.(*hclsyntax.TemplateExpr)
 		// JSON and YAML have no templates.

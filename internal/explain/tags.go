@@ -76,7 +76,8 @@ func (a *analysis) findOracleTags(r *resource, lostTags *Finding) {
 		if sameValue(at.Get(r.before), at.Get(a.intended(r))) {
 			continue
 		}
-		f, where := lostTags, a.rangeOf(r, at)
+		f := lostTags
+		where := a.rangeOf(r, at)
 		if f == nil {
 			f = a.finding(Noise, "Oracle-Tags", func(f *Finding) {
 				f.Location = location(where)
@@ -93,12 +94,12 @@ func (a *analysis) findOracleTags(r *resource, lostTags *Finding) {
 			f.fix.ignore(s, a.ignorable(r, at))
 		}
 		a.ignoreInProviders(&f.fix, at)
-		f.fix.claim(settles, r, at)
+		f.fix.expect(stopsChanging, r, at)
 	}
 }
 
 // ignoreInProviders adds a tag to the ignore_defined_tags of each provider block that lacks it.
-func (a *analysis) ignoreInProviders(c *cure, at model.Path) {
+func (a *analysis) ignoreInProviders(c *codeFix, at model.Path) {
 	for _, block := range a.run.Root.OCIProviders() {
 		if !a.ignoresTag(block, tagEntry(at)) && !a.Code.outline {
 			c.ignores = append(c.ignores, ignore{a.run.Root.Folder, block, model.Quote(tagEntry(at))})
@@ -124,19 +125,20 @@ func (a *analysis) findTagVariables(r *resource) {
 		if variable == "" || !isDefinedTag(d.Path) || model.IsEmpty(d.Old) {
 			continue
 		}
-		name, at := pathText(a.fieldOf(r), d.Path), a.rangeOf(r, d.Path)
-		f := a.finding(TagVariable, a.static(r)+" "+name, func(f *Finding) {
+		name := pathText(a.fieldOf(r), d.Path)
+		at := a.rangeOf(r, d.Path)
+		f := a.finding(TagVariable, a.blockAddress(r)+" "+name, func(f *Finding) {
 			f.Location = location(at)
 			f.Cause = fmt.Sprintf("%s of %s holds %s, which OCI expands when it stores the tag. "+
-				"Every plan then differs, and every apply overwrites the value.", name, a.static(r), variable)
+				"Every plan then differs, and every apply overwrites the value.", name, a.blockAddress(r), variable)
 			f.Fix = "Ignore changes to this one tag: new resources still get it. " +
 				"Where the code is not this resource's alone, name the tag in the provider's ignore_defined_tags, " +
 				"and let a tag default set it on new ones."
 		})
 		f.affect(r, []Step{a.effect(r, d)})
 		a.coverWhole(f, r, d.Path)
-		f.fix.claim(settles, r, d.Path)
-		hasVariable := func(twin *resource) bool { return tagVariableAt(twin, d.Path) != "" }
+		f.fix.expect(stopsChanging, r, d.Path)
+		hasVariable := func(instance *resource) bool { return tagVariableAt(instance, d.Path) != "" }
 		if s, ok := a.siteOf(r); ok && !s.Installed && a.concernsAll(r, d.Path, hasVariable) {
 			f.fix.ignore(s, a.ignorable(r, d.Path))
 		} else {
@@ -147,17 +149,17 @@ func (a *analysis) findTagVariables(r *resource) {
 
 // concernsAll reports whether what holds for a resource's value at a path holds for all that share its block.
 // Only then may the block ignore a tag.
-func (a *analysis) concernsAll(r *resource, at model.Path, holds func(twin *resource) bool) bool {
+func (a *analysis) concernsAll(r *resource, at model.Path, holds func(instance *resource) bool) bool {
 	s, _ := a.siteOf(r)
 	if ownsCode(s) {
 		return true
 	}
-	twins := a.byStatic[a.static(r)]
-	if slices.ContainsFunc(twins, func(twin *resource) bool { return !holds(twin) }) {
+	instances := a.byBlockAddress[a.blockAddress(r)]
+	if slices.ContainsFunc(instances, func(instance *resource) bool { return !holds(instance) }) {
 		return false
 	}
 	isGiven := func(from source) bool { return from.input != "" || path.Dir(from.at.Filename) != s.Dir }
-	return len(twins) > 1 && !s.Shared || !slices.ContainsFunc(a.sourcesOf(r, at, everySource), isGiven)
+	return len(instances) > 1 && !s.Shared || !slices.ContainsFunc(a.sourcesOf(r, at, everySource), isGiven)
 }
 
 // ownsCode reports whether a block stands for one object, and cannot come to stand for more.

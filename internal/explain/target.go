@@ -27,7 +27,8 @@ func (a *analysis) findEmptyTargets() {
 		}
 		meant := meantBy(target, addresses)
 		a.finding(EmptyTarget, target, func(f *Finding) {
-			f.Cause = "-target=" + target + ` matches nothing, so it adds nothing to the plan, and "No changes" says nothing about it.`
+			f.Cause = "-target=" + target + " matches nothing, so it adds nothing to the plan, " +
+				`and "No changes" says nothing about it.`
 			f.Affected = meant
 			f.Fix = "No address is close to it. List them with:" + a.command("state list")
 			if len(meant) > 0 {
@@ -36,7 +37,8 @@ func (a *analysis) findEmptyTargets() {
 					flags[i] = flag("-target", address)
 				}
 				f.Location = location(blocks[meant[0]])
-				f.Fix = "A target is a whole address, with its modules and their keys. Keep those that you meant:" + a.command("plan", flags...)
+				f.Fix = "A target is a whole address, with its modules and their keys. Keep those that you meant:" +
+					a.command("plan", flags...)
 			}
 		})
 	}
@@ -68,6 +70,7 @@ func canonical(address string) string {
 	return eval.Spell(steps)
 }
 
+// selects reports whether a -target covers an address.
 func selects(target, address string) bool {
 	rest, ok := strings.CutPrefix(address, target)
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
@@ -76,7 +79,11 @@ func selects(target, address string) bool {
 // withoutKeys drops the instance keys from an address.
 func withoutKeys(address string) string {
 	steps, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	return model.PathOf(slices.DeleteFunc(steps, func(step hcl.Traverser) bool { _, isKey := step.(hcl.TraverseIndex); return isKey })).Pattern()
+	names := slices.DeleteFunc(steps, func(step hcl.Traverser) bool {
+		_, isKey := step.(hcl.TraverseIndex)
+		return isKey
+	})
+	return model.PathOf(names).Pattern()
 }
 
 // meantBy guesses the addresses behind a target: those that only add modules
@@ -97,7 +104,8 @@ func meantBy(target string, addresses []string) []string {
 		func(address string) bool { return strings.Contains("."+withoutKeys(address)+".", "."+bare+".") },
 		func(address string) bool { return nearest() != "" && slices.Contains(parts(address, bare), nearest()) },
 	} {
-		if meant := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return !matches(address) }); len(meant) > 0 {
+		meant := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return !matches(address) })
+		if len(meant) > 0 {
 			return meant
 		}
 	}

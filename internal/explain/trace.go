@@ -12,7 +12,7 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/eval"
 )
 
-// source is where a value comes from: a resource, a moving function, or a
+// source is where a value comes from: a resource, a function such as timestamp, or a
 // value written in the code or given to a root variable.
 type source struct {
 	r    *resource
@@ -26,6 +26,7 @@ type source struct {
 	via *hop
 }
 
+// hop is a variable, a local or an output that a value passes through.
 type hop struct {
 	name string
 	argument
@@ -56,11 +57,11 @@ func (s source) name() string {
 	return "the text at " + s.at.String()
 }
 
-// goal says which sources a trace is after.
-type goal int
+// sourceFilter says which sources a trace is after.
+type sourceFilter int
 
 const (
-	everySource goal = iota
+	everySource sourceFilter = iota
 	// unknownSources are those that make a value unknown.
 	unknownSources
 	// allUnknownSources has no limit on their number.
@@ -93,99 +94,104 @@ type tracer struct {
 func (a *analysis) tracer(e eval.Env) tracer { return tracer{e, a} }
 
 type traceKey struct {
-	in   *eval.Scope
-	expr hclsyntax.Expression
-	at   string
-	goal goal
+	in           *eval.Scope
+	expr         hclsyntax.Expression
+	at           string
+	sourceFilter sourceFilter
 }
 
 // sourcesOf traces the value at a path of a resource.
-func (a *analysis) sourcesOf(r *resource, at model.Path, g goal) (sources []source) {
+func (a *analysis) sourcesOf(r *resource, at model.Path, filter sourceFilter) (sources []source) {
 	for _, arg := range a.argumentsOf(r, at) {
-		sources = append(sources, a.tracer(arg.Env).trace(arg.attr.Expr, arg.inside, g)...)
+		sources = append(sources, a.tracer(arg.Env).trace(arg.attr.Expr, arg.inside, filter)...)
 	}
 	return sources
 }
 
 // trace finds the sources of the part of an expression's value at a path.
-func (e tracer) trace(expr hclsyntax.Expression, at model.Path, g goal) []source {
+func (e tracer) trace(expr hclsyntax.Expression, at model.Path, filter sourceFilter) []source {
 	if inner, longer, ok := e.Unwrap(expr, at); ok {
-		return e.trace(inner, longer, g)
+		return e.trace(inner, longer, filter)
 	}
 	if !e.IsConstant(expr) {
-		return e.thinned(e.traceParts(expr, at, g), g)
+		return e.limited(e.traceParts(expr, at, filter), filter)
 	}
-	key := traceKey{e.Scope, expr, fmt.Sprintf("%#v", at), g}
+	key := traceKey{e.Scope, expr, fmt.Sprintf("%#v", at), filter}
 	sources, ok := e.a.traces[key]
 	if !ok && len(at) < eval.MaxDepth {
 		e.a.traces[key] = nil
-		sources = slices.Clip(e.thinned(e.traceParts(expr, at, g), g))
+		sources = slices.Clip(e.limited(e.traceParts(expr, at, filter), filter))
 		e.a.traces[key] = sources
 	}
 	return sources
 }
 
-func (e tracer) thinned(sources []source, g goal) []source {
+// limited keeps one source of each block or input, where there are more than maxSources.
+func (e tracer) limited(sources []source, filter sourceFilter) []source {
 	if len(sources) <= maxSources {
 		return sources
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(sources), func(s source) bool {
 		key := s.call + s.input
-		if s.r != nil && g == allUnknownSources {
+		if s.r != nil && filter == allUnknownSources {
 			key = s.r.address
 		} else if s.r != nil {
-			key = e.a.static(s.r)
+			key = e.a.blockAddress(s.r)
 		}
-		defer func() { seen[key] = true }()
-		return seen[key]
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
 	})
 }
 
-func (e tracer) traceAll(at model.Path, g goal, exprs ...hclsyntax.Expression) (sources []source) {
+func (e tracer) traceAll(at model.Path, filter sourceFilter, exprs ...hclsyntax.Expression) (sources []source) {
 	for _, expr := range exprs {
-		sources = append(sources, e.trace(expr, at, g)...)
+		sources = append(sources, e.trace(expr, at, filter)...)
 	}
 	return sources
 }
 
-func (e tracer) traceParts(expr hclsyntax.Expression, at model.Path, g goal) []source {
-	if g != everySource && e.isKnown(expr, at) {
+func (e tracer) traceParts(expr hclsyntax.Expression, at model.Path, filter sourceFilter) []source {
+	if filter != everySource && e.isKnown(expr, at) {
 		return nil
 	}
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return e.traceReference(model.PathOf(expr.Traversal).With(at...), expr.SrcRange, g)
+		return e.traceReference(model.PathOf(expr.Traversal).With(at...), expr.SrcRange, filter)
 	case *hclsyntax.LiteralValueExpr:
 		return []source{{at: expr.SrcRange}}
 	case *hclsyntax.IndexExpr:
-		return append(e.trace(expr.Key, nil, g), e.trace(expr.Collection, model.Path{eval.AnyStep{}}.With(at...), g)...)
+		return append(e.trace(expr.Key, nil, filter),
+			e.trace(expr.Collection, model.Path{eval.AnyStep{}}.With(at...), filter)...)
 	case *hclsyntax.ConditionalExpr:
-		if condition := e.trace(expr.Condition, nil, g); len(condition) > 0 && len(at) > 0 && at[0] == (keysStep{}) {
+		condition := e.trace(expr.Condition, nil, filter)
+		if len(condition) > 0 && len(at) > 0 && at[0] == (keysStep{}) {
 			return condition
 		}
-		return append(e.trace(expr.Condition, nil, g), e.traceAll(at, g, expr.TrueResult, expr.FalseResult)...)
+		return append(e.trace(expr.Condition, nil, filter),
+			e.traceAll(at, filter, expr.TrueResult, expr.FalseResult)...)
 	case *hclsyntax.TupleConsExpr:
-		return e.traceTuple(expr, at, g)
+		return e.traceTuple(expr, at, filter)
 	case *hclsyntax.ObjectConsExpr:
-		return e.traceObject(expr, at, g)
+		return e.traceObject(expr, at, filter)
 	case *hclsyntax.SplatExpr:
-		return e.traceSplat(expr, at, g)
+		return e.traceSplat(expr, at, filter)
 	case *hclsyntax.ForExpr:
-		return e.traceFor(expr, at, g)
+		return e.traceFor(expr, at, filter)
 	case *hclsyntax.FunctionCallExpr:
-		return e.traceCall(expr, at, g)
+		return e.traceCall(expr, at, filter)
 	case *hclsyntax.TemplateExpr:
-		return e.traceAll(nil, g, expr.Parts...)
+		return e.traceAll(nil, filter, expr.Parts...)
 	case *hclsyntax.TemplateJoinExpr:
-		return e.trace(expr.Tuple, nil, g)
+		return e.trace(expr.Tuple, nil, filter)
 	case *hclsyntax.BinaryOpExpr:
-		return e.traceAll(nil, g, expr.LHS, expr.RHS)
+		return e.traceAll(nil, filter, expr.LHS, expr.RHS)
 	case *hclsyntax.UnaryOpExpr:
-		return e.trace(expr.Val, nil, g)
+		return e.trace(expr.Val, nil, filter)
 	case *hclsyntax.ObjectConsKeyExpr:
 		if hcl.ExprAsKeyword(expr.Wrapped) == "" || expr.ForceNonLiteral {
-			return e.trace(expr.Wrapped, nil, g)
+			return e.trace(expr.Wrapped, nil, filter)
 		}
 	}
 	return nil
@@ -214,28 +220,28 @@ func head(at model.Path) (step any, rest model.Path) {
 	return at[0], at[1:]
 }
 
-func (e tracer) traceTuple(expr *hclsyntax.TupleConsExpr, at model.Path, g goal) []source {
+func (e tracer) traceTuple(expr *hclsyntax.TupleConsExpr, at model.Path, filter sourceFilter) []source {
 	step, rest := head(at)
 	if i, ok := step.(int); ok && i < len(expr.Exprs) {
-		return e.trace(expr.Exprs[i], rest, g)
+		return e.trace(expr.Exprs[i], rest, filter)
 	}
-	return e.traceAll(rest, g, expr.Exprs...)
+	return e.traceAll(rest, filter, expr.Exprs...)
 }
 
-func (e tracer) traceObject(expr *hclsyntax.ObjectConsExpr, at model.Path, g goal) (sources []source) {
+func (e tracer) traceObject(expr *hclsyntax.ObjectConsExpr, at model.Path, filter sourceFilter) (sources []source) {
 	step, rest := head(at)
 	for _, item := range expr.Items {
 		switch key := eval.StepOf(e.Value(item.KeyExpr)); {
 		case !isExact(key):
-			sources = append(sources, e.trace(item.KeyExpr, nil, g)...)
+			sources = append(sources, e.trace(item.KeyExpr, nil, filter)...)
 		case key == step || step == eval.AnyStep{}:
-			sources = append(sources, e.trace(item.ValueExpr, rest, g)...)
+			sources = append(sources, e.trace(item.ValueExpr, rest, filter)...)
 		}
 	}
 	return sources
 }
 
-func (e tracer) traceSplat(expr *hclsyntax.SplatExpr, at model.Path, g goal) []source {
+func (e tracer) traceSplat(expr *hclsyntax.SplatExpr, at model.Path, filter sourceFilter) []source {
 	step, rest := head(at)
 	if each, ok := expr.Each.(*hclsyntax.RelativeTraversalExpr); ok && each.Source == expr.Item {
 		rest = model.PathOf(each.Traversal).With(rest...)
@@ -244,20 +250,20 @@ func (e tracer) traceSplat(expr *hclsyntax.SplatExpr, at model.Path, g goal) []s
 	}
 	// A splat wraps anything but a sequence in a list of one.
 	if t := e.Value(expr.Source).Type(); t.IsObjectType() || t.IsMapType() || t.IsPrimitiveType() {
-		return e.trace(expr.Source, rest, g)
+		return e.trace(expr.Source, rest, filter)
 	}
-	return e.trace(expr.Source, model.Path{step}.With(rest...), g)
+	return e.trace(expr.Source, model.Path{step}.With(rest...), filter)
 }
 
-func (e tracer) traceFor(expr *hclsyntax.ForExpr, at model.Path, g goal) (sources []source) {
+func (e tracer) traceFor(expr *hclsyntax.ForExpr, at model.Path, filter sourceFilter) (sources []source) {
 	l := e.Unroll(expr)
 	if len(l.Unsure) > 0 {
-		sources = e.trace(expr.CollExpr, model.Path{keysStep{}}, unknownGoal(g))
+		sources = e.trace(expr.CollExpr, model.Path{keysStep{}}, onlyUnknown(filter))
 	}
 	for _, round := range l.Unsure {
 		for _, part := range []hclsyntax.Expression{expr.CondExpr, expr.KeyExpr} {
 			if part != nil {
-				sources = append(sources, e.a.tracer(round).trace(part, nil, g)...)
+				sources = append(sources, e.a.tracer(round).trace(part, nil, filter)...)
 			}
 		}
 	}
@@ -273,16 +279,16 @@ func (e tracer) traceFor(expr *hclsyntax.ForExpr, at model.Path, g goal) (source
 		_, rest = head(rest)
 	}
 	for _, round := range rounds {
-		sources = append(sources, e.a.tracer(round).trace(expr.ValExpr, rest, g)...)
+		sources = append(sources, e.a.tracer(round).trace(expr.ValExpr, rest, filter)...)
 	}
 	return sources
 }
 
-func unknownGoal(g goal) goal { return max(g, unknownSources) }
+func onlyUnknown(filter sourceFilter) sourceFilter { return max(filter, unknownSources) }
 
 // traceCall follows a path through the functions that only select or regroup.
 // The result of any other comes from all of its arguments.
-func (e tracer) traceCall(call *hclsyntax.FunctionCallExpr, at model.Path, g goal) []source {
+func (e tracer) traceCall(call *hclsyntax.FunctionCallExpr, at model.Path, filter sourceFilter) []source {
 	args := call.Args
 	step, rest := head(at)
 	if step == (keysStep{}) && call.Name != "merge" && call.Name != "concat" {
@@ -294,47 +300,54 @@ func (e tracer) traceCall(call *hclsyntax.FunctionCallExpr, at model.Path, g goa
 	case len(args) == 0:
 		return nil
 	case call.ExpandFinal && call.Name == "merge":
-		return append(e.traceAll(at, g, args[:len(args)-1]...), e.trace(args[len(args)-1], model.Path{eval.AnyStep{}}.With(at...), g)...)
+		last := len(args) - 1
+		expanded := e.trace(args[last], model.Path{eval.AnyStep{}}.With(at...), filter)
+		return append(e.traceAll(at, filter, args[:last]...), expanded...)
 	case call.ExpandFinal:
-		return e.traceAll(nil, g, args...)
+		return e.traceAll(nil, filter, args...)
 	}
 	switch call.Name {
 	case "try":
-		return e.traceFirst(args, at, g, func(v cty.Value) bool { return v != cty.NilVal })
+		return e.traceFirst(args, at, filter, func(v cty.Value) bool { return v != cty.NilVal })
 	case "coalesce":
-		return e.traceFirst(args, at, g, func(v cty.Value) bool { return v != cty.NilVal && !v.IsNull() && !v.RawEquals(cty.StringVal("")) })
+		return e.traceFirst(args, at, filter, func(v cty.Value) bool {
+			return v != cty.NilVal && !v.IsNull() && !v.RawEquals(cty.StringVal(""))
+		})
 	case "merge":
 		for _, arg := range slices.Backward(args) {
 			if v := e.ValueAt(arg, model.Path{step}); isExact(step) && v != cty.NilVal && e.Value(arg).IsKnown() {
-				return e.trace(arg, at, g)
+				return e.trace(arg, at, filter)
 			}
 		}
-		return e.traceAll(at, g, args...)
+		return e.traceAll(at, filter, args...)
 	case "lookup", "element":
-		return e.traceLookup(call, at, g)
+		return e.traceLookup(call, at, filter)
 	case "tomap", "tolist", "sensitive", "nonsensitive", "coalescelist":
-		return e.traceAll(at, g, args...)
+		return e.traceAll(at, filter, args...)
 	case "one":
-		return e.trace(args[0], model.Path{eval.AnyStep{}}.With(at...), g)
+		return e.trace(args[0], model.Path{eval.AnyStep{}}.With(at...), filter)
 	case "toset", "values", "concat", "distinct", "compact", "reverse", "sort", "slice":
 		if step != (keysStep{}) {
 			step = eval.AnyStep{}
 		}
-		return e.traceAll(model.Path{step}.With(rest...), g, args...)
+		return e.traceAll(model.Path{step}.With(rest...), filter, args...)
 	case "keys", "length":
-		return e.trace(args[0], model.Path{keysStep{}}, g)
+		return e.trace(args[0], model.Path{keysStep{}}, filter)
 	}
-	return e.traceAll(nil, g, args...)
+	return e.traceAll(nil, filter, args...)
 }
 
 // traceFirst follows the first argument that will do, and those after it only
 // while that is not certain.
-func (e tracer) traceFirst(args []hclsyntax.Expression, at model.Path, g goal, good func(cty.Value) bool) (sources []source) {
+func (e tracer) traceFirst(
+	args []hclsyntax.Expression, at model.Path, filter sourceFilter, good func(cty.Value) bool,
+) (sources []source) {
 	for _, arg := range args {
 		if v := e.ValueAt(arg, nil); good(v) {
-			if sources = append(sources, e.trace(arg, at, g)...); len(sources) == 0 && g != everySource {
+			sources = append(sources, e.trace(arg, at, filter)...)
+			if len(sources) == 0 && filter != everySource {
 				// try is unknown as soon as any part of its argument is.
-				sources = e.trace(arg, nil, g)
+				sources = e.trace(arg, nil, filter)
 			}
 			if v.IsKnown() || len(sources) > 0 {
 				break
@@ -344,7 +357,7 @@ func (e tracer) traceFirst(args []hclsyntax.Expression, at model.Path, g goal, g
 	return sources
 }
 
-func (e tracer) traceLookup(call *hclsyntax.FunctionCallExpr, at model.Path, g goal) []source {
+func (e tracer) traceLookup(call *hclsyntax.FunctionCallExpr, at model.Path, filter sourceFilter) []source {
 	args := call.Args
 	if len(args) < 2 {
 		return nil
@@ -352,11 +365,11 @@ func (e tracer) traceLookup(call *hclsyntax.FunctionCallExpr, at model.Path, g g
 	step := eval.StepOf(e.Value(args[1]))
 	switch exists := e.ValueAt(args[0], model.Path{step}) != cty.NilVal; {
 	case !isExact(step):
-		return append(e.traceAll(nil, g, args[1:]...), e.trace(args[0], model.Path{step}.With(at...), g)...)
+		return append(e.traceAll(nil, filter, args[1:]...), e.trace(args[0], model.Path{step}.With(at...), filter)...)
 	case exists:
-		return e.trace(args[0], model.Path{step}.With(at...), g)
+		return e.trace(args[0], model.Path{step}.With(at...), filter)
 	case call.Name == "element":
-		return e.trace(args[0], model.Path{eval.AnyStep{}}.With(at...), g)
+		return e.trace(args[0], model.Path{eval.AnyStep{}}.With(at...), filter)
 	}
-	return e.traceAll(at, g, args[2:]...)
+	return e.traceAll(at, filter, args[2:]...)
 }

@@ -8,25 +8,26 @@ import (
 )
 
 // traceReference follows a name to where it is defined.
-func (e tracer) traceReference(ref model.Path, at hcl.Range, g goal) []source {
+func (e tracer) traceReference(ref model.Path, at hcl.Range, filter sourceFilter) []source {
 	if b := e.Lookup(eval.TextOf(ref, 0)); b != nil {
-		return e.a.traceBinding(b, ref[1:], g)
+		return e.a.traceBinding(b, ref[1:], filter)
 	}
-	s, short := e.Scope, eval.TextOf(ref, 1)
+	s := e.Scope
+	short := eval.TextOf(ref, 1)
 	switch name, rest := eval.Split(ref); {
 	case ref[0] == "var" && s.Variables[short] != nil:
-		return e.a.traceVariable(s, short, rest, g)
+		return e.a.traceVariable(s, short, rest, filter)
 	case ref[0] == "local" && s.Locals[short] != nil:
-		return e.a.through(argument{s.Top(), s.Locals[short], rest}, eval.Join(s.Address, name), g)
+		return e.a.through(argument{s.Top(), s.Locals[short], rest}, eval.Join(s.Address, name), filter)
 	case ref[0] == "module" && s.Children[short] != nil:
-		return e.a.traceOutputs(s, short, rest, at, g)
+		return e.a.traceOutputs(s, short, rest, at, filter)
 	case s.Resources[name] != nil:
-		return e.a.traceResource(s, name, rest, at, g)
+		return e.a.traceResource(s, name, rest, at, filter)
 	}
 	return nil
 }
 
-func (a *analysis) traceBinding(b *eval.Binding, at model.Path, g goal) []source {
+func (a *analysis) traceBinding(b *eval.Binding, at model.Path, filter sourceFilter) []source {
 	if b.From == nil {
 		return nil
 	}
@@ -36,14 +37,14 @@ func (a *analysis) traceBinding(b *eval.Binding, at model.Path, g goal) []source
 		_, at = head(at)
 	}
 	if isKey {
-		return a.tracer(b.FromEnv).trace(b.From, model.Path{keysStep{}}, unknownGoal(g))
+		return a.tracer(b.FromEnv).trace(b.From, model.Path{keysStep{}}, onlyUnknown(filter))
 	}
-	return a.tracer(b.FromEnv).trace(b.From, model.Path{b.Element.Step}.With(at...), g)
+	return a.tracer(b.FromEnv).trace(b.From, model.Path{b.Element.Step}.With(at...), filter)
 }
 
 // through traces an argument, and notes it as a hop on the way.
-func (a *analysis) through(arg argument, name string, g goal) []source {
-	found := a.tracer(arg.Env).trace(arg.attr.Expr, arg.inside, g)
+func (a *analysis) through(arg argument, name string, filter sourceFilter) []source {
+	found := a.tracer(arg.Env).trace(arg.attr.Expr, arg.inside, filter)
 	sources := make([]source, len(found))
 	for i, s := range found {
 		s.via = &hop{name, arg, s.via}
@@ -52,13 +53,13 @@ func (a *analysis) through(arg argument, name string, g goal) []source {
 	return sources
 }
 
-func (a *analysis) traceVariable(s *eval.Scope, name string, at model.Path, g goal) []source {
+func (a *analysis) traceVariable(s *eval.Scope, name string, at model.Path, filter sourceFilter) []source {
 	block := s.Variables[name]
 	switch {
 	case s.Parent != nil && s.Call().Body.Attributes[name] != nil:
 		arg := argument{s.Caller, s.Call().Body.Attributes[name], at}
-		return a.through(arg, "var."+name+" of "+s.Address, g)
-	case g != everySource:
+		return a.through(arg, "var."+name+" of "+s.Address, filter)
+	case filter != everySource:
 		return nil
 	case s.Parent == nil:
 		return []source{{input: name, at: block.TypeRange}}
@@ -81,10 +82,14 @@ func selected(x *eval.Expansion, keys []any, at model.Path) (picked []any, rest 
 	return []any{step}, rest
 }
 
-func (a *analysis) traceOutputs(s *eval.Scope, name string, at model.Path, ref hcl.Range, g goal) (sources []source) {
+func (a *analysis) traceOutputs(
+	s *eval.Scope, name string, at model.Path, ref hcl.Range, filter sourceFilter,
+) (sources []source) {
 	x := s.Expand(s.Calls[name])
 	if !x.Known && a.Failed {
-		call := &resource{address: eval.Join(s.Address, "module."+name), module: s.Address, name: "module." + name, unplanned: true}
+		call := &resource{
+			address: eval.Join(s.Address, "module."+name), module: s.Address, name: "module." + name, unplanned: true,
+		}
 		return []source{{r: call, at: ref}}
 	}
 	keys := x.Keys
@@ -96,28 +101,33 @@ func (a *analysis) traceOutputs(s *eval.Scope, name string, at model.Path, ref h
 	for _, key := range keys {
 		child := s.Child(name, key)
 		for _, output := range sortedKeys(child.Outputs) {
-			if attr := child.Outputs[output].Body.Attributes["value"]; attr != nil && (step == output || step == eval.AnyStep{}) {
+			attr := child.Outputs[output].Body.Attributes["value"]
+			if attr != nil && (step == output || step == eval.AnyStep{}) {
 				arg := argument{child.Top(), attr, rest}
-				sources = append(sources, a.through(arg, "output "+output+" of "+child.Address, g)...)
+				sources = append(sources, a.through(arg, "output "+output+" of "+child.Address, filter)...)
 			}
 		}
 	}
 	return sources
 }
 
-func (a *analysis) traceResource(s *eval.Scope, name string, at model.Path, ref hcl.Range, g goal) (sources []source) {
+func (a *analysis) traceResource(
+	s *eval.Scope, name string, at model.Path, ref hcl.Range, filter sourceFilter,
+) (sources []source) {
 	keys, known := s.InstanceKeys(name)
 	keys, at = selected(s.Expand(s.Resources[name]), keys, at)
 	if !known && a.Failed {
 		return []source{{r: a.instance(s, name, nil), path: at, at: ref}}
 	}
+	block := s.Resources[name]
+	attr := block.Body.Attributes[eval.TextOf(at, 0)]
 	for _, key := range keys {
 		switch r := a.instance(s, name, key); {
 		case r.unplanned && !a.Failed:
-		case r.unplanned && s.Resources[name].Body.Attributes[eval.TextOf(at, 0)] != nil:
-			arg := argument{s.Instance(s.Resources[name], key), s.Resources[name].Body.Attributes[eval.TextOf(at, 0)], at[1:]}
-			sources = append(sources, a.through(arg, r.address+"."+arg.attr.Name, g)...)
-		case g == everySource || r.unplanned || unknownAt(r.after, at):
+		case r.unplanned && attr != nil:
+			arg := argument{s.Instance(block, key), attr, at[1:]}
+			sources = append(sources, a.through(arg, r.address+"."+arg.attr.Name, filter)...)
+		case filter == everySource || r.unplanned || unknownAt(r.after, at):
 			sources = append(sources, source{r: r, path: at, at: ref})
 		}
 	}

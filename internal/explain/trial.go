@@ -23,8 +23,8 @@ type Trial struct {
 	Failed bool
 }
 
-// claim is one thing that a finding's own edits are to bring about.
-type claim struct {
+// expectation is one thing that a finding's own edits are to bring about.
+type expectation struct {
 	effect  effect
 	address string
 	at      model.Path
@@ -33,8 +33,8 @@ type claim struct {
 type effect int
 
 const (
-	// settles means that the value at a path no longer changes, nor forces a replacement.
-	settles effect = iota
+	// stopsChanging means that the value at a path no longer changes, nor forces a replacement.
+	stopsChanging effect = iota
 	// isRead means that a data source no longer waits for the apply.
 	isRead
 	// hasKeys means that the instances of a block or a call are known.
@@ -43,43 +43,43 @@ const (
 	reruns
 )
 
-func (c *cure) claim(e effect, r *resource, at model.Path) {
-	c.claims = append(c.claims, claim{e, r.address, at})
+func (c *codeFix) expect(e effect, r *resource, at model.Path) {
+	c.expectations = append(c.expectations, expectation{e, r.address, at})
 }
 
 // maxTrials keeps a folder in which nothing can be planned from costing two plans for each edit.
 const maxTrials = 16
 
-// sifting is the search for the remedies that a plan bears out.
-type sifting struct {
+// trialRunner is the search for the proposals that a trial plan confirms.
+type trialRunner struct {
 	*analysis
 	draft  *draft
 	trials int
 }
 
-// verdict is what one trial holds against some remedies.
+// verdict is what one trial holds against some proposals.
 type verdict struct {
-	harm    string
-	uncured []*remedy
+	harm        string
+	ineffective []*proposal
 }
 
-func (v verdict) passes() bool { return v.harm == "" && len(v.uncured) == 0 }
+func (v verdict) passes() bool { return v.harm == "" && len(v.ineffective) == 0 }
 
-// sift returns the remedies that pass together, and gives each of the others its refusal.
-func (s *sifting) sift(remedies []*remedy) []*remedy {
-	first := s.try(remedies)
+// sift returns the proposals that pass together, and gives each of the others its refusal.
+func (s *trialRunner) sift(proposals []*proposal) []*proposal {
+	first := s.try(proposals)
 	// A plan that shows no harm says which edits are of no use, which saves splitting.
-	for _, r := range first.uncured {
-		r.refusal = noCure
+	for _, r := range first.ineffective {
+		r.refusal = noEffect
 	}
 	// A trial that fails is a verdict, and no error.
-	kept, _ := origin.Sift(unrefused(remedies), func(part []*remedy) (bool, error) {
+	kept, _ := origin.Sift(unrefused(proposals), func(part []*proposal) (bool, error) {
 		v := first
-		if len(part) < len(remedies) {
+		if len(part) < len(proposals) {
 			v = s.try(part)
 		}
-		// The last word on a remedy comes when it alone is added to those that have passed.
-		part[len(part)-1].refusal = cmp.Or(v.harm, noCure)
+		// The last word on a proposal comes when it alone is added to those that have passed.
+		part[len(part)-1].refusal = cmp.Or(v.harm, noEffect)
 		return v.passes(), nil
 	})
 	for _, r := range kept {
@@ -88,15 +88,15 @@ func (s *sifting) sift(remedies []*remedy) []*remedy {
 	return kept
 }
 
-const noCure = "a trial plan shows that the likely one does not cure it"
+const noEffect = "a trial plan shows that the likely one does not fix it"
 
-// try plans the code with some remedies.
-func (s *sifting) try(remedies []*remedy) verdict {
+// try plans the code with some proposals.
+func (s *trialRunner) try(proposals []*proposal) verdict {
 	s.trials++
 	if s.trials > maxTrials {
 		return verdict{harm: "too many trial plans failed before its turn; make the other edits, and run this again"}
 	}
-	s.draft = s.redraft(s.draft, remedies)
+	s.draft = s.redraft(s.draft, proposals)
 	trial, err := s.Try(filesOf(s.draft.code))
 	if err != nil {
 		return verdict{harm: "its trial plan could not be run: " + secret.Redact(err.Error())}
@@ -110,28 +110,29 @@ func (s *sifting) try(remedies []*remedy) verdict {
 	}
 	code := &Code{Code: s.draft.code}
 	tried := newAnalysis(Input{Plan: trial.Plan, Code: code, Schema: s.Schema, Failed: trial.Failed})
-	if added := s.addedIn(tried, remedies); added != "" {
+	if added := s.addedIn(tried, proposals); added != "" {
 		return verdict{harm: "with the likely one, a trial plan shows that " + added}
 	}
-	isCured := func(r *remedy) bool { return s.isCured(r, tried) }
-	return verdict{uncured: slices.DeleteFunc(slices.Clone(remedies), isCured)}
+	isFixed := func(r *proposal) bool { return s.isFixed(r, tried) }
+	return verdict{ineffective: slices.DeleteFunc(slices.Clone(proposals), isFixed)}
 }
 
 // isNewError allows a plan that had failed to get further before it fails in the same way.
-func (s *sifting) isNewError(d tfjson.Diagnostic) bool {
+func (s *trialRunner) isNewError(d tfjson.Diagnostic) bool {
 	isSame := func(old tfjson.Diagnostic) bool { return old.Summary == d.Summary }
 	return (!s.Failed || !Explains(d)) && !slices.ContainsFunc(s.Errors, isSame)
 }
 
-// addedIn says what a trial does that the first plan did not, and no remedy is meant to.
-func (s *sifting) addedIn(tried *analysis, remedies []*remedy) string {
-	wished, rerun := map[string][]model.Path{}, map[string]bool{}
-	for _, r := range remedies {
-		if r.wish != nil {
-			wished[r.wish.r.address] = append(wished[r.wish.r.address], r.wish.paths()...)
+// addedIn says what a trial does that the first plan did not, and no proposal is meant to.
+func (s *trialRunner) addedIn(tried *analysis, proposals []*proposal) string {
+	written := map[string][]model.Path{}
+	rerun := map[string]bool{}
+	for _, r := range proposals {
+		if r.writeBack != nil {
+			written[r.writeBack.r.address] = append(written[r.writeBack.r.address], r.writeBack.paths()...)
 			continue
 		}
-		for _, c := range r.finding.fix.claims {
+		for _, c := range r.finding.fix.expectations {
 			rerun[c.address] = rerun[c.address] || c.effect == reruns
 		}
 	}
@@ -142,9 +143,9 @@ func (s *sifting) addedIn(tried *analysis, remedies []*remedy) string {
 		case s.Failed && (first == nil || first.change == nil):
 		case first != nil && first.action() == plan.Replace && now.action() != plan.Delete:
 		case first == nil || first.action() != now.action():
-			return now.address + " " + now.fate()
+			return now.address + " " + now.outcomeText()
 		case now.action() == plan.Update:
-			if at := tried.furtherChange(first, now, wished[now.address]); at != nil {
+			if at := tried.furtherChange(first, now, written[now.address]); at != nil {
 				return at.String() + " of " + now.address + " changes"
 			}
 		}
@@ -153,12 +154,12 @@ func (s *sifting) addedIn(tried *analysis, remedies []*remedy) string {
 }
 
 // furtherChange returns a path at which an update does something that an earlier one did not.
-func (a *analysis) furtherChange(first, now *resource, wished []model.Path) model.Path {
+func (a *analysis) furtherChange(first, now *resource, written []model.Path) model.Path {
 	for _, d := range a.differences(now) {
 		at := wholeAt(now, d.Path)
-		isWished := slices.ContainsFunc(wished, func(w model.Path) bool { return w.Overlaps(at) })
+		isWritten := slices.ContainsFunc(written, func(w model.Path) bool { return w.Overlaps(at) })
 		asBefore := fits(a.fieldAt(now, at), at.Get(now.after), at.Get(first.after), sameValue)
-		if !isWished && (!asBefore || unknownAt(now.after, at) && !unknownAt(first.after, at)) {
+		if !isWritten && (!asBefore || unknownAt(now.after, at) && !unknownAt(first.after, at)) {
 			return at
 		}
 	}
@@ -172,27 +173,28 @@ func (a *analysis) fieldAt(r *resource, at model.Path) *schema.Field {
 	return nil
 }
 
-// isCured asks a finding's own edits to bear out one claim, since an instance may have further troubles.
-func (s *sifting) isCured(r *remedy, tried *analysis) bool {
-	if r.wish == nil {
-		return slices.ContainsFunc(r.finding.fix.claims, tried.bearsOut)
+// isFixed asks a finding's own edits to meet just one expectation, since an instance may have further problems.
+func (s *trialRunner) isFixed(r *proposal, tried *analysis) bool {
+	if r.writeBack == nil {
+		return slices.ContainsFunc(r.finding.fix.expectations, tried.meets)
 	}
-	_, obstacles := r.wish.outcomeIn(s.draft.followed)
-	cured := false
-	for _, at := range r.wish.paths() {
+	_, obstacles := r.writeBack.outcomeIn(s.draft.followed)
+	fixed := false
+	for _, at := range r.writeBack.paths() {
 		if slices.ContainsFunc(obstacles, func(o origin.Obstacle) bool { return o.Blocks(at) }) {
 			continue
 		}
-		if cured = tried.grants(r.wish, at); !cured {
+		fixed = tried.hasWrittenValue(r.writeBack, at)
+		if !fixed {
 			break
 		}
 	}
-	return cured
+	return fixed
 }
 
-// grants reports whether the plan has the wished value at a path.
-func (a *analysis) grants(w *wish, at model.Path) bool {
-	if a.bearsOut(claim{settles, w.r.address, at}) {
+// hasWrittenValue reports whether the plan has, at a path, the value that was written back.
+func (a *analysis) hasWrittenValue(w *writeBack, at model.Path) bool {
+	if a.meets(expectation{stopsChanging, w.r.address, at}) {
 		return true
 	}
 	now := a.byAddress[w.r.address]
@@ -200,19 +202,19 @@ func (a *analysis) grants(w *wish, at model.Path) bool {
 		return false
 	}
 	// The user's own edits of a list are still to be applied.
-	wished, _ := w.valueAt(at).([]any)
+	written, _ := w.valueAt(at).([]any)
 	planned, _ := at.Get(now.after).([]any)
-	removed, added, _ := pairUp(w.field, wished, planned)
-	return len(wished) > 0 && len(removed)+len(added) == 0
+	removed, added, _ := pairUp(w.field, written, planned)
+	return len(written) > 0 && len(removed)+len(added) == 0
 }
 
-func (a *analysis) bearsOut(c claim) bool {
+func (a *analysis) meets(c expectation) bool {
 	now := a.byAddress[c.address]
 	isThere := func(d merge.Attribute) bool { return d.Path.Overlaps(c.at) || wholeAt(now, d.Path).Overlaps(c.at) }
 	switch {
 	case c.effect == hasKeys:
-		isClaimed := func(s stuck) bool { return eval.Join(s.in.Address, s.name) == c.address }
-		return !a.Failed || !slices.ContainsFunc(a.allStuck(), isClaimed)
+		isExpected := func(s unexpandedBlock) bool { return eval.Join(s.in.Address, s.name) == c.address }
+		return !a.Failed || !slices.ContainsFunc(a.unexpandedBlocks(), isExpected)
 	case c.effect == reruns:
 		return now != nil && now.action() == plan.Replace
 	case now == nil:

@@ -79,7 +79,7 @@ func TestFindingsPointAtTheUsersInput(t *testing.T) {
 	}
 }
 
-func TestOnlyWhatATrialBearsOutIsOffered(t *testing.T) {
+func TestOnlyWhatATrialConfirmsIsOffered(t *testing.T) {
 	losesTag := func(p planBuilder, address, ip, tag string) planBuilder {
 		return p.update(address, server(ip, object{tag: "1"}), object{"freeform_tags": object{}})
 	}
@@ -90,8 +90,8 @@ func TestOnlyWhatATrialBearsOutIsOffered(t *testing.T) {
 		says   string
 		trials int
 	}{
-		"cures":  {Trial{Plan: newPlan().Plan}, `+    tags = { doubtful`, 1},
-		"no use": {Trial{Plan: losesTag(newPlan(), serverB, "10.0.0.2", "doubtful").Plan}, "does not cure", 2},
+		"works":  {Trial{Plan: newPlan().Plan}, `+    tags = { doubtful`, 1},
+		"no use": {Trial{Plan: losesTag(newPlan(), serverB, "10.0.0.2", "doubtful").Plan}, "does not fix", 2},
 		"adds":   {Trial{Plan: newPlan().create("oci_core_vcn.new", object{}).Plan}, "oci_core_vcn.new is created", 2},
 		"spreads": {
 			Trial{Plan: newPlan().update(serverB, server("10.0.0.2", nil), object{"shape": "big"}).Plan},
@@ -102,9 +102,11 @@ func TestOnlyWhatATrialBearsOutIsOffered(t *testing.T) {
 			"fails (Invalid value)", 2,
 		},
 	} {
-		in, trials := cd3Input(t, cd3(), first), 0
+		in := cd3Input(t, cd3(), first)
+		trials := 0
 		in.Try = func(files map[string][]byte) (Trial, error) {
-			if trials++; bytes.Contains(files["servers.auto.tfvars"], []byte("doubtful")) {
+			trials++
+			if bytes.Contains(files["servers.auto.tfvars"], []byte("doubtful")) {
 				return c.with, nil
 			}
 			return Trial{Plan: losesTag(newPlan(), serverB, "10.0.0.2", "doubtful").Plan}, nil
@@ -112,7 +114,8 @@ func TestOnlyWhatATrialBearsOutIsOffered(t *testing.T) {
 		report := analyze(t, in)
 		wantIn(t, text(report), c.says)
 		patch := patchOf(report)
-		if !strings.Contains(patch, "good") || strings.Contains(patch, "doubtful") != (name == "cures") || trials != c.trials {
+		hasDoubtful := strings.Contains(patch, "doubtful")
+		if !strings.Contains(patch, "good") || hasDoubtful != (name == "works") || trials != c.trials {
 			t.Errorf("%s, after %d trials:\n%s", name, trials, patch)
 		}
 	}
@@ -146,7 +149,8 @@ func TestPatchOfAFileOfVariablesQuotesNoSecret(t *testing.T) {
 	for name, values := range map[string]string{
 		"servers.auto.tfvars": "servers = {\n  a = {\n    pwd = \"hush\"\n    ip  = \"10.0.0.1\"\n  }\n" +
 			"  b = {\n    ip = \"10.0.0.2\"\n    password = \"hush\"\n  }\n}\n",
-		"servers.auto.tfvars.json": "{\"servers\": {\n \"a\": {\n  \"password\": \"hush\",\n  \"ip\": \"10.0.0.1\"\n },\n" +
+		"servers.auto.tfvars.json": "{\"servers\": {\n" +
+			" \"a\": {\n  \"password\": \"hush\",\n  \"ip\": \"10.0.0.1\"\n },\n" +
 			" \"b\": {\n  \"ip\": \"10.0.0.2\",\n  \"password\": \"hush\"\n }\n}}\n",
 	} {
 		files := cd3()
@@ -163,7 +167,8 @@ func TestPatchOfAFileOfVariablesQuotesNoSecret(t *testing.T) {
 func TestSavedPlanWithOtherValuesGetsNoEdit(t *testing.T) {
 	files := cd3()
 	files["servers.auto.tfvars"] = strings.ReplaceAll(files["servers.auto.tfvars"], "10.0.0.2", "10.0.0.3")
-	in := cd3Input(t, files, newPlan().update(serverA, server("10.0.0.1", object{"k": "v"}), object{"freeform_tags": nil}))
+	in := cd3Input(t, files,
+		newPlan().update(serverA, server("10.0.0.1", object{"k": "v"}), object{"freeform_tags": nil}))
 	in.Saved = time.Now()
 	if f := only(t, analyze(t, in), LostSetting); f.Diff != "" || !strings.Contains(f.Fix, "-var-file") {
 		t.Error(f.Fix, f.Diff)

@@ -2,10 +2,8 @@ package explain
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -17,14 +15,14 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/eval"
 )
 
-// wish is a live value that an object's code is to take over, at the place where the code's own comes from.
-type wish struct {
+// writeBack is a live value that is to be written into the code, at the place that the code's own value comes from.
+type writeBack struct {
 	r *resource
 	loss
 }
 
-// paths are those that the wish is about.
-func (w *wish) paths() []model.Path {
+// paths are those that the write-back is about.
+func (w *writeBack) paths() []model.Path {
 	if w.keys == nil {
 		return []model.Path{w.at}
 	}
@@ -35,10 +33,10 @@ func (w *wish) paths() []model.Path {
 	return paths
 }
 
-// valueAt is what is wished at one of those paths.
-func (w *wish) valueAt(at model.Path) any { return at[len(w.at):].Get(w.kept) }
+// valueAt is the value to write at one of those paths.
+func (w *writeBack) valueAt(at model.Path) any { return at[len(w.at):].Get(w.kept) }
 
-func (w *wish) address() model.Address {
+func (w *writeBack) address() model.Address {
 	name := strings.TrimPrefix(w.r.name, w.r.typ+".")
 	return model.Address{Module: w.r.module, Type: w.r.typ, Name: name, Key: w.r.key}
 }
@@ -69,12 +67,15 @@ func (a *analysis) liveWorld() liveWorld {
 	return world
 }
 
-// follow edits some code towards the wishes.
-func (a *analysis) follow(code *eval.Code, wishes []*wish) *origin.Result {
+// previewBytes bounds the code that is parsed again for edits that are only shown. That takes a second or two.
+const previewBytes = 4 << 20
+
+// follow has package origin write some live values into the code.
+func (a *analysis) follow(code *eval.Code, writeBacks []*writeBack) *origin.Result {
 	world := a.liveWorld()
 	run := eval.NewRun(code, world)
 	goals := map[model.Address]origin.Goal{}
-	for _, w := range wishes {
+	for _, w := range writeBacks {
 		goal, begun := goals[w.address()]
 		if site, declared := run.Site(w.address()); !begun && declared {
 			goal = origin.Goal{Address: w.address(), Want: site.Config()}
@@ -85,7 +86,7 @@ func (a *analysis) follow(code *eval.Code, wishes []*wish) *origin.Result {
 		}
 		goals[w.address()] = goal
 	}
-	return origin.Follow(origin.Task{
+	task := origin.Task{
 		Code:       code,
 		Objects:    world.objects,
 		World:      world,
@@ -93,7 +94,11 @@ func (a *analysis) follow(code *eval.Code, wishes []*wish) *origin.Result {
 		Goals:      slices.Collect(maps.Values(goals)),
 		SharedRoot: a.SharedRoot,
 		MayExtend:  true,
-	})
+	}
+	if !a.EveryEdit {
+		task.Budget = &origin.Budget{Bytes: previewBytes, Why: "with this many, only --patch looks for them all"}
+	}
+	return origin.Follow(task)
 }
 
 // withoutUnknowns drops what the provider will fill into a block that the code adds.
@@ -107,7 +112,7 @@ func withoutUnknowns(v any) any {
 }
 
 // whyNotFollowed says why no edit can be looked for, or is "".
-func (a *analysis) whyNotFollowed(w *wish) string {
+func (a *analysis) whyNotFollowed(w *writeBack) string {
 	_, declared := a.siteOf(w.r)
 	switch {
 	case a.Code.outline || !declared:
@@ -133,8 +138,8 @@ func (a *analysis) compareValues() (differ bool) {
 	})
 }
 
-// outcomeIn returns the edits that were made for a wish, and what stood in the way of the rest.
-func (w *wish) outcomeIn(result *origin.Result) (steps []origin.Step, obstacles []origin.Obstacle) {
+// outcomeIn returns the edits that were made for a write-back, and what stood in the way of the rest.
+func (w *writeBack) outcomeIn(result *origin.Result) (steps []origin.Step, obstacles []origin.Obstacle) {
 	outcome := result.Outcomes[w.address()]
 	isOwn := func(at model.Path) bool {
 		return slices.ContainsFunc(w.paths(), func(own model.Path) bool { return own.Overlaps(at) })
@@ -151,40 +156,10 @@ func (w *wish) outcomeIn(result *origin.Result) (steps []origin.Step, obstacles 
 	}
 	for _, obstacle := range outcome.Obstacles {
 		if isOwn(obstacle.Path) {
-			obstacle.Location = locationOnDisk(result.Code, obstacle.Location)
 			obstacles = append(obstacles, obstacle)
 		}
 	}
 	return steps, obstacles
-}
-
-// locationOnDisk takes a "file:line" of edited code back to the file that the user has.
-func locationOnDisk(edited *eval.Code, location string) string {
-	colon := strings.LastIndexByte(location, ':')
-	line, err := strconv.Atoi(location[colon+1:])
-	if colon < 0 || err != nil {
-		return location
-	}
-	name := location[:colon]
-	source, _ := edited.Source(name) // it has been read
-	return fmt.Sprintf("%s:%d", name, lineBefore(edited.OnDisk(name), source, line))
-}
-
-// lineBefore returns the number that a line had before a file was edited. A new line has that of the next.
-func lineBefore(before, after []byte, line int) int {
-	shift := 0
-	for _, h := range unified("", string(before), string(after), 0).Hunks {
-		if h.FromLine+shift > line {
-			break
-		}
-		removed := countLines(h, udiff.Delete)
-		added := countLines(h, udiff.Insert)
-		if inside := line - h.FromLine - shift; inside < added {
-			return h.FromLine + min(inside, removed)
-		}
-		shift += added - removed
-	}
-	return line - shift
 }
 
 func countLines(h *udiff.Hunk, kind udiff.OpKind) (n int) {

@@ -13,8 +13,8 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// A new element is written in the shape of its siblings. The entry of the likest one is edited,
-// on the side, until it describes the new element, and a copy of what comes out joins the original.
+// A new element is written in the shape of its siblings. The entry of the most similar one is edited in a
+// scratch version until it describes the new element, and a copy of the result is added beside the original.
 
 // mostSiblings is how many are tried as the model for a new element.
 const mostSiblings = 3
@@ -25,21 +25,21 @@ type sibling struct {
 	object model.Address
 	path   model.Path
 	// from is where it comes from.
-	from     spot
+	from     position
 	distance int
 }
 
-// waysToAdd yields the ways to add a missing element to a list, a set or a type of blocks.
-func (s *search) waysToAdd(v *version, a aim, g gap) iter.Seq[way] {
-	return func(yield func(way) bool) {
+// candidatesToAdd yields the candidates that would add a missing element to a list, a set or a type of blocks.
+func (s *search) candidatesToAdd(v *version, a aim, g gap) iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
 		for _, like := range s.siblingsOf(v, a, g) {
-			for _, w := range s.waysToCopy(v, a, g, like) {
+			for _, w := range s.candidatesToCopy(v, a, g, like) {
 				if !yield(w) {
 					return
 				}
 			}
 		}
-		for _, w := range s.waysToStart(v, a, g) {
+		for _, w := range s.candidatesToStart(v, a, g) {
 			if !yield(w) {
 				return
 			}
@@ -47,21 +47,24 @@ func (s *search) waysToAdd(v *version, a aim, g gap) iter.Seq[way] {
 	}
 }
 
-// siblingsOf returns the likest elements of the same list, and of that list in other instances of the block.
+// siblingsOf returns the most similar elements of the same list, and of that list in other instances of the block.
 func (s *search) siblingsOf(v *version, a aim, g gap) []sibling {
 	siblings := elementsAt(g.site, a.object, g)
 	if whole := a.target.schema.At(g.path); !whole.Is(schema.Set) && len(siblings) > 0 {
 		// Order counts, so only a neighbour's entry shows where the new one goes.
-		before, after := max(g.index-1, 0), min(g.index+1, len(siblings))
+		before := max(g.index-1, 0)
+		after := min(g.index+1, len(siblings))
 		return siblings[min(before, after):after]
 	}
 	own, _ := v.siteOf(a.object)
 	for _, object := range model.SortedAddresses(s.configs) {
-		if a.within != nil || object == a.object || object.Type != a.object.Type || g.path.Get(s.configs[object]) == nil {
+		isOther := object != a.object && object.Type == a.object.Type
+		if a.within != nil || !isOther || g.path.Get(s.configs[object]) == nil {
 			continue
 		}
 		other, found := v.siteOf(object)
-		if inner, has := blockAt(other, g.path[:g.argument]); found && has && other.Block.TypeRange == own.Block.TypeRange {
+		inner, has := blockAt(other, g.path[:g.argument])
+		if found && has && other.Block.TypeRange == own.Block.TypeRange {
 			for _, like := range elementsAt(inner, object, g) {
 				like.distance++
 				siblings = append(siblings, like)
@@ -120,7 +123,7 @@ func shapeDistance(want, got any) (distance int) {
 	return distance
 }
 
-func (s *search) waysToCopy(v *version, a aim, g gap, like sibling) (ways []way) {
+func (s *search) candidatesToCopy(v *version, a aim, g gap, like sibling) (candidates []candidate) {
 	site, found := v.siteOf(like.object)
 	if like.from.expr == nil || !found {
 		return nil
@@ -133,22 +136,22 @@ func (s *search) waysToCopy(v *version, a aim, g gap, like sibling) (ways []way)
 		switch {
 		case !found:
 		case like.object != a.object:
-			ways = append(ways, s.ways(v, copyOf(v, reshaped, g.want), false, collectionsOf(g)...)...)
+			candidates = append(candidates, s.candidates(v, copyOf(v, reshaped, g.want), collectionsOf(g)...)...)
 		default:
 			index := len(datafile.Items(original.collection))
 			if i, _ := like.path[len(like.path)-1].(int); !a.target.schema.At(g.path).Is(schema.Set) {
 				index = original.index + min(max(g.index-i, 0), 1)
 			}
 			edit := original.insertCopy(v.run.Root.Top(), reshaped, index, keyName(g.want))
-			ways = append(ways, way{edits: []datafile.Edit{edit}})
+			candidates = append(candidates, candidate{edits: []datafile.Edit{edit}})
 		}
 	}
-	return ways
+	return candidates
 }
 
-// entries returns those in the user's files that an element may come from.
-func (s *search) entries(v *version, from ...spot) (found []entry) {
-	for _, w := range s.ways(v, wish{verb: locate}, false, from...) {
+// entries returns the entries in the user's files that an element may come from: at most the two likeliest.
+func (s *search) entries(v *version, from ...position) (found []entry) {
+	for _, w := range s.candidates(v, request{op: opLocate}, from...) {
 		known := slices.ContainsFunc(found, func(e entry) bool { return e.at() == w.entry.at() })
 		if !known && len(found) < 2 {
 			found = append(found, w.entry)
@@ -162,16 +165,16 @@ func (s *search) reshaped(v *version, original entry, draft aim) (entry, bool) {
 	mark := original.bookmark(v.code)
 	draft.within = &mark
 	known := len(s.obstacles)
-	code := s.climb(v, draft).code
+	code := s.closeGaps(v, draft).code
 	s.obstacles = s.obstacles[:known]
 	return mark.in(code)
 }
 
-// copyOf is the wish to add an entry to another collection.
-func copyOf(v *version, e entry, want any) wish {
+// copyOf is the request to add an entry to another collection.
+func copyOf(v *version, e entry, want any) request {
 	root := v.run.Root.Top()
-	return wish{
-		verb:   grow,
+	return request{
+		op:     opAppend,
 		value:  open(root.Value(e.value())),
 		key:    keyLike(e.key(root), keyName(want)),
 		copied: &copied{e.file.Format, e.file.Copy(e.value().Range()), e.key(root) != ""},
@@ -193,24 +196,25 @@ func keyName(element any) string {
 }
 
 // collectionsOf returns the expressions that give the elements of a gap's list.
-func collectionsOf(g gap) []spot {
+func collectionsOf(g gap) []position {
 	if from, isSet := argumentOf(g, nil); isSet {
-		return []spot{from}
+		return []position{from}
 	}
 	return dynamicBlocks(g.site, g.name())
 }
 
-func dynamicBlocks(site eval.Site, name string) (spots []spot) {
+func dynamicBlocks(site eval.Site, name string) (positions []position) {
 	for _, block := range lang.Blocks(site.Block.Body, name) {
 		if forEach := block.Body.Attributes["for_each"]; block.Type == "dynamic" && forEach != nil {
-			spots = append(spots, start(site.Env, forEach.Expr, nil))
+			positions = append(positions, start(site.Env, forEach.Expr, nil))
 		}
 	}
-	return spots
+	return positions
 }
 
-// waysToStart adds an element without a sibling to go by: in the provider's own words, or empty, to be filled in.
-func (s *search) waysToStart(v *version, a aim, g gap) (ways []way) {
+// candidatesToStart adds an element that has no sibling to copy: with the provider's argument
+// names, or empty, to be filled in by later edits.
+func (s *search) candidatesToStart(v *version, a aim, g gap) (candidates []candidate) {
 	seeds := []any{spelledOut(g.field.Block, g.want)}
 	leaves := leavesOf(seeds[0])
 	if g.field.Block != nil {
@@ -227,15 +231,15 @@ func (s *search) waysToStart(v *version, a aim, g gap) (ways []way) {
 		if model.Text(g.want, "name") == "" {
 			key = model.Slug(key)
 		}
-		wished := wish{verb: grow, value: seed, key: key, hints: leaves}
-		ways = append(ways, s.ways(v, wished, false, collectionsOf(g)...)...)
+		req := request{op: opAppend, value: seed, key: key, hints: leaves}
+		candidates = append(candidates, s.candidates(v, req, collectionsOf(g)...)...)
 	}
-	return slices.Concat(ways, s.waysToRegroup(v, g, leaves), s.waysToWriteOut(v, a, g))
+	return slices.Concat(candidates, s.candidatesToRegroup(v, g, leaves), s.candidatesToWriteOut(v, a, g))
 }
 
-// waysToRegroup is for a module that has a dynamic block for each shape of rule. To gain ports,
+// candidatesToRegroup is for a module that has a dynamic block for each shape of rule. To gain ports,
 // a rule must come to pass the filter of another.
-func (s *search) waysToRegroup(v *version, g gap, hints []any) (ways []way) {
+func (s *search) candidatesToRegroup(v *version, g gap, hints []any) (candidates []candidate) {
 	if len(g.outer) == 0 {
 		return nil
 	}
@@ -246,19 +250,21 @@ func (s *search) waysToRegroup(v *version, g gap, hints []any) (ways []way) {
 	}
 	blocks := dynamicBlocks(parent, eval.TextOf(g.path, g.argument-2))
 	for _, own := range s.entries(v, from) {
-		all := s.ways(v, wish{verb: grow, hints: hints}, true, blocks...)
-		ways = append(ways, slices.DeleteFunc(all, func(w way) bool { return !own.holds(w) })...)
+		w := s.newWalker(v)
+		w.filters = true
+		all := s.walkAll(w, request{op: opAppend, hints: hints}, blocks)
+		candidates = append(candidates, slices.DeleteFunc(all, func(w candidate) bool { return !own.holds(w) })...)
 	}
-	return ways
+	return candidates
 }
 
-// waysToWriteOut adds a block, or a whole list, to a block that is the user's own.
-func (s *search) waysToWriteOut(v *version, a aim, g gap) []way {
+// candidatesToWriteOut adds a block, or a whole list, to a block that is the user's own.
+func (s *search) candidatesToWriteOut(v *version, a aim, g gap) []candidate {
 	switch {
 	case g.site.Block.Body.Attributes[g.name()] != nil:
 		return nil
 	case g.field.Block == nil:
-		return s.waysToSet(v, gap{
+		return s.candidatesToSet(v, gap{
 			path: g.path, site: g.site, argument: g.argument, soft: g.soft, want: g.path.Get(a.target.want),
 		}, nil)
 	}

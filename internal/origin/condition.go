@@ -14,44 +14,45 @@ import (
 )
 
 // truth returns what a condition comes to. It is not known where that is an error, as inside try.
-func truth(s spot) (holds, known bool) {
+func truth(s position) (holds, known bool) {
 	holds, known = open(eval.Converted(s.Value(s.expr), cty.Bool)).(bool)
 	return holds, known
 }
 
 // conditional tries the branch that is taken, and the other one too: setting an input often is what leads there.
-func (w *walker) conditional(s spot, expr *hclsyntax.ConditionalExpr, wished wish) []way {
+func (w *walker) conditional(s position, expr *hclsyntax.ConditionalExpr, req request) []candidate {
 	condition := s.on(expr.Condition, nil)
 	holds, _ := truth(condition)
-	taken, other := s.on(expr.FalseResult, s.at), s.on(expr.TrueResult, s.at)
+	taken := s.on(expr.FalseResult, s.at)
+	other := s.on(expr.TrueResult, s.at)
 	if holds {
 		taken, other = other, taken
 	}
-	ways := w.walk(taken, wished)
-	if wished.verb == locate || wished.verb == rename {
-		return ways
+	candidates := w.walk(taken, req)
+	if req.op == opLocate || req.op == opRename {
+		return candidates
 	}
-	if wished.holdsIn(other.Env, other.expr, other.at) {
-		return append(ways, dearer(w.makeIt(condition, !holds, wished), 2)...)
+	if req.holdsIn(other.Env, other.expr, other.at) {
+		return append(candidates, addCost(w.makeCondition(condition, !holds, req), 2)...)
 	}
-	if wished.needsOriginal() || len(other.expr.Variables()) == 0 {
-		return ways
+	if req.needsOriginal() || len(other.expr.Variables()) == 0 {
+		return candidates
 	}
 	// What cannot be edited in a branch that is not taken is no cause of anything.
 	known := len(w.obstacles)
-	others := w.walk(other, wished)
+	others := w.walk(other, req)
 	w.obstacles = w.obstacles[:known]
 	switch {
 	case !sharesReference(s, expr.Condition, other.expr):
-		return append(ways, dearer(both(others, w.makeIt(condition, !holds, wished)), 3)...)
-	case slices.ContainsFunc(others, func(way way) bool { return way.fills }):
+		return append(candidates, addCost(both(others, w.makeCondition(condition, !holds, req)), 3)...)
+	case slices.ContainsFunc(others, func(candidate candidate) bool { return candidate.fills }):
 		// The taken branch is a default, which an input of the object's own overrides.
-		return append(others, dearer(ways, 1)...)
+		return append(others, addCost(candidates, 1)...)
 	}
-	return append(ways, dearer(others, 1)...)
+	return append(candidates, addCost(others, 1)...)
 }
 
-func sharesReference(s spot, a, b hclsyntax.Expression) bool {
+func sharesReference(s position, a, b hclsyntax.Expression) bool {
 	for _, x := range s.Run.References(a) {
 		for _, y := range s.Run.References(b) {
 			if model.PathOf(x).HasPrefix(model.PathOf(y)) || model.PathOf(y).HasPrefix(model.PathOf(x)) {
@@ -62,62 +63,65 @@ func sharesReference(s spot, a, b hclsyntax.Expression) bool {
 	return false
 }
 
-// makeIt returns the ways to make a condition true or false.
-func (w *walker) makeIt(s spot, want bool, wished wish) []way {
+// makeCondition returns the candidates that would give a condition a value.
+func (w *walker) makeCondition(s position, want bool, req request) []candidate {
 	if holds, known := truth(s); known && holds == want {
-		return []way{{}}
+		return []candidate{{}}
 	}
 	switch expr := s.expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
-		return w.makeIt(s.on(expr.Expression, nil), want, wished)
+		return w.makeCondition(s.on(expr.Expression, nil), want, req)
 	case *hclsyntax.UnaryOpExpr:
-		return w.makeIt(s.on(expr.Val, nil), !want, wished)
+		return w.makeCondition(s.on(expr.Val, nil), !want, req)
 	case *hclsyntax.BinaryOpExpr:
-		left, right := s.on(expr.LHS, nil), s.on(expr.RHS, nil)
+		left := s.on(expr.LHS, nil)
+		right := s.on(expr.RHS, nil)
 		switch expr.Op {
 		case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
-			first, second := w.makeIt(left, want, wished), w.makeIt(right, want, wished)
+			first := w.makeCondition(left, want, req)
+			second := w.makeCondition(right, want, req)
 			if want == (expr.Op == hclsyntax.OpLogicalAnd) {
 				return both(first, second)
 			}
 			// One side is enough, unless the other is an error as it stands.
-			return slices.Concat(first, second, dearer(both(first, second), 1))
+			return slices.Concat(first, second, addCost(both(first, second), 1))
 		case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
 			if len(expr.LHS.Variables()) == 0 {
 				left, right = right, left
 			}
-			return w.compare(left, open(right.Value(right.expr)), want == (expr.Op == hclsyntax.OpEqual), wished)
+			other := open(right.Value(right.expr))
+			switch {
+			case model.IsOpaque(other):
+				return nil
+			case want == (expr.Op == hclsyntax.OpEqual):
+				return w.walk(left, req.to(opSet, other))
+			}
+			return w.makeDifferent(left, other, req)
 		}
 		return nil
 	}
-	return w.walk(s, wished.to(become, want))
+	return w.walk(s, req.to(opSet, want))
 }
 
-// compare returns the ways to make a value equal to another, or different from it.
-func (w *walker) compare(s spot, other any, equal bool, wished wish) (ways []way) {
-	if model.IsOpaque(other) {
-		return nil
-	}
-	if equal {
-		return w.walk(s, wished.to(become, other))
-	}
+// makeDifferent returns the candidates that would make a value differ from another.
+func (w *walker) makeDifferent(s position, other any, req request) (candidates []candidate) {
 	if truth, isBool := other.(bool); isBool {
-		return w.walk(s, wished.to(become, !truth))
+		return w.walk(s, req.to(opSet, !truth))
 	}
 	const mostHints = 2
-	for _, hint := range wished.hints[:min(len(wished.hints), mostHints)] {
-		ways = append(ways, w.walk(s, wished.to(become, hint))...)
+	for _, hint := range req.hints[:min(len(req.hints), mostHints)] {
+		candidates = append(candidates, w.walk(s, req.to(opSet, hint))...)
 	}
-	return ways
+	return candidates
 }
 
 // operation undoes arithmetic on the left operand, as in size_in_gbs * 1024, and solves a comparison.
-func (w *walker) operation(s spot, expr *hclsyntax.BinaryOpExpr, wished wish) []way {
-	if wished.verb != become || wished.value == nil || len(s.at) > 0 {
+func (w *walker) operation(s position, expr *hclsyntax.BinaryOpExpr, req request) []candidate {
+	if req.op != opSet || req.value == nil || len(s.at) > 0 {
 		return nil
 	}
-	if truth, isBool := wished.value.(bool); isBool {
-		return w.makeIt(s, truth, wished)
+	if truth, isBool := req.value.(bool); isBool {
+		return w.makeCondition(s, truth, req)
 	}
 	undo := map[*hclsyntax.Operation]func(a, b cty.Value) (cty.Value, error){
 		hclsyntax.OpAdd:      stdlib.Subtract,
@@ -128,10 +132,11 @@ func (w *walker) operation(s spot, expr *hclsyntax.BinaryOpExpr, wished wish) []
 	if undo == nil {
 		return nil
 	}
-	operand, err := undo(eval.Converted(lang.Value(wished.value), cty.Number), eval.Converted(s.Value(expr.RHS), cty.Number))
+	result := eval.Converted(lang.Value(req.value), cty.Number)
+	operand, err := undo(result, eval.Converted(s.Value(expr.RHS), cty.Number))
 	digits, isNumber := open(operand).(model.Number)
 	if err != nil || !isNumber || strings.Contains(string(digits), "Inf") {
 		return nil
 	}
-	return w.walk(s.on(expr.LHS, nil), wished.to(become, digits))
+	return w.walk(s.on(expr.LHS, nil), req.to(opSet, digits))
 }

@@ -23,8 +23,8 @@ type entry struct {
 
 func (e entry) at() hcl.Range { return datafile.Items(e.collection)[e.index] }
 
-// holds reports whether a way edits nothing but the inside of the entry.
-func (e entry) holds(w way) bool {
+// holds reports whether a candidate edits nothing but the inside of the entry.
+func (e entry) holds(w candidate) bool {
 	at := e.at()
 	return !slices.ContainsFunc(w.edits, func(edit datafile.Edit) bool {
 		return edit.File.Name != e.file.Name || edit.At.Start.Byte < at.Start.Byte || edit.At.End.Byte > at.End.Byte
@@ -58,7 +58,9 @@ func collectionsIn(code *eval.Code, name string, format datafile.Format) (found 
 		}
 		return nil
 	})
-	slices.SortStableFunc(found, func(a, b hclsyntax.Expression) int { return a.Range().Start.Byte - b.Range().Start.Byte })
+	slices.SortStableFunc(found, func(a, b hclsyntax.Expression) int {
+		return a.Range().Start.Byte - b.Range().Start.Byte
+	})
 	return slices.Compact(found)
 }
 
@@ -113,9 +115,11 @@ func (e entry) insertCopy(env eval.Env, reshaped entry, index int, name string) 
 
 var numbered = regexp.MustCompile(`^(.*?)(\d{1,3})$`)
 
-// keyLike makes a key of a name, in the case and with the separator of a sibling's. Numbered siblings lead on.
+// keyLike makes a key of a name, in the case and with the separator of a sibling's. For a
+// sibling such as "rule2" it returns that key, from which freeKey counts up.
 func keyLike(sibling, name string) string {
-	if name = model.Slug(name); name == "" || numbered.MatchString(sibling) && strings.Contains(strings.ToLower(sibling), "rule") {
+	name = model.Slug(name)
+	if name == "" || numbered.MatchString(sibling) && strings.Contains(strings.ToLower(sibling), "rule") {
 		return sibling
 	}
 	if strings.Contains(sibling, "-") {
@@ -129,7 +133,8 @@ func keyLike(sibling, name string) string {
 
 // freeKey counts up from a key until it is not taken.
 func freeKey(taken []string, key string) string {
-	stem, n := key+"_", 1
+	stem := key + "_"
+	n := 1
 	if parts := numbered.FindStringSubmatch(key); parts != nil {
 		stem = parts[1]
 		n, _ = strconv.Atoi(parts[2])

@@ -12,26 +12,27 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/splice"
 )
 
-// thenExtended yields some ways, and last the one that leaves a shared or computed collection as it is.
-func (s *search) thenExtended(v *version, g gap, ways iter.Seq[way]) iter.Seq[way] {
-	return func(yield func(way) bool) {
-		for w := range ways {
+// thenExtended yields some candidates, and last the one that wraps the argument in a merge or a concat.
+// That leaves a shared or computed collection as it is.
+func (s *search) thenExtended(v *version, g gap, candidates iter.Seq[candidate]) iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
+		for w := range candidates {
 			if !yield(w) {
 				return
 			}
 		}
 		if attr := g.site.Block.Body.Attributes[g.name()]; s.MayExtend && attr != nil {
 			if edit, possible := s.extension(v, g, attr.Expr); possible {
-				// The ways before it may have used up the tries.
+				// The candidates before it may have used up the tries.
 				s.tries = min(s.tries, maxTries-1)
-				yield(way{edits: []datafile.Edit{edit}})
+				yield(candidate{edits: []datafile.Edit{edit}})
 			}
 		}
 	}
 }
 
 func (s *search) extension(v *version, g gap, expr hclsyntax.Expression) (edit datafile.Edit, possible bool) {
-	file, editable := s.editor(v).editable(blockSpot(g.site), wish{})
+	file, editable := s.newWalker(v).editable(blockPosition(g.site), request{})
 	if !editable || model.IsEmpty(g.want) && g.want != "" {
 		return edit, false
 	}

@@ -7,11 +7,12 @@ import (
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
+	"github.com/tfsync/tfsync/internal/schema/quirks"
 	"github.com/tfsync/tfsync/internal/tf/eval"
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// gap is one way in which the code of an instance falls short of what it is to say.
+// gap is one difference between what the code of an instance says and what it is to say.
 type gap struct {
 	kind gapKind
 	// path has the indexes of the code. For a missing element it is that of the list.
@@ -33,7 +34,7 @@ type gap struct {
 
 type gapKind int
 
-// The kinds, in the order in which they are mended.
+// The kinds, in the order in which they are closed.
 const (
 	extra gapKind = iota
 	differs
@@ -172,10 +173,8 @@ func equal(f *schema.Field, want, got any) bool {
 
 func textOf(v any) string { return model.Sprint(model.Revealed(v)) }
 
-// implied are the values that OCI gives a rule which names none.
-func implied(name string, v any) bool {
-	return v == "CIDR_BLOCK" && (name == "source_type" || name == "destination_type") || v == "STATIC" && name == "route_type"
-}
+// implied reports whether a value is the one that OCI gives a rule which names none.
+func implied(name string, v any) bool { return v != "" && v == quirks.OfField(name).Implied }
 
 // mustHave returns the part of an omitted value that the code is to set, or nil.
 func (m *measure) mustHave(f *schema.Field, at model.Path, want any) any {
@@ -260,7 +259,9 @@ func (m *measure) elements(site eval.Site, whole gap) {
 	}
 	for j := range got {
 		if !paired[j] {
-			m.add(gap{kind: extra, path: whole.path.With(j), field: whole.field.Elem, got: got[j], argument: whole.argument})
+			m.add(gap{
+				kind: extra, path: whole.path.With(j), field: whole.field.Elem, got: got[j], argument: whole.argument,
+			})
 		}
 	}
 }
@@ -308,7 +309,8 @@ func completed(block *schema.Block, config, object model.Object) model.Object {
 		whole = model.Object{}
 	}
 	for name, f := range block.Fields {
-		set, actual := model.List(config, name), model.List(object, name)
+		set, _ := config[name].([]any)
+		actual, _ := object[name].([]any)
 		switch {
 		case (config[name] == nil || config[name] == "") && f.Optional && f.Computed && object[name] != nil:
 			whole[name] = object[name]

@@ -31,20 +31,20 @@ func levelsOf(site eval.Site) []level {
 }
 
 // generators returns the elements for which the level has its instance.
-func (l level) generators() (spots []spot) {
+func (l level) generators() (positions []position) {
 	if from, isRepeated := generator(l.instance, nil); isRepeated {
-		return []spot{from}
+		return []position{from}
 	}
 	if count := l.block.Body.Attributes["count"]; count != nil {
 		for _, collection := range lengths(count.Expr) {
-			spots = append(spots, start(l.in.Top(), collection, model.Path{l.key}))
+			positions = append(positions, start(l.in.Top(), collection, model.Path{l.key}))
 		}
 	}
-	return spots
+	return positions
 }
 
-// remove returns the version without an object's instance, or nil. The outermost entry
-// that can go does, so that no empty husk stays.
+// remove returns the version without an object's instance, or nil. It takes out the outermost
+// entry that can go, so that no empty one stays behind.
 func (s *search) remove(v *version, object model.Address) *version {
 	site, found := v.siteOf(object)
 	if !found {
@@ -53,7 +53,7 @@ func (s *search) remove(v *version, object model.Address) *version {
 	for _, l := range slices.Backward(levelsOf(site)) {
 		// An entry that describes others too is not the cause to report, if an inner one has its own.
 		s.obstacles = nil
-		for _, w := range s.waysToRemove(v, l) {
+		for _, w := range s.candidatesToRemove(v, l) {
 			next := s.try(v, w, nil)
 			if next == nil {
 				continue
@@ -69,23 +69,25 @@ func (s *search) remove(v *version, object model.Address) *version {
 	return nil
 }
 
-func (s *search) waysToRemove(v *version, l level) []way {
-	ways := s.ways(v, wish{verb: vanish}, false, l.generators()...)
+func (s *search) candidatesToRemove(v *version, l level) []candidate {
+	candidates := s.candidates(v, request{op: opRemove}, l.generators()...)
 	x := l.in.Expand(l.block)
 	if x.By != nil && x.By.Name == "count" && l.key == len(x.Keys)-1 {
-		fewer := wish{verb: become, value: model.Number(model.Sprint(l.key))}
-		ways = append(ways, s.ways(v, fewer, false, start(l.in.Top(), x.By.Expr, nil))...)
+		fewer := request{op: opSet, value: model.Number(model.Sprint(l.key))}
+		candidates = append(candidates, s.candidates(v, fewer, start(l.in.Top(), x.By.Expr, nil))...)
 	}
 	if x.By != nil {
-		return ways
+		return candidates
 	}
-	w, at := s.editor(v), blockSpot(eval.Site{Env: l.in.Top(), Block: l.block})
-	file, editable := w.editable(at, wish{})
+	w := s.newWalker(v)
+	at := blockPosition(eval.Site{Env: l.in.Top(), Block: l.block})
+	file, editable := w.editable(at, request{})
 	if !editable {
 		s.obstacles = append(s.obstacles, w.obstacles...)
 		return nil
 	}
-	body, whole := l.in.Files[file.Name].Body, l.block.Range()
+	body := l.in.Files[file.Name].Body
+	whole := l.block.Range()
 	return w.one(at, file.InHCL(whole, func(set *splice.Set) { set.File(file.Name, body).Remove(whole) }))
 }
 
@@ -95,7 +97,7 @@ func (s *search) add(v *version, goal Goal) *version {
 		return v
 	}
 	obstacle := Obstacle{Why: "no input of the code can describe it"}
-	for _, like := range s.likest(v, goal) {
+	for _, like := range s.mostSimilar(v, goal) {
 		site, _ := v.siteOf(like)
 		t := s.targetLike(goal, like)
 		for _, l := range levelsOf(site) {
@@ -118,9 +120,9 @@ func (s *search) add(v *version, goal Goal) *version {
 
 // whyNoEntry adds to an obstacle what keeps a sibling's entry from being edited, if anything does.
 func (s *search) whyNoEntry(v *version, l level, plain Obstacle) Obstacle {
-	w := s.editor(v)
+	w := s.newWalker(v)
 	for _, from := range l.generators() {
-		w.walk(from, wish{verb: locate})
+		w.walk(from, request{op: opLocate})
 	}
 	if len(w.obstacles) == 0 {
 		return plain
@@ -128,8 +130,8 @@ func (s *search) whyNoEntry(v *version, l level, plain Obstacle) Obstacle {
 	return Obstacle{Location: w.obstacles[0].Location, Why: plain.Why + ", since " + w.obstacles[0].Why}
 }
 
-// likest returns the objects of the same type that are nearest to a new one. One with the same parent comes first.
-func (s *search) likest(v *version, goal Goal) []model.Address {
+// mostSimilar returns the objects of the same type that are nearest to a new one. One with the same parent comes first.
+func (s *search) mostSimilar(v *version, goal Goal) []model.Address {
 	distances := map[model.Address]int{}
 	for _, object := range s.expected(v) {
 		if object.Type != goal.Address.Type || s.MayCopy != nil && !s.MayCopy(v.placeOf(object)) {
@@ -174,19 +176,23 @@ func (s *search) addCopy(v *version, goal Goal, draft aim, l level, original ent
 		return nil
 	}
 	last := len(datafile.Items(original.collection))
-	beside := way{edits: []datafile.Edit{original.insertCopy(v.run.Root.Top(), reshaped, last, keyName(goal.Want))}}
+	beside := candidate{
+		edits: []datafile.Edit{original.insertCopy(v.run.Root.Top(), reshaped, last, keyName(goal.Want))},
+	}
 	// Under another parent, the copy belongs in that one's collection.
 	elsewhere := copyOf(v, reshaped, goal.Want)
 	elsewhere.hints = s.parentKeys(v, goal)
-	ways := []way{beside}
+	candidates := []candidate{beside}
 	for _, from := range l.generators() {
-		ways = append(ways, s.ways(v, elsewhere, false, from.on(from.expr, nil))...)
+		candidates = append(candidates, s.candidates(v, elsewhere, from.on(from.expr, nil))...)
 	}
-	for _, w := range slices.Concat(ways, s.waysUnderOtherCalls(v, l, elsewhere)) {
-		if next := s.try(v, w, nil); next != nil {
-			if next = s.adopt(v, next, goal.Address, draft.target); next != nil {
-				return next
-			}
+	for _, w := range slices.Concat(candidates, s.candidatesUnderOtherCalls(v, l, elsewhere)) {
+		edited := s.try(v, w, nil)
+		if edited == nil {
+			continue
+		}
+		if next := s.adopt(v, edited, goal.Address, draft.target); next != nil {
+			return next
 		}
 	}
 	return nil
@@ -207,18 +213,19 @@ func (s *search) parentKeys(v *version, goal Goal) (keys []any) {
 	return slices.DeleteFunc(keys, func(key any) bool { return key == nil })
 }
 
-// waysUnderOtherCalls grows the same collection in the other instances of a module, where the parent may be.
-func (s *search) waysUnderOtherCalls(v *version, l level, wished wish) (ways []way) {
+// candidatesUnderOtherCalls grows the same collection in the other instances of a module, where the parent may be.
+func (s *search) candidatesUnderOtherCalls(v *version, l level, req request) (candidates []candidate) {
 	v.run.Root.Walk(func(in *eval.Scope) {
-		isParents := in.Parent != nil && (slices.Contains(wished.hints, in.Key()) || slices.Contains(wished.hints, any(in.Name)))
+		isParents := in.Parent != nil &&
+			(slices.Contains(req.hints, in.Key()) || slices.Contains(req.hints, any(in.Name)))
 		if in.Folder != l.in.Folder || in == l.in || !isParents {
 			return
 		}
 		for _, from := range l.generators() {
-			ways = append(ways, s.ways(v, wished, false, start(in.Top(), from.expr, nil))...)
+			candidates = append(candidates, s.candidates(v, req, start(in.Top(), from.expr, nil))...)
 		}
 	})
-	return ways
+	return candidates
 }
 
 // adopt gives a new object the instance that an edit has made, and goes on until that describes it.
@@ -234,9 +241,9 @@ func (s *search) adopt(before, after *version, object model.Address, t target) *
 	}
 	next := s.regrouped(after.placing(object, fresh[0]))
 	if site, found := next.siteOf(object); !found || !s.fits(object, site) {
-		next = s.regrouped(s.climb(next, aim{object: object, target: t}))
+		next = s.regrouped(s.closeGaps(next, aim{object: object, target: t}))
 	}
-	next = s.withoutStrays(next)
+	next = s.withoutCopiedParts(next)
 	if site, found := next.siteOf(object); !found || !s.fits(object, site) {
 		return nil
 	}
@@ -247,8 +254,8 @@ func (s *search) adopt(before, after *version, object model.Address, t target) *
 	return next
 }
 
-// withoutStrays takes out of a copied entry what it says of its original's parts, such as the rules of an NSG.
-func (s *search) withoutStrays(v *version) *version {
+// withoutCopiedParts takes out of a copied entry what it says of its original's parts, such as the rules of an NSG.
+func (s *search) withoutCopiedParts(v *version) *version {
 	for {
 		strays := v.instances()
 		for _, object := range s.expected(v) {
@@ -267,7 +274,7 @@ func (s *search) withoutStrays(v *version) *version {
 }
 
 func (s *search) withoutInstance(v *version, site eval.Site) *version {
-	for _, w := range s.waysToRemove(v, levelsOf(site)[0]) {
+	for _, w := range s.candidatesToRemove(v, levelsOf(site)[0]) {
 		if next := s.try(v, w, nil); next != nil && len(next.instances()) == len(v.instances())-1 {
 			return next
 		}

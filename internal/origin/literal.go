@@ -22,18 +22,20 @@ func (w *walker) file(name string, format datafile.Format) datafile.File {
 }
 
 // inFile goes on in a file of values.
-func (w *walker) inFile(from spot, name string, format datafile.Format, expr hclsyntax.Expression, wished wish) []way {
+func (w *walker) inFile(
+	from position, name string, format datafile.Format, expr hclsyntax.Expression, req request,
+) []candidate {
 	s := start(from.Run.Root.Top(), expr, from.at)
 	if (from.Installed || from.Shared) && strings.HasPrefix(name, from.Dir+"/") {
 		w.obstruct(from, "it is in "+name+", which belongs to a module that is installed or shared")
 		return nil
 	}
 	s.file = new(w.file(name, format))
-	return w.walk(s, wished)
+	return w.walk(s, req)
 }
 
-// whyNotEditable says why what is written at a spot is not one object's own, or is "".
-func (w *walker) whyNotEditable(s spot, wished wish) string {
+// whyNotEditable says why what is written at a position is not one object's own, or is "".
+func (w *walker) whyNotEditable(s position, req request) string {
 	if s.file != nil {
 		return ""
 	}
@@ -46,7 +48,7 @@ func (w *walker) whyNotEditable(s spot, wished wish) string {
 		switch {
 		case in.Installed:
 			return "the module is installed, and has no input for it"
-		case in.Shared || in.Caller.Bound != nil || wished.inTable:
+		case in.Shared || in.Caller.Bound != nil || req.inTable:
 			return "several objects share the module, and it has no input for it"
 		}
 	}
@@ -56,9 +58,9 @@ func (w *walker) whyNotEditable(s spot, wished wish) string {
 	return ""
 }
 
-// editable returns the file of a spot, or notes why it must stay as it is.
-func (w *walker) editable(s spot, wished wish) (datafile.File, bool) {
-	if why := w.whyNotEditable(s, wished); why != "" {
+// editable returns the file of a position, or notes why it must stay as it is.
+func (w *walker) editable(s position, req request) (datafile.File, bool) {
+	if why := w.whyNotEditable(s, req); why != "" {
 		w.obstruct(s, why)
 		return datafile.File{}, false
 	}
@@ -69,7 +71,7 @@ func (w *walker) editable(s spot, wished wish) (datafile.File, bool) {
 }
 
 // obstruct notes an obstacle under the user's own line: inside a module, that is its call.
-func (w *walker) obstruct(s spot, why string) {
+func (w *walker) obstruct(s position, why string) {
 	at := s.expr.Range()
 	if s.Parent != nil {
 		why += " (" + lang.Location(at) + ")"
@@ -86,119 +88,136 @@ func rootCall(in *eval.Scope) hcl.Range {
 	return in.Call().TypeRange
 }
 
-// one is the way that makes one edit. An edit inside a module comes after any of the inputs.
-func (w *walker) one(s spot, edit datafile.Edit) []way {
+// one returns the candidate that makes one edit. An edit inside a module costs more than any of an input.
+func (w *walker) one(s position, edit datafile.Edit) []candidate {
 	const inModule = 8
-	ways := []way{{edits: []datafile.Edit{edit}, depth: s.depth}}
+	candidates := []candidate{{edits: []datafile.Edit{edit}, depth: s.depth}}
 	if s.Parent != nil {
-		return dearer(ways, inModule)
+		return addCost(candidates, inModule)
 	}
-	return ways
+	return candidates
 }
 
-func (w *walker) filling(s spot, edit datafile.Edit) []way {
-	ways := w.one(s, edit)
-	ways[0].fills = true
-	return ways
+func (w *walker) filling(s position, edit datafile.Edit) []candidate {
+	candidates := w.one(s, edit)
+	candidates[0].fills = true
+	return candidates
 }
 
-func (w *walker) scalar(s spot, wished wish) (ways []way) {
+func (w *walker) scalar(s position, req request) (candidates []candidate) {
 	old := s.Value(s.expr)
 	isUnset := model.IsEmpty(open(old))
-	isWhole := wished.verb == become && len(s.at) == 0
-	if len(s.expr.Variables()) > 0 || !isWhole && (!isUnset || wished.needsOriginal()) {
+	isWhole := req.op == opSet && len(s.at) == 0
+	if len(s.expr.Variables()) > 0 || !isWhole && (!isUnset || req.needsOriginal()) {
 		return nil
 	}
-	file, editable := w.editable(s, wished)
+	file, editable := w.editable(s, req)
 	switch {
 	case !editable:
 		return nil
 	case isUnset:
-		for _, value := range wished.fresh(file, s.at) {
-			ways = append(ways, w.filling(s, file.Replace(s.expr.Range(), file.Literal(value)))...)
+		for _, value := range req.fresh(file, s.at) {
+			candidates = append(candidates, w.filling(s, file.Replace(s.expr.Range(), file.Literal(value)))...)
 		}
-		return ways
-	case wished.value == nil:
+		return candidates
+	case req.value == nil:
 		return slices.Concat(
-			dearer(w.one(s, file.Replace(s.expr.Range(), "null")), 1),
-			dearer(w.one(s, file.Replace(s.expr.Range(), `""`)), 2))
+			addCost(w.one(s, file.Replace(s.expr.Range(), "null")), 1),
+			addCost(w.one(s, file.Replace(s.expr.Range(), `""`)), 2))
 	}
-	return w.one(s, file.Replace(s.expr.Range(), file.Like(s.expr.Range(), conformed(wished.value, old.Type()))))
+	return w.one(s, file.Replace(s.expr.Range(), file.Like(s.expr.Range(), conformed(req.value, old.Type()))))
 }
 
-// whole deals with a wish about a collection itself.
-func (w *walker) whole(s spot, wished wish) []way {
+// whole deals with a request about a collection itself.
+func (w *walker) whole(s position, req request) []candidate {
 	isEmpty := len(datafile.Items(s.expr)) == 0
 	// A collection that has elements is changed one element at a time.
-	if wished.verb != grow && (wished.verb != become || !isEmpty || wished.value == nil) {
+	if req.op != opAppend && (req.op != opSet || !isEmpty || req.value == nil) {
 		return nil
 	}
-	file, editable := w.editable(s, wished)
+	file, editable := w.editable(s, req)
 	switch {
 	case !editable:
 		return nil
-	case wished.verb == become:
-		return w.filling(s, file.Replace(s.expr.Range(), file.Literal(conformed(wished.value, wished.declared))))
+	case req.op == opSet:
+		return w.filling(s, file.Replace(s.expr.Range(), file.Literal(conformed(req.value, req.declared))))
 	}
 	if tuple, isTuple := s.expr.(*hclsyntax.TupleConsExpr); isTuple {
-		return w.one(s, file.Insert(tuple, len(tuple.Exprs), file.Element(tuple, wished.element(file))))
+		return w.one(s, file.Insert(tuple, len(tuple.Exprs), file.Element(tuple, req.element(file))))
 	}
 	object, _ := s.expr.(*hclsyntax.ObjectConsExpr)
-	return w.one(s, insertKey(file, object, freeKey(keysOf(s.Env, object), wished.key), wished.element(file)))
+	return w.one(s, insertKey(file, object, freeKey(keysOf(s.Env, object), req.key), req.element(file)))
 }
 
-func (w *walker) tuple(s spot, tuple *hclsyntax.TupleConsExpr, wished wish) (ways []way) {
-	if len(s.at) == 0 && wished.flattened && slices.ContainsFunc(tuple.Exprs, func(e hclsyntax.Expression) bool {
+func (w *walker) tuple(s position, tuple *hclsyntax.TupleConsExpr, req request) (candidates []candidate) {
+	if len(s.at) == 0 && req.flattened && slices.ContainsFunc(tuple.Exprs, func(e hclsyntax.Expression) bool {
 		return isSequence(s.Value(e))
 	}) {
 		for _, element := range slices.Backward(tuple.Exprs) {
-			ways = append(ways, w.walk(s.on(element, nil), wished)...)
+			candidates = append(candidates, w.walk(s.on(element, nil), req)...)
 		}
-		return ways
+		return candidates
 	}
 	if len(s.at) == 0 {
-		return w.whole(s, wished)
+		return w.whole(s, req)
 	}
 	i, isIndex := indexOf(s.at[0])
 	if isIndex && i < len(tuple.Exprs) {
-		return w.item(s, i, tuple.Exprs[i], wished)
+		return w.item(s, i, tuple.Exprs[i], req)
 	}
-	if !isIndex || i > len(tuple.Exprs) || wished.needsOriginal() {
+	if !isIndex || i > len(tuple.Exprs) || req.needsOriginal() {
 		return nil
 	}
-	if file, editable := w.editable(s, wished); editable {
-		for _, value := range wished.fresh(file, s.at[1:]) {
-			ways = append(ways, w.filling(s, file.Insert(tuple, i, file.Element(tuple, value)))...)
+	if file, editable := w.editable(s, req); editable {
+		for _, value := range req.fresh(file, s.at[1:]) {
+			candidates = append(candidates, w.filling(s, file.Insert(tuple, i, file.Element(tuple, value)))...)
 		}
 	}
-	return ways
+	return candidates
 }
 
-func (w *walker) object(s spot, object *hclsyntax.ObjectConsExpr, wished wish) (ways []way) {
+func (w *walker) object(s position, object *hclsyntax.ObjectConsExpr, req request) (candidates []candidate) {
 	if len(s.at) == 0 {
-		return w.whole(s, wished)
+		return w.whole(s, req)
 	}
-	keys, key := keysOf(s.Env, object), model.Sprint(s.at[0])
-	if i := slices.Index(keys, key); i >= 0 {
-		return w.item(s, i, object.Items[i].ValueExpr, wished)
+	key := model.Sprint(s.at[0])
+	if i, found := w.keyIndex(s, object)[key]; found {
+		return w.item(s, i, object.Items[i].ValueExpr, req)
 	}
-	if isMember(s.at[0]) || wished.verb != grow && wished.verb != become {
+	if isMember(s.at[0]) || req.op != opAppend && req.op != opSet {
 		return nil
 	}
-	file, editable := w.editable(s, wished)
+	file, editable := w.editable(s, req)
 	if !editable {
 		return nil
 	}
-	for _, value := range wished.fresh(file, s.at[1:]) {
-		ways = append(ways, w.filling(s, insertKey(file, object, key, value))...)
+	for _, value := range req.fresh(file, s.at[1:]) {
+		candidates = append(candidates, w.filling(s, insertKey(file, object, key, value))...)
 	}
-	return ways
+	return candidates
+}
+
+// keyIndex finds the items of an object by key. Those in a file of values are
+// remembered, since each of thousands of instances may have its entry in one.
+func (w *walker) keyIndex(s position, object *hclsyntax.ObjectConsExpr) map[string]int {
+	if index := w.keyIndexes[object]; index != nil {
+		return index
+	}
+	index := map[string]int{}
+	for i, key := range slices.Backward(keysOf(s.Env, object)) {
+		index[key] = i
+	}
+	if s.file != nil || s.Parent == nil && s.Bound == nil {
+		w.keyIndexes[object] = index
+	}
+	return index
 }
 
 func keysOf(e eval.Env, object *hclsyntax.ObjectConsExpr) []string {
 	keys := make([]string, len(object.Items))
 	for i, item := range object.Items {
-		if keys[i] = hcl.ExprAsKeyword(item.KeyExpr); keys[i] == "" {
+		keys[i] = hcl.ExprAsKeyword(item.KeyExpr)
+		if keys[i] == "" {
 			keys[i], _ = open(eval.Converted(e.Value(item.KeyExpr), cty.String)).(string)
 		}
 	}
@@ -210,32 +229,32 @@ func insertKey(file datafile.File, object *hclsyntax.ObjectConsExpr, key string,
 }
 
 // item deals with a path that leads into an item which is written out.
-func (w *walker) item(s spot, i int, value hclsyntax.Expression, wished wish) (ways []way) {
+func (w *walker) item(s position, i int, value hclsyntax.Expression, req request) (candidates []candidate) {
 	object, isObject := s.expr.(*hclsyntax.ObjectConsExpr)
-	isUnsetting := wished.verb == become && wished.value == nil && isObject
+	isUnsetting := req.op == opSet && req.value == nil && isObject
 	inside := s.on(value, s.at[1:])
-	if len(s.at) > 1 || wished.verb == grow || wished.verb == become && !isUnsetting {
-		return w.walk(inside, wished)
+	if len(s.at) > 1 || req.op == opAppend || req.op == opSet && !isUnsetting {
+		return w.walk(inside, req)
 	}
-	if wished.verb != rename && len(value.Variables()) > 0 {
+	if req.op != opRename && len(value.Variables()) > 0 {
 		// A module only hands on what an input gave.
-		ways = dearer(w.walk(inside, wished), 1)
+		candidates = addCost(w.walk(inside, req), 1)
 	} else if isUnsetting {
-		ways = w.walk(inside, wished)
+		candidates = w.walk(inside, req)
 	}
-	file, editable := w.editable(s, wished)
+	file, editable := w.editable(s, req)
 	switch {
 	case !editable:
-		return ways
-	case wished.verb == locate:
+		return candidates
+	case req.op == opLocate:
 		found := w.one(s, datafile.Edit{})
 		found[0].edits = nil
 		found[0].entry = entry{file: file, collection: s.expr, index: i}
-		return append(found, ways...)
-	case wished.verb != rename:
-		return append(w.one(s, file.Remove(s.expr, i)), ways...)
-	case !isObject || slices.Contains(keysOf(s.Env, object), model.Sprint(wished.value)):
+		return append(found, candidates...)
+	case req.op != opRename:
+		return append(w.one(s, file.Remove(s.expr, i)), candidates...)
+	case !isObject || slices.Contains(keysOf(s.Env, object), model.Sprint(req.value)):
 		return nil
 	}
-	return w.one(s, file.Replace(object.Items[i].KeyExpr.Range(), file.Key(object, model.Sprint(wished.value))))
+	return w.one(s, file.Replace(object.Items[i].KeyExpr.Range(), file.Key(object, model.Sprint(req.value))))
 }

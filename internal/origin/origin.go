@@ -15,7 +15,7 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/eval"
 )
 
-// Task is some code, and what it is to come to say.
+// Task is some code, and the goals that it is to be edited towards.
 type Task struct {
 	Code *eval.Code
 	// Objects are what the instances of managed resources stand for, as OCI has them now.
@@ -33,10 +33,21 @@ type Task struct {
 	MayMove bool
 	// MayExtend allows, as a last resort, a merge or concat around an argument in an object's own block.
 	MayExtend bool
-	// FlagsThatSet, if not nil, returns the flags for the var files that set some root variables but are not loaded, or "".
+	// FlagsThatSet, if not nil, returns the flags that would load the
+	// var files which set some root variables, or "" if all are loaded.
 	FlagsThatSet func(variables ...string) string
 	// MayCopy, if not nil, picks the instances whose entries may be the model for a new object's.
 	MayCopy func(model.Address) bool
+	// Budget is nil to pursue every goal, however long that takes.
+	Budget *Budget
+}
+
+// Budget bounds the work on the edits that cannot be tried all together.
+type Budget struct {
+	// Bytes is how much edited code may be parsed for them.
+	Bytes int
+	// Why is the obstacle of each change whose turn comes too late.
+	Why string
 }
 
 // Action is what a goal asks for.
@@ -48,11 +59,11 @@ const (
 	Update Action = iota
 	// Remove takes an instance out.
 	Remove
-	// Add makes a new instance that says Want. Its Address is a stand-in, under which Objects has it.
+	// Add makes a new instance that says Want. Its Address is a placeholder, under which Objects has it.
 	Add
 )
 
-// Goal is what one instance is to come to. Each address has at most one.
+// Goal is what is to become of one instance. Each address has at most one.
 type Goal struct {
 	Action  Action
 	Address model.Address
@@ -82,12 +93,17 @@ type Outcome struct {
 	Obstacles []Obstacle
 }
 
-// Step is what was done to one file for one part of a goal. Before has all earlier steps in it.
+// Step is what was done to one file for one part of a goal.
 type Step struct {
 	// Path is nil for a goal that adds or removes.
-	Path          model.Path
-	File          string
+	Path model.Path
+	File string
+	// Source is the whole file as the step found it, which may be after other steps.
+	Source []byte
+	// Before is the lines of Source that hold the edit, and After what became of them.
 	Before, After []byte
+	// LinesAbove counts the lines of Source that precede Before.
+	LinesAbove int
 }
 
 // Obstacle is why something was not written.
@@ -112,12 +128,14 @@ func (o Obstacle) String() string {
 func (o Obstacle) Blocks(at model.Path) bool { return o.Path.Overlaps(at) }
 
 // Follow edits the code towards the goals. It writes no file.
-func Follow(task Task) *Result {
-	s := newSearch(&task)
+func Follow(task Task) *Result { return newSearch(&task).follow() }
+
+func (s *search) follow() *Result {
 	// Most edits touch no other instance, so all are checked together first.
-	end := s.pursueAll(false)
+	end := s.pursueAll()
 	if s.harm(end) != "" {
-		end = s.pursueAll(true)
+		s.careful = true
+		end = s.pursueAll()
 	}
 	result := &Result{Code: end.code, Run: end.run, Outcomes: s.outcomes, Moves: map[model.Address]model.Address{}}
 	for from, to := range end.places {

@@ -17,27 +17,27 @@ import (
 )
 
 // reference follows a name to where it is defined.
-func (w *walker) reference(s spot, expr *hclsyntax.ScopeTraversalExpr, wished wish) []way {
+func (w *walker) reference(s position, expr *hclsyntax.ScopeTraversalExpr, req request) []candidate {
 	ref := model.PathOf(expr.Traversal).With(s.at...)
 	if b := s.Lookup(eval.TextOf(ref, 0)); b != nil {
-		return w.bound(b, ref[1:], wished)
+		return w.bound(b, ref[1:], req)
 	}
 	short := eval.TextOf(ref, 1)
 	switch name, rest := eval.Split(ref); {
 	case ref[0] == "var" && s.Variables[short] != nil:
-		return w.variable(s.Scope, short, rest, wished)
+		return w.variable(s.Scope, short, rest, req)
 	case ref[0] == "local" && s.Locals[short] != nil:
-		return w.walk(start(s.Top(), s.Locals[short].Expr, rest), wished)
+		return w.walk(start(s.Top(), s.Locals[short].Expr, rest), req)
 	case ref[0] == "module" && s.Children[short] != nil:
-		return w.output(s, short, rest, wished)
+		return w.output(s, short, rest, req)
 	case s.Resources[name] != nil:
-		return w.attribute(s, name, rest, wished)
+		return w.attribute(s, name, rest, req)
 	}
 	return nil
 }
 
 // bound follows the variable of a loop to the element that it stands for.
-func (w *walker) bound(b *eval.Binding, at model.Path, wished wish) []way {
+func (w *walker) bound(b *eval.Binding, at model.Path, req request) []candidate {
 	isKey := b.Part == eval.KeyOnly
 	if b.From == nil || b.Part == eval.KeyAndValue && len(at) == 0 {
 		return nil
@@ -50,32 +50,32 @@ func (w *walker) bound(b *eval.Binding, at model.Path, wished wish) []way {
 	element := start(b.FromEnv, b.From, model.Path{step}.With(at...))
 	switch {
 	case !isKey || isMember(step):
-		return w.walk(element, wished)
-	case wished.verb == become && wished.value != nil && isName(step):
-		return dearer(w.walk(element, wished.to(rename, wished.value)), 4)
+		return w.walk(element, req)
+	case req.op == opSet && req.value != nil && isName(step):
+		return addCost(w.walk(element, req.to(opRename, req.value)), 4)
 	}
 	return nil
 }
 
-func (w *walker) variable(in *eval.Scope, name string, at model.Path, wished wish) []way {
+func (w *walker) variable(in *eval.Scope, name string, at model.Path, req request) []candidate {
 	block := in.Variables[name]
 	if declared := typeAt(lang.VariableType(block), at); declared != cty.DynamicPseudoType {
-		wished.declared = declared
+		req.declared = declared
 	}
 	if in.Parent == nil {
-		return w.rootVariable(in, name, at, wished)
+		return w.rootVariable(in, name, at, req)
 	}
 	call := in.Call()
 	if arg := call.Body.Attributes[name]; arg != nil {
-		return w.walk(start(in.Caller, arg.Expr, at), wished)
+		return w.walk(start(in.Caller, arg.Expr, at), req)
 	}
 	// The default belongs to the module, so the call gains the argument.
 	caller := start(in.Caller, &hclsyntax.LiteralValueExpr{SrcRange: call.TypeRange}, at)
-	file, editable := w.editable(caller, wished)
+	file, editable := w.editable(caller, req)
 	if !editable {
 		return nil
 	}
-	return w.inPlaceOfDefault(caller, file, block, wished, func(value any) datafile.Edit {
+	return w.inPlaceOfDefault(caller, file, block, req, func(value any) datafile.Edit {
 		return addArgument(file, call, name, value)
 	})
 }
@@ -91,28 +91,28 @@ func addArgument(file datafile.File, block *hclsyntax.Block, name string, value 
 	})
 }
 
-// inPlaceOfDefault sets just what is wished, or else repeats the default with that change.
+// inPlaceOfDefault sets just what is requested, or else repeats the default with that change.
 func (w *walker) inPlaceOfDefault(
-	s spot, file datafile.File, variable *hclsyntax.Block, wished wish, set func(value any) datafile.Edit,
-) (ways []way) {
+	s position, file datafile.File, variable *hclsyntax.Block, req request, set func(value any) datafile.Edit,
+) (candidates []candidate) {
 	preset := lang.VariableValue(variable, cty.NilVal)
-	if t := typeAt(preset.Type(), s.at); t.IsPrimitiveType() && wished.declared == cty.NilType {
-		wished.declared = t
+	if t := typeAt(preset.Type(), s.at); t.IsPrimitiveType() && req.declared == cty.NilType {
+		req.declared = t
 	}
-	values := wished.fresh(file, s.at)
-	if changed := wished.appliedTo(file, open(preset), s.at); changed != nil {
+	values := req.fresh(file, s.at)
+	if changed := req.appliedTo(file, open(preset), s.at); changed != nil {
 		values = append(values, changed)
 	}
-	if wished.verb == become && wished.value == nil && len(s.at) == 0 {
+	if req.op == opSet && req.value == nil && len(s.at) == 0 {
 		values = append(values, nil)
 	}
 	for _, value := range values {
-		ways = append(ways, w.filling(s, set(value))...)
+		candidates = append(candidates, w.filling(s, set(value))...)
 	}
-	return ways
+	return candidates
 }
 
-func (w *walker) rootVariable(root *eval.Scope, name string, at model.Path, wished wish) []way {
+func (w *walker) rootVariable(root *eval.Scope, name string, at model.Path, req request) []candidate {
 	block := root.Variables[name]
 	declaration := start(root.Top(), &hclsyntax.LiteralValueExpr{SrcRange: block.TypeRange}, at)
 	given, assigned := w.code.Assignments[name]
@@ -121,16 +121,17 @@ func (w *walker) rootVariable(root *eval.Scope, name string, at model.Path, wish
 		w.obstruct(declaration, "its value comes from "+given.Source()+", which is in no file")
 		return nil
 	case !w.code.NamesVarFiles() && w.FlagsThatSet != nil && w.FlagsThatSet(name) != "":
-		w.obstruct(declaration, "a file that is not loaded sets it too: end the command with `"+w.FlagsThatSet(name)+"`")
+		flags := w.FlagsThatSet(name)
+		w.obstruct(declaration, "a file that is not loaded sets it too: end the command with `"+flags+"`")
 		return nil
 	case assigned:
-		return w.inFile(declaration, given.File, eval.VarFileFormat(given.File), given.Expr, wished)
+		return w.inFile(declaration, given.File, eval.VarFileFormat(given.File), given.Expr, req)
 	case preset == nil:
 		return nil
 	case w.ownVarFile() == "" || !w.code.NamesVarFiles() && isFilledCollection(preset.Expr):
-		return w.walk(start(root.Top(), preset.Expr, at), wished)
+		return w.walk(start(root.Top(), preset.Expr, at), req)
 	}
-	return w.assign(declaration, block, wished)
+	return w.assign(declaration, block, req)
 }
 
 func isFilledCollection(expr hclsyntax.Expression) bool { return len(datafile.Items(expr)) > 0 }
@@ -146,14 +147,14 @@ func (w *walker) ownVarFile() string {
 }
 
 // assign gives a root variable a value of its own, since other environments may rely on the default.
-func (w *walker) assign(s spot, variable *hclsyntax.Block, wished wish) []way {
+func (w *walker) assign(s position, variable *hclsyntax.Block, req request) []candidate {
 	name := w.ownVarFile()
 	file := w.file(name, eval.VarFileFormat(name))
 	doc, err := w.code.Document(name, file.Format)
 	if err != nil {
 		return nil
 	}
-	return w.inPlaceOfDefault(s, file, variable, wished, func(value any) datafile.Edit {
+	return w.inPlaceOfDefault(s, file, variable, req, func(value any) datafile.Edit {
 		if object, isJSON := doc.Value.(*hclsyntax.ObjectConsExpr); isJSON {
 			return file.Insert(object, len(object.Items), file.Item(object, variable.Labels[0], value))
 		}
@@ -174,7 +175,7 @@ func instanceAt(x *eval.Expansion, at model.Path) (key any, rest model.Path, fou
 	return at[0], at[1:], x.Has(at[0])
 }
 
-func (w *walker) output(s spot, call string, at model.Path, wished wish) []way {
+func (w *walker) output(s position, call string, at model.Path, req request) []candidate {
 	key, rest, found := instanceAt(s.Expand(s.Calls[call]), at)
 	if !found {
 		return nil
@@ -184,26 +185,26 @@ func (w *walker) output(s spot, call string, at model.Path, wished wish) []way {
 	if block == nil || block.Body.Attributes["value"] == nil {
 		return nil
 	}
-	return w.walk(start(child.Top(), block.Body.Attributes["value"].Expr, rest[1:]), wished)
+	return w.walk(start(child.Top(), block.Body.Attributes["value"].Expr, rest[1:]), req)
 }
 
 // attribute follows a reference to another resource's argument, or to what a data source looks up.
-func (w *walker) attribute(s spot, name string, at model.Path, wished wish) (ways []way) {
+func (w *walker) attribute(s position, name string, at model.Path, req request) (candidates []candidate) {
 	x := s.Expand(s.Resources[name])
 	key, rest, found := instanceAt(x, at)
 	switch {
-	case x.By != nil && x.By.Name == "for_each" && len(rest) == 0 && wished.verb != become:
+	case x.By != nil && x.By.Name == "for_each" && len(rest) == 0 && req.op != opSet:
 		// One block's instances give another's.
-		return w.walk(start(s.Top(), x.By.Expr, at), wished)
+		return w.walk(start(s.Top(), x.By.Expr, at), req)
 	case !found:
 		return nil
 	}
 	site := s.Site(name, key)
 	if arg := site.Block.Body.Attributes[eval.TextOf(rest, 0)]; arg != nil {
-		return w.walk(start(site.Env, arg.Expr, rest[1:]), wished)
+		return w.walk(start(site.Env, arg.Expr, rest[1:]), req)
 	}
-	id, isText := wished.value.(string)
-	if site.Block.Type != "data" || wished.verb != become || !isText {
+	id, isText := req.value.(string)
+	if site.Block.Type != "data" || req.op != opSet || !isText {
 		return nil
 	}
 	now := rest.Get(site.Object().Attributes)
@@ -211,25 +212,25 @@ func (w *walker) attribute(s spot, name string, at model.Path, wished wish) (way
 		argument := start(site.Env, arg.Expr, nil)
 		isByName := arg.Name == "display_name" || arg.Name == "name"
 		if title := w.nameOf(id); isByName && title != "" {
-			ways = append(ways, w.walk(argument, wished.to(become, title))...)
+			candidates = append(candidates, w.walk(argument, req.to(opSet, title))...)
 		} else if now != nil && !lang.IsMeta(arg.Name) && same(open(site.Value(arg.Expr)), now) {
-			ways = append(ways, w.walk(argument, wished)...)
+			candidates = append(candidates, w.walk(argument, req)...)
 		}
 	}
-	return ways
+	return candidates
 }
 
-// otherReference has a reference that the user wrote name the object that has the wished OCID.
-func (w *walker) otherReference(s spot, expr *hclsyntax.ScopeTraversalExpr, wished wish) []way {
-	id, _ := wished.value.(string)
+// otherReference has a reference that the user wrote name the object that has the requested OCID.
+func (w *walker) otherReference(s position, expr *hclsyntax.ScopeTraversalExpr, req request) []candidate {
+	id, _ := req.value.(string)
 	root := expr.Traversal.RootName()
-	if wished.verb != become || len(s.at) > 0 || !strings.HasPrefix(id, "ocid1.") || s.Lookup(root) != nil {
+	if req.op != opSet || len(s.at) > 0 || !strings.HasPrefix(id, "ocid1.") || s.Lookup(root) != nil {
 		return nil
 	}
-	if w.whyNotEditable(s, wished) != "" {
+	if w.whyNotEditable(s, req) != "" {
 		return nil
 	}
-	file, _ := w.editable(s, wished)
+	file, _ := w.editable(s, req)
 	for i := len(expr.Traversal) - 1; i > 0; i-- {
 		for _, name := range alternatives(s, expr.Traversal[:i]) {
 			other := &hclsyntax.ScopeTraversalExpr{Traversal: slices.Clone(expr.Traversal)}
@@ -245,11 +246,11 @@ func (w *walker) otherReference(s spot, expr *hclsyntax.ScopeTraversalExpr, wish
 	if root == "var" || root == "local" {
 		return nil
 	}
-	return dearer(w.one(s, file.Replace(expr.SrcRange, file.Literal(id))), 5)
+	return addCost(w.one(s, file.Replace(expr.SrcRange, file.Literal(id))), 5)
 }
 
 // alternatives are the names that could follow the start of a reference.
-func alternatives(s spot, prefix hcl.Traversal) (names []string) {
+func alternatives(s position, prefix hcl.Traversal) (names []string) {
 	if len(prefix) > 1 {
 		elements, _ := eval.ElementsOf(s.Value(&hclsyntax.ScopeTraversalExpr{Traversal: prefix}))
 		for _, element := range elements {

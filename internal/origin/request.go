@@ -15,25 +15,25 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// verb says what is to happen to the part of a value at some path.
-type verb int
+// op says what is to happen to the part of a value at some path.
+type op int
 
 const (
-	// become gives it the wish's value, or unsets it for nil.
-	become verb = iota
-	// vanish takes it out of its collection.
-	vanish
-	// rename gives it the wish's value as its key.
-	rename
-	// grow adds the wish's value to it as one more element.
-	grow
-	// locate changes nothing, and finds the entry in the user's files that it comes from.
-	locate
+	// opSet gives it the request's value, or unsets it for nil.
+	opSet op = iota
+	// opRemove takes it out of its collection.
+	opRemove
+	// opRename gives it the request's value as its key.
+	opRename
+	// opAppend adds the request's value to it as one more element.
+	opAppend
+	// opLocate changes nothing, and finds the entry in the user's files that it comes from.
+	opLocate
 )
 
-// wish is what a walk carries from a resource's argument back to the inputs.
-type wish struct {
-	verb  verb
+// request is the edit that a walk carries from a resource's argument back to the inputs.
+type request struct {
+	op    op
 	value any
 	// key is for an element that joins a map.
 	key string
@@ -57,35 +57,35 @@ type copied struct {
 	keyed bool
 }
 
-func (w wish) to(verb verb, value any) wish {
-	return wish{verb: verb, value: value, hints: w.hints, inTable: w.inTable}
+func (w request) to(op op, value any) request {
+	return request{op: op, value: value, hints: w.hints, inTable: w.inTable}
 }
 
-// needsOriginal reports whether the wish is about something that must be there already.
-func (w wish) needsOriginal() bool { return w.verb != grow && (w.verb != become || w.value == nil) }
+// needsOriginal reports whether the request is about something that must be there already.
+func (w request) needsOriginal() bool { return w.op != opAppend && (w.op != opSet || w.value == nil) }
 
-// holdsIn reports whether the part of an expression at a path is as wished already.
-func (w wish) holdsIn(e eval.Env, expr hclsyntax.Expression, at model.Path) bool {
+// holdsIn reports whether the part of an expression at a path is as requested already.
+func (w request) holdsIn(e eval.Env, expr hclsyntax.Expression, at model.Path) bool {
 	if slices.ContainsFunc(at, isMember) {
-		return w.verb == vanish && model.IsEmpty(open(e.Value(expr)))
+		return w.op == opRemove && model.IsEmpty(open(e.Value(expr)))
 	}
 	v := e.ValueAt(expr, at)
-	switch w.verb {
-	case become:
+	switch w.op {
+	case opSet:
 		return v != cty.NilVal && same(open(v), w.value)
-	case vanish:
+	case opRemove:
 		return v == cty.NilVal && e.Value(expr).IsKnown()
-	case grow:
+	case opAppend:
 		elements, _ := eval.ElementsOf(v)
 		return len(elements) > 0
 	}
 	return false
 }
 
-// way is one set of edits that may fulfil a wish. Only evaluating the edited code tells.
-type way struct {
+// candidate is one set of edits that may fulfil a request. Only evaluating the edited code tells.
+type candidate struct {
 	edits []datafile.Edit
-	// entry is what a wish to locate found.
+	// entry is what opLocate has found.
 	entry entry
 	// cost grows with each step that a person would not take first.
 	cost int
@@ -95,27 +95,30 @@ type way struct {
 	fills bool
 }
 
-func dearer(ways []way, by int) []way {
-	for i := range ways {
-		ways[i].cost += by
+// addCost adds to the cost of some candidates.
+func addCost(candidates []candidate, by int) []candidate {
+	for i := range candidates {
+		candidates[i].cost += by
 	}
-	return ways
+	return candidates
 }
 
-func sortWays(ways []way) []way {
-	slices.SortStableFunc(ways, func(a, b way) int { return cmp.Or(a.cost-b.cost, b.depth-a.depth) })
-	return ways
+func sortByCost(candidates []candidate) []candidate {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(a.cost-b.cost, b.depth-a.depth) })
+	return candidates
 }
 
-// both returns the ways to do one thing and another, from the likeliest few of each.
-func both(first, second []way) (ways []way) {
+// both returns the candidates that would do one thing and another, from the likeliest few of each.
+func both(first, second []candidate) (candidates []candidate) {
 	const few = 3
-	for _, a := range sortWays(first)[:min(few, len(first))] {
-		for _, b := range sortWays(second)[:min(few, len(second))] {
-			ways = append(ways, way{edits: slices.Concat(a.edits, b.edits), cost: a.cost + b.cost, depth: a.depth})
+	for _, a := range sortByCost(first)[:min(few, len(first))] {
+		for _, b := range sortByCost(second)[:min(few, len(second))] {
+			candidates = append(candidates, candidate{
+				edits: slices.Concat(a.edits, b.edits), cost: a.cost + b.cost, depth: a.depth,
+			})
 		}
 	}
-	return ways
+	return candidates
 }
 
 // member is a step that leads to the element of a set, which has no index.
@@ -212,13 +215,13 @@ func conformedObject(v model.Object, t cty.Type) model.Object {
 	return object
 }
 
-// fresh returns the values that fulfil a wish at a path of something that is not written at all.
-func (w wish) fresh(file datafile.File, at model.Path) (values []any) {
+// fresh returns the values that fulfil a request at a path of something that is not written at all.
+func (w request) fresh(file datafile.File, at model.Path) (values []any) {
 	if w.needsOriginal() || slices.ContainsFunc(at, func(step any) bool { return step != 0 && !isName(step) }) {
 		return nil
 	}
 	switch {
-	case w.verb == become:
+	case w.op == opSet:
 		values = []any{conformed(w.value, w.declared)}
 	case w.declared.IsMapType() || !w.declared.IsCollectionType() && w.copied != nil && w.copied.keyed:
 		values = []any{model.Object{w.key: w.element(file)}}
@@ -244,33 +247,33 @@ func isName(step any) bool {
 	return is
 }
 
-// element is the value that a wish to grow adds. YAML's text depends on where it stands, so it is written anew.
-func (w wish) element(file datafile.File) any {
+// element is the value that opAppend adds. YAML's text depends on where it stands, so it is written anew.
+func (w request) element(file datafile.File) any {
 	if w.copied != nil && w.copied.format == file.Format && file.Format != datafile.YAML {
 		return datafile.Text(w.copied.text)
 	}
 	return conformed(w.value, typeAt(w.declared, model.Path{0}))
 }
 
-// appliedTo returns a default with the wish fulfilled at a path, or nil.
-func (w wish) appliedTo(file datafile.File, value any, at model.Path) any {
+// appliedTo returns a default with the request fulfilled at a path, or nil.
+func (w request) appliedTo(file datafile.File, value any, at model.Path) any {
 	if slices.ContainsFunc(at, isMember) || model.IsEmpty(value) || model.Holds(value, nil, model.IsOpaque) {
 		return nil
 	}
 	at = model.Path{"value"}.With(at...)
 	holder := model.Object{"value": value}
 	switch collection := at.Get(holder); {
-	case w.verb == vanish && collection != nil:
+	case w.op == opRemove && collection != nil:
 		return at.Set(holder, nil)["value"]
-	case w.verb == become && len(at) > 1:
+	case w.op == opSet && len(at) > 1:
 		return at.Set(holder, conformed(w.value, w.declared))["value"]
-	case w.verb == grow:
+	case w.op == opAppend:
 		return at.Set(holder, w.grown(file, collection))["value"]
 	}
 	return nil
 }
 
-func (w wish) grown(file datafile.File, collection any) any {
+func (w request) grown(file datafile.File, collection any) any {
 	if object, isObject := collection.(model.Object); isObject {
 		object = maps.Clone(object)
 		object[w.key] = w.element(file)

@@ -49,7 +49,8 @@ const rule = "oci_core_network_security_group_security_rule"
 func rdp(group string) string {
 	return `{
 		network_security_group_id = id(oci_core_network_security_group.these["` + group + `"])
-		direction = "INGRESS", protocol = "6", source = "0.0.0.0/0", source_type = "CIDR_BLOCK", description = "RDP: all"
+		direction = "INGRESS", protocol = "6", description = "RDP: all"
+		source = "0.0.0.0/0", source_type = "CIDR_BLOCK"
 		tcp_options = [{ destination_port_range = [{ min = 3389, max = 3389 }] }]
 	}`
 }
@@ -76,12 +77,16 @@ statements:
 - Allow group c to read all-resources in tenancy
 `}
 	runExamples(t, files, []example{
-		{"quotes stay", func(e *estate) { e.set(`oci_core_network_security_group.these["web"]`, "display_name", `"it's"`) }, `
+		{"quotes stay", func(e *estate) {
+			e.set(`oci_core_network_security_group.these["web"]`, "display_name", `"it's"`)
+		}, `
 config/net.yaml
 -    name: 'web tier'
 +    name: 'it''s'
 `},
-		{"text stays text", func(e *estate) { e.set(`oci_core_network_security_group.these["db"]`, "display_name", `"no"`) }, `
+		{"text stays text", func(e *estate) {
+			e.set(`oci_core_network_security_group.these["db"]`, "display_name", `"no"`)
+		}, `
 config/net.yaml
 -    name: db
 +    name: "no"
@@ -171,7 +176,9 @@ func TestJSON(t *testing.T) {
 }
 `}
 	runExamples(t, files, []example{
-		{"a new key", func(e *estate) { e.set(`oci_core_network_security_group.these["WEB"]`, "display_name", `"<web>"`) }, `
+		{"a new key", func(e *estate) {
+			e.set(`oci_core_network_security_group.these["WEB"]`, "display_name", `"<web>"`)
+		}, `
 net.auto.tfvars.json
 -                }
 +                },
@@ -255,7 +262,8 @@ resource "oci_identity_policy" "this" {
 	list := "oci_core_security_list.by_shape"
 	runExamples(t, files, []example{
 		{"a new rule", func(e *estate) {
-			e.set(list, "ingress_security_rules.3", `{ protocol = "6", source = "0.0.0.0/0", tcp_options = [{ min = 3389, max = 3389 }] }`)
+			e.set(list, "ingress_security_rules.3",
+				`{ protocol = "6", source = "0.0.0.0/0", tcp_options = [{ min = 3389, max = 3389 }] }`)
 		}, `
 main.tf
 +    { protocol = "6", source = "0.0.0.0/0", port = 3389 },
@@ -272,7 +280,9 @@ main.tf
 main.tf
 -    { protocol = "17", source = "10.2.0.0/16" },
 `},
-		{"a range that one port cannot say", func(e *estate) { e.set(list, "ingress_security_rules.2.tcp_options.0.max", `23`) }, `
+		{"a range that one port cannot say", func(e *estate) {
+			e.set(list, "ingress_security_rules.2.tcp_options.0.max", `23`)
+		}, `
 not ` + list + ` ingress_security_rules: main.tf:11: no input of the code sets it
 `},
 		{"a key that is made of the value", func(e *estate) {
@@ -309,7 +319,8 @@ not ` + rule + `.by_count[1]: main.tf:44: an edit there would do, but it would a
 		}, `
 main.tf
 -  statements = ["Allow group ${local.group} to read buckets in tenancy"]
-+  statements = ["Allow group ${local.group} to read buckets in tenancy", "Allow group ${local.group} to use keys in tenancy"]
++  statements = ["Allow group ${local.group} to read buckets in tenancy", ` +
+			`"Allow group ${local.group} to use keys in tenancy"]
 `},
 	})
 }

@@ -24,13 +24,22 @@ type search struct {
 
 	// careful checks each edit against all instances before the next.
 	careful bool
+	// minBatch is the least number of changes that are tried together.
+	minBatch int
+	// parsed counts the bytes that the Budget is charged with.
+	parsed int
 	// tries and obstacles are those of the change in hand.
 	tries     int
 	obstacles []Obstacle
 }
 
 func newSearch(task *Task) *search {
-	s := &search{Task: task, configs: map[model.Address]model.Object{}, goals: map[model.Address]Goal{}}
+	s := &search{
+		Task:     task,
+		configs:  map[model.Address]model.Object{},
+		goals:    map[model.Address]Goal{},
+		minBatch: defaultMinBatch,
+	}
 	s.start = version{task: task}.with(task.Code, map[model.Address]model.Address{})
 	for _, goal := range task.Goals {
 		s.goals[goal.Address] = goal
@@ -75,12 +84,13 @@ func (s *search) changes() (all []change) {
 			all = append(all, change{Goal: goal})
 			continue
 		}
+		first := len(all)
 		for _, unit := range s.targetOf(addr).must {
 			// Half a map would plan the removal of the rest.
 			if len(unit) > 1 && isName(unit[len(unit)-2]) && unit[:len(unit)-1].Get(s.configs[addr]) == nil {
 				unit = unit[:len(unit)-1]
 			}
-			if !slices.ContainsFunc(all, func(c change) bool { return c.Address == addr && slices.Equal(c.unit, unit) }) {
+			if !slices.ContainsFunc(all[first:], func(c change) bool { return slices.Equal(c.unit, unit) }) {
 				all = append(all, change{goal, unit})
 			}
 		}
@@ -101,29 +111,28 @@ func (s *search) changes() (all []change) {
 func isData(addr model.Address) bool { return strings.HasPrefix(addr.Type, "data.") }
 
 // pursueAll goes round until nothing more can be written, since one edit can clear the way for another.
-func (s *search) pursueAll(careful bool) *version {
-	s.careful = careful
+func (s *search) pursueAll() *version {
+	s.parsed = 0
 	s.outcomes = map[model.Address]*Outcome{}
 	for addr := range s.goals {
 		s.outcomes[addr] = &Outcome{}
 	}
-	v, open := s.start, s.changes()
-	for before := (*version)(nil); v != before && len(open) > 0; {
+	// All else may depend on what a data source finds, so those changes come before any batch.
+	changes := s.changes()
+	lookups := 0
+	for lookups < len(changes) && isData(changes[lookups].Address) {
+		lookups++
+	}
+	v, unwritten := s.pursueEach(s.start, changes[:lookups])
+	v, left := s.pursueInBatches(v, changes[lookups:])
+	unwritten = slices.Concat(unwritten, left)
+
+	for before := (*version)(nil); v != before && len(unwritten) > 0; {
 		before = v
 		for _, outcome := range s.outcomes {
 			outcome.Obstacles = nil
 		}
-		open = slices.DeleteFunc(open, func(c change) bool {
-			next, obstacle := s.pursue(v, c)
-			outcome := s.outcomes[c.Address]
-			outcome.Locations = append(outcome.Locations, next.locations[len(v.locations):]...)
-			outcome.Steps = append(outcome.Steps, v.stepsTo(next, c.unit)...)
-			if obstacle != nil {
-				outcome.Obstacles = append(outcome.Obstacles, *obstacle)
-			}
-			v = next
-			return obstacle == nil
-		})
+		v, unwritten = s.pursueEach(v, unwritten)
 	}
 	for _, outcome := range s.outcomes {
 		slices.Sort(outcome.Locations)
@@ -132,8 +141,30 @@ func (s *search) pursueAll(careful bool) *version {
 	return v
 }
 
+// pursueEach makes one change after another, and returns those that it could not make.
+func (s *search) pursueEach(v *version, changes []change) (end *version, unwritten []change) {
+	for _, c := range changes {
+		next, obstacle := s.pursue(v, c)
+		outcome := s.outcomes[c.Address]
+		if obstacle != nil {
+			outcome.Obstacles = append(outcome.Obstacles, *obstacle)
+			unwritten = append(unwritten, c)
+			continue
+		}
+		outcome.Locations = append(outcome.Locations, next.locations[len(v.locations):]...)
+		outcome.Steps = append(outcome.Steps, v.stepsTo(next, c.unit)...)
+		v = next
+	}
+	return v, unwritten
+}
+
+func (s *search) isOverBudget() bool { return s.Budget != nil && s.parsed >= s.Budget.Bytes }
+
 // pursue returns the version that has a change, or else the same one and why.
 func (s *search) pursue(v *version, c change) (*version, *Obstacle) {
+	if s.isOverBudget() {
+		return v, &Obstacle{Path: c.unit, Why: s.Budget.Why}
+	}
 	s.tries = 0
 	s.obstacles = nil
 	var next *version
@@ -170,9 +201,13 @@ func ownLine(v *version, object model.Address) string {
 	return lang.Location(site.Block.TypeRange)
 }
 
-// update also reports whether what it could not write is only left to OCI.
+func (s *search) aimOf(c change) aim {
+	return aim{object: c.Address, target: s.targetOf(c.Address), unit: c.unit, guarded: true}
+}
+
+// update returns the version that has a change, or else nil and whether the code leaves that value to OCI.
 func (s *search) update(v *version, c change) (next *version, harmless bool) {
-	aim := aim{object: c.Address, target: s.targetOf(c.Address), unit: c.unit, guarded: true}
+	aim := s.aimOf(c)
 	before, found := aim.gapsIn(v)
 	if !found {
 		return nil, false
@@ -182,7 +217,7 @@ func (s *search) update(v *version, c change) (next *version, harmless bool) {
 		return v, false
 	}
 	isHard := func(g gap) bool { return !g.soft }
-	next = s.climb(v, aim)
+	next = s.closeGaps(v, aim)
 	after, _ := aim.gapsIn(next)
 	after = aim.own(after)
 	// A rule may do without a description for which the module has no input, if the plan agrees.
@@ -192,11 +227,11 @@ func (s *search) update(v *version, c change) (next *version, harmless bool) {
 	return nil, !slices.ContainsFunc(before, isHard)
 }
 
-// aim is what a climb is after.
+// aim says which gaps of which object a series of edits is to close.
 type aim struct {
 	object model.Address
 	target target
-	// unit limits the gaps to mend. Others must stay as they are.
+	// unit limits the gaps to close. Others must stay as they are.
 	unit model.Path
 	// within, if not nil, is the only entry that may be edited.
 	within *bookmark
@@ -216,8 +251,8 @@ func (a aim) own(gaps []gap) []gap {
 	return slices.DeleteFunc(slices.Clone(gaps), func(g gap) bool { return !g.path.Overlaps(a.unit) })
 }
 
-// climb makes edits for as long as each leaves less to mend.
-func (s *search) climb(v *version, a aim) *version {
+// closeGaps makes edits for as long as each leaves the gaps smaller.
+func (s *search) closeGaps(v *version, a aim) *version {
 	for {
 		next := s.step(v, a)
 		if next == nil {
@@ -232,7 +267,7 @@ func (s *search) step(v *version, a aim) *version {
 	own := a.own(all)
 	slices.SortStableFunc(own, func(x, y gap) int { return int(x.kind - y.kind) })
 	for _, g := range own {
-		for next := range s.moves(v, a, g) {
+		for next := range s.nextVersions(v, a, g) {
 			if s.improves(v, next, a, all) {
 				return next
 			}
@@ -268,7 +303,7 @@ func (s *search) improves(v, next *version, a aim, before []gap) bool {
 	return harm == ""
 }
 
-// harmBeside is harm, but for an object that is still on its way.
+// harmBeside is harm that overlooks one object, whose edits are not finished.
 func (s *search) harmBeside(v *version, object model.Address) string {
 	if isData(object) {
 		return s.harm(v)
@@ -289,8 +324,8 @@ func (s *search) refuse(before, after *version, harm string) {
 	}
 }
 
-// try returns the version that a way leads to, or nil.
-func (s *search) try(v *version, w way, within *bookmark) *version {
+// try returns the version that a candidate leads to, or nil.
+func (s *search) try(v *version, w candidate, within *bookmark) *version {
 	if within != nil {
 		if e, found := within.in(v.code); !found || !e.holds(w) {
 			return nil
@@ -300,29 +335,34 @@ func (s *search) try(v *version, w way, within *bookmark) *version {
 	if s.tries > maxTries || len(w.edits) == 0 {
 		return nil
 	}
+	s.parsed += v.parseCost(w.edits)
 	return v.edited(w.edits)
 }
 
-// ways walks from some spots, and keeps what stood in the way.
-func (s *search) ways(v *version, wished wish, filters bool, spots ...spot) (ways []way) {
-	w := &walker{Task: s.Task, code: v.code, filters: filters}
-	for _, from := range spots {
-		ways = append(ways, w.walk(from, wished)...)
-	}
-	if wished.verb != locate {
-		s.obstacles = append(s.obstacles, w.obstacles...)
-	}
-	return sortWays(ways)
+// candidates walks from some positions, and keeps what stood in the way.
+func (s *search) candidates(v *version, req request, positions ...position) []candidate {
+	return s.walkAll(s.newWalker(v), req, positions)
 }
 
-// editor returns a walker for edits that start at a block, and not at an expression.
-func (s *search) editor(v *version) *walker { return &walker{Task: s.Task, code: v.code} }
+func (s *search) walkAll(w *walker, req request, positions []position) (candidates []candidate) {
+	for _, from := range positions {
+		candidates = append(candidates, w.walk(from, req)...)
+	}
+	if req.op != opLocate {
+		s.obstacles = append(s.obstacles, w.obstacles...)
+	}
+	return sortByCost(candidates)
+}
+
+func (s *search) newWalker(v *version) *walker {
+	return &walker{Task: s.Task, code: v.code, keyIndexes: v.keyIndexes}
+}
 
 // generator is the element of a collection for which a block is repeated, if it is.
-func generator(e eval.Env, outer *eval.Binding) (spot, bool) {
+func generator(e eval.Env, outer *eval.Binding) (position, bool) {
 	b := e.Bound
 	if b == nil || b == outer || b.From == nil {
-		return spot{}, false
+		return position{}, false
 	}
 	return start(b.FromEnv, b.From, model.Path{stepTo(b.Element)}), true
 }

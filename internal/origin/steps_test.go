@@ -19,6 +19,6 @@ func TestEachPartOfAGoalHasItsStep(t *testing.T) {
 	}
 	if string(steps[0].Before) != main || !bytes.Equal(steps[0].After, steps[1].Before) ||
 		!bytes.Equal(steps[1].After, result.Code.Edits()["main.tf"]) {
-		t.Errorf("the steps do not lead from the file to the result: %q", steps)
+		t.Errorf("the steps do not lead from the file to the result: %+v", steps)
 	}
 }

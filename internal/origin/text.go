@@ -12,11 +12,11 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/eval"
 )
 
-// wantedText returns the text that a wish asks of a whole value.
-func wantedText(s spot, wished wish) (string, bool) {
-	switch wished.value.(type) {
+// wantedText returns the text that a request asks of a whole value.
+func wantedText(s position, req request) (string, bool) {
+	switch req.value.(type) {
 	case string, model.Number:
-		return model.Sprint(wished.value), wished.verb == become && len(s.at) == 0
+		return model.Sprint(req.value), req.op == opSet && len(s.at) == 0
 	}
 	return "", false
 }
@@ -29,8 +29,8 @@ func between(text, before, after string) (string, bool) {
 }
 
 // template changes one part, and leaves the others as they are.
-func (w *walker) template(s spot, expr *hclsyntax.TemplateExpr, wished wish) (ways []way) {
-	want, isText := wantedText(s, wished)
+func (w *walker) template(s position, expr *hclsyntax.TemplateExpr, req request) (candidates []candidate) {
+	want, isText := wantedText(s, req)
 	if !isText {
 		return nil
 	}
@@ -43,19 +43,21 @@ func (w *walker) template(s spot, expr *hclsyntax.TemplateExpr, wished wish) (wa
 		_, isLiteral := part.(*hclsyntax.LiteralValueExpr)
 		switch {
 		case fits && isLiteral:
-			ways = append(ways, w.templateText(s, expr, part, middle, wished)...)
+			candidates = append(candidates, w.templateText(s, expr, part, middle, req)...)
 		case fits && middle != "":
-			ways = append(ways, dearer(w.walk(s.on(part, nil), wished.to(become, middle)), 1)...)
+			candidates = append(candidates, addCost(w.walk(s.on(part, nil), req.to(opSet, middle)), 1)...)
 		}
 	}
-	if len(ways) == 0 {
+	if len(candidates) == 0 {
 		w.obstruct(s, "it is put together from several parts, and no one of them gives the new value")
 	}
-	return ways
+	return candidates
 }
 
-func (w *walker) templateText(s spot, whole *hclsyntax.TemplateExpr, part hclsyntax.Expression, text string, wished wish) []way {
-	file, editable := w.editable(s, wished)
+func (w *walker) templateText(
+	s position, whole *hclsyntax.TemplateExpr, part hclsyntax.Expression, text string, req request,
+) []candidate {
+	file, editable := w.editable(s, req)
 	if !editable || file.Source[whole.SrcRange.Start.Byte] != '"' {
 		return nil
 	}
@@ -63,12 +65,13 @@ func (w *walker) templateText(s spot, whole *hclsyntax.TemplateExpr, part hclsyn
 	return w.one(s, file.Replace(part.Range(), quoted[1:len(quoted)-1]))
 }
 
-// hole stands for an argument while a function shows where in its result that goes. No function changes its case.
+// hole stands for an argument in a probe that shows where in a function's result that goes.
+// It is a character that no text holds, and whose case no function changes.
 const hole = "\ufdd0"
 
 // textCall undoes a function that makes text of text.
-func (w *walker) textCall(s spot, call *hclsyntax.FunctionCallExpr, wished wish) (ways []way) {
-	want, isText := wantedText(s, wished)
+func (w *walker) textCall(s position, call *hclsyntax.FunctionCallExpr, req request) (candidates []candidate) {
+	want, isText := wantedText(s, req)
 	if !isText {
 		return nil
 	}
@@ -81,10 +84,10 @@ func (w *walker) textCall(s spot, call *hclsyntax.FunctionCallExpr, wished wish)
 		} else if now == strings.ToUpper(now) {
 			want = strings.ToUpper(want)
 		}
-		return w.walk(first, wished.to(become, want))
+		return w.walk(first, req.to(opSet, want))
 	case "base64encode":
 		if text, err := base64.StdEncoding.DecodeString(want); err == nil {
-			return w.walk(first, wished.to(become, string(text)))
+			return w.walk(first, req.to(opSet, string(text)))
 		}
 		return nil
 	}
@@ -99,14 +102,14 @@ func (w *walker) textCall(s spot, call *hclsyntax.FunctionCallExpr, wished wish)
 			result, _ := open(s.Call(call, probe)).(string)
 			before, after, found := strings.Cut(result, hole)
 			if middle, fits := between(want, before, after); found && fits && len(arg.Variables()) > 0 {
-				ways = append(ways, w.walk(s.on(arg, at), wished.to(become, middle))...)
+				candidates = append(candidates, w.walk(s.on(arg, at), req.to(opSet, middle))...)
 			}
 		}
 	}
-	if len(ways) == 0 {
+	if len(candidates) == 0 {
 		w.obstruct(s, "it is the result of "+call.Name+", and no argument of that gives the new value")
 	}
-	return ways
+	return candidates
 }
 
 // textsIn returns the path of a scalar itself, or those of a list's elements.
@@ -133,7 +136,7 @@ func withHole(v cty.Value, at model.Path) cty.Value {
 }
 
 // split edits the text that a list was cut from, as CD3's inputs have them: "a,b,c".
-func (w *walker) split(s spot, call *hclsyntax.FunctionCallExpr, wished wish) []way {
+func (w *walker) split(s position, call *hclsyntax.FunctionCallExpr, req request) []candidate {
 	separator, _ := open(s.Value(call.Args[0])).(string)
 	text, _ := open(s.Value(call.Args[len(call.Args)-1])).(string)
 	parts := strings.Split(text, separator)
@@ -142,16 +145,16 @@ func (w *walker) split(s spot, call *hclsyntax.FunctionCallExpr, wished wish) []
 		i, _ = indexOf(s.at[0])
 	}
 	switch {
-	case wished.verb == grow && len(s.at) == 0 && wished.copied == nil:
-		parts = append(parts, model.Sprint(wished.value))
+	case req.op == opAppend && len(s.at) == 0 && req.copied == nil:
+		parts = append(parts, model.Sprint(req.value))
 	case i >= len(parts):
 		return nil
-	case wished.verb == vanish:
+	case req.op == opRemove:
 		parts = slices.Delete(parts, i, i+1)
-	case wished.verb == become:
-		parts[i] = model.Sprint(wished.value)
+	case req.op == opSet:
+		parts[i] = model.Sprint(req.value)
 	default:
 		return nil
 	}
-	return w.walk(s.on(call.Args[len(call.Args)-1], nil), wished.to(become, strings.Join(parts, separator)))
+	return w.walk(s.on(call.Args[len(call.Args)-1], nil), req.to(opSet, strings.Join(parts, separator)))
 }

@@ -155,7 +155,9 @@ terraform.tfvars
 -    tags    = { role = "web" }
 +    tags    = {}
 `},
-		{"a VNIC gets tags of its own", func(e *estate) { e.set(web, "create_vnic_details.0.freeform_tags.nic", `"1"`) }, `
+		{"a VNIC gets tags of its own", func(e *estate) {
+			e.set(web, "create_vnic_details.0.freeform_tags.nic", `"1"`)
+		}, `
 terraform.tfvars
 -    size    = "small" # for now
 -    disk_tb = 1
@@ -194,7 +196,8 @@ terraform.tfvars
 func TestWhatOthersShareStays(t *testing.T) {
 	runExamples(t, servers(), []example{
 		{"a value in a shared module", func(e *estate) { e.set(web, "fault_domain", `"FAULT-DOMAIN-2"`) }, `
-not ` + web + ` fault_domain: main.tf:25: several objects share the module, and it has no input for it (server/main.tf:14)
+not ` + web + ` fault_domain: main.tf:25: ` +
+			`several objects share the module, and it has no input for it (server/main.tf:14)
 `},
 		{"a tag that also feeds the VNIC", func(e *estate) { e.set(web, "freeform_tags.role", `"shop"`) }, `
 not ` + web + ` freeform_tags.role: terraform.tfvars:6: an edit there would do, ` +
@@ -278,14 +281,19 @@ module "theirs" {
 		".terraform/modules/theirs/main.tf": listModule,
 		".terraform/modules/modules.json":   `{"Modules": [{"Key": "theirs", "Dir": ".terraform/modules/theirs"}]}`,
 	}
-	ssh := `{ protocol = "6", source = "0.0.0.0/0", source_type = "CIDR_BLOCK", tcp_options = [{ min = 22, max = 22 }] }`
+	ssh := `{ protocol = "6", source = "0.0.0.0/0", source_type = "CIDR_BLOCK", ` +
+		`tcp_options = [{ min = 22, max = 22 }] }`
 	runExamples(t, files, []example{
-		{"another reference", func(e *estate) { e.set("oci_core_subnet.app", "route_table_id", `id(oci_core_route_table.b)`) }, `
+		{"another reference", func(e *estate) {
+			e.set("oci_core_subnet.app", "route_table_id", `id(oci_core_route_table.b)`)
+		}, `
 main.tf
 -  route_table_id = oci_core_route_table.a.id
 +  route_table_id = oci_core_route_table.b.id
 `},
-		{"an omitted argument", func(e *estate) { e.set("oci_core_subnet.app", "freeform_tags", `{ a = "1", b = "2" }`) }, `
+		{"an omitted argument", func(e *estate) {
+			e.set("oci_core_subnet.app", "freeform_tags", `{ a = "1", b = "2" }`)
+		}, `
 main.tf
 +  freeform_tags  = { a = "1", b = "2" }
 `},
@@ -297,11 +305,15 @@ main.tf
 not oci_core_route_table.a: main.tf:1: an edit there would do, ` +
 			`but it also feeds oci_core_subnet.app, which did not change that way
 `},
-		{"a call gains an argument", func(e *estate) { e.set("module.theirs.oci_core_security_list.this", "display_name", `"edge"`) }, `
+		{"a call gains an argument", func(e *estate) {
+			e.set("module.theirs.oci_core_security_list.this", "display_name", `"edge"`)
+		}, `
 main.tf
 +  name   = "edge"
 `},
-		{"a module of one's own", func(e *estate) { e.set("module.own.oci_core_security_list.this", "ingress_security_rules.1", ssh) }, `
+		{"a module of one's own", func(e *estate) {
+			e.set("module.own.oci_core_security_list.this", "ingress_security_rules.1", ssh)
+		}, `
 own/main.tf
 +  }
 +
@@ -313,7 +325,9 @@ own/main.tf
 +      min = 22
 +    }
 `},
-		{"an installed module", func(e *estate) { e.set("module.theirs.oci_core_security_list.this", "ingress_security_rules.1", ssh) }, `
+		{"an installed module", func(e *estate) {
+			e.set("module.theirs.oci_core_security_list.this", "ingress_security_rules.1", ssh)
+		}, `
 not module.theirs.oci_core_security_list.this ingress_security_rules: main.tf:13: ` +
 			`the module is installed, and has no input for it (.terraform/modules/theirs/main.tf:3)
 `},
@@ -378,10 +392,15 @@ resource "oci_core_vcn" "this" {
 `,
 	}
 	runExamples(t, files, []example{
-		{"a value that the validation refuses", func(e *estate) { e.set("oci_core_vcn.this[0]", "display_name", `"far too long"`) }, `
-not oci_core_vcn.this[0] display_name: terraform.tfvars:1: an edit there would do, but the validation at main.tf:3 refuses the value
+		{"a value that the validation refuses", func(e *estate) {
+			e.set("oci_core_vcn.this[0]", "display_name", `"far too long"`)
+		}, `
+not oci_core_vcn.this[0] display_name: terraform.tfvars:1: an edit there would do, ` +
+			`but the validation at main.tf:3 refuses the value
 `},
-		{"a new object need not have what the code ignores", func(e *estate) { e.add("oci_core_vcn", `{ display_name = "db" }`) }, `
+		{"a new object need not have what the code ignores", func(e *estate) {
+			e.add("oci_core_vcn", `{ display_name = "db" }`)
+		}, `
 terraform.tfvars
 -names = ["web"]
 +names = ["web", "db"]

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/tf/datafile"
 	"github.com/tfsync/tfsync/internal/tf/eval"
@@ -24,11 +25,14 @@ type version struct {
 	places, occupants map[model.Address]model.Address
 	// locations are those of the edits so far.
 	locations []string
+	// keyIndexes is the walkers' cache.
+	keyIndexes map[*hclsyntax.ObjectConsExpr]map[string]int
 }
 
 func (v version) with(code *eval.Code, places map[model.Address]model.Address) *version {
 	v.code = code
 	v.places = places
+	v.keyIndexes = map[*hclsyntax.ObjectConsExpr]map[string]int{}
 	v.occupants = map[model.Address]model.Address{}
 	for from, to := range places {
 		v.occupants[to] = from
@@ -45,10 +49,22 @@ func (v *version) edited(edits []datafile.Edit) *version {
 		return nil
 	}
 	next := v.with(code, v.places)
+	next.locations = slices.Clip(next.locations)
 	for _, edit := range edits {
-		next.locations = append(slices.Clip(next.locations), lang.Location(edit.At))
+		next.locations = append(next.locations, lang.Location(edit.At))
 	}
 	return next
+}
+
+// parseCost is about how many bytes are parsed for some edits: a file of values alone, or else the root module.
+func (v *version) parseCost(edits []datafile.Edit) (bytes int) {
+	if file := edits[0].File; !lang.IsCode(file.Name) {
+		return len(file.Source)
+	}
+	for _, file := range v.code.Root.Files {
+		bytes += len(file.Source)
+	}
+	return bytes
 }
 
 // stepsTo returns the files that a later version has changed.
@@ -57,7 +73,7 @@ func (v *version) stepsTo(next *version, at model.Path) (steps []Step) {
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
 		before, _ := v.code.Source(name) // it has been read
 		if !bytes.Equal(before, edits[name]) {
-			steps = append(steps, Step{Path: at, File: name, Before: before, After: edits[name]})
+			steps = append(steps, Step{Path: at, File: name, Source: before, Before: before, After: edits[name]})
 		}
 	}
 	return steps
@@ -97,7 +113,7 @@ func (v *version) Object(site eval.Site) eval.Object {
 	return v.task.World.Object(site)
 }
 
-// Keys is part of that.
+// Keys implements eval.World too.
 func (v *version) Keys(block string) []any { return v.task.World.Keys(block) }
 
 // instances returns the code of each, by address.
@@ -143,7 +159,7 @@ func (s *search) fits(object model.Address, site eval.Site) bool {
 	return !slices.ContainsFunc(t.gapsOf(site), func(g gap) bool { return !g.soft && isNew(g, known) })
 }
 
-// withUnknownsAs lets a value that was unknown come to be the object's, as when a lookup is mended.
+// withUnknownsAs lets a value that was unknown come to be the object's, as when a lookup is fixed.
 func withUnknownsAs(config, object model.Object) model.Object {
 	known, _ := model.Map(config, func(at model.Path, leaf any) any {
 		if actual := at.Get(object); model.IsOpaque(leaf) && actual != nil {
@@ -233,7 +249,7 @@ func (s *search) regroupOnce(v *version) map[model.Address]model.Address {
 	return places
 }
 
-// followed keeps hold of an object whose key an edit has changed, as where a rule's key is made of its port.
+// followed tracks an object whose key an edit has changed, as where a rule's key is made of its port.
 func (s *search) followed(before, after *version, object model.Address) *version {
 	if _, found := after.siteOf(object); found {
 		return after

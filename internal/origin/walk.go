@@ -24,10 +24,12 @@ type walker struct {
 	filters bool
 	// obstacles are the places that gave the value and may not be edited.
 	obstacles []Obstacle
+	// keyIndexes is shared by the walkers of one version: see keyIndex.
+	keyIndexes map[*hclsyntax.ObjectConsExpr]map[string]int
 }
 
-// spot is an expression, and a path into its value.
-type spot struct {
+// position is an expression, and a path into its value.
+type position struct {
 	eval.Env
 	expr hclsyntax.Expression
 	at   model.Path
@@ -38,18 +40,18 @@ type spot struct {
 }
 
 // on moves to another expression in the same place.
-func (s spot) on(expr hclsyntax.Expression, at model.Path) spot {
+func (s position) on(expr hclsyntax.Expression, at model.Path) position {
 	s.expr = expr
 	s.at = at
 	return s
 }
 
-func start(e eval.Env, expr hclsyntax.Expression, at model.Path) spot {
-	return spot{Env: e, expr: expr, at: at, depth: len(at)}
+func start(e eval.Env, expr hclsyntax.Expression, at model.Path) position {
+	return position{Env: e, expr: expr, at: at, depth: len(at)}
 }
 
-// walk returns the ways in which a wish might be fulfilled at a spot.
-func (w *walker) walk(s spot, wished wish) []way {
+// walk returns the candidates that might fulfil a request at a position.
+func (w *walker) walk(s position, req request) []candidate {
 	w.steps++
 	if w.steps > maxSteps {
 		return nil
@@ -57,43 +59,43 @@ func (w *walker) walk(s spot, wished wish) []way {
 	s = s.withIndex()
 	switch expr := s.expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
-		return w.walk(s.on(expr.Expression, s.at), wished)
+		return w.walk(s.on(expr.Expression, s.at), req)
 	case *hclsyntax.TemplateWrapExpr:
-		return w.walk(s.on(expr.Wrapped, s.at), wished)
+		return w.walk(s.on(expr.Wrapped, s.at), req)
 	case *hclsyntax.RelativeTraversalExpr:
-		return w.walk(s.on(expr.Source, model.PathOf(expr.Traversal).With(s.at...)), wished)
+		return w.walk(s.on(expr.Source, model.PathOf(expr.Traversal).With(s.at...)), req)
 	case *hclsyntax.ScopeTraversalExpr:
-		return slices.Concat(w.reference(s, expr, wished), w.otherReference(s, expr, wished))
+		return slices.Concat(w.reference(s, expr, req), w.otherReference(s, expr, req))
 	case *hclsyntax.IndexExpr:
-		return w.index(s, expr.Collection, expr.Key, wished)
+		return w.index(s, expr.Collection, expr.Key, req)
 	case *hclsyntax.SplatExpr:
-		return w.splat(s, expr, wished)
+		return w.splat(s, expr, req)
 	case *hclsyntax.ConditionalExpr:
-		return w.conditional(s, expr, wished)
+		return w.conditional(s, expr, req)
 	case *hclsyntax.ForExpr:
-		return w.loop(s, expr, wished)
+		return w.loop(s, expr, req)
 	case *hclsyntax.FunctionCallExpr:
-		return w.call(s, expr, wished)
+		return w.call(s, expr, req)
 	case *hclsyntax.BinaryOpExpr:
-		return w.operation(s, expr, wished)
+		return w.operation(s, expr, req)
 	case *hclsyntax.ObjectConsExpr:
-		return w.object(s, expr, wished)
+		return w.object(s, expr, req)
 	case *hclsyntax.TupleConsExpr:
-		return w.tuple(s, expr, wished)
+		return w.tuple(s, expr, req)
 	case *hclsyntax.TemplateExpr:
 		if len(expr.Variables()) > 0 {
-			return w.template(s, expr, wished)
+			return w.template(s, expr, req)
 		}
 	case *hclsyntax.UnaryOpExpr:
-		if truth, isBool := wished.value.(bool); isBool && expr.Op == hclsyntax.OpLogicalNot {
-			return w.makeIt(s.on(expr, nil), truth, wished)
+		if truth, isBool := req.value.(bool); isBool && expr.Op == hclsyntax.OpLogicalNot {
+			return w.makeCondition(s.on(expr, nil), truth, req)
 		}
 	}
-	return w.scalar(s, wished)
+	return w.scalar(s, req)
 }
 
 // withIndex turns the step to a set's member into an index, once the walk has reached the list that made the set.
-func (s spot) withIndex() spot {
+func (s position) withIndex() position {
 	if len(s.at) == 0 {
 		return s
 	}
@@ -119,37 +121,37 @@ func has(e eval.Env, expr hclsyntax.Expression, step any) bool {
 }
 
 // index prefers another key, under which the collection has the value already, to an edit of the collection.
-func (w *walker) index(s spot, collection, key hclsyntax.Expression, wished wish) (ways []way) {
+func (w *walker) index(s position, collection, key hclsyntax.Expression, req request) (candidates []candidate) {
 	isFixed := len(key.Variables()) == 0
-	if wished.verb == become && wished.value != nil && !slices.ContainsFunc(s.at, isMember) {
+	if req.op == opSet && req.value != nil && !slices.ContainsFunc(s.at, isMember) {
 		elements, _ := eval.ElementsOf(s.Value(collection))
 		for _, element := range elements {
-			if len(ways) < 4 && same(open(eval.Descend(element.Value, s.at)), wished.value) {
-				ways = append(ways, w.walk(s.on(key, nil), wished.to(become, open(element.Key)))...)
+			if len(candidates) < 4 && same(open(eval.Descend(element.Value, s.at)), req.value) {
+				candidates = append(candidates, w.walk(s.on(key, nil), req.to(opSet, open(element.Key)))...)
 			}
 		}
 	}
 	unmarked, _ := s.Value(key).Unmark()
 	step := eval.StepOf(unmarked)
 	if step == (eval.AnyStep{}) {
-		return ways
+		return candidates
 	}
 	inside := s.on(collection, model.Path{step}.With(s.at...))
 	if isFixed {
-		return append(w.walk(inside, wished), dearer(ways, 1)...)
+		return append(w.walk(inside, req), addCost(candidates, 1)...)
 	}
-	wished.inTable = true
-	return append(ways, dearer(w.walk(inside, wished), 2)...)
+	req.inTable = true
+	return append(candidates, addCost(w.walk(inside, req), 2)...)
 }
 
-func (w *walker) splat(s spot, expr *hclsyntax.SplatExpr, wished wish) []way {
+func (w *walker) splat(s position, expr *hclsyntax.SplatExpr, req request) []candidate {
 	if len(s.at) == 0 {
-		return w.walk(s.on(expr.Source, nil), wished)
+		return w.walk(s.on(expr.Source, nil), req)
 	}
 	rest := s.at[1:]
 	each, selects := expr.Each.(*hclsyntax.RelativeTraversalExpr)
 	switch {
-	case wished.verb != become && len(rest) == 0:
+	case req.op != opSet && len(rest) == 0:
 	case selects && each.Source == expr.Item:
 		rest = model.PathOf(each.Traversal).With(rest...)
 	case expr.Each != expr.Item:
@@ -157,17 +159,18 @@ func (w *walker) splat(s spot, expr *hclsyntax.SplatExpr, wished wish) []way {
 	}
 	// A splat wraps anything but a sequence in a list of one.
 	if t := s.Value(expr.Source).Type(); t.IsObjectType() || t.IsMapType() || t.IsPrimitiveType() {
-		return w.walk(s.on(expr.Source, rest), wished)
+		return w.walk(s.on(expr.Source, rest), req)
 	}
-	return w.walk(s.on(expr.Source, model.Path{s.at[0]}.With(rest...)), wished)
+	return w.walk(s.on(expr.Source, model.Path{s.at[0]}.With(rest...)), req)
 }
 
-func (w *walker) loop(s spot, expr *hclsyntax.ForExpr, wished wish) (ways []way) {
+func (w *walker) loop(s position, expr *hclsyntax.ForExpr, req request) (candidates []candidate) {
 	loop := s.Unroll(expr)
 	if len(s.at) == 0 {
-		return w.wholeLoop(s, expr, loop, wished)
+		return w.wholeLoop(s, expr, loop, req)
 	}
-	rounds, rest := loop.ByStep[s.at[0]], s.at[1:]
+	rounds := loop.ByStep[s.at[0]]
+	rest := s.at[1:]
 	if expr.Group && len(rest) > 0 {
 		i, _ := rest[0].(int)
 		rounds = rounds[min(i, len(rounds)):]
@@ -175,43 +178,43 @@ func (w *walker) loop(s spot, expr *hclsyntax.ForExpr, wished wish) (ways []way)
 	}
 	if len(rounds) == 0 {
 		// Most loops that make a map keep its keys.
-		return dearer(w.walk(s.on(expr.CollExpr, s.at), wished), 1)
+		return addCost(w.walk(s.on(expr.CollExpr, s.at), req), 1)
 	}
 	round := s
 	round.Env = rounds[0]
 	element := s.on(expr.CollExpr, model.Path{stepTo(round.Bound.Element)})
 	switch {
-	case len(rest) > 0 || wished.verb == become || wished.verb == grow:
-		return w.walk(round.on(expr.ValExpr, rest), wished)
-	case wished.verb == rename && expr.KeyExpr != nil:
-		return w.walk(round.on(expr.KeyExpr, nil), wished.to(become, wished.value))
-	case wished.verb == vanish && expr.CondExpr != nil:
-		ways = dearer(w.makeIt(round.on(expr.CondExpr, nil), false, wished), 2)
+	case len(rest) > 0 || req.op == opSet || req.op == opAppend:
+		return w.walk(round.on(expr.ValExpr, rest), req)
+	case req.op == opRename && expr.KeyExpr != nil:
+		return w.walk(round.on(expr.KeyExpr, nil), req.to(opSet, req.value))
+	case req.op == opRemove && expr.CondExpr != nil:
+		candidates = addCost(w.makeCondition(round.on(expr.CondExpr, nil), false, req), 2)
 	}
 	// The loop may run over mere indexes, and take each element from elsewhere.
-	return slices.Concat(w.walk(element, wished), dearer(w.walk(round.on(expr.ValExpr, nil), wished), 1), ways)
+	return slices.Concat(w.walk(element, req), addCost(w.walk(round.on(expr.ValExpr, nil), req), 1), candidates)
 }
 
-func (w *walker) wholeLoop(s spot, expr *hclsyntax.ForExpr, loop *eval.Loop, wished wish) (ways []way) {
-	if wished.verb != grow {
-		return dearer(w.walk(s.on(expr.CollExpr, nil), wished), 1)
+func (w *walker) wholeLoop(s position, expr *hclsyntax.ForExpr, loop *eval.Loop, req request) (candidates []candidate) {
+	if req.op != opAppend {
+		return addCost(w.walk(s.on(expr.CollExpr, nil), req), 1)
 	}
 	round := s
-	if wished.flattened && len(loop.Rounds) > 0 && isSequence(loop.Rounds[0].Value(expr.ValExpr)) {
-		for _, env := range hintedFirst(loop.Rounds, wished.hints) {
+	if req.flattened && len(loop.Rounds) > 0 && isSequence(loop.Rounds[0].Value(expr.ValExpr)) {
+		for _, env := range hintedFirst(loop.Rounds, req.hints) {
 			round.Env = env
-			ways = append(ways, w.walk(round.on(expr.ValExpr, nil), wished)...)
+			candidates = append(candidates, w.walk(round.on(expr.ValExpr, nil), req)...)
 		}
-		return ways
+		return candidates
 	}
 	if w.filters {
 		for _, env := range loop.Skipped {
 			round.Env = env
-			ways = append(ways, dearer(w.makeIt(round.on(expr.CondExpr, nil), true, wished), 1)...)
+			candidates = append(candidates, addCost(w.makeCondition(round.on(expr.CondExpr, nil), true, req), 1)...)
 		}
 	}
-	wished.flattened = false
-	return append(ways, w.walk(s.on(expr.CollExpr, nil), wished)...)
+	req.flattened = false
+	return append(candidates, w.walk(s.on(expr.CollExpr, nil), req)...)
 }
 
 func isSequence(v cty.Value) bool {

@@ -165,8 +165,14 @@ func runExamples(t *testing.T, files map[string]string, examples []example) {
 		t.Run(test.name, func(t *testing.T) {
 			e := newEstate(t, files, eval.Options{})
 			test.change(e)
-			if got, want := describe(Follow(e.Task)), strings.TrimPrefix(test.want, "\n"); got != want {
+			want := strings.TrimPrefix(test.want, "\n")
+			if got := describe(Follow(e.Task)); got != want {
 				t.Errorf("got:\n%swant:\n%s", got, want)
+			}
+			batched := newSearch(&e.Task)
+			batched.minBatch = 1
+			if got := describe(batched.follow()); got != want {
+				t.Errorf("in batches, got:\n%swant:\n%s", got, want)
 			}
 		})
 	}
