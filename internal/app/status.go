@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/merge"
@@ -10,7 +9,6 @@ import (
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/resync"
 	"github.com/tfsync/tfsync/internal/secret"
-	"github.com/tfsync/tfsync/internal/tf/lang"
 	"github.com/tfsync/tfsync/internal/tf/plan"
 )
 
@@ -91,9 +89,7 @@ func (x *comparedFolder) doubts(c *Compared) (targets []string, needed bool) {
 	needed = len(pending) > 0 || len(c.NotCompared) > 0 && c.Outcome() == Done
 	targets = slices.Concat(pending, c.NotCompared)
 	// Nothing says which addresses a file in JSON syntax has.
-	hasJSON := slices.ContainsFunc(targets, func(name string) bool {
-		return lang.IsCode(name) && filepath.Ext(name) == ".json"
-	})
+	hasJSON := slices.ContainsFunc(targets, resync.IsJSONFile)
 	if hasJSON || len(whole) > 0 || len(targets) > maxTargets {
 		return nil, needed
 	}
