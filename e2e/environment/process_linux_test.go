@@ -47,7 +47,8 @@ func TestKilledProviderIsRestarted(t *testing.T) {
 		return ocisim.Pass
 	})
 	bed.Tfsync("export", "--no-verify").Want(0)
-	if remove(); killed != 1 {
+	remove()
+	if killed != 1 {
 		t.Fatalf("killed %d providers, want 1", killed)
 	}
 	sameAsCalm(t, bed, calm)

@@ -86,7 +86,9 @@ func wantExport(bed *testbed.Bed, subject string, export func() testbed.Result) 
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	if got, want := slices.Sorted(maps.Keys(seen)), []string{subject + " provider=false", subject + " provider=true"}; !slices.Equal(got, want) {
+	got := slices.Sorted(maps.Keys(seen))
+	want := []string{subject + " provider=false", subject + " provider=true"}
+	if !slices.Equal(got, want) {
 		bed.T.Errorf("calls were signed by %q, want %q", got, want)
 	}
 	for name, content := range bed.Files() {

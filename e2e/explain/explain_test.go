@@ -135,7 +135,7 @@ const (
 	ruleSet  = `oci_load_balancer_rule_set.redirects["old"]`
 )
 
-func TestEachTrapIsFoundAndCured(t *testing.T) {
+func TestEachTrapIsFoundAndFixed(t *testing.T) {
 	withBothTools(t, func(t *testing.T, tool string) {
 		e := newEstate(t, tool)
 		// The plan is just as empty after a host has been rebuilt.
@@ -181,7 +181,7 @@ func TestEachTrapIsFoundAndCured(t *testing.T) {
 			t.Error("user_data is printed")
 		}
 		explainSavedPlan(e, report)
-		cure(t, e, report, patch)
+		followFixes(t, e, report, patch)
 	})
 }
 
@@ -210,8 +210,8 @@ func explainSavedPlan(e *estate, whole explain.Report) {
 	}
 }
 
-// cure follows each fix. Only the edits that were meant are then left in the plan.
-func cure(t *testing.T, e *estate, report explain.Report, patch string) {
+// followFixes does what each finding advises. Only the edits that were meant are then left in the plan.
+func followFixes(t *testing.T, e *estate, report explain.Report, patch string) {
 	e.Run(e.Command("git", "apply", patch)).Want(0)
 	e.Tfsync("repair", "--yes").WantOutput(e.ids["spare"])
 	// Neither apply writes to the cloud.
@@ -227,10 +227,10 @@ func cure(t *testing.T, e *estate, report explain.Report, patch string) {
 	for _, address := range rebuilt {
 		want = append(want, "replace "+address)
 	}
-	e.Terraform("plan", "-out="+e.Home+"/cured", "-replace="+operator).Want(0)
-	e.Write(e.Home+"/cured.json", e.Terraform("show", "-json", e.Home+"/cured").Want(0).Stdout)
+	e.Terraform("plan", "-out="+e.Home+"/fixed", "-replace="+operator).Want(0)
+	e.Write(e.Home+"/fixed.json", e.Terraform("show", "-json", e.Home+"/fixed").Want(0).Stdout)
 	var plan tfjson.Plan
-	if err := json.Unmarshal([]byte(e.Read(e.Home+"/cured.json")), &plan); err != nil {
+	if err := json.Unmarshal([]byte(e.Read(e.Home+"/fixed.json")), &plan); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), testbed.Actions(&plan)); diff != "" {
@@ -241,7 +241,7 @@ func cure(t *testing.T, e *estate, report explain.Report, patch string) {
 			t.Errorf("the hidden change is still not sent: %v", c.Change.After)
 		}
 	}
-	findings(e.Bed, []string{"--plan", e.Home + "/cured.json"}, "replaced modules/server/main.tf: "+strings.Join(rebuilt, " "),
+	findings(e.Bed, []string{"--plan", e.Home + "/fixed.json"}, "replaced modules/server/main.tf: "+strings.Join(rebuilt, " "),
 		"noise network.tf: oci_core_security_list.web")
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
-func TestUnknownKeysAreStagedAndCured(t *testing.T) {
+func TestUnknownKeysAreStagedAndFixed(t *testing.T) {
 	withBothTools(t, func(t *testing.T, tool string) {
 		bed := testbed.New(t, nil, testbed.WithTool(tool))
 		bed.Setenv("TF_VAR_compartment", bed.Sim.TenancyID())

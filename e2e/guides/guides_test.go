@@ -122,14 +122,16 @@ func TestTaskGuides(t *testing.T) {
 		shown, _ := commands(t, filepath.Join(root, "docs", guide.page))
 		var run []string
 		for _, s := range guide.steps {
-			if run = append(run, s.command); s.before != nil {
+			run = append(run, s.command)
+			if s.before != nil {
 				s.before()
 			}
 			// The bed trims the SDK for Terraform's sake in whatever is not tfsync itself.
 			s.in.Sh("-c", "unset OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH; "+s.command).Want(s.code).WantOutput(s.output)
 		}
 		for _, command := range shown {
-			if command, _, _ = strings.Cut(command, " || "); !slices.Contains(run, command) {
+			command, _, _ = strings.Cut(command, " || ")
+			if !slices.Contains(run, command) {
 				t.Errorf("%s shows `%s`, which this test does not run", guide.page, command)
 			}
 		}

@@ -125,7 +125,8 @@ func TestOrdinaryTerraformInAnExportedFolder(t *testing.T) {
 	ocisim.Edit(c, "data", func(volume *core.Volume) { volume.SizeInGBs = new(int64(200)) })
 
 	found := e.status()
-	if got, want := fmt.Sprint(found.kinds()), "map[changed:3 deleted:1 new:1 recreated:1]"; got != want || found.Changes[0].Risk == "" {
+	const want = "map[changed:3 deleted:1 new:1 recreated:1]"
+	if got := fmt.Sprint(found.kinds()); got != want || found.Changes[0].Risk == "" {
 		t.Errorf("want %s, the open SSH port first: %s", want, e.run("status"))
 	}
 	e.wantUnchanged("modules", func() { e.run("sync", "--yes").Want(0) })

@@ -35,7 +35,7 @@ func transformations() []string {
 		each(`ports = [for port in v.ports : port if port != 23]`),
 		`{ for flat in flatten([for k, v in var.items : [merge(v, { key = k })]]) : "re-${flat.key}" => flat }`,
 		`{ for v in values(var.items) : v.name => v }`,
-		`merge(var.items, { for k, v in var.items : "${k}-twin" => merge(v, { name = "${v.name}-twin" }) })`,
+		`merge(var.items, { for k, v in var.items : "${k}-copy" => merge(v, { name = "${v.name}-copy" }) })`,
 	}
 }
 

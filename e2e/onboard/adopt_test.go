@@ -23,7 +23,8 @@ import (
 func everything(bed *testbed.Bed, dir string) map[string]string {
 	files := map[string]string{}
 	must(bed.T, fs.WalkDir(os.DirFS(bed.Dir), dir, func(path string, entry fs.DirEntry, err error) error {
-		if files[path] = ""; err == nil && entry.Type().IsRegular() {
+		files[path] = ""
+		if err == nil && entry.Type().IsRegular() {
 			files[path] = bed.Read(path)
 		}
 		return err

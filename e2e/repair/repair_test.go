@@ -104,7 +104,7 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 	e.Terraform("apply", "-auto-approve", "-target=null_resource.other").Want(0)
 	other := entryAt(e.Bed, "null_resource.other")
 
-	t.Log("the plan would create twins of everything")
+	t.Log("the plan would create duplicates of everything")
 	if out := run(e.Bed, 0, nil, "repair", "--yes"); len(out.Bound) != 9 {
 		t.Fatalf("bound %v", out.Bound)
 	}

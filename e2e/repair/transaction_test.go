@@ -206,11 +206,16 @@ func TestTransactionFaultsOnHTTP(t *testing.T) {
 		want string
 	}{
 		{func() { server.locked = true }, "is locked, so nothing was pushed"},
-		{func() { server.locked, server.refuse = false, true }, "the state is as it was"},
-		{func() { server.refuse, server.lose = false, true }, "cannot be confirmed"},
-		{func() { server.lose, server.writeWhenLock = false, theirs }, state.ErrRaced.Error()},
+		{func() { server.refuse = true }, "the state is as it was"},
+		{func() { server.lose = true }, "cannot be confirmed"},
+		{func() { server.writeWhenLock = theirs }, state.ErrRaced.Error()},
 	} {
-		server.set(fault.set)
+		server.set(func() {
+			server.locked = false
+			server.refuse = false
+			server.lose = false
+			fault.set()
+		})
 		_, err := adding(bed, "b").push()
 		wantError(t, err, fault.want)
 	}

@@ -52,9 +52,12 @@ func TestUpdateAndMove(t *testing.T) {
 	bed.WantPlan(updatesThatFail()...)
 }
 
+// argumentEdit gives an argument a value, in HCL, in the resources of a type.
+type argumentEdit struct{ resourceType, path, value string }
+
 // furtherEdits reach the types that have neither tags nor a description, and the updates with side effects.
-func furtherEdits() [][3]string {
-	return [][3]string{
+func furtherEdits() []argumentEdit {
+	return []argumentEdit{
 		{"containerengine_addon", "version", `"v1.18.0"`},
 		{"containerengine_node_pool", "node_config_details.size", "3"},
 		{"core_drg_route_table_route_rule", "destination", `"192.168.0.0/17"`},

@@ -38,14 +38,14 @@ func Compare(source, target *ocisim.Sim) []Difference {
 	from, to := pair(source, target)
 	var all []Difference
 	for _, o := range from.objects {
-		if o.twin == nil {
+		if o.counterpart == nil {
 			all = append(all, Difference{Object: o.title, Source: "present"})
 		} else {
-			all = append(all, differences(o.title, o.settings(), o.twin.settings())...)
+			all = append(all, differences(o.title, o.settings(), o.counterpart.settings())...)
 		}
 	}
 	for _, o := range to.objects {
-		if o.twin == nil {
+		if o.counterpart == nil {
 			all = append(all, Difference{Object: o.title, Target: "present"})
 		}
 	}

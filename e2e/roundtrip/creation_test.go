@@ -33,7 +33,7 @@ func unreadBack(s *ocisim.Sim) {
 	})
 	c.AssignBackupPolicy(group, c.OracleBackupPolicy("silver"))
 
-	boot := c.CloneBootVolume(c.BootVolumeOf(server), "twin")
+	boot := c.CloneBootVolume(c.BootVolumeOf(server), "clone")
 	c.Launch(ocisim.Server{Name: "web-2", Subnet: ocisim.Find[core.Subnet](c, "web"), BootVolume: boot})
 }
 

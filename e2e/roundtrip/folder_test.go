@@ -155,15 +155,15 @@ func (trip *trip) checkOrder() {
 			entries[fmt.Sprint(entry.Type, " ", entry.Attributes[name])] = entry
 		}
 	}
-	for _, link := range [][2]string{
+	for _, link := range []struct{ from, to string }{
 		{"oci_core_vcn hub", "oci_identity_tag Environment"},
 		{"oci_database_db_system Données clients", "oci_identity_tag Team"},
 		{"oci_identity_policy developers", "oci_identity_compartment dev"},
 		{rule + "updates", rule + "ping"},
 	} {
-		from, exists := entries[link[0]]
-		if exists && !slices.Contains(from.Dependencies, entries[link[1]].Block) {
-			trip.found(link[0] + " does not wait for " + link[1])
+		from, exists := entries[link.from]
+		if exists && !slices.Contains(from.Dependencies, entries[link.to].Block) {
+			trip.found(link.from + " does not wait for " + link.to)
 		}
 	}
 }

@@ -16,29 +16,37 @@ func pair(source, target *ocisim.Sim) (from, to *tenancy) {
 	to.isTarget = true
 	from.other = to
 	to.other = from
-	for pairRound(from, to, false) || pairRound(from, to, true) {
+	for pairRound(from, to, leaveTies) || pairRound(from, to, breakOneTie) {
 	}
 	return from, to
 }
 
-// pairRound pairs each two objects that are nearest to each other. With ties
-// allowed it stops at the first pair, which may settle others.
-func pairRound(from, to *tenancy, ties bool) (paired bool) {
+// tieRule says what becomes of an object that several candidates are equally near to.
+type tieRule int
+
+const (
+	leaveTies tieRule = iota
+	// breakOneTie takes the first candidate and ends the round, since one pair may settle others.
+	breakOneTie
+)
+
+// pairRound pairs each two objects that are nearest to each other.
+func pairRound(from, to *tenancy, ties tieRule) (paired bool) {
 	targets := to.unpaired()
 	sources := from.unpaired()
 	for _, a := range from.objects {
 		key, ready := a.key()
-		if a.twin != nil || !ready {
+		if a.counterpart != nil || !ready {
 			continue
 		}
 		b := nearest(a, targets[key], ties)
 		if b == nil || nearest(b, sources[key], ties) != a {
 			continue
 		}
-		a.twin = b
-		b.twin = a
+		a.counterpart = b
+		b.counterpart = a
 		paired = true
-		if ties {
+		if ties == breakOneTie {
 			break
 		}
 	}
@@ -48,7 +56,7 @@ func pairRound(from, to *tenancy, ties bool) (paired bool) {
 func (t *tenancy) unpaired() map[string][]*object {
 	groups := map[string][]*object{}
 	for _, o := range t.objects {
-		if key, ready := o.key(); o.twin == nil && ready {
+		if key, ready := o.key(); o.counterpart == nil && ready {
 			groups[key] = append(groups[key], o)
 		}
 	}
@@ -61,12 +69,12 @@ func (o *object) key() (key string, ready bool) {
 	if o.parent == nil {
 		return key, true
 	}
-	return key + " " + o.parent.label(), o.parent.twin != nil
+	return key + " " + o.parent.label(), o.parent.counterpart != nil
 }
 
 // nearest returns the unpaired candidate that differs least from an object, or nil if that is not clear.
-func nearest(o *object, candidates []*object, ties bool) *object {
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *object) bool { return c.twin != nil })
+func nearest(o *object, candidates []*object, ties tieRule) *object {
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *object) bool { return c.counterpart != nil })
 	if len(candidates) == 1 {
 		return candidates[0]
 	}
@@ -82,7 +90,7 @@ func nearest(o *object, candidates []*object, ties bool) *object {
 			best = append(best, candidate)
 		}
 	}
-	if len(best) == 0 || len(best) > 1 && !ties {
+	if len(best) == 0 || len(best) > 1 && ties == leaveTies {
 		return nil
 	}
 	return best[0]
@@ -90,9 +98,9 @@ func nearest(o *object, candidates []*object, ties bool) *object {
 
 // traits are an object's settings, and the paired objects that link to it.
 func (o *object) traits() map[string]string {
-	traits := o.flatten(false)
+	traits := o.flatten(whilePairing)
 	for _, user := range o.users {
-		if user.twin != nil {
+		if user.counterpart != nil {
 			traits["linked from "+user.label()] = "yes"
 		}
 	}
@@ -101,12 +109,12 @@ func (o *object) traits() map[string]string {
 
 // label is the same for the two objects of a pair, and for no other.
 func (o *object) label() string {
-	if o.twin == nil {
+	if o.counterpart == nil {
 		return "unpaired " + o.title
 	}
 	first := o
 	if o.tenancy.isTarget {
-		first = o.twin
+		first = o.counterpart
 	}
 	return fmt.Sprintf("%s #%d", first.title, first.number)
 }

@@ -37,7 +37,8 @@ type object struct {
 	parent      *object
 	// users link to this object.
 	users []*object
-	twin  *object
+	// counterpart is the paired object in the other tenancy, or nil.
+	counterpart *object
 }
 
 var (
@@ -117,14 +118,23 @@ func (t *tenancy) meaning(value string) string {
 	return "<" + id.what + " of " + id.of.label() + ">"
 }
 
-// translate replaces the identifiers in a string by their meanings. Unless
-// exact, all that are not paired yet look alike.
-func (t *tenancy) translate(value string, exact bool) string {
+// precision says how links to objects that have no counterpart are compared.
+type precision int
+
+const (
+	// whilePairing makes them all look alike, since they may yet be paired.
+	whilePairing precision = iota
+	// afterPairing tells them apart.
+	afterPairing
+)
+
+// translate replaces the identifiers in a string by their meanings.
+func (t *tenancy) translate(value string, when precision) string {
 	word := func(value string) string {
 		id, known := t.identifiers[value]
 		_, leftOver := t.other.identifiers[value]
 		switch {
-		case known && id.of != nil && id.of.twin == nil && !exact:
+		case known && id.of != nil && id.of.counterpart == nil && when == whilePairing:
 			return "<unpaired>"
 		case known:
 			return t.meaning(value)
@@ -144,9 +154,9 @@ func (t *tenancy) translate(value string, exact bool) string {
 }
 
 // settings returns an object's values by path. Null, an empty list and an empty map are all absent.
-func (o *object) settings() map[string]string { return o.flatten(true) }
+func (o *object) settings() map[string]string { return o.flatten(afterPairing) }
 
-func (o *object) flatten(exact bool) map[string]string {
+func (o *object) flatten(when precision) map[string]string {
 	flat := map[string]string{}
 	for name, value := range o.fields {
 		if isAssigned(o.Kind.Name, name) {
@@ -155,38 +165,38 @@ func (o *object) flatten(exact bool) map[string]string {
 		if text, ok := value.(string); ok && name == "displayName" {
 			value = timestamp.ReplaceAllString(text, "")
 		}
-		o.flattenInto(flat, name, name, value, exact)
+		o.flattenInto(flat, name, name, value, when)
 	}
 	return flat
 }
 
-func (o *object) flattenInto(flat map[string]string, path, name string, value any, exact bool) {
+func (o *object) flattenInto(flat map[string]string, path, name string, value any, when precision) {
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
 		for key, member := range value {
 			if strings.Contains(path, "Tags") || !isAssigned(o.Kind.Name, key) {
-				o.flattenInto(flat, path+"."+key, key, member, exact)
+				o.flattenInto(flat, path+"."+key, key, member, when)
 			}
 		}
 	case []any:
 		if isUnordered(name) {
-			value = o.sorted(value, exact)
+			value = o.sorted(value, when)
 		}
 		for i, item := range value {
-			o.flattenInto(flat, fmt.Sprintf("%s[%d]", path, i), name, item, exact)
+			o.flattenInto(flat, fmt.Sprintf("%s[%d]", path, i), name, item, when)
 		}
 	case string:
-		flat[path] = fmt.Sprintf("%q", o.tenancy.translate(value, exact))
+		flat[path] = fmt.Sprintf("%q", o.tenancy.translate(value, when))
 	default:
 		flat[path] = fmt.Sprint(value)
 	}
 }
 
-func (o *object) sorted(items []any, exact bool) []any {
+func (o *object) sorted(items []any, when precision) []any {
 	text := func(item any) string {
 		flat := map[string]string{}
-		o.flattenInto(flat, "", "", item, exact)
+		o.flattenInto(flat, "", "", item, when)
 		return fmt.Sprint(flat)
 	}
 	return slices.SortedFunc(slices.Values(items), func(a, b any) int { return strings.Compare(text(a), text(b)) })

@@ -23,7 +23,8 @@ func wantUnlisted(t *testing.T, account app.Account, types ...string) {
 		got = append(got, u.Types...)
 	}
 	slices.Sort(got)
-	if got = slices.Compact(got); !slices.Equal(got, types) {
+	got = slices.Compact(got)
+	if !slices.Equal(got, types) {
 		t.Errorf("unlisted are %v, want %v", got, types)
 	}
 }

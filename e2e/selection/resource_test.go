@@ -12,7 +12,7 @@ import (
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
-// shop has one of each kind of application on the network "main", and a twin of each that is never chosen.
+// shop has one of each kind of application on the network "main", and a second of each that is never chosen.
 func shop(s *ocisim.Sim) {
 	network := s.Console().Compartment("network", "Networks")
 	apps := s.Console().Compartment("apps", "Applications")
@@ -147,9 +147,9 @@ func TestNames(t *testing.T) {
 	team := bed.Console.Compartment("team", "A team")
 	team.Compartment("prod", "The team's")
 	bed.Console.Compartment("other", "Another").Compartment("prod", "The other's")
-	twin := team.CreateVCN("spare", "10.1.0.0/16", "twin")
+	namesake := team.CreateVCN("spare", "10.1.0.0/16", "namesake")
 	for flags, want := range map[string][]string{
-		"--resource spare":                    {"could be any of these", "oci_core_vcn in network", "in team", *twin.Id},
+		"--resource spare":                    {"could be any of these", "oci_core_vcn in network", "in team", *namesake.Id},
 		"--resource mian-web":                 {"matches nothing", `"main-web", oci_core_instance in apps`},
 		"--resource ocid1.vcn.oc1.iad.absent": {"matches nothing in us-ashburn-1"},
 		"--resource team":                     {"use --compartment"},
@@ -161,7 +161,7 @@ func TestNames(t *testing.T) {
 		bed.Tfsync(append(strings.Fields(flags), "export", "--dry-run", "--no-verify")...).Want(1).WantOutput(want...)
 	}
 	const spare = "vcn.spare default_dhcp_options.spare default_route_table.spare default_security_list.spare"
-	wantAddresses(t, preview(bed, "--resource", *twin.Id), spare)
+	wantAddresses(t, preview(bed, "--resource", *namesake.Id), spare)
 	wantAddresses(t, preview(bed, "--resource", "spare", "--compartment", "team"), spare)
 	// Search shows no node pool.
 	wantAddresses(t, preview(bed, "--resource", "main-pool"), "containerengine_node_pool.main_pool")

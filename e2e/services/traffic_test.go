@@ -58,7 +58,9 @@ func TestConsoleChanges(t *testing.T) {
 
 	ocisim.Edit(c, "shop", func(lb *loadbalancer.LoadBalancer) {
 		http, https := lb.Listeners["http"], lb.Listeners["https"]
-		http.RoutingPolicyName, http.PathRouteSetName, https.RoutingPolicyName = https.RoutingPolicyName, nil, nil
+		http.RoutingPolicyName = https.RoutingPolicyName
+		http.PathRouteSetName = nil
+		https.RoutingPolicyName = nil
 		lb.Listeners["http"], lb.Listeners["https"] = http, https
 		lb.BackendSets["api"] = ocisim.BackendSet("api", 8443, "10.1.2.77")
 		delete(lb.Certificates, "internal-ca")

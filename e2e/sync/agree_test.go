@@ -20,7 +20,7 @@ func TestWhatAnApplyWouldDoIsPending(t *testing.T) {
 	})
 	o.run("another region", func(t *testing.T, f folder) {
 		f.set("terraform.tfvars", "region", `"`+ocisim.Ashburn+`"`, `"`+ocisim.Phoenix+`"`)
-		f.unchangedBy(func() {
+		f.WantUnchangedBy(func() {
 			for _, command := range []string{"status", "sync --yes"} {
 				all := f.run(2, strings.Fields(command)...)
 				all.wantNone(t, "deleted", "new", "recreated", "changed")
@@ -92,12 +92,12 @@ func TestLostLockFileIsRebuilt(t *testing.T) {
 			o := exportOnce(t, withNeighbour, "--layout", layout, "--compartment", "app")
 			o.run("export names sync", func(t *testing.T, f folder) {
 				f.remove(lockFile)
-				f.unchangedBy(func() { f.Tfsync("export", "--no-verify").Want(1).WantOutput("tfsync sync") })
+				f.WantUnchangedBy(func() { f.Tfsync("export", "--no-verify").Want(1).WantOutput("tfsync sync") })
 			})
 			o.run("sync rebuilds it", func(t *testing.T, f folder) {
 				f.set(file, "display_name", `"main"`, `"shop" # from the spring`)
 				f.remove(lockFile)
-				f.unchangedBy(func() { f.wantOtherDifference(lockFile) })
+				f.WantUnchangedBy(func() { f.wantOtherDifference(lockFile) })
 				code := f.code()
 				f.expect("sync --yes", 2, "pending vcn.main")
 				if f.code() != code || strings.Contains(f.Read(lockFile)+f.Read(stateFile), `"outside"`) {
@@ -123,7 +123,7 @@ func TestExportWithNoFiltersKeepsTheFoldersOwn(t *testing.T) {
 	})
 	t.Run("a service", func(t *testing.T) {
 		f := exported(t, withVolume, "terraform", "--service", "network")
-		f.unchangedBy(func() { f.expect("export", 0) })
+		f.WantUnchangedBy(func() { f.expect("export", 0) })
 	})
 }
 
@@ -161,7 +161,7 @@ func TestAPlanJudgesWhatStatusCannotSeeInto(t *testing.T) {
 		address := f.moveIntoModule(logsAt, "disk")
 		f.appendTo("mine.tf", movedBlock(logsAt, address))
 		f.run(0, "sync", "--yes")
-		f.unchangedBy(func() { f.Tfsync("status").Want(0).WantOutput("state agree") })
+		f.WantUnchangedBy(func() { f.Tfsync("status").Want(0).WantOutput("state agree") })
 		ocisim.Edit(f.Console, "logs", func(v *core.Volume) { v.DisplayName = new("archive") })
 		f.Tfsync("status", "--no-verify").Want(2).WantOutput("changed   "+address, "goes to disk/main.tf")
 		f.run(0, "sync", "--yes")

@@ -44,7 +44,7 @@ func TestAppliedEditThatIsTakenOutIsAConflict(t *testing.T) {
 	o.run("a rule, settled for the code", func(t *testing.T, f folder) {
 		f.applyAndTakeOutRule()
 		f.expect("sync --yes", 2, "conflict "+list)
-		f.unchangedBy(func() { f.expect("sync --yes", 2, "conflict "+list) })
+		f.WantUnchangedBy(func() { f.expect("sync --yes", 2, "conflict "+list) })
 		f.expect("sync --yes --prefer local", 2, "pending "+list)
 		f.expect("sync --yes", 2, "pending "+list)
 		f.wantCode("!8080")
@@ -71,7 +71,7 @@ func TestStateTellsAppliedEditsFromConsoleChanges(t *testing.T) {
 		f.applyRename("main", "shop")
 		f.set("network.tf", "display_name", `"shop"`, `"store"`)
 		f.expect("sync --yes", 2, "pending vcn.main")
-		f.unchangedBy(func() { f.expect("sync --yes", 2, "pending vcn.main") })
+		f.WantUnchangedBy(func() { f.expect("sync --yes", 2, "pending vcn.main") })
 		f.wantCode(`"store"`)
 		f.WantPlan("update " + vcnAt)
 	})

@@ -135,7 +135,7 @@ func TestTakingInStepsIsTakingAtOnce(t *testing.T) {
 	makeTwelveChanges(f.inApp())
 	atOnce.run(0, "sync", "--yes")
 
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		f.Tfsync("sync", "--yes", "--only", "oci_core_subnet.bach").Want(1).WantOutput("matches no change", "oci_core_subnet.batch")
 		piped := f.Command("tfsync", "sync", "--no-verify")
 		piped.Stdin = strings.NewReader("y\n")

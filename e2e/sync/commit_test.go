@@ -116,7 +116,7 @@ func TestNothingIsBoundWithoutATrialPlan(t *testing.T) {
 		o.run(command, func(t *testing.T, f folder) {
 			f.recreateLogs()
 			args := append(strings.Fields(command), "--terraform", f.cannotPlan())
-			f.unchangedBy(func() { wantFailure(t, f.Tfsync(args...).WantOutput("no plan today")) })
+			f.WantUnchangedBy(func() { wantFailure(t, f.Tfsync(args...).WantOutput("no plan today")) })
 		})
 	}
 	for _, command := range []string{"sync --yes", "export"} {

@@ -87,7 +87,7 @@ func TestReleasedFolderStopsDependingOnAnOrigin(t *testing.T) {
 		t.Fatal("the folder still ignores the origin")
 	}
 
-	f.unchangedBy(func() { f.expect("status", 0) })
+	f.WantUnchangedBy(func() { f.expect("status", 0) })
 	f.expect("sync --yes", 0)
 	f.wantCode("prevent_destroy = true")
 	f.Console.DeleteVolume(ocisim.Find[core.Volume](f.Console, "original"))

@@ -42,7 +42,7 @@ func TestKilledAndConcurrentSyncs(t *testing.T) {
 			f.Write(name, content)
 		}
 	}
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		f.Tfsync("sync", "--yes", "--dry-run").Want(2).WantOutput("recreated", "Nothing was written", "compute.tf", "the state in")
 	})
 
@@ -53,7 +53,7 @@ func TestKilledAndConcurrentSyncs(t *testing.T) {
 	must(t, first.Start())
 	release, err := os.OpenFile(gate, os.O_WRONLY, 0)
 	must(t, err)
-	f.unchangedBy(func() { f.Tfsync("sync", "--yes").Want(1).WantOutput("another") })
+	f.WantUnchangedBy(func() { f.Tfsync("sync", "--yes").Want(1).WantOutput("another") })
 	must(t, release.Close())
 	must(t, first.Wait())
 	want := f.Files()
@@ -97,7 +97,7 @@ func TestStatusWritesNothingInAFreshClone(t *testing.T) {
 	}
 	must(t, os.Chmod(clone.Dir, 0o555))
 	t.Cleanup(func() { must(t, os.Chmod(clone.Dir, 0o755)) })
-	clone.unchangedBy(func() { clone.expect("status", 2, "changed instance.web_1") })
+	clone.WantUnchangedBy(func() { clone.expect("status", 2, "changed instance.web_1") })
 	for _, dir := range []string{clone.Dir, temp} {
 		entries, err := os.ReadDir(dir)
 		must(t, err)
@@ -120,14 +120,15 @@ func TestBrokenFoldersAreRefused(t *testing.T) {
 	} {
 		whole := f.Read(broken.file)
 		f.Replace(broken.file, broken.old, broken.replacement)
-		f.unchangedBy(func() { f.Tfsync("sync", "--yes").Want(1).WantOutput(broken.message) })
+		f.WantUnchangedBy(func() { f.Tfsync("sync", "--yes").Want(1).WantOutput(broken.message) })
 		f.Write(broken.file, whole)
 	}
 
 	t.Log("no file may grow past 2 kB, as on a full disk")
 	full := f.Command("tfsync", "sync", "--yes")
-	full.Path, full.Args = "/bin/sh", append([]string{"sh", "-c", `trap '' XFSZ; ulimit -f 4; exec "$@"`, "sh", full.Path}, full.Args[1:]...)
-	f.unchangedBy(func() { f.Run(full).Want(1).WantOutput("file too large") })
+	full.Args = append([]string{"sh", "-c", `trap '' XFSZ; ulimit -f 4; exec "$@"`, "sh", full.Path}, full.Args[1:]...)
+	full.Path = "/bin/sh"
+	f.WantUnchangedBy(func() { f.Run(full).Want(1).WantOutput("file too large") })
 
 	f.Write("encryption.tf", `terraform {
   encryption {
@@ -149,5 +150,5 @@ func TestBrokenFoldersAreRefused(t *testing.T) {
 }
 `)
 	f.Terraform("apply", "-refresh-only", "-auto-approve").Want(0)
-	f.unchangedBy(func() { t.Log(f.Tfsync("sync", "--yes").Want(1).WantOutput("encrypted")) })
+	f.WantUnchangedBy(func() { t.Log(f.Tfsync("sync", "--yes").Want(1).WantOutput("encrypted")) })
 }

@@ -63,7 +63,7 @@ func TestResolveKeepsBothSides(t *testing.T) {
 
 	repo.git("merge", "theirs").Want(1).WantOutput("tfsync.lock.json", "tenancy.xlsx", "imports.tf")
 	f.Tfsync("status").Want(1).WantOutput("tfsync resolve")
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		repo.Tfsync("resolve").Want(1).WantOutput(`"Our policy" in ours, and "Their policy" in theirs`)
 	})
 	repo.Tfsync("resolve", "--prefer", "theirs").Want(0).WantOutput("infra/tfsync.lock.json", "infra/tenancy.xlsx")
@@ -99,5 +99,5 @@ func TestAFolderWithoutAWorkbook(t *testing.T) {
 	if f.cell("BlockVolumes", "spare") == "" {
 		t.Error("the workbook did not come back")
 	}
-	f.unchangedBy(func() { f.Tfsync("export", "--no-workbook").Want(1).WantOutput("delete it") })
+	f.WantUnchangedBy(func() { f.Tfsync("export", "--no-workbook").Want(1).WantOutput("delete it") })
 }

@@ -64,7 +64,7 @@ func TestMassDisappearanceIsUnknownUntilConfirmed(t *testing.T) {
 				f.Console.Purge(object.Model)
 			}
 		}
-		f.unchangedBy(func() {
+		f.WantUnchangedBy(func() {
 			for _, command := range []string{"status", "sync --yes"} {
 				all := f.run(3, strings.Fields(command)...)
 				all.wantNone(t, "deleted")

@@ -85,7 +85,7 @@ removed {
 		t.Errorf("sync says %+v", all)
 	}
 	f.Terraform("apply", "-auto-approve").Want(0).WantOutput("0 added, 0 changed, 0 destroyed")
-	f.unchangedBy(func() { f.expect("sync --yes", 0) })
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 0) })
 }
 
 func TestWindowsFilesAndAListThatEmpties(t *testing.T) {
@@ -97,7 +97,7 @@ func TestWindowsFilesAndAListThatEmpties(t *testing.T) {
 			f.Write(name, "\ufeff"+strings.ReplaceAll(content, "\n", "\r\n"))
 		}
 	}
-	f.unchangedBy(func() { f.expect("sync --yes", 0) })
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 0) })
 
 	resolver, view := c.ResolverOf(vcn), ocisim.Add(c, &dns.View{DisplayName: new("inside")})
 	resolver.AttachedViews = []dns.AttachedView{{ViewId: view.Id}}
@@ -135,7 +135,7 @@ resource "oci_core_nat_gateway" "out" {
 	// The subnet is pending once in the code and once in the workbook.
 	pending := []string{"pending nat_gateway.out", "pending subnet.web", "pending subnet.web"}
 	f.expect("sync --yes", 2, append(pending, "changed subnet.web")...)
-	f.unchangedBy(func() { f.expect("sync --yes", 2, pending...) })
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 2, pending...) })
 	f.Tfsync("generate").Want(0)
 	f.wantCode(`"front"`, `"10.0.1.0/25"`, `tier = "web"`, `!"made by hand"`)
 	f.WantPlan("update oci_core_nat_gateway.out", "update oci_core_subnet.web")

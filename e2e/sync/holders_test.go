@@ -60,17 +60,17 @@ func TestDeposedObjectIsNotNew(t *testing.T) {
 func TestUnreadableNamesakeLeavesTheAddressUnknown(t *testing.T) {
 	o := exportOnce(t, withServer)
 	for name, hide := range map[string]func(folder, *core.Instance){
-		"unreadable": func(f folder, twin *core.Instance) {
+		"unreadable": func(f folder, namesake *core.Instance) {
 			f.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
-				if path.Base(call.Path) == *twin.Id {
+				if path.Base(call.Path) == *namesake.Id {
 					return http.StatusBadRequest
 				}
 				return ocisim.Pass
 			})
 		},
-		"provisioning": func(f folder, twin *core.Instance) {
-			twin.LifecycleState = core.InstanceLifecycleStateProvisioning
-			f.Console.Save(twin)
+		"provisioning": func(f folder, namesake *core.Instance) {
+			namesake.LifecycleState = core.InstanceLifecycleStateProvisioning
+			f.Console.Save(namesake)
 		},
 	} {
 		for _, command := range []string{"sync", "repair"} {

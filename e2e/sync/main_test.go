@@ -85,27 +85,11 @@ func (f folder) expect(command string, code int, want ...string) changes {
 	return all
 }
 
-// unchangedBy fails the test if a step changes a byte of the folder, the state
-// included, outside the named files.
-func (f folder) unchangedBy(step func(), except ...string) {
-	f.T.Helper()
-	before := f.Files()
-	step()
-	after := f.Files()
-	for _, name := range except {
-		delete(before, name)
-		delete(after, name)
-	}
-	if diff := cmp.Diff(before, after); diff != "" {
-		f.T.Fatalf("the folder changed:\n%.3000s", diff)
-	}
-}
-
 // settled checks that all agree, and that a second sync has nothing to do.
 func (f folder) settled() {
 	f.T.Helper()
 	f.WantEmptyPlan()
-	f.unchangedBy(func() { f.expect("sync --yes", 0) })
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 0) })
 }
 
 func (f folder) code() string {

@@ -28,7 +28,7 @@ func TestLocalEditsAndExpressions(t *testing.T) {
 	t.Log("a conflict stays until it is settled")
 	rename("main", "theirs")
 	f.expect("sync --yes", 2, "conflict vcn.main")
-	f.unchangedBy(func() { f.expect("sync --yes", 2, "conflict vcn.main") })
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 2, "conflict vcn.main") })
 	f.expect("sync --yes --prefer local", 2, "pending vcn.main")
 	f.wantCode(`"ours"`, `!"theirs"`)
 
@@ -130,7 +130,7 @@ moved {
 	t.Log("what is deleted leaves, unless it is kept")
 	c.Purge(ocisim.Where[core.VolumeBackupPolicyAssignment](c)[0])
 	const assignment = "deleted volume_backup_policy_assignment.data"
-	f.unchangedBy(func() { f.expect("sync --yes --keep-deleted", 2, assignment) }, "import.sh")
+	f.WantUnchangedBy(func() { f.expect("sync --yes --keep-deleted", 2, assignment) }, "import.sh")
 	f.Write("outputs.tf", "output \"backup\" {\n  value = oci_core_volume_backup_policy_assignment.data.id\n}\n")
 	if note := f.expect("sync --yes", 2, "conflict volume_backup_policy_assignment.data")[0].Note; !strings.Contains(note, "outputs.tf:2") {
 		t.Errorf("the conflict says %q", note)
@@ -168,11 +168,11 @@ func TestWorkbookEditsSurvive(t *testing.T) {
 	ocisim.Edit(f.Console, "web-1", func(i *core.Instance) { i.FreeformTags = map[string]string{"owner": "ops"} })
 
 	f.Write("~$tenancy.xlsx", "")
-	f.unchangedBy(func() { f.Tfsync("sync", "--yes").Want(1).WantOutput("open in Excel") })
+	f.WantUnchangedBy(func() { f.Tfsync("sync", "--yes").Want(1).WantOutput("open in Excel") })
 	must(t, os.Remove(f.Path("~$tenancy.xlsx")))
 
 	f.expect("sync --yes", 2, "changed instance.web_1", "pending instance.web_1")
-	f.unchangedBy(func() { f.expect("sync --yes", 2, "pending instance.web_1") })
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 2, "pending instance.web_1") })
 	if f.cell("Instances", "E5.Flex") == "" || f.cell("Instances", "owner=ops") == "" || f.cell("Notes", "ask finance") == "" {
 		t.Error("the workbook lost an edit, a sheet or the console's change")
 	}

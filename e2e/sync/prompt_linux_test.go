@@ -61,7 +61,7 @@ func TestThePrompt(t *testing.T) {
 	ocisim.Edit(c, "web", func(s *core.Subnet) { s.DisplayName = new("front") })
 	ocisim.Edit(c, "main", func(v *core.Vcn) { v.DisplayName = new("shop") })
 
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		f.converse(2, "(1/6)", "y", "(2/6)", "q")
 		f.converse(2, "(1/6)", "r", "(2/6)", "a", "5 taken, 0 skipped, 1 rejected", "")
 	})

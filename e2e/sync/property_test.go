@@ -57,7 +57,7 @@ func TestRandomChangesLeaveOnlyLocalEdits(t *testing.T) {
 				s.run(2, "sync", "--yes")
 				s.wantOnlyLocalEdits()
 			}
-			s.unchangedBy(func() { s.run(2, "sync", "--yes") })
+			s.WantUnchangedBy(func() { s.run(2, "sync", "--yes") })
 		})
 	}
 }
@@ -78,7 +78,8 @@ func (s *storm) wantOnlyLocalEdits() {
 		verb, address, _ := strings.Cut(action, " ")
 		got = append(got, strings.TrimPrefix(change{Kind: verb, Address: address}.short(), "update volume."))
 	}
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(maps.Keys(s.edited))) {
+	slices.Sort(got)
+	if !slices.Equal(got, slices.Sorted(maps.Keys(s.edited))) {
 		s.T.Fatalf("the plan holds %q, and the local edits are %v", got, s.edited)
 	}
 	if n := strings.Count(s.code(), `"500" # for the year's end`); n != len(s.edited) {

@@ -13,14 +13,14 @@ func TestRecreatedServer(t *testing.T) {
 	for layout, c := range map[string]struct{ tool, file string }{"hcl": {"terraform", "compute.tf"}, "tfvars": {"tofu", "compute.auto.tfvars"}} {
 		t.Run(layout, func(t *testing.T) {
 			f := exported(t, ocisim.Small, c.tool, "--layout", layout)
-			f.unchangedBy(func() { f.expect("export", 0) })
+			f.WantUnchangedBy(func() { f.expect("export", 0) })
 			f.Replace(c.file, `"VM.Standard.E4.Flex"`, `"VM.Standard.E4.Flex" # sized for the launch`)
 			old := ocisim.Find[core.Instance](f.Console, "web-1")
 			server := f.Console.Beside(old).Recreate(old, func(s *ocisim.Server) { s.Shape = "VM.Standard.E5.Flex" })
 
 			want := []string{"recreated instance.web_1", "recreated volume_attachment.web_1_data"}
 			var found change
-			f.unchangedBy(func() {
+			f.WantUnchangedBy(func() {
 				found = f.expect("status --html "+f.Home+"/report.html", 2, want...).get(t, want[0])
 				f.Tfsync("sync").Want(2).WantOutput(`~ shape: "VM.Standard.E4.Flex" -> "VM.Standard.E5.Flex"`, "Nothing was written")
 			})
@@ -72,9 +72,9 @@ func TestRecreatedVCNAndAmbiguity(t *testing.T) {
 	}
 	f := exported(t, func(s *ocisim.Sim) { network(s.Console(), "10.0.1.0/24") }, "terraform")
 	f.Console.DeleteVCN(ocisim.Find[core.Vcn](f.Console, "main"))
-	vcn, twin := network(f.Console, "10.0.2.0/24"), f.Console.CreateVCN("main", "10.9.0.0/16", "twin")
+	vcn, namesake := network(f.Console, "10.0.2.0/24"), f.Console.CreateVCN("main", "10.9.0.0/16", "namesake")
 
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		all := f.run(2, "sync", "--yes")
 		if c := all.get(t, "ambiguous vcn.main"); len(c.Candidates) != 2 {
 			t.Errorf("the candidates are %q", c.Candidates)
@@ -91,11 +91,11 @@ func TestRecreatedVCNAndAmbiguity(t *testing.T) {
 	for _, c := range f.run(0, "sync", "--yes", "--bind", "oci_core_vcn.main="+*vcn.Id) {
 		counts[c.Kind]++
 	}
-	// The VCN, its three defaults, the subnet, and two NSGs with a rule each; the twin and its defaults are new.
+	// The VCN, its three defaults, the subnet, and two NSGs with a rule each; the namesake and its defaults are new.
 	if counts["recreated"] != 9 || counts["new"] != 4 || len(counts) != 2 {
 		t.Errorf("the kinds are %v", counts)
 	}
-	if f.stateID("oci_core_vcn.main") != *vcn.Id || !strings.Contains(f.Read("import.sh"), *twin.Id) {
+	if f.stateID("oci_core_vcn.main") != *vcn.Id || !strings.Contains(f.Read("import.sh"), *namesake.Id) {
 		t.Error("the VCNs are not bound as asked")
 	}
 	f.settled()
@@ -110,7 +110,7 @@ func TestBindingThatWouldReplaceIsWithheld(t *testing.T) {
 	c.Delete(old)
 	subnet := c.CreateSubnet(ocisim.Find[core.Vcn](c, "main"), &core.Subnet{DisplayName: new("web"), CidrBlock: old.CidrBlock, DnsLabel: new("back")})
 
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		for _, command := range []string{"sync --yes", "sync --yes --prefer local"} {
 			if c := f.expect(command, 2, "conflict subnet.web")[0]; !strings.Contains(c.Note, "dns_label would replace") || c.ID != *subnet.Id {
 				t.Errorf("%s says %+v", command, c)

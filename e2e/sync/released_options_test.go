@@ -30,7 +30,7 @@ func TestReleasedOptionsStillHold(t *testing.T) {
 	}
 	f := released(t, optionsTenancy, "options")
 	f.wantLockReadWhole()
-	f.unchangedBy(func() { f.expect("status", 0) })
+	f.WantUnchangedBy(func() { f.expect("status", 0) })
 
 	t.Log("the name template and the files apply to a new object, and the module is still followed")
 	inApp(f.Console).CreateVolume("logs", 1, 50)

@@ -81,7 +81,7 @@ func TestReleasedFolderAgreesAndSyncs(t *testing.T) {
 				record(t, layout)
 			}
 			f := released(t, releasedTenancy, layout)
-			f.unchangedBy(func() { f.expect("status", 0) })
+			f.WantUnchangedBy(func() { f.expect("status", 0) })
 			f.WantEmptyPlan()
 
 			c := inApp(f.Console)
@@ -117,7 +117,6 @@ func TestReleasedFolderKeepsItsConflictAndWorkbookEdit(t *testing.T) {
 	f.wantCode(`"theirs"`, "E5.Flex")
 	f.WantPlan("update oci_core_instance.web_1")
 }
-
 
 func (f folder) runReleased(args ...string) testbed.Result {
 	f.T.Helper()

@@ -20,7 +20,7 @@ func TestUnseenIsNotDeleted(t *testing.T) {
 	app := *ocisim.Find[identity.Compartment](f.Console, "app").Id
 	onlyUnknown := func() {
 		t.Helper()
-		f.unchangedBy(func() {
+		f.WantUnchangedBy(func() {
 			all := f.run(3, "sync", "--yes")
 			all.get(t, "unknown network_security_group.web")
 			for _, c := range all {
@@ -58,7 +58,7 @@ func TestUnseenIsNotDeleted(t *testing.T) {
 	f.run(0, "sync", "--yes").get(t, "recreated instance.web_1")
 
 	other := testbed.New(t, ocisim.Tiny, testbed.WithSim(ocisim.Options{Name: "other"}))
-	f.unchangedBy(func() { other.Tfsync("sync", f.Dir, "--yes").Want(1).WantOutput("belongs to tenancy") })
+	f.WantUnchangedBy(func() { other.Tfsync("sync", f.Dir, "--yes").Want(1).WantOutput("belongs to tenancy") })
 	f.WantEmptyPlan()
 }
 
@@ -131,7 +131,7 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 	waiting := []string{"import oci_core_volume.logs", "import oci_core_volume_attachment.web_1_data"}
 	f.WantPlan(waiting...)
 	old.WantPlan("update oci_core_instance.web_1", "create oci_core_volume_attachment.web_1_data", "create oci_core_volume_backup_policy_assignment.data")
-	f.unchangedBy(func() { f.expect("sync --yes", 0, "pending volume.logs", "pending volume_attachment.web_1_data") })
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 0, "pending volume.logs", "pending volume_attachment.web_1_data") })
 
 	t.Log("the old code would replace a server with another key, so that binding waits; and a failed push is finished later")
 	web = ocisim.Find[core.Instance](c, "web-1")

@@ -18,7 +18,7 @@ import (
 // With no fingerprint to trust, everything is read and merged, and none of it may be a difference.
 func (f folder) rereadFindsNothing() {
 	f.T.Helper()
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		lock := f.Read("tfsync.lock.json")
 		f.Write("tfsync.lock.json", regexp.MustCompile(`"fingerprint": "\w+"`).ReplaceAllString(lock, `"fingerprint": "old"`))
 		f.expect("sync --yes", 0)

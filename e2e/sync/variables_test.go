@@ -62,7 +62,7 @@ func TestValuesMovedIntoEnvs(t *testing.T) {
 	with := func(words ...string) []string { return append(words, flags...) }
 	f.moveFile("terraform.tfvars", "envs/prod.tfvars")
 	f.moveFile("storage.auto.tfvars", "envs/disks.tfvars")
-	f.unchangedBy(func() {
+	f.WantUnchangedBy(func() {
 		f.Tfsync("sync", "--yes").Want(1).WantOutput("no value", "`"+strings.Join(flags, " ")+"`")
 		f.Tfsync("status", "--", flags[1]).Want(1).WantOutput("var.volumes has no value", flags[2])
 		f.Tfsync(with("status")...).Want(0).WantOutput("state agree")

@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,89 +13,101 @@ import (
 	"github.com/tfsync/tfsync/internal/workbook/booktest"
 )
 
+// story is an exported folder whose workbook is edited step by step.
+type story struct {
+	*testbed.Bed
+	layout string
+	// code is the file that holds the server.
+	code string
+}
+
+func (s story) address(resourceType, label string) string {
+	if s.layout == "tfvars" {
+		return resourceType + `.this["` + label + `"]`
+	}
+	return resourceType + "." + label
+}
+
 func TestEditsBecomePlans(t *testing.T) {
-	for _, layout := range []string{"hcl", "tfvars"} {
+	for layout, code := range map[string]string{"hcl": "compute.tf", "tfvars": "compute.auto.tfvars"} {
 		t.Run(layout, func(t *testing.T) {
-			address := func(resourceType, label string) string {
-				if layout == "tfvars" {
-					return resourceType + `.this["` + label + `"]`
-				}
-				return resourceType + "." + label
-			}
-			bed := testbed.New(t, ocisim.Small)
-			bed.Tfsync("export", "--no-verify", "--layout", layout).Want(0)
-			code := map[string]string{"hcl": "compute.tf", "tfvars": "compute.auto.tfvars"}[layout]
-			bed.Write(code, "# Ask the web team first.\n"+bed.Read(code))
+			t.Parallel()
+			s := story{Bed: testbed.New(t, ocisim.Small), layout: layout, code: code}
+			s.Tfsync("export", "--no-verify", "--layout", layout).Want(0)
+			const comment = "# Ask the web team first.\n"
+			s.Write(code, comment+s.Read(code))
 
-			for _, save := range []func(){func() {}, func() { edit(bed, func(*booktest.Book) {}) }} {
-				save()
-				before := bed.Files()
-				if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
-					t.Fatalf("an untouched workbook changed %v", changedFiles(bed, before))
-				}
-			}
+			wantNothingToGenerate(s.Bed)
+			edit(s.Bed, func(*booktest.Book) {})
+			wantNothingToGenerate(s.Bed)
 
-			edit(bed, func(b *booktest.Book) { b.Set("Instances", 3, "VNIC Freeform Tags", "zone=back") })
-			before := bed.Files()
-			bed.Tfsync("generate").Want(0).WantOutput(`"front"`, `"back"`)
-			if want := strings.Replace(before[code], `"front"`, `"back"`, 1); bed.Read(code) != want {
-				t.Errorf("more than one value changed:\n%s", bed.Read(code))
-			}
-			server := address("oci_core_instance", "web_1")
-			bed.WantPlan("update " + server)
-
-			edit(bed, func(b *booktest.Book) {
-				b.Set("Instances", 3, "VNIC Freeform Tags", "", "NSGs", "")
-				b.Append("SubnetsVLANs", "Region", "Ashburn", "Compartment Name", "app", "VCN Name", "main", "Display Name", "db",
-					"CIDR Block", "10.0.2.0/24", "Route Table Name", "n", "Seclist Names", "n")
-				b.Must(b.RemoveRow("BlockVolumes", 3))
-			})
-			before = bed.Files()
-			volume := address("oci_core_volume", "data")
-			if bed.Tfsync("generate").Want(1).WantOutput("--allow-remove", volume); !maps.Equal(before, bed.Files()) {
-				t.Fatalf("a refused run changed %v", changedFiles(bed, before))
-			}
-			bed.Tfsync("generate", "--allow-remove").Want(0)
-			plan := bed.WantPlan("update "+server, "create "+address("oci_core_subnet", "db"), "delete "+volume,
-				"delete "+address("oci_core_volume_attachment", "web_1_data"), "delete "+address("oci_core_volume_backup_policy_assignment", "data"))
-			for _, rc := range plan.ResourceChanges {
-				if rc.Address == server {
-					vnic := rc.Change.After.(map[string]any)["create_vnic_details"].([]any)[0].(map[string]any)
-					if tags, _ := vnic["freeform_tags"].(map[string]any); len(tags) > 0 || len(vnic["nsg_ids"].([]any)) > 0 {
-						t.Errorf("the last tag and NSG are not planned away: %v", vnic)
-					}
-				}
-			}
-			before = bed.Files()
-			if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
-				t.Errorf("a second run changed %v", changedFiles(bed, before))
-			}
-			if !strings.Contains(bed.Read(code), "# Ask the web team first.") {
+			s.changeOneValue()
+			s.addAndRemoveRows()
+			if !strings.Contains(s.Read(code), comment) {
 				t.Error("the comment is lost")
 			}
+			s.contradictTheCode()
 
-			// An edit that the code contradicts overwrites nothing, and is reported until it is settled.
-			bed.Replace(code, `"web-1"`, `"front"`)
-			edit(bed, func(b *booktest.Book) {
-				b.Set("Instances", 3, "Display Name", "shop", "Availability Domain(AD1|AD2|AD3)", "AD2")
+			edit(s.Bed, func(b *booktest.Book) { b.Set("SubnetsVLANs", 3, "CIDR Block", "10.9.0.0/24") })
+			s.WantUnchangedBy(func() {
+				s.Tfsync("validate", ".").Want(2).WantOutput("SubnetsVLANs!F3", "outside the VCN")
+				s.Tfsync("generate").Want(1).WantOutput("SubnetsVLANs!F3")
 			})
-			before = bed.Files()
-			bed.Tfsync("generate").Want(1).WantOutput("--allow-replace", "because of availability_domain")
-			bed.Tfsync("generate", "--allow-replace", "--dry-run").Want(2).WantOutput("availability_domain", "writes compute.")
-			if !maps.Equal(before, bed.Files()) {
-				t.Errorf("a refused run or a dry run changed %v", changedFiles(bed, before))
-			}
-			bed.Tfsync("generate", "--allow-replace").Want(2).WantOutput("forces replacement", "conflict")
-			bed.Tfsync("generate").Want(2).WantOutput("conflict")
-
-			edit(bed, func(b *booktest.Book) { b.Set("SubnetsVLANs", 3, "CIDR Block", "10.9.0.0/24") })
-			before = bed.Files()
-			bed.Tfsync("validate", ".").Want(2).WantOutput("SubnetsVLANs!F3", "outside the VCN")
-			if bed.Tfsync("generate").Want(1).WantOutput("SubnetsVLANs!F3"); !maps.Equal(before, bed.Files()) {
-				t.Errorf("a run with errors changed %v", changedFiles(bed, before))
-			}
 		})
 	}
+}
+
+func (s story) changeOneValue() {
+	edit(s.Bed, func(b *booktest.Book) { b.Set("Instances", 3, "VNIC Freeform Tags", "zone=back") })
+	want := strings.Replace(s.Read(s.code), `"front"`, `"back"`, 1)
+	s.Tfsync("generate").Want(0).WantOutput(`"front"`, `"back"`)
+	if s.Read(s.code) != want {
+		s.T.Errorf("more than one value changed:\n%s", s.Read(s.code))
+	}
+	s.WantPlan("update " + s.address("oci_core_instance", "web_1"))
+}
+
+func (s story) addAndRemoveRows() {
+	edit(s.Bed, func(b *booktest.Book) {
+		b.Set("Instances", 3, "VNIC Freeform Tags", "", "NSGs", "")
+		b.Append("SubnetsVLANs", "Region", "Ashburn", "Compartment Name", "app", "VCN Name", "main",
+			"Display Name", "db", "CIDR Block", "10.0.2.0/24", "Route Table Name", "n", "Seclist Names", "n")
+		b.Must(b.RemoveRow("BlockVolumes", 3))
+	})
+	server := s.address("oci_core_instance", "web_1")
+	volume := s.address("oci_core_volume", "data")
+	s.WantUnchangedBy(func() { s.Tfsync("generate").Want(1).WantOutput("--allow-remove", volume) })
+	s.Tfsync("generate", "--allow-remove").Want(0)
+	plan := s.WantPlan(
+		"update "+server,
+		"create "+s.address("oci_core_subnet", "db"),
+		"delete "+volume,
+		"delete "+s.address("oci_core_volume_attachment", "web_1_data"),
+		"delete "+s.address("oci_core_volume_backup_policy_assignment", "data"))
+	for _, change := range plan.ResourceChanges {
+		if change.Address == server {
+			vnic := change.Change.After.(map[string]any)["create_vnic_details"].([]any)[0].(map[string]any)
+			if tags, _ := vnic["freeform_tags"].(map[string]any); len(tags) > 0 || len(vnic["nsg_ids"].([]any)) > 0 {
+				s.T.Errorf("the last tag and NSG are not planned away: %v", vnic)
+			}
+		}
+	}
+	wantNothingToGenerate(s.Bed)
+}
+
+// An edit that the code contradicts overwrites nothing, and is reported until it is settled.
+func (s story) contradictTheCode() {
+	s.Replace(s.code, `"web-1"`, `"front"`)
+	edit(s.Bed, func(b *booktest.Book) {
+		b.Set("Instances", 3, "Display Name", "shop", "Availability Domain(AD1|AD2|AD3)", "AD2")
+	})
+	s.WantUnchangedBy(func() {
+		s.Tfsync("generate").Want(1).WantOutput("--allow-replace", "because of availability_domain")
+		s.Tfsync("generate", "--allow-replace", "--dry-run").Want(2).
+			WantOutput("availability_domain", "writes compute.")
+	})
+	s.Tfsync("generate", "--allow-replace").Want(2).WantOutput("forces replacement", "conflict")
+	s.Tfsync("generate").Want(2).WantOutput("conflict")
 }
 
 func TestCD3WorkbooksGiveValidCode(t *testing.T) {
@@ -121,16 +132,14 @@ func TestCD3WorkbooksGiveValidCode(t *testing.T) {
 				}
 				bed.Init()
 				bed.Terraform("validate", "-no-color").Want(0)
-				before := bed.Files()
-				if bed.Tfsync("generate").Want(0); !maps.Equal(before, bed.Files()) {
-					t.Errorf("a second run changed %v", changedFiles(bed, before))
-				}
+				wantNothingToGenerate(bed)
 			})
 		}
 	}
 }
 
 func TestBlankWorkbookIsFilledInLater(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	bed.Write("tenancy.xlsx", string(booktest.Edit(t, nil, func(b *booktest.Book) { b.Fill("NSGs", "Region|Compartment Name|VCN Name|NSG Name") })))
 	bed.Tfsync("generate").Want(0).WantOutput("describes no resource")
@@ -144,6 +153,7 @@ func TestBlankWorkbookIsFilledInLater(t *testing.T) {
 
 // The workbook is what an export writes, less everything that ties it to that export.
 func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Acme)
 	source := bed.In("source")
 	source.Tfsync("export", "--no-verify", "--no-import").Want(0)
@@ -179,16 +189,14 @@ func TestWorkbookWithoutIDsIsImportedByName(t *testing.T) {
 	}
 	design.WantPlan("update oci_core_instance.web_1")
 
-	before := design.Files()
-	if design.Tfsync("generate").Want(0); !maps.Equal(before, design.Files()) {
-		t.Errorf("generate after import changed %v", changedFiles(design, before))
-	}
+	wantNothingToGenerate(design)
 }
 
 func TestImportTellsNamesakesApartAndReportsUnknownNames(t *testing.T) {
+	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	vcn := ocisim.Find[core.Vcn](bed.Console, "main")
-	twin := bed.Console.Beside(vcn).CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.2.0/24")})
+	namesake := bed.Console.Beside(vcn).CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.2.0/24")})
 	bed.Write("tenancy.xlsx", string(booktest.Edit(t, nil, func(b *booktest.Book) {
 		b.Fill("VCNs", "Region|Compartment Name|VCN Name|CIDR Blocks|IGW Required", "Ashburn|app|main|10.0.0.0/16|internet")
 		b.Fill("SubnetsVLANs", "Region|Compartment Name|VCN Name|Display Name|CIDR Block|Type|Route Table Name|Seclist Names|Add Default Seclist|DNS Label|Configure IGW Route",
@@ -198,7 +206,7 @@ func TestImportTellsNamesakesApartAndReportsUnknownNames(t *testing.T) {
 	bed.Tfsync("generate").Want(0)
 	bed.Tfsync("import").Want(1).WantOutput("elsewhere_compartment_id")
 	bed.Replace("terraform.tfvars", `# elsewhere_compartment_id = ""`, `elsewhere_compartment_id = "`+*vcn.CompartmentId+`"`)
-	bed.Tfsync("import").Want(0).WantOutput("oci_core_subnet.web", *twin.Id, "cidr_block, which only one object can have")
+	bed.Tfsync("import").Want(0).WantOutput("oci_core_subnet.web", *namesake.Id, "cidr_block, which only one object can have")
 	for _, action := range testbed.Actions(bed.Plan()) {
 		if !strings.HasPrefix(action, "update oci_core_default_") && action != "create oci_core_network_security_group.future" {
 			t.Errorf("the plan has %s", action)

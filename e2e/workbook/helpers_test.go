@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/tfsync/tfsync/internal/cli"
@@ -16,13 +15,7 @@ func edit(bed *testbed.Bed, change func(b *booktest.Book)) {
 	bed.Write("tenancy.xlsx", string(booktest.Edit(bed.T, []byte(bed.Read("tenancy.xlsx")), change)))
 }
 
-// changedFiles lists the files that differ from an earlier state of the folder.
-func changedFiles(bed *testbed.Bed, before map[string]string) (names []string) {
-	for name, content := range bed.Files() {
-		if before[name] != content {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
+func wantNothingToGenerate(bed *testbed.Bed) {
+	bed.T.Helper()
+	bed.WantUnchangedBy(func() { bed.Tfsync("generate").Want(0) })
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/tfsync/tfsync/internal/testbed/sample"
 )
 
@@ -66,4 +68,20 @@ func (b *Bed) Files() map[string]string {
 		return nil
 	}))
 	return files
+}
+
+// WantUnchangedBy ends the test if a step changes a byte of the folder, the state
+// included, outside the named files.
+func (b *Bed) WantUnchangedBy(step func(), except ...string) {
+	b.T.Helper()
+	before := b.Files()
+	step()
+	after := b.Files()
+	for _, name := range except {
+		delete(before, name)
+		delete(after, name)
+	}
+	if diff := cmp.Diff(before, after); diff != "" {
+		b.T.Fatalf("the folder changed:\n%.3000s", diff)
+	}
 }
