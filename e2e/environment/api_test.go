@@ -22,10 +22,10 @@ func TestRoughAPIGivesTheSameExport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			bed := testbed.New(t, ocisim.Small)
-			calm := calmExport(bed)
+			undisturbed := undisturbedExport(bed)
 			bed.Sim.SetFaults(faults)
 			bed.Tfsync("export", "--no-verify").Want(0)
-			sameAsCalm(t, bed, calm)
+			wantSameAsUndisturbed(t, bed, undisturbed)
 		})
 	}
 }
@@ -33,7 +33,7 @@ func TestRoughAPIGivesTheSameExport(t *testing.T) {
 func TestHangingCallsAreMadeAgain(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
-	calm := calmExport(bed)
+	undisturbed := undisturbedExport(bed)
 	// The SDK's limit holds for tfsync's own calls, and the other for the provider's.
 	bed.Setenv("OCI_CUSTOM_CLIENT_TIMEOUT", "5")
 	bed.Setenv("HTTP_REQUEST_TIMEOUT", "5s")
@@ -45,7 +45,7 @@ func TestHangingCallsAreMadeAgain(t *testing.T) {
 		return ocisim.Pass
 	})
 	bed.Tfsync("export", "--no-verify").Want(0)
-	sameAsCalm(t, bed, calm)
+	wantSameAsUndisturbed(t, bed, undisturbed)
 }
 
 func TestDeletedBetweenListAndRead(t *testing.T) {
@@ -73,7 +73,7 @@ func fromProvider(call ocisim.Call) bool {
 func TestSwallowedVNICError(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Small)
-	calm := calmExport(bed)
+	undisturbed := undisturbedExport(bed)
 	var failures atomic.Int32
 	bed.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
 		if call.Op == "GetVnic" && fromProvider(call) && failures.Add(-1) >= 0 {
@@ -85,7 +85,7 @@ func TestSwallowedVNICError(t *testing.T) {
 	failures.Store(2)
 	passing := bed.In(t.TempDir())
 	passing.Tfsync("export", "--no-verify").Want(0)
-	sameAsCalm(t, passing, calm)
+	wantSameAsUndisturbed(t, passing, undisturbed)
 
 	failures.Store(1000)
 	bed.Tfsync("export").Want(3).WantOutput(`oci_core_instance "web-1"`, "its primary VNIC", "No changes")
@@ -103,7 +103,9 @@ func TestDeniedCompartmentIsNamed(t *testing.T) {
 	vault.CreateVCN("hidden", "10.9.0.0/16", "hidden")
 	bed.Sim.Deny(vault.CompartmentID())
 	bed.Tfsync("export").Want(3).WantOutput("compartment vault", "not authorised", "No changes")
-	if code := bed.Read("network.tf"); strings.Contains(code, "hidden") || !strings.Contains(code, *ocisim.Find[core.Vcn](bed.Console, "main").DisplayName) {
+	code := bed.Read("network.tf")
+	if strings.Contains(code, "hidden") ||
+		!strings.Contains(code, *ocisim.Find[core.Vcn](bed.Console, "main").DisplayName) {
 		t.Errorf("want only the readable VCN in:\n%s", code)
 	}
 }

@@ -6,19 +6,19 @@ import (
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
-// sameAsCalm fails unless a folder holds the code and lock of an undisturbed export.
-func sameAsCalm(t *testing.T, bed *testbed.Bed, calm map[string]string) {
+// wantSameAsUndisturbed fails unless a folder holds the code and lock of an undisturbed export.
+func wantSameAsUndisturbed(t *testing.T, bed *testbed.Bed, undisturbed map[string]string) {
 	t.Helper()
 	files := bed.Files()
-	for name, want := range calm {
+	for name, want := range undisturbed {
 		if name != "terraform.tfstate" && files[name] != want {
 			t.Errorf("%s differs from that of an undisturbed export", name)
 		}
 	}
 }
 
-func calmExport(bed *testbed.Bed) map[string]string {
-	calm := bed.In(bed.T.TempDir())
-	calm.Tfsync("export", "--no-verify").Want(0)
-	return calm.Files()
+func undisturbedExport(bed *testbed.Bed) map[string]string {
+	undisturbed := bed.In(bed.T.TempDir())
+	undisturbed.Tfsync("export", "--no-verify").Want(0)
+	return undisturbed.Files()
 }

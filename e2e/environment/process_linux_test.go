@@ -20,7 +20,8 @@ import (
 func providersOf(bed *testbed.Bed) (pids []int) {
 	lines, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, file := range lines {
-		if line, _ := os.ReadFile(file); bytes.HasPrefix(line, []byte(bed.Dir+"/")) && bytes.Contains(line, []byte("terraform-provider-oci")) {
+		line, _ := os.ReadFile(file)
+		if bytes.HasPrefix(line, []byte(bed.Dir+"/")) && bytes.Contains(line, []byte("terraform-provider-oci")) {
 			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
 			pids = append(pids, pid)
 		}
@@ -31,7 +32,7 @@ func providersOf(bed *testbed.Bed) (pids []int) {
 func TestKilledProviderIsRestarted(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Small, testbed.WithoutShortcuts())
-	calm := calmExport(bed)
+	undisturbed := undisturbedExport(bed)
 	killed := 0
 	kill := func() {
 		for _, pid := range providersOf(bed) {
@@ -51,7 +52,7 @@ func TestKilledProviderIsRestarted(t *testing.T) {
 	if killed != 1 {
 		t.Fatalf("killed %d providers, want 1", killed)
 	}
-	sameAsCalm(t, bed, calm)
+	wantSameAsUndisturbed(t, bed, undisturbed)
 }
 
 func TestResourceThatKillsTheProviderIsNamed(t *testing.T) {
@@ -65,7 +66,8 @@ func TestResourceThatKillsTheProviderIsNamed(t *testing.T) {
 		}
 		return ocisim.Pass
 	})
-	bed.Tfsync("export", "--no-verify", "--type", "oci_core_subnet").Want(3).WantOutput(`oci_core_subnet "web"`, "the provider process died")
+	bed.Tfsync("export", "--no-verify", "--type", "oci_core_subnet").Want(3).
+		WantOutput(`oci_core_subnet "web"`, "the provider process died")
 }
 
 // stopAtInstance runs an export that has read all but the instance, and sends it a signal.
@@ -107,11 +109,13 @@ func waitFor(t *testing.T, what string, done func() bool) {
 func TestStoppedExportResumes(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Small, testbed.WithoutShortcuts())
-	calm := calmExport(bed)
+	undisturbed := undisturbedExport(bed)
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGKILL} {
 		bed := bed.In(t.TempDir())
 		cmd := stopAtInstance(t, bed, signal)
-		if said, _ := cmd.Stderr.(*strings.Builder); signal == os.Interrupt && (cmd.ProcessState.ExitCode() != 1 || !strings.Contains(said.String(), "interrupted")) {
+		said, _ := cmd.Stderr.(*strings.Builder)
+		if signal == os.Interrupt &&
+			(cmd.ProcessState.ExitCode() != 1 || !strings.Contains(said.String(), "interrupted")) {
 			t.Errorf("Ctrl-C gave exit code %d and:\n%s", cmd.ProcessState.ExitCode(), said)
 		}
 		bed.Sim.ResetCalls()
@@ -119,6 +123,6 @@ func TestStoppedExportResumes(t *testing.T) {
 		if calls := bed.Sim.Calls(); calls["GetVcn"] != 0 || calls["GetInstance"] == 0 {
 			t.Errorf("after %v, want the instance read and not the VCN, but the calls were %v", signal, calls)
 		}
-		sameAsCalm(t, bed, calm)
+		wantSameAsUndisturbed(t, bed, undisturbed)
 	}
 }

@@ -27,7 +27,8 @@ func offerNewest(bed *testbed.Bed) {
 	found, _ := filepath.Glob(filepath.Join(mirror, "*", "oracle", "oci", schema.EmbeddedVersion, platform))
 	second := bed.T.TempDir()
 	for _, tested := range found {
-		link := strings.Replace(second+strings.TrimPrefix(tested, mirror), "/oci/"+schema.EmbeddedVersion, "/oci/"+newest, 1)
+		link := strings.Replace(second+strings.TrimPrefix(tested, mirror),
+			"/oci/"+schema.EmbeddedVersion, "/oci/"+newest, 1)
 		must(bed.T, os.MkdirAll(filepath.Dir(link), 0o755))
 		must(bed.T, os.Symlink(tested, link))
 	}
@@ -108,7 +109,8 @@ func TestSyncAfterAnUpgradeBringsTheCodeAlong(t *testing.T) {
 			bed.Terraform("init", "-upgrade").Want(0)
 			bed.Tfsync("status").Want(2).WantOutput("is now "+newest, "old_label", "dns_label")
 			bed.Tfsync("sync", "--yes").Want(0).WantOutput("No changes")
-			if code := bed.Read("network.tf"); strings.Contains(code, "old_label") || !strings.Contains(code, "dns_label") {
+			code := bed.Read("network.tf")
+			if strings.Contains(code, "old_label") || !strings.Contains(code, "dns_label") {
 				t.Errorf("the code was not brought along:\n%s", code)
 			}
 			if again := bed.Tfsync("status").Want(0); strings.Contains(again.Stdout, "is now") {

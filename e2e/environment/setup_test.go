@@ -69,7 +69,8 @@ func TestUsersFilesAreKept(t *testing.T) {
 	bed.Write(".gitignore", "*.bak\n")
 	bed.Tfsync("export").Want(0).WantOutput("No changes")
 	files := bed.Files()
-	if !strings.Contains(files["kept/here.tfstate"], "oci_core_vcn") || !strings.HasPrefix(files[".gitignore"], "*.bak\n") || files["notes.tf"] != "# mine\n" {
+	if !strings.Contains(files["kept/here.tfstate"], "oci_core_vcn") ||
+		!strings.HasPrefix(files[".gitignore"], "*.bak\n") || files["notes.tf"] != "# mine\n" {
 		t.Error("want the state in the user's backend, and their other files kept")
 	}
 }

@@ -19,7 +19,8 @@ import (
 )
 
 func selfSigned(t testing.TB, key *rsa.PrivateKey, template *x509.Certificate) string {
-	template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
+	template.NotBefore = time.Now().Add(-time.Hour)
+	template.NotAfter = time.Now().Add(time.Hour)
 	der, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
 	must(t, err)
 	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
@@ -62,7 +63,8 @@ func TestCloudShell(t *testing.T) {
 	bed.Setenv("OCI_CLI_AUTH", "instance_obo_user")
 	bed.Setenv("OCI_CLI_PROFILE", ocisim.Ashburn)
 	bed.Setenv("OCI_CLI_CONFIG_FILE", secret(bed, "shell", fmt.Sprintf(
-		"[DEFAULT]\nauthentication_type=instance_principal\ndelegation_token_file=%s\ntenancy=%s\n[us-ashburn-1]\nregion=us-ashburn-1\n",
+		"[DEFAULT]\nauthentication_type=instance_principal\ndelegation_token_file=%s\ntenancy=%s\n"+
+			"[us-ashburn-1]\nregion=us-ashburn-1\n",
 		token, bed.Sim.TenancyID())))
 	wantExport(bed, "console user", exporting(bed))
 	if code := bed.Read("providers.tf"); strings.Contains(code, "config_file_profile") {

@@ -23,7 +23,8 @@ import (
 func inPod(bed *testbed.Bed, tokenFile string, command ...string) *exec.Cmd {
 	const script = `account=/var/run/secrets/kubernetes.io/serviceaccount
 mount -t tmpfs tmpfs /var/run && mkdir -p $account && cp "$0" $account/token && exec "$@"`
-	return bed.Command("unshare", append([]string{"--map-root-user", "--mount", "sh", "-c", script, tokenFile}, command...)...)
+	return bed.Command("unshare",
+		append([]string{"--map-root-user", "--mount", "sh", "-c", script, tokenFile}, command...)...)
 }
 
 // serveCluster trades the pod's token for OCI's. The SDK fixes the port, so the

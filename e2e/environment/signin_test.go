@@ -92,7 +92,8 @@ func wantExport(bed *testbed.Bed, subject string, export func() testbed.Result) 
 		bed.T.Errorf("calls were signed by %q, want %q", got, want)
 	}
 	for name, content := range bed.Files() {
-		if strings.Contains(content, bed.Home) || strings.Contains(content, "tfsync-home") || strings.Contains(content, ocisim.SecretMarker) {
+		if strings.Contains(content, bed.Home) || strings.Contains(content, "tfsync-home") ||
+			strings.Contains(content, ocisim.SecretMarker) {
 			bed.T.Errorf("%s holds a path or a secret of this machine", name)
 		}
 	}
@@ -153,7 +154,8 @@ func TestSessionToken(t *testing.T) {
 	addProfile(bed, "[session]\nsecurity_token_file="+session(-time.Minute)+"\n")
 	wantExpiry := func() {
 		t.Helper()
-		bed.Tfsync("export", "--profile", "session").Want(1).WantOutput("expired at", "oci session authenticate --profile-name session")
+		bed.Tfsync("export", "--profile", "session").Want(1).
+			WantOutput("expired at", "oci session authenticate --profile-name session")
 		if files := bed.Files(); len(files) > 0 {
 			t.Errorf("a failed export left %q", slices.Sorted(maps.Keys(files)))
 		}

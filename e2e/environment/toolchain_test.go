@@ -1,13 +1,9 @@
 package environment
 
 import (
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -16,23 +12,6 @@ import (
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )
-
-// useHTTPBackend keeps the folder's state on a server.
-func useHTTPBackend(bed *testbed.Bed) {
-	var mu sync.Mutex
-	var state []byte
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		mu.Lock()
-		defer mu.Unlock()
-		if r.Method == http.MethodPost {
-			state, _ = io.ReadAll(r.Body)
-		} else {
-			_, _ = w.Write(state)
-		}
-	}))
-	bed.T.Cleanup(server.Close)
-	bed.Write("backend.tf", "terraform {\n  backend \"http\" {\n    address = \""+server.URL+"\"\n  }\n}\n")
-}
 
 // withPolicy adds a text with a link in it.
 func withPolicy(s *ocisim.Sim) {
@@ -67,7 +46,7 @@ func TestExportSyncAndRepair(t *testing.T) {
 			stepOutputs := filepath.Join(bed.Home, "step-outputs")
 			bed.Setenv("GITHUB_OUTPUT", stepOutputs)
 			if c.remote {
-				useHTTPBackend(bed)
+				bed.UseHTTPBackend()
 			}
 			bed.Tfsync("export", "--layout", c.layout).Want(0).WantOutput("No changes")
 			syncStory(bed)
@@ -90,7 +69,8 @@ func syncStory(bed *testbed.Bed) {
 	}
 	bed.Replace(file, `"internet"`+"\n", `"outside"`+"\n")
 	bed.Tfsync("status").Want(2)
-	bed.Tfsync("sync", "--yes").Want(2).WantOutput("read objects", "plan is not empty:\n  update oci_core_internet_gateway")
+	bed.Tfsync("sync", "--yes").Want(2).
+		WantOutput("read objects", "plan is not empty:\n  update oci_core_internet_gateway")
 	bed.Replace(file, `"outside"`, `"internet"`)
 }
 
@@ -148,7 +128,7 @@ func twoRegions(s *ocisim.Sim) {
 func TestImportsAndMovesOnTheOldestTerraformBehindAWrapper(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, twoRegions, testbed.WithTool("terraform-oldest"), testbed.WithWrapper(testbed.NoisyWrapper))
-	useHTTPBackend(bed)
+	bed.UseHTTPBackend()
 	t.Log("imports that wait on purpose are no difference, under a provider alias too")
 	bed.Tfsync("export", "--no-import", "--region", "all", "--type", "oci_core_vcn").Want(0).WantOutput("2 to import")
 	bed.Sh("import.sh").Want(0).WantOutput("2 imported")

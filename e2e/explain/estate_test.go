@@ -53,18 +53,23 @@ func newEstate(t *testing.T, tool string) *estate {
 func (e *estate) addNetwork() *core.Subnet {
 	c := e.app
 	vcn := c.CreateVCN("main", "10.0.0.0/16", "main")
-	vcn.DefinedTags, vcn.FreeformTags = ocisim.Tags("Ops", "Team", "net"), map[string]string{"owner": "net"}
+	vcn.DefinedTags = ocisim.Tags("Ops", "Team", "net")
+	vcn.FreeformTags = map[string]string{"owner": "net"}
 	c.Save(vcn)
 	web := c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.1.0/24")})
-	e.ids["app"], e.ids["web"] = c.CompartmentID(), *web.Id
+	e.ids["app"] = c.CompartmentID()
+	e.ids["web"] = *web.Id
 
 	e.imports["oci_core_vcn.main"] = *vcn.Id
-	e.imports["oci_core_security_list.web"] = *c.CreateSecurityList(vcn, "web", ocisim.IngressTCP("10.0.0.0/16", 22), ocisim.IngressTCP("10.0.0.0/16", 443)).Id
+	e.imports["oci_core_security_list.web"] = *c.CreateSecurityList(vcn, "web",
+		ocisim.IngressTCP("10.0.0.0/16", 22),
+		ocisim.IngressTCP("10.0.0.0/16", 443)).Id
 	e.imports["oci_core_security_list.cluster"] = *c.CreateSecurityList(vcn, "cluster").Id
 	e.imports["oci_core_security_list.tidy"] = *c.CreateSecurityList(vcn, "tidy").Id
 	e.imports["oci_core_subnet.spare"] = *e.addSpareSubnet().Id
 	e.imports["oci_core_internet_gateway.internet"] = *ocisim.Add(c, &core.InternetGateway{
-		VcnId: vcn.Id, DisplayName: new("internet"), IsEnabled: new(true), FreeformTags: map[string]string{"role": "exit"},
+		VcnId: vcn.Id, DisplayName: new("internet"), IsEnabled: new(true),
+		FreeformTags: map[string]string{"role": "exit"},
 	}).Id
 	e.addRuleSets(web)
 	return web
@@ -74,24 +79,36 @@ func (e *estate) addRuleSets(subnet *core.Subnet) {
 	balancer := e.app.CreateLoadBalancer("front", subnet, loadbalancer.BackendSet{
 		Name: new("web"), Policy: new("ROUND_ROBIN"), HealthChecker: &loadbalancer.HealthChecker{Protocol: new("TCP")},
 	})
-	e.ids["balancer"], balancer.RuleSets = *balancer.Id, map[string]loadbalancer.RuleSet{}
+	e.ids["balancer"] = *balancer.Id
+	balancer.RuleSets = map[string]loadbalancer.RuleSet{}
 	for _, name := range []string{"old", "steady"} {
-		balancer.RuleSets[name] = loadbalancer.RuleSet{Name: &name, Items: []loadbalancer.Rule{loadbalancer.RedirectRule{
+		redirect := loadbalancer.RedirectRule{
 			ResponseCode: new(301),
-			Conditions:   []loadbalancer.RuleCondition{loadbalancer.PathMatchCondition{AttributeValue: new("/old"), Operator: "EXACT_MATCH"}},
-			RedirectUri:  &loadbalancer.RedirectUri{Protocol: new("https"), Host: new("example.com"), Port: new(443), Path: new("/new"), Query: new("?moved=1")},
-		}}}
-		e.imports[fmt.Sprintf("oci_load_balancer_rule_set.redirects[%q]", name)] = "loadBalancers/" + *balancer.Id + "/ruleSets/" + name
+			Conditions: []loadbalancer.RuleCondition{
+				loadbalancer.PathMatchCondition{AttributeValue: new("/old"), Operator: "EXACT_MATCH"},
+			},
+			RedirectUri: &loadbalancer.RedirectUri{
+				Protocol: new("https"), Host: new("example.com"), Port: new(443), Path: new("/new"),
+				Query: new("?moved=1"),
+			},
+		}
+		balancer.RuleSets[name] = loadbalancer.RuleSet{Name: &name, Items: []loadbalancer.Rule{redirect}}
+		address := fmt.Sprintf("oci_load_balancer_rule_set.redirects[%q]", name)
+		e.imports[address] = "loadBalancers/" + *balancer.Id + "/ruleSets/" + name
 	}
 	e.app.Save(balancer)
 }
 
 func (e *estate) addSpareSubnet() *core.Subnet {
-	return e.app.CreateSubnet(ocisim.Find[core.Vcn](e.app, "main"), &core.Subnet{DisplayName: new("spare"), CidrBlock: new("10.0.2.0/24")})
+	return e.app.CreateSubnet(ocisim.Find[core.Vcn](e.app, "main"),
+		&core.Subnet{DisplayName: new("spare"), CidrBlock: new("10.0.2.0/24")})
 }
 
 func (e *estate) addImage(name string) *string {
-	image := ocisim.Add(e.app, &core.Image{DisplayName: &name, OperatingSystem: new("Linux"), OperatingSystemVersion: new("9"), CreateImageAllowed: new(true)})
+	image := ocisim.Add(e.app, &core.Image{
+		DisplayName: &name, OperatingSystem: new("Linux"), OperatingSystemVersion: new("9"),
+		CreateImageAllowed: new(true),
+	})
 	e.ids[name] = *image.Id
 	return image.Id
 }

@@ -89,7 +89,8 @@ func (e *estate) editCode() {
 	e.Replace("network.tf", `for_each = ["0.0.0.0/0"]`, `for_each = []`)
 	e.Replace("network.tf", `old = "EXACT_MATCH"`, `old = "PREFIX_MATCH"`)
 	e.Replace("network.tf", `{ role = "exit" }`, `{ owner = "net" }`)
-	e.Replace("servers.tf", `user_data = var.boot_script, motd = "hello" }`, `user_data = "${var.boot_script}Cg==", motd = "changed" }
+	e.Replace("servers.tf", `user_data = var.boot_script, motd = "hello" }`,
+		`user_data = "${var.boot_script}Cg==", motd = "changed" }
 
   is_pv_encryption_in_transit_enabled = true`)
 }
@@ -103,7 +104,9 @@ func (e *estate) useConsole() {
 	ocisim.Edit(c, "cluster", func(list *core.SecurityList) {
 		list.IngressSecurityRules = append(list.IngressSecurityRules, ocisim.IngressTCP("10.0.9.0/24", 30080))
 	})
-	ocisim.Edit(c, "main", func(vcn *core.Vcn) { maps.Copy(vcn.DefinedTags, ocisim.Tags("Oracle-Tags", "CreatedBy", "ana")) })
+	ocisim.Edit(c, "main", func(vcn *core.Vcn) {
+		maps.Copy(vcn.DefinedTags, ocisim.Tags("Oracle-Tags", "CreatedBy", "ana"))
+	})
 	vnic := c.PrimaryVNIC(ocisim.Edit(c, "tuned", func(server *core.Instance) {
 		server.AgentConfig = ocisim.Plugins("Vulnerability Scanning", "ENABLED", "Bastion", "DISABLED")
 	}))
@@ -139,7 +142,8 @@ func TestEachTrapIsFoundAndFixed(t *testing.T) {
 	withBothTools(t, func(t *testing.T, tool string) {
 		e := newEstate(t, tool)
 		// The plan is just as empty after a host has been rebuilt.
-		findings(e.Bed, nil, "stale-provisioner operator.tf: null_resource.tools", "stale-provisioner operator.tf: terraform_data.agent")
+		findings(e.Bed, nil, "stale-provisioner operator.tf: null_resource.tools",
+			"stale-provisioner operator.tf: terraform_data.agent")
 
 		e.editCode()
 		e.useConsole()
@@ -172,7 +176,10 @@ func TestEachTrapIsFoundAndFixed(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Log(text.String())
-		for _, want := range []string{"lookups.tf:9", "create_vnic_details[0].subnet_id becomes unknown", "items.conditions.operator", e.ids["spare"], "tfsync repair", "min = 8443"} {
+		for _, want := range []string{
+			"lookups.tf:9", "create_vnic_details[0].subnet_id becomes unknown", "items.conditions.operator",
+			e.ids["spare"], "tfsync repair", "min = 8443",
+		} {
 			if !strings.Contains(text.String(), want) {
 				t.Errorf("the findings do not say %q", want)
 			}
@@ -189,7 +196,8 @@ func TestEachTrapIsFoundAndFixed(t *testing.T) {
 // less those that it says it skipped.
 func explainSavedPlan(e *estate, whole explain.Report) {
 	without := func(kinds ...explain.Kind) []string {
-		return summaries(slices.DeleteFunc(slices.Clone(whole.Findings), func(f *explain.Finding) bool { return slices.Contains(kinds, f.Kind) }))
+		return summaries(slices.DeleteFunc(slices.Clone(whole.Findings),
+			func(f *explain.Finding) bool { return slices.Contains(kinds, f.Kind) }))
 	}
 	saved := e.Home + "/saved"
 	e.Terraform("plan", "-out="+saved, "-replace="+operator).Want(0)
@@ -200,11 +208,13 @@ func explainSavedPlan(e *estate, whole explain.Report) {
 	offline.Setenv("OCI_CONFIG_FILE", e.Home+"/absent")
 	offline.Setenv("HOME", e.T.TempDir())
 	calls := e.Sim.TotalCalls()
-	if skipped := findings(offline, []string{"--plan", saved + ".json"}, without(explain.Recreated)...).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0], "recreated") {
+	skipped := findings(offline, []string{"--plan", saved + ".json"}, without(explain.Recreated)...).Skipped
+	if len(skipped) != 1 || !strings.Contains(skipped[0], "recreated") {
 		e.T.Errorf("skipped: %q", skipped)
 	}
 	offline.In(e.T.TempDir()).Tfsync("explain", "--plan", saved+".json").Want(2).
-		WantOutput("Remove the depends_on of module.held", "oci_core_volume_attachment.data", "moving-input", "lost-setting", "code is not in this folder")
+		WantOutput("Remove the depends_on of module.held", "oci_core_volume_attachment.data", "moving-input",
+			"lost-setting", "code is not in this folder")
 	if e.Sim.TotalCalls() != calls {
 		e.T.Error("the tenancy was called without credentials")
 	}
@@ -241,7 +251,8 @@ func followFixes(t *testing.T, e *estate, report explain.Report, patch string) {
 			t.Errorf("the hidden change is still not sent: %v", c.Change.After)
 		}
 	}
-	findings(e.Bed, []string{"--plan", e.Home + "/fixed.json"}, "replaced modules/server/main.tf: "+strings.Join(rebuilt, " "),
+	findings(e.Bed, []string{"--plan", e.Home + "/fixed.json"},
+		"replaced modules/server/main.tf: "+strings.Join(rebuilt, " "),
 		"noise network.tf: oci_core_security_list.web")
 }
 
@@ -251,11 +262,13 @@ func TestEmptyTargetAndPreventDestroy(t *testing.T) {
 	e.Replace("lookups.tf", `name        = "free"`, `name        = "renamed"`)
 	report := findings(e.Bed, []string{"--", "-target=oci_core_instance.this", "-target", "oci_core_vcn.main"},
 		"empty-target modules/server/main.tf: module.free.oci_core_instance.this "+held+" "+operator)
-	e.Sh("-c", "terraform "+commands(t, report, explain.EmptyTarget, e.Tool)[0]+" -no-color").Want(0).WantOutput(`"free" -> "renamed"`)
+	e.Sh("-c", "terraform "+commands(t, report, explain.EmptyTarget, e.Tool)[0]+" -no-color").Want(0).
+		WantOutput(`"free" -> "renamed"`)
 
 	// A plan that fails over prevent_destroy is explained like any other.
 	e.Replace("lookups.tf", `resource "oci_core_instance" "lookup" {`, `resource "oci_core_instance" "lookup" {
   lifecycle { prevent_destroy = true }`)
 	e.Replace("network.tf", "[22, 443]", "[22]")
-	e.Tfsync("explain", "--", "-target=oci_core_instance.lookup").Want(2).WantOutput("deferred-read at lookups.tf", "before it failed")
+	e.Tfsync("explain", "--", "-target=oci_core_instance.lookup").Want(2).
+		WantOutput("deferred-read at lookups.tf", "before it failed")
 }

@@ -32,14 +32,17 @@ func TestClosingPlanShowsFindings(t *testing.T) {
 		agent := call.Header.Get("User-Agent")
 		if strings.Contains(agent, "terraform-cli/") && !strings.Contains(agent, "terraform-cli/unknown") {
 			once.Do(func() {
-				ocisim.Edit(bed.Console, *ocisim.Find[core.Vcn](bed.Console, "main").DefaultRouteTableId, func(table *core.RouteTable) {
-					table.RouteRules = append(table.RouteRules, ocisim.RouteTo("192.0.2.0/24", table.RouteRules[0].NetworkEntityId))
+				vcn := ocisim.Find[core.Vcn](bed.Console, "main")
+				ocisim.Edit(bed.Console, *vcn.DefaultRouteTableId, func(table *core.RouteTable) {
+					table.RouteRules = append(table.RouteRules,
+						ocisim.RouteTo("192.0.2.0/24", table.RouteRules[0].NetworkEntityId))
 				})
 			})
 		}
 		return ocisim.Pass
 	})
-	bed.Tfsync("export", "--patch", "fix.patch").Want(2).WantOutput("lost-setting at network.tf", "192.0.2.0/24", "apply "+bed.Path("fix.patch"))
+	bed.Tfsync("export", "--patch", "fix.patch").Want(2).
+		WantOutput("lost-setting at network.tf", "192.0.2.0/24", "apply "+bed.Path("fix.patch"))
 	bed.Run(bed.Command("git", "apply", "fix.patch")).Want(0)
 	bed.WantEmptyPlan()
 }

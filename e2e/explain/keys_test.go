@@ -24,7 +24,10 @@ func TestUnknownKeysAreStagedAndFixed(t *testing.T) {
 		bed.Run(bed.Command("git", "apply", "--reverse", bed.Home+"/fix.patch")).Want(0)
 
 		stages := commands(t, report, explain.UnknownForEach, tool)
-		want := []string{"apply -target=module.network.terraform_data.vcn", "apply -target=module.rules.terraform_data.gateway", "apply"}
+		want := []string{
+			"apply -target=module.network.terraform_data.vcn", "apply -target=module.rules.terraform_data.gateway",
+			"apply",
+		}
 		if !slices.Equal(stages, want) {
 			t.Fatalf("stages %q, want %q", stages, want)
 		}

@@ -23,6 +23,44 @@ func find(e *model.Estate, resourceType, label string) *model.Resource {
 	})]
 }
 
+const (
+	ruleBlock = `
+ingress_security_rules {
+  protocol = 17
+  source   = "10.0.0.0/8"
+  udp_options {
+    min = 5353
+    max = 5353
+  }
+}
+`
+	subnetBlock = `resource "oci_core_subnet" "extra" {
+  compartment_id = oci_identity_compartment.dev.id
+  vcn_id         = oci_core_vcn.dev.id
+  cidr_block     = "10.2.9.0/24"
+}
+`
+	ruleEntry   = `{ protocol = 17, source = "10.0.0.0/8", udp_options = { min = 5353, max = 5353 } },`
+	subnetEntry = `extra = { compartment_id = "compartment.dev", vcn_id = %q, cidr_block = "10.2.9.0/24" }`
+)
+
+// addRuleAndSubnetByHand adds a rule of a kind that no list has yet, and a subnet,
+// which makes one link unknown in the tables of all servers.
+func addRuleAndSubnetByHand(bed *testbed.Bed, layout string) {
+	if layout == "hcl" {
+		const list = `resource "oci_core_default_security_list" "hub" {`
+		bed.Replace("network.tf", list, list+ruleBlock)
+		bed.Write("own.tf", subnetBlock)
+		return
+	}
+	const file = "network.auto.tfvars"
+	upToRules := regexp.MustCompile(`(?s)\ndefault_security_lists = .*?\n  hub = .*?ingress_security_rules = \[`)
+	rules := upToRules.FindString(bed.Read(file))
+	bed.Replace(file, rules, rules+ruleEntry)
+	vcn := ocisim.Find[core.Vcn](bed.Console, "dev")
+	bed.Replace(file, "\nsubnets = {", "\nsubnets = {\n"+fmt.Sprintf(subnetEntry, *vcn.Id))
+}
+
 // One plan judges all the edits, since each is to another resource.
 func TestEachEditPlansOneChange(t *testing.T) {
 	each(t, otherHalf, ocisim.Acme, nil, func(bed *testbed.Bed, s setting) {
@@ -36,28 +74,22 @@ func TestEachEditPlansOneChange(t *testing.T) {
 		db := ocisim.Where[database.Database](c, "dbName", "ORDERS")[0]
 		db.FreeformTags["data"] = "public"
 		c.Save(db)
-		ocisim.Edit(c, "prod-internal", func(l *core.SecurityList) { l.IngressSecurityRules[0].Source = new(ocisim.Anywhere) })
+		ocisim.Edit(c, "prod-internal", func(l *core.SecurityList) {
+			l.IngressSecurityRules[0].Source = new(ocisim.Anywhere)
+		})
 
-		// By hand: a rule of a kind that no list has yet, and a subnet, which
-		// makes one link unknown in the tables of all servers.
-		if s.layout == "hcl" {
-			const list = `resource "oci_core_default_security_list" "hub" {`
-			bed.Replace("network.tf", list, list+"\ningress_security_rules {\nprotocol = 17\nsource = \"10.0.0.0/8\"\nudp_options {\nmin = 5353\nmax = 5353\n}\n}\n")
-			bed.Write("own.tf", "resource \"oci_core_subnet\" \"extra\" {\ncompartment_id = oci_identity_compartment.dev.id\nvcn_id = oci_core_vcn.dev.id\ncidr_block = \"10.2.9.0/24\"\n}\n")
-		} else {
-			rules := regexp.MustCompile(`(?s)\ndefault_security_lists = .*?\n  hub = .*?ingress_security_rules = \[`).FindString(bed.Read("network.auto.tfvars"))
-			bed.Replace("network.auto.tfvars", rules, rules+`{ protocol = 17, source = "10.0.0.0/8", udp_options = { min = 5353, max = 5353 } },`)
-			bed.Replace("network.auto.tfvars", "\nsubnets = {", "\nsubnets = {\n"+`extra = { compartment_id = "compartment.dev", vcn_id = "`+*ocisim.Find[core.Vcn](c, "dev").Id+`", cidr_block = "10.2.9.0/24" }`)
-		}
+		addRuleAndSubnetByHand(bed, s.layout)
 		// By tfsync: an argument that no resource of the type has yet.
 		edit(bed, func(e *model.Estate) {
 			r := find(e, "oci_core_subnet", "prod_db")
-			r.Config = model.P("freeform_tags.vcn").Set(r.Config, model.Template{"in $", model.Ref{To: find(e, "oci_core_vcn", "prod").Address, Attr: "display_name"}})
+			r.Config = model.P("freeform_tags.vcn").Set(r.Config,
+				model.Template{"in $", model.Ref{To: find(e, "oci_core_vcn", "prod").Address, Attr: "display_name"}})
 		})
 
 		plan := bed.WantPlan(
 			"update "+s.at("oci_core_instance", "web_1"), "update "+s.at("oci_core_instance", "app_1"),
-			"update "+s.at("oci_database_db_system", "orders"), "update "+s.at("oci_core_security_list", "prod_internal"),
+			"update "+s.at("oci_database_db_system", "orders"),
+			"update "+s.at("oci_core_security_list", "prod_internal"),
 			"update "+s.at("oci_core_default_security_list", "hub"), "create "+s.at("oci_core_subnet", "extra"),
 			"update "+s.at("oci_core_subnet", "prod_db"),
 		)
@@ -74,7 +106,10 @@ func TestRemovedResourcesAreDestroyedInOrder(t *testing.T) {
 		ocisim.Small(s)
 		vcn := ocisim.Find[core.Vcn](s.Console(), "main")
 		c := s.Console().Beside(vcn)
-		c.Launch(ocisim.Server{Name: "old", Subnet: c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("old"), CidrBlock: new("10.0.2.0/24")})})
+		c.Launch(ocisim.Server{
+			Name:   "old",
+			Subnet: c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("old"), CidrBlock: new("10.0.2.0/24")}),
+		})
 	}
 	each(t, oneHalf, fixture, nil, func(bed *testbed.Bed, s setting) {
 		if s.layout == "tfvars" {
@@ -84,9 +119,12 @@ func TestRemovedResourcesAreDestroyedInOrder(t *testing.T) {
 			bed.Replace("compute.auto.tfvars", `"subnet.odl"`, `"subnet.old"`)
 		}
 		edit(bed, func(e *model.Estate) {
-			e.Resources = slices.DeleteFunc(e.Resources, func(r *model.Resource) bool { return r.Address.Label() == "old" })
+			e.Resources = slices.DeleteFunc(e.Resources, func(r *model.Resource) bool {
+				return r.Address.Label() == "old"
+			})
 		})
-		server, subnet := s.at("oci_core_instance", "old"), s.at("oci_core_subnet", "old")
+		server := s.at("oci_core_instance", "old")
+		subnet := s.at("oci_core_subnet", "old")
 		bed.Terraform("plan", "-out=removal").Want(0).WantOutput("0 to add, 0 to change, 2 to destroy")
 		waits := fmt.Sprintf("%q -> %q", "[root] "+subnet+" (destroy)", "[root] "+server+" (destroy)")
 		bed.Terraform("graph", "-type=apply", "-plan=removal").Want(0).WantOutput(waits)
@@ -102,7 +140,8 @@ func TestMovedEntryPlansOnlyItsUpdate(t *testing.T) {
 	each(t, []setting{{"tfvars", "terraform"}}, fixture, nil, func(bed *testbed.Bed, _ setting) {
 		edit(bed, func(e *model.Estate) {
 			r := find(e, "oci_identity_compartment", "app")
-			r.Config = model.P("compartment_id").Set(r.Config, model.Ref{To: find(e, "oci_identity_compartment", "parent").Address, Attr: "id"})
+			r.Config = model.P("compartment_id").Set(r.Config,
+				model.Ref{To: find(e, "oci_identity_compartment", "parent").Address, Attr: "id"})
 		})
 		const from, to = `oci_identity_compartment.this["app"]`, `oci_identity_compartment.this_2["app"]`
 		bed.WantPlan("update "+to, "move "+from+" to "+to)
@@ -111,7 +150,8 @@ func TestMovedEntryPlansOnlyItsUpdate(t *testing.T) {
 
 func TestRebuildElsewhere(t *testing.T) {
 	each(t, oneHalf, ocisim.Acme, nil, func(source *testbed.Bed, s setting) {
-		target := testbed.New(source.T, nil, testbed.WithTool(s.tool), testbed.WithProviderServices(source.Sim.Packages()...),
+		target := testbed.New(source.T, nil, testbed.WithTool(s.tool),
+			testbed.WithProviderServices(source.Sim.Packages()...),
 			testbed.WithSim(ocisim.Options{Name: "other", Regions: []string{"eu-frankfurt-1", "uk-london-1"}}))
 		for name, text := range source.Files() {
 			if isCode(name) {
@@ -127,11 +167,13 @@ func TestRebuildElsewhere(t *testing.T) {
 
 		plan := target.Plan()
 		actions := testbed.Actions(plan)
-		if len(actions) != len(lock.Entries) || slices.ContainsFunc(actions, func(a string) bool { return !strings.HasPrefix(a, "create ") }) {
+		if len(actions) != len(lock.Entries) ||
+			slices.ContainsFunc(actions, func(a string) bool { return !strings.HasPrefix(a, "create ") }) {
 			source.T.Errorf("want %d creates, got %q", len(lock.Entries), actions)
 		}
 		text := strings.ReplaceAll(string(must(json.Marshal(plan))), target.Sim.TenancyID(), "")
-		if left := regexp.MustCompile(`(?i).{0,60}(ocid1\.\w+\.oc1\.\w*\.aaaa|ashburn|phoenix-1|\biad\b|`+source.Sim.Namespace()+`)`).FindAllString(text, 5); left != nil {
+		ofSource := `ocid1\.\w+\.oc1\.\w*\.aaaa|ashburn|phoenix-1|\biad\b|` + source.Sim.Namespace()
+		if left := regexp.MustCompile(`(?i).{0,60}(`+ofSource+`)`).FindAllString(text, 5); left != nil {
 			source.T.Errorf("the plan holds values of the source: %q", left)
 		}
 	})

@@ -66,7 +66,9 @@ func read(bed *testbed.Bed) (*project.Lock, *hclgen.Code) {
 	folder := must(project.Open(bed.Dir))
 	defer folder.Close()
 	lock := must(folder.Lock())
-	opts := hclgen.Options{Layout: hclgen.Layout(lock.Settings.Layout), Schema: schema.Embedded(), Service: catalog.New().ServiceOf}
+	opts := hclgen.Options{
+		Layout: hclgen.Layout(lock.Settings.Layout), Schema: schema.Embedded(), Service: catalog.New().ServiceOf,
+	}
 	return lock, must(hclgen.Read(must(folder.Code()), lock.Known(), opts))
 }
 
@@ -99,7 +101,8 @@ func wantCleanCode(bed *testbed.Bed) {
 		if !private && (strings.Contains(text, ocisim.SecretMarker) || strings.Contains(text, ocisim.UserData())) {
 			t.Errorf("%s holds a secret", name)
 		}
-		if found := local.FindString(text); found != "" && isCode(name) && name != hclgen.InputsFile && name != project.ImportsFile {
+		found := local.FindString(text)
+		if found != "" && isCode(name) && name != hclgen.InputsFile && name != project.ImportsFile {
 			t.Errorf("%s holds %q, which belongs in %s", name, found, hclgen.InputsFile)
 		}
 	}
@@ -107,7 +110,8 @@ func wantCleanCode(bed *testbed.Bed) {
 	lock, code := read(bed)
 	agreed, schemas := lock.Cloud(), schema.Embedded()
 	if len(code.Estate.Resources) != len(agreed.Resources) || len(code.Warnings) > 0 {
-		t.Fatalf("the code has %d of %d resources, and the warnings %q", len(code.Estate.Resources), len(agreed.Resources), code.Warnings)
+		t.Fatalf("the code has %d of %d resources, and the warnings %q",
+			len(code.Estate.Resources), len(agreed.Resources), code.Warnings)
 	}
 	for i, r := range agreed.Resources {
 		if got := code.Estate.Resources[i]; !schemas(r.Address.Type).AsField().Equal(got.Config, r.Config) {
@@ -143,10 +147,12 @@ const coreTypes = `
 identity_compartment identity_user identity_group identity_user_group_membership identity_dynamic_group identity_policy
 identity_tag_namespace identity_tag identity_tag_default
 core_vcn core_subnet core_vlan core_internet_gateway core_nat_gateway core_service_gateway core_local_peering_gateway
-core_route_table core_security_list core_dhcp_options core_default_route_table core_default_security_list core_default_dhcp_options
+core_route_table core_security_list core_dhcp_options
+core_default_route_table core_default_security_list core_default_dhcp_options
 core_network_security_group core_network_security_group_security_rule core_drg core_drg_attachment core_drg_route_table
 core_drg_route_table_route_rule core_drg_route_distribution core_drg_route_distribution_statement
-core_instance core_vnic_attachment core_private_ip core_public_ip core_volume core_volume_attachment core_volume_backup_policy
+core_instance core_vnic_attachment core_private_ip core_public_ip
+core_volume core_volume_attachment core_volume_backup_policy
 core_volume_backup_policy_assignment file_storage_file_system file_storage_mount_target file_storage_export
 objectstorage_bucket objectstorage_object_lifecycle_policy objectstorage_replication_policy
 database_db_system database_db_home database_database dns_view dns_zone dns_rrset dns_resolver dns_resolver_endpoint
@@ -167,7 +173,8 @@ func TestAwkwardTenancyPlansEmpty(t *testing.T) {
 			count[addr.Type]++
 		}
 		// Namesakes are all there, and the terminated ones are not.
-		if count["oci_core_instance"] != 4 || count["oci_core_subnet"] != 5 || count["oci_core_local_peering_gateway"] != 2 {
+		if count["oci_core_instance"] != 4 || count["oci_core_subnet"] != 5 ||
+			count["oci_core_local_peering_gateway"] != 2 {
 			bed.T.Errorf("exported %v", count)
 		}
 	})
@@ -183,7 +190,8 @@ func TestSameBytesInAnyOrder(t *testing.T) {
 				bed.In(dir).Tfsync("export", "--no-verify", "--no-import", "--layout", layout).Want(0)
 				return bed.In(dir).Files()
 			}
-			first, second := export("a", ocisim.Paging{Size: 100}), export("b", ocisim.Paging{Size: 2, Ragged: true, Shuffle: 7})
+			first := export("a", ocisim.Paging{Size: 100})
+			second := export("b", ocisim.Paging{Size: 2, Ragged: true, Shuffle: 7})
 			for _, name := range slices.Sorted(maps.Keys(first)) {
 				if first[name] != second[name] {
 					t.Errorf("%s differs:\n%.2000s", name, cmp.Diff(first[name], second[name]))

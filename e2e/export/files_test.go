@@ -17,7 +17,8 @@ func TestFortyCompartmentsGiveNoLongFile(t *testing.T) {
 		t.Run(layout, func(t *testing.T) {
 			t.Parallel()
 			bed := testbed.New(t, ocisim.Generate(ocisim.ManyCompartments, 400, 1))
-			bed.Tfsync("export", "--layout", layout, "--no-verify", "--service", "network", "--service", "identity").Want(0)
+			bed.Tfsync("export", "--layout", layout, "--no-verify", "--service", "network", "--service", "identity").
+				Want(0)
 			networks, total := 0, 0
 			for name, text := range bed.Files() {
 				lines := strings.Count(text, "\n")
@@ -43,8 +44,11 @@ func addRecipe(c ocisim.Console) {
 		DisplayName: new("buckets"), Owner: "CUSTOMER", Detector: detector, SystemTags: map[string]map[string]any{},
 		SourceDetectorRecipeId: new(c.OCID("cloudguarddetectorrecipe")),
 		DetectorRules: []cloudguard.DetectorRecipeDetectorRule{{
-			DetectorRuleId: new("BUCKET_IS_PUBLIC"), Detector: detector, ServiceType: new("Storage"), ResourceType: new("Bucket"),
-			Details: &cloudguard.DetectorDetails{IsEnabled: new(true), RiskLevel: "CRITICAL", Condition: regionIs("iad")},
+			DetectorRuleId: new("BUCKET_IS_PUBLIC"), Detector: detector, ServiceType: new("Storage"),
+			ResourceType: new("Bucket"),
+			Details: &cloudguard.DetectorDetails{
+				IsEnabled: new(true), RiskLevel: "CRITICAL", Condition: regionIs("iad"),
+			},
 		}},
 	})
 }
@@ -99,7 +103,8 @@ func TestFilesByCompartmentPlanEmptyAndGrow(t *testing.T) {
 			bed.Sh("-c", "mv app-network"+c.extension+" mine"+c.extension).Want(0)
 			bed.Replace("app-monitoring"+c.extension, `["deletevcn"]`, `["deletevcn"] # ask Ann`)
 			vcn := ocisim.Find[core.Vcn](bed.Console, "main")
-			bed.Console.Beside(vcn).CreateSubnet(vcn, &core.Subnet{DisplayName: new("added"), CidrBlock: new("10.0.9.0/24")})
+			bed.Console.Beside(vcn).CreateSubnet(vcn,
+				&core.Subnet{DisplayName: new("added"), CidrBlock: new("10.0.9.0/24")})
 			bed.Console.Compartment("lab", "A new team").CreateVCN("trial", "10.8.0.0/16", "trial")
 			ocisim.Edit(bed.Console, "deleted", func(r *events.Rule) {
 				r.Condition = new(`{"data":{"name":"y"},"eventType":["deletevcn"]}`)

@@ -20,7 +20,8 @@ func TestMessyTenancy(t *testing.T) {
 	each(t, oneHalf, messy, nil, func(bed *testbed.Bed, s setting) {
 		t, c := bed.T, bed.Console
 		wantCleanCode(bed)
-		if strings.Contains(bed.Read(map[string]string{"hcl": "network.tf", "tfvars": "network.auto.tfvars"}[s.layout]), "Old.") {
+		network := map[string]string{"hcl": "network.tf", "tfvars": "network.auto.tfvars"}[s.layout]
+		if strings.Contains(bed.Read(network), "Old.") {
 			t.Error("the code has some of the tags that the provider cannot read")
 		}
 		clone := bed.In(t.TempDir())
@@ -36,8 +37,9 @@ func TestMessyTenancy(t *testing.T) {
 			count[addr.Type]++
 		}
 		for name, want := range map[string]int{
-			"oci_identity_user": 1, "oci_identity_tag": 2, "oci_core_network_security_group_security_rule": 2, "oci_core_private_ip": 1,
-			"oci_core_instance": 5, "oci_core_volume_attachment": 1, "oci_database_db_system": 3, "oci_dns_rrset": 6,
+			"oci_identity_user": 1, "oci_identity_tag": 2, "oci_core_network_security_group_security_rule": 2,
+			"oci_core_private_ip": 1,
+			"oci_core_instance":   5, "oci_core_volume_attachment": 1, "oci_database_db_system": 3, "oci_dns_rrset": 6,
 		} {
 			if count[name] != want {
 				t.Errorf("%d of %s, want %d", count[name], name, want)
@@ -95,7 +97,9 @@ func TestSideCallsThatFail(t *testing.T) {
 	// Neither may be written with a part missing.
 	bed.Sim.Fail("ListDbHomes", 404)
 	c.Launch(ocisim.Server{Name: "starting", Subnet: subnet, Instance: core.Instance{LifecycleState: "PROVISIONING"}})
-	if why := unreadable(bed, 3); len(why) != 2 || !strings.Contains(why["orders"], "ListDbHomes") || !strings.Contains(why["starting"], "still PROVISIONING") {
+	why := unreadable(bed, 3)
+	if len(why) != 2 || !strings.Contains(why["orders"], "ListDbHomes") ||
+		!strings.Contains(why["starting"], "still PROVISIONING") {
 		t.Errorf("unreadable: %q", why)
 	}
 }

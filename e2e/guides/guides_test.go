@@ -28,7 +28,8 @@ func commands(t *testing.T, page string) (shown, quoted []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fenced, inSentence := false, regexp.MustCompile("`(tfsync [a-z-][^`]*)`")
+	fenced := false
+	inSentence := regexp.MustCompile("`(tfsync [a-z-][^`]*)`")
 	for line := range strings.Lines(string(text)) {
 		code, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "$ "), " #")
 		switch {
@@ -103,13 +104,20 @@ func TestTaskGuides(t *testing.T) {
 		steps []step
 	}{
 		{"export.md", []step{
-			{"tfsync export out --dry-run --resource app-1", func() { addShop(bed.Console) }, bed, 0, "oci_core_instance.app_1"},
+			{
+				"tfsync export out --dry-run --resource app-1", func() { addShop(bed.Console) }, bed, 0,
+				"oci_core_instance.app_1",
+			},
 			{"tfsync export out", nil, bed, 0, "No changes"},
-			{"tfsync export --dry-run --skip-state network --skip-state apps/pulled.tfstate --html coverage.html", func() {
+			{"tfsync export --dry-run --skip-state network --skip-state apps/pulled.tfstate --html " +
+				"coverage.html", func() {
 				bed.Write("network/terraform.tfstate", out.Read("terraform.tfstate"))
 				bed.Write("apps/pulled.tfstate", out.Read("terraform.tfstate"))
 			}, bed, 0, "apps/pulled.tfstate"},
-			{"tfsync export shop --resource shop-vcn --resource shop-web-1 --resource shop-lb", nil, bed, 0, "No changes"},
+			{
+				"tfsync export shop --resource shop-vcn --resource shop-web-1 --resource shop-lb", nil, bed, 0,
+				"No changes",
+			},
 		}},
 		{"sync.md", []step{
 			{"tfsync status out", rename("main", "shop"), bed, 2, `"main" -> "shop"`},
@@ -127,7 +135,8 @@ func TestTaskGuides(t *testing.T) {
 				s.before()
 			}
 			// The bed trims the SDK for Terraform's sake in whatever is not tfsync itself.
-			s.in.Sh("-c", "unset OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH; "+s.command).Want(s.code).WantOutput(s.output)
+			s.in.Sh("-c", "unset OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH; "+s.command).
+				Want(s.code).WantOutput(s.output)
 		}
 		for _, command := range shown {
 			command, _, _ = strings.Cut(command, " || ")

@@ -31,7 +31,8 @@ type estate struct {
 func newEstate(t testing.TB, options ...testbed.Option) *estate {
 	top := testbed.New(t, nil, append(options, testbed.WithProviderServices("objectstorage"))...)
 	shop := top.Console.Compartment("shop", "The shop")
-	shop.CreateTag(ocisim.Add(top.Console, &identity.TagNamespace{Name: new("Ops"), Description: new("Operations")}), "Team", "Who runs it")
+	namespace := ocisim.Add(top.Console, &identity.TagNamespace{Name: new("Ops"), Description: new("Operations")})
+	shop.CreateTag(namespace, "Team", "Who runs it")
 	top.Setenv("TF_VAR_compartment_id", shop.CompartmentID())
 	top.Setenv("TF_VAR_availability_domain", shop.AD(1))
 	top.Setenv("TF_VAR_image_id", *shop.PlatformImage().Id)

@@ -131,7 +131,8 @@ func TestOrdinaryTerraformInAnExportedFolder(t *testing.T) {
 	}
 	e.wantUnchanged("modules", func() { e.run("sync", "--yes").Want(0) })
 	e.WantEmptyPlan()
-	e.wantInputs(`{ from = "0.0.0.0/0", port = 22 }`, "[1521, 2484] # the listener", "traces = 4317", "!logs", `"10.0.5.0/24"`)
+	e.wantInputs(`{ from = "0.0.0.0/0", port = 22 }`, "[1521, 2484] # the listener", "traces = 4317",
+		"!logs", `"10.0.5.0/24"`)
 	e.wantUnchanged(".", func() {
 		e.run("sync", "--yes").Want(0)
 		e.run("status", "--no-verify").Want(0).WantOutput("Tenancy, code, workbook and state agree.")

@@ -26,7 +26,8 @@ func TestWhatNoInputCanTakeIsReported(t *testing.T) {
 	c.CreateRouteTable(ocisim.Find[core.Vcn](c, "shop"), "theirs")
 	before := e.inputs()
 	e.wantUnchanged("modules", func() {
-		e.run("sync", "--yes").Want(2).WantOutput("not written", "main.tf:", `module.others["batch"]`, "--add oci_core_nat_gateway.nat")
+		e.run("sync", "--yes").Want(2).
+			WantOutput("not written", "main.tf:", `module.others["batch"]`, "--add oci_core_nat_gateway.nat")
 	})
 	if e.inputs() != before {
 		t.Errorf("the inputs have changed: %s", e.inputs())
@@ -108,7 +109,8 @@ func TestWhatWasNotComparedIsNamed(t *testing.T) {
 	e.Write("stamp.tf", `resource "terraform_data" "stamp" { input = "one" }`+"\n")
 	e.Apply()
 	e.Replace("stamp.tf", "one", "two")
-	if unverified := e.run("status", "--no-verify").Want(0).WantOutput("terraform_data.stamp"); strings.Contains(unverified.Stdout, "agree") {
+	unverified := e.run("status", "--no-verify").Want(0).WantOutput("terraform_data.stamp")
+	if strings.Contains(unverified.Stdout, "agree") {
 		t.Error(unverified)
 	}
 	e.run("status").Want(2).WantOutput("plans to update terraform_data.stamp")
@@ -133,7 +135,9 @@ resource "oci_core_vcn" "shop" {
 	e.Init()
 	e.Apply()
 	ocisim.Edit(e.shop, "shop", func(vcn *core.Vcn) { vcn.FreeformTags["db_password"] = password })
-	results := e.run("status", "--html", "drift.html").Want(2).String() + e.run("status", "--json").String() + e.run("sync", "--yes").Want(2).String()
+	results := e.run("status", "--html", "drift.html").Want(2).String()
+	results += e.run("status", "--json").String()
+	results += e.run("sync", "--yes").Want(2).String()
 	files := e.Files()
 	files["the output"] = results
 	for name, text := range files {
@@ -147,7 +151,8 @@ func TestAnInstalledModuleIsNeverEdited(t *testing.T) {
 	t.Parallel()
 	e := newEstate(t)
 	e.top.In("library").CopySample("modules/company/modules/access")
-	e.top.In("library").Sh("-c", "git init -q . && git add . && git -c user.name=test -c user.email=test@example.com commit -qm module").Want(0)
+	e.top.In("library").Sh("-c",
+		"git init -q . && git add . && git -c user.name=test -c user.email=test@example.com commit -qm module").Want(0)
 	e.Write("main.tf", providerBlock+`
 provider "oci" { region = "us-ashburn-1" }
 variable "compartment_id" {}
@@ -173,7 +178,8 @@ module "access" {
 	if _, err := os.Stat(e.Path(".terraform")); err == nil {
 		t.Error("status has run init in the folder")
 	}
-	e.run("sync", "--yes").Want(2).WantOutput("not written", "main.tf:10", "1 is risky", "would undo what was not written")
+	e.run("sync", "--yes").Want(2).
+		WantOutput("not written", "main.tf:10", "1 is risky", "would undo what was not written")
 	e.wantInputs(`["read all-resources", "use instances"]`)
 	if installed := e.Read(".terraform/modules/access/main.tf"); installed != e.top.Read("library/main.tf") {
 		t.Error(installed)
@@ -185,7 +191,8 @@ func TestCodeOnlySyncLeavesStateToTheMerge(t *testing.T) {
 	e := built(t, "cd3")
 	e.changeInConsole()
 	stored := e.Read("terraform.tfstate")
-	e.run("sync", "--yes", "--code-only").Want(0).WantOutput("2 wait in imports.tf", "run `tfsync import` before any apply")
+	e.run("sync", "--yes", "--code-only").Want(0).
+		WantOutput("2 wait in imports.tf", "run `tfsync import` before any apply")
 	if e.Read("terraform.tfstate") != stored {
 		t.Error("state was written")
 	}
@@ -274,7 +281,8 @@ func TestAfterAnImportTheCloudMayBePreferred(t *testing.T) {
 	vcn := e.shop.CreateVCN("shop", "10.0.0.0/16", "")
 	vcn.FreeformTags = map[string]string{"team": "web", "owner": "ana"}
 	e.shop.Save(vcn)
-	e.Write("main.tf", providerBlock+strings.Replace(shopNetwork, "  cidr_blocks", "  freeform_tags  = { team = \"db\" }\n  cidr_blocks", 1))
+	tagged := strings.Replace(shopNetwork, "  cidr_blocks", "  freeform_tags  = { team = \"db\" }\n  cidr_blocks", 1)
+	e.Write("main.tf", providerBlock+tagged)
 	e.run("import", "--bind", "oci_core_vcn.shop="+*vcn.Id).Want(0)
 
 	e.run("status").Want(2).WantOutput("1 conflict")

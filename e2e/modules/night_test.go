@@ -11,7 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/ocisim"
 )
 
-func (e *estate) openFourHoles() {
+func (e *estate) makeRiskyChanges() {
 	c := e.shop
 	c.AllowTCP(e.group(), ocisim.Anywhere, 3389, "just for a minute")
 	ocisim.Edit(c, "admin", func(l *core.SecurityList) {
@@ -20,7 +20,9 @@ func (e *estate) openFourHoles() {
 	ocisim.Edit(c, "operators", func(p *identity.Policy) {
 		p.Statements = append(p.Statements, "Allow any-user to manage all-resources in compartment shop")
 	})
-	ocisim.Edit(c, "invoices", func(b *objectstorage.Bucket) { b.PublicAccessType = objectstorage.BucketPublicAccessTypeObjectread })
+	ocisim.Edit(c, "invoices", func(b *objectstorage.Bucket) {
+		b.PublicAccessType = objectstorage.BucketPublicAccessTypeObjectread
+	})
 }
 
 func (e *estate) makeTwelveChanges() {
@@ -45,7 +47,7 @@ func (e *estate) makeTwelveChanges() {
 func TestThatNightInModules(t *testing.T) {
 	t.Parallel()
 	e := built(t, "company")
-	e.openFourHoles()
+	e.makeRiskyChanges()
 	e.makeTwelveChanges()
 
 	found := e.status()
@@ -58,7 +60,9 @@ func TestThatNightInModules(t *testing.T) {
 	if len(found.Changes) != 16 || len(args) != 2+2*4 {
 		t.Fatalf("want 16 changes, 4 of them risky: %s", e.run("status"))
 	}
-	e.wantUnchanged("modules", func() { e.run(args...).Want(2).WantOutput("Choices: 12 taken, 0 skipped, 4 rejected.") })
+	e.wantUnchanged("modules", func() {
+		e.run(args...).Want(2).WantOutput("Choices: 12 taken, 0 skipped, 4 rejected.")
+	})
 	e.wantInputs("!3389", "!any-user", "!ObjectRead", "!0.0.0.0/0", "!batch", `jobs = "10.0.2.0/24"`, "reports", "june")
 	if kinds := e.status().kinds(); kinds["pending"] != 4 || len(kinds) != 1 {
 		t.Errorf("want the 4 rejections pending: %s", e.run("status"))

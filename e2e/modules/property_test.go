@@ -102,7 +102,8 @@ func (e *estate) changeAtRandom(r *rand.Rand) {
 	}
 }
 
-// plannedChanges counts what a plan does to each argument of each object. It goes by IDs, since a sync may move addresses.
+// plannedChanges counts what a plan does to each argument of each object. It goes by IDs, since a
+// sync may move addresses.
 func plannedChanges(planned *tfjson.Plan) map[string]int {
 	changes := map[string]int{}
 	for _, change := range planned.ResourceChanges {

@@ -106,7 +106,8 @@ module "inner" {
 }
 `
 
-const withDefaults = `{ for k, v in var.items : k => merge(v, { tags = lookup(v, "tags", {}), ports = try(v.ports, [22]) }) }`
+const withDefaults = `{ for k, v in var.items : k => ` +
+	`merge(v, { tags = lookup(v, "tags", {}), ports = try(v.ports, [22]) }) }`
 
 func pick[T any](r *rand.Rand, all []T) T { return all[r.IntN(len(all))] }
 
@@ -132,13 +133,21 @@ func (e *estate) writeTree(r *rand.Rand, tree string) (file string) {
 	// JSON is also HCL and YAML.
 	encoded, _ := json.MarshalIndent(items, "", "  ")
 	value := string(encoded)
-	code := fmt.Sprintf("module %q {\n  source = \"../modules/%s\"\n  vcn    = oci_core_vcn.shop\n  items  = ITEMS\n}\n", tree, inner)
+	code := fmt.Sprintf(`module %q {
+  source = "../modules/%s"
+  vcn    = oci_core_vcn.shop
+  items  = ITEMS
+}
+`, tree, inner)
 	variable := strings.Replace(code, "ITEMS", "var."+tree, 1) + fmt.Sprintf("variable %q {}\n", tree)
 	type source struct{ file, text, code string }
 	chosen := pick(r, []source{
 		{tree + ".auto.tfvars", tree + " = " + value + "\n", variable},
 		{tree + ".auto.tfvars.json", fmt.Sprintf("{%q: %s}\n", tree, value), variable},
-		{tree + "_values.tf", "locals {\n  " + tree + " = " + value + "\n}\n", strings.Replace(code, "ITEMS", "local."+tree, 1)},
+		{
+			tree + "_values.tf", "locals {\n  " + tree + " = " + value + "\n}\n",
+			strings.Replace(code, "ITEMS", "local."+tree, 1),
+		},
 		{tree + ".json", value, strings.Replace(code, "ITEMS", `jsondecode(file("`+tree+`.json"))`, 1)},
 		{tree + ".yaml", value, strings.Replace(code, "ITEMS", `yamldecode(file("`+tree+`.yaml"))`, 1)},
 		{tree + ".tf", "", strings.Replace(code, "ITEMS", value, 1)},

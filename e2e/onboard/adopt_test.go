@@ -39,7 +39,9 @@ func writeState(bed *testbed.Bed, name string, entries map[string]model.Object) 
 	for address, attributes := range entries {
 		addr, err := model.ParseAddress(address)
 		must(bed.T, err)
-		must(bed.T, s.Put(state.Entry{Address: addr, Provider: state.ProviderConfig("example.com/oracle/oci", ""), Attributes: attributes}))
+		must(bed.T, s.Put(state.Entry{
+			Address: addr, Provider: state.ProviderConfig("example.com/oracle/oci", ""), Attributes: attributes,
+		}))
 	}
 	data, err := s.Bytes()
 	must(bed.T, err)
@@ -59,18 +61,22 @@ func TestAdoptASingleOutdir(t *testing.T) {
 
 	o.top.Tfsync("adopt", "old/new", "--from", "old").Want(1).WantOutput("never changes")
 	o.top.Tfsync("adopt", "new", "--from", "old", "--layout", "tfvars").Want(0).WantOutput(
-		serverAt+` is now oci_core_instance.this["web-1"]`, "update "+groupAt, "update "+subnetAt, `"No changes"`, "sh new/retire.sh")
+		serverAt+` is now oci_core_instance.this["web-1"]`, "update "+groupAt,
+		"update "+subnetAt, `"No changes"`, "sh new/retire.sh")
 	if diff := cmp.Diff(before, everything(o.top, "old")); diff != "" {
 		t.Errorf("the old folder changed: %s", diff)
 	}
 	adopted := o.top.In("new")
 	got := bindings(adopted)
-	if len(got) != len(o.ids) || got[`oci_core_instance.this["web-1"]`] != *server.Id || got[`oci_core_subnet.this["main_web"]`] != o.ids[subnetAt] {
+	if len(got) != len(o.ids) || got[`oci_core_instance.this["web-1"]`] != *server.Id ||
+		got[`oci_core_subnet.this["main_web"]`] != o.ids[subnetAt] {
 		t.Errorf("the new state holds %v", got)
 	}
-	if files := adopted.Files(); !strings.Contains(files["network.auto.tfvars"], "front") || strings.Contains(files["network.auto.tfvars"], "renamed") ||
+	if files := adopted.Files(); !strings.Contains(files["network.auto.tfvars"], "front") ||
+		strings.Contains(files["network.auto.tfvars"], "renamed") ||
 		!strings.Contains(files["adopted.json"], `"new": "oci_core_vcn.this[\"main\"]"`) {
-		t.Errorf("the values are not the cloud's, or the map lacks an address:\n%s%s", files["network.auto.tfvars"], files["adopted.json"])
+		t.Errorf("the values are not the cloud's, or the map lacks an address:\n%s%s",
+			files["network.auto.tfvars"], files["adopted.json"])
 	}
 	book, err := excelize.OpenFile(adopted.Path("tenancy.xlsx"))
 	must(t, err)
@@ -81,7 +87,8 @@ func TestAdoptASingleOutdir(t *testing.T) {
 	adopted.WantEmptyPlan()
 
 	o.top.Sh("new/retire.sh").Want(0)
-	if left := o.root.Files(); left["terraform.tfstate"] != "" || left["terraform.tfstate.retired"] != before["old/ashburn/terraform.tfstate"] {
+	left := o.root.Files()
+	if left["terraform.tfstate"] != "" || left["terraform.tfstate.retired"] != before["old/ashburn/terraform.tfstate"] {
 		t.Error("the old state was not set aside")
 	}
 }
@@ -89,7 +96,8 @@ func TestAdoptASingleOutdir(t *testing.T) {
 func TestAdoptSeveralStatesThatFailInit(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Small, testbed.WithTool("tofu"))
-	vcn, server := ocisim.Find[core.Vcn](bed.Console, "main"), ocisim.Find[core.Instance](bed.Console, "web-1")
+	vcn := ocisim.Find[core.Vcn](bed.Console, "main")
+	server := ocisim.Find[core.Instance](bed.Console, "web-1")
 	c := bed.Console.Beside(vcn)
 	west := c.InRegion(ocisim.Phoenix).CreateVCN("main", "10.1.0.0/16", "")
 	gone := c.CreateVolume("gone", 1, 50)
@@ -98,20 +106,30 @@ func TestAdoptSeveralStatesThatFailInit(t *testing.T) {
 		return model.Object{"id": *id, "compartment_id": c.CompartmentID(), "display_name": name}
 	}
 	writeState(bed, "old/ashburn/network/terraform.tfstate", map[string]model.Object{
-		vcnAt: in(vcn.Id, "main"), `module.route-tables["main_renamed"].oci_core_route_table.route_table[0]`: in(vcn.DefaultRouteTableId, ""),
+		vcnAt: in(vcn.Id, "main"),
+		`module.route-tables["main_renamed"].oci_core_route_table.route_table[0]`: in(vcn.DefaultRouteTableId, ""),
 	})
 	writeState(bed, "old/phoenix/network/terraform.tfstate", map[string]model.Object{vcnAt: in(west.Id, "main")})
-	writeState(bed, "old/ashburn/network/backup_vcns/terraform.tfstate", map[string]model.Object{"oci_core_vcn.x": in(new("ocid1.vcn.oc1.iad.x"), "")})
+	writeState(bed, "old/ashburn/network/backup_vcns/terraform.tfstate",
+		map[string]model.Object{"oci_core_vcn.x": in(new("ocid1.vcn.oc1.iad.x"), "")})
 	writeState(bed, "apps/states/apps.tfstate", map[string]model.Object{
-		"module.shop.oci_core_instance.this": in(server.Id, "web-1"), "oci_core_volume.scratch": in(gone.Id, "gone"), "oci_core_vcn.again": in(vcn.Id, "main"),
+		"module.shop.oci_core_instance.this": in(server.Id, "web-1"), "oci_core_volume.scratch": in(gone.Id, "gone"),
+		"oci_core_vcn.again":  in(vcn.Id, "main"),
 		"null_resource.setup": {"id": "1"},
 	})
-	bed.Write("apps/main.tf", "terraform {\n  backend \"local\" {\n    path = \"states/apps.tfstate\"\n  }\n}\nmodule \"shop\" { source = \"./lost\" }\n")
+	bed.Write("apps/main.tf", `terraform {
+  backend "local" {
+    path = "states/apps.tfstate"
+  }
+}
+module "shop" { source = "./lost" }
+`)
 	server = c.Recreate(server, nil)
 	before := everything(bed, ".")
 
 	bed.Tfsync("adopt", "new", "--from", "old", "--from", "apps").Want(0).WantOutput(
-		"null_resource.setup in apps (other provider)", "oci_core_volume.scratch in apps (gone)", "the folder is not initialised", `"No changes"`)
+		"null_resource.setup in apps (other provider)", "oci_core_volume.scratch in apps (gone)",
+		"the folder is not initialised", `"No changes"`)
 	after := everything(bed, ".")
 	maps.DeleteFunc(after, func(path, _ string) bool { return strings.HasPrefix(path, "new") })
 	if diff := cmp.Diff(before, after); diff != "" {
@@ -139,7 +157,9 @@ func TestRetireKeepsWhatWasNotTaken(t *testing.T) {
 	old.Write("lost.tf", `module "lost" { source = "./lost" }`)
 	must(t, os.RemoveAll(old.Path(".terraform")))
 	bed.Sh("-c", "sh new/retire.sh && sh new/retire.sh").Want(0)
-	if left := slices.Collect(maps.Keys(bindings(old))); !slices.Equal(left, []string{"time_static.t"}) || !strings.Contains(old.Read("terraform.tfstate.retired"), "hub") {
+	left := slices.Collect(maps.Keys(bindings(old)))
+	if !slices.Equal(left, []string{"time_static.t"}) ||
+		!strings.Contains(old.Read("terraform.tfstate.retired"), "hub") {
 		t.Errorf("the old state holds %v", left)
 	}
 }
@@ -147,10 +167,13 @@ func TestRetireKeepsWhatWasNotTaken(t *testing.T) {
 func TestSkipState(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Small)
-	vcn, group := ocisim.Find[core.Vcn](bed.Console, "main"), ocisim.Find[core.NetworkSecurityGroup](bed.Console, "web")
+	vcn := ocisim.Find[core.Vcn](bed.Console, "main")
+	group := ocisim.Find[core.NetworkSecurityGroup](bed.Console, "web")
 	theirs := map[string]model.Object{
 		"oci_core_vcn.v": {"id": *vcn.Id}, "oci_core_route_table.t": {"id": *vcn.DefaultRouteTableId},
-		ruleAt: {"id": *ocisim.Under[core.SecurityRule](bed.Console, group)[0].Id, "network_security_group_id": *group.Id},
+		ruleAt: {
+			"id": *ocisim.Under[core.SecurityRule](bed.Console, group)[0].Id, "network_security_group_id": *group.Id,
+		},
 	}
 	writeState(bed, "theirs.tfstate", theirs)
 	wantApart := func(count int) {
@@ -162,7 +185,8 @@ func TestSkipState(t *testing.T) {
 			}
 		}
 	}
-	bed.Tfsync("export", "out", "--skip-state", "theirs.tfstate").Want(0).WantOutput("3 filtered: managed by a state", `"No changes"`)
+	bed.Tfsync("export", "out", "--skip-state", "theirs.tfstate").Want(0).
+		WantOutput("3 filtered: managed by a state", `"No changes"`)
 	wantApart(10)
 
 	t.Log("the other state gains an object, and then is no longer at hand")
@@ -181,8 +205,9 @@ func TestRetireHoldsToTheAdoptedWorkspace(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	old := bed.In("old")
-	old.Write("main.tf", "terraform {\n  backend \"local\" {}\n  required_providers {\n    oci = { source = \"oracle/oci\" }\n  }\n}\n"+
-		"resource \"oci_core_vcn\" \"hub\" {\n  compartment_id = \"unused\"\n}\n")
+	old.Write("main.tf",
+		"terraform {\n  backend \"local\" {}\n  required_providers {\n    oci = { source = \"oracle/oci\" }\n  }\n}\n"+
+			"resource \"oci_core_vcn\" \"hub\" {\n  compartment_id = \"unused\"\n}\n")
 	old.Init()
 	old.Terraform("import", "oci_core_vcn.hub", *ocisim.Find[core.Vcn](bed.Console, "main").Id).Want(0)
 	bed.Tfsync("adopt", "new", "--from", "old", "--no-verify").Want(0)

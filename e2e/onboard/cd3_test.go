@@ -50,14 +50,19 @@ func newOutdir(t testing.TB) *outdir {
 	top := testbed.New(t, ocisim.Small)
 	top.In("old").CopySample("cd3/folder")
 	// The tag is one that CD3 does not export, so the subnet has a pending change.
-	subnet := ocisim.Edit(top.Console, "web", func(s *core.Subnet) { s.FreeformTags = map[string]string{"tier": "front"} })
+	subnet := ocisim.Edit(top.Console, "web", func(s *core.Subnet) {
+		s.FreeformTags = map[string]string{"tier": "front"}
+	})
 	c := top.Console.Beside(subnet)
 	o := &outdir{top: top, root: top.In("old/ashburn"), app: c}
-	o.root.Write("terraform.tfvars", fmt.Sprintf("compartment_id = %q\navailability_domain = %q\nimage_id = %q\n", c.CompartmentID(), c.AD(1), *c.PlatformImage().Id))
+	o.root.Write("terraform.tfvars",
+		fmt.Sprintf("compartment_id = %q\navailability_domain = %q\nimage_id = %q\n",
+			c.CompartmentID(), c.AD(1), *c.PlatformImage().Id))
 	group := ocisim.Find[core.NetworkSecurityGroup](c, "web")
 	o.ids = map[string]string{
 		vcnAt: *subnet.VcnId, subnetAt: *subnet.Id, groupAt: *group.Id,
-		ruleAt:   "networkSecurityGroups/" + *group.Id + "/securityRules/" + *ocisim.Under[core.SecurityRule](c, group)[0].Id,
+		ruleAt: "networkSecurityGroups/" + *group.Id +
+			"/securityRules/" + *ocisim.Under[core.SecurityRule](c, group)[0].Id,
 		serverAt: *o.server().Id, volumeAt: *ocisim.Find[core.Volume](c, "data").Id,
 		attachmentAt: *ocisim.Where[core.ParavirtualizedVolumeAttachment](c)[0].Id,
 	}
@@ -92,16 +97,19 @@ func TestImportOfCD3Scripts(t *testing.T) {
 	o := newOutdir(t)
 	byScripts := o.top.In("old/scripts")
 	must(t, os.CopyFS(byScripts.Dir, os.DirFS(o.root.Dir)))
-	byScripts.Sh("-c", "sed '/^terraform plan/d' import_commands_network.sh tf_import_commands_instances_nonGF.sh | sh -e").Want(0)
+	byScripts.Sh("-c",
+		"sed '/^terraform plan/d' import_commands_network.sh tf_import_commands_instances_nonGF.sh | sh -e").Want(0)
 
 	t.Log("the state that the scripts leave shows that the tag is no edit of the user's")
 	byScripts.Tfsync("explain").Want(2).WantOutput("lost-setting at acme.auto.tfvars:2", "when it was imported")
 
 	t.Log("depends_on would have the server replaced")
 	o.root.Tfsync("import", "--script", ".", "--patch", "fix.patch").Want(2).
-		WantOutput("5 bound, 2 withheld", "over create_vnic_details[0].subnet_id", "depends_on", "instance.tf:2", "lost-setting")
+		WantOutput("5 bound, 2 withheld", "over create_vnic_details[0].subnet_id", "depends_on",
+			"instance.tf:2", "lost-setting")
 	o.root.Run(o.root.Command("git", "apply", "fix.patch")).Want(0)
-	o.root.Tfsync("import", "--script", "import_commands_network.sh", "tf_import_commands_instances_nonGF.sh").Want(0).WantOutput("2 bound", "5 already")
+	o.root.Tfsync("import", "--script", "import_commands_network.sh", "tf_import_commands_instances_nonGF.sh").Want(0).
+		WantOutput("2 bound", "5 already")
 	if diff := cmp.Diff(bindings(byScripts), bindings(o.root)); diff != "" {
 		t.Errorf("the scripts bind otherwise: %s", diff)
 	}
@@ -116,14 +124,17 @@ func TestImportOfCD3Scripts(t *testing.T) {
 	t.Log("a new export names a recreated server, but not its attachment; other lines are at fault")
 	o.ids[serverAt] = *o.app.Recreate(o.server(), nil).Id
 	absent := `module.vcns["absent"].oci_core_vcn.vcn`
-	o.ids[absent], o.ids[volumeAt] = *o.app.CreateVCN("absent", "10.8.0.0/16", "").Id, *o.app.CreateVolume("another", 1, 50).Id
+	o.ids[absent] = *o.app.CreateVCN("absent", "10.8.0.0/16", "").Id
+	o.ids[volumeAt] = *o.app.CreateVolume("another", 1, 50).Id
 	first := o.script(serverAt, absent, volumeAt, groupAt)
 	o.ids[groupAt] = o.app.OCID("networksecuritygroup")
 	o.root.Write("again.sh", first+o.script(groupAt))
 	want := bindings(o.root)
-	want[serverAt], want[attachmentAt] = o.ids[serverAt], *ocisim.Where[core.ParavirtualizedVolumeAttachment](o.app)[0].Id
+	want[serverAt] = o.ids[serverAt]
+	want[attachmentAt] = *ocisim.Where[core.ParavirtualizedVolumeAttachment](o.app)[0].Id
 	o.root.Tfsync("import", "--script", "again.sh").Want(2).WantOutput(
-		"2 bound", "the code has no such address", "which exists, while again.sh:6 names", "again.sh:7 and again.sh:12 give it different IDs")
+		"2 bound", "the code has no such address", "which exists, while again.sh:6 names",
+		"again.sh:7 and again.sh:12 give it different IDs")
 	if diff := cmp.Diff(want, bindings(o.root)); diff != "" {
 		t.Error(diff)
 	}
@@ -139,12 +150,15 @@ func BenchmarkImportAgainstScripts(b *testing.B) {
 	var groups strings.Builder
 	for i := len(o.ids); i < size; i++ {
 		name := fmt.Sprint("group", i)
-		o.ids[strings.Replace(groupAt, "main_web", name, 1)] = *o.app.CreateNSG(ocisim.Find[core.Vcn](o.app, "main"), name).Id
+		group := o.app.CreateNSG(ocisim.Find[core.Vcn](o.app, "main"), name)
+		o.ids[strings.Replace(groupAt, "main_web", name, 1)] = *group.Id
 		fmt.Fprintf(&groups, "%s = { vcn_id = \"main\", display_name = %[1]q }, ", name)
 	}
 	o.root.Replace("acme.auto.tfvars", "nsgs         = { ", "nsgs = { "+groups.String())
 	parents := []string{vcnAt, groupAt, serverAt}
-	rest := slices.DeleteFunc(slices.Sorted(maps.Keys(o.ids)), func(address string) bool { return slices.Contains(parents, address) })
+	rest := slices.DeleteFunc(slices.Sorted(maps.Keys(o.ids)), func(address string) bool {
+		return slices.Contains(parents, address)
+	})
 	// Like CD3's own, it starts with init and ends with a plan.
 	script := o.script(append(parents, rest...)...)
 	o.top.Sim.SetFaults(ocisim.Faults{Latency: 80 * time.Millisecond})

@@ -104,7 +104,8 @@ func TestExportSaysThatItMayNotReadStacks(t *testing.T) {
 
 	writeState(s.Bed, "empty.tfstate", nil)
 	var preview struct{ Coverage struct{ Total, Managed int } }
-	s.run(0, append([]string{"export", "--dry-run", "--json", "--skip-state", "empty.tfstate"}, only...)...).JSON(&preview)
+	dryRun := []string{"export", "--dry-run", "--json", "--skip-state", "empty.tfstate"}
+	s.run(0, append(dryRun, only...)...).JSON(&preview)
 	if got := preview.Coverage; got.Total != 1 || got.Managed != 1 {
 		t.Errorf("the stack's VCN should count as managed: %+v", got)
 	}

@@ -15,20 +15,25 @@ import (
 // checks and stores a create. They are here to keep their packages out of the binary.
 func takeCreates(services []ocisim.Service) {
 	rows := map[string]ocisim.Kind{
-		"ApiGateway":    {Model: apigateway.Gateway{}, Create: apigateway.CreateGatewayDetails{}, OCID: "apigateway"},
-		"ApiDeployment": {Model: apigateway.Deployment{}, Create: apigateway.CreateDeploymentDetails{}, OCID: "apideployment"},
+		"ApiGateway": {Model: apigateway.Gateway{}, Create: apigateway.CreateGatewayDetails{}, OCID: "apigateway"},
+		"ApiDeployment": {
+			Model: apigateway.Deployment{}, Create: apigateway.CreateDeploymentDetails{}, OCID: "apideployment",
+		},
 		"AutonomousContainerDatabase": {
 			Model: database.AutonomousContainerDatabase{}, Create: database.CreateAutonomousContainerDatabaseDetails{},
 			OCID: "autonomouscontainerdatabase", Live: "AVAILABLE",
 		},
 		"CrossConnect": {
-			Model: core.CrossConnect{}, Create: core.CreateCrossConnectDetails{}, OCID: "crossconnect", Live: "PENDING_CUSTOMER",
+			Model: core.CrossConnect{}, Create: core.CreateCrossConnectDetails{}, OCID: "crossconnect",
+			Live: "PENDING_CUSTOMER",
 		},
 		"CrossConnectGroup": {
-			Model: core.CrossConnectGroup{}, Create: core.CreateCrossConnectGroupDetails{}, OCID: "crossconnectgroup", Live: "INACTIVE",
+			Model: core.CrossConnectGroup{}, Create: core.CreateCrossConnectGroupDetails{},
+			OCID: "crossconnectgroup", Live: "INACTIVE",
 		},
 		"VirtualCircuit": {
-			Model: core.VirtualCircuit{}, Create: core.CreateVirtualCircuitDetails{}, OCID: "virtualcircuit", Live: "PROVISIONED",
+			Model: core.VirtualCircuit{}, Create: core.CreateVirtualCircuitDetails{},
+			OCID: "virtualcircuit", Live: "PROVISIONED",
 		},
 		"EmailSender": {Model: email.Sender{}, Create: email.CreateSenderDetails{}, OCID: "emailsender"},
 		"Stream":      {Model: streaming.Stream{}, Create: streaming.CreateStreamDetails{}, OCID: "stream"},

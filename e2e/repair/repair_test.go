@@ -74,12 +74,16 @@ func handWritten(t *testing.T, tool string) *estate {
 	c := top.Console.Beside(subnet)
 	e := &estate{Bed: top.In("root"), app: c}
 	e.addGroup()
-	e.server = c.Launch(ocisim.Server{Name: "web-1", Subnet: subnet, Instance: core.Instance{Metadata: map[string]string{"user_data": ocisim.UserData()}}})
+	e.server = c.Launch(ocisim.Server{
+		Name: "web-1", Subnet: subnet,
+		Instance: core.Instance{Metadata: map[string]string{"user_data": ocisim.UserData()}},
+	})
 	c.AttachVolume(e.server, c.CreateVolume("data", 1, 100))
 	e.backUp()
 	c.InRegion(ocisim.Phoenix).CreateVCN("main", "10.0.0.0/16", "main")
-	e.Write("terraform.tfvars", fmt.Sprintf("compartment_id = %q\ndomain = %q\nimage_id = %q\npolicy_id = %q\nuser_data = %q\n",
-		c.CompartmentID(), c.AD(1), *c.PlatformImage().Id, *c.OracleBackupPolicy("bronze").Id, ocisim.UserData()))
+	e.Write("terraform.tfvars",
+		fmt.Sprintf("compartment_id = %q\ndomain = %q\nimage_id = %q\npolicy_id = %q\nuser_data = %q\n",
+			c.CompartmentID(), c.AD(1), *c.PlatformImage().Id, *c.OracleBackupPolicy("bronze").Id, ocisim.UserData()))
 	return e
 }
 
@@ -108,7 +112,8 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 	if out := run(e.Bed, 0, nil, "repair", "--yes"); len(out.Bound) != 9 {
 		t.Fatalf("bound %v", out.Bound)
 	}
-	if got := entryAt(e.Bed, "oci_core_vcn.standby"); !strings.HasSuffix(got.Provider, "].west") || !strings.Contains(model.Text(got.Attributes, "id"), "phx") {
+	got := entryAt(e.Bed, "oci_core_vcn.standby")
+	if !strings.HasSuffix(got.Provider, "].west") || !strings.Contains(model.Text(got.Attributes, "id"), "phx") {
 		t.Errorf("the second region's VCN is %s under %s", got.Attributes["id"], got.Provider)
 	}
 	if got := entryAt(e.Bed, serverAt).Dependencies; !slices.Contains(got, "oci_core_subnet.tier") {
@@ -125,7 +130,10 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 	if diff := cmp.Diff(files, e.Files()); diff != "" || strings.Contains(shown.String(), ocisim.UserData()) {
 		t.Errorf("without --yes it wrote, or printed a secret: %s\n%s", diff, shown)
 	}
-	run(e.Bed, 0, map[string]string{serverAt: "recreated", attachmentAt: "recreated", assignmentAt: "recreated", groupAt: "recreated", ruleAt: "recreated"}, "repair", "--yes")
+	run(e.Bed, 0, map[string]string{
+		serverAt: "recreated", attachmentAt: "recreated", assignmentAt: "recreated", groupAt: "recreated",
+		ruleAt: "recreated",
+	}, "repair", "--yes")
 	e.WantPlan("change output.kept")
 	now := e.Files()
 	maps.DeleteFunc(now, func(name, text string) bool {
@@ -142,18 +150,23 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 	if out := run(narrowed, 2, nil, "repair", "--yes"); len(out.Bound) > 0 || len(out.Withheld) != 3 {
 		t.Errorf("under -target: %+v", out)
 	}
-	e.Write("broken.tf", "data \"oci_core_vcn\" \"lost\" { vcn_id = \"ocid1.vcn.oc1.iad.lost\" }\noutput \"lost\" { value = data.oci_core_vcn.lost.cidr_blocks[0] }\n")
+	e.Write("broken.tf",
+		"data \"oci_core_vcn\" \"lost\" { vcn_id = \"ocid1.vcn.oc1.iad.lost\" }\noutput \"lost\" { value = "+
+			"data.oci_core_vcn.lost.cidr_blocks[0] }\n")
 	e.Tfsync("repair", "--yes").Want(2).WantOutput("3 bound", "terraform plan failed: broken.tf")
 	must(t, os.Remove(e.Path("broken.tf")))
 
 	t.Log("the new server is in another availability domain")
 	e.recreate(func(s *ocisim.Server) { s.AD = 2 })
 	held := e.Read("terraform.tfstate")
-	e.Tfsync("repair", "--yes").Want(2).WantOutput("withheld: Terraform would then replace the live object, over availability_domain", "0 bound, 2 withheld", "main.tf:")
+	e.Tfsync("repair", "--yes").Want(2).
+		WantOutput("withheld: Terraform would then replace the live object, over availability_domain",
+			"0 bound, 2 withheld", "main.tf:")
 	if e.Read("terraform.tfstate") != held {
 		t.Error("the state changed although all was withheld")
 	}
-	e.Replace("../modules/server/main.tf", "  create_vnic_details {", "  lifecycle { prevent_destroy = true }\n  create_vnic_details {")
+	e.Replace("../modules/server/main.tf", "  create_vnic_details {",
+		"  lifecycle { prevent_destroy = true }\n  create_vnic_details {")
 	e.Tfsync("repair", "--yes").Want(2).WantOutput("0 bound", "withheld: ")
 	e.Replace("../modules/server/main.tf", "prevent_destroy = true", "")
 	run(e.Bed, 2, nil, "repair", "--yes", "--allow-replace", "--no-verify")
@@ -165,11 +178,13 @@ func TestRepairOfAHandWrittenFolder(t *testing.T) {
 func TestRepairLeavesDoubtsToTheUser(t *testing.T) {
 	t.Parallel()
 	e := handWritten(t, "tofu")
-	e.Write("legacy.tf", "module \"legacy\" {\n  source = \"../modules/legacy\"\n  compartment_id = var.compartment_id\n}\n")
+	e.Write("legacy.tf",
+		"module \"legacy\" {\n  source = \"../modules/legacy\"\n  compartment_id = var.compartment_id\n}\n")
 	e.app.CreateVCN("legacy", "10.9.0.0/16", "")
 	e.Replace("main.tf", `resource "null_resource" "other" {}`, "")
 	run(e.Bed, 0, nil, "import")
-	if got := entryAt(e.Bed, "module.legacy.oci_core_vcn.old").Provider; !strings.HasPrefix(got, "provider[") || !strings.Contains(got, "hashicorp/oci") {
+	got := entryAt(e.Bed, "module.legacy.oci_core_vcn.old").Provider
+	if !strings.HasPrefix(got, "provider[") || !strings.Contains(got, "hashicorp/oci") {
 		t.Errorf("the old module's entry is under %s", got)
 	}
 	must(t, os.Remove(e.Path("legacy.tf")))
@@ -182,7 +197,9 @@ func TestRepairLeavesDoubtsToTheUser(t *testing.T) {
 	t.Log("two servers fit")
 	e.recreate(func(s *ocisim.Server) { s.Instance.ImageId = e.app.PlatformImage().Id })
 	e.app.Launch(ocisim.Server{Name: "web-1", Subnet: ocisim.Find[core.Subnet](e.app, "web")})
-	if out := run(e.Bed, 2, map[string]string{serverAt: "ambiguous", attachmentAt: "ambiguous", assignmentAt: "ambiguous"}, "repair", "--yes"); len(out.Bound) > 0 {
+	out := run(e.Bed, 2, map[string]string{serverAt: "ambiguous", attachmentAt: "ambiguous", assignmentAt: "ambiguous"},
+		"repair", "--yes")
+	if len(out.Bound) > 0 {
 		t.Errorf("bound %v", out.Bound)
 	}
 
@@ -216,9 +233,12 @@ func TestImportAfterExportWithoutState(t *testing.T) {
 	c.Delete(ocisim.Under[core.SecurityRule](c, old)[0])
 	rule := c.AllowTCP(old, ocisim.Anywhere, 443, "HTTPS")
 
-	bed.Tfsync("import").Want(0).WantOutput("13 bound", "recreated oci_core_network_security_group_security_rule", `"No changes"`)
+	bed.Tfsync("import").Want(0).
+		WantOutput("13 bound", "recreated oci_core_network_security_group_security_rule", `"No changes"`)
 	files := bed.Files()
-	if _, left := files["imports.tf"]; left || !strings.Contains(files["tfsync.lock.json"], *rule.Id) || !strings.Contains(files["import.sh"], *rule.Id) {
+	_, left := files["imports.tf"]
+	if left || !strings.Contains(files["tfsync.lock.json"], *rule.Id) ||
+		!strings.Contains(files["import.sh"], *rule.Id) {
 		t.Errorf("imports.tf is left (%v), or the lock file or import.sh lacks the new ID", left)
 	}
 	bed.Tfsync("import").Want(0).WantOutput("0 bound", "State: unchanged", `"No changes"`)
@@ -232,8 +252,14 @@ func TestRepairFollowsARecreatedVCNOnARemoteState(t *testing.T) {
 	e := handWritten(t, "terraform")
 	e.Replace("main.tf", `resource "null_resource" "other" {}`, "")
 	e.Replace("main.tf", `toset(["web-1"])`, "toset([])")
-	e.Write("default.tf", "resource \"oci_core_default_dhcp_options\" \"main\" {\n  manage_default_resource_id = oci_core_vcn.main.default_dhcp_options_id\n"+
-		"  options {\n    type = \"DomainNameServer\"\n    server_type = \"VcnLocalPlusInternet\"\n  }\n}\n")
+	e.Write("default.tf", `resource "oci_core_default_dhcp_options" "main" {
+  manage_default_resource_id = oci_core_vcn.main.default_dhcp_options_id
+  options {
+    type = "DomainNameServer"
+    server_type = "VcnLocalPlusInternet"
+  }
+}
+`)
 	useHTTP(e.Bed)
 	must(t, os.Rename(e.Path("terraform.tfvars"), e.Path("prod.tfvars")))
 	e.Tfsync("import").Want(1).WantOutput("No value for required variable", "-var-file")
@@ -241,12 +267,17 @@ func TestRepairFollowsARecreatedVCNOnARemoteState(t *testing.T) {
 
 	e.app.Terminate(e.server)
 	e.app.DeleteVCN(ocisim.Find[core.Vcn](e.app, *ocisim.Find[core.Subnet](e.app, "web").VcnId))
-	e.app.CreateSubnet(e.app.CreateVCN("main", "10.0.0.0/16", "main"), &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.1.0/24")})
+	e.app.CreateSubnet(e.app.CreateVCN("main", "10.0.0.0/16", "main"),
+		&core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.1.0/24")})
 	e.addGroup()
 	run(e.Bed, 0, map[string]string{
-		"oci_core_vcn.main": "recreated", "oci_core_subnet.tier[0]": "recreated", "oci_core_default_dhcp_options.main": "recreated", groupAt: "recreated", ruleAt: "recreated",
+		"oci_core_vcn.main": "recreated", "oci_core_subnet.tier[0]": "recreated",
+		"oci_core_default_dhcp_options.main": "recreated", groupAt: "recreated", ruleAt: "recreated",
 	}, "repair", "--yes", "--", "-var-file=prod.tfvars")
-	if creates := slices.DeleteFunc(testbed.Actions(e.Plan("-var-file=prod.tfvars")), func(action string) bool { return strings.HasPrefix(action, "update") }); len(creates) > 0 {
+	creates := slices.DeleteFunc(testbed.Actions(e.Plan("-var-file=prod.tfvars")), func(action string) bool {
+		return strings.HasPrefix(action, "update")
+	})
+	if len(creates) > 0 {
 		t.Errorf("the plan still has %v", creates)
 	}
 

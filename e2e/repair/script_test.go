@@ -11,7 +11,11 @@ import (
 func TestImportScriptAndBlocks(t *testing.T) {
 	const hostile = `it's "$(x)" ${y} %{z} \ é*`
 	at := func(key string) model.Address { return model.Address{Type: "terraform_data", Name: "d", Key: key} }
-	estate := &model.Estate{Resources: []*model.Resource{{Address: at("a"), ID: "ocid1.a"}, {Address: at(hostile), ID: hostile}, {Address: at("unbound")}}}
+	estate := &model.Estate{
+		Resources: []*model.Resource{
+			{Address: at("a"), ID: "ocid1.a"}, {Address: at(hostile), ID: hostile}, {Address: at("unbound")},
+		},
+	}
 	for _, tool := range []string{"terraform", "tofu"} {
 		t.Run(tool, func(t *testing.T) {
 			bed, _ := dataBed(t, tool, "local")
@@ -26,7 +30,8 @@ func TestImportScriptAndBlocks(t *testing.T) {
 				bed.Write("steps.sh", string(importer.ScriptOf(steps, importer.Setting{Tool: tool})))
 			}
 			run(importer.Step{Address: at("a"), ID: "other"}, importer.Step{Address: at("b"), ID: "ocid1.a"})
-			bed.Sh("steps.sh").Want(2).WantOutput(`terraform_data.d["a"] is bound to another ID`, "another address already holds ocid1.a")
+			bed.Sh("steps.sh").Want(2).
+				WantOutput(`terraform_data.d["a"] is bound to another ID`, "another address already holds ocid1.a")
 			if bed.Read("terraform.tfstate") != held {
 				t.Error("the state changed")
 			}
@@ -42,7 +47,8 @@ func TestImportScriptAndBlocks(t *testing.T) {
 			must(t, err)
 			bed.Write("imports.tf", string(blocks))
 			bed.Terraform("fmt", "-check", "imports.tf").Want(0)
-			if out := bed.Terraform("plan", "-no-color").Want(0).Stdout; !strings.Contains(out, "2 to import, 0 to add") {
+			out := bed.Terraform("plan", "-no-color").Want(0).Stdout
+			if !strings.Contains(out, "2 to import, 0 to add") {
 				t.Error(out)
 			}
 		})

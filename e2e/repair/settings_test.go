@@ -46,14 +46,17 @@ func TestRepairUnderTheFoldersOwnSettings(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	west := bed.Console.Beside(ocisim.Find[core.Vcn](bed.Console, "main")).InRegion(ocisim.Phoenix)
-	a, b := west.CreateVCN("a", "10.1.0.0/16", ""), west.CreateVCN("b", "10.2.0.0/16", "")
+	a := west.CreateVCN("a", "10.1.0.0/16", "")
+	b := west.CreateVCN("b", "10.2.0.0/16", "")
 	config := bed.Read(bed.Home + "/.oci/config")
-	bed.Write(bed.Home+"/.oci/config", config+strings.NewReplacer("DEFAULT", "WEST", ocisim.Ashburn, ocisim.Phoenix).Replace(config))
+	bed.Write(bed.Home+"/.oci/config",
+		config+strings.NewReplacer("DEFAULT", "WEST", ocisim.Ashburn, ocisim.Phoenix).Replace(config))
 	bed.Write("main.tf", westCode)
 	bed.Write("prod.tfvars", fmt.Sprintf("compartment_id = %q\n", west.CompartmentID()))
 
 	t.Log("the regions are not written out, and the script must keep the variables and the workspace")
-	bed.Tfsync("explain", "--", "-var-file=prod.tfvars").Want(2).WantOutput(*a.Id, *b.Id, "tfsync repair -- -var-file=prod.tfvars")
+	bed.Tfsync("explain", "--", "-var-file=prod.tfvars").Want(2).
+		WantOutput(*a.Id, *b.Id, "tfsync repair -- -var-file=prod.tfvars")
 	bed.Tfsync("repair", "--emit", "steps.sh", "--", "-var-file", "prod.tfvars").Want(2).WantOutput("2 to bind", *a.Id)
 	bed.Sh("-c", "TF_WORKSPACE=other sh steps.sh").Want(0)
 	if got := entryAt(bed, "oci_core_vcn.b").Attributes["id"]; got != *b.Id {
@@ -67,11 +70,13 @@ func TestRepairUnderTheFoldersOwnSettings(t *testing.T) {
 	live, err := json.Marshal(model.Get(block, "instances.0"))
 	must(t, err)
 	model.Get(block, "instances.0").(model.Object)["deposed"] = "00000001"
-	block["instances"] = append(model.List(block, "instances"), json.RawMessage(strings.ReplaceAll(string(live), *a.Id, west.OCID("vcn"))))
+	block["instances"] = append(model.List(block, "instances"),
+		json.RawMessage(strings.ReplaceAll(string(live), *a.Id, west.OCID("vcn"))))
 	text, err := json.Marshal(doc)
 	must(t, err)
 	bed.Write("terraform.tfstate", string(text))
-	bed.Tfsync("repair", "--yes", "--", "-var-file=prod.tfvars").Want(2).WantOutput("0 bound", "is a deposed object of oci_core_vcn.a")
+	bed.Tfsync("repair", "--yes", "--", "-var-file=prod.tfvars").Want(2).
+		WantOutput("0 bound", "is a deposed object of oci_core_vcn.a")
 
 	t.Log("a script of another tenancy")
 	bed.Write("far.sh", "terraform import oci_core_vcn.c ocid1.vcn.oc1.uk-london-1.aaaa\n")

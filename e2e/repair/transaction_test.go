@@ -56,7 +56,8 @@ func (s *stateServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusLocked)
 		_, _ = io.WriteString(w, `{"ID": "held-by-ana"}`)
 	case r.Method == "LOCK" && s.writeWhenLock != nil:
-		s.data, s.writeWhenLock = s.writeWhenLock, nil
+		s.data = s.writeWhenLock
+		s.writeWhenLock = nil
 	case r.Method == http.MethodPost && s.refuse:
 		w.WriteHeader(http.StatusForbidden)
 	case r.Method == http.MethodPost && !s.lose:
@@ -157,12 +158,18 @@ func wantKeys(bed *testbed.Bed, keys ...string) {
 }
 
 func TestTransaction(t *testing.T) {
-	for _, name := range []string{"terraform local", "terraform workspace", "terraform http", "tofu workspace", "tofu http"} {
+	for _, name := range []string{
+		"terraform local", "terraform workspace", "terraform http", "tofu workspace", "tofu http",
+	} {
 		t.Run(name, func(t *testing.T) {
 			tool, backend, _ := strings.Cut(name, " ")
 			bed, _ := dataBed(t, tool, backend)
 			first := commit(t, adding(bed, "a"))
-			if want := map[string]string{"local": "local backend, workspace default", "workspace": "local backend, workspace blue", "http": "http backend"}[backend]; !strings.Contains(first.Backend.String(), want) {
+			want := map[string]string{
+				"local": "local backend, workspace default", "workspace": "local backend, workspace blue",
+				"http": "http backend",
+			}[backend]
+			if !strings.Contains(first.Backend.String(), want) {
 				t.Errorf("pushed to %s", first.Backend)
 			}
 
@@ -172,7 +179,9 @@ func TestTransaction(t *testing.T) {
 			must(t, err)
 			plan, err := find(bed).Plan(t.Context(), exec.PlanOptions{State: edited})
 			must(t, err)
-			if diff := cmp.Diff([]string{`create terraform_data.d["a"]`}, testbed.Actions(plan)) + cmp.Diff(files, bed.Files()); diff != "" {
+			diff := cmp.Diff([]string{`create terraform_data.d["a"]`}, testbed.Actions(plan)) +
+				cmp.Diff(files, bed.Files())
+			if diff != "" {
 				t.Errorf("the plan did not use the copy, or wrote: %s", diff)
 			}
 
@@ -248,7 +257,10 @@ func TestOneObjectNeverGetsTwoAddresses(t *testing.T) {
 	bed, _ := dataBed(t, "terraform", "local")
 	tx := adding(bed, "a")
 	for _, name := range []string{"one", "two"} {
-		must(t, tx.edited.Put(state.Entry{Address: model.Address{Type: "oci_core_vcn", Name: name}, Provider: "p", Attributes: model.Object{"id": "ocid1.vcn.1"}}))
+		must(t, tx.edited.Put(state.Entry{
+			Address: model.Address{Type: "oci_core_vcn", Name: name}, Provider: "p",
+			Attributes: model.Object{"id": "ocid1.vcn.1"},
+		}))
 	}
 	_, err := tx.push()
 	wantError(t, err, "oci_core_vcn.one and oci_core_vcn.two would both hold")
@@ -260,7 +272,8 @@ func TestTerraformFailuresNameTheFix(t *testing.T) {
 	_, err := find(bed).Plan(t.Context(), exec.PlanOptions{})
 	wantError(t, err, "main.tf:2: No value for required variable")
 
-	bed.Write("main.tf", "terraform {\n required_providers {\n oci = { source = \"oracle/oci\", version = \"0.0.1\" }\n }\n}\n")
+	bed.Write("main.tf",
+		"terraform {\n required_providers {\n oci = { source = \"oracle/oci\", version = \"0.0.1\" }\n }\n}\n")
 	wantError(t, find(bed).Init(t.Context()), "Run `terraform init` in "+bed.Dir)
 
 	_, err = exec.Find(bed.Dir, exec.Options{Path: bed.Path("none")})
@@ -272,7 +285,8 @@ func TestTerraformFailuresNameTheFix(t *testing.T) {
 		must(t, err)
 		return tool
 	}
-	wantError(t, standIn(`echo '{"terraform_version": "1.5.6"}'`).Init(t.Context()), "is version 1.5.6, and tfsync needs 1.5.7")
+	wantError(t, standIn(`echo '{"terraform_version": "1.5.6"}'`).Init(t.Context()),
+		"is version 1.5.6, and tfsync needs 1.5.7")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {

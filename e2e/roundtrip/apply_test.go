@@ -38,7 +38,7 @@ func TestUpdateAndMove(t *testing.T) {
 		}
 	})
 	for _, edit := range furtherEdits() {
-		setArgument(bed, "oci_"+edit[0], edit[1], edit[2])
+		setArgument(bed, "oci_"+edit.resourceType, edit.path, edit.value)
 	}
 	bed.Replace("dns.tf", `"10.1.1.3"`, `"10.1.1.4"`)
 	bed.Replace("network.tf", `["10.2.0.0/16"]`, `["10.2.0.0/16", "10.3.0.0/16"]`)

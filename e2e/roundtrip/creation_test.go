@@ -59,7 +59,8 @@ func TestOneApplyCreatesWhatIsNotReadBack(t *testing.T) {
 func TestEditOfAPoolsConfigurationCreatesTheNewOneFirst(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, acme)
-	bed.Tfsync("export", "--no-verify", "--type=oci_core_instance_pool", "--type=oci_core_instance_configuration").Want(0)
+	bed.Tfsync("export", "--no-verify", "--type=oci_core_instance_pool", "--type=oci_core_instance_configuration").
+		Want(0)
 	editResources(bed, func(kind, _ string, body *hclwrite.Body) {
 		if kind == "oci_core_instance_configuration" {
 			launch := body.FirstMatchingBlock("instance_details", nil).Body().FirstMatchingBlock("launch_details", nil)

@@ -21,7 +21,8 @@ func TestTheSecretsFileStaysRight(t *testing.T) {
 	t.Log("a clone lacks the file")
 	f.remove(secretsFile)
 	f.run(0, "status").WantOutput("missing from "+secretsFile, "instance.web.metadata.user_data", "rule_set.guard")
-	f.Tfsync("explain", "--", "-replace=oci_core_instance.web").WantOutput("would be created without its metadata.user_data", "hooks.config.db_pass")
+	f.Tfsync("explain", "--", "-replace=oci_core_instance.web").
+		WantOutput("would be created without its metadata.user_data", "hooks.config.db_pass")
 	f.run(0, "sync --yes --no-verify")
 	if got := f.Read(secretsFile); got != exported {
 		t.Fatalf("sync restored\n%s\nwant\n%s", got, exported)

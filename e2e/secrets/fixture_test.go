@@ -24,8 +24,14 @@ func services() []ocisim.Service {
 		return ocisim.Kind{Model: model, Path: path, OCID: strings.ToLower(search), Search: search}
 	}
 	return []ocisim.Service{
-		{Host: "apigateway", Base: "/20190501", Kinds: []ocisim.Kind{kind(apigateway.Deployment{}, "/deployments", "ApiDeployment")}},
-		{Host: "functions", Base: "/20181201", Kinds: []ocisim.Kind{kind(functions.Application{}, "/applications", "FunctionsApplication")}},
+		{
+			Host: "apigateway", Base: "/20190501",
+			Kinds: []ocisim.Kind{kind(apigateway.Deployment{}, "/deployments", "ApiDeployment")},
+		},
+		{
+			Host: "functions", Base: "/20181201",
+			Kinds: []ocisim.Kind{kind(functions.Application{}, "/applications", "FunctionsApplication")},
+		},
 		{Host: "compute-containers", Base: "/20210415", Kinds: []ocisim.Kind{
 			kind(containerinstances.ContainerInstance{}, "/containerInstances", "ContainerInstance"),
 			kind(containerinstances.Container{}, "/containers", "Container"),
@@ -53,22 +59,31 @@ func (t *tenancy) build(s *ocisim.Sim) {
 	t.subnet = t.CreateSubnet(vcn, &core.Subnet{DisplayName: new("app"), CidrBlock: new("10.0.1.0/24")})
 	t.server = t.Launch(ocisim.Server{Name: "web", Subnet: t.subnet})
 	t.application = t.addApplication("hooks", nil)
-	t.container = ocisim.Add(t.Console, &containerinstances.Container{DisplayName: new("cache"), ImageUrl: new("registry.example.com/redis:7")})
-	vnic := ocisim.Add(t.Console, &core.Vnic{DisplayName: new("cache"), SubnetId: t.subnet.Id, PrivateIp: new("10.0.1.200")})
+	t.container = ocisim.Add(t.Console,
+		&containerinstances.Container{DisplayName: new("cache"), ImageUrl: new("registry.example.com/redis:7")})
+	vnic := ocisim.Add(t.Console,
+		&core.Vnic{DisplayName: new("cache"), SubnetId: t.subnet.Id, PrivateIp: new("10.0.1.200")})
 	ocisim.Add(t.Console, &containerinstances.ContainerInstance{
-		DisplayName: new("cache"), AvailabilityDomain: new(t.AD(1)), Shape: new("CI.Standard.E4.Flex"), ContainerRestartPolicy: "ALWAYS",
-		ShapeConfig: &containerinstances.ContainerInstanceShapeConfig{Ocpus: new(float32(1)), MemoryInGBs: new(float32(4))},
-		Containers:  []containerinstances.ContainerInstanceContainer{{ContainerId: t.container.Id}}, ContainerCount: new(1),
-		Vnics: []containerinstances.ContainerVnic{{VnicId: vnic.Id}},
+		DisplayName: new("cache"), AvailabilityDomain: new(t.AD(1)), Shape: new("CI.Standard.E4.Flex"),
+		ContainerRestartPolicy: "ALWAYS",
+		ShapeConfig: &containerinstances.ContainerInstanceShapeConfig{
+			Ocpus: new(float32(1)), MemoryInGBs: new(float32(4)),
+		},
+		Containers:     []containerinstances.ContainerInstanceContainer{{ContainerId: t.container.Id}},
+		ContainerCount: new(1),
+		Vnics:          []containerinstances.ContainerVnic{{VnicId: vnic.Id}},
 	})
-	t.deployment = ocisim.Add(t.Console, &apigateway.Deployment{DisplayName: new("shop"), GatewayId: new(t.OCID("apigateway")), PathPrefix: new("/v1")})
+	t.deployment = ocisim.Add(t.Console,
+		&apigateway.Deployment{DisplayName: new("shop"), GatewayId: new(t.OCID("apigateway")), PathPrefix: new("/v1")})
 	t.balancer = t.CreateLoadBalancer("front", t.subnet, ocisim.BackendSet("web", 80))
 	t.subscription = t.Subscribe(t.CreateTopic("alerts", "Alerts"), "CUSTOM_HTTPS", "https://example.com/")
 	t.plant("a")
 }
 
 func (t *tenancy) addApplication(name string, config map[string]string) *functions.Application {
-	return ocisim.Add(t.Console, &functions.Application{DisplayName: &name, SubnetIds: []string{*t.subnet.Id}, Shape: "GENERIC_X86", Config: config})
+	return ocisim.Add(t.Console, &functions.Application{
+		DisplayName: &name, SubnetIds: []string{*t.subnet.Id}, Shape: "GENERIC_X86", Config: config,
+	})
 }
 
 // plant gives every secret a value of the given generation.
@@ -90,8 +105,9 @@ func (t *tenancy) plant(generation string) {
 	t.server.FreeformTags = map[string]string{"team": "shop", "admin_password": word("tag")}
 	t.application.Config = map[string]string{
 		"LEVEL": "info", "TOKEN_TTL": "60", "DB_SECRET": vaultSecret,
-		"DATABASE_URL": "postgres://app:" + word("url") + "@db/x", "DB_PASS": word("pass"), "JWT_SIGNING_KEY": word("jwt"),
-		"AUTHORIZATION": "Bearer " + word("bearer"), "CHAT": "https://hooks.example.com/services/T1/" + word("chat"),
+		"DATABASE_URL": "postgres://app:" + word("url") + "@db/x", "DB_PASS": word("pass"),
+		"JWT_SIGNING_KEY": word("jwt"),
+		"AUTHORIZATION":   "Bearer " + word("bearer"), "CHAT": "https://hooks.example.com/services/T1/" + word("chat"),
 		"UPLOAD": "https://objectstorage.example.com/p/" + word("par") + "/n/acme/b/in/o/", "BLOB": random("blob"),
 		"GREETING": "Welcome to the shop, dear " + generation + "!",
 	}
@@ -123,11 +139,17 @@ func specification(header, query string) *apigateway.ApiSpecification {
 		Backend: apigateway.HttpBackend{Url: new("https://orders.example.com")},
 		RequestPolicies: &apigateway.ApiSpecificationRouteRequestPolicies{
 			HeaderTransformations: &apigateway.HeaderTransformationPolicy{SetHeaders: &apigateway.SetHeaderPolicy{
-				Items: []apigateway.SetHeaderPolicyItem{{Name: new("Authorization"), Values: []string{header}, IfExists: "OVERWRITE"}},
+				Items: []apigateway.SetHeaderPolicyItem{
+					{Name: new("Authorization"), Values: []string{header}, IfExists: "OVERWRITE"},
+				},
 			}},
-			QueryParameterTransformations: &apigateway.QueryParameterTransformationPolicy{SetQueryParameters: &apigateway.SetQueryParameterPolicy{
-				Items: []apigateway.SetQueryParameterPolicyItem{{Name: new("api_key"), Values: []string{query}, IfExists: "OVERWRITE"}},
-			}},
+			QueryParameterTransformations: &apigateway.QueryParameterTransformationPolicy{
+				SetQueryParameters: &apigateway.SetQueryParameterPolicy{
+					Items: []apigateway.SetQueryParameterPolicyItem{
+						{Name: new("api_key"), Values: []string{query}, IfExists: "OVERWRITE"},
+					},
+				},
+			},
 		},
 	}}}
 }

@@ -21,7 +21,8 @@ func TestNoCommandLetsASecretOut(t *testing.T) {
 		f.cloud.Save(f.cloud.balancer)
 		f.run(0, "export --json --layout "+layout).WantOutput("looks like a credential")
 		f.wantStored()
-		f.wantCode(`TOKEN_TTL = "60"`, `LEVEL = "info"`, vaultSecret, `"--port", "6379", "--requirepass"`, `"DENY"`, ocisim.SSHKey, `team = "shop"`)
+		f.wantCode(`TOKEN_TTL = "60"`, `LEVEL = "info"`, vaultSecret, `"--port", "6379", "--requirepass"`, `"DENY"`,
+			ocisim.SSHKey, `team = "shop"`)
 		delete(f.cloud.balancer.BackendSets, token)
 
 		f.T.Log("every secret is rotated, and others appear where the code has none")
@@ -30,7 +31,8 @@ func TestNoCommandLetsASecretOut(t *testing.T) {
 		f.cloud.application.Config["NEW_TOKEN"] = marker
 		f.cloud.subnet.FreeformTags = map[string]string{"api_key": marker}
 		f.cloud.Save(f.cloud.application, f.cloud.subnet)
-		f.run(2, "status --html drift.html").WantOutput("config.LEVEL: (sensitive) -> (sensitive)", "config.DB_PASS", "metadata.user_data")
+		f.run(2, "status --html drift.html").
+			WantOutput("config.LEVEL: (sensitive) -> (sensitive)", "config.DB_PASS", "metadata.user_data")
 		f.run(2, "explain --json --patch fix.patch").WantOutput("NEW_TOKEN")
 		f.run(0, "sync --yes --json --no-verify")
 		f.wantStored()
@@ -50,7 +52,9 @@ func TestNoCommandLetsASecretOut(t *testing.T) {
 		f.quiet(2, "status --json")
 		f.run(0, "generate --json")
 		f.cloud.planted = append(f.cloud.planted, marker+"typed")
-		ocisim.Edit(f.cloud.Console, "main", func(v *core.Vcn) { v.FreeformTags = map[string]string{"db_password": marker + "typed"} })
+		ocisim.Edit(f.cloud.Console, "main", func(v *core.Vcn) {
+			v.FreeformTags = map[string]string{"db_password": marker + "typed"}
+		})
 		f.run(0, "sync --yes --no-verify")
 		f.wantStored()
 

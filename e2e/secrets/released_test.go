@@ -41,10 +41,13 @@ func TestSyncMovesSecretsOutOfAnEarlierFolder(t *testing.T) {
 		f.T.Log("another command that writes the lock file does not pass them off as public")
 		address := map[string]string{"hcl": "alerts_custom_https", "tfvars": `this["alerts_custom_https"]`}[layout]
 		f.quiet(0, "forget --no-verify --address oci_ons_subscription."+address)
-		f.cloud.planted = slices.DeleteFunc(f.cloud.planted, func(s string) bool { return strings.Contains(s, "endpoint") })
+		f.cloud.planted = slices.DeleteFunc(f.cloud.planted, func(s string) bool {
+			return strings.Contains(s, "endpoint")
+		})
 
 		f.run(2, "sync --yes --no-verify").WantOutput(
-			"rotate them if they were committed", "config.DATABASE_URL", "metadata.ssh_key", "freeform_tags.admin_password", "arguments[3]")
+			"rotate them if they were committed", "config.DATABASE_URL", "metadata.ssh_key",
+			"freeform_tags.admin_password", "arguments[3]")
 		f.wantStored()
 		f.wantCode(`TOKEN_TTL = "90"`, vaultSecret, `!config["TOKEN_TTL"]`, `!config["DB_SECRET"]`)
 		f.write("TOKEN_TTL", `"60"`)

@@ -1,31 +1,10 @@
 package secrets
 
 import (
-	"io"
-	"net/http"
-	"net/http/httptest"
-	"sync"
 	"testing"
 
 	"github.com/tfsync/tfsync/internal/ocisim"
 )
-
-// useRemoteState gives a folder Terraform's http backend, without locking.
-func (f folder) useRemoteState() {
-	var mu sync.Mutex
-	var state []byte
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		mu.Lock()
-		defer mu.Unlock()
-		if r.Method == http.MethodGet {
-			_, _ = w.Write(state)
-		} else {
-			state, _ = io.ReadAll(r.Body)
-		}
-	}))
-	f.T.Cleanup(server.Close)
-	f.Write("backend.tf", "terraform {\n  backend \"http\" {\n    address = \""+server.URL+"\"\n  }\n}\n")
-}
 
 func (f folder) wantSafePlan(summary string) {
 	f.T.Helper()
@@ -36,7 +15,7 @@ func (f folder) wantSafePlan(summary string) {
 func TestNoPlanOfASharedStatePrintsASecret(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
-	f.useRemoteState()
+	f.UseHTTPBackend()
 	f.run(0, "export --no-import --no-verify").WantOutput("held back")
 	f.wantSafePlan("to import, 0 to add, 0 to change")
 	f.run(0, "import").WantOutput("what was held back is now in")
@@ -50,7 +29,9 @@ func TestNoPlanOfASharedStatePrintsASecret(t *testing.T) {
 	f.wantSafePlan("1 to import, 0 to add, 0 to change")
 
 	t.Log("a server comes back with another key, for which the old code would replace it")
-	f.cloud.Recreate(f.cloud.server, func(s *ocisim.Server) { s.Instance.Metadata["ssh_authorized_keys"] = ocisim.SSHKey + "2" })
+	f.cloud.Recreate(f.cloud.server, func(s *ocisim.Server) {
+		s.Instance.Metadata["ssh_authorized_keys"] = ocisim.SSHKey + "2"
+	})
 	f.run(2, "sync --yes --no-verify").WantOutput("held back")
 	f.wantCode("!to = oci_core_instance.web")
 
@@ -66,6 +47,7 @@ func TestNoPlanOfASharedStatePrintsASecret(t *testing.T) {
 func TestImportBlocksOfALocalStateSayWhatTheyPrint(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
-	f.run(0, "export --no-import --no-verify --type oci_functions_application").WantOutput("prints the secrets of", "oci_functions_application.hooks")
+	f.run(0, "export --no-import --no-verify --type oci_functions_application").
+		WantOutput("prints the secrets of", "oci_functions_application.hooks")
 	f.wantCode("# oci_functions_application.hooks")
 }

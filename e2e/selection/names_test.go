@@ -31,7 +31,9 @@ func TestRenamePlansOnlyAMove(t *testing.T) {
 	for layout, form := range map[string]string{"hcl": "oci_core_TYPE.NAME", "tfvars": `oci_core_TYPE.this["NAME"]`} {
 		t.Run(layout, func(t *testing.T) {
 			t.Parallel()
-			at := func(kind, name string) string { return strings.NewReplacer("TYPE", kind, "NAME", name).Replace(form) }
+			at := func(kind, name string) string {
+				return strings.NewReplacer("TYPE", kind, "NAME", name).Replace(form)
+			}
 			bed := testbed.New(t, routed)
 			bed.Tfsync("export", "--no-verify", "--layout", layout).Want(0)
 			bed.Write("own.tf", `output "vcn" { value = `+at("vcn", "main")+".id }\n")
@@ -43,7 +45,8 @@ func TestRenamePlansOnlyAMove(t *testing.T) {
 				To    string
 				Files []string
 			}
-			bed.Tfsync("rename", "--address", at("vcn", "main"), "--to", "hub", "--dry-run", "--json").Want(0).JSON(&dry)
+			bed.Tfsync("rename", "--address", at("vcn", "main"), "--to", "hub", "--dry-run", "--json").
+				Want(0).JSON(&dry)
 			bed.Tfsync("rename", "--address", at("vcn", "man"), "--to", "hub").Want(1).WantOutput("did you mean")
 			bed.Tfsync("rename", "--address", at("vcn", "main"), "--to", "a b").Want(1).WantOutput("cannot be a name")
 			if diff := cmp.Diff(before, bed.Files()); diff != "" {
@@ -53,7 +56,8 @@ func TestRenamePlansOnlyAMove(t *testing.T) {
 			bed.Tfsync("rename", "--address", at("vcn", "main"), "--to", "hub").Want(0)
 			changed := bed.Files()
 			maps.DeleteFunc(changed, func(name, text string) bool { return before[name] == text })
-			if diff := cmp.Diff(dry.Files, slices.Sorted(maps.Keys(changed))); diff != "" || dry.To != at("vcn", "hub") {
+			diff := cmp.Diff(dry.Files, slices.Sorted(maps.Keys(changed)))
+			if diff != "" || dry.To != at("vcn", "hub") {
 				t.Errorf("the dry run said %s, and other files:\n%s", dry.To, diff)
 			}
 			bed.Tfsync("rename", "--address", at("instance", "web_1"), "--to", "typo").Want(0)

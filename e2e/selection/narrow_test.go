@@ -109,7 +109,8 @@ func withParts(whole *discover.Inventory, top *catalog.Object) []*catalog.Object
 		}
 		taken[o] = true
 		for _, other := range whole.Objects {
-			if other.OCID == top.OCID || slices.Contains(other.BelongsTo(), o.ID) || slices.Contains(o.Brings(), other.ID) {
+			if other.OCID == top.OCID || slices.Contains(other.BelongsTo(), o.ID) ||
+				slices.Contains(o.Brings(), other.ID) {
 				take(other)
 			}
 		}

@@ -62,7 +62,8 @@ func TestDryRunWithTerraformKnowsWhatTheProviderRefuses(t *testing.T) {
 	// In a folder that has been exported, it shows what a wider export would add.
 	bed.Console.CreateVCN("late", "10.5.0.0/16", "late")
 	before := bed.Files()
-	bed.Tfsync("export", "out", "--dry-run", "--no-verify").Want(0).WantOutput("oci_core_vcn.late", "Nothing was written")
+	bed.Tfsync("export", "out", "--dry-run", "--no-verify").Want(0).
+		WantOutput("oci_core_vcn.late", "Nothing was written")
 	bed.Tfsync("adopt", "taken", "--from", "out", "--dry-run", "--no-verify").Want(0).
 		WantOutput("oci_core_subnet.web", "Nothing was written")
 	if _, err := os.Stat(bed.Path("taken")); err == nil || !maps.Equal(before, bed.Files()) {
@@ -77,14 +78,16 @@ func TestCoverageReport(t *testing.T) {
 	subnet := ocisim.Find[core.Subnet](bed.Console, "web")
 	entry := func(resourceType, name, id string) string {
 		return `{"mode": "managed", "type": "` + resourceType + `", "name": "` + name + `",
-			"provider": "provider[\"registry.terraform.io/oracle/oci\"]", "instances": [{"attributes": {"id": "` + id + `"}}]}`
+			"provider": "provider[\"registry.example.com/oracle/oci\"]",
+			"instances": [{"attributes": {"id": "` + id + `"}}]}`
 	}
 	state := func(entries ...string) string {
 		return `{"version": 4, "serial": 1, "lineage": "test", "resources": [` + strings.Join(entries, ",") + `]}`
 	}
 	// The report is asked for from within code of the user's own.
 	bed.Write("main.tf", `resource "oci_core_vcn" "net" {}`)
-	bed.Write("terraform.tfstate", state(entry("oci_core_vcn", "net", *vcn.Id), entry("oci_core_subnet", "a", *subnet.Id)))
+	bed.Write("terraform.tfstate",
+		state(entry("oci_core_vcn", "net", *vcn.Id), entry("oci_core_subnet", "a", *subnet.Id)))
 	bed.Write("apps.tfstate", state(entry("oci_core_subnet", "b", *subnet.Id)))
 	flags := []string{"--dry-run", "--skip-state", ".", "--skip-state", "apps.tfstate"}
 	// A state that is named twice counts once.
@@ -111,7 +114,8 @@ func TestCoverageReport(t *testing.T) {
 		bed.Tfsync(page...).Want(0).
 			WantOutput("2 of 7 resources (28%)", "  app (4)\n    oci_core_default_dhcp_options.", "oci_core_subnet.b")
 	}
-	if html := bed.Read("coverage.html"); !strings.Contains(html, "&lt;b&gt;main") || strings.Contains(html, "<b>main") {
+	html := bed.Read("coverage.html")
+	if !strings.Contains(html, "&lt;b&gt;main") || strings.Contains(html, "<b>main") {
 		t.Errorf("want the VCN's name as text in:\n%s", html)
 	}
 	bed.Tfsync("export", "--dry-run", "--html", "main.tf").Want(1).WantOutput("is not a tfsync report")

@@ -24,13 +24,17 @@ func peered(s *ocisim.Sim) {
 		"Allow service objectstorage-" + ocisim.Ashburn + " to manage object-family in compartment app",
 	}})
 	site := func(c ocisim.Console, cidr, other string) *core.Drg {
-		vcn, drg := c.CreateVCN("main", cidr, "main"), c.CreateDRG("transit")
+		vcn := c.CreateVCN("main", cidr, "main")
+		drg := c.CreateDRG("transit")
 		c.AttachVCN(drg, vcn, "main", nil)
-		ocisim.Edit(c, *vcn.DefaultRouteTableId, func(t *core.RouteTable) { t.RouteRules = []core.RouteRule{ocisim.RouteTo(other, drg.Id)} })
+		ocisim.Edit(c, *vcn.DefaultRouteTableId, func(t *core.RouteTable) {
+			t.RouteRules = []core.RouteRule{ocisim.RouteTo(other, drg.Id)}
+		})
 		return drg
 	}
 	away := home.InRegion(ocisim.Phoenix)
-	east, west := site(home, "10.0.0.0/16", "10.1.0.0/16"), site(away, "10.1.0.0/16", "10.0.0.0/16")
+	east := site(home, "10.0.0.0/16", "10.1.0.0/16")
+	west := site(away, "10.1.0.0/16", "10.0.0.0/16")
 	_, rpc := home.PeerRegions(east, west)
 	attachment := away.AttachmentOf(rpc)
 	attachment.DrgRouteTableId = away.CreateDRGRouteTable(west, "from-east", nil).Id
@@ -71,7 +75,9 @@ func TestTwoRegionsPlanEmpty(t *testing.T) {
 			bed.In(bed.Home).Replace(".oci/config", "region="+ocisim.Ashburn, "region="+c.profileRegion)
 			calls := identityCalls(bed.Sim)
 			bed.Tfsync("export", "--region", "all", "--layout", c.layout, "--no-verify").Want(0)
-			once := map[string]int{"ListGroups " + ocisim.Ashburn: 1, "GetGroup " + ocisim.Ashburn: 1, "GetPolicy " + ocisim.Ashburn: 1}
+			once := map[string]int{
+				"ListGroups " + ocisim.Ashburn: 1, "GetGroup " + ocisim.Ashburn: 1, "GetPolicy " + ocisim.Ashburn: 1,
+			}
 			if diff := cmp.Diff(once, calls()); diff != "" {
 				t.Errorf("calls for identity (-want +got):\n%s", diff)
 			}

@@ -50,7 +50,9 @@ func TestEachApplicationPlansEmpty(t *testing.T) {
 	t.Parallel()
 	tenancy := testbed.New(t, crowded(shop))
 	// The VCN goes on to a sync, in the next test.
-	for name, want := range map[string]string{"main-lb": mainBalancer, "MAIN-K8S": mainCluster, "main-web": mainServer} {
+	for name, want := range map[string]string{
+		"main-lb": mainBalancer, "MAIN-K8S": mainCluster, "main-web": mainServer,
+	} {
 		bed := tenancy.In(name)
 		wantApplication(t, bed, name, want)
 		if !strings.Contains(bed.Read("terraform.tfvars"), "main_front_subnet_id") {
@@ -149,7 +151,9 @@ func TestNames(t *testing.T) {
 	bed.Console.Compartment("other", "Another").Compartment("prod", "The other's")
 	namesake := team.CreateVCN("spare", "10.1.0.0/16", "namesake")
 	for flags, want := range map[string][]string{
-		"--resource spare":                    {"could be any of these", "oci_core_vcn in network", "in team", *namesake.Id},
+		"--resource spare": {
+			"could be any of these", "oci_core_vcn in network", "in team", *namesake.Id,
+		},
 		"--resource mian-web":                 {"matches nothing", `"main-web", oci_core_instance in apps`},
 		"--resource ocid1.vcn.oc1.iad.absent": {"matches nothing in us-ashburn-1"},
 		"--resource team":                     {"use --compartment"},

@@ -44,8 +44,10 @@ func TestFilters(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, teams)
 	for flags, want := range map[string]string{
-		"--compartment /shop": "oci_core_instance.till oci_core_volume.scratch_1 oci_core_volume_attachment.till_scratch_1 oci_identity_compartment.shop",
-		"--compartment root::Shop --exclude SCRATCH-* --exclude identity --exclude oci_core_volume_a*": "oci_core_instance.till",
+		"--compartment /shop": "oci_core_instance.till oci_core_volume.scratch_1 " +
+			"oci_core_volume_attachment.till_scratch_1 oci_identity_compartment.shop",
+		"--compartment root::Shop --exclude SCRATCH-* --exclude identity " +
+			"--exclude oci_core_volume_a*": "oci_core_instance.till",
 		"--tag team=shop": "oci_core_instance.till oci_core_volume.scratch_1 oci_core_volume_attachment.till_scratch_1",
 		"--service compute --type core_vcn --exclude app": "oci_core_instance.till",
 	} {
@@ -62,7 +64,8 @@ func TestUserWithOneCompartment(t *testing.T) {
 	app := *ocisim.Find[identity.Compartment](bed.Console, "app").Id
 	bed.Sim.Deny(bed.Sim.TenancyID())
 	bed.Sim.Allow(app)
-	if got := exported(bed, "--compartment", app); !slices.Contains(got, "oci_core_instance.web_1") || slices.Contains(got, "oci_core_instance.till") {
+	got := exported(bed, "--compartment", app)
+	if !slices.Contains(got, "oci_core_instance.web_1") || slices.Contains(got, "oci_core_instance.till") {
 		t.Errorf("exported %v", got)
 	}
 	bed.Tfsync("status").Want(0)
@@ -77,7 +80,9 @@ func TestOutsidersBecomeVariablesUntilTheScopeWidens(t *testing.T) {
 	}
 	ocisim.Edit(bed.Console, "Shop", func(c *identity.Compartment) { c.Name = new("Store") })
 	bed.Tfsync("export", "--compartment", "app").Want(0).WantOutput("No changes")
-	if code := bed.Read("compute.tf"); strings.Count(code, "oci_core_subnet.web.id") != 2 || strings.Contains(bed.Read("terraform.tfvars"), "web_subnet_id") {
+	code := bed.Read("compute.tf")
+	if strings.Count(code, "oci_core_subnet.web.id") != 2 ||
+		strings.Contains(bed.Read("terraform.tfvars"), "web_subnet_id") {
 		t.Errorf("want both servers linked to the subnet in:\n%s", code)
 	}
 }
@@ -136,7 +141,8 @@ func TestSplitByCompartmentKeepsAnObjectInOneState(t *testing.T) {
 	if diff := cmp.Diff([]string{"app", "root", "shop"}, partsOf(bed)); diff != "" {
 		t.Fatal(diff)
 	}
-	bed.Console.Move(ocisim.Find[core.Volume](bed.Console, "scratch-1"), *ocisim.Find[identity.Compartment](bed.Console, "app").Id)
+	bed.Console.Move(ocisim.Find[core.Volume](bed.Console, "scratch-1"),
+		*ocisim.Find[identity.Compartment](bed.Console, "app").Id)
 	var got changes
 	bed.Tfsync("sync", "--yes", "--json", "--no-verify").Want(0).JSON(&got)
 	if diff := cmp.Diff([]string{`shop changed oci_core_volume.this["scratch_1"]`}, got.lines()); diff != "" {
@@ -155,8 +161,12 @@ func TestEditedVariableIsNotGivenToANewResource(t *testing.T) {
 	bed := testbed.New(t, ocisim.Small)
 	bed.Tfsync("export", "--no-verify").Want(0)
 	bed.Replace("terraform.tfvars", *bed.Console.PlatformImage().Id, "ocid1.image.oc1.iad.newer")
-	server := ocisim.Edit(bed.Console, "web-1", func(i *core.Instance) { i.FreeformTags = map[string]string{"seen": "again"} })
-	bed.Console.Beside(server).Launch(ocisim.Server{Name: "web-2", Subnet: ocisim.Find[core.Subnet](bed.Console, "web")})
+	server := ocisim.Edit(bed.Console, "web-1", func(i *core.Instance) {
+		i.FreeformTags = map[string]string{"seen": "again"}
+	})
+	bed.Console.Beside(server).Launch(ocisim.Server{
+		Name: "web-2", Subnet: ocisim.Find[core.Subnet](bed.Console, "web"),
+	})
 	bed.Tfsync("sync", "--yes", "--no-verify").Want(2)
 	bed.WantPlan("update oci_core_instance.web_1")
 }

@@ -58,7 +58,9 @@ func tenancy(s *ocisim.Sim) {
 }
 
 func addCertificates(c ocisim.Console) {
-	validity := &certs.Validity{TimeOfValidityNotAfter: &common.SDKTime{Time: time.Date(2040, 1, 2, 3, 4, 5, 0, time.UTC)}}
+	validity := &certs.Validity{
+		TimeOfValidityNotAfter: &common.SDKTime{Time: time.Date(2040, 1, 2, 3, 4, 5, 0, time.UTC)},
+	}
 	root := ocisim.Add(c, &certs.CertificateAuthority{
 		Name: new("root"), ConfigType: "ROOT_CA_GENERATED_INTERNALLY", KmsKeyId: new(c.OCID("key")),
 		Subject: &certs.CertificateSubject{CommonName: new("Acme Root")}, SigningAlgorithm: "SHA256_WITH_RSA",
@@ -71,13 +73,16 @@ func addCertificates(c ocisim.Console) {
 		Subject:                &certs.CertificateSubject{CommonName: new("shop.example.com"), Country: new("NL")},
 		CertificateProfileType: "TLS_SERVER", KeyAlgorithm: "RSA2048", SignatureAlgorithm: "SHA256_WITH_RSA",
 		CurrentVersion: &certs.CertificateVersionSummary{
-			Validity:                validity,
-			SubjectAlternativeNames: []certs.CertificateSubjectAlternativeName{{Type: "DNS", Value: new("example.com")}},
+			Validity: validity,
+			SubjectAlternativeNames: []certs.CertificateSubjectAlternativeName{
+				{Type: "DNS", Value: new("example.com")},
+			},
 		},
 	})
 	ocisim.Add(c, &certs.Certificate{
-		Name: new("kiosk"), ConfigType: "MANAGED_EXTERNALLY_ISSUED_BY_INTERNAL_CA", IssuerCertificateAuthorityId: root.Id,
-		Subject: &certs.CertificateSubject{CommonName: new("kiosk.example.com")},
+		Name: new("kiosk"), ConfigType: "MANAGED_EXTERNALLY_ISSUED_BY_INTERNAL_CA",
+		IssuerCertificateAuthorityId: root.Id,
+		Subject:                      &certs.CertificateSubject{CommonName: new("kiosk.example.com")},
 	})
 	bundle := ocisim.Add(c, &certs.CaBundle{Name: new("partners")})
 	ocisim.Add(c, &certificates.CaBundle{Id: bundle.Id, Name: bundle.Name, CaBundlePem: new(bundlePEM)})
@@ -108,7 +113,8 @@ func TestWhatIsNotReadBackIsSeededOrNamed(t *testing.T) {
 			lost[seen.Address] = seen.Lost
 		}
 	}
-	if diff := cmp.Diff(map[string][]string{"oci_core_vcn.hub": {"isZprOnly"}}, lost); diff != "" || !result.Plan.Empty {
+	diff := cmp.Diff(map[string][]string{"oci_core_vcn.hub": {"isZprOnly"}}, lost)
+	if diff != "" || !result.Plan.Empty {
 		t.Errorf("the plan is %+v, and the lost settings differ:\n%s", result.Plan, diff)
 	}
 	bed.Tfsync("status").Want(0)

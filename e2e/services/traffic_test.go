@@ -22,8 +22,10 @@ func export(flags ...string) []string {
 		args = append(args, "--service", service)
 	}
 	for _, pattern := range []string{
-		"core_instance*", "core_dedicated_vm_host", "core_public_ip*", "core_cpe", "core_ipsec", "core_remote_peering_connection",
-		"core_drg_attachment_management", "containerengine_addon", "containerengine_virtual_node_pool", "file_storage_replication",
+		"core_instance*", "core_dedicated_vm_host", "core_public_ip*", "core_cpe", "core_ipsec",
+		"core_remote_peering_connection",
+		"core_drg_attachment_management", "containerengine_addon", "containerengine_virtual_node_pool",
+		"file_storage_replication",
 	} {
 		args = append(args, "--type", pattern)
 	}
@@ -34,7 +36,8 @@ func export(flags ...string) []string {
 func TestWorkbookIsImportedByName(t *testing.T) {
 	bed := testbed.New(t, ocisim.Acme)
 	source, design := bed.In("source"), bed.In("design")
-	source.Tfsync("export", "--no-verify", "--no-import", "--region", "all", "--service", "network,loadbalancer,firewall,vmware",
+	source.Tfsync("export", "--no-verify", "--no-import", "--region", "all", "--service",
+		"network,loadbalancer,firewall,vmware",
 		"--type", "identity_compartment").Want(0)
 	source.Write("tenancy.xlsx", string(booktest.Edit(t, []byte(source.Read("tenancy.xlsx")), func(b *booktest.Book) {
 		b.Anonymize()
@@ -61,14 +64,17 @@ func TestConsoleChanges(t *testing.T) {
 		http.RoutingPolicyName = https.RoutingPolicyName
 		http.PathRouteSetName = nil
 		https.RoutingPolicyName = nil
-		lb.Listeners["http"], lb.Listeners["https"] = http, https
+		lb.Listeners["http"] = http
+		lb.Listeners["https"] = https
 		lb.BackendSets["api"] = ocisim.BackendSet("api", 8443, "10.1.2.77")
 		delete(lb.Certificates, "internal-ca")
 	})
 	ocisim.Edit(c, "batch", func(pool *core.InstancePool) { pool.Size = new(7) })
-	ocisim.AppendRule(c, ocisim.Find[networkfirewall.NetworkFirewallPolicy](c, "perimeter"), &networkfirewall.SecurityRule{
-		Name: new("log"), Action: "REJECT", Condition: &networkfirewall.SecurityRuleMatchCriteria{DestinationAddress: []string{"partners"}},
-	})
+	ocisim.AppendRule(c, ocisim.Find[networkfirewall.NetworkFirewallPolicy](c, "perimeter"),
+		&networkfirewall.SecurityRule{
+			Name: new("log"), Action: "REJECT",
+			Condition: &networkfirewall.SecurityRuleMatchCriteria{DestinationAddress: []string{"partners"}},
+		})
 	rpc := ocisim.Find[core.RemotePeeringConnection](c, "to-recovery")
 	c.Purge(c.AttachmentOf(rpc))
 	c.Purge(rpc)
@@ -92,7 +98,8 @@ func TestUnusedServicesAreNotListed(t *testing.T) {
 	bed.Tfsync("export", "--no-verify", "--no-import").Want(0)
 	calls := bed.Sim.Calls()
 	for _, op := range []string{
-		"ListRemotePeeringConnections", "ListIPSecConnections", "ListNetworkFirewalls", "ListVirtualNodePools", "ListReplications",
+		"ListRemotePeeringConnections", "ListIPSecConnections", "ListNetworkFirewalls",
+		"ListVirtualNodePools", "ListReplications",
 		"ListAutoScalingConfigurations", "ListEsxiHosts",
 	} {
 		if calls[op] > 0 {

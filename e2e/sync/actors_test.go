@@ -83,8 +83,8 @@ type reviewedChange struct {
 	}
 }
 
-// told returns "risk | who, how" by address, and checks the order and the times.
-func told(t *testing.T, r testbed.Result) map[string]string {
+// risksAndActors returns "risk | who, how" by address, and checks the order and the times.
+func risksAndActors(t *testing.T, r testbed.Result) map[string]string {
 	t.Helper()
 	var out struct{ Changes []reviewedChange }
 	r.JSON(&out)
@@ -115,7 +115,7 @@ func TestANightOfChanges(t *testing.T) {
 	}
 	night(bed)
 
-	got := told(t, bed.Tfsync("status", "--json", "--markdown", "drift.md", "--html", "drift.html").Want(2))
+	got := risksAndActors(t, bed.Tfsync("status", "--json", "--markdown", "drift.md", "--html", "drift.html").Want(2))
 	const (
 		rule       = "oci_core_network_security_group_security_rule.web_ingress_tcp_22_any"
 		membership = "oci_identity_user_group_membership.administrators_intern"
@@ -149,7 +149,7 @@ func TestANightOfChanges(t *testing.T) {
 	t.Run("without the permission", func(t *testing.T) {
 		defer bed.Sim.Fail("SearchLogs", http.StatusNotFound)()
 		result := bed.For(t).Tfsync("status", "--json").Want(2).WantOutput("it needs the policy statement")
-		got := told(t, result)
+		got := risksAndActors(t, result)
 		if got["oci_core_instance.gpu"] != " | default/platform-admin, " || got["oci_core_instance.web_1"] != " |" {
 			t.Errorf("want only the CreatedBy tag of what is new, got %q", got)
 		}
@@ -171,7 +171,7 @@ func TestANightOfChanges(t *testing.T) {
 	}
 	// What was skipped is older than the last sync now.
 	const list = "oci_core_security_list.inside"
-	if got := told(t, bed.Tfsync("status", "--json").Want(2)); got[list] != want[list] {
+	if got := risksAndActors(t, bed.Tfsync("status", "--json").Want(2)); got[list] != want[list] {
 		t.Errorf("after the sync: %q", got)
 	}
 	for name, content := range bed.Files() {
@@ -206,8 +206,10 @@ func TestAnApplyAndALogThatLags(t *testing.T) {
 	bed.Sim.SetAuditLag(time.Hour)
 	rename(bed.Console.As("now"), "web", "front")
 
-	want := map[string]string{"oci_core_internet_gateway.internet": " | pipeline, Terraform", "oci_core_subnet.web": " |"}
-	if diff := cmp.Diff(want, told(t, bed.Tfsync("status", "--json").Want(2))); diff != "" {
+	want := map[string]string{
+		"oci_core_internet_gateway.internet": " | pipeline, Terraform", "oci_core_subnet.web": " |",
+	}
+	if diff := cmp.Diff(want, risksAndActors(t, bed.Tfsync("status", "--json").Want(2))); diff != "" {
 		t.Error(diff)
 	}
 }

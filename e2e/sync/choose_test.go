@@ -30,8 +30,8 @@ func (f folder) inApp() ocisim.Console {
 	return f.Console.Beside(ocisim.Find[core.Subnet](f.Console, "web"))
 }
 
-// openFourHoles makes the changes of that night which nobody wants.
-func openFourHoles(c ocisim.Console) {
+// makeRiskyChanges makes four changes that open the tenancy up.
+func makeRiskyChanges(c ocisim.Console) {
 	c.AllowTCP(ocisim.Find[core.NetworkSecurityGroup](c, "web"), ocisim.Anywhere, 3389, "just for a minute")
 	ocisim.Edit(c, "admin", func(l *core.SecurityList) {
 		l.IngressSecurityRules = append(l.IngressSecurityRules, ocisim.IngressTCP(ocisim.Anywhere, 22))
@@ -58,7 +58,8 @@ func makeTwelveChanges(c ocisim.Console) {
 	nat := c.CreateNATGateway(vcn, "nat")
 	routes := c.CreateRouteTable(vcn, "private", ocisim.RouteTo(ocisim.Anywhere, nat.Id))
 	batch := c.CreateSubnet(vcn, &core.Subnet{
-		DisplayName: new("batch"), CidrBlock: new("10.0.2.0/24"), RouteTableId: routes.Id, ProhibitPublicIpOnVnic: new(true),
+		DisplayName: new("batch"), CidrBlock: new("10.0.2.0/24"), RouteTableId: routes.Id,
+		ProhibitPublicIpOnVnic: new(true),
 	})
 	gpu := c.Launch(ocisim.Server{Name: "gpu-1", Subnet: batch})
 	c.AttachVolume(gpu, c.CreateVolume("models", 1, 500))
@@ -73,7 +74,7 @@ func TestThatNight(t *testing.T) {
 	t.Parallel()
 	f := exported(t, office, "terraform")
 	c := f.inApp()
-	openFourHoles(c)
+	makeRiskyChanges(c)
 	makeTwelveChanges(c)
 
 	var found chosen
@@ -131,12 +132,13 @@ func TestTakingInStepsIsTakingAtOnce(t *testing.T) {
 	for name, content := range f.Files() {
 		atOnce.Write(name, content)
 	}
-	openFourHoles(f.inApp())
+	makeRiskyChanges(f.inApp())
 	makeTwelveChanges(f.inApp())
 	atOnce.run(0, "sync", "--yes")
 
 	f.WantUnchangedBy(func() {
-		f.Tfsync("sync", "--yes", "--only", "oci_core_subnet.bach").Want(1).WantOutput("matches no change", "oci_core_subnet.batch")
+		f.Tfsync("sync", "--yes", "--only", "oci_core_subnet.bach").Want(1).
+			WantOutput("matches no change", "oci_core_subnet.batch")
 		piped := f.Command("tfsync", "sync", "--no-verify")
 		piped.Stdin = strings.NewReader("y\n")
 		f.Run(piped).Want(2).WantOutput("Nothing was written")
@@ -145,8 +147,10 @@ func TestTakingInStepsIsTakingAtOnce(t *testing.T) {
 		"3 taken, 13 skipped", "oci_core_nat_gateway.nat is taken with oci_core_subnet.batch")
 
 	var second chosen
-	f.Tfsync("sync", "--yes", "--no-verify", "--json", "--skip-risky", "--reject", "oci_core_volume.models", "--skip", "*attachment*").Want(2).JSON(&second)
-	if len(second.Staged) > 0 || !strings.Contains(second.Changes.get(t, "new volume.models").Note, "delete it by hand") {
+	f.Tfsync("sync", "--yes", "--no-verify", "--json", "--skip-risky",
+		"--reject", "oci_core_volume.models", "--skip", "*attachment*").Want(2).JSON(&second)
+	if len(second.Staged) > 0 ||
+		!strings.Contains(second.Changes.get(t, "new volume.models").Note, "delete it by hand") {
 		t.Errorf("the volume must stay reported: %+v", second)
 	}
 	if left := f.run(0, "sync", "--yes"); len(left) != 6 {

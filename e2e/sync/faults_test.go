@@ -21,7 +21,12 @@ import (
 // There $PPID is tfsync, and push does the real thing.
 func (f folder) atPush(script string) string {
 	path := filepath.Join(f.T.TempDir(), "terraform")
-	wrapper := fmt.Sprintf("#!/bin/sh\nreal=%q\n[ \"$2\" = push ] || exec \"$real\" \"$@\"\npush() { \"$real\" \"$@\"; }\n%s\n", testbed.Tool(f.T, "terraform"), script)
+	wrapper := fmt.Sprintf(`#!/bin/sh
+real=%q
+[ "$2" = push ] || exec "$real" "$@"
+push() { "$real" "$@"; }
+%s
+`, testbed.Tool(f.T, "terraform"), script)
 	must(f.T, os.WriteFile(path, []byte(wrapper), 0o755))
 	return path
 }
@@ -43,13 +48,15 @@ func TestKilledAndConcurrentSyncs(t *testing.T) {
 		}
 	}
 	f.WantUnchangedBy(func() {
-		f.Tfsync("sync", "--yes", "--dry-run").Want(2).WantOutput("recreated", "Nothing was written", "compute.tf", "the state in")
+		f.Tfsync("sync", "--yes", "--dry-run").Want(2).
+			WantOutput("recreated", "Nothing was written", "compute.tf", "the state in")
 	})
 
 	t.Log("a second run is refused while the first waits to push")
 	gate := filepath.Join(t.TempDir(), "gate")
 	f.Sh("-c", `mkfifo "$0"`, gate).Want(0)
-	first := f.Command("tfsync", "sync", "--yes", "--no-verify", "--terraform", f.atPush(fmt.Sprintf(`read -r _ <%q; push "$@"`, gate)))
+	first := f.Command("tfsync", "sync", "--yes", "--no-verify", "--terraform",
+		f.atPush(fmt.Sprintf(`read -r _ <%q; push "$@"`, gate)))
 	must(t, first.Start())
 	release, err := os.OpenFile(gate, os.O_WRONLY, 0)
 	must(t, err)
@@ -69,7 +76,9 @@ func TestKilledAndConcurrentSyncs(t *testing.T) {
 				t.Errorf("%s is not as after an unbroken run:\n%s", name, got[name])
 			}
 		}
-		for _, address := range []string{"oci_core_instance.web_1", "oci_core_volume.logs", "oci_core_volume_backup_policy_assignment.data"} {
+		for _, address := range []string{
+			"oci_core_instance.web_1", "oci_core_volume.logs", "oci_core_volume_backup_policy_assignment.data",
+		} {
 			if f.stateID(address) != idIn(t, want["terraform.tfstate"], address) {
 				t.Errorf("the state has %q at %s", f.stateID(address), address)
 			}

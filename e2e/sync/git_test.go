@@ -13,7 +13,8 @@ import (
 
 func (f folder) git(args ...string) testbed.Result {
 	f.T.Helper()
-	return f.Run(f.Command("git", append([]string{"-c", "user.name=Ann", "-c", "user.email=ann@example.com"}, args...)...))
+	return f.Run(f.Command("git",
+		append([]string{"-c", "user.name=Ann", "-c", "user.email=ann@example.com"}, args...)...))
 }
 
 func (f folder) commit(message string) {
@@ -72,7 +73,8 @@ func TestResolveKeepsBothSides(t *testing.T) {
 		t.Errorf("not staged:\n%s", dirty)
 	}
 
-	if f.cell("Contacts", "Call Bo") != "A3" || f.cell("NSGs", "metrics") == "" || f.cell("BlockVolumes", "spare") != "" {
+	if f.cell("Contacts", "Call Bo") != "A3" || f.cell("NSGs", "metrics") == "" ||
+		f.cell("BlockVolumes", "spare") != "" {
 		t.Error("the workbook lacks a change of theirs")
 	}
 	f.Tfsync("import").Want(0)
@@ -88,10 +90,12 @@ func TestAFolderWithoutAWorkbook(t *testing.T) {
 	f.set("network.tf", "display_name", `"web"`, `"front"`)
 	f.inApp().CreateVolume("spare", 1, 50)
 	f.inApp().CreateVolume("scratch", 1, 50)
-	f.expect("sync --yes --reject oci_core_volume.scratch", 2, "new volume.spare", "new volume.scratch", "pending subnet.web")
+	f.expect("sync --yes --reject oci_core_volume.scratch", 2, "new volume.spare",
+		"new volume.scratch", "pending subnet.web")
 	f.Tfsync("forget", "--no-verify", "--address", "oci_core_volume.scratch").Want(0)
 	f.expect("status", 2, "pending subnet.web")
-	if lock := f.Read("tfsync.lock.json"); f.Files()["tenancy.xlsx"] != "" || strings.Contains(lock, `"workbook"`) || strings.Contains(lock, "no_row") {
+	lock := f.Read("tfsync.lock.json")
+	if f.Files()["tenancy.xlsx"] != "" || strings.Contains(lock, `"workbook"`) || strings.Contains(lock, "no_row") {
 		t.Errorf("there are traces of a workbook:\n%s", lock)
 	}
 

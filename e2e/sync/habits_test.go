@@ -16,7 +16,8 @@ import (
 // cut takes a resource's block out of a file, and returns it.
 func (f folder) cut(file, resourceType, name string) string {
 	f.T.Helper()
-	block := regexp.MustCompile(`(?s)resource "` + resourceType + `" "` + name + `" \{.*?\n\}\n`).FindString(f.Read(file))
+	pattern := regexp.MustCompile(`(?s)resource "` + resourceType + `" "` + name + `" \{.*?\n\}\n`)
+	block := pattern.FindString(f.Read(file))
 	if block == "" {
 		f.T.Fatalf("%s has no %s.%s", file, resourceType, name)
 	}
@@ -52,7 +53,9 @@ func TestRefactoringIsNoDifference(t *testing.T) {
 
 	t.Log("a block moves into a module, and another is released")
 	const attachment, assignment = "oci_core_volume_attachment", "oci_core_volume_backup_policy_assignment"
-	moved := strings.NewReplacer("oci_core_instance.web_1.id", "var.server", "oci_core_volume.data.id", "var.volume").Replace(f.cut("storage.tf", attachment, "web_1_data"))
+	toVariables := strings.NewReplacer(
+		"oci_core_instance.web_1.id", "var.server", "oci_core_volume.data.id", "var.volume")
+	moved := toVariables.Replace(f.cut("storage.tf", attachment, "web_1_data"))
 	f.cut("storage.tf", assignment, "data")
 	f.Write("disk/main.tf", moved+`
 variable "server" {}
@@ -99,7 +102,8 @@ func TestWindowsFilesAndAListThatEmpties(t *testing.T) {
 	}
 	f.WantUnchangedBy(func() { f.expect("sync --yes", 0) })
 
-	resolver, view := c.ResolverOf(vcn), ocisim.Add(c, &dns.View{DisplayName: new("inside")})
+	resolver := c.ResolverOf(vcn)
+	view := ocisim.Add(c, &dns.View{DisplayName: new("inside")})
 	resolver.AttachedViews = []dns.AttachedView{{ViewId: view.Id}}
 	c.Save(resolver)
 	f.expect("sync --yes", 0, "new dns_resolver.main", "new dns_view.inside")

@@ -63,7 +63,8 @@ func (all changes) get(t testing.TB, short string) change {
 func (f folder) run(code int, args ...string) changes {
 	f.T.Helper()
 	result := f.Tfsync(append(args, "--json", "--no-verify")...).Want(code)
-	if text := result.Stdout + result.Stderr; strings.Contains(text, ocisim.SecretMarker) || strings.Contains(text, ocisim.UserData()) {
+	text := result.Stdout + result.Stderr
+	if strings.Contains(text, ocisim.SecretMarker) || strings.Contains(text, ocisim.UserData()) {
 		f.T.Errorf("a secret was printed:\n%s", result)
 	}
 	var out struct{ Changes changes }

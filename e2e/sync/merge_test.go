@@ -59,17 +59,20 @@ func TestLocalEditsAndExpressions(t *testing.T) {
 	t.Log("an applied argument that the provider never reads is not pending, and stays in state")
 	f.set("compute.tf", "shape", `"VM.Standard.E4.Flex"`, "\"VM.Standard.E4.Flex\"\n  preserve_boot_volume = true")
 	f.expect("status", 2, "pending instance.web_1")
-	f.Write("terraform.tfstate", regexp.MustCompile(`("preserve_boot_volume": ?)null`).ReplaceAllString(f.Read("terraform.tfstate"), "${1}true"))
+	f.Write("terraform.tfstate",
+		regexp.MustCompile(`("preserve_boot_volume": ?)null`).ReplaceAllString(f.Read("terraform.tfstate"), "${1}true"))
 	f.expect("status", 0)
 
 	t.Log("a secret is said to have changed, and goes only to the secrets file")
 	script := base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\necho other"))
 	ocisim.Edit(c, "web-1", func(i *core.Instance) { i.Metadata["user_data"] = script })
-	if a := f.expect("sync --yes", 0, "changed instance.web_1")[0].Attributes; len(a) != 1 || a[0].New != "(sensitive)" {
+	a := f.expect("sync --yes", 0, "changed instance.web_1")[0].Attributes
+	if len(a) != 1 || a[0].New != "(sensitive)" {
 		t.Errorf("the attributes are %+v", a)
 	}
 	for name, content := range f.Files() {
-		if strings.Contains(content, script) != (name == "secrets.auto.tfvars" || name == "terraform.tfstate") && !strings.HasSuffix(name, ".backup") {
+		if strings.Contains(content, script) != (name == "secrets.auto.tfvars" || name == "terraform.tfstate") &&
+			!strings.HasSuffix(name, ".backup") {
 			t.Errorf("%s is wrong about the secret", name)
 		}
 	}
@@ -116,10 +119,12 @@ moved {
 	rule := c.AllowTCP(nsg, "10.0.0.0/8", 22, "")
 	c.CreateNATGateway(vcn, "out")
 	f.Write("mine.tf", mine)
-	f.Write("network.tf", strings.NewReplacer(`"oci_core_internet_gateway" "internet"`, `"oci_core_internet_gateway" "edge"`,
-		"oci_core_internet_gateway.internet", "oci_core_internet_gateway.edge").Replace(f.Read("network.tf")))
+	f.Write("network.tf",
+		strings.NewReplacer(`"oci_core_internet_gateway" "internet"`, `"oci_core_internet_gateway" "edge"`,
+			"oci_core_internet_gateway.internet", "oci_core_internet_gateway.edge").Replace(f.Read("network.tf")))
 	f.Terraform("import", "oci_core_network_security_group.mine", *nsg.Id).Want(0)
-	f.Terraform("import", "oci_core_network_security_group_security_rule.ssh", "networkSecurityGroups/"+*nsg.Id+"/securityRules/"+*rule.Id).Want(0)
+	f.Terraform("import", "oci_core_network_security_group_security_rule.ssh",
+		"networkSecurityGroups/"+*nsg.Id+"/securityRules/"+*rule.Id).Want(0)
 	ocisim.Edit(c, "internet", func(g *core.InternetGateway) { g.IsEnabled = new(false) })
 	f.expect("sync --yes", 0, "changed internet_gateway.edge", "new nat_gateway.out")
 	if f.Read("mine.tf") != mine {
@@ -132,7 +137,8 @@ moved {
 	const assignment = "deleted volume_backup_policy_assignment.data"
 	f.WantUnchangedBy(func() { f.expect("sync --yes --keep-deleted", 2, assignment) }, "import.sh")
 	f.Write("outputs.tf", "output \"backup\" {\n  value = oci_core_volume_backup_policy_assignment.data.id\n}\n")
-	if note := f.expect("sync --yes", 2, "conflict volume_backup_policy_assignment.data")[0].Note; !strings.Contains(note, "outputs.tf:2") {
+	note := f.expect("sync --yes", 2, "conflict volume_backup_policy_assignment.data")[0].Note
+	if !strings.Contains(note, "outputs.tf:2") {
 		t.Errorf("the conflict says %q", note)
 	}
 	must(t, os.Remove(f.Path("outputs.tf")))
@@ -173,7 +179,8 @@ func TestWorkbookEditsSurvive(t *testing.T) {
 
 	f.expect("sync --yes", 2, "changed instance.web_1", "pending instance.web_1")
 	f.WantUnchangedBy(func() { f.expect("sync --yes", 2, "pending instance.web_1") })
-	if f.cell("Instances", "E5.Flex") == "" || f.cell("Instances", "owner=ops") == "" || f.cell("Notes", "ask finance") == "" {
+	if f.cell("Instances", "E5.Flex") == "" || f.cell("Instances", "owner=ops") == "" ||
+		f.cell("Notes", "ask finance") == "" {
 		t.Error("the workbook lost an edit, a sheet or the console's change")
 	}
 	f.wantCode("E4.Flex")

@@ -86,7 +86,8 @@ func newNightly(t *testing.T) *nightly {
 	must(t, os.WriteFile(filepath.Join(f.Home, "bin", "gh"), []byte(fakeGH), 0o755))
 	server := httptest.NewServer(n.gitLab)
 	t.Cleanup(server.Close)
-	n.runner.Env = append(n.runner.Env, "BASE_BRANCH=main", "CI_API_V4_URL="+server.URL, "CI_PROJECT_ID=5", "GITLAB_TOKEN=made-up")
+	n.runner.Env = append(n.runner.Env, "BASE_BRANCH=main", "CI_API_V4_URL="+server.URL,
+		"CI_PROJECT_ID=5", "GITLAB_TOKEN=made-up")
 	return n
 }
 
@@ -126,7 +127,8 @@ func TestTheNightlyJobKeepsOnePullRequest(t *testing.T) {
 	n.night(t, github, 0)
 	n.night(t, gitlab, 0)
 	for _, body := range []string{f.Read(filepath.Join(f.Home, "pull-request")), n.gitLab.description} {
-		if !strings.Contains(body, "3389") || !strings.Contains(body, "spare") || !strings.Contains(body, "before any apply") {
+		if !strings.Contains(body, "3389") || !strings.Contains(body, "spare") ||
+			!strings.Contains(body, "before any apply") {
 			t.Errorf("the description is\n%s", body)
 		}
 	}
@@ -148,7 +150,8 @@ func TestTheNightlyJobKeepsOnePullRequest(t *testing.T) {
 	n.night(t, gitlab, 0)
 	calls := f.Read(filepath.Join(f.Home, "calls")) + strings.Join(n.gitLab.calls, "\n")
 	want := "gh create\ngh edit\ngh close\n" +
-		"POST /projects/5/merge_requests tfsync/drift\nPUT /projects/5/merge_requests/7 \nPUT /projects/5/merge_requests/7 close"
+		"POST /projects/5/merge_requests tfsync/drift\nPUT /projects/5/merge_requests/7 \n" +
+		"PUT /projects/5/merge_requests/7 close"
 	if calls != want {
 		t.Errorf("the calls were\n%s", calls)
 	}

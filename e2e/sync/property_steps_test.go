@@ -24,9 +24,9 @@ type disk struct {
 	tainted bool
 }
 
-// team is a storm in which the user also applies, refreshes, taints and thinks again.
+// team is a random run in which the user also applies, refreshes, taints and thinks again.
 type team struct {
-	*storm
+	*randomRun
 	disks []*disk
 }
 
@@ -54,7 +54,7 @@ func TestAgreementIsTrueAtEveryStep(t *testing.T) {
 }
 
 func newTeam(t *testing.T, seed uint64) *team {
-	m := &team{storm: newStorm(t, seed)}
+	m := &team{randomRun: newRandomRun(t, seed)}
 	held, err := state.Parse([]byte(m.Read(stateFile)))
 	must(t, err)
 	for i := range editable {
@@ -102,9 +102,9 @@ func (m *team) shuffledSteps() []step {
 			m.changeConsole()
 			m.refresh()
 		}},
-		{"edit", func() { m.grow(pick(m.storm, m.disks)) }},
+		{"edit", func() { m.grow(pick(m.randomRun, m.disks)) }},
 		{"edit and apply", func() {
-			m.grow(pick(m.storm, m.disks))
+			m.grow(pick(m.randomRun, m.disks))
 			m.applyEdits()
 		}},
 		{"edit, perhaps apply or sync, and revert the edit", m.revertEdit},
@@ -163,7 +163,7 @@ func (m *team) sync(flags ...string) {
 
 // touch tags a disk in the console, so that the next sync reads it.
 func (m *team) touch() *core.Volume {
-	volume := pick(m.storm, m.disks).Volume
+	volume := pick(m.randomRun, m.disks).Volume
 	volume.FreeformTags = map[string]string{"seen": m.name("round")}
 	m.Console.Save(volume)
 	return volume
@@ -180,7 +180,7 @@ func (m *team) grow(d *disk) {
 }
 
 func (m *team) revertEdit() {
-	d := pick(m.storm, m.disks)
+	d := pick(m.randomRun, m.disks)
 	before := d.inCode
 	m.grow(d)
 	if m.IntN(4) > 0 {
@@ -193,7 +193,7 @@ func (m *team) revertEdit() {
 }
 
 func (m *team) taint() {
-	d := pick(m.storm, m.disks)
+	d := pick(m.randomRun, m.disks)
 	m.Terraform("taint", d.address).Want(0)
 	d.tainted = true
 }

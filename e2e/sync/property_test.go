@@ -14,8 +14,8 @@ import (
 	"github.com/tfsync/tfsync/internal/testbed"
 )
 
-// storm makes random console changes and local edits.
-type storm struct {
+// randomRun makes random console changes and local edits.
+type randomRun struct {
 	folder
 	*rand.Rand
 	layout       string
@@ -27,10 +27,10 @@ type storm struct {
 
 const editable = 4
 
-// newStorm exports a tenancy to work on: in the hcl layout for an even seed, else in tfvars.
-func newStorm(t *testing.T, seed uint64) *storm {
+// newRandomRun exports a tenancy to work on: in the hcl layout for an even seed, else in tfvars.
+func newRandomRun(t *testing.T, seed uint64) *randomRun {
 	layout := []string{"hcl", "tfvars"}[seed%2]
-	s := &storm{Rand: rand.New(rand.NewPCG(seed, 4)), layout: layout, edited: map[string]bool{}}
+	s := &randomRun{Rand: rand.New(rand.NewPCG(seed, 4)), layout: layout, edited: map[string]bool{}}
 	s.folder = exported(t, func(sim *ocisim.Sim) {
 		ocisim.Small(sim)
 		root := sim.Console()
@@ -48,7 +48,7 @@ func newStorm(t *testing.T, seed uint64) *storm {
 func TestRandomChangesLeaveOnlyLocalEdits(t *testing.T) {
 	for seed, layout := range []string{"hcl", "tfvars"} {
 		t.Run(layout, func(t *testing.T) {
-			s := newStorm(t, uint64(seed))
+			s := newRandomRun(t, uint64(seed))
 			for round := range 4 {
 				s.editLocally(round)
 				for range 6 {
@@ -62,16 +62,16 @@ func TestRandomChangesLeaveOnlyLocalEdits(t *testing.T) {
 	}
 }
 
-func (s *storm) storageFile() string {
+func (s *randomRun) storageFile() string {
 	return map[string]string{"hcl": "storage.tf", "tfvars": "storage.auto.tfvars"}[s.layout]
 }
 
-func (s *storm) editLocally(volume int) {
+func (s *randomRun) editLocally(volume int) {
 	s.Replace(s.storageFile(), fmt.Sprintf(`= "%d"`, 60+volume), `= "500" # for the year's end`)
 	s.edited[fmt.Sprint("disk_", volume)] = true
 }
 
-func (s *storm) wantOnlyLocalEdits() {
+func (s *randomRun) wantOnlyLocalEdits() {
 	s.T.Helper()
 	var got []string
 	for _, action := range testbed.Actions(s.Plan()) {
@@ -87,18 +87,20 @@ func (s *storm) wantOnlyLocalEdits() {
 	}
 }
 
-func pick[T any](s *storm, from []T) T { return from[s.IntN(len(from))] }
+func pick[T any](s *randomRun, from []T) T { return from[s.IntN(len(from))] }
 
-func (s *storm) name(noun string) string {
+func (s *randomRun) name(noun string) string {
 	s.serial++
 	return fmt.Sprintf("%s %d", noun, s.serial)
 }
 
-func (s *storm) changeConsole() {
+func (s *randomRun) changeConsole() {
 	c := s.Console.In(pick(s, s.compartments))
 	vcn := ocisim.Where[core.Vcn](c)[0]
-	servers, volume := ocisim.Where[core.Instance](c), pick(s, ocisim.Where[core.Volume](c))
-	server, nsg := pick(s, servers), pick(s, ocisim.Where[core.NetworkSecurityGroup](c))
+	servers := ocisim.Where[core.Instance](c)
+	volume := pick(s, ocisim.Where[core.Volume](c))
+	server := pick(s, servers)
+	nsg := pick(s, ocisim.Where[core.NetworkSecurityGroup](c))
 	actions := []struct {
 		name string
 		do   func()
@@ -117,14 +119,18 @@ func (s *storm) changeConsole() {
 		{"recreate a server", func() {
 			c.Beside(server).Recreate(server, func(form *ocisim.Server) { form.OCPUs = float32(1 + s.IntN(4)) })
 		}},
-		{"launch a server", func() { c.Launch(ocisim.Server{Name: s.name("host"), Subnet: pick(s, ocisim.Where[core.Subnet](c))}) }},
+		{
+			"launch a server",
+			func() { c.Launch(ocisim.Server{Name: s.name("host"), Subnet: pick(s, ocisim.Where[core.Subnet](c))}) },
+		},
 		{"terminate a server", func() {
 			if len(servers) > 1 {
 				c.Terminate(server)
 			}
 		}},
 		{"add a subnet", func() {
-			c.CreateSubnet(vcn, &core.Subnet{DisplayName: new(s.name("net")), CidrBlock: new(fmt.Sprintf("10.0.%d.0/24", s.serial+1))})
+			c.CreateSubnet(vcn,
+				&core.Subnet{DisplayName: new(s.name("net")), CidrBlock: new(fmt.Sprintf("10.0.%d.0/24", s.serial+1))})
 		}},
 		{"add an NSG with a rule", func() { c.AllowTCP(c.CreateNSG(vcn, s.name("group")), *nsg.Id, 80, "") }},
 		{"replace an NSG's rules", func() {
@@ -136,14 +142,20 @@ func (s *storm) changeConsole() {
 		{"change a security list", func() {
 			ocisim.Edit(c, *vcn.DefaultSecurityListId, func(l *core.SecurityList) {
 				rules := l.IngressSecurityRules
-				l.IngressSecurityRules = append(rules[min(s.IntN(3), len(rules)):], ocisim.IngressTCP("10.0.0.0/8", 1000+s.IntN(9000)))
+				l.IngressSecurityRules = append(rules[min(s.IntN(3), len(rules)):],
+					ocisim.IngressTCP("10.0.0.0/8", 1000+s.IntN(9000)))
 			})
 		}},
 		{"replace the gateway", func() {
 			old := ocisim.Where[core.InternetGateway](c)[0]
 			c.Delete(old)
-			gateway := ocisim.Add(c, &core.InternetGateway{VcnId: vcn.Id, DisplayName: pick(s, []*string{old.DisplayName, new(s.name("gate"))}), IsEnabled: new(true)})
-			ocisim.Edit(c, *vcn.DefaultRouteTableId, func(t *core.RouteTable) { t.RouteRules = []core.RouteRule{ocisim.RouteTo(ocisim.Anywhere, gateway.Id)} })
+			gateway := ocisim.Add(c, &core.InternetGateway{
+				VcnId: vcn.Id, DisplayName: pick(s, []*string{old.DisplayName, new(s.name("gate"))}),
+				IsEnabled: new(true),
+			})
+			ocisim.Edit(c, *vcn.DefaultRouteTableId, func(t *core.RouteTable) {
+				t.RouteRules = []core.RouteRule{ocisim.RouteTo(ocisim.Anywhere, gateway.Id)}
+			})
 		}},
 	}
 	action := pick(s, actions)

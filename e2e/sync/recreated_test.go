@@ -10,7 +10,9 @@ import (
 )
 
 func TestRecreatedServer(t *testing.T) {
-	for layout, c := range map[string]struct{ tool, file string }{"hcl": {"terraform", "compute.tf"}, "tfvars": {"tofu", "compute.auto.tfvars"}} {
+	for layout, c := range map[string]struct{ tool, file string }{
+		"hcl": {"terraform", "compute.tf"}, "tfvars": {"tofu", "compute.auto.tfvars"},
+	} {
 		t.Run(layout, func(t *testing.T) {
 			f := exported(t, ocisim.Small, c.tool, "--layout", layout)
 			f.WantUnchangedBy(func() { f.expect("export", 0) })
@@ -22,7 +24,8 @@ func TestRecreatedServer(t *testing.T) {
 			var found change
 			f.WantUnchangedBy(func() {
 				found = f.expect("status --html "+f.Home+"/report.html", 2, want...).get(t, want[0])
-				f.Tfsync("sync").Want(2).WantOutput(`~ shape: "VM.Standard.E4.Flex" -> "VM.Standard.E5.Flex"`, "Nothing was written")
+				f.Tfsync("sync").Want(2).
+					WantOutput(`~ shape: "VM.Standard.E4.Flex" -> "VM.Standard.E5.Flex"`, "Nothing was written")
 			})
 			if found.ID != *server.Id || found.OldID != *old.Id || len(found.Evidence) == 0 {
 				t.Errorf("status says %+v", found)
@@ -36,7 +39,8 @@ func TestRecreatedServer(t *testing.T) {
 				t.Errorf("%s holds %s", found.Address, got)
 			}
 			f.wantCode(`"VM.Standard.E5.Flex" # sized for the launch`, "!E4.Flex", "!import {")
-			if script := f.Read("import.sh"); !strings.Contains(script, *server.Id) || strings.Contains(script, *old.Id) {
+			script := f.Read("import.sh")
+			if !strings.Contains(script, *server.Id) || strings.Contains(script, *old.Id) {
 				t.Error("import.sh does not name the new server")
 			}
 			if f.cell("Instances", "E5.Flex") == "" {
@@ -47,12 +51,14 @@ func TestRecreatedServer(t *testing.T) {
 			// In the tfvars layout, a server without user data belongs in another table.
 			boot := f.Console.BootVolumeOf(server)
 			f.Console.Beside(server).Recreate(server, func(s *ocisim.Server) {
-				s.Name, s.BootVolume = "web-one", boot
+				s.Name = "web-one"
+				s.BootVolume = boot
 				s.Instance.Metadata = map[string]string{"ssh_authorized_keys": ocisim.SSHKey}
 			})
 			// The volume has outlived its server, and so becomes a resource of its own.
 			want = append(want, "new boot_volume.web_1")
-			if found := f.expect("sync --yes", 0, want...).get(t, want[0]); !strings.Contains(found.Evidence[0], "boot volume") {
+			found = f.expect("sync --yes", 0, want...).get(t, want[0])
+			if !strings.Contains(found.Evidence[0], "boot volume") {
 				t.Errorf("the evidence is %q", found.Evidence)
 			}
 			f.wantCode(`"web-one"`, "!ocid1.image.")
@@ -72,7 +78,8 @@ func TestRecreatedVCNAndAmbiguity(t *testing.T) {
 	}
 	f := exported(t, func(s *ocisim.Sim) { network(s.Console(), "10.0.1.0/24") }, "terraform")
 	f.Console.DeleteVCN(ocisim.Find[core.Vcn](f.Console, "main"))
-	vcn, namesake := network(f.Console, "10.0.2.0/24"), f.Console.CreateVCN("main", "10.9.0.0/16", "namesake")
+	vcn := network(f.Console, "10.0.2.0/24")
+	namesake := f.Console.CreateVCN("main", "10.9.0.0/16", "namesake")
 
 	f.WantUnchangedBy(func() {
 		all := f.run(2, "sync", "--yes")
@@ -108,11 +115,13 @@ func TestBindingThatWouldReplaceIsWithheld(t *testing.T) {
 	old := ocisim.Find[core.Subnet](f.Console, "web")
 	c := f.Console.Beside(old)
 	c.Delete(old)
-	subnet := c.CreateSubnet(ocisim.Find[core.Vcn](c, "main"), &core.Subnet{DisplayName: new("web"), CidrBlock: old.CidrBlock, DnsLabel: new("back")})
+	subnet := c.CreateSubnet(ocisim.Find[core.Vcn](c, "main"),
+		&core.Subnet{DisplayName: new("web"), CidrBlock: old.CidrBlock, DnsLabel: new("back")})
 
 	f.WantUnchangedBy(func() {
 		for _, command := range []string{"sync --yes", "sync --yes --prefer local"} {
-			if c := f.expect(command, 2, "conflict subnet.web")[0]; !strings.Contains(c.Note, "dns_label would replace") || c.ID != *subnet.Id {
+			c := f.expect(command, 2, "conflict subnet.web")[0]
+			if !strings.Contains(c.Note, "dns_label would replace") || c.ID != *subnet.Id {
 				t.Errorf("%s says %+v", command, c)
 			}
 		}

@@ -14,10 +14,12 @@ import (
 
 // The folders options and unimported hold the lock file's fields that a plain export leaves out.
 
-// optionsTenancy adds a volume for a module of the user's, and one for another state.
+// optionsTenancy adds a volume for a module of the user's, one for another state,
+// and a boot volume that no code could make again.
 func optionsTenancy(s *ocisim.Sim) {
 	releasedTenancy(s)
 	c := inApp(s.Console())
+	c.TerminateKeepingBootVolume(c.Launch(ocisim.Server{Name: "old", Subnet: ocisim.Find[core.Subnet](c, "web")}))
 	c.CreateVolume("in-module", 1, 50)
 	c.CreateVolume("elsewhere", 1, 50)
 	ocisim.Edit(c, "elsewhere", func(v *core.Volume) { v.FreeformTags = map[string]string{"team": "other"} })
@@ -104,8 +106,6 @@ func recordOptions(t *testing.T) {
 		"--skip-state", "other/state.json").Want(0)
 	f.runReleased("forget", "--address", "oci_core_volume_backup_policy_assignment.app_data").Want(0)
 
-	const subnet = `resource "oci_core_subnet" "app_web" {` + "\n"
-	f.Replace("root_app-network.tf", subnet, subnet+"  lifecycle {\n    prevent_destroy = true\n  }\n")
 	f.Write("own/main.tf", volumeModule)
 	f.Write("own.tf", volumeModuleCall)
 	volume := ocisim.Find[core.Volume](f.Console, "in-module")

@@ -12,7 +12,8 @@ import (
 // These changes alter the shape of the tfvars layout: its tables, providers and lookups.
 func TestLinksAndRegionsComeAndGo(t *testing.T) {
 	f := exported(t, ocisim.Tiny, "terraform", "--layout", "tfvars")
-	vcn, subnet := ocisim.Find[core.Vcn](f.Console, "main"), ocisim.Find[core.Subnet](f.Console, "web")
+	vcn := ocisim.Find[core.Vcn](f.Console, "main")
+	subnet := ocisim.Find[core.Subnet](f.Console, "web")
 	app := f.Console.Beside(vcn)
 
 	t.Log("a nested compartment, a route that closes a cycle, a peering, and a rule that names a server")
@@ -20,13 +21,17 @@ func TestLinksAndRegionsComeAndGo(t *testing.T) {
 	router := lab.Launch(ocisim.Server{Name: "router", Subnet: subnet})
 	route := func(server *core.Instance) {
 		ocisim.Edit(app, *vcn.DefaultRouteTableId, func(table *core.RouteTable) {
-			table.RouteRules = []core.RouteRule{ocisim.RouteTo("10.9.0.0/16", app.PrimaryIP(app.PrimaryVNIC(server)).Id)}
+			table.RouteRules = []core.RouteRule{
+				ocisim.RouteTo("10.9.0.0/16", app.PrimaryIP(app.PrimaryVNIC(server)).Id),
+			}
 		})
 	}
 	route(router)
 	lab.AddSecondaryIP(lab.PrimaryVNIC(router), "floating")
 	app.Peer(vcn, lab.CreateVCN("lab", "10.8.0.0/16", "lab"))
-	ocisim.Add(f.Console, &identity.DynamicGroup{Name: new("routers"), Description: new("Routers"), MatchingRule: new("instance.id = '" + *router.Id + "'")})
+	ocisim.Add(f.Console, &identity.DynamicGroup{
+		Name: new("routers"), Description: new("Routers"), MatchingRule: new("instance.id = '" + *router.Id + "'"),
+	})
 	f.run(0, "sync", "--yes")
 	f.settled()
 

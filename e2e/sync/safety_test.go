@@ -35,7 +35,8 @@ func TestUnseenIsNotDeleted(t *testing.T) {
 	f.Sim.Allow(app)
 
 	t.Log("it moved to a compartment that cannot be read")
-	nsg, vault := ocisim.Find[core.NetworkSecurityGroup](f.Console, "web"), f.Console.Compartment("vault", "Locked")
+	nsg := ocisim.Find[core.NetworkSecurityGroup](f.Console, "web")
+	vault := f.Console.Compartment("vault", "Locked")
 	f.expect("sync --yes", 0, "new identity_compartment.vault")
 	f.Console.Move(nsg, vault.CompartmentID())
 	f.Sim.Deny(vault.CompartmentID())
@@ -63,10 +64,12 @@ func TestUnseenIsNotDeleted(t *testing.T) {
 }
 
 func TestScopeWidensAndFollows(t *testing.T) {
-	f := exported(t, ocisim.Small, "terraform", "--compartment", "app", "--service", "compute", "--service", "identity", "--no-import")
+	f := exported(t, ocisim.Small, "terraform", "--compartment", "app", "--service", "compute",
+		"--service", "identity", "--no-import")
 	f.wantCode("subnet_id = var.")
 	f.run(0, "export", "--compartment", "app", "--service", "network", "--service", "storage", "--no-import")
-	f.wantCode("subnet_id = oci_core_subnet.web.id", `!_id = "ocid1.subnet.`, "to = oci_core_volume.data", "to = oci_core_instance.web_1")
+	f.wantCode("subnet_id = oci_core_subnet.web.id", `!_id = "ocid1.subnet.`, "to = oci_core_volume.data",
+		"to = oci_core_instance.web_1")
 	if _, imported := f.Files()["terraform.tfstate"]; imported {
 		t.Error("--no-import wrote state")
 	}
@@ -77,7 +80,8 @@ func TestScopeWidensAndFollows(t *testing.T) {
 	f.Console.Move(ocisim.Find[core.InternetGateway](f.Console, "internet"), f.Sim.TenancyID())
 	f.Console.Purge(ocisim.Where[core.VolumeBackupPolicyAssignment](f.Console)[0])
 	f.Console.CreateVCN("outside", "10.5.0.0/16", "")
-	f.expect("sync --yes", 0, "changed identity_compartment.app", "changed internet_gateway.internet", "deleted volume_backup_policy_assignment.data")
+	f.expect("sync --yes", 0, "changed identity_compartment.app", "changed internet_gateway.internet",
+		"deleted volume_backup_policy_assignment.data")
 	f.settled()
 }
 
@@ -125,15 +129,21 @@ func TestSharedStateStaysSafeForOldCode(t *testing.T) {
 	c.CreateVolume("logs", 1, 50)
 	c.Purge(ocisim.Where[core.VolumeBackupPolicyAssignment](c)[0])
 	f.expect("sync --yes", 0,
-		"recreated instance.web_1", "recreated volume_attachment.web_1_data", "new volume.logs", "deleted volume_backup_policy_assignment.data")
+		"recreated instance.web_1", "recreated volume_attachment.web_1_data", "new volume.logs",
+		"deleted volume_backup_policy_assignment.data")
 	// The new attachment has another name, for which the old code would replace it.
-	f.wantCode("to = oci_core_volume.logs", "to = oci_core_volume_attachment.web_1_data", "!to = oci_core_instance.web_1")
+	f.wantCode("to = oci_core_volume.logs", "to = oci_core_volume_attachment.web_1_data",
+		"!to = oci_core_instance.web_1")
 	waiting := []string{"import oci_core_volume.logs", "import oci_core_volume_attachment.web_1_data"}
 	f.WantPlan(waiting...)
-	old.WantPlan("update oci_core_instance.web_1", "create oci_core_volume_attachment.web_1_data", "create oci_core_volume_backup_policy_assignment.data")
-	f.WantUnchangedBy(func() { f.expect("sync --yes", 0, "pending volume.logs", "pending volume_attachment.web_1_data") })
+	old.WantPlan("update oci_core_instance.web_1", "create oci_core_volume_attachment.web_1_data",
+		"create oci_core_volume_backup_policy_assignment.data")
+	f.WantUnchangedBy(func() {
+		f.expect("sync --yes", 0, "pending volume.logs", "pending volume_attachment.web_1_data")
+	})
 
-	t.Log("the old code would replace a server with another key, so that binding waits; and a failed push is finished later")
+	t.Log("the old code would replace a server with another key, so that binding waits; and a failed push is " +
+		"finished later")
 	web = ocisim.Find[core.Instance](c, "web-1")
 	c.Recreate(web, func(s *ocisim.Server) {
 		// With a secret, it would get no import block: e2e/secrets has that case.

@@ -52,7 +52,8 @@ func TestSecretsStayOutOfEveryOutput(t *testing.T) {
 		texts := f.publicText()
 		texts["the terminal"] = result.Stdout + result.Stderr
 		for name, text := range texts {
-			if !slices.Contains(typedIn, name) && slices.ContainsFunc(secrets, func(s string) bool { return strings.Contains(text, s) }) {
+			if !slices.Contains(typedIn, name) &&
+				slices.ContainsFunc(secrets, func(s string) bool { return strings.Contains(text, s) }) {
 				t.Errorf("after %s, %s holds a secret", command, name)
 			}
 		}
@@ -60,7 +61,9 @@ func TestSecretsStayOutOfEveryOutput(t *testing.T) {
 	}
 
 	c := f.Console.Beside(ocisim.Find[core.Vcn](f.Console, "main"))
-	c.Recreate(ocisim.Find[core.Instance](c, "web-1"), func(s *ocisim.Server) { s.Instance.Metadata["user_data"] = script("console") })
+	c.Recreate(ocisim.Find[core.Instance](c, "web-1"), func(s *ocisim.Server) {
+		s.Instance.Metadata["user_data"] = script("console")
+	})
 	c.Purge(subscription)
 	f.Console.Subscribe(topic, "SLACK", hook+"/new")
 	check("status --json --html drift.html").Want(2).WantOutput("(sensitive)")
@@ -85,9 +88,11 @@ resource "oci_core_instance" "mine" {
 `)
 	f.Console.Subscribe(topic, "SLACK", hook+"/typed")
 	f.Console.Launch(ocisim.Server{
-		Name: "mine", Subnet: ocisim.Find[core.Subnet](c, "web"), Instance: core.Instance{Metadata: map[string]string{"user_data": script("console")}},
+		Name: "mine", Subnet: ocisim.Find[core.Subnet](c, "web"),
+		Instance: core.Instance{Metadata: map[string]string{"user_data": script("console")}},
 	})
-	check("sync --yes --no-verify").Want(2).WantOutput("new       oci_ons_subscription.mine", "metadata.user_data would replace the live object")
+	check("sync --yes --no-verify").Want(2).
+		WantOutput("new       oci_ons_subscription.mine", "metadata.user_data would replace the live object")
 	f.Replace("mine.tf", `"typed `, `"console `)
 	check("sync --yes --no-verify").Want(0)
 	f.WantEmptyPlan()

@@ -20,7 +20,8 @@ func (f folder) rereadFindsNothing() {
 	f.T.Helper()
 	f.WantUnchangedBy(func() {
 		lock := f.Read("tfsync.lock.json")
-		f.Write("tfsync.lock.json", regexp.MustCompile(`"fingerprint": "\w+"`).ReplaceAllString(lock, `"fingerprint": "old"`))
+		f.Write("tfsync.lock.json",
+			regexp.MustCompile(`"fingerprint": "\w+"`).ReplaceAllString(lock, `"fingerprint": "old"`))
 		f.expect("sync --yes", 0)
 	})
 }
@@ -61,7 +62,8 @@ func (f folder) stateNamesEachObject() {
 func tagEverything(c ocisim.Console) {
 	for _, o := range c.Objects() {
 		tags := reflect.ValueOf(o.Model).Elem().FieldByName("FreeformTags")
-		if want := reflect.ValueOf(map[string]string{"audit": "2027"}); !o.Gone() && tags.IsValid() && tags.Type() == want.Type() {
+		want := reflect.ValueOf(map[string]string{"audit": "2027"})
+		if !o.Gone() && tags.IsValid() && tags.Type() == want.Type() {
 			tags.Set(want)
 			c.Save(o.Model)
 		}
@@ -88,11 +90,13 @@ func TestEveryTypeIsQuietAndRecognised(t *testing.T) {
 
 	t.Log("with no ID to go by, each resource is matched to its own object")
 	script := f.Read("import.sh")
-	f.Write("tfsync.lock.json", regexp.MustCompile(`(?m)^      "(id|state_id|fingerprint)": .*\n`).ReplaceAllString(f.Read("tfsync.lock.json"), ""))
+	identifiers := regexp.MustCompile(`(?m)^      "(id|state_id|fingerprint)": .*\n`)
+	f.Write("tfsync.lock.json", identifiers.ReplaceAllString(f.Read("tfsync.lock.json"), ""))
 	must(t, os.Remove(f.Path("terraform.tfstate")))
 	for _, c := range f.run(2, "status") {
 		// A resolver is known by its VCN, which only state names.
-		if !strings.HasPrefix(c.Type, "oci_dns_resolver") && (c.Kind != "new" || !strings.Contains(script, c.Address+"' '"+c.ID+"'")) &&
+		if !strings.HasPrefix(c.Type, "oci_dns_resolver") &&
+			(c.Kind != "new" || !strings.Contains(script, c.Address+"' '"+c.ID+"'")) &&
 			c.Type != "oci_core_drg_attachment_management" {
 			t.Errorf("%s %s: %s %v", c.short(), c.ID, c.Note, c.Attributes)
 		}

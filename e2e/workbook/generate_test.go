@@ -141,7 +141,10 @@ func TestCD3WorkbooksGiveValidCode(t *testing.T) {
 func TestBlankWorkbookIsFilledInLater(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
-	bed.Write("tenancy.xlsx", string(booktest.Edit(t, nil, func(b *booktest.Book) { b.Fill("NSGs", "Region|Compartment Name|VCN Name|NSG Name") })))
+	blank := booktest.Edit(t, nil, func(b *booktest.Book) {
+		b.Fill("NSGs", "Region|Compartment Name|VCN Name|NSG Name")
+	})
+	bed.Write("tenancy.xlsx", string(blank))
 	bed.Tfsync("generate").Want(0).WantOutput("describes no resource")
 	edit(bed, func(b *booktest.Book) {
 		b.Append("NSGs", "Region", "Ashburn", "Compartment Name", "app", "VCN Name", "main", "NSG Name", "web")
@@ -196,19 +199,26 @@ func TestImportTellsNamesakesApartAndReportsUnknownNames(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	vcn := ocisim.Find[core.Vcn](bed.Console, "main")
-	namesake := bed.Console.Beside(vcn).CreateSubnet(vcn, &core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.2.0/24")})
+	namesake := bed.Console.Beside(vcn).CreateSubnet(vcn,
+		&core.Subnet{DisplayName: new("web"), CidrBlock: new("10.0.2.0/24")})
 	bed.Write("tenancy.xlsx", string(booktest.Edit(t, nil, func(b *booktest.Book) {
-		b.Fill("VCNs", "Region|Compartment Name|VCN Name|CIDR Blocks|IGW Required", "Ashburn|app|main|10.0.0.0/16|internet")
-		b.Fill("SubnetsVLANs", "Region|Compartment Name|VCN Name|Display Name|CIDR Block|Type|Route Table Name|Seclist Names|Add Default Seclist|DNS Label|Configure IGW Route",
+		b.Fill("VCNs", "Region|Compartment Name|VCN Name|CIDR Blocks|IGW Required",
+			"Ashburn|app|main|10.0.0.0/16|internet")
+		b.Fill("SubnetsVLANs",
+			"Region|Compartment Name|VCN Name|Display Name|CIDR Block|Type|Route Table Name|Seclist Names|"+
+				"Add Default Seclist|DNS Label|Configure IGW Route",
 			"Ashburn|app|main|web|10.0.2.0/24|public|n|n|y|n|y")
 		b.Fill("NSGs", "Region|Compartment Name|VCN Name|NSG Name", "Ashburn|elsewhere|main|future")
 	})))
 	bed.Tfsync("generate").Want(0)
 	bed.Tfsync("import").Want(1).WantOutput("elsewhere_compartment_id")
-	bed.Replace("terraform.tfvars", `# elsewhere_compartment_id = ""`, `elsewhere_compartment_id = "`+*vcn.CompartmentId+`"`)
-	bed.Tfsync("import").Want(0).WantOutput("oci_core_subnet.web", *namesake.Id, "cidr_block, which only one object can have")
+	bed.Replace("terraform.tfvars", `# elsewhere_compartment_id = ""`,
+		`elsewhere_compartment_id = "`+*vcn.CompartmentId+`"`)
+	bed.Tfsync("import").Want(0).
+		WantOutput("oci_core_subnet.web", *namesake.Id, "cidr_block, which only one object can have")
 	for _, action := range testbed.Actions(bed.Plan()) {
-		if !strings.HasPrefix(action, "update oci_core_default_") && action != "create oci_core_network_security_group.future" {
+		if !strings.HasPrefix(action, "update oci_core_default_") &&
+			action != "create oci_core_network_security_group.future" {
 			t.Errorf("the plan has %s", action)
 		}
 	}
