@@ -95,6 +95,7 @@ adopt() {
 }
 
 adopt 'oci_identity_compartment.root_app' 'ocid1.compartment.oc1..aaaaaaaalwuzfj47rkeonv6xyvikhiytnzbchmqtqas465va75flsr3sbslq'
+adopt 'oci_core_boot_volume.app_old' 'ocid1.bootvolume.oc1.iad.aaaaaaaaqifsspyhxlvn6oljlhavowhyjaintkbo3erjpzw6g5er2fktaqrq'
 adopt 'oci_core_vcn.app_main' 'ocid1.vcn.oc1.iad.aaaaaaaaac37bx3jrnwiswcujnyml5uhjxzjoyzvapphqli5r4zyncp3zdiq'
 adopt 'oci_core_default_dhcp_options.app_main' 'ocid1.dhcpoptions.oc1.iad.aaaaaaaazckkefolu4oiytw24lpqbd64hcnl3jvmly7hwm7pvgs6n2re6fda'
 adopt 'oci_core_internet_gateway.app_internet' 'ocid1.internetgateway.oc1.iad.aaaaaaaauea2dizpcuxrbchroi3yxnnliaqpht5y2ydwc3echtmbzb73czia'

@@ -114,9 +114,6 @@ resource "oci_core_default_route_table" "app_main" {
 }
 
 resource "oci_core_subnet" "app_web" {
-  lifecycle {
-    prevent_destroy = true
-  }
   display_name               = "web"
   compartment_id             = oci_identity_compartment.root_app.id
   vcn_id                     = oci_core_vcn.app_main.id

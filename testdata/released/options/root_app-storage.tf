@@ -1,3 +1,25 @@
+resource "oci_core_boot_volume" "app_old" {
+  display_name        = "old (Boot Volume)"
+  compartment_id      = oci_identity_compartment.root_app.id
+  availability_domain = var.ad1
+  size_in_gbs         = "50"
+  vpus_per_gb         = "10"
+
+  source_details {
+    type = "bootVolume"
+  }
+
+  lifecycle {
+    # This code cannot make it again: only the launch of a server makes a boot volume that is no copy.
+    prevent_destroy = true
+
+    ignore_changes = [
+      # the provider requires a source, and this volume has none
+      source_details,
+    ]
+  }
+}
+
 resource "oci_core_volume" "app_data" {
   display_name        = "data"
   compartment_id      = oci_identity_compartment.root_app.id
