@@ -66,11 +66,13 @@ func TestEachTypeIsExportedEditedAndDeleted(t *testing.T) {
 	checkImportIDs(t, bed, exported.Account)
 
 	api.Edit()
-	checkChanges(t, bed.Tfsync("sync", "--yes", "--json", "--no-verify", "--no-audit"), merge.Changed, withNothingToEdit())
+	synced := bed.Tfsync("sync", "--yes", "--json", "--no-verify", "--no-audit")
+	checkChanges(t, synced, merge.Changed, withNothingToEdit())
 	bed.WantEmptyPlan()
 
 	api.Delete()
-	checkChanges(t, bed.Tfsync("sync", "--dry-run", "--json", "--confirm-deleted", "--no-audit"), merge.Deleted, neverProvenGone())
+	previewed := bed.Tfsync("sync", "--dry-run", "--json", "--confirm-deleted", "--no-audit")
+	checkChanges(t, previewed, merge.Deleted, neverProvenGone())
 }
 
 func checkAccount(t *testing.T, account app.Account) {
@@ -130,6 +132,9 @@ func checkChanges(t *testing.T, run testbed.Result, kind merge.Kind, exceptions 
 		}
 	}
 	run.JSON(&result)
+	if len(result.Changes) == 0 {
+		t.Fatalf("nothing is %s:\n%s", kind, run)
+	}
 	found := map[string]bool{}
 	for _, change := range result.Changes {
 		found[change.Type] = found[change.Type] || change.Kind == kind
@@ -144,9 +149,32 @@ func checkChanges(t *testing.T, run testbed.Result, kind merge.Kind, exceptions 
 	}
 }
 
-// withNothingToEdit are the types whose arguments are all IDs, names or enumerations.
-func withNothingToEdit() []string { return nil }
+// withNothingToEdit are the types whose arguments are all enumerations and links, or name the object.
+func withNothingToEdit() []string {
+	return []string{
+		"oci_capacity_management_internal_occm_demand_signal",
+		"oci_cloud_bridge_agent_plugin",
+		"oci_fusion_apps_fusion_environment_admin_user",
+		"oci_golden_gate_connection_assignment",
+		"oci_nosql_configuration",
+		"oci_oda_oda_private_endpoint_attachment",
+		"oci_optimizer_enrollment_status",
+		"oci_resource_analytics_monitored_region",
+	}
+}
 
-// neverProvenGone are the types of which a parent has one, and whose parent here is not deleted with them.
-// OCI's answer for none is also its answer to a user without the right.
-func neverProvenGone() []string { return nil }
+// neverProvenGone are the types of which a tenancy, or a parent that stays, has at most one. OCI's answer for none is
+// also its answer to a user without the right. The provider finds an admin user whether it exists or not.
+func neverProvenGone() []string {
+	return []string{
+		"oci_artifacts_container_configuration",
+		"oci_fusion_apps_fusion_environment_admin_user",
+		"oci_jms_utils_analyze_applications_configuration",
+		"oci_jms_utils_subscription_acknowledgment_configuration",
+		"oci_license_manager_configuration",
+		"oci_log_analytics_namespace_storage_archival_config",
+		"oci_mysql_heat_wave_cluster",
+		"oci_nosql_configuration",
+		"oci_zpr_configuration",
+	}
+}

@@ -16,7 +16,9 @@ func values() map[string]any {
 
 		// The provider speaks an older version of this API than the SDK does.
 		"FunctionSummary.sourceDetails": nil,
-		"Function":                      map[string]any{"image": "registry.example.com/shop/hook:1", "imageDigest": "sha256:0a1b", "sourceDetails": nil},
+		"Function": map[string]any{
+			"image": "registry.example.com/shop/hook:1", "imageDigest": "sha256:0a1b", "sourceDetails": nil,
+		},
 
 		// The provider lacks the first variant of these, or cannot store it.
 		"Asset":                               "VMWARE_VM",
@@ -57,7 +59,7 @@ func bigDataNodes(nodeTypes ...string) (nodes []any) {
 // leftToGenerator are the simulator's own operations for long-tail types, and Search.
 func leftToGenerator() []string {
 	operations := []string{"SearchResources"}
-	for name := range strings.FieldsSeq("AutoScalingConfiguration Image VolumeGroup VmCluster ExadbVmCluster DbNode") {
+	for name := range strings.FieldsSeq("AutoScalingConfiguration EsxiHost Image VolumeGroup VmCluster ExadbVmCluster DbNode") {
 		operations = append(operations, "List"+name+"s", "Get"+name)
 	}
 	return operations

@@ -106,13 +106,18 @@ func (s *Sim) splitHost(host string) (service, region string) {
 
 type callKey struct{}
 
-// serve routes a request by its service, whatever its region and realm.
-func (s *Sim) serve(w http.ResponseWriter, r *http.Request) {
+// byService returns a copy of a request that a mux routes by its service, whatever its region and realm.
+func (s *Sim) byService(r *http.Request) (Call, *http.Request) {
 	call := Call{Method: r.Method, Path: r.URL.Path, Query: r.URL.Query(), Header: r.Header}
 	call.Host, _, _ = strings.Cut(r.Host, ":")
 	call.Service, call.Region = s.splitHost(call.Host)
-	r = r.WithContext(context.WithValue(r.Context(), callKey{}, call))
-	r.Host = call.Service
+	routed := r.WithContext(context.WithValue(r.Context(), callKey{}, call))
+	routed.Host = call.Service
+	return call, routed
+}
+
+func (s *Sim) serve(w http.ResponseWriter, r *http.Request) {
+	call, r := s.byService(r)
 	if _, pattern := s.mux.Handler(r); pattern != "" {
 		s.mux.ServeHTTP(w, r)
 		return

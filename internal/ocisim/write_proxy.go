@@ -1,7 +1,6 @@
 package ocisim
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -150,11 +148,7 @@ func (p *WriteProxy) serve(w http.ResponseWriter, r *http.Request) {
 		workRequest.write(w)
 		return
 	}
-	call := Call{Method: r.Method, Path: r.URL.Path, Query: r.URL.Query(), Header: r.Header}
-	call.Host, _, _ = strings.Cut(r.Host, ":")
-	call.Service, call.Region = p.sim.splitHost(call.Host)
-	routed := r.WithContext(context.WithValue(r.Context(), callKey{}, call))
-	routed.Host = call.Service
+	call, routed := p.sim.byService(r)
 	_, writes := p.mux.Handler(routed)
 	_, reads := p.sim.mux.Handler(routed)
 	switch {

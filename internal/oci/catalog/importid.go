@@ -16,8 +16,7 @@ var wordStart = regexp.MustCompile(`[A-Z]`)
 // is its id; a child whose id leaves out the parent has it in an attribute.
 func (t *Type) ImportIDOf(state model.Object) string {
 	id := model.Text(state, "id")
-	prefix, _, composite := strings.Cut(t.ImportID, "/")
-	if !composite || strings.Contains(id, "/") || strings.HasPrefix(prefix, "{") {
+	if !strings.Contains(t.ImportID, "/") || strings.Contains(id, "/") {
 		return id
 	}
 	return ExpandID(t.ImportID, func(field string) string {

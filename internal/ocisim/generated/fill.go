@@ -136,7 +136,12 @@ func (f filler) field(structName string, field sdkField, within []string) any {
 	if f.isList && slices.Contains(unsetInLists(), name) && field.tag.Get("mandatory") != "true" {
 		return nil
 	}
-	if own := f.object.fields[name]; own != "" && len(within) == 0 && types.ExprString(field.typ) == "*string" {
+	own := f.object.fields[name]
+	if own == "" && strings.HasSuffix(name, "Key") {
+		// Some objects are known by a key that has their noun in its name.
+		own = f.object.fields["key"]
+	}
+	if own != "" && len(within) == 0 && types.ExprString(field.typ) == "*string" {
 		return own
 	}
 	return f.value(field.typ, name, append(slices.Clip(within), structName))

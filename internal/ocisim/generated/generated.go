@@ -1,6 +1,7 @@
 // Package generated serves one made-up object for every list of the OCI API that the simulator has no kind for.
-// It fills every field of the SDK's model, which it reads from the SDK's source: to compile all its services into a
-// test would take longer than the test, and reflection finds neither an enumeration's values nor an interface's structs.
+//
+// It fills every field of the SDK's model, which it reads from the SDK's source. To compile all services into a test
+// would take longer than the test, and reflection finds neither an enumeration's values nor an interface's structs.
 package generated
 
 import (
@@ -157,5 +158,5 @@ func ocid(kind, token string) string {
 }
 
 func isLink(field string) bool {
-	return strings.HasSuffix(field, "Id") || strings.HasSuffix(field, "Ids")
+	return strings.HasSuffix(field, "Id") || strings.HasSuffix(field, "Ids") && field != "emailIds"
 }
