@@ -84,7 +84,7 @@ func (r *reviewer) review(c *Compared, inv *discover.Inventory) {
 	if len(c.Changes) == 0 {
 		return
 	}
-	around := risk.Around(c.Estate.Resources, inv.Glimpsed)
+	around := risk.Around(c.Estate.Resources, inv.DisplayNames)
 	for i, change := range c.Changes {
 		c.Changes[i] = risk.Mark(change, around)
 	}

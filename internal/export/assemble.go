@@ -86,7 +86,7 @@ func Assemble(cat *catalog.Catalog, inv *discover.Inventory, read []*Live, known
 // titles names every OCID that the scan came across.
 func titles(inv *discover.Inventory) map[string]string {
 	names := map[string]string{}
-	maps.Copy(names, inv.Glimpsed)
+	maps.Copy(names, inv.DisplayNames)
 	for _, o := range inv.Objects {
 		names[o.OCID] = o.Name
 	}

@@ -25,6 +25,9 @@ type Observer struct {
 	Progress Progress
 	// ConfirmDeleted is the user's word that a mass disappearance is real.
 	ConfirmDeleted bool
+	// Quick, if set, has Scan look only where Search or these objects show a type. What it then misses of them
+	// is read one by one, and listed everywhere before it counts as gone.
+	Quick discover.Managed
 
 	read ReadFunc
 	// first and second hold the scans that cover each place.
@@ -60,15 +63,18 @@ func NewObserver(cat *catalog.Catalog, tenancy *discover.Tenancy, read ReadFunc,
 
 // Scan lists a scope, and reads the objects that are worth it while the listing
 // goes on. worthReading is called from many goroutines, and may be nil for none.
-func (o *Observer) Scan(ctx context.Context, scope discover.Scope, worthReading func(*catalog.Object) bool) (*discover.Inventory, error) {
+func (o *Observer) Scan(
+	ctx context.Context, scope discover.Scope, worthReading func(*catalog.Object) bool,
+) (*discover.Inventory, error) {
 	listing := o.Progress.Start("Listing the tenancy")
 	reads := newBatch(ctx, o.read, o.Progress)
-	inv, err := o.Tenancy.Scan(reads.ctx, o.Catalog, scope, func(object *catalog.Object) {
+	found := func(object *catalog.Object) {
 		listing.Advance(1)
 		if worthReading != nil && worthReading(object) {
 			reads.add(object)
 		}
-	})
+	}
+	inv, err := o.Tenancy.ScanQuickly(reads.ctx, o.Catalog, scope, found, o.Quick)
 	listing.End()
 	if err != nil {
 		reads.fail(err)
@@ -175,7 +181,9 @@ func (o *Observer) Seen(object *catalog.Object) Observation {
 
 // Check finds out which of some objects still exist. It reads those that no list has shown.
 func (o *Observer) Check(ctx context.Context, objects []*catalog.Object) (Observations, error) {
-	unlisted := slices.DeleteFunc(slices.Clone(objects), func(object *catalog.Object) bool { return o.listed(object) != nil })
+	unlisted := slices.DeleteFunc(slices.Clone(objects), func(object *catalog.Object) bool {
+		return o.listed(object) != nil
+	})
 	if err := o.Read(ctx, unlisted); err != nil {
 		return nil, err
 	}
@@ -233,7 +241,8 @@ func (o *Observer) CheckTenancy(objects []*catalog.Object) error {
 		placed = placed || object.Compartment != ""
 	}
 	if placed {
-		return fmt.Errorf("no resource in the state lies in a compartment of tenancy %s: %s", o.Tenancy.ID, otherCredentials)
+		return fmt.Errorf("no resource in the state lies in a compartment of tenancy %s: %s",
+			o.Tenancy.ID, otherCredentials)
 	}
 	return o.checkRegions(objects)
 }

@@ -152,7 +152,8 @@ func (o Observation) absentFrom(inv *discover.Inventory) Observation {
 		o.Presence = Gone
 		o.Why = ""
 	} else if f := failure(inv, object, ""); f != nil {
-		o.Why = fmt.Sprintf("it was not found, but could be in %s, which could not be listed: %s", inv.Tenancy.Path(f.Compartment), cause(f))
+		o.Why = fmt.Sprintf("it was not found, but could be in %s, which could not be listed: %s",
+			inv.Tenancy.Path(f.Compartment), cause(f))
 	}
 	return o
 }
@@ -167,7 +168,8 @@ func cause(f *discover.Failure) string {
 // failure returns a failed list of an object's type in a compartment, or in any if that is "".
 func failure(inv *discover.Inventory, object *catalog.Object, compartment string) *discover.Failure {
 	for i, f := range inv.Failures {
-		if f.Type == object.Type.Name && f.Region == object.Region && (compartment == "" || f.Compartment == compartment) {
+		isThere := f.Region == object.Region && (compartment == "" || f.Compartment == compartment)
+		if f.Type == object.Type.Name && isThere {
 			return &inv.Failures[i]
 		}
 	}

@@ -70,8 +70,7 @@ type List struct {
 	IfAny *List
 	AnyOf func(*Item) bool
 	// By is for parents that share one call, as the servers of a compartment do.
-	// It names a field of the item and one of its true parent that are equal.
-	By [2]string
+	By Join
 	// Shape regroups one parent's replies. Without a Call, it takes the items
 	// from the parent itself.
 	Shape func(parent *Item, docs []client.Doc) []client.Doc
@@ -97,9 +96,14 @@ type List struct {
 	// Everywhere lists ignore --compartment, because they find owners, which may
 	// sit outside the scope. A failure out there is not reported.
 	Everywhere bool
+	// ServesOthers is set for a list that the fingerprints of other types cover.
+	ServesOthers bool
 	// Ended are lifecycle states that mean gone, besides the usual ones.
 	Ended []string
 }
+
+// Join names a field of an item and one of its true parent that are equal.
+type Join struct{ Field, ParentField string }
 
 // recallBy makes a type's Recall of a call that needs only an OCID. For any other call it is nil.
 func recallBy(get Call) func(id string) (Call, model.Path) {
@@ -119,34 +123,76 @@ func inTenancy(c Call) *List { return &List{Call: c, Per: PerTenancy, Global: tr
 
 func under(parent *List, c Call) *List { return &List{Call: c, Under: parent, Global: parent.Global} }
 
-func (l *List) get(c Call) *List { l.Get = c; return l }
-
-func (l *List) when(pick func(Scan, *Item) bool) *List { l.When = pick; return l }
-
-func (l *List) ifAny(other *List, pick func(*Item) bool) *List {
-	l.IfAny, l.AnyOf = other, pick
+func (l *List) get(c Call) *List {
+	l.Get = c
 	return l
 }
 
-func (l *List) by(field, parentField string) *List { l.By = [2]string{field, parentField}; return l }
+func (l *List) when(pick func(Scan, *Item) bool) *List {
+	l.When = pick
+	return l
+}
 
-func (l *List) shape(f func(*Item, []client.Doc) []client.Doc) *List { l.Shape = f; return l }
+func (l *List) ifAny(other *List, pick func(*Item) bool) *List {
+	l.IfAny = other
+	l.AnyOf = pick
+	return l
+}
 
-func (l *List) also(more ...*List) *List { l.Also = more; return l }
+func (l *List) by(field, parentField string) *List {
+	l.By = Join{field, parentField}
+	return l
+}
 
-func (l *List) global() *List { l.Global = true; return l }
+func (l *List) shape(f func(*Item, []client.Doc) []client.Doc) *List {
+	l.Shape = f
+	return l
+}
 
-func (l *List) none(f func(*Item, *client.Error) bool) *List { l.None = f; return l }
+func (l *List) also(more ...*List) *List {
+	l.Also = more
+	return l
+}
 
-func (l *List) elective() *List { l.Elective = true; return l }
+func (l *List) global() *List {
+	l.Global = true
+	return l
+}
 
-func (l *List) subtree(args ...string) *List { l.Subtree = args; return l }
+func (l *List) none(f func(*Item, *client.Error) bool) *List {
+	l.None = f
+	return l
+}
 
-func (l *List) under(parent *List) *List { l.Under = parent; return l }
+func (l *List) elective() *List {
+	l.Elective = true
+	return l
+}
 
-func (l *List) everywhere() *List { l.Everywhere = true; return l }
+func (l *List) subtree(args ...string) *List {
+	l.Subtree = args
+	return l
+}
 
-func (l *List) ended(states ...string) *List { l.Ended = states; return l }
+func (l *List) under(parent *List) *List {
+	l.Under = parent
+	return l
+}
+
+func (l *List) everywhere() *List {
+	l.Everywhere = true
+	return l
+}
+
+func (l *List) servingOthers() *List {
+	l.ServesOthers = true
+	return l
+}
+
+func (l *List) ended(states ...string) *List {
+	l.Ended = states
+	return l
+}
 
 // Scan is the view of one region that a hook has. If a call that the hook needs
 // fails, the object is reported as unreadable, so hooks handle no errors.

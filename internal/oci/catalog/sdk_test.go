@@ -98,7 +98,7 @@ func wantList(t *testing.T, l *List) {
 		}
 		wantRequest(t, Call{Op: l.Op, Args: slices.Concat(l.Args, l.Subtree)}, l.Under, given...)
 		wantRequest(t, l.Get, l)
-		if l.By[0] != "" && (!l.has(l.By[0]) || !l.Under.has(l.By[1])) {
+		if l.By.Field != "" && (!l.has(l.By.Field) || !l.Under.has(l.By.ParentField)) {
 			t.Errorf("no reply has %q", l.By)
 		}
 		for _, also := range l.Also {

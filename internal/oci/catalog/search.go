@@ -11,6 +11,10 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
+// madeByServices are Search's names for the parts and runs that services make for themselves.
+const madeByServices = `clustersvirtualnode container containerimage dbnode dbserver devopsbuildrun devopsdeployment
+datasciencejobrun datasciencepipelinerun dataflowrun drplanexecution managementagent ormjob vmwareesxihost`
+
 // searchOwner says who owns the things in Search that are parts, copies or
 // records of a run, and so are no configuration.
 func searchOwner(name string) string {
@@ -23,9 +27,7 @@ func searchOwner(name string) string {
 		return "the server or service that it connects"
 	case strings.HasSuffix(name, "dataguardassociation"):
 		return ""
-	case strings.HasSuffix(name, "association") || slices.Contains(strings.Fields(
-		"clustersvirtualnode container containerimage dbnode dbserver devopsbuildrun devopsdeployment datasciencejobrun "+
-			"datasciencepipelinerun dataflowrun drplanexecution managementagent ormjob vmwareesxihost"), name):
+	case strings.HasSuffix(name, "association") || slices.Contains(strings.Fields(madeByServices), name):
 		return "the service that made it"
 	}
 	return ""
@@ -33,8 +35,10 @@ func searchOwner(name string) string {
 
 // searchList is the one search of each region. Its items are the results of one type each.
 func searchList() *List {
-	everything := call(resourcesearch.NewResourceSearchClientWithConfigurationProvider, resourcesearch.ResourceSearchClient.SearchResources)
-	everything.Fixed = client.Args{"SearchDetails": resourcesearch.StructuredSearchDetails{Query: new("query all resources")}}
+	everything := call(resourcesearch.NewResourceSearchClientWithConfigurationProvider,
+		resourcesearch.ResourceSearchClient.SearchResources)
+	query := resourcesearch.StructuredSearchDetails{Query: new("query all resources")}
+	everything.Fixed = client.Args{"SearchDetails": query}
 	return &List{Call: everything, Shape: groupResults}
 }
 
@@ -63,7 +67,7 @@ func groupResults(root *Item, results []client.Doc) (groups []client.Doc) {
 	for _, result := range results {
 		id := model.Text(result, "identifier")
 		// What belongs to no region is in every region's results.
-		if parts := strings.Split(id, "."); len(parts) > 3 && parts[3] == "" && root.Text("region") != root.Text("firstRegion") {
+		if HasNoRegion(id) && root.Text("region") != root.Text("firstRegion") {
 			continue
 		}
 		name := strings.ToLower(model.Text(result, "resourceType"))
@@ -73,4 +77,10 @@ func groupResults(root *Item, results []client.Doc) (groups []client.Doc) {
 		groups = append(groups, client.Doc{"type": name, "results": byType[name]})
 	}
 	return groups
+}
+
+// HasNoRegion reports whether an OCID is that of a global object.
+func HasNoRegion(id string) bool {
+	parts := strings.Split(id, ".")
+	return len(parts) > 3 && parts[3] == ""
 }

@@ -120,10 +120,14 @@ func gaps() map[string]Gap {
 	quotas := limits.NewQuotasClientWithConfigurationProvider
 
 	orphan := func(get Call) Gap {
-		return Gap{Unsupported, "it belongs to something that is outside the filters, or that tfsync does not list", get}
+		const why = "it belongs to something that is outside the filters, or that tfsync does not list"
+		return Gap{Unsupported, why, get}
 	}
 	cloudGuard := Gap{Fate: Filtered, Why: "Cloud Guard is off, or reports in another region"}
-	inDomain := Gap{Fate: Unsupported, Why: "only Search shows it: its identity domain is not active, or it was deleted"}
+	inDomain := Gap{
+		Fate: Unsupported,
+		Why:  "only Search shows it: its identity domain is not active, or it was deleted",
+	}
 	return map[string]Gap{
 		"cloudguarddetectorrecipe":  cloudGuard,
 		"cloudguardresponderrecipe": cloudGuard,

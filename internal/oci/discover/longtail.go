@@ -79,18 +79,27 @@ func (r *region) runLongTail(l *catalog.List) *listing {
 	return out
 }
 
-// longTailPlaces returns the compartments in which Search gives a reason to list a type, or nil for all.
+// longTailPlaces returns the compartments in which there is a reason to list a type, or nil for all.
 func (r *region) longTailPlaces(l *catalog.List) map[string]bool {
-	if r.filter.exhaustive[l] || l.HasLongTailParent() {
+	if r.filter.exhaustive[l] && r.inUse == nil || l.HasLongTailParent() {
 		return nil
 	}
-	places := map[string]bool{}
+	var compartments []string
+	if r.inUse != nil {
+		compartments = slices.Collect(maps.Keys(r.inUse.byList[l]))
+	}
 	for _, item := range r.list(l.Source.Near).items {
-		compartment := item.Text("compartmentId")
-		if l.Per == catalog.PerTenancy {
-			compartment = r.tenancy.ID
+		if !item.Ended {
+			compartments = append(compartments, item.Text("compartmentId"))
 		}
-		if !item.Ended && r.filter.covers(compartment) {
+	}
+	places := map[string]bool{}
+	for _, compartment := range compartments {
+		// A child may have no compartment of its own.
+		if l.Per == catalog.PerTenancy || compartment == "" {
+			compartment = r.anyPlace()
+		}
+		if r.filter.covers(compartment) {
 			places[compartment] = true
 		}
 	}

@@ -46,7 +46,8 @@ func (s *scan) findRoots(choices []model.Choice) error {
 		}
 		t := s.catalog.Type(c.Type)
 		if t == nil || t.List == nil {
-			return fmt.Errorf("the folder chooses a resource of type %s, which this release cannot list: upgrade tfsync", c.Type)
+			return fmt.Errorf("the folder chooses a resource of type %s, which this release cannot list: upgrade tfsync",
+				c.Type)
 		}
 		c.types = s.catalog.TypesLike(t)
 		// A copy may name a compartment that is yet to be made.
@@ -71,7 +72,8 @@ func (s *scan) searchAll() []candidate {
 		add := func(results *catalog.List, types ...*catalog.Type) {
 			for _, item := range r.list(results).items {
 				c := candidateOf(s.catalog.Leftovers.Listed(name, item), types)
-				if c.Type = item.Text("resourceType"); len(types) > 0 {
+				c.Type = item.Text("resourceType")
+				if len(types) > 0 {
 					c.Type = types[0].Name
 				}
 				if !item.Ended {
@@ -96,7 +98,7 @@ func (s *scan) searchAll() []candidate {
 func (s *scan) lookUp(text string, shown []candidate) (candidate, error) {
 	all := s.inScope(text, shown)
 	if !slices.ContainsFunc(meant(text, all), func(c candidate) bool { return c.types != nil }) {
-		listed, failure := s.listCandidates(text, shown != nil && !s.isSmall())
+		listed, failure := s.listCandidates(text, shown)
 		all = append(all, s.inScope(text, listed)...)
 		if len(meant(text, all)) == 0 {
 			return candidate{}, s.errNoMatch(text, all, failure)
@@ -153,7 +155,8 @@ func meant(text string, all []candidate) []candidate {
 
 // listCandidates lists the types that a name or OCID can have although Search did not show it.
 // It returns the error of one list that failed, if any did.
-func (s *scan) listCandidates(text string, trustSearch bool) (all []candidate, failure error) {
+func (s *scan) listCandidates(text string, shown []candidate) (all []candidate, failure error) {
+	trustSearch := shown != nil && !s.isSmall()
 	// To list the children of everything would cost as much as a whole export.
 	types := slices.DeleteFunc(slices.Clone(s.catalog.Types), func(t *catalog.Type) bool {
 		return t.List == nil || t.List.Under != nil || t.LongTail || trustSearch && s.catalog.SightingOf(t) != nil

@@ -29,33 +29,30 @@ func newNarrowing(cat *catalog.Catalog, roots []*root, shown []candidate) *narro
 		typesOf:   map[*catalog.List][]*catalog.Type{},
 		aboveRoot: map[*catalog.List]bool{},
 		forRoot:   map[*catalog.List]bool{},
-		shown:     withoutStockOfOthers(shown, roots),
+		shown:     withoutDefaultsOfOtherVCNs(shown, roots),
 	}
 	for _, t := range cat.Types {
-		if t.List == nil {
-			continue
-		}
-		for _, l := range append([]*catalog.List{t.List}, t.List.Also...) {
+		for _, l := range listsOf(t) {
 			n.typesOf[l] = append(n.typesOf[l], t)
 		}
 	}
 	for _, c := range roots {
 		for _, t := range c.types {
 			n.reach(cat, t)
-			n.openUp(t.List)
+			n.markForRoot(t.List)
 		}
 	}
 	return n
 }
 
-// withoutStockOfOthers drops what OCI made with the VCNs that are not chosen. Every VCN has those, so they
-// would have each compartment listed. Where a name occurs more often than its VCN, all that have it stay.
-func withoutStockOfOthers(shown []candidate, roots []*root) []candidate {
+// withoutDefaultsOfOtherVCNs drops what OCI made with the VCNs that are not chosen. Every VCN has those,
+// so they would have each compartment listed. Where a name occurs more often than its VCN, all that have it stay.
+func withoutDefaultsOfOtherVCNs(shown []candidate, roots []*root) []candidate {
 	type place struct{ resourceType, name, compartment, region string }
 	isLikeRoot := func(c candidate) bool {
 		return slices.ContainsFunc(roots, func(other *root) bool { return other.ID == c.ID || other.Name == c.Name })
 	}
-	stock := map[place]int{}
+	defaults := map[place]int{}
 	found := map[place]int{}
 	for _, c := range shown {
 		found[place{c.Type, c.Name, c.Compartment, c.Region}]++
@@ -63,12 +60,12 @@ func withoutStockOfOthers(shown []candidate, roots []*root) []candidate {
 			continue
 		}
 		for resourceType, name := range catalog.StockNames(c.Type, c.Name) {
-			stock[place{resourceType, name, c.Compartment, c.Region}]++
+			defaults[place{resourceType, name, c.Compartment, c.Region}]++
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(shown), func(c candidate) bool {
 		at := place{c.Type, c.Name, c.Compartment, c.Region}
-		return found[at] == stock[at] && !isLikeRoot(c)
+		return found[at] == defaults[at] && !isLikeRoot(c)
 	})
 }
 
@@ -82,14 +79,14 @@ func (n *narrowing) reach(cat *catalog.Catalog, t *catalog.Type) {
 	}
 }
 
-func (n *narrowing) openUp(l *catalog.List) {
+func (n *narrowing) markForRoot(l *catalog.List) {
 	n.forRoot[l] = true
 	for _, also := range l.Also {
-		n.openUp(also)
+		n.markForRoot(also)
 	}
 	if l.Under != nil {
 		n.aboveRoot[l.Under] = true
-		n.openUp(l.Under)
+		n.markForRoot(l.Under)
 	}
 }
 
@@ -164,6 +161,9 @@ func (r *region) canBelong(t *catalog.Type) bool {
 func (r *region) placesFor(l *catalog.List) map[string]bool {
 	if l.Source != nil {
 		return r.longTailPlaces(l)
+	}
+	if r.inUse != nil {
+		return r.inUse.placesFor(l)
 	}
 	n := r.narrowing
 	if n == nil || n.shown == nil || l.Per == catalog.PerTenancy || len(r.tenancy.Compartments) <= fewCompartments {

@@ -3,7 +3,6 @@ package discover
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
@@ -60,16 +59,17 @@ func (s *scan) accountForSighted() {
 				o := s.catalog.Leftovers.Listed(name, item)
 				o.Type = sighting.Types[0]
 				if !counted[o.ID] && !named[objectName{o.Type, name, o.Name}] {
-					r.settleSighted(sighting, o)
+					r.addSighted(sighting, o)
 				}
 			})
 		})
 	})
 }
 
-func (r *region) settleSighted(sighting *catalog.Sighting, o *catalog.Object) {
+func (r *region) addSighted(sighting *catalog.Sighting, o *catalog.Object) {
 	var err error
-	if o.Fate, o.Why, err = r.fateOfSighted(sighting, o); err != nil {
+	o.Fate, o.Why, err = r.fateOfSighted(sighting, o)
+	if err != nil {
 		o.Fate = catalog.Unreadable
 		o.Why = "Search shows it, but it could not be listed: " + client.Describe(err)
 	}
@@ -94,7 +94,7 @@ func (r *region) settleSighted(sighting *catalog.Sighting, o *catalog.Object) {
 
 // fateOfSighted says why no list had an object, or returns the error that hid it.
 func (r *region) fateOfSighted(sighting *catalog.Sighting, o *catalog.Object) (catalog.Fate, string, error) {
-	if why := r.filter.rejects(o, false); why != "" {
+	if why := r.filter.rejects(o, nil); why != "" {
 		return catalog.Filtered, why, nil
 	}
 	if slices.ContainsFunc(sighting.Types, func(t *catalog.Type) bool { return !r.filter.types[t] }) {
@@ -123,7 +123,7 @@ func (r *region) fateOfSighted(sighting *catalog.Sighting, o *catalog.Object) (c
 // hiding returns the error of a list that could have held an object, or nil.
 func (r *region) hiding(sighting *catalog.Sighting, o *catalog.Object) error {
 	regions := []*region{r}
-	if parts := strings.Split(o.ID, "."); len(parts) > 3 && parts[3] == "" {
+	if catalog.HasNoRegion(o.ID) {
 		regions = append(regions, r.region(r.tenancy.HomeRegion))
 	}
 	for _, t := range sighting.Types {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/mysql"
-	"github.com/oracle/oci-go-sdk/v65/objectstorage"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -44,8 +43,7 @@ func (t *Tenancy) Stock(ctx context.Context, region, kind string) (map[string]st
 		op = client.NewOp(mysql.NewMysqlaasClientWithConfigurationProvider, mysql.MysqlaasClient.ListConfigurations)
 		args = client.Args{"CompartmentId": t.ID, "Type": "DEFAULT"}
 	case model.KindNamespace:
-		op = client.NewOp(objectstorage.NewObjectStorageClientWithConfigurationProvider,
-			objectstorage.ObjectStorageClient.GetNamespace)
+		op = getNamespace()
 		field = "value"
 	default:
 		return nil, nil

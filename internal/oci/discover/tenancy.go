@@ -61,12 +61,15 @@ func Open(ctx context.Context, api *client.API, known []string) (*Tenancy, error
 	return t, nil
 }
 
-func iam[Request, Response any](method func(identity.IdentityClient, context.Context, Request) (Response, error)) *client.Op {
+func iam[Request, Response any](
+	method func(identity.IdentityClient, context.Context, Request) (Response, error),
+) *client.Op {
 	return client.NewOp(identity.NewIdentityClientWithConfigurationProvider, method)
 }
 
 func (t *Tenancy) readRegions(ctx context.Context, region string) error {
-	docs, err := t.api.Call(ctx, region, iam(identity.IdentityClient.ListRegionSubscriptions), client.Args{"TenancyId": t.ID})
+	list := iam(identity.IdentityClient.ListRegionSubscriptions)
+	docs, err := t.api.Call(ctx, region, list, client.Args{"TenancyId": t.ID})
 	if err != nil && !client.Denied(err) {
 		return err
 	}
@@ -87,11 +90,14 @@ func (t *Tenancy) readRegions(ctx context.Context, region string) error {
 }
 
 func (t *Tenancy) readCompartments(ctx context.Context, region string, known []string) error {
-	list := iam(identity.IdentityClient.ListCompartments)
-	docs, err := t.api.Call(ctx, region, list, client.Args{"CompartmentId": t.ID, "CompartmentIdInSubtree": "true", "AccessLevel": "ANY"})
+	listTree := func(accessLevel string) ([]client.Doc, error) {
+		args := client.Args{"CompartmentId": t.ID, "CompartmentIdInSubtree": "true", "AccessLevel": accessLevel}
+		return t.api.Call(ctx, region, iam(identity.IdentityClient.ListCompartments), args)
+	}
+	docs, err := listTree("ANY")
 	if client.Denied(err) {
 		t.Partial = err
-		docs, err = t.api.Call(ctx, region, list, client.Args{"CompartmentId": t.ID, "CompartmentIdInSubtree": "true", "AccessLevel": "ACCESSIBLE"})
+		docs, err = listTree("ACCESSIBLE")
 	}
 	unlisted := map[string]error{t.ID: t.Partial}
 	if client.Denied(err) {
@@ -109,29 +115,33 @@ func (t *Tenancy) readCompartments(ctx context.Context, region string, known []s
 func (t *Tenancy) walkDown(
 	ctx context.Context, region string, tops []string, unlisted map[string]error,
 ) ([]client.Doc, error) {
+	get := iam(identity.IdentityClient.GetCompartment)
+	list := iam(identity.IdentityClient.ListCompartments)
 	var docs []client.Doc
 	for _, id := range tops {
-		if strings.HasPrefix(id, "ocid1.compartment.") {
-			top, err := t.api.Call(ctx, region, iam(identity.IdentityClient.GetCompartment), client.Args{"CompartmentId": id})
-			if client.Denied(err) {
-				// Its contents may be readable all the same.
-				top, err = []client.Doc{{"id": id}}, nil
-			}
-			if err != nil {
-				return nil, err
-			}
-			docs = append(docs, top...)
+		if !strings.HasPrefix(id, "ocid1.compartment.") {
+			continue
 		}
+		top, err := t.api.Call(ctx, region, get, client.Args{"CompartmentId": id})
+		if client.Denied(err) {
+			// Its contents may be readable all the same.
+			top = []client.Doc{{"id": id}}
+		} else if err != nil {
+			return nil, err
+		}
+		docs = append(docs, top...)
 	}
 	if len(docs) == 0 {
-		return nil, fmt.Errorf("this user may not list compartments (%w): allow `inspect compartments in tenancy`, or name one by OCID with --compartment", t.Partial)
+		return nil, fmt.Errorf("this user may not list compartments (%w): "+
+			"allow `inspect compartments in tenancy`, or name one by OCID with --compartment", t.Partial)
 	}
 	for i := 0; i < len(docs); i++ {
-		children, err := t.api.Call(ctx, region, iam(identity.IdentityClient.ListCompartments), client.Args{"CompartmentId": model.Text(docs[i], "id")})
+		id := model.Text(docs[i], "id")
+		children, err := t.api.Call(ctx, region, list, client.Args{"CompartmentId": id})
 		if err != nil && !client.Denied(err) {
 			return nil, err
 		}
-		unlisted[model.Text(docs[i], "id")] = err
+		unlisted[id] = err
 		docs = append(docs, children...)
 	}
 	return docs, nil
@@ -231,8 +241,9 @@ func (t *Tenancy) Regions(asked []string) ([]string, error) {
 		case len(t.Subscribed) == 0 && name != "all":
 			matches = []string{client.RegionID(name)}
 		case len(matches) != 1:
+			const hidden = "those that this user may see (allow `inspect tenancies in tenancy`)"
 			return nil, fmt.Errorf("--region %s does not name one of this tenancy's regions: choose from %s",
-				name, cmp.Or(strings.Join(t.Subscribed, ", "), "those that this user may see (allow `inspect tenancies in tenancy`)"))
+				name, cmp.Or(strings.Join(t.Subscribed, ", "), hidden))
 		}
 		for _, region := range matches {
 			if !slices.Contains(regions, region) {

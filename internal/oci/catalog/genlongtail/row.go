@@ -41,7 +41,8 @@ func (f facts) row(name string) (catalog.Row, error) {
 	}
 	items, item := itemsOf(dataSource)
 	if row.DataSource == name || given["items"] == catalog.None {
-		items, item = "", dataSource
+		items = ""
+		item = dataSource
 	}
 	row.Items = items
 	parent := f.parentOf(name, dataSource, given["under"])
