@@ -113,7 +113,10 @@ func BenchmarkEmptyCompartments(b *testing.B) {
 	measure(b, bed, func(m *meter) {
 		m.plan(resources)
 		m.tfsync("status", 0, "status")
-		m.against("plan", "status")
+		m.tfsync("status-quick", 0, "status", "--quick")
+		tagServers(bed.Console, 10)
+		m.tfsync("sync-quick", 0, "sync", "--quick", "--yes")
+		m.against("plan", "status", "status-quick", "sync-quick")
 	})
 }
 

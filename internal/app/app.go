@@ -30,6 +30,8 @@ type Options struct {
 	NoWorkbook *bool
 	// NoVerify skips the closing plan.
 	NoVerify bool
+	// Quick looks for new objects only where Search or the state shows their type.
+	Quick bool
 	// NoAudit leaves the audit log unasked.
 	NoAudit bool
 	// NameTenancy asks for the tenancy's name, for the title of a report.

@@ -116,6 +116,7 @@ func (c *comparison) describe(d *resync.Decision) *Compared {
 		Other:       append([]merge.Difference{}, d.Other...),
 		Unlisted:    unlisted(inv),
 		Unreadable:  []Seen{},
+		Quick:       inv.Quick,
 		NotCompared: d.NotCompared,
 		Warnings:    slices.Concat(d.Warnings, c.folder.warnings),
 		Estate:      d.Estate,

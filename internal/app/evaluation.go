@@ -64,6 +64,9 @@ func (e *evaluation) run(ctx context.Context, f inputs.Folder, tenancy *discover
 	e.index = inputs.NewIndex(f)
 	e.observer = live.NewObserver(e.catalog, tenancy, e.read, e.opts.Progress)
 	e.observer.ConfirmDeleted = e.opts.ConfirmDeleted
+	if e.opts.Quick {
+		e.observer.Quick = e.index.Claims
+	}
 	if err := e.observer.CheckTenancy(e.index.Claims()); err != nil {
 		return err
 	}
@@ -238,6 +241,7 @@ func (e *evaluation) decide(opts resync.Options, refused refusals) (*inputs.Deci
 // describe adds to a result what the evaluation could not see.
 func (e *evaluation) describe(c *Compared) {
 	inv := e.seen.Inventory
+	c.Quick = c.Quick || inv.Quick
 	for _, failure := range unlisted(inv) {
 		isTold := func(u Unlisted) bool { return u.Compartment == failure.Compartment && u.Region == failure.Region }
 		if !slices.ContainsFunc(c.Unlisted, isTold) {

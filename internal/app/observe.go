@@ -26,6 +26,9 @@ func (f *openFolder) observe(
 			cancel(err)
 		}
 	}()
+	if f.session.opts.Quick {
+		observer.Quick = f.claims
+	}
 	inv, scanErr := observer.Scan(ctx, scope, func(o *catalog.Object) bool {
 		folder, err := f.loaded()
 		worth := err == nil && folder.index.WorthReading(o)
@@ -61,6 +64,15 @@ func (f *openFolder) observe(
 		return folder, seen, err
 	}
 	return folder, seen, nil
+}
+
+// claims waits until the folder is read. It has none if that fails, which ends the scan in any case.
+func (f *openFolder) claims() []*catalog.Object {
+	folder, err := f.loaded()
+	if err != nil {
+		return nil
+	}
+	return folder.index.Claims()
 }
 
 func readAndCheck(

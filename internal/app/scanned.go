@@ -87,7 +87,7 @@ func (scan *stateScan) noteUnchanged(objects map[model.Address]*catalog.Object) 
 	for addr, o := range objects {
 		entry, _ := scan.stored.Get(addr)
 		block := scan.schemaOf(addr.Type)
-		// The long tail's fingerprints cover only a summary of an object.
+		// A long-tail fingerprint covers only arguments, and there is no reply to check the rest by.
 		if block != nil && !o.Type.LongTail && live.HasCurrentAttributes(o, block, entry.Attributes) {
 			scan.result.Unchanged[addr] = true
 		}

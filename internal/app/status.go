@@ -20,6 +20,8 @@ type Compared struct {
 	// Unlisted and Unreadable could hide something new.
 	Unlisted   []Unlisted `json:"unlisted"`
 	Unreadable []Seen     `json:"unreadable"`
+	// Quick is set if new objects were looked for only where Search or the state shows their type.
+	Quick bool `json:"quick,omitempty"`
 	// NotCompared names the parts of the code that tfsync does not see into, unless a plan has judged them.
 	NotCompared []string `json:"not_compared,omitempty"`
 	// PlanError is why that plan failed.

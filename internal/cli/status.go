@@ -51,6 +51,8 @@ func (c *command) reviewFlags(cmd *cobra.Command, reports *app.Reports, skipStat
 		"do not report as new what this state `FILE`, folder or stack manages")
 	cmd.Flags().StringVar(&reports.Markdown, "markdown", "", "also write a summary for a pull request to `FILE`")
 	cmd.Flags().BoolVar(&c.shared.NoAudit, "no-audit", false, "do not ask the audit log who made each change")
+	cmd.Flags().BoolVar(&c.shared.Quick, "quick", false,
+		"check every managed object, but look for new ones only where Search or the folder has their type")
 }
 
 func unreadLines(r *app.Compared) []string {
@@ -77,6 +79,9 @@ func (c *command) printCompared(w io.Writer, r *app.Compared) {
 		fmt.Fprintln(w, "Tenancy, code and state agree.")
 	case len(r.Changes) > 0 || len(other) == 0:
 		fmt.Fprintf(w, "Found %s.\n", report.Summary(r.Changes))
+	}
+	if r.Quick {
+		fmt.Fprintln(w, "With --quick, new objects were looked for only where Search or the folder has their type.")
 	}
 	printList(w, "Differences of the folder:", other)
 	printList(w, "Not compared, so only a plan can tell:", r.NotCompared)

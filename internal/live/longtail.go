@@ -42,8 +42,8 @@ func (r *Reader) List(ctx context.Context, region, dataSource string, arguments 
 // refusalInText matches the two ways in which the provider quotes an answer of OCI.
 var refusalInText = regexp.MustCompile(`(?:^|Http Status Code: )(\d{3})(?:-|\. Error Code: )(\w*)`)
 
-// failsToStore matches the errors of a data source whose code does not fit its own schema.
-var failsToStore = regexp.MustCompile(`Invalid address to set|: '' expected type '`)
+// failsToStore matches the errors of a data source whose code does not fit OCI's reply, or its own schema.
+var failsToStore = regexp.MustCompile(`Invalid address to set|: '' expected type '|json: cannot unmarshal`)
 
 // listError gives the provider's text the type that the same error has from the SDK.
 func listError(dataSource string, err error) error {

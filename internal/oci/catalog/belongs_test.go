@@ -75,7 +75,8 @@ func TestParts(t *testing.T) {
 	for _, part := range New().Parts("oci_containerengine_cluster") {
 		got = append(got, part.Noun())
 	}
-	if want := []string{"addon", "node_pool", "virtual_node_pool"}; !slices.Equal(got, want) {
+	want := []string{"addon", "cluster_workload_mapping", "node_pool", "virtual_node_pool"}
+	if !slices.Equal(got, want) {
 		t.Errorf("a cluster has the parts %q, want %q", got, want)
 	}
 }
