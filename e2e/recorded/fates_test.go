@@ -107,8 +107,6 @@ func fatesByCollection() map[string]fate {
 	return map[string]fate{
 		"dataGuardAssociations": unsupported("cannot import"),
 		"dbNodes":               ownedBy("the service that made it"),
-		"exportSets":            ownedBy("its mount target"),
-		"snapshots":             ownedBy("a backup"),
 		"stacks":                unsupported("the type OrmStack"),
 		"tunnels":               unsupported("cannot import"),
 		"vnics":                 ownedBy("the server or service that it connects"),
@@ -139,6 +137,9 @@ func ownerOf(r *ocisim.Recording, e *ocisim.Entry) string {
 	case "groups", "policies":
 		owner = "OCI"
 		owned = slices.Contains([]string{"Administrators", "Tenant Admin Policy", "PSM-root-policy"}, e.Text("name"))
+	case "exportSets":
+		owner = "its mount target"
+		owned = strings.HasSuffix(e.Text("displayName"), " - export set")
 	case "instances":
 		owner = "an OKE node pool"
 		owned = model.Get(e.Body, "metadata.oke-pool-id") != nil

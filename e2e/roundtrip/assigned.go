@@ -33,13 +33,16 @@ func identifyingFields(model any) []string {
 
 // isAssigned reports whether OCI alone decides a field, at any depth of an object of some kind.
 func isAssigned(kind, field string) bool {
-	everywhere := []string{"timeCreated", "timeUpdated", "timeModified", "createdTime", "createdBy", "etag"}
+	everywhere := []string{
+		"timeCreated", "timeUpdated", "timeModified", "createdTime", "createdBy", "etag", "idcsLastModifiedBy",
+	}
 	return slices.Contains(everywhere, field) || slices.Contains(map[string][]string{
 		"Addon":                 {"currentInstalledVersion"},
 		"Bastion":               {"privateEndpointIpAddress"},
 		"Budget":                {"actualSpend"},
 		"DedicatedVmHost":       {"totalOcpus", "remainingOcpus", "totalMemoryInGBs", "remainingMemoryInGBs"},
 		"DetectorRecipe":        {"serviceType", "resourceType"},
+		"Domain":                {"homeRegionUrl"},
 		"EsxiHost":              {"billingContractEndDate"},
 		"ReplicationPolicy":     {"timeLastSync"},
 		"Resolver":              {"endpoints"}, // compared as objects of their own

@@ -39,8 +39,8 @@ func whatOCIDoes() []exception {
 			signs: []string{`^(Volume "csi-.*"|VolumeAttachment .*|LoadBalancer "9d2f6c1e-.*"): only in the source`},
 		},
 		{
-			reason: "an identity domain is outside the code, so the test makes it, in the root compartment", in: "acme",
-			signs: []string{`^Domain "partners": compartmentId: `},
+			reason: "OCI refuses to create a VTAP that is running", in: "acme",
+			signs: []string{`^Vtap .*: isVtapEnabled: true -> false`},
 		},
 		{
 			reason: "a range of one's own addresses is in one place at a time", in: "acme",

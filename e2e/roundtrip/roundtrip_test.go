@@ -11,6 +11,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/cloudguard"
 	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
 	"github.com/oracle/oci-go-sdk/v65/core"
+	"github.com/oracle/oci-go-sdk/v65/identity"
 	"github.com/oracle/oci-go-sdk/v65/mysql"
 	"github.com/oracle/oci-go-sdk/v65/networkfirewall"
 
@@ -50,7 +51,6 @@ func outsideAcme(s *ocisim.Sim) {
 	c := s.Console()
 	c.AddBuiltins()
 	c.CreateDomain("Default", "DEFAULT")
-	c.CreateDomain("partners", "SECONDARY").CreateDomainGroup("Domain_Administrators", "Administrators of the domain")
 	ocisim.Add(c, &mysql.Configuration{
 		DisplayName: new("MySQL.2.Standalone"), ShapeName: new("MySQL.2"), Type: "DEFAULT",
 	})
@@ -172,6 +172,10 @@ func (trip *trip) destroy(before []string) {
 	for _, system := range ocisim.Where[mysql.DbSystem](trip.target.Console) {
 		system.DeletionPolicy.IsDeleteProtected = new(false)
 		trip.target.Console.Save(system)
+	}
+	for _, domain := range ocisim.Where[identity.Domain](trip.target.Console, "type", "SECONDARY") {
+		domain.LifecycleState = "INACTIVE"
+		trip.target.Console.Save(domain)
 	}
 	trip.unprotect()
 	trip.target.Destroy("-refresh=false")

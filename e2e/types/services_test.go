@@ -47,10 +47,13 @@ func refuse(bed *testbed.Bed, status ocisim.Fault, pick func(ocisim.Call) bool) 
 func TestEachUserIsExportedOnce(t *testing.T) {
 	bed := testbed.New(t, ocisim.Acme)
 	bed.Sim.SetPaging(ocisim.Paging{Size: 1})
-	types := []string{"--type", "oci_identity_user", "--type", "oci_identity_domains_*"}
+	types := []string{
+		"--type", "oci_identity_user", "--type", "oci_identity_domains_user", "--type", "oci_identity_domains_*group",
+	}
 	account := export(bed, 0, types...)
 	wantExported(t, account, "oci_identity_user", "ci-deployer", "platform-admin")
-	wantExported(t, account, "oci_identity_domains_", "audit@example.org", "auditors", "compliance@example.org", "scanners")
+	wantExported(t, account, "oci_identity_domains_",
+		"audit@example.org", "auditors", "compliance@example.org", "scanners")
 
 	// A domain says 401 to a user who may not read it, which must not end the run.
 	refuse(bed, 401, func(call ocisim.Call) bool { return strings.HasPrefix(call.Host, "idcs-") })
@@ -81,7 +84,8 @@ func TestOneCallForTheWholeTreeProvesNoAbsence(t *testing.T) {
 	hidden := bed.Console.Compartment("hidden", "Soon out of reach")
 	topic := hidden.CreateTopic("alerts", "Alerts")
 	ocisim.Add(hidden, &monitoring.Alarm{
-		DisplayName: new("busy"), MetricCompartmentId: new(hidden.CompartmentID()), Namespace: new("oci_vcn"), Query: new("x[1m].max() > 1"),
+		DisplayName: new("busy"), MetricCompartmentId: new(hidden.CompartmentID()),
+		Namespace: new("oci_vcn"), Query: new("x[1m].max() > 1"),
 		Severity: "INFO", Destinations: []string{*topic.TopicId}, IsEnabled: new(true),
 	})
 	wantExported(t, export(bed, 0), "oci_monitoring_alarm", "busy")
@@ -96,7 +100,8 @@ func TestOneCallForTheWholeTreeProvesNoAbsence(t *testing.T) {
 	// The other way round: this compartment is all that the user may read.
 	bed.Sim.Deny(bed.Console.CompartmentID())
 	bed.Sim.Allow(hidden.CompartmentID())
-	wantExported(t, export(bed.In(t.TempDir()), 0, "--compartment", hidden.CompartmentID()), "oci_monitoring_alarm", "busy")
+	account := export(bed.In(t.TempDir()), 0, "--compartment", hidden.CompartmentID())
+	wantExported(t, account, "oci_monitoring_alarm", "busy")
 }
 
 func TestWebhookURLsStaySecret(t *testing.T) {
@@ -107,15 +112,7 @@ func TestWebhookURLsStaySecret(t *testing.T) {
 	bed.Console.Subscribe(topic, "EMAIL", "ops@example.com")
 	run := func(args ...string) {
 		t.Helper()
-		output := bed.Tfsync(args...).Want(0).String()
-		files := bed.Files()
-		files["the output"], files["tenancy.xlsx"] = output, workbookText(t, bed)
-		for name, content := range files {
-			private := name == "secrets.auto.tfvars" || strings.HasPrefix(name, "terraform.tfstate") || strings.HasPrefix(name, ".tfsync")
-			if strings.Contains(content, ocisim.SecretMarker) && !private {
-				t.Errorf("after %s, %s has a webhook's URL", args[0], name)
-			}
-		}
+		wantHidden(bed, bed.Tfsync(args...).Want(0).String(), ocisim.SecretMarker)
 	}
 	run("export", "--no-verify", "--service", "monitoring")
 	bed.Console.Subscribe(topic, "PAGERDUTY", url+"/paged")
@@ -134,7 +131,24 @@ func TestWebhookURLsStaySecret(t *testing.T) {
 	bed.WantPlan("create oci_ons_subscription.alerts_custom_https")
 }
 
-func workbookText(t *testing.T, bed *testbed.Bed) (text string) {
+// wantHidden looks for secrets in a command's output, and in each file that is meant for git.
+func wantHidden(bed *testbed.Bed, output string, secrets ...string) {
+	bed.T.Helper()
+	texts := bed.Files()
+	texts["the output"] = output
+	texts["tenancy.xlsx"] = workbookText(bed.T, bed)
+	for name, text := range texts {
+		isPrivate := name == "secrets.auto.tfvars" ||
+			strings.HasPrefix(name, "terraform.tfstate") || strings.HasPrefix(name, ".tfsync")
+		for _, secret := range secrets {
+			if strings.Contains(text, secret) && !isPrivate {
+				bed.T.Errorf("%s has the secret %s", name, secret)
+			}
+		}
+	}
+}
+
+func workbookText(t testing.TB, bed *testbed.Bed) (text string) {
 	book, err := excelize.OpenFile(bed.Path("tenancy.xlsx"))
 	if err != nil {
 		t.Fatal(err)

@@ -62,7 +62,9 @@ func oneOfEachType(t *testing.T, account app.Account) map[string]app.Seen {
 		if entry.List == nil || entry.Unsupported != "" || entry.LongTail {
 			continue
 		}
-		i := slices.IndexFunc(account.Resources, func(r app.Seen) bool { return r.Type == entry.Name && r.Fate == catalog.Wanted })
+		i := slices.IndexFunc(account.Resources, func(r app.Seen) bool {
+			return r.Type == entry.Name && r.Fate == catalog.Wanted
+		})
 		if i < 0 {
 			t.Errorf("the acme tenancy exports no %s: add one to its service in internal/ocisim", entry.Name)
 			continue
@@ -72,10 +74,14 @@ func oneOfEachType(t *testing.T, account app.Account) map[string]app.Seen {
 	return samples
 }
 
+func isCode(name string) bool {
+	return strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tfvars")
+}
+
 func code(bed *testbed.Bed) string {
 	var all strings.Builder
 	for name, content := range bed.Files() {
-		if strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tfvars") {
+		if isCode(name) {
 			all.WriteString(content)
 		}
 	}
@@ -96,16 +102,19 @@ func wantInCode(bed *testbed.Bed, marks []string) {
 // wantWorkbookRoundTrip retypes each mark in its cell. The code must then differ
 // in the marks and in nothing else.
 func wantWorkbookRoundTrip(bed *testbed.Bed, marks []string) {
-	t, before := bed.T, bed.Files()
+	t := bed.T
+	before := bed.Files()
 	bed.Tfsync("generate").Want(0)
 	if !maps.Equal(before, bed.Files()) {
 		t.Error("generate changed files, although the workbook has no edits")
 	}
 
-	retyped, schemas := retype(t, bed.Path("tenancy.xlsx")), schema.Embedded()
+	retyped := retype(t, bed.Path("tenancy.xlsx"))
+	schemas := schema.Embedded()
 	for _, mark := range marks {
 		// CD3's sheets have no column for some descriptions, which then only have to survive.
-		if _, tagged := schemas(strings.TrimPrefix(mark, "edited-")).Fields["freeform_tags"]; tagged && !retyped[mark] {
+		hasTags := schemas(strings.TrimPrefix(mark, "edited-")).Fields["freeform_tags"] != nil
+		if hasTags && !retyped[mark] {
 			t.Errorf("the workbook lacks %s", mark)
 		}
 	}
@@ -117,7 +126,7 @@ func wantWorkbookRoundTrip(bed *testbed.Bed, marks []string) {
 			}
 			return mark
 		})
-		if (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tfvars")) && content != want {
+		if isCode(name) && content != want {
 			t.Errorf("%s is not the old code with the retyped marks:\n%s", name, cmp.Diff(want, content))
 		}
 	}
@@ -125,6 +134,7 @@ func wantWorkbookRoundTrip(bed *testbed.Bed, marks []string) {
 
 var markPattern = regexp.MustCompile(`edited-oci_\w+`)
 
+// retype puts each mark of a workbook in upper case, and returns those that it found.
 func retype(t testing.TB, path string) map[string]bool {
 	book, err := excelize.OpenFile(path)
 	if err != nil {
@@ -138,13 +148,15 @@ func retype(t testing.TB, path string) map[string]bool {
 		cells, _ := book.SearchSheet(sheet, markPattern.String(), true)
 		for _, cell := range cells {
 			text, _ := book.GetCellValue(sheet, cell)
-			err = errors.Join(err, book.SetCellStr(sheet, cell, markPattern.ReplaceAllStringFunc(text, func(mark string) string {
+			for _, mark := range markPattern.FindAllString(text, -1) {
 				retyped[mark] = true
-				return strings.ToUpper(mark)
-			})))
+			}
+			upper := markPattern.ReplaceAllStringFunc(text, strings.ToUpper)
+			err = errors.Join(err, book.SetCellStr(sheet, cell, upper))
 		}
 	}
-	if err = errors.Join(err, book.Save(), book.Close()); err != nil {
+	err = errors.Join(err, book.Save(), book.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	return retyped

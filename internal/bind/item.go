@@ -26,6 +26,7 @@ func describe(o *catalog.Object, block *schema.Block, key string, attrs model.Ob
 	t := o.Type
 	i := item{Key: key, Type: t.Name, Region: o.Region, Aliases: []string{o.ID, o.OCID}, Ranges: rangesIn(attrs)}
 	i.Aliases = slices.AppendSeq(i.Aliases, maps.Values(o.Exposes))
+	i.TakesOver = t.TakesOver
 	// A child's ID is unique only under its parent.
 	if id := model.Text(attrs, "id"); strings.HasPrefix(id, "ocid1.") {
 		i.Aliases = append(i.Aliases, id)

@@ -103,7 +103,7 @@ func (l *Locator) Keys(e state.Entry) []catalog.Key {
 		return nil
 	}
 	keys := []catalog.Key{l.Object(e).Key()}
-	if classic := l.catalog.ClassicTwin(e.Address.Type); classic != nil && model.Text(e.Attributes, "ocid") != "" {
+	if classic := l.catalog.ClassicType(e.Address.Type); classic != nil && model.Text(e.Attributes, "ocid") != "" {
 		keys = append(keys, catalog.KeyOf(classic.Name, "", model.Text(e.Attributes, "ocid")))
 	}
 	return keys

@@ -18,6 +18,8 @@ type item struct {
 	// the IDs that a wanted resource had, a live object's OCID where Key is a
 	// composite ID.
 	Aliases []string
+	// TakesOver is set for an item that only configures a part of another, as an export set does of a mount target.
+	TakesOver bool
 
 	Type, Region string
 	// Name is empty for an object that is known by what it joins or says: an
@@ -71,6 +73,7 @@ type matcher struct {
 
 	wanted, live map[string]item   // by key and by alias
 	taken        map[string]string // live key to wanted key
+	wholeOf      map[string]string // key of a live item that takes over a part, to the key of the whole
 }
 
 // matchItems finds the live object of each wanted resource: by binds (wanted key
@@ -86,6 +89,7 @@ func matchItems(wanted, live []item, unread []string, binds map[string]string) (
 		live:      byName(live),
 		taken:     map[string]string{},
 	}
+	m.wholeOf = wholesOfParts(live, m.live)
 	for _, id := range unread {
 		m.contested[id] = true
 	}
@@ -122,6 +126,18 @@ func byName(items []item) map[string]item {
 	}
 	delete(index, "")
 	return index
+}
+
+func wholesOfParts(items []item, byKey map[string]item) map[string]string {
+	wholes := map[string]string{}
+	for _, i := range items {
+		for _, alias := range i.Aliases {
+			if part := byKey[alias]; part.TakesOver && part.Key != i.Key {
+				wholes[part.Key] = i.Key
+			}
+		}
+	}
+	return wholes
 }
 
 // identity is one way to recognise an item.
@@ -179,12 +195,17 @@ func (i item) namedIdentity(resolve func(string) string) []identity {
 	return []identity{{key: i.keyOf(i.Name, i.Place.Values, resolve), evidence: evidence, byName: true}}
 }
 
-func (m *matcher) liveKey(ref string) string { return cmp.Or(m.live[ref].Key, ref) }
+// liveKey returns the key of the live item that a reference leads to. Code may name a part by
+// its own resource or by the whole, so both lead to the whole.
+func (m *matcher) liveKey(ref string) string {
+	key := cmp.Or(m.live[ref].Key, ref)
+	return cmp.Or(m.wholeOf[key], key)
+}
 
 // follow turns a wanted item's reference into what a live object would hold.
 func (m *matcher) follow(ref string) string {
 	if found, ok := m.pairs[m.wanted[ref].Key]; ok {
-		return found.Key
+		return m.liveKey(found.Key)
 	}
 	return m.liveKey(ref)
 }

@@ -75,3 +75,27 @@ func TestMatchItems(t *testing.T) {
 		}
 	}
 }
+
+func TestAPartIsNamedByItselfOrByItsWhole(t *testing.T) {
+	wanted := []item{
+		{Key: "target", Type: "target", Place: at("C"), Name: "nfs"},
+		{Key: "set", Type: "set", Place: at("target"), TakesOver: true},
+		{Key: "by target", Type: "export", Place: at("target", "/a")},
+		{Key: "by set", Type: "export", Place: at("set", "/b")},
+	}
+	live := []item{
+		{Key: "T", Aliases: []string{"S"}, Type: "target", Place: at("C"), Name: "nfs"},
+		{Key: "S", Type: "set", Place: at("T"), TakesOver: true},
+		{Key: "A", Type: "export", Place: at("S", "/a")},
+		{Key: "B", Type: "export", Place: at("S", "/b")},
+	}
+	m, err := matchItems(wanted, live, nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for key, want := range map[string]string{"set": "S", "by target": "A", "by set": "B"} {
+		if got := m.pairs[key].Key; got != want {
+			t.Errorf("%s is paired with %q, want %s", key, got, want)
+		}
+	}
+}

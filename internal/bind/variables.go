@@ -165,10 +165,10 @@ func (a *answers) byTitle(v model.Variable) (found []string) {
 		found = slices.DeleteFunc(slices.Clone(a.inv.Domains[v.Region]), func(domain string) bool {
 			return !strings.HasSuffix(domain, "-AD-"+strings.TrimPrefix(v.Title, "AD"))
 		})
-	case model.KindDomainURL:
-		for url, title := range a.inv.Titles {
-			if title == v.Title && strings.HasPrefix(url, "https://") {
-				found = append(found, url)
+	case model.KindDomainURL, model.KindDomainObject:
+		for value, title := range a.inv.Titles {
+			if title == v.Title && (strings.HasPrefix(value, "https://") || catalog.IsDomainID(value)) {
+				found = append(found, value)
 			}
 		}
 	case "compartment":

@@ -114,6 +114,14 @@ func describe(inv *discover.Inventory, e *model.Estate, value, title string, use
 	case strings.HasPrefix(value, "https://"):
 		v.Kind, v.Region, v.Title = model.KindDomainURL, "", cmp.Or(title, user.Address.Label())
 		v.Description, wish.Name = fmt.Sprintf("URL of the identity domain %q", v.Title), model.Phrase(v.Title, "domain", "url")
+	case catalog.IsDomainID(value):
+		v.Kind = model.KindDomainObject
+		v.Region = ""
+		v.Description = fmt.Sprintf("ID of %q in its identity domain, which this code does not create", title)
+		if title == "" {
+			v.Description = fmt.Sprintf("ID of what %s uses in its identity domain", user.Address.Label())
+		}
+		wish.Name = model.Phrase(cmp.Or(title, user.Address.Label()), "id")
 	case value == inv.Namespace:
 		v.Kind, v.Region, v.Description, wish.Name = model.KindNamespace, "", "The tenancy's Object Storage namespace", "namespace"
 	case regionPattern.MatchString(value):
@@ -149,6 +157,8 @@ func RecoverVariable(name string, v model.Variable) (model.Variable, bool) {
 		v.Kind = model.KindRegion
 	case strings.HasPrefix(v.Description, "URL of the identity domain"):
 		v.Kind = model.KindDomainURL
+	case strings.Contains(v.Description, "in its identity domain"):
+		v.Kind = model.KindDomainObject
 	case strings.HasSuffix(v.Description, "Object Storage namespace"):
 		v.Kind = model.KindNamespace
 	case catalog.ServiceTitle(v.Value) != v.Value:

@@ -136,7 +136,8 @@ func (k *linker) linkText(self model.Address, pattern, text string) any {
 		}
 		return model.Input{Value: value}, false
 	}
-	if v, linked := resolve(text); linked || k.isInput(pattern, text) {
+	isInput := k.isInput(pattern, text) || catalog.IsDomainLink(self.Type, pattern, text)
+	if v, linked := resolve(text); linked || isInput {
 		return v
 	}
 	var spans [][]int

@@ -47,7 +47,9 @@ func Blocks(e *model.Estate, old []byte, done func(model.Address) bool) ([]byte,
 func WithSecrets(e *model.Estate) (addresses []string) {
 	for _, r := range e.Resources {
 		returned := func(entry model.Ignore) bool { return secret.IsReturned(r.Ignore, entry.Path) }
-		if importable(r) && slices.ContainsFunc(r.Ignore, returned) {
+		// A confidential app has a client secret, which is no argument.
+		hasSecret := slices.ContainsFunc(r.Ignore, returned) || r.Config["client_type"] == "confidential"
+		if importable(r) && hasSecret {
 			addresses = append(addresses, r.Address.String())
 		}
 	}
@@ -80,6 +82,8 @@ func caveats(e *model.Estate) string {
 			plans = "an update to the key that its boot volume has, if OCI omits that from the server"
 		case t == "oci_identity_domains_group" || t == "oci_identity_domains_dynamic_resource_group":
 			plans = "an update to the members or rule that it has"
+		case r.Config["attribute_sets"] != nil:
+			plans = "an update to the values that its domain returns only on request"
 		case t == "oci_file_storage_mount_target" && r.Config["security_attributes"] == nil:
 			plans = "an empty update, if OCI omits its security attributes"
 		}

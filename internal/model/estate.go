@@ -48,6 +48,7 @@ const (
 	KindNamespace    = "namespace"
 	KindServiceLabel = "service_label"
 	KindDomainURL    = "identity_domain_url"
+	KindDomainObject = "identity_domain_object"
 	KindSSHKey       = "ssh_key"
 )
 

@@ -33,25 +33,33 @@ func acmeNetwork(a *AcmeTenancy) {
 	a.HubVCN.DefinedTags["Operations"] = map[string]any{"Environment": "shared", "CostCenter": "100"}
 	c.Save(a.HubVCN)
 
-	internet := Add(c, &core.InternetGateway{VcnId: a.HubVCN.Id, DisplayName: new("hub-internet"), IsEnabled: new(true)})
+	internet := Add(c, &core.InternetGateway{
+		VcnId: a.HubVCN.Id, DisplayName: new("hub-internet"), IsEnabled: new(true),
+	})
 	toDev, toHub := c.Peer(a.HubVCN, a.DevVCN)
+	public := c.CreateRouteTable(a.HubVCN, "hub-public",
+		RouteTo(Anywhere, internet.Id), RouteTo("10.2.0.0/16", toDev.Id))
 	a.PublicSubnet = c.CreateSubnet(a.HubVCN, &core.Subnet{
-		DisplayName: new("hub-public"), CidrBlock: new("10.0.0.0/24"), DnsLabel: new("public"),
-		RouteTableId: c.CreateRouteTable(a.HubVCN, "hub-public", RouteTo(Anywhere, internet.Id), RouteTo("10.2.0.0/16", toDev.Id)).Id,
+		DisplayName: new("hub-public"), CidrBlock: new("10.0.0.0/24"), DnsLabel: new("public"), RouteTableId: public.Id,
 	})
 	a.DevSubnet = a.Dev.CreateSubnet(a.DevVCN, &core.Subnet{
 		DisplayName: new("dev"), CidrBlock: new("10.2.0.0/24"), DnsLabel: new("dev"), ProhibitPublicIpOnVnic: new(true),
 	})
-	Edit(c, *a.DevVCN.DefaultRouteTableId, func(t *core.RouteTable) { t.RouteRules = []core.RouteRule{RouteTo("10.0.0.0/16", toHub.Id)} })
+	Edit(c, *a.DevVCN.DefaultRouteTableId, func(table *core.RouteTable) {
+		table.RouteRules = []core.RouteRule{RouteTo("10.0.0.0/16", toHub.Id)}
+	})
 	acmeProdNetwork(a)
 	c.Delete(c.CreateSubnet(a.ProdVCN, &core.Subnet{DisplayName: new("prod-legacy"), CidrBlock: new("10.1.9.0/24")}))
 }
 
 func acmeProdNetwork(a *AcmeTenancy) {
-	c, vcn := a.Network, a.ProdVCN
+	c := a.Network
+	vcn := a.ProdVCN
 	_, toServices := c.CreateServiceGateway(vcn, "prod-services")
-	private := c.CreateRouteTable(vcn, "prod-private", RouteTo(Anywhere, c.CreateNATGateway(vcn, "prod-nat").Id), toServices)
-	internal := c.CreateSecurityList(vcn, "prod-internal", IngressTCP("10.0.0.0/24", 22), IngressTCP("10.1.0.0/16", 8080))
+	nat := c.CreateNATGateway(vcn, "prod-nat")
+	private := c.CreateRouteTable(vcn, "prod-private", RouteTo(Anywhere, nat.Id), toServices)
+	internal := c.CreateSecurityList(vcn, "prod-internal",
+		IngressTCP("10.0.0.0/24", 22), IngressTCP("10.1.0.0/16", 8080))
 	subnet := func(label, cidr string, options *string) *core.Subnet {
 		return c.CreateSubnet(vcn, &core.Subnet{
 			DisplayName: new("prod-" + label), CidrBlock: &cidr, DnsLabel: &label, ProhibitPublicIpOnVnic: new(true),
@@ -69,13 +77,14 @@ func acmeProdNetwork(a *AcmeTenancy) {
 	a.AppSubnet = subnet("app", "10.1.2.0/24", corporateDNS.Id)
 	a.DBSubnet = subnet("db", "10.1.3.0/24", nil)
 
-	a.WebNSG, a.DBNSG = c.CreateNSG(vcn, "web"), c.CreateNSG(vcn, "db")
+	a.WebNSG = c.CreateNSG(vcn, "web")
+	a.DBNSG = c.CreateNSG(vcn, "db")
 	c.AllowTCP(a.WebNSG, Anywhere, 443, "HTTPS")
 	c.AllowTCP(a.WebNSG, "10.0.0.0/24", 22, "SSH from the hub")
 	c.AllowTCP(a.DBNSG, *a.WebNSG.Id, 1521, "SQL from the web servers")
 	AddUnder(c, a.WebNSG, &core.SecurityRule{
-		Direction: "EGRESS", Protocol: new("all"), Destination: toServices.Destination, DestinationType: "SERVICE_CIDR_BLOCK",
-		IsStateless: new(false), IsValid: new(true),
+		Direction: "EGRESS", Protocol: new("all"), IsStateless: new(false), IsValid: new(true),
+		Destination: toServices.Destination, DestinationType: "SERVICE_CIDR_BLOCK",
 	})
 	Add(c, &core.Vlan{
 		VcnId: vcn.Id, DisplayName: new("prod-appliances"), CidrBlock: new("10.1.8.0/24"), VlanTag: new(120),

@@ -28,7 +28,11 @@ const platformImage = "Oracle-Linux-9.5-2025.02.28-0"
 func computeService() Service {
 	s := coreService(
 		Kind{Model: core.Image{}, Path: "/images", OCID: "image", Gone: "DELETED", Search: "Image", ListsOracles: true},
-		Kind{Model: core.Instance{}, Path: "/instances", OCID: "instance", Live: "RUNNING", Search: "Instance"},
+		Kind{
+			Model: core.Instance{}, Path: "/instances", OCID: "instance", Live: "RUNNING", Search: "Instance",
+			// listInstances serves the list.
+			NoList: true,
+		},
 		Kind{
 			Model: core.VnicAttachment{}, Path: "/vnicAttachments", OCID: "vnicattachment", Live: "ATTACHED",
 			Gone: "DETACHED",

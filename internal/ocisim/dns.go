@@ -2,6 +2,7 @@ package ocisim
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"net/url"
 	"strings"
@@ -19,9 +20,19 @@ func dnsService() Service {
 				Model: dns.Zone{}, Path: "/zones", AltKey: "name", OCID: "dns-zone", Summary: dns.ZoneSummary{},
 				Match: matchZoneScope, Implied: map[string]string{"scope": "GLOBAL"}, Search: "CustomerDnsZone",
 			},
-			{Model: dns.Record{}, Name: "ZoneRecord", Path: "/zones/{zone}/records", Wrapper: "items", NoGet: true, NoList: true},
-			{Model: dns.Resolver{}, Path: "/resolvers", OCID: "dnsresolver", Summary: dns.ResolverSummary{}, Search: "DnsResolver"},
-			{Model: dns.ResolverVnicEndpoint{}, Name: "ResolverEndpoint", Path: "/resolvers/{resolverId}/endpoints", Key: "name", OCID: "dnsresolverendpoint", Summary: dns.ResolverVnicEndpointSummary{}},
+			{
+				Model: dns.Record{}, Name: "ZoneRecord", Path: "/zones/{zone}/records", Wrapper: "items",
+				NoGet: true, NoList: true,
+			},
+			{
+				Model: dns.Resolver{}, Path: "/resolvers", OCID: "dnsresolver",
+				Summary: dns.ResolverSummary{}, Search: "DnsResolver",
+			},
+			{
+				Model: dns.ResolverVnicEndpoint{}, Name: "ResolverEndpoint", Path: "/resolvers/{resolverId}/endpoints",
+				Key: "name", OCID: "dnsresolverendpoint", Summary: dns.ResolverVnicEndpointSummary{},
+			},
+			{Model: dns.TsigKey{}, Path: "/tsigKeys", OCID: "dnstsigkey", Global: true, Summary: dns.TsigKeySummary{}},
 			{
 				Model: dns.SteeringPolicy{}, Path: "/steeringPolicies", OCID: "dnspolicy",
 				Global: true, Summary: dns.SteeringPolicySummary{},
@@ -32,7 +43,7 @@ func dnsService() Service {
 			},
 		},
 		Routes: []Route{
-			{Op: "GetZoneRecords", Path: "/zones/{zone}/records", Handle: func(r *Request) Reply { return r.list(kindFor[dns.Record](r.sim)) }},
+			{Op: "GetZoneRecords", Path: "/zones/{zone}/records", Handle: getZoneRecords},
 			{Op: "GetRRSet", Path: "/zones/{zone}/records/{domain}/{rtype}", Handle: getRRSet},
 		},
 		Acme: acmeDNS,
@@ -44,6 +55,8 @@ func matchZoneScope(query url.Values, fields map[string]string) bool {
 	return fields["scope"] == cmp.Or(query.Get("scope"), "GLOBAL")
 }
 
+func getZoneRecords(r *Request) Reply { return r.list(kindFor[dns.Record](r.sim)) }
+
 // getRRSet answers in one page, and with no items for a set that does not exist.
 func getRRSet(r *Request) Reply {
 	zone := r.find(kindFor[dns.Zone](r.sim), nil, r.HTTP.PathValue("zone"))
@@ -51,7 +64,9 @@ func getRRSet(r *Request) Reply {
 		return NotFound()
 	}
 	items := []json.RawMessage{}
-	for _, o := range r.ordered(Select[dns.Record](r, zone.Model, "domain", r.HTTP.PathValue("domain"), "rtype", r.HTTP.PathValue("rtype"))) {
+	records := Select[dns.Record](r, zone.Model,
+		"domain", r.HTTP.PathValue("domain"), "rtype", r.HTTP.PathValue("rtype"))
+	for _, o := range r.ordered(records) {
 		items = append(items, o.body)
 	}
 	return JSON(map[string]any{"items": items})
@@ -61,7 +76,9 @@ func getRRSet(r *Request) Reply {
 // the zone for the VCN's host names.
 func (c Console) createResolver(vcn *core.Vcn) {
 	view := Add(c, &dns.View{DisplayName: vcn.DisplayName, IsProtected: new(true)})
-	resolver := Add(c, &dns.Resolver{DisplayName: vcn.DisplayName, IsProtected: new(true), AttachedVcnId: vcn.Id, DefaultViewId: view.Id})
+	resolver := Add(c, &dns.Resolver{
+		DisplayName: vcn.DisplayName, IsProtected: new(true), AttachedVcnId: vcn.Id, DefaultViewId: view.Id,
+	})
 	AddUnder(c, vcn, &core.VcnDnsResolverAssociation{DnsResolverId: resolver.Id})
 	if vcn.VcnDomainName != nil {
 		c.createZone(&dns.Zone{Name: vcn.VcnDomainName, Scope: "PRIVATE", ViewId: view.Id, IsProtected: new(true)})
@@ -89,48 +106,100 @@ func (c Console) CreateZone(name string, view *dns.View) *dns.Zone {
 	return c.createZone(&dns.Zone{Name: &name, Scope: "PRIVATE", ViewId: view.Id})
 }
 
+const nameServer = "vcn-dns.oraclevcn.com."
+
 func (c Console) createZone(zone *dns.Zone) *dns.Zone {
-	const server = "vcn-dns.oraclevcn.com."
-	zone.ZoneType, zone.DnssecState, zone.ResolutionMode = "PRIMARY", "DISABLED", "STATIC"
-	zone.Version, zone.Serial, zone.Nameservers = new("1"), new(int64(1)), []dns.Nameserver{{Hostname: new(server)}}
+	zone.ZoneType = "PRIMARY"
+	zone.DnssecState = "DISABLED"
+	zone.ResolutionMode = "STATIC"
+	zone.Version = new("1")
+	zone.Serial = new(int64(1))
+	zone.Nameservers = []dns.Nameserver{{Hostname: new(nameServer)}}
 	Add(c, zone)
-	c.addRecord(zone, *zone.Name, "NS", server, 86400, true)
-	c.addRecord(zone, *zone.Name, "SOA", server+" hostmaster.oracle.com. 1 3600 3600 3600 10", 86400, true)
+	c.addZonesOwnRecords(zone)
 	return zone
+}
+
+// addZonesOwnRecords adds the protected records that each zone starts with.
+func (c Console) addZonesOwnRecords(zone *dns.Zone) {
+	add := func(rtype, rdata string) {
+		c.addRecord(zone, dns.Record{
+			Domain: zone.Name, Rtype: &rtype, Rdata: &rdata, Ttl: new(86400), IsProtected: new(true),
+		})
+	}
+	add("NS", nameServer)
+	add("SOA", nameServer+" hostmaster.oracle.com. 1 3600 3600 3600 10")
 }
 
 // AddRecords adds one record for each rdata. The host is relative to the zone; empty means its apex.
 func (c Console) AddRecords(zone *dns.Zone, host, rtype string, rdata ...string) {
+	domain := strings.TrimPrefix(host+"."+*zone.Name, ".")
 	for _, data := range rdata {
-		c.addRecord(zone, strings.TrimPrefix(host+"."+*zone.Name, "."), rtype, data, 300, false)
+		c.addRecord(zone, dns.Record{Domain: &domain, Rtype: &rtype, Rdata: &data, Ttl: new(300)})
 	}
 }
 
-func (c Console) addRecord(zone *dns.Zone, domain, rtype, rdata string, ttl int, protected bool) {
-	hash := c.OCID("record")
-	AddUnder(c, zone, &dns.Record{
-		Domain: &domain, Rtype: &rtype, Rdata: &rdata, Ttl: &ttl, IsProtected: &protected,
-		RrsetVersion: new("1"), RecordHash: new(hash[len(hash)-32:]),
-	})
+func (c Console) addRecord(zone *dns.Zone, record dns.Record) {
+	unique := c.OCID("record")
+	record.RecordHash = new(unique[len(unique)-32:])
+	record.RrsetVersion = new("1")
+	record.IsProtected = cmp.Or(record.IsProtected, new(false))
+	AddUnder(c, zone, &record)
 }
 
-// CreateResolverEndpoint adds a listening or a forwarding endpoint, with the VNIC that it owns.
-func (c Console) CreateResolverEndpoint(resolver *dns.Resolver, subnet *core.Subnet, name string, forwarding bool) *dns.ResolverVnicEndpoint {
+// EndpointRole says what a resolver's endpoint does with queries.
+type EndpointRole int
+
+// An endpoint takes queries from outside its VCN, or sends them there.
+const (
+	Listening EndpointRole = iota
+	Forwarding
+)
+
+// CreateResolverEndpoint adds an endpoint, with the VNIC that it owns.
+func (c Console) CreateResolverEndpoint(
+	resolver *dns.Resolver, subnet *core.Subnet, name string, role EndpointRole,
+) *dns.ResolverVnicEndpoint {
 	vnic := c.Beside(resolver).createVNIC(subnet, &core.Vnic{DisplayName: &name, IsPrimary: new(true)})
-	e := &dns.ResolverVnicEndpoint{Name: &name, SubnetId: subnet.Id, VnicId: vnic.Id, IsForwarding: &forwarding, IsListening: new(!forwarding)}
-	if forwarding {
-		e.ForwardingAddress = vnic.PrivateIp
-	} else {
-		e.ListeningAddress = vnic.PrivateIp
+	endpoint := &dns.ResolverVnicEndpoint{
+		Name: &name, SubnetId: subnet.Id, IsForwarding: new(role == Forwarding), IsListening: new(role == Listening),
 	}
-	AddUnder(c, resolver, e)
-	resolver.Endpoints = append(resolver.Endpoints, dns.ResolverVnicEndpointSummary{
-		Id: e.Id, ResolverId: e.ResolverId, Name: e.Name, SubnetId: e.SubnetId, CompartmentId: e.CompartmentId, Self: e.Self,
-		IsForwarding: e.IsForwarding, IsListening: e.IsListening, ForwardingAddress: e.ForwardingAddress, ListeningAddress: e.ListeningAddress,
-		TimeCreated: e.TimeCreated, TimeUpdated: e.TimeUpdated, LifecycleState: "ACTIVE",
-	})
+	putEndpointOn(vnic, endpoint)
+	AddUnder(c, resolver, endpoint)
+	c.relistEndpoints(resolver)
+	return endpoint
+}
+
+func putEndpointOn(vnic *core.Vnic, endpoint *dns.ResolverVnicEndpoint) {
+	endpoint.VnicId = vnic.Id
+	if *endpoint.IsForwarding {
+		endpoint.ForwardingAddress = vnic.PrivateIp
+	} else {
+		endpoint.ListeningAddress = vnic.PrivateIp
+	}
+}
+
+// relistEndpoints keeps a resolver's own list of its endpoints true.
+func (c Console) relistEndpoints(resolver *dns.Resolver) {
+	resolver.Endpoints = nil
+	for _, endpoint := range Under[dns.ResolverVnicEndpoint](c, resolver) {
+		resolver.Endpoints = append(resolver.Endpoints, *convert[dns.ResolverVnicEndpointSummary](endpoint))
+	}
 	c.Save(resolver)
-	return e
+}
+
+// acmePublicZone is copied to a name server outside OCI, in transfers that a key signs.
+func acmePublicZone(c Console) *dns.Zone {
+	key := Add(c, &dns.TsigKey{
+		Name: new("transfers"), Algorithm: new("hmac-sha256"),
+		Secret: new(base64.StdEncoding.EncodeToString([]byte(SecretMarker))),
+	})
+	return c.createZone(&dns.Zone{
+		Name: new("acme.example"), Scope: "GLOBAL",
+		ExternalDownstreams: []dns.ExternalDownstream{
+			{Address: new("198.51.100.53"), Port: new(53), TsigKeyId: key.Id},
+		},
+	})
 }
 
 // acmeSteering answers for one name of a public zone with the first of two addresses.
@@ -144,7 +213,7 @@ func acmeSteering(c Console) {
 		Rules:   []dns.SteeringPolicyRule{dns.SteeringPolicyLimitRule{DefaultCount: new(1)}},
 	})
 	Add(c, &dns.SteeringPolicyAttachment{
-		DisplayName: new("shop"), SteeringPolicyId: policy.Id, ZoneId: c.CreateZone("acme.example", nil).Id,
+		DisplayName: new("shop"), SteeringPolicyId: policy.Id, ZoneId: acmePublicZone(c).Id,
 		DomainName: new("shop.acme.example"), Rtypes: []string{"A"},
 	})
 }
@@ -159,8 +228,8 @@ func acmeDNS(a *AcmeTenancy) {
 	c.AddRecords(zone, "", "TXT", `"owner=platform"`)
 
 	resolver := c.ResolverOf(a.HubVCN)
-	c.CreateResolverEndpoint(resolver, a.PublicSubnet, "inbound", false)
-	outbound := c.CreateResolverEndpoint(resolver, a.PublicSubnet, "outbound", true)
+	c.CreateResolverEndpoint(resolver, a.PublicSubnet, "inbound", Listening)
+	outbound := c.CreateResolverEndpoint(resolver, a.PublicSubnet, "outbound", Forwarding)
 	resolver.AttachedViews = []dns.AttachedView{{ViewId: view.Id}}
 	resolver.Rules = []dns.ResolverRule{dns.ResolverForwardRule{
 		QnameCoverConditions: []string{"corp.example.com"}, ClientAddressConditions: []string{},

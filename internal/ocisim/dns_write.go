@@ -14,11 +14,11 @@ func dnsWrites() []writable {
 	const set = " /{domain}/{rtype}"
 	return []writable{
 		{
-			model: dns.View{}, held: true, deleting: mustBeOwn,
+			model: dns.View{}, held: true, deleting: refuseIfProtected,
 			create: forms{dns.CreateViewDetails{}}, update: forms{dns.UpdateViewDetails{}},
 		},
 		{
-			model: dns.Zone{}, prepare: checks(prepareZone), created: does(furnishZone), deleting: mustBeOwn,
+			model: dns.Zone{}, prepare: checks(prepareZone), created: does(completeZone), deleting: refuseIfProtected,
 			create: forms{dns.CreateZoneDetails{}}, update: forms{dns.UpdateZoneDetails{}},
 			defaults: dns.Zone{
 				ZoneType: "PRIMARY", DnssecState: "DISABLED", ResolutionMode: "STATIC", Version: new("1"),
@@ -39,6 +39,10 @@ func dnsWrites() []writable {
 			create: forms{dns.CreateSteeringPolicyAttachmentDetails{}},
 			update: forms{dns.UpdateSteeringPolicyAttachmentDetails{}},
 		},
+		{
+			model: dns.TsigKey{}, unique: "name", held: true,
+			create: forms{dns.CreateTsigKeyDetails{}}, update: forms{dns.UpdateTsigKeyDetails{}},
+		},
 		{model: dns.Resolver{}, update: forms{dns.UpdateResolverDetails{}}, prepare: checks(checkResolverRules)},
 		{
 			model: dns.ResolverVnicEndpoint{}, prepare: checks(prepareEndpoint), deleting: checks(mustHaveNoRule),
@@ -50,7 +54,7 @@ func dnsWrites() []writable {
 	}
 }
 
-func mustBeOwn(w *write) error {
+func refuseIfProtected(w *write) error {
 	if treeOf(w.model)["isProtected"] == true {
 		return conflict("%s %q is protected", w.kind.Name, w.name())
 	}
@@ -68,11 +72,9 @@ func prepareZone(w *write, zone *dns.Zone) error {
 	return nil
 }
 
-func furnishZone(w *write, zone *dns.Zone) {
-	const server = "vcn-dns.oraclevcn.com."
-	zone.Nameservers = []dns.Nameserver{{Hostname: new(server)}}
-	w.addRecord(zone, *zone.Name, "NS", server, 86400, true)
-	w.addRecord(zone, *zone.Name, "SOA", server+" hostmaster.oracle.com. 1 3600 3600 3600 10", 86400, true)
+func completeZone(w *write, zone *dns.Zone) {
+	zone.Nameservers = []dns.Nameserver{{Hostname: new(nameServer)}}
+	w.addZonesOwnRecords(zone)
 }
 
 func (w *write) records() []*dns.Record {
@@ -95,7 +97,7 @@ func (w *write) changeRRSet(out []*dns.Record, in []dns.RecordDetails) error {
 		}
 	}
 	for _, record := range in {
-		w.addRecord(zone, *record.Domain, *record.Rtype, *record.Rdata, *record.Ttl, false)
+		w.addRecord(zone, dns.Record{Domain: record.Domain, Rtype: record.Rtype, Rdata: record.Rdata, Ttl: record.Ttl})
 	}
 	if w.request.Method != http.MethodDelete {
 		w.result = tree{"items": w.records()}
@@ -176,21 +178,8 @@ func connectEndpoint(w *write, endpoint *dns.ResolverVnicEndpoint) {
 	vnic := w.addVNIC(linked[core.Subnet](w, endpoint.SubnetId), &core.Vnic{
 		DisplayName: endpoint.Name, PrivateIp: cmp.Or(endpoint.ListeningAddress, endpoint.ForwardingAddress),
 	})
-	endpoint.VnicId = vnic.Id
-	if *endpoint.IsForwarding {
-		endpoint.ForwardingAddress = vnic.PrivateIp
-	} else {
-		endpoint.ListeningAddress = vnic.PrivateIp
-	}
+	putEndpointOn(vnic, endpoint)
 	listEndpoints(w)
 }
 
-// listEndpoints keeps the resolver's own list of its endpoints true.
-func listEndpoints(w *write) {
-	resolver := w.object.parent.Model.(*dns.Resolver)
-	resolver.Endpoints = nil
-	for _, endpoint := range Under[dns.ResolverVnicEndpoint](w.Console, resolver) {
-		resolver.Endpoints = append(resolver.Endpoints, *convert[dns.ResolverVnicEndpointSummary](endpoint))
-	}
-	w.Save(resolver)
-}
+func listEndpoints(w *write) { w.relistEndpoints(w.object.parent.Model.(*dns.Resolver)) }

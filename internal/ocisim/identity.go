@@ -9,27 +9,66 @@ import (
 func identityService() Service {
 	return Service{
 		Host: "identity", Base: "/20160918",
-		Kinds: []Kind{
-			{Model: identity.Compartment{}, Path: "/compartments", OCID: "compartment", Global: true, Subtree: "compartmentIdInSubtree", NoGet: true, NoList: true, Search: "Compartment"},
-			{Model: identity.User{}, Path: "/users", OCID: "user", Global: true, Gone: Vanishes, Search: "User"},
-			{Model: identity.Group{}, Path: "/groups", OCID: "group", Global: true, Gone: Vanishes, Search: "Group"},
-			{Model: identity.UserGroupMembership{}, Path: "/userGroupMemberships", OCID: "groupmembership", Global: true, Gone: Vanishes, Need: []string{compartmentField, "userId|groupId"}},
-			{Model: identity.DynamicGroup{}, Path: "/dynamicGroups", OCID: "dynamicgroup", Global: true, Gone: Vanishes},
-			{Model: identity.NetworkSources{}, Name: "NetworkSource", Path: "/networkSources", OCID: "networksource", Global: true, Gone: Vanishes},
-			{Model: identity.Policy{}, Path: "/policies", OCID: "policy", Global: true, Gone: Vanishes, Search: "Policy"},
-			{Model: identity.TagNamespace{}, Path: "/tagNamespaces", OCID: "tagnamespace", Global: true, Subtree: "includeSubcompartments", Summary: identity.TagNamespaceSummary{}, Search: "TagNamespace"},
-			{Model: identity.Tag{}, Path: "/tagNamespaces/{tagNamespaceId}/tags", Key: "name", OCID: "tagdefinition", Global: true, Summary: identity.TagSummary{}},
-			{Model: identity.TagDefault{}, Path: "/tagDefaults", OCID: "tagdefault", Global: true, Gone: Vanishes, Need: []string{"compartmentId|id|tagDefinitionId"}, Search: "TagDefault"},
-		},
+		Kinds: identityKinds(),
 		Routes: []Route{
 			{Op: "GetTenancy", Path: "/tenancies/{id}", Handle: getTenancy},
-			{Op: "ListRegionSubscriptions", Path: "/tenancies/{id}/regionSubscriptions", Handle: listRegionSubscriptions},
+			{Op: "ListRegionSubscriptions", Path: "/tenancies/{id}/regionSubscriptions", Handle: listRegions},
 			{Op: "ListAvailabilityDomains", Path: "/availabilityDomains", Handle: listAvailabilityDomains},
 			{Op: "ListCompartments", Path: "/compartments", Handle: listCompartments},
 			{Op: "GetCompartment", Path: "/compartments/{key}", Handle: getCompartment},
 		},
-		Acme: acmeIdentity,
+		Provide: addAuthenticationPolicy,
+		Acme:    acmeIdentity,
 	}
+}
+
+func identityKinds() []Kind {
+	kinds := []Kind{{
+		Model: identity.Compartment{}, Path: "/compartments", OCID: "compartment", Search: "Compartment",
+		Subtree: "compartmentIdInSubtree", NoGet: true, NoList: true,
+	}, {
+		Model: identity.User{}, Path: "/users", OCID: "user", Gone: Vanishes, Search: "User",
+	}, {
+		Model: identity.Group{}, Path: "/groups", OCID: "group", Gone: Vanishes, Search: "Group",
+	}, {
+		Model: identity.UserGroupMembership{}, Path: "/userGroupMemberships", OCID: "groupmembership", Gone: Vanishes,
+		Need: []string{compartmentField, "userId|groupId"},
+	}, {
+		Model: identity.DynamicGroup{}, Path: "/dynamicGroups", OCID: "dynamicgroup", Gone: Vanishes,
+	}, {
+		Model: identity.NetworkSources{}, Name: "NetworkSource", Path: "/networkSources", OCID: "networksource",
+		Gone: Vanishes,
+	}, {
+		Model: identity.AuthenticationPolicy{}, Path: "/authenticationPolicies", Key: compartmentField, NoList: true,
+	}, {
+		Model: identity.Policy{}, Path: "/policies", OCID: "policy", Gone: Vanishes, Search: "Policy",
+	}, {
+		Model: identity.TagNamespace{}, Path: "/tagNamespaces", OCID: "tagnamespace", Search: "TagNamespace",
+		Subtree: "includeSubcompartments", Summary: identity.TagNamespaceSummary{},
+	}, {
+		Model: identity.Tag{}, Path: "/tagNamespaces/{tagNamespaceId}/tags", Key: "name", OCID: "tagdefinition",
+		Summary: identity.TagSummary{},
+	}, {
+		Model: identity.TagDefault{}, Path: "/tagDefaults", OCID: "tagdefault", Gone: Vanishes, Search: "TagDefault",
+		Need: []string{"compartmentId|id|tagDefinitionId"},
+	}}
+	for i := range kinds {
+		kinds[i].Global = true
+	}
+	return kinds
+}
+
+func addAuthenticationPolicy(c Console) {
+	yes := new(true)
+	Add(c, &identity.AuthenticationPolicy{
+		CompartmentId: &c.compartment,
+		NetworkPolicy: &identity.NetworkPolicy{NetworkSourceIds: []string{}},
+		PasswordPolicy: &identity.PasswordPolicy{
+			MinimumPasswordLength: new(12), IsUsernameContainmentAllowed: new(false),
+			IsLowercaseCharactersRequired: yes, IsUppercaseCharactersRequired: yes,
+			IsNumericCharactersRequired: yes, IsSpecialCharactersRequired: yes,
+		},
+	})
 }
 
 func getTenancy(r *Request) Reply {
@@ -37,10 +76,12 @@ func getTenancy(r *Request) Reply {
 	if r.HTTP.PathValue("id") != s.tenancy {
 		return NotFound()
 	}
-	return JSON(identity.Tenancy{Id: &s.tenancy, Name: &s.name, Description: &s.name, HomeRegionKey: new(regionKey(s.regions[0]))})
+	return JSON(identity.Tenancy{
+		Id: &s.tenancy, Name: &s.name, Description: &s.name, HomeRegionKey: new(regionKey(s.regions[0])),
+	})
 }
 
-func listRegionSubscriptions(r *Request) Reply {
+func listRegions(r *Request) Reply {
 	if r.HTTP.PathValue("id") != r.sim.tenancy {
 		return NotFound()
 	}
@@ -76,7 +117,9 @@ func getCompartment(r *Request) Reply {
 	if r.HTTP.PathValue("key") != s.tenancy || !s.allowed(s.tenancy) {
 		return r.get(kindFor[identity.Compartment](s))
 	}
-	return JSON(identity.Compartment{Id: &s.tenancy, Name: &s.name, Description: &s.name, LifecycleState: "ACTIVE", TimeCreated: createdAt(0)})
+	return JSON(identity.Compartment{
+		Id: &s.tenancy, Name: &s.name, Description: &s.name, LifecycleState: "ACTIVE", TimeCreated: createdAt(0),
+	})
 }
 
 // Compartment creates a compartment in the current one, and returns a console in it.
@@ -101,7 +144,9 @@ func (c Console) CreateUser(user *identity.User, groups ...*identity.Group) *ide
 
 // CreateTag defines a tag. With values, it accepts only those.
 func (c Console) CreateTag(namespace *identity.TagNamespace, name, description string, values ...string) *identity.Tag {
-	tag := &identity.Tag{TagNamespaceName: namespace.Name, Name: &name, Description: &description, IsCostTracking: new(false)}
+	tag := &identity.Tag{
+		TagNamespaceName: namespace.Name, Name: &name, Description: &description, IsCostTracking: new(false),
+	}
 	if len(values) > 0 {
 		tag.Validator = identity.EnumTagDefinitionValidator{Values: values}
 	}
@@ -110,7 +155,9 @@ func (c Console) CreateTag(namespace *identity.TagNamespace, name, description s
 
 // CreateTagDefault makes a tag a default of the current compartment.
 func (c Console) CreateTagDefault(tag *identity.Tag, value string) *identity.TagDefault {
-	return Add(c, &identity.TagDefault{TagNamespaceId: tag.TagNamespaceId, TagDefinitionId: tag.Id, TagDefinitionName: tag.Name, Value: &value})
+	return Add(c, &identity.TagDefault{
+		TagNamespaceId: tag.TagNamespaceId, TagDefinitionId: tag.Id, TagDefinitionName: tag.Name, Value: &value,
+	})
 }
 
 // AddBuiltins adds the identity objects that a real tenancy starts with. From
@@ -130,7 +177,8 @@ func (c Console) AddBuiltins() {
 
 	c.sim.mu.Lock()
 	defer c.sim.mu.Unlock()
-	c.sim.defaultTags = Tags("Oracle-Tags", "CreatedBy", "default/platform-admin", "CreatedOn", "2025-03-03T09:00:00.000Z")
+	c.sim.defaultTags = Tags("Oracle-Tags",
+		"CreatedBy", "default/platform-admin", "CreatedOn", "2025-03-03T09:00:00.000Z")
 }
 
 // Tags builds the defined tags of one namespace from key and value pairs.
@@ -160,22 +208,49 @@ func acmeIdentity(a *AcmeTenancy) {
 	root.Save(costCenter)
 	a.Dev.CreateTagDefault(environment, "dev")
 
-	networkAdmins := Add(root, &identity.Group{Name: new("network-admins"), Description: new("Run the shared networks")})
-	developers := Add(root, &identity.Group{Name: new("developers"), Description: new("Build the shop")})
-	root.CreateUser(&identity.User{Id: new(root.sim.UserID()), Name: new("platform-admin"), Description: new("Platform team account"), Email: new("platform@example.com")},
-		Find[identity.Group](root, "Administrators"), networkAdmins)
+	acmeAccess(root, apps, a.Prod)
+}
+
+// acmeAccess adds the users and groups, and what they may do.
+func acmeAccess(root, apps, prod Console) {
+	group := func(name, description string) *identity.Group {
+		return Add(root, &identity.Group{Name: &name, Description: &description})
+	}
+	policy := func(in Console, name, description string, statements ...string) {
+		Add(in, &identity.Policy{Name: &name, Description: &description, Statements: statements})
+	}
+	networkAdmins := group("network-admins", "Run the shared networks")
+	developers := group("developers", "Build the shop")
+	admin := &identity.User{
+		Id: new(root.sim.UserID()), Name: new("platform-admin"),
+		Description: new("Platform team account"), Email: new("platform@example.com"),
+	}
+	root.CreateUser(admin, Find[identity.Group](root, "Administrators"), networkAdmins)
 	root.CreateUser(&identity.User{Name: new("ci-deployer"), Description: new("Deploys from the pipeline")}, developers)
 	Add(root, &identity.DynamicGroup{
 		Name: new("prod-servers"), Description: new("Servers in production"),
-		MatchingRule: new("ALL {instance.compartment.id = '" + a.Prod.compartment + "'}"),
+		MatchingRule: new("ALL {instance.compartment.id = '" + prod.compartment + "'}"),
 	})
-	Add(root, &identity.Policy{Name: new("network-admins"), Description: new("Manage the shared networks"), Statements: []string{
+	policy(root, "network-admins", "Manage the shared networks",
 		"Allow group network-admins to manage virtual-network-family in compartment network",
-		"Allow group network-admins to manage dns in compartment network",
-	}})
-	Add(apps, &identity.Policy{Name: new("developers"), Description: new("Work in dev, look at prod"), Statements: []string{
+		"Allow group network-admins to manage dns in compartment network")
+	policy(apps, "developers", "Work in dev, look at prod",
 		"Allow group developers to manage all-resources in compartment dev",
 		"Allow group developers to read all-resources in compartment prod",
-		"Allow dynamic-group prod-servers to read objects in compartment prod",
-	}})
+		"Allow dynamic-group prod-servers to read objects in compartment prod")
+}
+
+// acmeSignIn asks for longer passwords, and lets staff sign in only from the offices. It needs the networks.
+func acmeSignIn(a *AcmeTenancy) {
+	offices := Add(a.Root, &identity.NetworkSources{
+		Name: new("offices"), Description: new("Where staff sign in from"), Services: []string{"all"},
+		PublicSourceList: []string{"203.0.113.0/24", "198.51.100.7"},
+		VirtualSourceList: []identity.NetworkSourcesVirtualSourceList{
+			{VcnId: a.HubVCN.Id, IpRanges: []string{"10.0.0.0/24"}},
+		},
+	})
+	policy := Where[identity.AuthenticationPolicy](a.Root)[0]
+	policy.PasswordPolicy.MinimumPasswordLength = new(14)
+	policy.NetworkPolicy.NetworkSourceIds = []string{*offices.Id}
+	a.Root.Save(policy)
 }

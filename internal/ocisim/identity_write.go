@@ -38,6 +38,7 @@ func identityWrites() []writable {
 			model: identity.NetworkSources{}, unique: "name", loose: true,
 			create: forms{identity.CreateNetworkSourceDetails{}}, update: forms{identity.UpdateNetworkSourceDetails{}},
 		},
+		{model: identity.AuthenticationPolicy{}, update: forms{identity.UpdateAuthenticationPolicyDetails{}}},
 		{
 			model: identity.Policy{}, unique: "name", prepare: checks(checkStatements),
 			create: forms{identity.CreatePolicyDetails{}}, update: forms{identity.UpdatePolicyDetails{}},

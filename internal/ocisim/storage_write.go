@@ -24,7 +24,7 @@ func fileStorageWrites() []writable {
 			},
 		},
 		{
-			model: fs.MountTarget{}, prepare: checks(prepareMountTarget), created: does(furnishMountTarget),
+			model: fs.MountTarget{}, prepare: checks(prepareMountTarget), created: does(completeMountTarget),
 			create: forms{fs.CreateMountTargetDetails{}}, update: forms{fs.UpdateMountTargetDetails{}},
 			defaults:  fs.MountTarget{IdmapType: "NONE", RequestedThroughput: new(int64(1))},
 			followers: []related{exportSet},
@@ -32,6 +32,11 @@ func fileStorageWrites() []writable {
 				exportSet, exportSet.then(pointingAt(fs.Export{}, "exportSetId")),
 				namedBy("privateIpIds").then(namedBy("vnicId")),
 			},
+		},
+		{model: fs.ExportSet{}, update: forms{fs.UpdateExportSetDetails{}}},
+		{
+			model: fs.Snapshot{}, prepare: checks(prepareSnapshot), defaults: fs.Snapshot{SnapshotType: "USER"},
+			create: forms{fs.CreateSnapshotDetails{}}, update: forms{fs.UpdateSnapshotDetails{}},
 		},
 		{
 			model: fs.Export{}, prepare: besideOwner("fileSystemId"),
@@ -55,17 +60,23 @@ func prepareMountTarget(w *write, target *fs.MountTarget) error {
 	return nil
 }
 
-func furnishMountTarget(w *write, target *fs.MountTarget) {
+func completeMountTarget(w *write, target *fs.MountTarget) {
 	form := w.form.(*fs.CreateMountTargetDetails)
 	subnet := linked[core.Subnet](w, target.SubnetId)
 	vnic := w.addVNIC(subnet, &core.Vnic{
 		DisplayName: target.DisplayName, HostnameLabel: form.HostnameLabel, PrivateIp: form.IpAddress,
 	})
 	target.PrivateIpIds = []string{*w.PrimaryIP(vnic).Id}
-	target.ExportSetId = Add(w.Console, &fs.ExportSet{
-		DisplayName: new(*target.DisplayName + " - export set"), AvailabilityDomain: target.AvailabilityDomain,
-		VcnId: subnet.VcnId,
-	}).Id
+	w.giveExportSet(target, subnet)
+}
+
+func prepareSnapshot(w *write, snapshot *fs.Snapshot) error {
+	if w.isNew() {
+		w.beside(snapshot.FileSystemId)
+		snapshot.Id = new(w.OCID("snapshot"))
+		snapshot.ProvenanceId = snapshot.Id
+	}
+	return nil
 }
 
 func prepareReplication(w *write, replication *fs.Replication) error {

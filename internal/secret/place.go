@@ -35,7 +35,7 @@ var (
 	// The provider's schema marks only some of these as sensitive.
 	credentialArgument = regexp.MustCompile(`(^|_)(password|passphrase|secret|token|salt|wallet|keytab|` +
 		`user_data|connection_string|` +
-		`key_store_content|(private|secret|access|account|api|license|md5auth)_key(_[ab])?|edge_token_key)$`)
+		`key_store_content|(private|secret|access|account|api|license|master|md5auth)_key(_[ab])?|edge_token_key)$`)
 )
 
 func placeOf(resource model.Object, at model.Path) place {

@@ -42,6 +42,9 @@ func JudgeValue(block *schema.Block, resource model.Object, at model.Path, leaf 
 	case len(at) > 0 && at[len(at)-1] == "password_type":
 		// The schema marks it, but it only says whether the password is in a vault.
 		return Public
+	case at.Pattern() == "password_strength" || at.Pattern() == "allowed_forgot_password_flow_return_urls":
+		// These settings of an identity domain are marked only for their names.
+		return placeOf(resource, at).judge(text)
 	case isSensitive(block, at):
 		return Credential
 	}

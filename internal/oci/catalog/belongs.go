@@ -48,7 +48,7 @@ func wholes() map[string][]link {
 	return map[string][]link{
 		"core_subnet core_vlan core_network_security_group":           {vcn},
 		"core_internet_gateway core_nat_gateway core_service_gateway": {vcn},
-		"core_local_peering_gateway":                                  {vcn},
+		"core_local_peering_gateway core_vtap":                        {vcn},
 		"core_route_table core_security_list core_dhcp_options":       {vcn},
 		"core_default_*": {vcn},
 
@@ -116,6 +116,7 @@ func wholes() map[string][]link {
 		"dns_rrset":                      above("dns_zone"),
 		"dns_steering_policy_attachment": {to("{steeringPolicyId}", "dns_steering_policy")},
 
+		"identity_domains_*":                    above("identity_domain"),
 		"identity_tag":                          above("identity_tag_namespace"),
 		"identity_user_group_membership":        above("identity_group"),
 		"identity_user_capabilities_management": {to("{id}", "identity_user")},
@@ -241,6 +242,7 @@ func (t *Type) ComesWithItsWhole() bool {
 		"oci_database_pluggable_database",
 		"oci_dns_resolver",
 		"oci_file_storage_export_set",
+		"oci_identity_domains_setting",
 		"oci_identity_user_capabilities_management",
 		"oci_ocvp_cluster",
 	}, t.Name)

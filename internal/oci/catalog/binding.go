@@ -67,6 +67,11 @@ func (c *Catalog) TypesNaming(kind string) []string {
 		// Its list goes through every identity domain.
 		names = append(names, "oci_identity_domains_group")
 	}
+	if kind == model.KindDomainObject {
+		for _, noun := range []string{"user", "group", "dynamic_resource_group", "app", "app_role"} {
+			names = append(names, domainTypePrefix+noun)
+		}
+	}
 	for _, t := range c.Types {
 		if kind != "" && strings.HasSuffix(strings.ReplaceAll(t.Name, "_", ""), kind) {
 			names = append(names, t.Name)

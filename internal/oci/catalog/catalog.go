@@ -162,6 +162,9 @@ func New() *Catalog {
 	c.add("loadbalancer", networkLoadBalancerTypes(l))
 	c.add("firewall", firewallTypes())
 	c.add("vmware", vmwareTypes(l))
+	vcns := c.byName["oci_core_vcn"].List
+	c.add("network", vtapTypes(vcns, c.byName["oci_logging_log"].List))
+	c.add("compute", computeClusterTypes(vcns, l.instances))
 	c.addLongTail()
 	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
 	c.addLinks()

@@ -16,6 +16,7 @@ type servers struct {
 	*shared
 	attachments, privateIPs *List
 	getVNIC, getBootVolume  Call
+	clusters                computeClusters
 }
 
 func computeTypes(l *shared) []*Type {
@@ -24,6 +25,7 @@ func computeTypes(l *shared) []*Type {
 	block := core.NewBlockstorageClientWithConfigurationProvider
 	c := servers{
 		shared:        l,
+		clusters:      newComputeClusters(l.instances),
 		attachments:   under(l.instances, call(compute, core.ComputeClient.ListVnicAttachments, "CompartmentId={compartmentId}")).by("instanceId", "id"),
 		getVNIC:       call(vn, sdk.GetVnic, "VnicId={vnicId}"),
 		getBootVolume: call(block, core.BlockstorageClient.GetBootVolume, "BootVolumeId={bootVolumeId}"),
@@ -201,7 +203,7 @@ func (c servers) instanceParts(s Scan, o *Object) []any {
 		}
 	}
 	nameImage(s, o.Text("sourceDetails.imageId"))
-	return parts
+	return append(parts, c.clusters.noteMembership(s, o)...)
 }
 
 // nameImage lets an image's variable be named after it. Images get deleted, and
@@ -223,6 +225,7 @@ func wholeInstance(o *Object, state model.Object) error {
 }
 
 func mendInstance(d *Draft) {
+	seedComputeCluster(d)
 	mendVNIC(d)
 	mendBootSource(d)
 	// At launch OCI refuses the option unless this says the same.

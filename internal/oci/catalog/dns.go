@@ -13,54 +13,60 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
-func dnsTypes() []*Type {
+func dnsTypes() []*Type { return slices.Concat(zoneTypes(), resolverTypes()) }
+
+// ownedIfProtected is the Owner of the views and zones that come with a VCN.
+func ownedIfProtected(_ Scan, o *Object) string { return ownedIf(o.True("isProtected"), "its VCN") }
+
+func zoneTypes() []*Type {
 	type sdk = dns.DnsClient
 	api := dns.NewDnsClientWithConfigurationProvider
-	getZone := call(api, sdk.GetZone, "ZoneNameOrId={id}", "Scope={scope}")
 	private := inCompartments(call(api, sdk.ListZones, "Scope=PRIVATE"))
 	// The summary of a public zone lacks its external masters and downstreams.
-	public := inCompartments(call(api, sdk.ListZones, "Scope=GLOBAL")).global().get(getZone)
+	public := inCompartments(call(api, sdk.ListZones, "Scope=GLOBAL")).global().
+		get(call(api, sdk.GetZone, "ZoneNameOrId={id}", "Scope={scope}"))
 	zones := private.also(public)
 	records := under(zones, call(api, sdk.GetZoneRecords, "ZoneNameOrId={id}", "Scope={scope}")).shape(recordSets).
 		when(func(_ Scan, zone *Item) bool {
 			return !zone.True("isProtected") && zone.Text("zoneType") != "SECONDARY"
 		})
-	resolvers := inCompartments(call(api, sdk.ListResolvers, "Scope=PRIVATE")).
-		get(call(api, sdk.GetResolver, "ResolverId={id}", "Scope=PRIVATE"))
-	endpoints := under(resolvers, call(api, sdk.ListResolverEndpoints, "ResolverId={id}", "Scope=PRIVATE")).
-		get(call(api, sdk.GetResolverEndpoint, "ResolverId={^id}", "ResolverEndpointName={name}", "Scope=PRIVATE"))
-	protected := func(_ Scan, o *Object) string { return ownedIf(o.True("isProtected"), "its VCN") }
 
 	return []*Type{{
 		Name: "oci_dns_view", List: inCompartments(call(api, sdk.ListViews, "Scope=PRIVATE")),
-		Owner: protected,
+		Owner: ownedIfProtected,
 	}, {
 		Name: "oci_dns_zone", List: zones,
-		Within: "{viewId}", Owner: protected,
+		Within: "{viewId}", Owner: ownedIfProtected,
 		Beyond:   func(o *Object) string { return refusedZone(o.Text("name")) },
 		Volatile: []string{"serial", "version", "dnssecConfig"},
 	}, {
 		Name: "oci_dns_rrset", List: records,
 		ImportID: "zoneNameOrId/{^id}/domain/{domain}/rtype/{rtype}", Title: "{domain} {rtype}",
-		Owner: func(_ Scan, o *Object) string {
-			apex := strings.EqualFold(strings.TrimSuffix(o.Text("domain"), "."), strings.TrimSuffix(o.Field("^name"), "."))
-			return ownedIf(o.True("items.0.isProtected") || o.Text("rtype") == "SOA" || o.Text("rtype") == "NS" && apex, "its zone")
-		},
-		Beyond: func(o *Object) string {
-			if strings.Contains(o.Text("domain"), "/") {
-				return "the provider cannot address a record whose name has a slash"
-			}
-			return refusedZone(o.Field("^name"))
-		},
-		Whole: func(o *Object, state model.Object) error {
-			// The provider reads one page, and an apply would delete the rest.
-			read := len(model.List(state, "items"))
-			if read >= smallestRecordPage && read < len(model.List(o.Doc, "items")) {
-				return fmt.Errorf("%w: it reads only the first %d records of a set", ErrBeyondProvider, read)
-			}
-			return missing(read < len(model.List(o.Doc, "items")), "all its records")
-		},
+		Owner: recordSetOwner, Beyond: refusedRecordSet, Whole: wholeRecordSet,
 	}, {
+		Name: "oci_dns_tsig_key",
+		List: inCompartments(call(api, sdk.ListTsigKeys)).global().get(call(api, sdk.GetTsigKey, "TsigKeyId={id}")).
+			onSigns(Sign{List: public, Counts: isTransferred}),
+		Unique: [][]string{{"name"}},
+		// The secret cannot change, and nothing that is made from it belongs in the lock file.
+		Volatile: []string{"secret"},
+	}}
+}
+
+// isTransferred reports whether a zone is copied from or to other name servers, which is what TSIG keys sign.
+func isTransferred(zone *Item) bool {
+	return !model.IsEmpty(zone.Doc["externalMasters"]) || !model.IsEmpty(zone.Doc["externalDownstreams"])
+}
+
+func resolverTypes() []*Type {
+	type sdk = dns.DnsClient
+	api := dns.NewDnsClientWithConfigurationProvider
+	resolvers := inCompartments(call(api, sdk.ListResolvers, "Scope=PRIVATE")).
+		get(call(api, sdk.GetResolver, "ResolverId={id}", "Scope=PRIVATE"))
+	endpoints := under(resolvers, call(api, sdk.ListResolverEndpoints, "ResolverId={id}", "Scope=PRIVATE")).
+		get(call(api, sdk.GetResolverEndpoint, "ResolverId={^id}", "ResolverEndpointName={name}", "Scope=PRIVATE"))
+
+	return []*Type{{
 		Name: "oci_dns_resolver", List: resolvers,
 		KnownBy: []string{"attached_vcn_id"},
 		// A plan that creates one knows only this.
@@ -75,12 +81,36 @@ func dnsTypes() []*Type {
 		ComesWith: func(o *Object) map[string]string {
 			return map[string]string{model.Resolver: o.ID, model.DefaultView: o.Text("defaultViewId")}
 		},
-		// Its rules need its endpoints.
+		// Its rules need its endpoints, so those must not wait for it.
 		TakesOver: true,
 	}, {
 		Name: "oci_dns_resolver_endpoint", List: endpoints,
 		ImportID: "resolverId/{^id}/name/{name}",
 	}}
+}
+
+func recordSetOwner(_ Scan, o *Object) string {
+	domain := strings.TrimSuffix(o.Text("domain"), ".")
+	zone := strings.TrimSuffix(o.Field("^name"), ".")
+	isZonesOwn := o.Text("rtype") == "SOA" || o.Text("rtype") == "NS" && strings.EqualFold(domain, zone)
+	return ownedIf(isZonesOwn || o.True("items.0.isProtected"), "its zone")
+}
+
+func refusedRecordSet(o *Object) string {
+	if strings.Contains(o.Text("domain"), "/") {
+		return "the provider cannot address a record whose name has a slash"
+	}
+	return refusedZone(o.Field("^name"))
+}
+
+// wholeRecordSet counts the records. The provider reads one page, and an apply would delete the rest.
+func wholeRecordSet(o *Object, state model.Object) error {
+	read := len(model.List(state, "items"))
+	listed := len(model.List(o.Doc, "items"))
+	if read >= smallestRecordPage && read < listed {
+		return fmt.Errorf("%w: it reads only the first %d records of a set", ErrBeyondProvider, read)
+	}
+	return missing(read < listed, "all its records")
 }
 
 // smallestRecordPage tells a set that was cut at the end of a page from one that lost a record during the run.

@@ -100,10 +100,10 @@ func (t *Type) Global() bool {
 	return top != nil && top.Global
 }
 
-// ClassicTwin returns the type under which an identity domain's user or group is
+// ClassicType returns the type under which an identity domain's user or group is
 // listed if that is the default domain, or nil.
-func (c *Catalog) ClassicTwin(name string) *Type {
-	noun, inDomain := strings.CutPrefix(name, "oci_identity_domains_")
+func (c *Catalog) ClassicType(name string) *Type {
+	noun, inDomain := strings.CutPrefix(name, domainTypePrefix)
 	if !inDomain {
 		return nil
 	}

@@ -20,6 +20,7 @@ func LinkTypes() []string {
 		"oci_dns_steering_policy_attachment",
 		"oci_events_rule",
 		"oci_file_storage_export",
+		"oci_identity_domains_grant",
 		"oci_identity_policy",
 		"oci_identity_user_group_membership",
 		"oci_load_balancer_backend",

@@ -69,6 +69,9 @@ type List struct {
 	// either, no call is made. AnyOf, if set, picks the items that count.
 	IfAny *List
 	AnyOf func(*Item) bool
+	// Signs are for a rare type that no other list can rule out. Unless a scan asks
+	// for the type, no call is made while none of them shows.
+	Signs []Sign
 	// By is for parents that share one call, as the servers of a compartment do.
 	By Join
 	// Shape regroups one parent's replies. Without a Call, it takes the items

@@ -21,6 +21,8 @@ type filter struct {
 	tags, objectNames  []string
 	// broad is set where no type or service was asked for by name.
 	broad bool
+	// deep is the scope's Deep.
+	deep bool
 	// searches is set where the scan calls the Search service in any case.
 	searches bool
 	// exhaustive are the long-tail lists that run everywhere, whatever Search shows.
@@ -40,6 +42,7 @@ func newFilter(t *Tenancy, cat *catalog.Catalog, scope Scope) (*filter, error) {
 		excluded: map[string]bool{},
 		matched:  map[string]bool{},
 	}
+	f.deep = scope.Deep
 	f.broad = len(scope.Services)+len(scope.Types) == 0
 	f.included[t.ID] = len(scope.Compartments) == 0
 	for _, name := range scope.Compartments {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -70,6 +71,8 @@ func (r *region) runAny(l *catalog.List) *listing {
 		return r.runLongTail(l)
 	case r.mustBeEmpty(l):
 		return &listing{ran: true}
+	case r.lacksSigns(l):
+		return &listing{narrowed: true}
 	}
 	return r.run(l)
 }
@@ -141,7 +144,10 @@ func meansNone(l *catalog.List, parent *catalog.Item, err error) bool {
 // whyOff says why a service counts as turned off when its every call was denied, or "".
 // One answer shows that it is on.
 func whyOff(l *catalog.List, requests []request, answers []answer) string {
-	answered := slices.ContainsFunc(answers, func(a answer) bool { return !client.Denied(a.err) })
+	answered := slices.ContainsFunc(answers, func(a answer) bool {
+		// An identity domain denies with a 401.
+		return !client.Denied(a.err) && client.Status(a.err) != http.StatusUnauthorized
+	})
 	if l.Unsure == nil || len(requests) == 0 || answered {
 		return ""
 	}

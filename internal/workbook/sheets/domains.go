@@ -19,13 +19,17 @@ const (
 
 func inOtherDomain(row t.Cells) bool { return !inDefaultDomain(row.Cell("Domain Name")) }
 
-// domainName names the variable that holds a domain's URL.
+// domainName names a domain's resource, or the variable that holds its URL.
 func domainName() t.Column {
+	domains := t.Target{Noun: "identity domain", Types: []string{"oci_identity_domain"}, Attr: "url", AnyRegion: true}
 	return t.Col("Domain Name", "idcs_endpoint", t.Codec{
 		Stage: t.Placing,
 		Show: func(c *t.Ctx, v any) string {
 			if title, ok := c.Inside("@").Title(model.KindDomainURL, v); ok {
 				return title
+			}
+			if domain := c.Resolve(v); domain != nil {
+				return domains.Name(c.Inside("@"), domain)
 			}
 			return c.Show(v)
 		},
@@ -34,7 +38,15 @@ func domainName() t.Column {
 				return t.Text().Parse(c, text, old)
 			}
 			_, name := cell.CutLast(text, "@")
-			return c.Undefined(model.KindDomainURL, cell.Unescape(name), "identity domain"), nil
+			domain, err := domains.Lookup(c, name)
+			if err != nil {
+				return nil, err
+			}
+			// Where the other rows still use a variable, a new one must too, or it could name none of them.
+			if domain != nil && !c.HasInput(model.KindDomainURL, cell.Unescape(name)) {
+				return domain.Ref(domains.Attr), nil
+			}
+			return c.Undefined(model.KindDomainURL, cell.Unescape(name), domains.Noun), nil
 		},
 	})
 }

@@ -1,0 +1,19 @@
+package catalog
+
+// Sign is a cheap hint that a tenancy uses a type which few tenancies have, and which Search does not index.
+type Sign struct {
+	List *List
+	// Counts picks the items that are a hint. Without it, every item is.
+	Counts func(*Item) bool
+}
+
+func (l *List) onSigns(signs ...Sign) *List {
+	l.Signs = signs
+	return l
+}
+
+// beside makes a call in each compartment that holds an item of another list.
+func beside(other *List, c Call) *List {
+	c.Args = []string{"CompartmentId={compartmentId}"}
+	return under(other, c)
+}
