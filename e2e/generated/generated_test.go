@@ -64,6 +64,8 @@ func TestEachTypeIsExportedEditedAndDeleted(t *testing.T) {
 		t.Fatalf("export exits %d, with the plan %+v\n%s", run.Code, exported.Plan, run.Stderr)
 	}
 	checkImportIDs(t, bed, exported.Account)
+	checkOwned(t, exported.Account)
+	checkLinks(t, bed)
 
 	api.Edit()
 	synced := bed.Tfsync("sync", "--yes", "--json", "--no-verify", "--no-audit")
@@ -152,7 +154,6 @@ func checkChanges(t *testing.T, run testbed.Result, kind merge.Kind, exceptions 
 // withNothingToEdit are the types whose arguments are all enumerations and links, or name the object.
 func withNothingToEdit() []string {
 	return []string{
-		"oci_capacity_management_internal_occm_demand_signal",
 		"oci_cloud_bridge_agent_plugin",
 		"oci_fusion_apps_fusion_environment_admin_user",
 		"oci_golden_gate_connection_assignment",

@@ -1,6 +1,7 @@
 package generated_test
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/ocisim"
@@ -43,7 +44,38 @@ func values() map[string]any {
 	} {
 		all[field] = nil
 	}
+	maps.Copy(all, madeByUser())
+	// This is what the read of searchedStock says. The list's summaries are the user's.
+	all["ProtectionPolicy.isPredefinedPolicy"] = true
 	return all
+}
+
+// madeByUser are the values without which a generated object would show a sign of what OCI made itself.
+func madeByUser() map[string]any {
+	return map[string]any{
+		"AlertPolicySummary.isUserDefined":               true,
+		"AssetSummary.assetSourceIds":                    nil,
+		"AttributeSetSummary.isUserDefined":              true,
+		"BaselineableMetricSummary.isOutOfBox":           false,
+		"BdsMetastoreConfigurationSummary.metastoreType": "EXTERNAL",
+		"CostAnomalyMonitorSummary.type":                 "CUSTOM",
+		"EnrollmentStatusSummary.status":                 "INACTIVE",
+		"LibraryMaskingFormatSummary.source":             "USER",
+		"LogAnalyticsEntityTypeSummary.cloudType":        "NON_CLOUD",
+		"ModelSummary.type":                              "CUSTOM",
+		"MonitoredResourceTypeSummary.isSystemDefined":   false,
+		"ProfileSummary.isServiceProvidedProfile":        false,
+		"ProtectedDatabaseSummary.isReadOnlyResource":    false,
+		"ProtectionPolicySummary.isPredefinedPolicy":     false,
+		"ReportDefinitionSummary.isSeeded":               false,
+		"ScheduledJobSummary.isRestricted":               false,
+		"SecurityAssessmentSummary.type":                 "SAVED",
+		"SensitiveTypeSummary.source":                    "USER",
+		"ServiceAttachmentSummary.isSkuBased":            false,
+		"UnifiedAuditPolicyDefinitionSummary.isSeeded":   false,
+		"UnifiedAuditPolicySummary.isSeeded":             false,
+		"UserAssessmentSummary.type":                     "SAVED",
+	}
 }
 
 func bigDataNodes(nodeTypes ...string) (nodes []any) {
@@ -59,7 +91,8 @@ func bigDataNodes(nodeTypes ...string) (nodes []any) {
 // leftToGenerator are the simulator's own operations for long-tail types, and Search.
 func leftToGenerator() []string {
 	operations := []string{"SearchResources"}
-	for name := range strings.FieldsSeq("AutoScalingConfiguration EsxiHost Image VolumeGroup VmCluster ExadbVmCluster DbNode") {
+	names := "AutoScalingConfiguration Image VolumeGroup VmCluster ExadbVmCluster DbNode EsxiHost"
+	for name := range strings.FieldsSeq(names) {
 		operations = append(operations, "List"+name+"s", "Get"+name)
 	}
 	return operations
@@ -67,6 +100,9 @@ func leftToGenerator() []string {
 
 // searchedOnly are Search's names for the types whose list never works.
 const searchedOnly = "DbMgmtExternalMySqlDb MigrationPlan OdmsConnection OdmsMigration OpsiDatabaseInsight"
+
+// searchedStock is Search's name for one of Oracle's own objects, which no list has.
+const searchedStock = "ProtectionPolicy"
 
 // withSearch adds a Search service that shows those alone.
 func withSearch(api *generated.API) func(ocisim.Call) (ocisim.Route, bool) {
@@ -76,9 +112,9 @@ func withSearch(api *generated.API) func(ocisim.Call) (ocisim.Route, bool) {
 			state = "DELETED"
 		}
 		var results []map[string]string
-		for name := range strings.FieldsSeq(searchedOnly) {
+		for name := range strings.FieldsSeq(searchedOnly + " " + searchedStock) {
 			results = append(results, map[string]string{
-				"resourceType": name, "identifier": "ocid1." + strings.ToLower(name) + ".oc1.iad.aaaasearched",
+				"resourceType": name, "identifier": searchedID(name),
 				"compartmentId": r.Tenancy(), "displayName": name, "lifecycleState": state,
 			})
 		}

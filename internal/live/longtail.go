@@ -64,6 +64,20 @@ func listError(dataSource string, err error) error {
 	return err
 }
 
+// State reads an object of which a list or Search says too little.
+func (r *Reader) State(ctx context.Context, o *catalog.Object) (model.Object, error) {
+	plugin, done, err := r.turn(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	read, err := r.readWhole(ctx, plugin, o)
+	if err != nil {
+		return nil, err
+	}
+	return read.State, nil
+}
+
 // Settings reads an object for its fingerprint, and keeps the read for the Read that may follow.
 func (r *Reader) Settings(ctx context.Context, o *catalog.Object) (model.Object, error) {
 	plugin, done, err := r.turn(ctx, o)

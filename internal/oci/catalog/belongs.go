@@ -202,7 +202,13 @@ func leadTo(links []link, resourceType string) bool {
 }
 
 func (c *Catalog) where(pick func(*Type) bool) []*Type {
-	return slices.DeleteFunc(slices.Clone(c.Types), func(t *Type) bool { return !pick(t) })
+	var picked []*Type
+	for _, t := range c.Types {
+		if pick(t) {
+			picked = append(picked, t)
+		}
+	}
+	return picked
 }
 
 // NamedAfterAnother reports whether the objects of a type often share the name of what they came with or hold.

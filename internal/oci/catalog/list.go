@@ -216,6 +216,8 @@ type Scan interface {
 	Ask(c Call, item *Item) client.Doc
 	// Try is Get for an answer that the hook can do without.
 	Try(c Call, item *Item) client.Doc
+	// IsOutsideTenancy reports whether a compartment is known to be none of this tenancy's.
+	IsOutsideTenancy(compartment string) bool
 	// Name records what an OCID outside the folder is called, for its variable.
 	Name(ocid, title string)
 }

@@ -3,7 +3,7 @@ package catalog
 import (
 	_ "embed"
 	"fmt"
-	"path"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,6 +26,10 @@ type DataSource struct {
 
 	items   string
 	indexed bool
+	// signs are the Row's Owned.
+	signs []string
+	// byCompartment means that the list is asked for the objects of one compartment.
+	byCompartment bool
 }
 
 // IsSingle reports whether the data source returns the one object that a parent can have.
@@ -46,17 +50,15 @@ func (d *DataSource) Docs(result model.Object, arguments client.Args) (docs []cl
 		// A list also has Oracle's own objects, which are in no compartment.
 		delete(doc, "compartmentId")
 		attributes, _ := item.(model.Object)
-		for name, v := range attributes {
-			if !model.IsEmpty(v) {
-				doc[FieldName(name)] = v
-			}
-		}
+		maps.Copy(doc, docOf(attributes))
 		if d.IsSingle() && !strings.Contains(d.Type.ImportID, "{id}") {
 			// It is the data source's own, or the parent's.
 			delete(doc, "id")
 		}
 		// The provider knows no ID of a kind of object that is newer than itself.
-		lacks := func(field string) bool { return doc[field] == nil && strings.Contains(d.Type.ImportID, "{"+field+"}") }
+		lacks := func(field string) bool {
+			return doc[field] == nil && strings.Contains(d.Type.ImportID, "{"+field+"}")
+		}
 		if lacks("id") || lacks("key") {
 			return nil, fmt.Errorf("%w: its list has an object without an ID", ErrBeyondProvider)
 		}
@@ -105,6 +107,11 @@ func (c *Catalog) addLongTail() {
 		}
 		c.add(t.Service, []*Type{t})
 	}
+	for _, l := range linksToOthers() {
+		linkBy(c.byName[l.from], l.pattern, c.byName[l.to], l.attribute)
+	}
+	hosts := c.byName["oci_ocvp_esxi_host"]
+	hosts.Owner = esxiHostOwner(hosts.List, c.byName["oci_ocvp_cluster"].List)
 	c.Leftovers = leftoversOf(tail.search, tail.covered)
 }
 
@@ -119,7 +126,6 @@ func (tail longTail) typeOf(name string) *Type {
 	}
 	t := &Type{
 		Name: name, Service: row.Service, Unsupported: row.Unsupported, LongTail: true, ImportID: row.ImportID,
-		Owner:      ownerBy(row.Owned),
 		Unreturned: row.Unreturned,
 		// The id in its state may be its parent's, to which links must lead.
 		TakesOver: !strings.Contains(row.ImportID, "{id}"),
@@ -147,40 +153,51 @@ func (tail longTail) typeOf(name string) *Type {
 		t.List = under(parent.List, call)
 		parentID := strings.ReplaceAll(parent.ImportID, "{", "{^")
 		t.wholes = []link{to(parentID, strings.TrimPrefix(parent.Name, "oci_"))}
+		linkToParent(t, parent, row.Arguments)
+		if parent.LongTail && !takesUsersChildren(parent.Name) {
+			t.List.When = func(s Scan, item *Item) bool { return !parent.List.Source.madeByOCI(s, item) }
+		}
 	}
 	t.List.Source = tail.dataSourceOf(t, row)
+	t.Owner = t.List.Source.owner
 	return t
 }
 
 func (tail longTail) dataSourceOf(t *Type, row *Row) *DataSource {
-	source := &DataSource{Name: row.DataSource, Type: t, items: row.Items, indexed: len(row.Search) > 0}
+	source := &DataSource{
+		Name: row.DataSource, Type: t, items: row.Items, indexed: len(row.Search) > 0, signs: row.Owned,
+		byCompartment: row.Under == InCompartment || row.Under == InAD,
+	}
 	if source.indexed && row.ImportID == "{id}" {
 		source.Shown = searchResults(tail.search, func(name string) bool { return slices.Contains(row.Search, name) })
 		for _, name := range row.Search {
 			tail.covered[name] = true
 		}
 	}
-	letters := strings.ReplaceAll(t.Name, "_", "")
 	source.Near = searchResults(tail.search, func(name string) bool {
-		// Search gains types, and names most of them as the provider does.
-		isLike := !source.indexed && !tail.covered[name] && searchOwner(name) == "" && strings.HasSuffix(letters, name)
-		return isLike || slices.Contains(row.Search, name) || slices.Contains(row.Near, name)
+		if slices.Contains(row.Search, name) || slices.Contains(row.Near, name) {
+			return true
+		}
+		isUnknown := !tail.covered[name] && searchOwner(name) == ""
+		return !source.indexed && isUnknown && couldBeCalled(t.Name, name)
 	})
 	return source
 }
 
-// ownerBy recognises what OCI made itself by any one of some signs, each "field=pattern".
-func ownerBy(signs []string) func(Scan, *Object) string {
-	return func(_ Scan, o *Object) string {
-		for _, sign := range signs {
-			field, pattern, _ := strings.Cut(sign, "=")
-			// Search has too little of an object to tell, and shows few of Oracle's own.
-			if matched, _ := path.Match(pattern, o.Text(field)); matched && o.Doc["identifier"] == nil {
-				return "OCI"
-			}
-		}
-		return ""
+// couldBeCalled guesses whether a name in Search is that of a type. Search gains types, and names most of them by the
+// last words of the provider's name. One word, such as "app" or "job", could be any service's. And Search shows the
+// stock of identity domains in every tenancy.
+func couldBeCalled(resourceType, name string) bool {
+	if strings.HasPrefix(resourceType, "oci_identity_") {
+		return false
 	}
+	words := strings.Split(resourceType, "_")
+	for i := range len(words) - 1 {
+		if strings.Join(words[i:], "") == name {
+			return true
+		}
+	}
+	return false
 }
 
 // FoundUnasked reports whether a scan finds all of a list's items without being told to look everywhere:

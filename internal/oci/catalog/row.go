@@ -23,7 +23,7 @@ type Row struct {
 	// Search are the type's names in the Search service, in lower case. Near are the names of other
 	// types, whose compartments are worth a look too.
 	Search, Near []string
-	// Owned are the signs of an object that OCI made itself, each "field=pattern".
+	// Owned are the signs of an object that OCI made itself, each made of Conditions. One is enough.
 	Owned []string
 	// Unreturned are the required arguments that the provider does not read, as dotted paths.
 	// "path=attribute" has its value in another attribute. The user gives the others.

@@ -68,7 +68,9 @@ func (r *region) runAny(l *catalog.List) *listing {
 	case l.Per == catalog.Compartments:
 		return r.compartments()
 	case l.Source != nil:
-		return r.runLongTail(l)
+		out := r.runLongTail(l)
+		r.readWhereOwnerIsUnclear(l.Source, out.items)
+		return out
 	case r.mustBeEmpty(l):
 		return &listing{ran: true}
 	case r.lacksSigns(l):

@@ -18,6 +18,8 @@ type Provider interface {
 	List(ctx context.Context, region, dataSource string, arguments model.Object) (model.Object, error)
 	// Settings reads an object, and returns the values of its arguments, or nil if it is not found.
 	Settings(ctx context.Context, o *catalog.Object) (model.Object, error)
+	// State reads an object, and returns all its attributes.
+	State(ctx context.Context, o *catalog.Object) (model.Object, error)
 }
 
 var (

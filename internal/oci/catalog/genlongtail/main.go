@@ -8,6 +8,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -43,6 +44,7 @@ func run(ctx context.Context, binary, sourceDir, output string) error {
 	}
 
 	known := catalog.New()
+	var badSigns []error
 	var table strings.Builder
 	table.WriteString("# Written by genlongtail. Edit the text files in that folder, and run it again.\n")
 	fmt.Fprintf(&table, "# %s\n", strings.Join(catalog.Columns(), "\t"))
@@ -51,11 +53,18 @@ func run(ctx context.Context, binary, sourceDir, output string) error {
 			continue
 		}
 		row, err := facts.row(name)
+		if errors.Is(err, errBadSign) {
+			badSigns = append(badSigns, fmt.Errorf("%s: %w", name, err))
+			continue
+		}
 		if err != nil {
 			fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 			row = catalog.Row{Type: name, Service: row.Service, Unsupported: err.Error()}
 		}
 		table.WriteString(row.String() + "\n")
+	}
+	if len(badSigns) > 0 {
+		return errors.Join(badSigns...)
 	}
 	return os.WriteFile(output, []byte(table.String()), 0o644)
 }

@@ -14,7 +14,7 @@ var files embed.FS
 
 // notes hold the text files, which say what cannot be worked out.
 type notes struct {
-	services, leftOut []group
+	services, leftOut, owned []group
 	// corrections hold, by type, the columns that are given and not derived.
 	corrections map[string]map[string]string
 }
@@ -29,9 +29,10 @@ func readNotes() notes {
 	n := notes{
 		services:    readGroups("services.txt"),
 		leftOut:     readGroups("left_out.txt"),
+		owned:       readGroups("owned.txt"),
 		corrections: map[string]map[string]string{},
 	}
-	for _, name := range []string{"search.txt", "owned.txt", "corrections.txt"} {
+	for _, name := range []string{"search.txt", "corrections.txt"} {
 		for _, line := range linesOf(name) {
 			n.addCorrection(strings.Fields(line))
 		}
@@ -101,7 +102,7 @@ func (n notes) check(types []string) error {
 			errs = append(errs, fmt.Errorf("the provider has no type %s", name))
 		}
 	}
-	for _, g := range slices.Concat(n.services, n.leftOut) {
+	for _, g := range slices.Concat(n.services, n.leftOut, n.owned) {
 		for _, pattern := range g.patterns {
 			if !slices.ContainsFunc(types, func(name string) bool { return matches(pattern, name) }) {
 				errs = append(errs, fmt.Errorf("%s matches no type", pattern))

@@ -10,13 +10,18 @@ import (
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/oci/catalog"
-	"github.com/tfsync/tfsync/internal/oci/provider"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
+// schemas are the provider's.
+type schemas interface {
+	Types() []string
+	DataSource(name string) *schema.Block
+}
+
 // facts are all that a row is derived from.
 type facts struct {
-	schemas provider.Schemas
+	schemas schemas
 	source  source
 	notes   notes
 }
@@ -48,11 +53,14 @@ func (f facts) row(name string) (catalog.Row, error) {
 	parent := f.parentOf(name, dataSource, given["under"])
 	row.Under = parent.parent
 	row.Arguments = argumentsOf(dataSource, parent)
+	if row.Unsupported == "" {
+		row.Owned = strings.Fields(headingOf(f.notes.owned, name))
+	}
 	if err := row.Correct(given); err != nil {
 		return row, err
 	}
 	row.ImportID = cmp.Or(given["import_id"], importID(documented, row.Arguments, item))
-	return row, nil
+	return row, checkSigns(row.Owned, item)
 }
 
 // dataSourceOf prefers a list to the data source of one object, which serves where a parent has only one.
