@@ -38,7 +38,9 @@ func identityOf(o *catalog.Object) identity { return identity{o.Type.Name, o.Reg
 //
 // A known resource that was not read again stays as it is, so read again those
 // that refer to something gone or recreated.
-func Assemble(cat *catalog.Catalog, inv *discover.Inventory, read []*Live, known Known) (*model.Estate, map[model.Address]*Live) {
+func Assemble(
+	cat *catalog.Catalog, inv *discover.Inventory, read []*Live, known Known,
+) (*model.Estate, map[model.Address]*Live) {
 	lives := make([]*Live, len(read))
 	for i, l := range read {
 		lives[i] = new(*l)
@@ -50,7 +52,7 @@ func Assemble(cat *catalog.Catalog, inv *discover.Inventory, read []*Live, known
 			e.Regions = append(e.Regions, region)
 		}
 	}
-	name(inv, lives, known)
+	assignAddresses(inv, lives, known)
 
 	resources := map[model.Address]*model.Resource{}
 	for _, r := range before.Resources {
@@ -72,9 +74,9 @@ func Assemble(cat *catalog.Catalog, inv *discover.Inventory, read []*Live, known
 	for _, l := range lives {
 		resources[l.address].Config = links.link(l)
 	}
-	dropMutual(lives, resources, before.ByAddress())
+	keepOneSideOfPeerings(lives, resources, before.ByAddress())
 	breakCycles(cat, e, links.unlink)
-	declare(inv, e, before.Variables, known.Edited)
+	declareVariables(inv, e, before.Variables, known.Edited)
 
 	byAddress := make(map[model.Address]*Live, len(read))
 	for i, l := range read {
@@ -92,15 +94,13 @@ func titles(inv *discover.Inventory) map[string]string {
 	}
 	for _, o := range inv.Objects {
 		for _, id := range o.Exposes {
-			// What a VCN or a DRG came with has a telling name of its own.
-			if part := inv.ByOCID(id); part == nil || part.Type.Name == "oci_core_boot_volume" {
+			// A part that was listed, such as a VCN's default route table, mostly has a better name of its own.
+			if part := inv.ByOCID(id); part == nil || part.Type.IsNamedAfterItsServer() {
 				names[id] = o.Name
 			}
 		}
 	}
-	for id, title := range inv.Titles {
-		names[id] = title
-	}
+	maps.Copy(names, inv.Titles)
 	for id, c := range inv.Tenancy.Compartments {
 		names[id] = c.Path
 	}
@@ -111,26 +111,40 @@ func titles(inv *discover.Inventory) map[string]string {
 	return names
 }
 
-// dropMutual leaves a peering to one side: the one that had it, else the first.
-func dropMutual(lives []*Live, now, before map[model.Address]*model.Resource) {
+// keepOneSideOfPeerings removes the link from one of two resources that refer to each other, which Terraform
+// would refuse as a cycle.
+func keepOneSideOfPeerings(lives []*Live, now, before map[model.Address]*model.Resource) {
 	for _, l := range lives {
-		args, r := l.Object.Type.Mutual, now[l.address]
-		if len(args) == 0 {
+		arguments := l.Object.Type.Mutual
+		if len(arguments) == 0 {
 			continue
 		}
-		ref, linked := r.Config[args[0]].(model.Ref)
-		if !linked || now[ref.To].Config[args[0]] != (model.Ref{To: r.Address, Attr: ref.Attr}) {
+		link := arguments[0]
+		r := now[l.address]
+		ref, linked := r.Config[link].(model.Ref)
+		if !linked || now[ref.To].Config[link] != (model.Ref{To: r.Address, Attr: ref.Attr}) {
 			continue
 		}
-		had := func(r *model.Resource) bool {
-			return before[r.Address] != nil && before[r.Address].Config[args[0]] != nil
-		}
-		loser := now[ref.To]
-		if had(loser) && !had(r) || had(loser) == had(r) && loser.Address.Compare(r.Address) < 0 {
-			loser = r
-		}
-		for _, arg := range args {
-			loser.Config = model.P(arg).Set(loser.Config, nil)
+		side := sideToUnlink(r, now[ref.To], link, before)
+		for _, argument := range arguments {
+			side.Config = model.P(argument).Set(side.Config, nil)
 		}
 	}
+}
+
+// sideToUnlink spares the resource that had the link, so that the code does not change. In a tie it spares the
+// first by address.
+func sideToUnlink(a, b *model.Resource, link string, before map[model.Address]*model.Resource) *model.Resource {
+	hadLink := func(r *model.Resource) bool {
+		return before[r.Address] != nil && before[r.Address].Config[link] != nil
+	}
+	switch {
+	case hadLink(a) && !hadLink(b):
+		return b
+	case hadLink(b) && !hadLink(a):
+		return a
+	case a.Address.Compare(b.Address) > 0:
+		return a
+	}
+	return b
 }

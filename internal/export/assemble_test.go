@@ -24,7 +24,9 @@ type world struct {
 
 func newWorld() *world {
 	return &world{cat: catalog.New(), schemas: schema.Embedded(), inv: &discover.Inventory{
-		Tenancy: &discover.Tenancy{ID: "ocid1.tenancy.oc1..t", HomeRegion: region}, Regions: []string{region}, Titles: map[string]string{},
+		Tenancy: &discover.Tenancy{ID: "ocid1.tenancy.oc1..t", HomeRegion: region},
+		Regions: []string{region},
+		Titles:  map[string]string{},
 	}}
 }
 
@@ -32,9 +34,12 @@ func ocid(name string) string { return "ocid1.thing.oc1.iad." + name }
 
 func (w *world) add(resourceType, name string, state model.Object) *Live {
 	o := w.cat.Type(resourceType).Unlisted(region, ocid(name))
-	o.Name, o.OCID, state["id"] = name, o.ID, o.ID
+	o.Name = name
+	o.OCID = o.ID
+	state["id"] = o.ID
 	live := Derive(o, provider.Instance{Schema: w.schemas(resourceType), State: state})
-	w.lives, w.inv.Objects = append(w.lives, live), append(w.inv.Objects, o)
+	w.lives = append(w.lives, live)
+	w.inv.Objects = append(w.inv.Objects, o)
 	return live
 }
 
@@ -72,25 +77,30 @@ func TestDraftHidesSecretsAndAutomaticTags(t *testing.T) {
 func TestCycleGivesWayAtTheRoute(t *testing.T) {
 	w := newWorld()
 	w.add("oci_core_subnet", "guarded", model.Object{"route_table_id": ocid("routes")})
-	w.add("oci_core_route_table", "routes", model.Object{"route_rules": []any{model.Object{"network_entity_id": ocid("ip")}}})
-	w.add("oci_core_instance", "wall", model.Object{"create_vnic_details": []any{model.Object{"subnet_id": ocid("guarded")}}}).
-		Object.Exposes[model.PrimaryIP] = ocid("ip")
+	toFirewall := model.Object{"network_entity_id": ocid("ip")}
+	w.add("oci_core_route_table", "routes", model.Object{"route_rules": []any{toFirewall}})
+	vnic := model.Object{"subnet_id": ocid("guarded")}
+	firewall := w.add("oci_core_instance", "wall", model.Object{"create_vnic_details": []any{vnic}})
+	firewall.Object.Exposes[model.PrimaryIP] = ocid("ip")
 	_, configs := w.assemble(nil)
 	got := []any{configs["guarded"]["route_table_id"], model.Get(configs["routes"], "route_rules.0.network_entity_id")}
-	if diff := cmp.Diff([]any{ref("oci_core_route_table", "routes"), model.Input{Name: "wall_thing_id", Value: ocid("ip")}}, got); diff != "" {
+	want := []any{ref("oci_core_route_table", "routes"), model.Input{Name: "wall_thing_id", Value: ocid("ip")}}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
-func TestOCIDsInTextAreLinkedButRemarksAreNot(t *testing.T) {
+func TestOCIDsInTextAreLinkedButTagsAreNot(t *testing.T) {
 	w := newWorld()
 	w.add("oci_identity_compartment", "apps", model.Object{})
 	w.add("oci_identity_dynamic_group", "servers", model.Object{
-		"matching_rule": "ANY {instance.compartment.id = '" + ocid("apps") + "'}", "freeform_tags": model.Object{"for": ocid("apps")},
+		"matching_rule": "ANY {instance.compartment.id = '" + ocid("apps") + "'}",
+		"freeform_tags": model.Object{"for": ocid("apps")},
 	})
 	_, configs := w.assemble(nil)
+	apps := ref("oci_identity_compartment", "apps")
 	want := model.Object{
-		"matching_rule": model.Template{"ANY {instance.compartment.id = '", ref("oci_identity_compartment", "apps"), "'}"},
+		"matching_rule": model.Template{"ANY {instance.compartment.id = '", apps, "'}"},
 		"freeform_tags": model.Object{"for": model.Input{Name: "apps_thing_id", Value: ocid("apps")}},
 	}
 	if diff := cmp.Diff(want, configs["servers"]); diff != "" {
@@ -107,20 +117,24 @@ func TestPeeringStaysOnTheSideThatHadIt(t *testing.T) {
 	if configs["a"]["peer_id"] != ref(gateway, "b") || configs["b"]["peer_id"] != nil {
 		t.Fatalf("want the first side to hold the peer, got %v", configs)
 	}
-	known.Resources[0].Config, known.Resources[1].Config = model.Object{}, model.Object{"peer_id": ref(gateway, "a")}
-	if _, configs = w.assemble(known); configs["a"]["peer_id"] != nil || configs["b"]["peer_id"] != ref(gateway, "a") {
+	known.Resources[0].Config = model.Object{}
+	known.Resources[1].Config = model.Object{"peer_id": ref(gateway, "a")}
+	_, configs = w.assemble(known)
+	if configs["a"]["peer_id"] != nil || configs["b"]["peer_id"] != ref(gateway, "a") {
 		t.Errorf("want the second side to keep it, got %v", configs)
 	}
 }
 
-func TestRecreatedOutsiderKeepsItsVariable(t *testing.T) {
+func TestRecreatedObjectOutsideTheFolderKeepsItsVariable(t *testing.T) {
 	w := newWorld()
-	w.inv.Titles[ocid("old")], w.inv.Titles[ocid("new")] = "hub", "hub"
+	w.inv.Titles[ocid("old")] = "hub"
+	w.inv.Titles[ocid("new")] = "hub"
 	subnet := w.add("oci_core_subnet", "app", model.Object{"vcn_id": ocid("old")})
 	known, _ := w.assemble(nil)
 	subnet.Config = model.Object{"vcn_id": ocid("new")}
 	e, configs := w.assemble(known)
-	if want := (model.Input{Name: "hub_thing_id", Value: ocid("new")}); configs["app"]["vcn_id"] != want || e.Variables[want.Name].Value != want.Value {
+	want := model.Input{Name: "hub_thing_id", Value: ocid("new")}
+	if configs["app"]["vcn_id"] != want || e.Variables[want.Name].Value != want.Value {
 		t.Errorf("got %v and the variables %v", configs, e.Variables)
 	}
 }

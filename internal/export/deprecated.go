@@ -8,28 +8,10 @@ import (
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
-// carriedElsewhere lists the arguments whose value the code holds in another
-// unit or in another resource, which no comparison of values can find out.
-func carriedElsewhere(resourceType string) []string {
-	// The provider reads these from 8.9.0 on. Each address is an oci_core_ipv6.
-	const ipv6Addresses = "create_vnic_details.ipv6address_ipv6subnet_cidr_pair_details"
-	return map[string][]string{
-		// A server that starts from a boot volume has that volume's image.
-		"oci_core_instance":        {"image", ipv6Addresses},
-		"oci_core_vnic_attachment": {ipv6Addresses},
-		// The policy is an oci_core_volume_backup_policy_assignment.
-		"oci_core_volume":      {"size_in_mbs", "backup_policy_id"},
-		"oci_core_boot_volume": {"backup_policy_id"},
-		// An attachment is always in its server's compartment.
-		"oci_core_volume_attachment": {"compartment_id"},
-		"oci_core_virtual_circuit":   {"customer_bgp_asn"},
-	}[resourceType]
-}
-
-// outdated returns the test for an argument to leave out as deprecated: it is
+// superseded returns the test for an argument to leave out as deprecated: it is
 // not set, or the arguments that are not deprecated hold all that it does. A
 // provider may deprecate an argument and still read the value into it alone.
-func outdated(block *schema.Block, state model.Object) func(at model.Path, f *schema.Field) bool {
+func superseded(block *schema.Block, state model.Object) func(at model.Path, f *schema.Field) bool {
 	var current map[string]bool
 	return func(at model.Path, f *schema.Field) bool {
 		if !f.Deprecated {
@@ -66,8 +48,7 @@ func valuesIn(block *schema.Block, under model.Path, v any) map[string][]model.P
 	found := map[string][]model.Path{}
 	model.Walk(v, func(inner model.Path, leaf any) {
 		at := under.With(inner...)
-		unset := model.IsEmpty(leaf) || leaf == false || leaf == model.Number("0")
-		if !unset && isArgument(block, at) {
+		if !IsUnset(leaf) && isArgument(block, at) {
 			value := valueKey(at, leaf)
 			found[value] = append(found[value], at)
 		}

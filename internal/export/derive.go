@@ -1,6 +1,7 @@
 package export
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,20 +19,20 @@ func Derive(o *catalog.Object, in provider.Instance, seeded ...model.Path) *Live
 	live := firstDraft(o, in)
 	live.omitMadeUpZeros()
 	for _, at := range seeded {
-		if !isUnset(at.Get(live.Config)) {
+		if !IsUnset(at.Get(live.Config)) {
 			live.Keep(at, catalog.NotReadBack)
 		}
 	}
-	live.mend()
+	live.adjust()
 	return live
 }
 
 func firstDraft(o *catalog.Object, in provider.Instance) *Live {
 	live := &Live{Draft: catalog.Draft{Object: o, State: in.State}, Schema: in.Schema, Private: in.Private}
 	drop := live.dropped()
-	isOutdated := outdated(in.Schema, in.State)
+	isSuperseded := superseded(in.Schema, in.State)
 	live.Config = deriveBlock(in.Schema, nil, in.State, func(at model.Path, f *schema.Field, v any) bool {
-		return f.Required || !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern()) && !isOutdated(at, f)
+		return f.Required || !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern()) && !isSuperseded(at, f)
 	})
 	live.OmitTornTags()
 	return live
@@ -40,10 +41,11 @@ func firstDraft(o *catalog.Object, in provider.Instance) *Live {
 // dropped are the patterns that the code leaves out on purpose.
 func (l *Live) dropped() []string {
 	t := l.Object.Type
-	return slices.Concat([]string{"id", "timeouts"}, t.Drop, carriedElsewhere(t.Name))
+	return slices.Concat([]string{"id", "timeouts"}, t.Drop, t.RedundantArguments())
 }
 
-func (l *Live) mend() {
+// adjust applies what the catalog knows about the type, and hides the secrets.
+func (l *Live) adjust() {
 	if l.Object.Type.Mend != nil {
 		l.Object.Type.Mend(&l.Draft)
 	}
@@ -66,10 +68,11 @@ func (l *Live) missingArguments() (names []string) {
 	return names
 }
 
-// Stored describes an object as a state entry last saw it. Today's reply says nothing of its zeros.
+// Stored describes an object as a state entry last saw it. Its zeros all stay, since
+// today's reply cannot tell which of them OCI meant then.
 func Stored(o *catalog.Object, block *schema.Block, attributes model.Object) *Live {
 	live := firstDraft(o, provider.Instance{Schema: block, State: attributes})
-	live.mend()
+	live.adjust()
 	live.Unseed()
 	return live
 }
@@ -82,30 +85,33 @@ func deriveBlock(block *schema.Block, at model.Path, state model.Object, want wa
 	for name, f := range block.Fields {
 		v := state[name]
 		if v == nil && f.Required && f.Sensitive {
+			// hideSecrets takes the blank for a secret that OCI never returns.
 			v = ""
 		}
 		if v == nil || !f.Settable() {
 			continue
 		}
-		if v = derive(f, at.With(name), v, want); want(at.With(name), f, v) {
-			config[name] = v
+		argument := derive(f, at.With(name), v, want)
+		if want(at.With(name), f, argument) {
+			config[name] = argument
 		}
 	}
 	return config
 }
 
+// derive turns a value of state into that of an argument.
 func derive(f *schema.Field, at model.Path, v any, want wanted) any {
 	switch v := v.(type) {
 	case model.Object:
 		if f.IsBlock {
 			return deriveBlock(f.Block, at, v, want)
 		}
+		isDefinedTags := at[len(at)-1] == "defined_tags"
 		kept := make(model.Object, len(v))
-		for key, e := range v {
-			if e != nil && !isAutomaticTag(at, key) {
-				kept[key] = e
-			}
-		}
+		maps.Copy(kept, v)
+		maps.DeleteFunc(kept, func(key string, value any) bool {
+			return value == nil || isDefinedTags && catalog.IsAutomaticTag(key)
+		})
 		return kept
 	case []any:
 		if !f.IsBlock {
@@ -124,18 +130,17 @@ func derive(f *schema.Field, at model.Path, v any, want wanted) any {
 	return v
 }
 
-func isAutomaticTag(at model.Path, key string) bool {
-	return at[len(at)-1] == "defined_tags" && slices.ContainsFunc(catalog.AutomaticTags(), func(tag string) bool { return strings.EqualFold(tag, key) })
-}
-
 // hideSecrets wraps each secret, and ignores changes to it, so that a clone
 // without the secrets file still plans empty.
 func (l *Live) hideSecrets() {
 	config := l.Config
 	l.Config, _ = model.Map(config, func(at model.Path, leaf any) any {
-		text, ok := leaf.(string)
-		neverReturned := ok && text == "" && secret.IsExpected(l.Schema, config, at)
-		if !ok || !neverReturned && secret.Judge(l.Schema, config, at) == secret.Public {
+		text, isText := leaf.(string)
+		if !isText {
+			return leaf
+		}
+		neverReturned := text == "" && secret.IsExpected(l.Schema, config, at)
+		if !neverReturned && secret.Judge(l.Schema, config, at) == secret.Public {
 			return leaf
 		}
 		hidden := model.Secret{Value: text}
@@ -146,7 +151,7 @@ func (l *Live) hideSecrets() {
 	slices.SortFunc(l.Ignore, func(a, b model.Ignore) int { return strings.Compare(a.Path.String(), b.Path.String()) })
 }
 
-// withoutSecrets is the configuration as Terraform sees it in such a clone.
+// withoutSecrets is the configuration as Terraform sees it in a clone without the secrets file.
 func (l *Live) withoutSecrets() model.Object {
 	if len(l.Ignore) == 0 {
 		return l.Config

@@ -22,7 +22,8 @@ func (l *Live) Gaps() []Gap {
 	if len(doc) == 0 {
 		return nil
 	}
-	gaps := slices.DeleteFunc(gapsIn(l.Schema, nil, l.State, doc), func(gap Gap) bool { return l.isDealtWith(gap.Path) })
+	gaps := gapsIn(l.Schema, nil, l.State, doc)
+	gaps = slices.DeleteFunc(gaps, func(gap Gap) bool { return l.isDealtWith(gap.Path) })
 	slices.SortFunc(gaps, func(a, b Gap) int { return strings.Compare(a.Path.String(), b.Path.String()) })
 	return gaps
 }
@@ -44,7 +45,7 @@ func gapsIn(block *schema.Block, at model.Path, state, doc model.Object) (gaps [
 			continue
 		}
 		v, has := replied[plainName(name)]
-		if !isUnset(state[name]) {
+		if !IsUnset(state[name]) {
 			gaps = append(gaps, gapsInElements(f, at.With(name), state[name], v)...)
 			continue
 		}
@@ -87,21 +88,24 @@ func gapsInElements(f *schema.Field, at model.Path, stored, replied any) (gaps [
 
 func isSameElement(state model.Object, replied reply) bool {
 	for name, v := range state {
-		if text, isText := replied[plainName(name)].(string); isText && !isUnset(v) && v != text {
+		if text, isText := replied[plainName(name)].(string); isText && !IsUnset(v) && v != text {
 			return false
 		}
 	}
 	return true
 }
 
-func isUnset(v any) bool { return model.IsEmpty(v) || isZero(v) }
-
-// hasValue looks for anything but blanks, zeros and the places of secrets.
+// hasValue looks for anything but blanks, zeros and the placeholders of secrets.
 func hasValue(v any) (found bool) {
-	model.Walk(v, func(_ model.Path, leaf any) { found = found || !isUnset(leaf) && leaf != model.Secret{} })
+	model.Walk(v, func(_ model.Path, leaf any) {
+		if !IsUnset(leaf) && leaf != (model.Secret{}) {
+			found = true
+		}
+	})
 	return found
 }
 
+// asList wraps a single value: the provider makes a list of one block of what the API has as an object.
 func asList(v any) []any {
 	if list, isList := v.([]any); isList || v == nil {
 		return list

@@ -46,8 +46,7 @@ func (l *Live) StateID() string {
 // of the object's secrets. Terraform masks only what the schema marks there: under
 // ignore_changes a value takes its marks from state, and an import has none yet.
 func (l *Live) ImportPrintsSecret() bool {
-	// An app's client secret is no argument, and the schema does not mark it.
-	if l.Object.Type.Name == "oci_identity_domains_app" && model.Text(l.State, "client_secret") != "" {
+	if l.Object.Type.HasUnmarkedSecret(l.State) {
 		return true
 	}
 	return slices.ContainsFunc(secret.Paths(l.Config), func(at model.Path) bool {

@@ -50,7 +50,8 @@ func TestTemplateNamesOnlyWhatIsNew(t *testing.T) {
 	}
 	add("oci_core_vcn", "old", client.Doc{})
 	add("oci_core_vcn", "prod-hub", client.Doc{})
-	add("oci_core_network_security_group", "web", client.Doc{"definedTags": client.Doc{"Ops": client.Doc{"Team": "Shop"}}})
+	teamTag := client.Doc{"Ops": client.Doc{"Team": "Shop"}}
+	add("oci_core_network_security_group", "web", client.Doc{"definedTags": teamTag})
 	add("oci_core_network_security_group_security_rule", "https", client.Doc{}).Object.Within = ocid("web")
 	add("oci_core_instance", "db", client.Doc{"freeformTags": client.Doc{"password": "Tr0ub4dor-and-3"}})
 	old := &model.Resource{Address: model.Address{Type: "oci_core_vcn", Name: "old"}, Region: region, ID: ocid("old")}
@@ -89,7 +90,8 @@ func TestImagesAreToldApartByTheirUsers(t *testing.T) {
 	const released = "canonical_ubuntu_22_04_image_id"
 	known.Variables[released] = known.Variables[want[2]]
 	delete(known.Variables, want[2])
-	if _, configs = w.assemble(known); source(configs["ci"]) != released {
+	_, configs = w.assemble(known)
+	if source(configs["ci"]) != released {
 		t.Errorf("the variable became %s", source(configs["ci"]))
 	}
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/discover"
 )
 
-// The ways to split.
+// The values of --split.
 const (
 	ByService     = "service"
 	ByCompartment = "compartment"
 )
 
-// CheckSplit refuses any other way.
+// CheckSplit refuses any other value of --split.
 func CheckSplit(by string) error {
 	if by != ByService && by != ByCompartment {
 		return fmt.Errorf("--split takes %s or %s, not %q", ByService, ByCompartment, by)
@@ -34,19 +34,21 @@ func LastPart(by string) string {
 	return "other"
 }
 
-// Part is one folder.
+// Part is one folder of a split export.
 type Part struct {
 	Name  string
 	Scope discover.Scope
 	Holds func(*catalog.Object) bool
 }
 
-// Split makes a part for each service or top compartment that has an object, and
-// the rest. The scope names its compartments by OCID.
-func Split(by string, cat *catalog.Catalog, t *discover.Tenancy, scope discover.Scope, objects []*catalog.Object) []Part {
+// Split makes a part for each service or top compartment that has an object, and a last
+// one for the rest. The scope names its compartments by OCID.
+func Split(
+	by string, cat *catalog.Catalog, t *discover.Tenancy, scope discover.Scope, objects []*catalog.Object,
+) []Part {
 	keyOf := func(o *catalog.Object) string { return o.Type.Service }
 	if by == ByCompartment {
-		keyOf = func(o *catalog.Object) string { return topOf(t, scope.Compartments, o) }
+		keyOf = func(o *catalog.Object) string { return topCompartment(t, scope.Compartments, o) }
 	}
 	used := map[string]bool{}
 	for _, o := range objects {
@@ -61,13 +63,15 @@ func Split(by string, cat *catalog.Catalog, t *discover.Tenancy, scope discover.
 		if by == ByCompartment {
 			part.Scope.Compartments = []string{keys[i]}
 		} else {
-			part.Scope.Services, part.Scope.Types = within(cat, scope, keys[i])
+			part.Scope.Services, part.Scope.Types = narrowToService(cat, scope, keys[i])
 		}
 		parts = append(parts, part)
 	}
 	slices.SortFunc(parts, func(a, b Part) int { return strings.Compare(a.Name, b.Name) })
-	scope.Excludes = slices.Concat(scope.Excludes, keys)
-	return append(parts, Part{Name: LastPart(by), Scope: scope, Holds: func(o *catalog.Object) bool { return !used[keyOf(o)] }})
+
+	rest := Part{Name: LastPart(by), Scope: scope, Holds: func(o *catalog.Object) bool { return !used[keyOf(o)] }}
+	rest.Scope.Excludes = slices.Concat(scope.Excludes, keys)
+	return append(parts, rest)
 }
 
 func partNames(by string, t *discover.Tenancy, keys []string) []string {
@@ -77,40 +81,49 @@ func partNames(by string, t *discover.Tenancy, keys []string) []string {
 	wishes := make([]model.Wish, len(keys))
 	for i, id := range keys {
 		path := strings.Split(t.Path(id), "::")
-		wishes[i] = model.Wish{Name: path[len(path)-1], Noun: "compartment", Context: []string{t.Path(t.Compartments[id].Parent)}}
+		parent := t.Path(t.Compartments[id].Parent)
+		wishes[i] = model.Wish{Name: path[len(path)-1], Noun: "compartment", Context: []string{parent}}
 	}
 	return model.Labels(wishes, func(name string) bool { return name == LastPart(by) })
 }
 
-// topOf returns the compartment whose part holds an object, or "" for the rest:
-// one of those chosen, or with one or none chosen, a child of that.
-func topOf(t *discover.Tenancy, chosen []string, o *catalog.Object) (top string) {
-	id, parent := o.Compartment, t.ID
+// topCompartment returns the compartment whose part holds an object, or "" for the last part. Each of several chosen
+// compartments is a part. With one chosen its children are, and with none the children of the root.
+func topCompartment(t *discover.Tenancy, chosen []string, o *catalog.Object) (top string) {
+	isPart := func(c *discover.Compartment) bool {
+		switch len(chosen) {
+		case 0:
+			return c.Parent == t.ID
+		case 1:
+			return c.Parent == chosen[0]
+		}
+		return slices.Contains(chosen, c.ID)
+	}
+	id := o.Compartment
 	if o.Type.Name == catalog.CompartmentType {
 		id = o.ID
 	}
-	if len(chosen) == 1 {
-		parent = chosen[0]
-	}
 	for c := t.Compartments[id]; c != nil; c = t.Compartments[c.Parent] {
-		if len(chosen) > 1 && slices.Contains(chosen, c.ID) || len(chosen) <= 1 && c.Parent == parent {
+		if isPart(c) {
 			top = c.ID
 		}
 	}
 	return top
 }
 
-// within narrows a scope's choice of types to one service.
-func within(cat *catalog.Catalog, scope discover.Scope, service string) (services, types []string) {
-	whole := true
+// narrowToService returns a scope's choice of types within one service: the service itself, if it has them all.
+func narrowToService(cat *catalog.Catalog, scope discover.Scope, service string) (services, types []string) {
+	hasAll := true
 	for _, t := range cat.Types {
-		if t.Service == service && scope.Selects(t) {
+		switch {
+		case t.Service != service:
+		case scope.Selects(t):
 			types = append(types, t.Name)
-		} else if t.Service == service && t.List != nil {
-			whole = false
+		case t.List != nil:
+			hasAll = false
 		}
 	}
-	if whole {
+	if hasAll {
 		return []string{service}, nil
 	}
 	return nil, types

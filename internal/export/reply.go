@@ -23,6 +23,20 @@ func plainName(name string) string {
 	return strings.TrimPrefix(plain, "is")
 }
 
+// FieldsNamed returns the values of those fields of a reply that have an argument's name, in the API's spelling.
+func FieldsNamed(doc model.Object, argument string) (values []any) {
+	// The most that a field's name has beyond its plain name is "is", and an "s" or a "$".
+	const mostExtra = 3
+	plain := plainName(argument)
+	for field, v := range doc {
+		// Most fields fail the test of length, which is far cheaper.
+		if extra := len(field) - len(plain); extra >= 0 && extra <= mostExtra && plainName(field) == plain {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
 // reply is an object of the API's reply, by the plain names of its fields.
 type reply map[string]any
 
@@ -68,5 +82,8 @@ func (l *Live) ownReply() model.Object {
 	maps.DeleteFunc(doc, func(field string, _ any) bool { return l.Object.Type.HoldsElsewhere(field) })
 	return doc
 }
+
+// IsUnset reports whether a value is one that the provider stores for "not set": null, empty, false or 0.
+func IsUnset(v any) bool { return model.IsEmpty(v) || isZero(v) }
 
 func isZero(v any) bool { return v == false || v == model.Number("0") || v == model.Number("0.0") }

@@ -14,7 +14,7 @@ import (
 // accepts, and for which the provider has no place at all.
 func (l *Live) WithoutArgument() (fields []string) {
 	for name, v := range l.ownReply() {
-		if isUnset(v) || l.Schema.Fields[snakeCase(name)] != nil || !l.Object.Type.Accepts(name) {
+		if IsUnset(v) || l.Schema.Fields[snakeCase(name)] != nil || !l.Object.Type.Accepts(name) {
 			continue
 		}
 		if !hasField(l.Schema, plainName(name)) && !holdsAll(l.State, v) {
@@ -49,6 +49,7 @@ func hasField(block *schema.Block, plain string) bool {
 
 // holdsAll reports whether state has each text and number of a value under some other name.
 func holdsAll(state model.Object, v any) bool {
+	// Any unrelated switch would match a true.
 	if v == true {
 		return false
 	}
@@ -56,8 +57,9 @@ func holdsAll(state model.Object, v any) bool {
 	model.Walk(state, func(_ model.Path, leaf any) { held[fmt.Sprint(leaf)] = true })
 	all := true
 	model.Walk(v, func(at model.Path, leaf any) {
-		automatic := slices.Contains(catalog.AutomaticTags(), at.Pattern())
-		all = all && (isUnset(leaf) || automatic || held[fmt.Sprint(leaf)])
+		if !IsUnset(leaf) && !catalog.IsAutomaticTag(at.Pattern()) && !held[fmt.Sprint(leaf)] {
+			all = false
+		}
 	})
 	return all
 }

@@ -16,7 +16,8 @@ var neverZero = regexp.MustCompile(`\.(\w*timeout\w*|(\w+_)?port|vlan)$`)
 func (l *Live) omitMadeUpZeros() {
 	replies := l.replies()
 	if replies != nil {
-		l.Config = withoutMadeUp(l.Schema, l.Config, repliesIn(replies[0]), replies, false)
+		top := evidence{sources: repliesIn(replies[0]), around: replies}
+		l.Config = withoutMadeUp(l.Schema, l.Config, top)
 		return
 	}
 	if !l.Object.Type.LongTail {
@@ -30,24 +31,35 @@ func (l *Live) omitMadeUpZeros() {
 	})
 }
 
-// withoutMadeUp works on one block. sources are the parts of the reply that it may have been
-// read from. Where it has none, the provider has rearranged things, and any part of around counts.
-func withoutMadeUp(block *schema.Block, config model.Object, sources []reply, around any, nested bool) model.Object {
+// evidence is what the API's replies say about one block of the configuration.
+type evidence struct {
+	// sources are the objects of the reply that the block may have been read from.
+	sources []reply
+	// around is the nearest part of the replies that is known to hold the block. It is searched where the
+	// provider has rearranged things, so that no source has a field.
+	around any
+	// nested is false for the resource's own arguments.
+	nested bool
+}
+
+// withoutMadeUp works on one block.
+func withoutMadeUp(block *schema.Block, config model.Object, e evidence) model.Object {
 	kept := make(model.Object, len(config))
 	for name, v := range config {
 		f := block.Fields[name]
 		switch {
 		case f.IsBlock && hasZero(v):
-			if blocks := blocksWithoutMadeUp(f, v, fieldsOf(sources, plainName(name)), around); blocks != nil {
+			if blocks := blocksWithoutMadeUp(f, v, fieldsOf(e.sources, plainName(name)), e.around); blocks != nil {
 				kept[name] = blocks
 			}
-		case f.Required || !isZero(v) || !isMadeUp(plainName(name), sources, around, nested):
+		case f.Required || !isZero(v) || !e.isMadeUp(plainName(name)):
 			kept[name] = v
 		}
 	}
 	return kept
 }
 
+// blocksWithoutMadeUp works on a list of blocks. It returns nil for an optional block of which nothing is left.
 func blocksWithoutMadeUp(f *schema.Field, v any, replied []any, around any) any {
 	elements, isList := v.([]any)
 	if !isList {
@@ -60,7 +72,8 @@ func blocksWithoutMadeUp(f *schema.Field, v any, replied []any, around any) any 
 	kept := make([]any, len(elements))
 	for i, element := range elements {
 		config, _ := element.(model.Object)
-		kept[i] = withoutMadeUp(f.Elem.Block, config, sourcesOf(config, sources), around, true)
+		inner := evidence{sources: sourcesOf(config, sources), around: around, nested: true}
+		kept[i] = withoutMadeUp(f.Elem.Block, config, inner)
 	}
 	if len(kept) == 1 && model.IsEmpty(kept[0]) && !f.Required {
 		return nil
@@ -68,29 +81,30 @@ func blocksWithoutMadeUp(f *schema.Field, v any, replied []any, around any) any 
 	return kept
 }
 
-func isMadeUp(field string, sources []reply, around any, nested bool) bool {
-	named := fieldsOf(sources, field)
+// isMadeUp reports whether the zero in an argument stands for a null in the reply, or for no field at all.
+func (e evidence) isMadeUp(field string) bool {
+	replied := fieldsOf(e.sources, field)
 	switch {
-	case len(named) > 0:
-		return !slices.ContainsFunc(named, func(v any) bool { return v != nil })
-	case !nested:
-		// At the top state has nulls, so the provider has worked this value out.
+	case len(replied) > 0:
+		return !slices.ContainsFunc(replied, func(v any) bool { return v != nil })
+	case !e.nested:
+		// Outside blocks state can hold a null, so the provider has worked this value out.
 		return false
 	}
-	return !isAnswered(field, around)
+	return !isZeroIn(field, e.around)
 }
 
-// isAnswered reports whether a field is a zero anywhere in a reply.
-func isAnswered(field string, v any) bool {
+// isZeroIn reports whether a field is a zero anywhere in a reply.
+func isZeroIn(field string, v any) bool {
 	switch v := v.(type) {
 	case model.Object:
 		for name, inner := range v {
-			if isZero(inner) && plainName(name) == field || isAnswered(field, inner) {
+			if isZero(inner) && plainName(name) == field || isZeroIn(field, inner) {
 				return true
 			}
 		}
 	case []any:
-		return slices.ContainsFunc(v, func(inner any) bool { return isAnswered(field, inner) })
+		return slices.ContainsFunc(v, func(inner any) bool { return isZeroIn(field, inner) })
 	}
 	return false
 }

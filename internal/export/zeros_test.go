@@ -23,7 +23,7 @@ func object(t *testing.T, text string) (o model.Object) {
 	return o
 }
 
-// derived is what becomes of a state and the reply that it was read from, for a type without mends.
+// derived is what becomes of a state and the reply that it was read from, for a type without quirks.
 func derived(t *testing.T, resourceType, state, reply string) *Live {
 	o := (&catalog.Type{Name: resourceType}).Listed("", &catalog.Item{Doc: object(t, reply)})
 	return Derive(o, provider.Instance{Schema: schema.Embedded()(resourceType), State: object(t, state)})

@@ -14,6 +14,7 @@ import (
 	"github.com/tfsync/tfsync/internal/live"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/discover"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/schema/quirks"
@@ -248,7 +249,7 @@ func (c *Comparison) isInDoubt(r *resource) (found bool) {
 	})
 	model.Walk(r.cloud, func(at model.Path, _ any) {
 		last := len(at) - 1
-		if eval.TextOf(at, last-1) == "defined_tags" && isAutomaticTag(eval.TextOf(at, last)) && !r.code.Ignores(at) {
+		if eval.TextOf(at, last-1) == "defined_tags" && catalog.IsAutomaticTag(eval.TextOf(at, last)) && !r.code.Ignores(at) {
 			found = found || at[:last].Get(r.code.Config) != nil && at.Get(r.code.Config) == nil
 		}
 	})

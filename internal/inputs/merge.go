@@ -6,6 +6,7 @@ import (
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/project"
 	"github.com/tfsync/tfsync/internal/schema"
 	"github.com/tfsync/tfsync/internal/tf/eval"
@@ -49,7 +50,7 @@ func (c *Comparison) agreed(r *resource) model.Object {
 		return leaf
 	}).(model.Object)
 	model.Walk(r.before, func(at model.Path, tag any) {
-		if isAutomaticTag(eval.TextOf(at, len(at)-1)) {
+		if catalog.IsAutomaticTag(eval.TextOf(at, len(at)-1)) {
 			agreed = at.Set(agreed, tag)
 		}
 	})

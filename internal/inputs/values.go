@@ -3,7 +3,6 @@ package inputs
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/merge"
 	"github.com/tfsync/tfsync/internal/model"
@@ -48,15 +47,11 @@ func blockArguments(block *schema.Block, blocks, code []any) []any {
 	return kept
 }
 
-func isAutomaticTag(key string) bool {
-	return slices.ContainsFunc(catalog.AutomaticTags(), func(tag string) bool { return strings.EqualFold(tag, key) })
-}
-
 func withoutAutomaticTags(tags, inCode any) model.Object {
 	all, _ := tags.(model.Object)
 	named, _ := inCode.(model.Object)
 	kept := maps.Clone(all)
-	maps.DeleteFunc(kept, func(key string, _ any) bool { return isAutomaticTag(key) && named[key] == nil })
+	maps.DeleteFunc(kept, func(key string, _ any) bool { return catalog.IsAutomaticTag(key) && named[key] == nil })
 	return kept
 }
 

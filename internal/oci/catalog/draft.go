@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/secret"
@@ -93,6 +94,11 @@ func (i *Item) HasTornTags() (torn bool) {
 // AutomaticTags are the defined tags that OCI adds to each new resource. The
 // code leaves them out, and the provider is told to ignore them.
 func AutomaticTags() []string { return []string{"Oracle-Tags.CreatedBy", "Oracle-Tags.CreatedOn"} }
+
+// IsAutomaticTag reports whether a "Namespace.Key" is one of AutomaticTags. OCI ignores the case of both parts.
+func IsAutomaticTag(key string) bool {
+	return slices.ContainsFunc(AutomaticTags(), func(tag string) bool { return strings.EqualFold(tag, key) })
+}
 
 // IgnoredTags is the provider's ignore_defined_tags. The provider matches a
 // tag's path minus its first step, so nested maps need entries of their own.
