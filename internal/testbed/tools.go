@@ -39,6 +39,18 @@ func Tool(t testing.TB, name string) string {
 	return ""
 }
 
+// Provider returns the path of the OCI provider's binary in the mirror. Without it the test ends as with Tool.
+func Provider(t testing.TB) string {
+	t.Helper()
+	// The folders after the name are version and platform.
+	pattern := filepath.Join(toolsDir(t), "mirror", "registry.terraform.io/oracle/oci/*/*/terraform-provider-*")
+	binaries, _ := filepath.Glob(pattern)
+	if len(binaries) == 0 {
+		Missing(t, "the provider mirror: run `make tools`")
+	}
+	return binaries[0]
+}
+
 // Missing skips a test for something that the machine lacks, or fails it if CI is set.
 func Missing(t testing.TB, what string) {
 	t.Helper()

@@ -28,20 +28,22 @@ type Config struct {
 // Client is a provider that starts on first use and outlives its crashes. It is
 // safe for concurrent use.
 type Client struct {
-	shared, alone supervisor
-	// turn lets one call at a time into the process kept for suspects.
-	turn sync.Mutex
+	// shared takes every call first.
+	shared supervisor
+	// isolated repeats, one at a time, the calls that were in flight when shared crashed.
+	isolated  supervisor
+	isolation sync.Mutex
 }
 
 // New starts nothing yet. Close the client when done.
 func New(c Config) *Client {
-	return &Client{shared: supervisor{config: c}, alone: supervisor{config: c}}
+	return &Client{shared: supervisor{config: c}, isolated: supervisor{config: c}}
 }
 
 // Close ends the processes.
 func (c *Client) Close() {
 	c.shared.close()
-	c.alone.close()
+	c.isolated.close()
 }
 
 // Schemas describes all that the provider has loaded.
@@ -70,13 +72,13 @@ func (c *Client) Schema(ctx context.Context, resourceType string) (*schema.Block
 }
 
 // call makes an RPC. A crash takes down every call in flight, so each is made
-// again alone in a second process, where only the guilty one crashes it.
+// again alone in a second process, which only the call that was the cause crashes.
 func (c *Client) call(ctx context.Context, method string, args fields) (message, error) {
 	reply, err := c.shared.call(ctx, method, args)
 	if errors.Is(err, errDied) {
-		c.turn.Lock()
-		defer c.turn.Unlock()
-		return c.alone.call(ctx, method, args)
+		c.isolation.Lock()
+		defer c.isolation.Unlock()
+		return c.isolated.call(ctx, method, args)
 	}
 	return reply, err
 }
@@ -88,7 +90,7 @@ func (e StartError) Error() string { return e.Err.Error() }
 
 func (e StartError) Unwrap() error { return e.Err }
 
-// supervisor keeps one process running.
+// supervisor keeps one process running: after a crash, the next call starts another.
 type supervisor struct {
 	config Config
 
@@ -100,13 +102,16 @@ type supervisor struct {
 func (s *supervisor) running(ctx context.Context) (*process, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.current == nil && s.failed == nil {
-		var err error
-		if s.current, err = start(ctx, s.config); err != nil {
-			s.failed = StartError{err}
-		}
+	if s.current != nil || s.failed != nil {
+		return s.current, s.failed
 	}
-	return s.current, s.failed
+	p, err := start(ctx, s.config)
+	if err != nil {
+		s.failed = StartError{err}
+		return nil, s.failed
+	}
+	s.current = p
+	return p, nil
 }
 
 func (s *supervisor) call(ctx context.Context, method string, args fields) (message, error) {
@@ -114,7 +119,7 @@ func (s *supervisor) call(ctx context.Context, method string, args fields) (mess
 	if err != nil {
 		return message{}, err
 	}
-	reply, err := p.call(ctx, method, method, args)
+	reply, err := p.call(ctx, method, args)
 	if errors.Is(err, errDied) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -133,5 +138,6 @@ func (s *supervisor) close() {
 	if s.current != nil {
 		s.current.stop()
 	}
-	s.current, s.failed = nil, StartError{errors.New("the provider is closed")}
+	s.current = nil
+	s.failed = StartError{errors.New("the provider is closed")}
 }

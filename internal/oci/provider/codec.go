@@ -20,12 +20,13 @@ type Unknown struct{}
 
 // encode packs a state or a configuration, with null for what it leaves out.
 func encode(block *schema.Block, v model.Object) packed {
-	// Packing cannot fail: wire yields only maps, slices and scalars.
-	out, _ := msgpack.Marshal(wire(block.AsField(), v))
+	// Packing cannot fail: toWire yields only maps, slices and scalars.
+	out, _ := msgpack.Marshal(toWire(block.AsField(), v))
 	return out
 }
 
-func wire(f *schema.Field, v any) any {
+// toWire gives a value the exact shape of its schema, on which the provider insists.
+func toWire(f *schema.Field, v any) any {
 	switch v := v.(type) {
 	case model.Object:
 		if v == nil {
@@ -34,18 +35,18 @@ func wire(f *schema.Field, v any) any {
 		out := make(model.Object, len(v))
 		if f.Kind == schema.Object {
 			for name, field := range f.Block.Fields {
-				out[name] = wire(field, v[name])
+				out[name] = toWire(field, v[name])
 			}
 			return out
 		}
 		for key, e := range v {
-			out[key] = wire(f.Elem, e)
+			out[key] = toWire(f.Elem, e)
 		}
 		return out
 	case []any:
 		out := make([]any, len(v))
 		for i, e := range v {
-			out[i] = wire(f.Elem, e)
+			out[i] = toWire(f.Elem, e)
 		}
 		return out
 	case model.Number:
@@ -61,12 +62,15 @@ func wire(f *schema.Field, v any) any {
 			return strconv.FormatBool(v)
 		}
 	case nil:
-		if f.IsBlock && f.Kind != schema.Object {
+		if isBlockList(f) {
 			return []any{}
 		}
 	}
 	return v
 }
+
+// isBlockList reports whether a field is a list or a set of blocks, which is never null.
+func isBlockList(f *schema.Field) bool { return f != nil && f.IsBlock && f.Kind != schema.Object }
 
 // decode unpacks a state. It is nil for a resource that does not exist.
 func decode(block *schema.Block, from packed) (model.Object, error) {
@@ -86,7 +90,7 @@ func unpack(d *msgpack.Decoder, f *schema.Field) (any, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case code == msgpcode.Nil && f != nil && f.IsBlock && f.Kind != schema.Object:
+	case code == msgpcode.Nil && isBlockList(f):
 		// The provider may send null for "no blocks", which Terraform stores as an empty list.
 		return []any{}, d.Skip()
 	case code == msgpcode.Nil:
@@ -94,37 +98,59 @@ func unpack(d *msgpack.Decoder, f *schema.Field) (any, error) {
 	case msgpcode.IsExt(code):
 		return Unknown{}, d.Skip()
 	case f == nil:
+		// The schema does not have it.
 		return nil, d.Skip()
 	}
 	switch f.Kind {
 	case schema.Object, schema.Map:
 		return unpackObject(d, f)
 	case schema.List, schema.Set:
-		n, err := d.DecodeArrayLen()
-		out := make([]any, max(n, 0))
-		for i := 0; i < n && err == nil; i++ {
-			out[i], err = unpack(d, f.Elem)
-		}
-		return out, err
+		return unpackList(d, f)
+	case schema.Number:
+		return unpackNumber(d)
 	}
+	return d.DecodeInterfaceLoose()
+}
+
+// unpackNumber takes an integer, a float, or the digits of a number that fits neither.
+func unpackNumber(d *msgpack.Decoder) (model.Number, error) {
 	v, err := d.DecodeInterfaceLoose()
-	if f.Kind != schema.Number {
-		return v, err
-	}
-	if x, ok := v.(float64); ok {
-		v = strconv.FormatFloat(x, 'f', -1, 64)
+	if float, isFloat := v.(float64); isFloat {
+		return model.Number(strconv.FormatFloat(float, 'f', -1, 64)), err
 	}
 	return model.Number(fmt.Sprint(v)), err
 }
 
-func unpackObject(d *msgpack.Decoder, f *schema.Field) (any, error) {
-	n, err := d.DecodeMapLen()
-	out := make(model.Object, max(n, 0))
-	for i := 0; i < n && err == nil; i++ {
-		var key string
-		if key, err = d.DecodeString(); err == nil {
-			out[key], err = unpack(d, f.Step(key))
+func unpackList(d *msgpack.Decoder, f *schema.Field) ([]any, error) {
+	n, err := d.DecodeArrayLen()
+	if err != nil {
+		return nil, err
+	}
+	out := make([]any, n)
+	for i := range out {
+		out[i], err = unpack(d, f.Elem)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return out, err
+	return out, nil
+}
+
+func unpackObject(d *msgpack.Decoder, f *schema.Field) (model.Object, error) {
+	n, err := d.DecodeMapLen()
+	if err != nil {
+		return nil, err
+	}
+	out := make(model.Object, n)
+	for range n {
+		key, err := d.DecodeString()
+		if err != nil {
+			return nil, err
+		}
+		out[key], err = unpack(d, f.Step(key))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return out, nil
 }

@@ -25,19 +25,24 @@ func (d Diagnostics) Error() string {
 		if strings.HasPrefix(line, "Suggestion:") {
 			break
 		}
-		if line = strings.TrimSpace(line); line != "" {
-			kept = append(kept, line)
+		if text := strings.TrimSpace(line); text != "" {
+			kept = append(kept, text)
 		}
 	}
 	return secret.Redact(strings.Join(kept, ": "))
 }
 
+// diagnosticsOf returns the errors in a reply, or nil. Warnings are dropped.
 func diagnosticsOf(reply message) error {
 	const severityError = 1
 	var all Diagnostics
 	for _, d := range reply.list("diagnostics") {
 		if d.get("severity").Enum() == severityError {
-			all = append(all, Diagnostic{d.get("summary").String(), d.get("detail").String(), pathOf(d.child("attribute"))})
+			all = append(all, Diagnostic{
+				Summary: d.get("summary").String(),
+				Detail:  d.get("detail").String(),
+				Path:    pathOf(d.child("attribute")),
+			})
 		}
 	}
 	if all == nil {
@@ -46,10 +51,13 @@ func diagnosticsOf(reply message) error {
 	return all
 }
 
+// pathOf converts an AttributePath message.
 func pathOf(m message) model.Path {
 	var path model.Path
 	for _, step := range m.list("steps") {
-		switch v := step.Get(step.WhichOneof(step.Descriptor().Oneofs().Get(0))).Interface().(type) {
+		// A step is one of an attribute's name, a map's key and a list's index.
+		selector := step.WhichOneof(step.Descriptor().Oneofs().ByName("selector"))
+		switch v := step.Get(selector).Interface().(type) {
 		case int64:
 			path = append(path, int(v))
 		default:

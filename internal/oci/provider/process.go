@@ -36,10 +36,11 @@ type process struct {
 }
 
 func start(ctx context.Context, c Config) (_ *process, err error) {
-	p := &process{crash: &crashLog{}}
-	if p.dir, err = os.MkdirTemp("", "tfsync-provider-"); err != nil {
+	dir, err := os.MkdirTemp("", "tfsync-provider-")
+	if err != nil {
 		return nil, err
 	}
+	p := &process{dir: dir, crash: &crashLog{}}
 	defer func() {
 		if err != nil {
 			p.stop()
@@ -77,28 +78,33 @@ func start(ctx context.Context, c Config) (_ *process, err error) {
 	return p, p.configure(ctx, c)
 }
 
+// command prepares the provider's command, and writes the file that it needs into a scratch folder.
 func command(c Config, scratch string) (*exec.Cmd, error) {
 	cmd := exec.Command(c.Binary)
 	cmd.SysProcAttr = dieWithParent()
 	// Later entries win, so users can still set their own time limit and GOGC.
 	// Without a limit, a call that hangs would hold its resource for ever.
-	cmd.Env = slices.Concat([]string{"HTTP_REQUEST_TIMEOUT=60s", "GOGC=400"}, c.Env,
-		// Unless told otherwise, the provider formats trace logs that nobody reads.
-		[]string{"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_HELPER_SCHEMA=off", "TF_LOG_SDK_MUX=off", "TF_LOG_SDK_FRAMEWORK=off"})
+	cmd.Env = slices.Concat([]string{"HTTP_REQUEST_TIMEOUT=60s", "GOGC=400"}, c.Env)
+	// Unless told otherwise, the provider formats trace logs that nobody reads.
+	for _, logger := range []string{"SDK", "SDK_PROTO", "SDK_HELPER_SCHEMA", "SDK_MUX", "SDK_FRAMEWORK"} {
+		cmd.Env = append(cmd.Env, "TF_LOG_"+logger+"=off")
+	}
 	if len(c.Services) == 0 {
 		return cmd, nil
 	}
-	trimmed, err := json.Marshal(map[string][]string{"services": append([]string{"workrequests"}, c.Services...)})
+	// Resources of many services read their work requests through this one.
+	services := append([]string{"workrequests"}, c.Services...)
+	content, err := json.Marshal(map[string][]string{"services": services})
 	if err != nil {
 		return nil, err
 	}
 	file := filepath.Join(scratch, "services.json")
 	cmd.Env = append(cmd.Env, "OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH="+file)
-	return cmd, os.WriteFile(file, trimmed, 0o600)
+	return cmd, os.WriteFile(file, content, 0o600)
 }
 
 func (p *process) configure(ctx context.Context, c Config) error {
-	reply, err := p.call(ctx, "GetSchema", "GetProviderSchema", nil)
+	reply, err := p.call(ctx, "GetSchema", nil)
 	if err != nil {
 		return err
 	}
@@ -109,14 +115,21 @@ func (p *process) configure(ctx context.Context, c Config) error {
 	if c.Settings == nil {
 		return nil
 	}
-	_, err = p.call(ctx, "Configure", "Configure", fields{"config": encode(blockOf(reply.child("provider")), c.Settings)})
+	settings := encode(blockOf(reply.child("provider")), c.Settings)
+	_, err = p.call(ctx, "Configure", fields{"config": settings})
 	return err
 }
 
 // call makes one RPC. Diagnostics of error severity come back as a Diagnostics.
-func (p *process) call(ctx context.Context, method, messages string, args fields) (message, error) {
+func (p *process) call(ctx context.Context, method string, args fields) (message, error) {
+	// The messages of every other method have its name.
+	messages := method
+	if method == "GetSchema" {
+		messages = "GetProviderSchema"
+	}
+	request := newMessage(messages+".Request", args)
 	reply := newMessage(messages+".Response", nil)
-	err := p.conn.Invoke(ctx, "/tfplugin5.Provider/"+method, newMessage(messages+".Request", args).Interface(), reply.Interface())
+	err := p.conn.Invoke(ctx, "/tfplugin5.Provider/"+method, request.Interface(), reply.Interface())
 	switch {
 	case err == nil:
 		return reply, diagnosticsOf(reply)
@@ -152,8 +165,10 @@ type crashLog struct {
 	line string
 }
 
+// Write gets one line at a time from go-plugin.
 func (l *crashLog) Write(line []byte) (int, error) {
-	if head := string(line[:min(len(line), 200)]); strings.HasPrefix(head, "panic: ") || strings.HasPrefix(head, "fatal error: ") {
+	head := string(line[:min(len(line), 200)])
+	if strings.HasPrefix(head, "panic: ") || strings.HasPrefix(head, "fatal error: ") {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.line = head
@@ -161,6 +176,7 @@ func (l *crashLog) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
+// explain adds the cause of the crash to an error, if the log gave one.
 func (l *crashLog) explain(err error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -13,7 +13,7 @@ func propose(block *schema.Block, prior, config model.Object) model.Object {
 	out := make(model.Object, len(block.Fields))
 	for name, f := range block.Fields {
 		switch v := config[name]; {
-		case f.IsBlock && f.Kind != schema.Object:
+		case isBlockList(f):
 			out[name] = proposeBlocks(f, prior[name], v)
 		case v == nil && f.Computed:
 			out[name] = prior[name]
@@ -27,26 +27,27 @@ func propose(block *schema.Block, prior, config model.Object) model.Object {
 // proposeBlocks pairs list elements by position, and set elements with a prior
 // one that the configured one could have led to.
 func proposeBlocks(f *schema.Field, prior, config any) []any {
-	olds, _ := prior.([]any)
-	olds = slices.Clone(olds)
-	wanted, _ := config.([]any)
-	out := make([]any, len(wanted))
-	for i, e := range wanted {
-		want, _ := e.(model.Object)
-		at := i
+	priorBlocks, _ := prior.([]any)
+	unpaired := slices.Clone(priorBlocks)
+	configBlocks, _ := config.([]any)
+	out := make([]any, len(configBlocks))
+	for i, element := range configBlocks {
+		configured, _ := element.(model.Object)
+		pair := i
 		if f.Kind == schema.Set {
-			at = slices.IndexFunc(olds, func(old any) bool { return leadsTo(f.Elem.Block, want, old) })
+			pair = slices.IndexFunc(unpaired, func(old any) bool { return leadsTo(f.Elem.Block, configured, old) })
 		}
 		var old model.Object
-		if at >= 0 && at < len(olds) {
-			old, _ = olds[at].(model.Object)
-			olds[at] = nil
+		if pair >= 0 && pair < len(unpaired) {
+			old, _ = unpaired[pair].(model.Object)
+			unpaired[pair] = nil
 		}
-		out[i] = propose(f.Elem.Block, old, want)
+		out[i] = propose(f.Elem.Block, old, configured)
 	}
 	return out
 }
 
+// leadsTo reports whether a prior element differs from a configured one only in what is computed.
 func leadsTo(block *schema.Block, config model.Object, prior any) bool {
 	old, ok := prior.(model.Object)
 	if !ok {
@@ -58,7 +59,7 @@ func leadsTo(block *schema.Block, config model.Object, prior any) bool {
 			return false
 		}
 	}
-	return sameInnerSets(block, config, old) && len(differences(block.AsField(), nil, old, propose(block, old, config))) == 0
+	return sameInnerSets(block, config, old) && same(block.AsField(), old, propose(block, old, config))
 }
 
 // sameInnerSets is Terraform's further condition: it cannot look into a set, so
@@ -68,7 +69,7 @@ func sameInnerSets(block *schema.Block, config, prior model.Object) bool {
 		wanted, _ := config[name].([]any)
 		olds, _ := prior[name].([]any)
 		switch {
-		case f.Kind == schema.Set && !f.IsBlock && len(differences(f, nil, prior[name], config[name])) > 0:
+		case f.Kind == schema.Set && !f.IsBlock && !same(f, prior[name], config[name]):
 			return false
 		case f.Kind == schema.List && f.IsBlock:
 			for i := range min(len(wanted), len(olds)) {
@@ -111,10 +112,12 @@ func differences(f *schema.Field, at model.Path, a, b any) []model.Path {
 	return paths
 }
 
+func same(f *schema.Field, a, b any) bool { return len(differences(f, nil, a, b)) == 0 }
+
 func sameSet(elem *schema.Field, a, b []any) bool {
 	rest := slices.Clone(b)
 	for _, x := range a {
-		i := slices.IndexFunc(rest, func(y any) bool { return len(differences(elem, nil, x, y)) == 0 })
+		i := slices.IndexFunc(rest, func(y any) bool { return same(elem, x, y) })
 		if i < 0 {
 			return false
 		}

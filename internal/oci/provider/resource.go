@@ -36,7 +36,7 @@ func (c *Client) Import(ctx context.Context, resourceType, id string) (Instance,
 		return Instance{}, fmt.Errorf("importing it gave %d resources", len(imported))
 	}
 	state, err := decode(block, imported[0].packed("state"))
-	return Instance{resourceType, block, state, imported[0].get("private").Bytes()}, err
+	return Instance{Type: resourceType, Schema: block, State: state, Private: imported[0].get("private").Bytes()}, err
 }
 
 // Read refreshes an instance from the cloud.
@@ -73,7 +73,8 @@ func (c *Client) Lookup(ctx context.Context, dataType string, config model.Objec
 // Validate checks a configuration of plain values. Only this call sees
 // arguments that conflict, or a value outside an enumeration.
 func (c *Client) Validate(ctx context.Context, in Instance, config model.Object) error {
-	_, err := c.call(ctx, "ValidateResourceTypeConfig", fields{"type_name": in.Type, "config": encode(in.Schema, config)})
+	args := fields{"type_name": in.Type, "config": encode(in.Schema, config)}
+	_, err := c.call(ctx, "ValidateResourceTypeConfig", args)
 	return err
 }
 
@@ -89,21 +90,23 @@ type Plan struct {
 // Plan plans a configuration of plain values against an instance as Terraform
 // would, with the given ignore_changes.
 func (c *Client) Plan(ctx context.Context, in Instance, config model.Object, ignore []model.Ignore) (Plan, error) {
-	config = keepPrior(config, in.State, ignore)
-	prior := encode(in.Schema, in.State)
+	config = ignoreChanges(config, in.State, ignore)
 	reply, err := c.call(ctx, "PlanResourceChange", fields{
-		"type_name": in.Type, "prior_state": prior, "prior_private": in.Private,
-		"config": encode(in.Schema, config), "proposed_new_state": encode(in.Schema, propose(in.Schema, in.State, config)),
+		"type_name":          in.Type,
+		"prior_state":        encode(in.Schema, in.State),
+		"prior_private":      in.Private,
+		"config":             encode(in.Schema, config),
+		"proposed_new_state": encode(in.Schema, propose(in.Schema, in.State, config)),
 	})
 	if err != nil {
 		return Plan{}, err
 	}
-	var plan Plan
-	if plan.Planned, err = decode(in.Schema, reply.packed("planned_state")); err != nil {
+	planned, err := decode(in.Schema, reply.packed("planned_state"))
+	if err != nil {
 		return Plan{}, err
 	}
 	// Terraform ignores a second time, since this provider may plan a default over an ignored null.
-	plan.Planned = keepPrior(plan.Planned, in.State, ignore)
+	plan := Plan{Planned: ignoreChanges(planned, in.State, ignore)}
 	plan.Changed = differences(in.Schema.AsField(), nil, in.State, plan.Planned)
 	slices.SortFunc(plan.Changed, func(a, b model.Path) int { return strings.Compare(a.String(), b.String()) })
 	for _, path := range reply.list("requires_replace") {
@@ -112,7 +115,8 @@ func (c *Client) Plan(ctx context.Context, in Instance, config model.Object, ign
 	return plan, nil
 }
 
-func keepPrior(v, prior model.Object, ignore []model.Ignore) model.Object {
+// ignoreChanges gives each ignored attribute its prior value, unless the block that holds it is gone.
+func ignoreChanges(v, prior model.Object, ignore []model.Ignore) model.Object {
 	for _, i := range ignore {
 		if i.Path[:len(i.Path)-1].Get(v) != nil {
 			v = i.Path.Set(v, i.Path.Get(prior))

@@ -42,30 +42,43 @@ func blockOf(m message) *schema.Block {
 	return block
 }
 
+// nestedBlockOf converts a Schema.Block message.
 func nestedBlockOf(m message) *schema.Block {
 	block := &schema.Block{Fields: map[string]*schema.Field{}}
-	for _, a := range m.list("attributes") {
-		// A type that does not parse is left as a string, which the provider then refuses by name.
-		t, _ := ctyjson.UnmarshalType(a.get("type").Bytes())
-		f := schema.FieldOf(t)
-		f.Required, f.Optional, f.Computed = a.get("required").Bool(), a.get("optional").Bool(), a.get("computed").Bool()
-		f.Sensitive, f.Deprecated = a.get("sensitive").Bool(), a.get("deprecated").Bool()
-		block.Fields[a.get("name").String()] = f
+	for _, attribute := range m.list("attributes") {
+		block.Fields[attribute.get("name").String()] = attributeField(attribute)
 	}
-	const nestingList, nestingSet = 2, 3
-	for _, b := range m.list("block_types") {
-		f := nestedBlockOf(b.child("block")).AsField()
-		switch b.get("nesting").Enum() {
-		case nestingList:
-			f = &schema.Field{Kind: schema.List, Elem: f}
-		case nestingSet:
-			f = &schema.Field{Kind: schema.Set, Elem: f}
-		}
-		f.IsBlock, f.MaxItems = true, int(b.get("max_items").Int())
-		f.Required = b.get("min_items").Int() > 0
-		f.Optional = !f.Required
-		f.Deprecated = b.child("block").get("deprecated").Bool()
-		block.Fields[b.get("type_name").String()] = f
+	for _, nested := range m.list("block_types") {
+		block.Fields[nested.get("type_name").String()] = blockField(nested)
 	}
 	return block
+}
+
+func attributeField(m message) *schema.Field {
+	// A type that does not parse is left as a string, which the provider then refuses by name.
+	t, _ := ctyjson.UnmarshalType(m.get("type").Bytes())
+	f := schema.FieldOf(t)
+	f.Required = m.get("required").Bool()
+	f.Optional = m.get("optional").Bool()
+	f.Computed = m.get("computed").Bool()
+	f.Sensitive = m.get("sensitive").Bool()
+	f.Deprecated = m.get("deprecated").Bool()
+	return f
+}
+
+func blockField(m message) *schema.Field {
+	const nestingList, nestingSet = 2, 3
+	f := nestedBlockOf(m.child("block")).AsField()
+	switch m.get("nesting").Enum() {
+	case nestingList:
+		f = &schema.Field{Kind: schema.List, Elem: f}
+	case nestingSet:
+		f = &schema.Field{Kind: schema.Set, Elem: f}
+	}
+	f.IsBlock = true
+	f.MaxItems = int(m.get("max_items").Int())
+	f.Required = m.get("min_items").Int() > 0
+	f.Optional = !f.Required
+	f.Deprecated = m.child("block").get("deprecated").Bool()
+	return f
 }

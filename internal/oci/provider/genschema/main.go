@@ -82,6 +82,7 @@ func markForceNew(ctx context.Context, client *provider.Client, name string, blo
 	return err
 }
 
+// sample makes a value in which every argument is set. Two digits give values that differ everywhere.
 func sample(f *schema.Field, digit string) any {
 	switch f.Kind {
 	case schema.Object:
@@ -132,6 +133,7 @@ func markOmissions(ctx context.Context, client *provider.Client, name string, bl
 	}
 }
 
+// minimal makes a configuration of the required arguments, with optional blocks down to a depth.
 func minimal(block *schema.Block, depth int) model.Object {
 	out := model.Object{}
 	for name, f := range block.Fields {

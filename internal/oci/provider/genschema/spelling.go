@@ -13,26 +13,26 @@ import (
 // are spelt another way, yet does plan a real change.
 func markSpellings(ctx context.Context, client *provider.Client, name string, block *schema.Block) error {
 	for _, probe := range []struct {
-		spelling           schema.Spelling
-		text, same, others string
+		spelling             schema.Spelling
+		text, respelt, other string
 	}{
 		{schema.AnyCase, "a.a", "A.A", "b.b"},
 		{schema.AnyJSON, `{"a":1.1}`, `{ "a": 1.1 }`, `{"a":2.2}`},
 		{schema.AnyTime, "2030-01-01T00:00:00.5Z", "2030-01-01T01:00:00.500+01:00", "2031-01-01T00:00:00.5Z"},
 	} {
-		free, err := unplanned(ctx, client, name, block, probe.text, probe.same)
+		tolerant, err := unplanned(ctx, client, name, block, probe.text, probe.respelt)
 		if err != nil {
 			return err
 		}
-		if len(free) == 0 {
+		if len(tolerant) == 0 {
 			continue
 		}
-		deaf, err := unplanned(ctx, client, name, block, probe.text, probe.others)
+		neverPlanned, err := unplanned(ctx, client, name, block, probe.text, probe.other)
 		if err != nil {
 			return err
 		}
-		for _, f := range free {
-			if !slices.Contains(deaf, f) {
+		for _, f := range tolerant {
+			if !slices.Contains(neverPlanned, f) {
 				f.Spelling = probe.spelling
 			}
 		}
@@ -41,7 +41,9 @@ func markSpellings(ctx context.Context, client *provider.Client, name string, bl
 }
 
 // unplanned returns the text arguments whose change from one value to another plans nothing.
-func unplanned(ctx context.Context, client *provider.Client, name string, block *schema.Block, from, to string) (fields []*schema.Field, err error) {
+func unplanned(
+	ctx context.Context, client *provider.Client, name string, block *schema.Block, from, to string,
+) (fields []*schema.Field, err error) {
 	prior, _ := sample(block.AsField(), "1").(model.Object)
 	config := prior
 	var paths []model.Path
@@ -51,10 +53,11 @@ func unplanned(ctx context.Context, client *provider.Client, name string, block 
 		}
 	})
 	for _, at := range paths {
-		prior, config = at.Set(prior, from), at.Set(config, to)
+		prior = at.Set(prior, from)
+		config = at.Set(config, to)
 	}
 	prior = model.Path{"id"}.Set(prior, "1")
-	// A replacement is planned as a creation, which hides the rest, so its causes are taken back.
+	// A replacement is planned as a creation, which hides the rest, so the changes that cause one are undone.
 	for {
 		plan, err := client.Plan(ctx, provider.Instance{Type: name, Schema: block, State: prior}, config, nil)
 		if err != nil {
