@@ -196,7 +196,7 @@ func (e *evaluation) find(ctx context.Context) error {
 	for _, addr := range addresses {
 		match := found[addr.String()]
 		if old, held := e.index.EntryAt(addr); held && match.Live != nil {
-			if match.Live, err = e.reader.Succeed(ctx, match.Live, old); err != nil {
+			if match.Live, err = e.reader.ReadReplacement(ctx, match.Live, old); err != nil {
 				return e.credentials.Explain(err)
 			}
 		}

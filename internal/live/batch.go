@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/tfsync/tfsync/internal/export"
@@ -39,7 +38,7 @@ func (b *batch) add(o *catalog.Object) {
 	b.running.Go(func() {
 		defer b.phase().Advance(1)
 		live, err := b.read(b.ctx, o)
-		if fatal(err) {
+		if isFatal(err) {
 			b.fail(err)
 		}
 		b.mu.Lock()
@@ -48,8 +47,8 @@ func (b *batch) add(o *catalog.Object) {
 	})
 }
 
-// fatal reports whether every other read would fail in the same way.
-func fatal(err error) bool {
+// isFatal reports whether every other read would fail in the same way.
+func isFatal(err error) bool {
 	_, notStarted := errors.AsType[provider.StartError](err)
 	return notStarted || client.Rejected(err)
 }
@@ -66,7 +65,7 @@ func (b *batch) wait(into map[identity]reading) error {
 	}
 	for o, read := range b.done {
 		if read.err != nil {
-			read = reading{err: settle(o, read.err)}
+			read = reading{err: recordFailure(o, read.err)}
 		} else if read.live != nil {
 			o.Lost = read.live.Lost
 		}
@@ -75,26 +74,30 @@ func (b *batch) wait(into map[identity]reading) error {
 	return nil
 }
 
-// settle gives an object that could not be read its fate, and returns the cause.
-func settle(o *catalog.Object, err error) error {
-	// The catalog knew better than the provider, which reads some objects that exist as missing.
+// recordFailure gives an object that could not be read its fate, and returns the cause.
+func recordFailure(o *catalog.Object, err error) error {
+	// The provider reads some unsupported objects as missing. The catalog's reason says more than that.
 	if o.Fate == catalog.Unsupported && errors.Is(err, ErrNotFound) {
 		return errors.New(o.Why)
 	}
 	o.Fate = catalog.Unreadable
-	if incurable(o, err) {
+	if isPermanent(o, err) {
 		o.Fate = catalog.Unsupported
 	}
 	o.Why = err.Error()
 	return err
 }
 
-// incurable reports whether neither a second try nor a wider policy would get an object read.
-func incurable(o *catalog.Object, err error) bool {
-	if errors.Is(err, provider.ErrNoSuchType) || errors.Is(err, export.ErrSecretID) || errors.Is(err, catalog.ErrBeyondProvider) {
+// isPermanent reports whether neither a second try nor a wider policy would get an object read.
+func isPermanent(o *catalog.Object, err error) bool {
+	switch {
+	case errors.Is(err, provider.ErrNoSuchType), errors.Is(err, export.ErrSecretID):
 		return true
+	case errors.Is(err, catalog.ErrBeyondProvider):
+		return true
+	case errors.Is(err, export.ErrUnfit), errors.Is(err, provider.ErrPanic):
+		// An object that OCI is still working on may lack values that it will have.
+		return !o.IsInTransition()
 	}
-	// An object that OCI is still working on may lack values that it will have.
-	busy := slices.Contains([]string{"CREATING", "PROVISIONING", "UPDATING", "ATTACHING", "RESTORING"}, o.State())
-	return !busy && (errors.Is(err, export.ErrUnfit) || errors.Is(err, provider.ErrPanic))
+	return false
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/provider"
 )
 
-func TestOnlyWhatCanBeCuredIsUnreadable(t *testing.T) {
+func TestAPermanentFailureIsUnsupportedAndAnyOtherUnreadable(t *testing.T) {
 	for _, c := range []struct {
 		state string
 		err   error
@@ -26,7 +26,7 @@ func TestOnlyWhatCanBeCuredIsUnreadable(t *testing.T) {
 		{"AVAILABLE", errors.New("503"), catalog.Unreadable},
 	} {
 		o := &catalog.Object{Item: &catalog.Item{Doc: client.Doc{"lifecycleState": c.state}}, Fate: catalog.Wanted}
-		if err := settle(o, fmt.Errorf("reading: %w", c.err)); o.Fate != c.want || o.Why != err.Error() {
+		if err := recordFailure(o, fmt.Errorf("reading: %w", c.err)); o.Fate != c.want || o.Why != err.Error() {
 			t.Errorf("%s, %v: the fate is %s (%s), want %s", c.state, c.err, o.Fate, o.Why, c.want)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/schema"
@@ -31,7 +32,7 @@ func HasCurrentAttributes(o *catalog.Object, block *schema.Block, attributes mod
 		// The rest of a further reply is about another object: a VNIC has a name and a state of its own.
 		if len(listed) == 0 {
 			for _, doc := range further {
-				listed = append(listed, fieldsNamed(doc, name)...)
+				listed = append(listed, export.FieldsNamed(doc, name)...)
 			}
 		}
 		isStored := func(v any) bool { return isStoredAs(f, attributes[name], v) }
@@ -44,9 +45,9 @@ func HasCurrentAttributes(o *catalog.Object, block *schema.Block, attributes mod
 
 func repliedAs(attribute string, doc model.Object) []any {
 	if attribute == "state" && doc["state"] == nil {
-		return fieldsNamed(doc, "lifecycle_state")
+		return export.FieldsNamed(doc, "lifecycle_state")
 	}
-	return fieldsNamed(doc, attribute)
+	return export.FieldsNamed(doc, attribute)
 }
 
 // documentsIn flattens the replies that are lists.

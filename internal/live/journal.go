@@ -13,7 +13,7 @@ import (
 )
 
 // Journal keeps each read on disk, so that a run which is stopped can go on from
-// there. It only saves time: whatever cannot be stored or recalled is read again.
+// there. It only saves time: whatever cannot be stored or loaded is read again.
 type Journal struct {
 	path    string
 	earlier map[string]journalEntry
@@ -37,7 +37,7 @@ func (r *Reader) Resume(path string) *Journal {
 		var entry journalEntry
 		decoder := json.NewDecoder(bytes.NewReader(line))
 		decoder.UseNumber()
-		// A kill can tear a line.
+		// A run that was killed may have left half a line.
 		if decoder.Decode(&entry) == nil {
 			j.earlier[entry.Key] = entry
 		}
@@ -51,7 +51,7 @@ func journalKey(binary string, o *catalog.Object) string {
 	return filepath.Base(binary) + " " + o.Type.Name + " " + o.Region + " " + o.ID + " " + o.Fingerprint
 }
 
-func (j *Journal) recall(binary string, o *catalog.Object) (provider.Instance, bool) {
+func (j *Journal) load(binary string, o *catalog.Object) (provider.Instance, bool) {
 	if j == nil {
 		return provider.Instance{}, false
 	}
@@ -59,7 +59,7 @@ func (j *Journal) recall(binary string, o *catalog.Object) (provider.Instance, b
 	return provider.Instance{Type: o.Type.Name, State: entry.State, Private: entry.Private}, ok
 }
 
-func (j *Journal) keep(binary string, o *catalog.Object, in provider.Instance) {
+func (j *Journal) store(binary string, o *catalog.Object, in provider.Instance) {
 	if j == nil || o.Fingerprint == "" {
 		return
 	}
@@ -69,6 +69,7 @@ func (j *Journal) keep(binary string, o *catalog.Object, in provider.Instance) {
 	if j.file == nil {
 		j.file, _ = os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	}
+	// The line break comes first, to end a half line that an earlier run left.
 	_, _ = j.file.Write(append([]byte("\n"), line...))
 }
 

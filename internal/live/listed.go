@@ -30,9 +30,11 @@ func fingerprintFor(l *export.Live) string {
 		}
 		return changedSinceListed
 	}
-	// What does not reach the code cannot stay in it.
+	// A value that the code leaves out cannot go stale there, so it is not compared.
 	arguments := maps.Clone(l.Schema.Fields)
-	maps.DeleteFunc(arguments, func(name string, _ *schema.Field) bool { return l.Config[name] == nil && !isBlank(l.State[name]) })
+	maps.DeleteFunc(arguments, func(name string, _ *schema.Field) bool {
+		return l.Config[name] == nil && !isBlank(l.State[name])
+	})
 	if o.HasTornTags() {
 		delete(arguments, "defined_tags")
 	}
@@ -46,8 +48,8 @@ func fingerprintFor(l *export.Live) string {
 
 // furtherReplies are those that a fingerprint covers besides the object's own.
 //
-// Its methods compare each argument with the reply's field of the same name. To
-// err costs only a read in each later run, so long as the error is a "no".
+// Its methods compare each argument with the reply's field of the same name. When in doubt
+// they find a difference, which costs only a read in each later run.
 type furtherReplies []any
 
 // sameBlocks is for the blocks that the object's own reply has no field for, such as a server's VNIC.
@@ -58,7 +60,7 @@ func (r furtherReplies) sameBlocks(arguments map[string]*schema.Field, state, ow
 		docs = append(docs, elements...)
 	}
 	for name, f := range arguments {
-		if !f.IsBlock || f.Deprecated || len(fieldsNamed(own, name)) > 0 {
+		if !f.IsBlock || f.Deprecated || len(export.FieldsNamed(own, name)) > 0 {
 			continue
 		}
 		for _, element := range model.List(state, name) {
@@ -79,13 +81,15 @@ func (r furtherReplies) readFromAny(block *schema.Block, element any, docs []any
 			return true
 		}
 	}
-	return !slices.ContainsFunc([]string{"display_name", "name"}, func(name string) bool { return model.Text(state, name) != "" })
+	// A block with a name must have a document. The provider may have put any other together from loose fields.
+	return model.Text(state, "display_name") == "" && model.Text(state, "name") == ""
 }
 
+// resembles reports whether a document has a third of a block's fields.
 func resembles(block *schema.Block, doc model.Object) bool {
 	shared := 0
 	for name := range block.Fields {
-		if len(fieldsNamed(doc, name)) > 0 {
+		if len(export.FieldsNamed(doc, name)) > 0 {
 			shared++
 		}
 	}
@@ -97,22 +101,29 @@ func (r furtherReplies) sameFields(arguments map[string]*schema.Field, state, do
 		if !f.Settable() || f.Deprecated || f.Sensitive {
 			continue
 		}
-		listed := fieldsNamed(doc, name)
-		if len(listed) == 0 && !isBlank(state[name]) {
-			listed = nestedFieldsNamed(doc, name)
-		}
-		// Some services leave these out when they are empty.
-		if len(listed) == 0 && slices.Contains([]string{"description", "freeform_tags", "defined_tags"}, name) {
-			listed = []any{nil}
-		}
-		if len(listed) == 1 && listed[0] == nil && !isBlank(state[name]) {
-			listed = append(listed, r.fieldsEnding(name)...)
-		}
+		listed := r.sourcesOf(name, state[name], doc)
 		if len(listed) > 0 && !slices.ContainsFunc(listed, func(v any) bool { return r.sameValue(f, state[name], v) }) {
 			return false
 		}
 	}
 	return true
+}
+
+// sourcesOf returns the listed values from which the provider may have read an argument's stored value.
+func (r furtherReplies) sourcesOf(argument string, stored any, doc model.Object) []any {
+	listed := export.FieldsNamed(doc, argument)
+	if len(listed) == 0 && !isBlank(stored) {
+		listed = nestedFieldsNamed(doc, argument)
+	}
+	// Some services leave these out when they are empty.
+	if len(listed) == 0 && slices.Contains([]string{"description", "freeform_tags", "defined_tags"}, argument) {
+		listed = []any{nil}
+	}
+	// The object's own reply has a null, so the value came from another reply, if from any.
+	if len(listed) == 1 && listed[0] == nil && !isBlank(stored) {
+		listed = append(listed, r.fieldsEnding(argument)...)
+	}
+	return listed
 }
 
 // fieldsEnding finds boot_volume_size_in_gbs as the boot volume's sizeInGBs.
@@ -131,22 +142,11 @@ func (r furtherReplies) fieldsEnding(argument string) (values []any) {
 	return values
 }
 
-// fieldsNamed finds is_enabled as enabled or isEnabled, and size_in_gbs as sizeInGBs.
-func fieldsNamed(doc model.Object, argument string) (values []any) {
-	bare := strings.ReplaceAll(strings.TrimPrefix(argument, "is_"), "_", "")
-	for name, v := range doc {
-		if strings.EqualFold(name, bare) || strings.HasPrefix(name, "is") && strings.EqualFold(name[2:], bare) {
-			values = append(values, v)
-		}
-	}
-	return values
-}
-
 // nestedFieldsNamed is for the provider's flatter blocks, such as a rule's port range.
 func nestedFieldsNamed(doc model.Object, argument string) (values []any) {
 	for _, v := range doc {
 		if inner, ok := v.(model.Object); ok {
-			values = append(values, fieldsNamed(inner, argument)...)
+			values = append(values, export.FieldsNamed(inner, argument)...)
 		}
 	}
 	return values
@@ -215,6 +215,7 @@ func sameScalar(f *schema.Field, stored, listed any) bool {
 	if f.Equal(stored, listed) {
 		return true
 	}
+	// The SDK keeps fractions in 32 bits, so state has digits that the reply lacks.
 	a, errA := strconv.ParseFloat(fmt.Sprint(stored), 32)
 	b, errB := strconv.ParseFloat(fmt.Sprint(listed), 32)
 	return errA == nil && errB == nil && a == b
@@ -222,5 +223,6 @@ func sameScalar(f *schema.Field, stored, listed any) bool {
 
 // isBlank reports whether a value is one that the provider stores for a field that a reply lacks.
 func isBlank(stored any) bool {
-	return model.IsEmpty(stored) || stored == false || stored == model.Number("0") || stored == model.Number("-1")
+	// An ICMP code of -1 is any code.
+	return export.IsUnset(stored) || stored == model.Number("-1")
 }

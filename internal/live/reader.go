@@ -3,12 +3,12 @@ package live
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/tfsync/tfsync/internal/export"
-	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
 	"github.com/tfsync/tfsync/internal/oci/provider"
@@ -20,115 +20,49 @@ var ErrNotFound = errors.New("the provider finds nothing there: it is gone, or t
 
 // Reader reads objects through the provider. It is safe for concurrent use.
 type Reader struct {
-	api      *client.API
-	binary   func(context.Context) (string, error)
-	env      []string
+	api    *client.API
+	binary func(context.Context) (string, error)
+	env    []string
+	// services are those that the catalog's listed types need.
 	services []string
-	slots    chan struct{}
 	journal  *Journal
-	// domainSlots are the slots of reads from identity domains.
-	domainSlots chan struct{}
+	// slots limit the calls under way. Reads from identity domains have their own.
+	slots, domainSlots chan struct{}
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// clients is nil once the reader is closed.
 	clients map[clientKey]*provider.Client
 	replay  *replay
 	// fingerprinted holds, by object, the read from which a long-tail fingerprint was taken.
 	fingerprinted sync.Map
 }
 
-// A region has a provider trimmed to the listed types, which starts quickly, and
-// a whole one only if some other type turns up.
-type clientKey struct {
-	region string
-	whole  bool
-	// replayed is the provider for crowded rules.
-	replayed bool
-}
-
 // NewReader starts nothing yet. binary is called when the first provider is
 // needed, and may wait for it to be installed. env is the provider's whole
 // environment. Close the reader when done.
-func NewReader(cat *catalog.Catalog, api *client.API, binary func(context.Context) (string, error), env []string, parallelism int) *Reader {
+func NewReader(
+	cat *catalog.Catalog, api *client.API, binary func(context.Context) (string, error), env []string, parallelism int,
+) *Reader {
 	var services []string
 	for _, t := range cat.Types {
 		services = append(services, t.ProviderServices()...)
 	}
 	slices.Sort(services)
 	return &Reader{
-		api: api, binary: binary, services: slices.Compact(services),
+		api:    api,
+		binary: binary,
 		// An open breaker would fail reads that only had to wait their turn.
-		env:   append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
-		slots: make(chan struct{}, parallelism), clients: map[clientKey]*provider.Client{},
+		env:         append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
+		services:    slices.Compact(services),
+		slots:       make(chan struct{}, parallelism),
 		domainSlots: make(chan struct{}, parallelism),
+		clients:     map[clientKey]*provider.Client{},
 	}
-}
-
-// Close ends the providers.
-func (r *Reader) Close() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, plugin := range r.clients {
-		plugin.Close()
-	}
-	if r.clients = nil; r.replay != nil {
-		_ = r.replay.server.Close()
-	}
-}
-
-// Warm starts a region's provider ahead of the first read.
-func (r *Reader) Warm(ctx context.Context, region string) error {
-	plugin, err := r.client(ctx, clientKey{region: region})
-	if err == nil {
-		_, err = plugin.Schemas(ctx)
-	}
-	return err
-}
-
-// Client returns the provider that serves a type in a region.
-func (r *Reader) Client(ctx context.Context, t *catalog.Type, region string) (*provider.Client, error) {
-	needs := t.ProviderServices()
-	whole := len(needs) == 0 || slices.ContainsFunc(needs, func(s string) bool { return !slices.Contains(r.services, s) })
-	return r.client(ctx, clientKey{region: region, whole: whole})
-}
-
-func (r *Reader) client(ctx context.Context, key clientKey) (*provider.Client, error) {
-	binary, err := r.binary(ctx)
-	if err != nil {
-		return nil, provider.StartError{Err: err}
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.clients == nil {
-		return nil, context.Canceled
-	}
-	if r.clients[key] == nil {
-		var tags []any
-		for _, tag := range catalog.IgnoredTags() {
-			tags = append(tags, tag)
-		}
-		config := provider.Config{Binary: binary, Env: r.env, Settings: model.Object{"region": key.region, "ignore_defined_tags": tags}}
-		if !key.whole {
-			config.Services = r.services
-		}
-		if key.replayed && r.replay == nil {
-			if r.replay, err = newReplay(); err != nil {
-				return nil, err
-			}
-		}
-		if key.replayed {
-			config.Services, config.Env = []string{"core"}, append(slices.Clip(r.env), r.replay.env())
-		}
-		r.clients[key] = provider.New(config)
-	}
-	return r.clients[key], nil
 }
 
 // turn waits until an object may be read, and returns the provider for it. Call done afterwards.
 func (r *Reader) turn(ctx context.Context, o *catalog.Object) (plugin *provider.Client, done func(), err error) {
-	plugin, err = r.Client(ctx, o.Type, o.Region)
-	if crowded(o) {
-		plugin, err = r.client(ctx, clientKey{region: o.Region, replayed: true})
-	}
+	plugin, err = r.clientFor(ctx, o)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -138,7 +72,7 @@ func (r *Reader) turn(ctx context.Context, o *catalog.Object) (plugin *provider.
 		}
 	}
 	withdraw := func() {}
-	if crowded(o) {
+	if needsReplay(o) {
 		withdraw = r.replay.offer(o)
 	}
 	release, err := takeSlot(ctx, r.slotsFor(o))
@@ -174,13 +108,7 @@ func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, err
 	if err != nil {
 		return nil, err
 	}
-	binary, _ := r.binary(ctx) // the provider has started
-	instance, kept := r.journal.recall(binary, o)
-	if kept {
-		instance.Schema, err = plugin.Schema(ctx, o.Type.Name)
-	} else if instance, err = r.readWhole(ctx, plugin, answered); err == nil {
-		r.journal.keep(binary, o, instance)
-	}
+	instance, err := r.readOrResume(ctx, plugin, answered)
 	if err != nil {
 		return nil, err
 	}
@@ -188,6 +116,25 @@ func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, err
 	live.Object = o
 	live.Fingerprint = fingerprintFor(live)
 	return live, err
+}
+
+// readOrResume takes the read of an object from the journal, or else makes it and stores it there.
+func (r *Reader) readOrResume(
+	ctx context.Context, plugin *provider.Client, o *catalog.Object,
+) (provider.Instance, error) {
+	binary, err := r.binary(ctx)
+	if err != nil {
+		return provider.Instance{}, err
+	}
+	if instance, found := r.journal.load(binary, o); found {
+		instance.Schema, err = plugin.Schema(ctx, o.Type.Name)
+		return instance, err
+	}
+	instance, err := r.readWhole(ctx, plugin, o)
+	if err == nil {
+		r.journal.store(binary, o, instance)
+	}
+	return instance, err
 }
 
 // withReply returns an object with the API's reply for it, if its type needs one.
@@ -212,8 +159,9 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 
 // The provider makes some calls once and swallows their errors. With a fifth of
 // all calls throttled, this many tries miss one resource in a million.
-const wholeAttempts = 9
+const maxReadAttempts = 9
 
+// readWhole does what `terraform import` does.
 func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) (provider.Instance, error) {
 	if read, ok := r.fingerprinted.LoadAndDelete(o.Key()); ok {
 		return read.(provider.Instance), nil
@@ -222,9 +170,7 @@ func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *cata
 	if err != nil {
 		return stub, err
 	}
-	for name, v := range o.Type.Prime {
-		stub.State[name] = v
-	}
+	maps.Copy(stub.State, o.Type.Prime)
 	for name, template := range o.Type.FindBy {
 		stub.State[name] = o.Expand(template)
 	}
@@ -233,17 +179,17 @@ func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *cata
 
 // refreshWhole reads until the provider has swallowed no error.
 func (r *Reader) refreshWhole(
-	ctx context.Context, plugin *provider.Client, o *catalog.Object, stub provider.Instance,
+	ctx context.Context, plugin *provider.Client, o *catalog.Object, prior provider.Instance,
 ) (provider.Instance, error) {
 	for attempt := 1; ; attempt++ {
-		instance, err := r.refresh(ctx, plugin, o, stub)
+		instance, err := r.refresh(ctx, plugin, o, prior)
 		switch {
 		case err != nil:
 			return instance, err
 		case o.Type.Whole == nil:
 			return instance, nil
 		}
-		if err := o.Type.Whole(o, instance.State); err == nil || attempt == wholeAttempts {
+		if err := o.Type.Whole(o, instance.State); err == nil || attempt == maxReadAttempts {
 			return instance, err
 		}
 		select {

@@ -27,7 +27,8 @@ func (r *Reader) Refresh(ctx context.Context, o *catalog.Object, entry state.Ent
 	}
 	prior := provider.Instance{Type: o.Type.Name, Schema: block, State: entry.Attributes, Private: entry.Private}
 	// The provider leaves a description as it was where OCI has none any more.
-	if description, listed := o.Doc["description"]; listed && description == nil && model.Text(prior.State, "description") != "" {
+	description, listed := o.Doc["description"]
+	if listed && description == nil && model.Text(prior.State, "description") != "" {
 		prior.State = model.Path{"description"}.Set(prior.State, nil)
 	}
 	read, err := r.refreshWhole(ctx, plugin, o, prior)
@@ -40,9 +41,9 @@ func (r *Reader) Refresh(ctx context.Context, o *catalog.Object, entry state.Ent
 	return live, nil
 }
 
-// Succeed reads an object that takes the place of a state entry's. Of the old entry it
+// ReadReplacement reads an object that takes the place of a state entry's. Of the old entry it
 // keeps what OCI does not return, which code may set and an import could not fill in.
-func (r *Reader) Succeed(ctx context.Context, found *export.Live, old state.Entry) (*export.Live, error) {
+func (r *Reader) ReadReplacement(ctx context.Context, found *export.Live, old state.Entry) (*export.Live, error) {
 	old.Attributes = inherited(found.Schema, found.State, old.Attributes, found.Object.Doc)
 	old.Private = found.Private
 	return r.Refresh(ctx, found.Object, old)
@@ -52,15 +53,16 @@ func (r *Reader) Succeed(ctx context.Context, found *export.Live, old state.Entr
 func inherited(block *schema.Block, imported, old, reply model.Object) model.Object {
 	seeded := maps.Clone(imported)
 	for name, f := range block.Fields {
-		now, before := model.List(imported, name), model.List(old, name)
+		now := model.List(imported, name)
+		before := model.List(old, name)
 		switch {
 		case !f.Settable():
 		case f.IsBlock && len(now) == 1 && len(before) == 1:
 			inner, _ := now[0].(model.Object)
 			was, _ := before[0].(model.Object)
 			seeded[name] = []any{inherited(f.Elem.Block, inner, was, nil)}
-		case f.Elem == nil && isBlank(imported[name]) && len(fieldsNamed(reply, name)) == 0:
-			// Text that is returned only when it is set would stay for good.
+		case f.Elem == nil && isBlank(imported[name]) && len(export.FieldsNamed(reply, name)) == 0:
+			// OCI may return other text only while it is set, and no read would then clear the old value.
 			if f.Kind == schema.Bool || f.Sensitive || f.ForceNew {
 				seeded[name] = old[name]
 			}

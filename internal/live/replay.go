@@ -15,17 +15,18 @@ import (
 // The provider reads a rule by listing all the rules of its parent, so n rules
 // cost n². Past OCI's default limit for a security group, a provider of its own
 // reads them from a replay of the scan's list, cut down to the rules being read.
-const mostSiblings = 120
+const maxSiblings = 120
 
-func crowded(o *catalog.Object) bool { return o.Type.ReadLists && o.Siblings > mostSiblings }
+func needsReplay(o *catalog.Object) bool { return o.Type.ReadLists && o.Siblings > maxSiblings }
 
 // replay serves those lists on loopback. It forwards nothing, and answers only a
 // caller that knows a parent's OCID.
 type replay struct {
 	server  *http.Server
 	address string
-	// turns keeps each reply short. No read waits for the network, so few are enough.
-	turns   chan struct{}
+	// slots keeps each reply short. No read waits for the network, so few are enough.
+	slots chan struct{}
+	// reading maps each *catalog.Item that is being read to its parent's OCID.
 	reading sync.Map
 }
 
@@ -34,7 +35,7 @@ func newReplay() (*replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{address: listener.Addr().String(), turns: make(chan struct{}, 4)}
+	r := &replay{address: listener.Addr().String(), slots: make(chan struct{}, 4)}
 	r.server = &http.Server{Handler: r, ReadHeaderTimeout: time.Minute}
 	go func() { _ = r.server.Serve(listener) }()
 	return r, nil
@@ -47,11 +48,11 @@ func (r *replay) env() string {
 
 // offer puts an object in its parent's list, until withdraw is called.
 func (r *replay) offer(o *catalog.Object) (withdraw func()) {
-	r.turns <- struct{}{}
+	r.slots <- struct{}{}
 	r.reading.Store(o.Item, o.Within)
 	return func() {
 		r.reading.Delete(o.Item)
-		<-r.turns
+		<-r.slots
 	}
 }
 

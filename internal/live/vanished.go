@@ -9,8 +9,8 @@ import (
 )
 
 // OCI can answer every list with [] and every get with 404 while nothing is
-// deleted, as when a policy changes. These many objects, gone without a trace,
-// are taken for that.
+// deleted, as when a policy changes. When this many objects vanish with no terminal
+// state seen, that is taken to be the cause.
 const (
 	// massInEmptyCompartment holds where no list shows anything in their compartment.
 	massInEmptyCompartment = 3
@@ -18,7 +18,7 @@ const (
 	massOfEmptyLists = 10
 )
 
-// shown holds what the lists could see, terminated objects included.
+// shown holds where the lists found anything, terminated objects included.
 type shown struct {
 	compartments map[string]bool
 	types        map[typeInCompartment]bool
@@ -43,40 +43,40 @@ func shownBy(scans []*discover.Inventory) shown {
 // doubtMassDisappearance turns gone into unknown for the objects that went
 // without a trace, if too many did.
 func doubtMassDisappearance(found Observations, tenancy *discover.Tenancy, scans []*discover.Inventory) Observations {
-	traceless := map[catalog.Key]*catalog.Object{}
+	vanished := map[catalog.Key]*catalog.Object{}
 	for key, seen := range found {
 		compartment := tenancy.Compartments[seen.Object.Compartment]
 		if seen.Presence == Gone && !seen.terminal && (compartment == nil || !compartment.Ended) {
-			traceless[key] = seen.Object
+			vanished[key] = seen.Object
 		}
 	}
-	if len(traceless) < massInEmptyCompartment {
+	if len(vanished) < massInEmptyCompartment {
 		return found
 	}
 	lists := shownBy(scans)
-	// A list that shows something else is a list that can see.
-	maps.DeleteFunc(traceless, func(_ catalog.Key, o *catalog.Object) bool {
+	// If a list still shows other objects, access to it was not lost.
+	maps.DeleteFunc(vanished, func(_ catalog.Key, o *catalog.Object) bool {
 		return o.Compartment != "" && lists.types[typeInCompartment{o.Type.Name, o.Compartment}]
 	})
-	if !isMass(traceless, lists) {
+	if !isMass(vanished, lists) {
 		return found
 	}
 	doubted := maps.Clone(found)
-	for key := range traceless {
+	for key := range vanished {
 		seen := found[key]
 		seen.Presence = Unknown
 		seen.Why = fmt.Sprintf("it is one of %d resources that vanished together, with no terminal state seen, "+
-			"as they do when access is lost: if they were deleted, run `tfsync sync --confirm-deleted`", len(traceless))
+			"as they do when access is lost: if they were deleted, run `tfsync sync --confirm-deleted`", len(vanished))
 		doubted[key] = seen
 	}
 	return doubted
 }
 
 // isMass counts only what lies in a compartment, since rules and the like go with their parents.
-func isMass(traceless map[catalog.Key]*catalog.Object, lists shown) bool {
+func isMass(vanished map[catalog.Key]*catalog.Object, lists shown) bool {
 	total := 0
 	byCompartment := map[string]int{}
-	for _, o := range traceless {
+	for _, o := range vanished {
 		if o.Compartment != "" {
 			total++
 			byCompartment[o.Compartment]++

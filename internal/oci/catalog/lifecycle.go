@@ -9,6 +9,11 @@ import (
 // State is the item's lifecycle state. Search spells some in lower case.
 func (i *Item) State() string { return strings.ToUpper(i.Text("lifecycleState")) }
 
+// IsInTransition reports whether OCI is still working on the item.
+func (i *Item) IsInTransition() bool {
+	return slices.Contains([]string{"CREATING", "PROVISIONING", "UPDATING", "ATTACHING", "RESTORING"}, i.State())
+}
+
 // AwaitsDeletion reports whether the item is in the waiting period that vaults, keys, secrets, certificates,
 // protected databases and MySQL backups have before OCI deletes them. A key waits with its vault.
 func (i *Item) AwaitsDeletion() bool {
