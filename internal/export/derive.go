@@ -34,7 +34,7 @@ func firstDraft(o *catalog.Object, in provider.Instance) *Live {
 	live.Config = deriveBlock(in.Schema, nil, in.State, func(at model.Path, f *schema.Field, v any) bool {
 		return f.Required || !model.IsEmpty(v) && !slices.Contains(drop, at.Pattern()) && !isSuperseded(at, f)
 	})
-	live.OmitTornTags()
+	live.OmitUnreadableTags()
 	return live
 }
 

@@ -3,7 +3,6 @@ package export
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
@@ -14,7 +13,8 @@ import (
 // accepts, and for which the provider has no place at all.
 func (l *Live) WithoutArgument() (fields []string) {
 	for name, v := range l.ownReply() {
-		if IsUnset(v) || l.Schema.Fields[snakeCase(name)] != nil || !l.Object.Type.Accepts(name) {
+		// The usual spelling saves the slower search of hasField.
+		if IsUnset(v) || l.Schema.Fields[catalog.SnakeCase(name)] != nil || !l.Object.Type.Accepts(name) {
 			continue
 		}
 		if !hasField(l.Schema, plainName(name)) && !holdsAll(l.State, v) {
@@ -23,19 +23,6 @@ func (l *Live) WithoutArgument() (fields []string) {
 	}
 	slices.Sort(fields)
 	return fields
-}
-
-// snakeCase is right for most names, and saves the slower search for the others.
-func snakeCase(name string) string {
-	var b strings.Builder
-	for _, r := range name {
-		if 'A' <= r && r <= 'Z' {
-			b.WriteByte('_')
-			r += 'a' - 'A'
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
 }
 
 func hasField(block *schema.Block, plain string) bool {

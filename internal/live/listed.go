@@ -35,7 +35,7 @@ func fingerprintFor(l *export.Live) string {
 	maps.DeleteFunc(arguments, func(name string, _ *schema.Field) bool {
 		return l.Config[name] == nil && !isBlank(l.State[name])
 	})
-	if o.HasTornTags() {
+	if o.HasUnreadableTags() {
 		delete(arguments, "defined_tags")
 	}
 	own, _ := o.Replies[0].(model.Object)

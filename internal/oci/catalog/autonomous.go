@@ -11,16 +11,18 @@ func autonomousTypes() []*Type {
 	db := database.NewDatabaseClientWithConfigurationProvider
 	return []*Type{{
 		Name: "oci_database_autonomous_database",
-		List: inCompartments(call(db, sdk.ListAutonomousDatabases)).get(call(db, sdk.GetAutonomousDatabase, "AutonomousDatabaseId={id}")),
+		List: inCompartments(call(db, sdk.ListAutonomousDatabases)).
+			get(call(db, sdk.GetAutonomousDatabase, "AutonomousDatabaseId={id}")),
 		Volatile: []string{
-			"usedDataStorageSizeInGBs", "usedDataStorageSizeInTBs", "actualUsedDataStorageSizeInTBs", "allocatedStorageSizeInTBs",
-			"totalBackupStorageSizeInGBs", "nextLongTermBackupTimeStamp", "timeMaintenanceBegin", "timeMaintenanceEnd",
-			"timeOfLastRefresh", "timeOfLastRefreshPoint", "timeOfNextRefresh", "standbyDb", "localStandbyDb", "apexDetails",
-			"lifecycleState", "lifecycleDetails", "availableUpgradeVersions", "timeEarliestAvailableDbVersionUpgrade",
+			"usedDataStorageSizeInGBs", "usedDataStorageSizeInTBs", "actualUsedDataStorageSizeInTBs",
+			"allocatedStorageSizeInTBs", "totalBackupStorageSizeInGBs", "nextLongTermBackupTimeStamp",
+			"timeMaintenanceBegin", "timeMaintenanceEnd", "timeOfLastRefresh", "timeOfLastRefreshPoint",
+			"timeOfNextRefresh", "standbyDb", "localStandbyDb", "apexDetails", "lifecycleState", "lifecycleDetails",
+			"availableUpgradeVersions", "timeEarliestAvailableDbVersionUpgrade",
 			"timeLatestAvailableDbVersionUpgrade", "timeEarliestAvailableAdUpdate", "timeLatestAvailableAdUpdate",
 			"timeReclamationOfFreeAutonomousDatabase", "timeDeletionOfFreeAutonomousDatabase",
 		},
-		// Besides the power state, two orders that are carried out once.
+		// Besides the power state, two requests that OCI carries out once.
 		Drop: []string{"state", "time_maintenance_pause_until", "time_scheduled_db_version_upgrade"},
 		Mend: mendAutonomous,
 	}}

@@ -14,10 +14,11 @@ func bucketTypes() []*Type {
 	buckets := inCompartments(call(oss, sdk.ListBuckets, "NamespaceName={namespace}")).
 		get(call(oss, sdk.GetBucket, append(bucket, "Fields=autoTiering")...))
 	retention := under(buckets, call(oss, sdk.ListRetentionRules, bucket...))
-	toBucket := map[string]string{"bucket": "n/{namespace}/b/{}"}
+	const toBucket = "n/{namespace}/b/{}"
 
 	return []*Type{{
-		Name: "oci_objectstorage_bucket", List: buckets,
+		Name:     "oci_objectstorage_bucket",
+		List:     buckets,
 		Unique:   [][]string{{"namespace", "name"}},
 		OCIDIn:   "bucket_id",
 		ImportID: "n/{namespace}/b/{name}",
@@ -27,24 +28,11 @@ func bucketTypes() []*Type {
 	}, {
 		Name: "oci_objectstorage_object_lifecycle_policy",
 		List: under(buckets, call(oss, sdk.GetObjectLifecyclePolicy, bucket...)).none(noLifecyclePolicy).
-			shape(func(_ *Item, policies []client.Doc) []client.Doc {
-				// A bucket that never had a policy may answer with an empty one.
-				if len(policies) == 0 || len(model.List(policies[0], "items")) == 0 {
-					return nil
-				}
-				return policies
-			}),
-		ImportID: "n/{namespace}/b/{^name}/l", Title: "{^name}",
-		ByName: toBucket,
-		Mend: func(d *Draft) {
-			// A filter that lets all through cannot be left out, and an empty block crashes the provider.
-			for i, rule := range model.List(d.State, "rules") {
-				at := model.Path{"rules", i, "object_name_filter"}
-				if len(model.List(rule, "object_name_filter")) > 0 && model.IsEmpty(at.With(0).Get(d.Config)) {
-					d.Config = at.Set(d.Config, []any{model.Object{"inclusion_patterns": []any{}}})
-				}
-			}
-		},
+			shape(withoutEmptyPolicy),
+		ImportID: "n/{namespace}/b/{^name}/l",
+		Title:    "{^name}",
+		ByName:   map[string]string{"bucket": toBucket},
+		Mend:     mendLifecyclePolicy,
 	}, {
 		Name: "oci_objectstorage_replication_policy",
 		// The destination of a replication is read-only, and lists no policy of its own.
@@ -52,8 +40,30 @@ func bucketTypes() []*Type {
 			when(func(_ Scan, b *Item) bool { return !b.True("isReadOnly") && b.Doc["replicationEnabled"] != false }),
 		ImportID: "n/{namespace}/b/{^name}/replicationPolicies/{id}",
 		Volatile: []string{"timeLastSync"},
-		ByName:   map[string]string{"bucket": toBucket["bucket"], "destination_bucket_name": toBucket["bucket"] + "@destination_region_name"},
+		ByName: map[string]string{
+			"bucket":                  toBucket,
+			"destination_bucket_name": toBucket + "@destination_region_name",
+		},
 	}}
+}
+
+// withoutEmptyPolicy drops the empty policy with which a bucket that never had one may answer.
+func withoutEmptyPolicy(_ *Item, policies []client.Doc) []client.Doc {
+	if len(policies) == 0 || len(model.List(policies[0], "items")) == 0 {
+		return nil
+	}
+	return policies
+}
+
+// mendLifecyclePolicy spells out a filter that lets all through. It cannot be left out, and an
+// empty block crashes the provider.
+func mendLifecyclePolicy(d *Draft) {
+	for i, rule := range model.List(d.State, "rules") {
+		at := model.Path{"rules", i, "object_name_filter"}
+		if len(model.List(rule, "object_name_filter")) > 0 && model.IsEmpty(at.With(0).Get(d.Config)) {
+			d.Config = at.Set(d.Config, []any{model.Object{"inclusion_patterns": []any{}}})
+		}
+	}
 }
 
 // noLifecyclePolicy tells a bucket that has no policy from one whose policy the user may not read.

@@ -139,7 +139,9 @@ func New() *Catalog {
 	c.add("identity", identityTypes())
 	c.add("identity", domainTypes())
 	c.add("network", networkTypes(l))
+	c.add("network", gatewayTypes(l))
 	c.add("network", drgTypes(l))
+	c.add("network", drgRoutingTypes(l.drgs))
 	c.add("compute", computeTypes(l))
 	c.add("storage", volumeTypes(l))
 	c.add("storage", fileStorageTypes())
@@ -173,11 +175,13 @@ func New() *Catalog {
 
 func (c *Catalog) add(service string, types []*Type) {
 	for _, t := range types {
-		t.Service, t.ImportID = cmp.Or(t.Service, service), cmp.Or(t.ImportID, "{id}")
+		t.Service = cmp.Or(t.Service, service)
+		t.ImportID = cmp.Or(t.ImportID, "{id}")
 		if t.Recall == nil && t.ImportID == "{id}" && t.List != nil {
 			t.Recall = recallBy(t.List.Get)
 		}
-		c.Types, c.byName[t.Name] = append(c.Types, t), t
+		c.Types = append(c.Types, t)
+		c.byName[t.Name] = t
 	}
 }
 

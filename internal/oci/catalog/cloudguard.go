@@ -26,8 +26,8 @@ func cloudGuardTypes() []*Type {
 		l.Unsure = unsureOfCloudGuard
 		return l
 	}
-	// Oracle's own recipes are large, so only the others are fetched whole.
-	whole := func(c Call) func(Scan, *Object) []any {
+	// Oracle's own recipes are large, so only the others are fetched in full.
+	inFull := func(c Call) func(Scan, *Object) []any {
 		return func(s Scan, o *Object) []any { return []any{s.Get(c, o.Item)} }
 	}
 	effective := []string{"effectiveDetectorRules", "effectiveResponderRules", "targetIds"}
@@ -36,20 +36,25 @@ func cloudGuardTypes() []*Type {
 		Name:        "oci_cloud_guard_cloud_guard_configuration",
 		Unsupported: "the provider cannot import it; it is the one switch that turns Cloud Guard on",
 	}, {
-		Name: "oci_cloud_guard_target", List: list(call(guard, sdk.ListTargets)),
+		Name: "oci_cloud_guard_target",
+		List: list(call(guard, sdk.ListTargets)),
 		Owner: func(_ Scan, o *Object) string {
 			return ownedIf(o.Text("targetResourceType") == "SECURITY_ZONE", "a security zone")
 		},
-		Covers: whole(call(guard, sdk.GetTarget, "TargetId={id}")),
+		Covers: inFull(call(guard, sdk.GetTarget, "TargetId={id}")),
 		Drop:   []string{"state"},
 	}, {
-		Name: "oci_cloud_guard_detector_recipe", List: list(call(guard, sdk.ListDetectorRecipes)),
-		Owner:  builtIn("owner", "ORACLE"),
-		Covers: whole(call(guard, sdk.GetDetectorRecipe, "DetectorRecipeId={id}")), Volatile: effective,
+		Name:     "oci_cloud_guard_detector_recipe",
+		List:     list(call(guard, sdk.ListDetectorRecipes)),
+		Owner:    builtIn("owner", "ORACLE"),
+		Covers:   inFull(call(guard, sdk.GetDetectorRecipe, "DetectorRecipeId={id}")),
+		Volatile: effective,
 	}, {
-		Name: "oci_cloud_guard_responder_recipe", List: list(call(guard, sdk.ListResponderRecipes)),
-		Owner:  builtIn("owner", "ORACLE"),
-		Covers: whole(call(guard, sdk.GetResponderRecipe, "ResponderRecipeId={id}")), Volatile: effective,
+		Name:     "oci_cloud_guard_responder_recipe",
+		List:     list(call(guard, sdk.ListResponderRecipes)),
+		Owner:    builtIn("owner", "ORACLE"),
+		Covers:   inFull(call(guard, sdk.GetResponderRecipe, "ResponderRecipeId={id}")),
+		Volatile: effective,
 	}}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
-// servers finds instances and what hangs on them.
+// servers finds instances and what is attached to them.
 type servers struct {
 	*shared
 	attachments, privateIPs *List
@@ -21,12 +21,14 @@ type servers struct {
 
 func computeTypes(l *shared) []*Type {
 	type sdk = core.VirtualNetworkClient
-	vn, compute := core.NewVirtualNetworkClientWithConfigurationProvider, core.NewComputeClientWithConfigurationProvider
+	vn := core.NewVirtualNetworkClientWithConfigurationProvider
+	compute := core.NewComputeClientWithConfigurationProvider
 	block := core.NewBlockstorageClientWithConfigurationProvider
+	listAttachments := call(compute, core.ComputeClient.ListVnicAttachments, "CompartmentId={compartmentId}")
 	c := servers{
 		shared:        l,
 		clusters:      newComputeClusters(l.instances),
-		attachments:   under(l.instances, call(compute, core.ComputeClient.ListVnicAttachments, "CompartmentId={compartmentId}")).by("instanceId", "id"),
+		attachments:   under(l.instances, listAttachments).by("instanceId", "id"),
 		getVNIC:       call(vn, sdk.GetVnic, "VnicId={vnicId}"),
 		getBootVolume: call(block, core.BlockstorageClient.GetBootVolume, "BootVolumeId={bootVolumeId}"),
 	}
@@ -41,59 +43,38 @@ func computeTypes(l *shared) []*Type {
 	inVLANs := under(l.vlans, call(vn, sdk.ListPrivateIps, "VlanId={id}"))
 
 	return []*Type{{
-		Name: "oci_core_instance", List: l.instances,
+		Name:    "oci_core_instance",
+		List:    l.instances,
 		Unready: []string{"PROVISIONING"},
 		// These are the boot volume's.
-		Volatile: tuning(),
+		Volatile: volatileVolumeFields(),
 		Owner:    func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
 		Covers:   c.instanceParts,
-		Whole:    wholeInstance,
+		Whole:    checkInstanceRead,
 		// The API takes OCPUs or vCPUs, not both.
 		Drop:    []string{"state", "shape_config.vcpus"},
 		Exposes: []string{"boot_volume_id"},
 		Mend:    mendInstance,
 	}, {
-		Name: "oci_core_vnic_attachment", List: c.attachments, Unready: []string{"ATTACHING"},
-		KnownBy: []string{"instance_id", "create_vnic_details.0.subnet_id|create_vnic_details.0.vlan_id"},
-		Within:  "{instanceId}",
-		Describe: func(s Scan, o *Object) []string {
-			vnic := cmp.Or(model.Text(s.Try(c.getVNIC, o.Item), "displayName"), o.Name)
-			return []string{nameOf(s, l.instances, o.Within), vnic}
-		},
-		Owner: func(s Scan, o *Object) string {
-			if owner := l.partOwner(s, o.Within); owner != "" {
-				return owner
-			}
-			if o.Text("vnicId") == "" {
-				return ownedIf(o.Parent.Text("lifecycleState") == "PROVISIONING", "its instance")
-			}
-			return ownedIf(s.Get(c.getVNIC, o.Item)["isPrimary"] == true, "its instance")
-		},
-		Covers: func(s Scan, o *Object) []any {
-			vnic := s.Get(c.getVNIC, o.Item)
-			return append([]any{vnic}, c.noteReservedIP(s, o, vnic)...)
-		},
+		Name:     "oci_core_vnic_attachment",
+		List:     c.attachments,
+		Unready:  []string{"ATTACHING"},
+		KnownBy:  []string{"instance_id", "create_vnic_details.0.subnet_id|create_vnic_details.0.vlan_id"},
+		Within:   "{instanceId}",
+		Describe: c.describeAttachment,
+		Owner:    c.attachmentOwner,
+		Covers:   c.attachedVNIC,
 		Whole: func(_ *Object, state model.Object) error {
-			return missing(len(model.List(state, "create_vnic_details")) == 0, "its VNIC")
+			return unreadIf(len(model.List(state, "create_vnic_details")) == 0, "its VNIC")
 		},
 		Exposes: []string{"vnic_id"},
 		Mend:    mendVNIC,
 	}, {
-		Name: "oci_core_private_ip", List: onServers().also(inSubnets, inVLANs),
+		Name:    "oci_core_private_ip",
+		List:    onServers().also(inSubnets, inVLANs),
 		KnownBy: []string{"vnic_id|vlan_id", "ip_address"},
 		Within:  "{vnicId}",
-		Owner: func(s Scan, o *Object) string {
-			attachment := first(s.Where(c.attachments, "vnicId", o.Text("vnicId")))
-			switch {
-			case o.True("isPrimary"):
-				return "its VNIC"
-			case o.Text("vnicId") == "":
-				return ownedIf(l.isApplianceIP(s, o.ID), "a VMware SDDC")
-			case attachment == nil:
-				return "the service or unlisted server whose VNIC it is on"
-			}
-			return l.partOwner(s, attachment.Text("instanceId"))
-		},
+		Owner:   c.privateIPOwner,
 		Mend: func(d *Draft) {
 			// The subnet is the VNIC's; the API takes only one of them.
 			if d.Config["vnic_id"] != nil || d.Config["vlan_id"] != nil {
@@ -119,6 +100,40 @@ func computeTypes(l *shared) []*Type {
 	}}
 }
 
+func (c servers) describeAttachment(s Scan, o *Object) []string {
+	vnic := cmp.Or(model.Text(s.Try(c.getVNIC, o.Item), "displayName"), o.Name)
+	return []string{nameOf(s, c.instances, o.Within), vnic}
+}
+
+// attachmentOwner leaves the user only the secondary VNICs of their own servers.
+func (c servers) attachmentOwner(s Scan, o *Object) string {
+	if owner := c.partOwner(s, o.Within); owner != "" {
+		return owner
+	}
+	if o.Text("vnicId") == "" {
+		return ownedIf(o.Parent.Text("lifecycleState") == "PROVISIONING", "its instance")
+	}
+	return ownedIf(s.Get(c.getVNIC, o.Item)["isPrimary"] == true, "its instance")
+}
+
+func (c servers) attachedVNIC(s Scan, o *Object) []any {
+	vnic := s.Get(c.getVNIC, o.Item)
+	return append([]any{vnic}, c.noteReservedIP(s, o, vnic)...)
+}
+
+func (c servers) privateIPOwner(s Scan, o *Object) string {
+	attachment := first(s.Where(c.attachments, "vnicId", o.Text("vnicId")))
+	switch {
+	case o.True("isPrimary"):
+		return "its VNIC"
+	case o.Text("vnicId") == "":
+		return ownedIf(c.isApplianceIP(s, o.ID), "a VMware SDDC")
+	case attachment == nil:
+		return "the service or unlisted server whose VNIC it is on"
+	}
+	return c.partOwner(s, attachment.Text("instanceId"))
+}
+
 const ephemeralOwner = "what it is assigned to"
 
 // publicIPs lists the reserved addresses, and the ephemeral ones. Those lie in the compartment of their NAT gateway
@@ -136,11 +151,12 @@ func publicIPs(l *shared, privateIPs *List) *List {
 	return inCompartments(l.reservedIPs.Call).also(onGateways, onVNICs)
 }
 
-// What Covers notes about a reserved IP, which only one side of the link may write, and about a boot volume.
+// The keys of Object.Facts for a reserved IP, whose link only one side may write, and for a boot volume.
 const (
-	reservedIPFact = "has reserved IP"
-	onBalancerFact = "on a load balancer"
-	bootKeyFact    = "boot volume's key"
+	hasBootVolumeFact = "has boot volume"
+	reservedIPFact    = "has reserved IP"
+	onBalancerFact    = "on a load balancer"
+	bootKeyFact       = "boot volume's key"
 )
 
 // noteReservedIP records that a VNIC's public address is a resource of its own.
@@ -187,23 +203,29 @@ func (c servers) instanceParts(s Scan, o *Object) []any {
 		}
 	}
 	if attachment := first(s.Where(c.bootAttachments, "instanceId", o.ID)); attachment != nil {
-		id := attachment.Text("bootVolumeId")
-		// The provider takes the first attachment listed, even that of a volume that was replaced and is gone.
-		o.Exposes["boot_volume_id"], o.Facts["has boot volume"] = id, len(s.History(c.bootAttachments, "instanceId", o.ID)) == 1
-		var volume client.Doc
-		if listed := first(s.Where(c.bootVolumes, "id", id)); listed != nil {
-			volume = listed.Doc
-		} else {
-			volume = s.Try(c.getBootVolume, attachment)
-		}
-		parts = append(parts, volume)
-		if key := model.Text(volume, "kmsKeyId"); key != "" {
-			o.Facts[bootKeyFact] = key
-			parts = append(parts, key)
-		}
+		parts = append(parts, c.bootVolumeParts(s, o, attachment)...)
 	}
 	nameImage(s, o.Text("sourceDetails.imageId"))
 	return append(parts, c.clusters.noteMembership(s, o)...)
+}
+
+func (c servers) bootVolumeParts(s Scan, o *Object, attachment *Item) []any {
+	id := attachment.Text("bootVolumeId")
+	o.Exposes["boot_volume_id"] = id
+	// The provider takes the first attachment listed, even that of a volume that was replaced and is gone.
+	o.Facts[hasBootVolumeFact] = len(s.History(c.bootAttachments, "instanceId", o.ID)) == 1
+	var volume client.Doc
+	if listed := first(s.Where(c.bootVolumes, "id", id)); listed != nil {
+		volume = listed.Doc
+	} else {
+		volume = s.Try(c.getBootVolume, attachment)
+	}
+	key := model.Text(volume, "kmsKeyId")
+	if key == "" {
+		return []any{volume}
+	}
+	o.Facts[bootKeyFact] = key
+	return []any{volume, key}
 }
 
 // nameImage lets an image's variable be named after it. Images get deleted, and
@@ -215,12 +237,13 @@ func nameImage(s Scan, id string) {
 	}
 }
 
-func wholeInstance(o *Object, state model.Object) error {
+func checkInstanceRead(o *Object, state model.Object) error {
 	fromImage := model.Text(state, "source_details.0.source_type") == "image"
+	lacksSize := fromImage && model.Text(state, "source_details.0.boot_volume_size_in_gbs") == ""
+	lacksVolume := model.Text(state, "boot_volume_id") == "" || lacksSize
 	return errors.Join(
-		missing(len(model.List(state, "create_vnic_details")) == 0, "its primary VNIC"),
-		missing(o.Facts["has boot volume"] == true && (model.Text(state, "boot_volume_id") == "" ||
-			fromImage && model.Text(state, "source_details.0.boot_volume_size_in_gbs") == ""), "its boot volume"),
+		unreadIf(len(model.List(state, "create_vnic_details")) == 0, "its primary VNIC"),
+		unreadIf(o.Facts[hasBootVolumeFact] == true && lacksVolume, "its boot volume"),
 	)
 }
 
@@ -232,12 +255,13 @@ func mendInstance(d *Draft) {
 	if model.Get(d.State, "launch_options.0.is_pv_encryption_in_transit_enabled") == true {
 		d.SeedForCreation("is_pv_encryption_in_transit_enabled", true)
 	}
-	d.OmitZeros("shape_config.nvmes", "shape_config.local_volume_size_in_gbs", "platform_config.percentage_of_cores_enabled")
+	d.OmitZeros("shape_config.nvmes", "shape_config.local_volume_size_in_gbs")
+	d.OmitZeros("platform_config.percentage_of_cores_enabled")
 	// State holds the switches of bare metal as false for a virtual machine.
 	if strings.HasSuffix(model.Text(d.State, "platform_config.0.type"), "_VM") {
-		for _, name := range []string{"are_virtual_instructions_enabled", "is_access_control_service_enabled", "is_input_output_memory_management_unit_enabled"} {
-			d.Omit("platform_config."+name, false)
-		}
+		d.Omit("platform_config.are_virtual_instructions_enabled", false)
+		d.Omit("platform_config.is_access_control_service_enabled", false)
+		d.Omit("platform_config.is_input_output_memory_management_unit_enabled", false)
 	}
 	// Where it saw no boot volume, the provider makes the performance up.
 	if model.Text(d.State, "source_details.0.boot_volume_size_in_gbs") == "" && d.Config["source_details"] != nil {
@@ -273,11 +297,4 @@ func mendVNIC(d *Draft) {
 	if d.Object.Facts[reservedIPFact] == true {
 		d.SeedForCreation("create_vnic_details.0.assign_public_ip", "false")
 	}
-}
-
-func missing(gap bool, part string) error {
-	if gap {
-		return errors.New("the provider could not read " + part)
-	}
-	return nil
 }

@@ -11,52 +11,69 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// dbSystems finds DB systems, and the first home and database of each, which the
-// provider reads as part of the system.
-type dbSystems struct{ systems, homes, databases *List }
+// dbLists find DB systems and VM clusters, and the homes and databases on them. The provider
+// reads a system's first home and database as part of the system.
+type dbLists struct {
+	systems, nodes                 *List
+	infrastructures, clusters      *List
+	homes, databases, associations *List
+}
+
+// The keys of Object.Facts for DB systems and VM clusters.
+const (
+	privateIPFact     = "private IP"
+	hasDatabaseFact   = "has database"
+	chosenServersFact = "on chosen servers"
+)
+
+func newDBLists() dbLists {
+	type sdk = database.DatabaseClient
+	db := database.NewDatabaseClientWithConfigurationProvider
+	const sameCompartment = "CompartmentId={compartmentId}"
+	var l dbLists
+	l.infrastructures = inCompartments(call(db, sdk.ListCloudExadataInfrastructures)).
+		get(call(db, sdk.GetCloudExadataInfrastructure, "CloudExadataInfrastructureId={id}"))
+	l.clusters = inCompartments(call(db, sdk.ListCloudVmClusters)).ifAny(l.infrastructures, nil).
+		get(call(db, sdk.GetCloudVmCluster, "CloudVmClusterId={id}"))
+	l.systems = inCompartments(call(db, sdk.ListDbSystems)).ended("MIGRATED").
+		get(call(db, sdk.GetDbSystem, "DbSystemId={id}"))
+	homesOn := func(clusters *List) *List {
+		return under(clusters, call(db, sdk.ListDbHomes, sameCompartment, "VmClusterId={id}"))
+	}
+	atCustomer := inCompartments(call(db, sdk.ListVmClusters))
+	exascale := inCompartments(call(db, sdk.ListExadbVmClusters))
+	l.homes = under(l.systems, call(db, sdk.ListDbHomes, sameCompartment, "DbSystemId={id}")).
+		also(homesOn(l.clusters), homesOn(atCustomer), homesOn(exascale))
+	l.databases = under(l.homes, call(db, sdk.ListDatabases, sameCompartment, "DbHomeId={id}")).
+		get(call(db, sdk.GetDatabase, "DatabaseId={id}"))
+	l.nodes = under(l.systems, call(db, sdk.ListDbNodes, sameCompartment, "DbSystemId={id}")).elective()
+	l.associations = under(l.databases, call(db, sdk.ListDataGuardAssociations, "DatabaseId={id}"))
+	return l
+}
 
 func databaseTypes() []*Type {
 	type sdk = database.DatabaseClient
 	db := database.NewDatabaseClientWithConfigurationProvider
-	var l dbSystems
-	racks := inCompartments(call(db, sdk.ListCloudExadataInfrastructures)).
-		get(call(db, sdk.GetCloudExadataInfrastructure, "CloudExadataInfrastructureId={id}"))
-	clusters := inCompartments(call(db, sdk.ListCloudVmClusters)).ifAny(racks, nil).get(call(db, sdk.GetCloudVmCluster, "CloudVmClusterId={id}"))
-	l.systems = inCompartments(call(db, sdk.ListDbSystems)).get(call(db, sdk.GetDbSystem, "DbSystemId={id}")).ended("MIGRATED")
-	homesOn := func(clusters *List) *List {
-		return under(clusters, call(db, sdk.ListDbHomes, "CompartmentId={compartmentId}", "VmClusterId={id}"))
-	}
-	atCustomer := inCompartments(call(db, sdk.ListVmClusters))
-	exascale := inCompartments(call(db, sdk.ListExadbVmClusters))
-	l.homes = under(l.systems, call(db, sdk.ListDbHomes, "CompartmentId={compartmentId}", "DbSystemId={id}")).
-		also(homesOn(clusters), homesOn(atCustomer), homesOn(exascale))
-	l.databases = under(l.homes, call(db, sdk.ListDatabases, "CompartmentId={compartmentId}", "DbHomeId={id}")).
-		get(call(db, sdk.GetDatabase, "DatabaseId={id}"))
-	nodes := under(l.systems, call(db, sdk.ListDbNodes, "CompartmentId={compartmentId}", "DbSystemId={id}")).elective()
-	associations := under(l.databases, call(db, sdk.ListDataGuardAssociations, "DatabaseId={id}"))
+	l := newDBLists()
 	// Each night's backup passes through a state of its own.
-	backups := []string{"lifecycleState", "lifecycleDetails", "lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp"}
+	backups := []string{
+		"lifecycleState", "lifecycleDetails",
+		"lastBackupTimestamp", "lastBackupDurationInSeconds", "lastFailedBackupTimestamp",
+	}
 
-	return append(exadataTypes(racks, clusters), []*Type{{
-		Name: "oci_database_db_system", List: l.systems, Unready: []string{"PROVISIONING"},
-		Covers: func(s Scan, o *Object) []any {
-			s.Need(l.databases, o.Item)
-			o.Facts["private IP"] = privateIPOfNode(s, nodes, o)
-			home, first := l.firstParts(s, o.Item)
-			if o.Facts["has database"] = first != nil; first == nil {
-				return nil
-			}
-			return append([]any{home.Doc, first.Doc}, noteStandby(s, o, associations, first)...)
-		},
-		Volatile: append([]string{"lastMaintenanceRunId", "nextMaintenanceRunId"}, backups...),
-		Whole: func(o *Object, state model.Object) error {
-			return missing(o.Facts["has database"] != false && model.Text(state, "db_home.0.database.0.id") == "", "its database")
-		},
+	return append(exadataTypes(l), []*Type{{
+		Name:          "oci_database_db_system",
+		List:          l.systems,
+		Unready:       []string{"PROVISIONING"},
+		Covers:        l.systemParts,
+		Volatile:      append([]string{"lastMaintenanceRunId", "nextMaintenanceRunId"}, backups...),
+		Whole:         checkDBSystemRead,
 		SeedsFromList: true,
 		Mend:          mendDBSystem,
 		Exposes:       []string{"db_home.0.id", "db_home.0.database.0.id"},
 	}, {
-		Name: "oci_database_db_home", List: l.homes,
+		Name: "oci_database_db_home",
+		List: l.homes,
 		Owner: func(s Scan, o *Object) string {
 			home, _ := l.firstParts(s, o.Parent)
 			return ownedIf(home == o.Item, "its DB system")
@@ -66,15 +83,15 @@ func databaseTypes() []*Type {
 		Mend: func(d *Draft) {
 			// The provider reads NONE, with which OCI makes homes on DB systems only.
 			if d.Config["vm_cluster_id"] != nil {
-				d.Seed("source", "VM_CLUSTER_NEW")
-				d.Keep(model.P("source"), NotReadBack)
+				d.SeedAndIgnore("source", "VM_CLUSTER_NEW")
 			}
 		},
 	}, {
-		Name: "oci_database_database", List: l.databases,
+		Name:    "oci_database_database",
+		List:    l.databases,
 		KnownBy: []string{"db_home_id", "database.0.db_name"},
 		Title:   "{dbName}",
-		Covers:  func(s Scan, o *Object) []any { return noteStandby(s, o, associations, o.Item) },
+		Covers:  func(s Scan, o *Object) []any { return noteStandby(s, o, l.associations, o.Item) },
 		Owner: func(s Scan, o *Object) string {
 			_, first := l.firstParts(s, o.Parent.Parent)
 			return ownedIf(first == o.Item, "its DB system")
@@ -85,12 +102,12 @@ func databaseTypes() []*Type {
 		Mend: func(d *Draft) {
 			mendDatabase(d, "database.")
 			d.Ask("database.0.admin_password")
-			d.Seed("source", "NONE")
-			d.Keep(model.P("source"), NotReadBack)
+			d.SeedAndIgnore("source", "NONE")
 		},
 	}, {
-		Name: "oci_database_data_guard_association", Title: "{^dbName} {role}",
-		List:        associations,
+		Name:        "oci_database_data_guard_association",
+		List:        l.associations,
+		Title:       "{^dbName} {role}",
 		Unsupported: "the provider cannot import a Data Guard association, so the code has two separate databases",
 	}, {
 		Name: "oci_database_pluggable_database",
@@ -108,6 +125,23 @@ func databaseTypes() []*Type {
 	}}...)
 }
 
+func (l dbLists) systemParts(s Scan, o *Object) []any {
+	s.Need(l.databases, o.Item)
+	o.Facts[privateIPFact] = privateIPOfNode(s, l.nodes, o)
+	home, first := l.firstParts(s, o.Item)
+	o.Facts[hasDatabaseFact] = first != nil
+	if first == nil {
+		return nil
+	}
+	return append([]any{home.Doc, first.Doc}, noteStandby(s, o, l.associations, first)...)
+}
+
+func checkDBSystemRead(o *Object, state model.Object) error {
+	// A system that no list showed has no facts, and is expected to have a database.
+	isExpected := o.Facts[hasDatabaseFact] != false
+	return unreadIf(isExpected && model.Text(state, "db_home.0.database.0.id") == "", "its database")
+}
+
 // privateIPOfNode returns the address of a system with one node, or "". A cluster's cannot be chosen.
 func privateIPOfNode(s Scan, nodes *List, system *Object) string {
 	s.Want(nodes, system.Compartment)
@@ -115,7 +149,8 @@ func privateIPOfNode(s Scan, nodes *List, system *Object) string {
 	if len(own) != 1 || own[0].Text("vnicId") == "" {
 		return ""
 	}
-	get := call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.GetVnic, "VnicId={vnicId}")
+	vn := core.NewVirtualNetworkClientWithConfigurationProvider
+	get := call(vn, core.VirtualNetworkClient.GetVnic, "VnicId={vnicId}")
 	return model.Text(s.Ask(get, own[0]), "privateIp")
 }
 
@@ -124,7 +159,7 @@ func mendDBSystem(d *Draft) {
 	if model.Text(d.State, "db_home.0.db_version") == "" {
 		d.Protect("its first home is gone, and a DB system cannot be created without one")
 	}
-	if address, _ := d.Object.Facts["private IP"].(string); address != "" {
+	if address, _ := d.Object.Facts[privateIPFact].(string); address != "" {
 		d.SeedForCreation("private_ip", address)
 	}
 }
@@ -136,19 +171,23 @@ func mendDatabase(d *Draft, block string) {
 	d.Omit(block+"is_active_data_guard_enabled", false)
 }
 
-func exadataTypes(racks, clusters *List) []*Type {
+func exadataTypes(l dbLists) []*Type {
 	type sdk = database.DatabaseClient
 	db := database.NewDatabaseClientWithConfigurationProvider
-	servers := under(racks, call(db, sdk.ListDbServers, "CompartmentId={compartmentId}", "ExadataInfrastructureId={id}"))
+	servers := under(l.infrastructures,
+		call(db, sdk.ListDbServers, "CompartmentId={compartmentId}", "ExadataInfrastructureId={id}"))
 
 	return []*Type{{
-		Name: "oci_database_cloud_exadata_infrastructure", List: racks,
+		Name:     "oci_database_cloud_exadata_infrastructure",
+		List:     l.infrastructures,
 		Volatile: []string{"lastMaintenanceRunId", "nextMaintenanceRunId", "availableStorageSizeInGBs"},
 	}, {
-		Name: "oci_database_cloud_vm_cluster", List: clusters, Within: "{cloudExadataInfrastructureId}",
+		Name:   "oci_database_cloud_vm_cluster",
+		List:   l.clusters,
+		Within: "{cloudExadataInfrastructureId}",
 		Covers: func(s Scan, o *Object) []any {
 			all := s.Where(servers, "^id", o.Within)
-			o.Facts["on chosen servers"] = len(model.List(o.Doc, "dbServers")) != len(all)
+			o.Facts[chosenServersFact] = len(model.List(o.Doc, "dbServers")) != len(all)
 			for _, server := range all {
 				s.Name(server.Text("id"), server.Expand("{^displayName} {displayName}"))
 			}
@@ -159,7 +198,7 @@ func exadataTypes(racks, clusters *List) []*Type {
 		SeedsFromList: true,
 		Mend: func(d *Draft) {
 			// The servers come with the infrastructure, and a cluster that names none gets them all.
-			if d.Object.Facts["on chosen servers"] != true {
+			if d.Object.Facts[chosenServersFact] != true {
 				d.Set("db_servers", nil)
 			}
 		},
@@ -169,12 +208,13 @@ func exadataTypes(racks, clusters *List) []*Type {
 // firstParts picks as the provider does: the oldest home, unless it came more
 // than a day after the system, and that home's oldest database. If either is
 // terminated and still listed, it takes none.
-func (l dbSystems) firstParts(s Scan, system *Item) (home, database *Item) {
+func (l dbLists) firstParts(s Scan, system *Item) (home, database *Item) {
 	home = oldest(s.History(l.homes, "dbSystemId", system.Text("id")))
 	if home == nil || home.Ended || created(home).Sub(created(system)) > 24*time.Hour {
 		return nil, nil
 	}
-	if database = oldest(s.History(l.databases, "dbHomeId", home.Text("id"))); database != nil && database.Ended {
+	database = oldest(s.History(l.databases, "dbHomeId", home.Text("id")))
+	if database != nil && database.Ended {
 		return nil, nil
 	}
 	return home, database

@@ -110,7 +110,7 @@ func wholeRecordSet(o *Object, state model.Object) error {
 	if read >= smallestRecordPage && read < listed {
 		return fmt.Errorf("%w: it reads only the first %d records of a set", ErrBeyondProvider, read)
 	}
-	return missing(read < listed, "all its records")
+	return unreadIf(read < listed, "all its records")
 }
 
 // smallestRecordPage tells a set that was cut at the end of a page from one that lost a record during the run.

@@ -27,11 +27,17 @@ const NotReadBack = "the provider cannot read it back"
 func (d *Draft) Set(dotted string, v any) { d.Config = model.P(dotted).Set(d.Config, v) }
 
 // Seed puts a value that the provider never reads into both code and state.
-// If a change to it forces replacement, also Keep it: the import script and
+// If a change to it forces replacement, use SeedAndIgnore: the import script and
 // import blocks cannot seed.
 func (d *Draft) Seed(dotted string, v any) {
 	d.Set(dotted, v)
 	d.State = model.P(dotted).Set(d.State, v)
+}
+
+// SeedAndIgnore is Seed with an entry in ignore_changes.
+func (d *Draft) SeedAndIgnore(dotted string, v any) {
+	d.Seed(dotted, v)
+	d.Keep(model.P(dotted), NotReadBack)
 }
 
 // Keep adds an attribute to ignore_changes.
@@ -73,22 +79,22 @@ func (d *Draft) OmitZeros(patterns ...string) {
 	}
 }
 
-// OmitTornTags leaves out the defined tags that the provider cannot read.
-func (d *Draft) OmitTornTags() {
-	if d.Object.HasTornTags() {
+// OmitUnreadableTags leaves out the defined tags that the provider cannot read.
+func (d *Draft) OmitUnreadableTags() {
+	if d.Object.HasUnreadableTags() {
 		d.Set("defined_tags", nil)
 	}
 }
 
-// HasTornTags reports whether one of the defined tags is no string. The
+// HasUnreadableTags reports whether one of the defined tags is no string. The
 // provider then reads a part of them, and another part each time.
-func (i *Item) HasTornTags() (torn bool) {
+func (i *Item) HasUnreadableTags() (found bool) {
 	model.Walk(i.Doc["definedTags"], func(at model.Path, leaf any) {
-		if _, text := leaf.(string); !text && len(at) == 2 && leaf != nil {
-			torn = true
+		if _, isText := leaf.(string); !isText && len(at) == 2 && leaf != nil {
+			found = true
 		}
 	})
-	return torn
+	return found
 }
 
 // AutomaticTags are the defined tags that OCI adds to each new resource. The

@@ -9,10 +9,14 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
+// autoscaledFact is the key of Object.Facts for a pool whose size an autoscaler sets.
+const autoscaledFact = "autoscaled"
+
 // fleetTypes are what servers run on, and what launches them.
 func fleetTypes(l *shared) []*Type {
 	type sdk = core.ComputeManagementClient
-	pools, compute := core.NewComputeManagementClientWithConfigurationProvider, core.NewComputeClientWithConfigurationProvider
+	pools := core.NewComputeManagementClientWithConfigurationProvider
+	compute := core.NewComputeClientWithConfigurationProvider
 	getPool := call(pools, sdk.GetInstancePool, "InstancePoolId={id}")
 	// Only a pool's hook asks for this list, so a tenancy without pools never calls it.
 	autoscalers := inCompartments(call(autoscaling.NewAutoScalingClientWithConfigurationProvider,
@@ -33,21 +37,25 @@ func fleetTypes(l *shared) []*Type {
 		},
 		Mend: mendConfiguration,
 	}, {
-		Name: "oci_core_instance_pool", List: l.instancePools,
+		Name: "oci_core_instance_pool",
+		List: l.instancePools,
 		Covers: func(s Scan, o *Object) []any {
 			s.Want(autoscalers, o.Compartment)
-			o.Facts["autoscaled"] = slices.ContainsFunc(s.Where(autoscalers, "resource.id", o.ID), func(a *Item) bool { return a.Doc["isEnabled"] != false })
-			return []any{s.Get(getPool, o.Item), o.Facts["autoscaled"]}
+			isEnabled := func(autoscaler *Item) bool { return autoscaler.Doc["isEnabled"] != false }
+			o.Facts[autoscaledFact] = slices.ContainsFunc(s.Where(autoscalers, "resource.id", o.ID), isEnabled)
+			return []any{s.Get(getPool, o.Item), o.Facts[autoscaledFact]}
 		},
 		Volatile: []string{"currentSize", "lifecycleState"},
 		Drop:     []string{"state"},
-		ByName:   map[string]string{"load_balancers.backend_set_name": "loadBalancers/{load_balancer_id}/backendSets/{}"},
-		Mend:     mendPool,
+		ByName: map[string]string{
+			"load_balancers.backend_set_name": "loadBalancers/{load_balancer_id}/backendSets/{}",
+		},
+		Mend: mendPool,
 	}}
 }
 
 func mendPool(d *Draft) {
-	if d.Object.Facts["autoscaled"] == true {
+	if d.Object.Facts[autoscaledFact] == true {
 		d.Keep(model.P("size"), "autoscaling owns it")
 	}
 	// The API takes one of the two ways to name the subnet.

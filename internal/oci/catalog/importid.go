@@ -3,14 +3,12 @@ package catalog
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tfsync/tfsync/internal/model"
 )
-
-var wordStart = regexp.MustCompile(`[A-Z]`)
 
 // ImportIDOf works out the import ID from an object's state. For most types that
 // is its id; a child whose id leaves out the parent has it in an attribute.
@@ -20,22 +18,41 @@ func (t *Type) ImportIDOf(state model.Object) string {
 		return id
 	}
 	return ExpandID(t.ImportID, func(field string) string {
-		if field == "^url" {
+		switch field {
+		case "^url":
 			return model.Text(state, "idcs_endpoint")
+		case "^id":
+			return parentIDIn(state)
 		}
-		if field != "^id" {
-			return model.Text(state, strings.ToLower(wordStart.ReplaceAllString(strings.TrimLeft(field, "^"), "_$0")))
-		}
-		for _, name := range slices.Sorted(maps.Keys(state)) {
-			if text, _ := state[name].(string); strings.HasSuffix(name, "_id") && strings.HasPrefix(text, "ocid1.") && name != "compartment_id" && name != "tenancy_id" {
-				return text
-			}
-		}
-		return ""
+		return model.Text(state, SnakeCase(strings.TrimLeft(field, "^")))
 	})
 }
 
-// Key is the same for all who mean one cloud object.
+// parentIDIn returns the first OCID in a state that is not that of a compartment.
+func parentIDIn(state model.Object) string {
+	for _, name := range slices.Sorted(maps.Keys(state)) {
+		text, _ := state[name].(string)
+		isCompartment := name == "compartment_id" || name == "tenancy_id"
+		if strings.HasSuffix(name, "_id") && strings.HasPrefix(text, "ocid1.") && !isCompartment {
+			return text
+		}
+	}
+	return ""
+}
+
+// SnakeCase gives the attribute's name for most fields of the API. It is wrong for those like sizeInGBs.
+func SnakeCase(field string) string {
+	var b strings.Builder
+	for _, r := range field {
+		if unicode.IsUpper(r) {
+			b.WriteByte('_')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}
+
+// Key identifies a cloud object, under whichever type and region a list, the code or state has it.
 type Key struct{ Type, Region, ID string }
 
 // KeyOf returns the key of the object with an import ID.

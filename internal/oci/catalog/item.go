@@ -139,13 +139,22 @@ func (o *Object) SetName(parts []string) {
 // Unlisted stands for a resource that is known only by its import ID, such as
 // one from a state file, so that the provider can be asked about it.
 func (t *Type) Unlisted(region, id string) *Object {
-	return &Object{Item: &Item{}, Type: t, Region: region, ID: id, Fate: Wanted, Exposes: map[string]string{}, Facts: model.Object{}}
+	return &Object{
+		Item:    &Item{},
+		Type:    t,
+		Region:  region,
+		ID:      id,
+		Fate:    Wanted,
+		Exposes: map[string]string{},
+		Facts:   model.Object{},
+	}
 }
 
 // Listed makes an object of an item in the type's list.
 func (t *Type) Listed(region string, item *Item) *Object {
 	o := t.Unlisted(region, ExpandID(t.ImportID, item.Field))
-	o.Item, o.Compartment = item, item.Field("compartmentId")
+	o.Item = item
+	o.Compartment = item.Field("compartmentId")
 	for _, id := range []string{o.ID, item.Text("id"), item.Text("ocid")} {
 		if o.OCID == "" && strings.HasPrefix(id, "ocid1.") {
 			o.OCID = id
@@ -155,7 +164,8 @@ func (t *Type) Listed(region string, item *Item) *Object {
 	if t.Title != "" {
 		o.SetName(item.expandEach(strings.Fields(t.Title)...))
 	}
-	if o.Within = item.Expand(t.Within); t.Within == "" {
+	o.Within = item.Expand(t.Within)
+	if t.Within == "" {
 		o.Within = cmp.Or(item.Text("vcnId"), item.Field("^id"))
 	}
 	return o

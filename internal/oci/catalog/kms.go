@@ -27,35 +27,42 @@ func kmsTypes() []*Type {
 	replicas := under(vaults, call(kms, sdk.ListVaultReplicas, "VaultId={id}")).
 		when(func(_ Scan, vault *Item) bool { return vault.Doc["replicaDetails"] != nil && !isReplica(vault) }).
 		shape(func(_ *Item, docs []client.Doc) []client.Doc {
-			return slices.DeleteFunc(slices.Clone(docs), func(d client.Doc) bool { return d["status"] == "DELETED" || d["status"] == "DELETING" })
+			isGone := func(d client.Doc) bool { return d["status"] == "DELETED" || d["status"] == "DELETING" }
+			return slices.DeleteFunc(slices.Clone(docs), isGone)
 		})
 	needs := []string{"kms"}
 
 	return []*Type{{
-		Name: "oci_kms_vault", List: vaults, Needs: needs,
+		Name:    "oci_kms_vault",
+		List:    vaults,
+		Needs:   needs,
 		Owner:   func(_ Scan, o *Object) string { return ownedIf(isReplica(o.Item), "its primary vault") },
 		Drop:    []string{"time_of_deletion"},
 		Exposes: []string{"management_endpoint"},
 	}, {
-		Name: "oci_kms_key", List: keys, Needs: needs,
+		Name:          "oci_kms_key",
+		List:          keys,
+		Needs:         needs,
 		ImportID:      "managementEndpoint/{managementEndpoint}/keys/{id}",
 		Volatile:      []string{"currentKeyVersion"},
 		Drop:          []string{"time_of_deletion"},
 		SeedsFromList: true,
 		Mend: func(d *Draft) {
-			const block = "auto_key_rotation_details"
-			if days := model.Get(d.Object.Doc, "autoKeyRotationDetails.rotationIntervalInDays"); days != nil && d.Object.True("isAutoRotationEnabled") {
-				d.Seed(block, []any{model.Object{"rotation_interval_in_days": days}})
-				d.Keep(model.P(block), NotReadBack)
+			days := model.Get(d.Object.Doc, "autoKeyRotationDetails.rotationIntervalInDays")
+			if days != nil && d.Object.True("isAutoRotationEnabled") {
+				d.SeedAndIgnore("auto_key_rotation_details", []any{model.Object{"rotation_interval_in_days": days}})
 			}
 		},
 	}, {
-		Name: "oci_kms_vault_replication", List: replicas, Needs: needs,
-		ImportID: "{^id}:{region}", Title: "{^displayName}",
+		Name:     "oci_kms_vault_replication",
+		List:     replicas,
+		Needs:    needs,
+		ImportID: "{^id}:{region}",
+		Title:    "{^displayName}",
 	}}
 }
 
-// isReplica tells the read-only copy of a vault in another region.
+// isReplica recognises the read-only copy of a vault in another region.
 func isReplica(vault *Item) bool {
 	return vault.Doc["isPrimary"] == false && vault.Doc["replicaDetails"] != nil
 }

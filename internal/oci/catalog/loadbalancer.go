@@ -48,21 +48,34 @@ func (b balancers) backends(sets *Type, t Type) *Type {
 		if owner := partOfOKE(s, o); owner != "" {
 			return owner
 		}
-		for _, member := range s.Where(b.poolMembers, "loadBalancerBackends.*.backendName", o.Text("name")) {
-			for _, backend := range model.List(member.Doc, "loadBalancerBackends") {
-				if model.Text(backend, "loadBalancerId") == o.Within && model.Text(backend, "backendSetName") == o.Field("^name") {
-					return "an instance pool"
-				}
-			}
-		}
-		return ""
+		return ownedIf(b.isPoolBackend(s, o), "an instance pool")
 	}
 	return &t
+}
+
+// isPoolBackend reports whether an instance pool registered a backend for one of its servers.
+func (b balancers) isPoolBackend(s Scan, o *Object) bool {
+	for _, member := range s.Where(b.poolMembers, "loadBalancerBackends.*.backendName", o.Text("name")) {
+		for _, backend := range model.List(member.Doc, "loadBalancerBackends") {
+			onSameBalancer := model.Text(backend, "loadBalancerId") == o.Within
+			if onSameBalancer && model.Text(backend, "backendSetName") == o.Field("^name") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // named is the ByName template for a part of the same balancer.
 func (b balancers) named(field string) string {
 	return b.collection + "/{" + b.argument + "}/" + field + "/{}"
+}
+
+// withTLS adds the links of an ssl_configuration block.
+func (b balancers) withTLS(links map[string]string) map[string]string {
+	links["ssl_configuration.certificate_name"] = b.named("certificates")
+	links["ssl_configuration.cipher_suite_name"] = b.named("sslCipherSuites")
+	return links
 }
 
 // members takes items from a list or a map inside their parent.
@@ -93,24 +106,24 @@ func partOfOKE(_ Scan, o *Object) string {
 
 func loadBalancerTypes(l *shared) []*Type {
 	b := balancers{
-		shared: l, collection: "loadBalancers", argument: "load_balancer_id",
-		list: l.loadBalancers,
-	}
-	toSet := b.named("backendSets")
-	withTLS := func(links map[string]string) map[string]string {
-		links["ssl_configuration.certificate_name"] = b.named("certificates")
-		links["ssl_configuration.cipher_suite_name"] = b.named("sslCipherSuites")
-		return links
+		shared:     l,
+		list:       l.loadBalancers,
+		collection: "loadBalancers",
+		argument:   "load_balancer_id",
 	}
 	sets := b.part("backendSets", Type{
-		Name: "oci_load_balancer_backend_set", ByName: withTLS(map[string]string{}), Volatile: []string{"backends"},
+		Name:     "oci_load_balancer_backend_set",
+		ByName:   b.withTLS(map[string]string{}),
+		Volatile: []string{"backends"},
 		Mend: func(d *Draft) {
 			omitCustomizedSuite(d)
 			d.OmitZeros("lb_cookie_session_persistence_configuration.max_age_in_seconds")
 		},
 	})
 	certificates := b.part("certificates", Type{
-		Name: "oci_load_balancer_certificate", Title: "{certificateName}", NamedBy: "certificate_name",
+		Name:    "oci_load_balancer_certificate",
+		Title:   "{certificateName}",
+		NamedBy: "certificate_name",
 		KnownBy: []string{"load_balancer_id", "certificate_name"},
 		Mend: func(d *Draft) {
 			// A bundle with only a CA certificate has no key.
@@ -121,27 +134,49 @@ func loadBalancerTypes(l *shared) []*Type {
 	})
 	certificates.ImportID = "loadBalancers/{^id}/certificates/{certificateName}"
 
-	return []*Type{{
-		Name: "oci_load_balancer_load_balancer", List: b.list, Owner: ownedByOKE,
-		Volatile: []string{"backendSets", "certificates", "hostnames", "listeners", "pathRouteSets", "routingPolicies", "ruleSets", "sslCipherSuites"},
-		Mend:     seedReservedIPs("ip_address_details"),
+	types := []*Type{{
+		Name:  "oci_load_balancer_load_balancer",
+		List:  b.list,
+		Owner: ownedByOKE,
+		Volatile: []string{
+			"backendSets", "certificates", "hostnames", "listeners", "pathRouteSets", "routingPolicies", "ruleSets",
+			"sslCipherSuites",
+		},
+		Mend: seedReservedIPs("ip_address_details"),
 	}, sets, certificates, b.backends(sets, Type{
-		Name: "oci_load_balancer_backend", ByName: map[string]string{"backendset_name": toSet},
+		Name:    "oci_load_balancer_backend",
+		ByName:  map[string]string{"backendset_name": b.named("backendSets")},
 		KnownBy: []string{"load_balancer_id", "backendset_name", "ip_address", "port"},
-	}), b.part("listeners", Type{
-		Name: "oci_load_balancer_listener", Mend: mendListener, Recall: recallListener, SeedsFromList: true,
-		ByName: withTLS(map[string]string{
-			"default_backend_set_name": toSet, "hostname_names": b.named("hostnames"), "rule_set_names": b.named("ruleSets"),
-			"path_route_set_name": b.named("pathRouteSets"), "routing_policy_name": b.named("routingPolicies"),
+	})}
+	return append(types, listenerTypes(b)...)
+}
+
+// listenerTypes are the listeners of a load balancer, and the parts that they name.
+func listenerTypes(b balancers) []*Type {
+	toSet := b.named("backendSets")
+	return []*Type{b.part("listeners", Type{
+		Name:          "oci_load_balancer_listener",
+		Mend:          mendListener,
+		Recall:        recallListener,
+		SeedsFromList: true,
+		ByName: b.withTLS(map[string]string{
+			"default_backend_set_name": toSet,
+			"hostname_names":           b.named("hostnames"),
+			"rule_set_names":           b.named("ruleSets"),
+			"path_route_set_name":      b.named("pathRouteSets"),
+			"routing_policy_name":      b.named("routingPolicies"),
 		}),
 	}), b.part("hostnames", Type{
 		Name: "oci_load_balancer_hostname",
 	}), b.part("pathRouteSets", Type{
-		Name: "oci_load_balancer_path_route_set", ByName: map[string]string{"path_routes.backend_set_name": toSet},
+		Name:   "oci_load_balancer_path_route_set",
+		ByName: map[string]string{"path_routes.backend_set_name": toSet},
 	}), b.part("routingPolicies", Type{
-		Name: "oci_load_balancer_load_balancer_routing_policy", ByName: map[string]string{"rules.actions.backend_set_name": toSet},
+		Name:   "oci_load_balancer_load_balancer_routing_policy",
+		ByName: map[string]string{"rules.actions.backend_set_name": toSet},
 	}), b.part("ruleSets", Type{
-		Name: "oci_load_balancer_rule_set", Mend: mendRuleSet,
+		Name: "oci_load_balancer_rule_set",
+		Mend: mendRuleSet,
 	}), b.part("sslCipherSuites", Type{
 		Name: "oci_load_balancer_ssl_cipher_suite",
 		Owner: func(s Scan, o *Object) string {
@@ -163,8 +198,9 @@ func omitCustomizedSuite(d *Draft) {
 func recallListener(importID string) (Call, model.Path) {
 	id, escaped, _ := strings.Cut(strings.TrimPrefix(importID, "loadBalancers/"), "/listeners/")
 	name, _ := url.PathUnescape(escaped)
-	return call(loadbalancer.NewLoadBalancerClientWithConfigurationProvider, loadbalancer.LoadBalancerClient.GetLoadBalancer, "LoadBalancerId="+id),
-		model.Path{"listeners", name}
+	lb := loadbalancer.NewLoadBalancerClientWithConfigurationProvider
+	get := call(lb, loadbalancer.LoadBalancerClient.GetLoadBalancer, "LoadBalancerId="+id)
+	return get, model.Path{"listeners", name}
 }
 
 func mendListener(d *Draft) {
@@ -180,7 +216,8 @@ func mendListener(d *Draft) {
 // mendRuleSet leaves each rule with the arguments of its own action. In state,
 // those of all the other actions are zero.
 func mendRuleSet(d *Draft) {
-	d.OmitZeros("items.default_max_connections", "items.http_large_header_size_in_kb", "items.response_code", "items.status_code", "items.redirect_uri.port")
+	d.OmitZeros("items.default_max_connections", "items.http_large_header_size_in_kb")
+	d.OmitZeros("items.response_code", "items.status_code", "items.redirect_uri.port")
 	for i, item := range model.List(d.Config, "items") {
 		at := model.Path{"items", i}
 		if model.Text(item, "action") != "HTTP_HEADER" {
@@ -204,31 +241,37 @@ func seedReservedIPs(addresses string) func(*Draft) {
 			}
 		}
 		if reserved != nil {
-			d.Seed("reserved_ips", reserved)
-			d.Keep(model.P("reserved_ips"), NotReadBack)
+			d.SeedAndIgnore("reserved_ips", reserved)
 		}
 	}
 }
 
 func networkLoadBalancerTypes(l *shared) []*Type {
 	b := balancers{
-		shared: l, collection: "networkLoadBalancers", argument: "network_load_balancer_id",
-		list: l.networkLoadBalancers,
+		shared:     l,
+		list:       l.networkLoadBalancers,
+		collection: "networkLoadBalancers",
+		argument:   "network_load_balancer_id",
 	}
 	sets := b.part("backendSets", Type{
-		Name: "oci_network_load_balancer_backend_set", Volatile: []string{"backends"},
-		Mend: func(d *Draft) { d.OmitZeros("health_checker.return_code") },
+		Name:     "oci_network_load_balancer_backend_set",
+		Volatile: []string{"backends"},
+		Mend:     func(d *Draft) { d.OmitZeros("health_checker.return_code") },
 	})
 	return []*Type{{
-		Name: "oci_network_load_balancer_network_load_balancer", List: b.list, Owner: ownedByOKE,
+		Name:     "oci_network_load_balancer_network_load_balancer",
+		List:     b.list,
+		Owner:    ownedByOKE,
 		Volatile: []string{"backendSets", "listeners", "timeUpdated"},
 		Mend:     mendNetworkBalancer,
 	}, sets, b.backends(sets, Type{
-		Name: "oci_network_load_balancer_backend", ByName: map[string]string{"backend_set_name": b.named("backendSets")},
+		Name:    "oci_network_load_balancer_backend",
+		ByName:  map[string]string{"backend_set_name": b.named("backendSets")},
 		KnownBy: []string{"network_load_balancer_id", "backend_set_name", "target_id|ip_address", "port"},
 		Mend:    mendNetworkBackend,
 	}), b.part("listeners", Type{
-		Name: "oci_network_load_balancer_listener", ByName: map[string]string{"default_backend_set_name": b.named("backendSets")},
+		Name:   "oci_network_load_balancer_listener",
+		ByName: map[string]string{"default_backend_set_name": b.named("backendSets")},
 		// Newer providers read the timeouts of the other protocols as 0, which means not set.
 		Mend: func(d *Draft) { d.OmitZeros("l3ip_idle_timeout", "tcp_idle_timeout", "udp_idle_timeout") },
 	})}
@@ -237,9 +280,11 @@ func networkLoadBalancerTypes(l *shared) []*Type {
 // mendNetworkBackend leaves out what OCI works out from the target, so that the
 // backend follows a server that is replaced.
 func mendNetworkBackend(d *Draft) {
-	target, address := model.Text(d.State, "target_id"), model.Text(d.State, "ip_address")
-	for _, server := range []string{target, address} {
-		if port, ok := strings.CutPrefix(model.Text(d.State, "name"), server); ok && server != "" && port != "" && port[1:] == fmt.Sprint(d.State["port"]) {
+	target := model.Text(d.State, "target_id")
+	// OCI's own name for a backend is its target or its address, one character, and the port.
+	for _, server := range []string{target, model.Text(d.State, "ip_address")} {
+		rest, found := strings.CutPrefix(model.Text(d.State, "name"), server)
+		if found && server != "" && rest != "" && rest[1:] == fmt.Sprint(d.State["port"]) {
 			d.Set("name", nil)
 		}
 	}

@@ -6,14 +6,17 @@ import (
 )
 
 func loggingTypes() []*Type {
-	logs, hub := logging.NewLoggingManagementClientWithConfigurationProvider, sch.NewServiceConnectorClientWithConfigurationProvider
+	logs := logging.NewLoggingManagementClientWithConfigurationProvider
+	hub := sch.NewServiceConnectorClientWithConfigurationProvider
 	// One call can cover a subtree, but OCI does not promise to refuse it to a user who may see only a part.
 	groups := inCompartments(call(logs, logging.LoggingManagementClient.ListLogGroups))
 
 	return []*Type{{
-		Name: "oci_logging_log_group", List: groups,
+		Name: "oci_logging_log_group",
+		List: groups,
 	}, {
-		Name: "oci_logging_log", List: under(groups, call(logs, logging.LoggingManagementClient.ListLogs, "LogGroupId={id}")),
+		Name:     "oci_logging_log",
+		List:     under(groups, call(logs, logging.LoggingManagementClient.ListLogs, "LogGroupId={id}")),
 		ImportID: "logGroupId/{^id}/logId/{id}",
 		// A bucket's log names the bucket; all others have an OCID here.
 		ByName: map[string]string{"configuration.source.resource": "n/{namespace}/b/{}"},

@@ -9,18 +9,24 @@ import (
 )
 
 func monitoringTypes() []*Type {
-	rules, alarms := events.NewEventsClientWithConfigurationProvider, monitoring.NewMonitoringClientWithConfigurationProvider
-	topics := inCompartments(call(ons.NewNotificationControlPlaneClientWithConfigurationProvider, ons.NotificationControlPlaneClient.ListTopics))
+	rules := events.NewEventsClientWithConfigurationProvider
+	alarms := monitoring.NewMonitoringClientWithConfigurationProvider
+	control := ons.NewNotificationControlPlaneClientWithConfigurationProvider
+	data := ons.NewNotificationDataPlaneClientWithConfigurationProvider
+	topics := inCompartments(call(control, ons.NotificationControlPlaneClient.ListTopics))
 	// A subscription can be moved away from its topic. The service allows 60 of
 	// these calls a minute, so they are made only where there is a topic at all.
-	subscriptions := inCompartments(call(ons.NewNotificationDataPlaneClientWithConfigurationProvider, ons.NotificationDataPlaneClient.ListSubscriptions)).
-		ifAny(topics, nil)
+	subscriptions := inCompartments(call(data, ons.NotificationDataPlaneClient.ListSubscriptions)).ifAny(topics, nil)
 
 	return []*Type{{
-		Name: "oci_ons_notification_topic", List: topics, ImportID: "{topicId}",
-		Unique: [][]string{{"name"}},
+		Name:     "oci_ons_notification_topic",
+		List:     topics,
+		ImportID: "{topicId}",
+		Unique:   [][]string{{"name"}},
 	}, {
-		Name: "oci_ons_subscription", List: subscriptions, Within: "{topicId}",
+		Name:   "oci_ons_subscription",
+		List:   subscriptions,
+		Within: "{topicId}",
 		Describe: func(s Scan, o *Object) []string {
 			topic := ""
 			if item := first(s.Where(topics, "topicId", o.Within)); item != nil {
@@ -33,10 +39,12 @@ func monitoringTypes() []*Type {
 		},
 	}, {
 		Name: "oci_events_rule",
-		List: inCompartments(call(rules, events.EventsClient.ListRules)).get(call(rules, events.EventsClient.GetRule, "RuleId={id}")),
+		List: inCompartments(call(rules, events.EventsClient.ListRules)).
+			get(call(rules, events.EventsClient.GetRule, "RuleId={id}")),
 	}, {
 		Name: "oci_monitoring_alarm",
-		List: inCompartments(call(alarms, monitoring.MonitoringClient.ListAlarms)).subtree("CompartmentIdInSubtree=true").
+		List: inCompartments(call(alarms, monitoring.MonitoringClient.ListAlarms)).
+			subtree("CompartmentIdInSubtree=true").
 			get(call(alarms, monitoring.MonitoringClient.GetAlarm, "AlarmId={id}")),
 	}}
 }

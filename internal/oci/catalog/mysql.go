@@ -7,14 +7,17 @@ import (
 )
 
 func mysqlTypes() []*Type {
-	systems, configurations := mysql.NewDbSystemClientWithConfigurationProvider, mysql.NewMysqlaasClientWithConfigurationProvider
-	getConfiguration := call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={configurationId}")
-	getParent := call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={parentConfigurationId}")
+	systems := mysql.NewDbSystemClientWithConfigurationProvider
+	configurations := mysql.NewMysqlaasClientWithConfigurationProvider
+	getConfiguration := func(field string) Call {
+		return call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={"+field+"}")
+	}
 	// Oracle's configurations are not listed, so a variable gets its name from here.
-	name := func(c Call, field string) func(Scan, *Object) []any {
+	nameConfigurationIn := func(field string) func(Scan, *Object) []any {
+		get := getConfiguration(field)
 		return func(s Scan, o *Object) []any {
 			if id := o.Text(field); id != "" {
-				s.Name(id, model.Text(s.Try(c, o.Item), "displayName"))
+				s.Name(id, model.Text(s.Try(get, o.Item), "displayName"))
 			}
 			return nil
 		}
@@ -24,7 +27,7 @@ func mysqlTypes() []*Type {
 		Name: "oci_mysql_mysql_db_system",
 		List: inCompartments(call(systems, mysql.DbSystemClient.ListDbSystems)).
 			get(call(systems, mysql.DbSystemClient.GetDbSystem, "DbSystemId={id}")),
-		Covers:   name(getConfiguration, "configurationId"),
+		Covers:   nameConfigurationIn("configurationId"),
 		Volatile: []string{"pointInTimeRecoveryDetails", "currentPlacement", "timeUpdated"},
 		Drop:     []string{"state"},
 		Mend: func(d *Draft) {
@@ -36,14 +39,13 @@ func mysqlTypes() []*Type {
 		Name: "oci_mysql_mysql_configuration",
 		// Every compartment would list the hundreds of Oracle's own.
 		List: inCompartments(call(configurations, mysql.MysqlaasClient.ListConfigurations, "Type=CUSTOM")).
-			get(call(configurations, mysql.MysqlaasClient.GetConfiguration, "ConfigurationId={id}")),
-		Covers:        name(getParent, "parentConfigurationId"),
+			get(getConfiguration("id")),
+		Covers:        nameConfigurationIn("parentConfigurationId"),
 		SeedsFromList: true,
 		Mend: func(d *Draft) {
 			// The provider reads back only the options that state has already.
 			if options := model.List(d.Object.Doc, "options"); len(options) > 0 {
-				d.Seed("options", options)
-				d.Keep(model.P("options"), NotReadBack)
+				d.SeedAndIgnore("options", options)
 			}
 		},
 	}}

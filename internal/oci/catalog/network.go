@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -18,37 +18,74 @@ func networkTypes(l *shared) []*Type {
 	nsgs := inCompartments(call(vn, sdk.ListNetworkSecurityGroups))
 
 	types := []*Type{{
-		Name: "oci_core_vcn", List: vcns,
+		Name:    "oci_core_vcn",
+		List:    vcns,
 		Drop:    []string{"cidr_block"},
 		Exposes: []string{"default_route_table_id", "default_security_list_id", "default_dhcp_options_id"},
-		Mend: func(d *Draft) {
-			if len(model.List(d.State, "cidr_blocks")) == 0 {
-				d.Set("cidr_block", d.State["cidr_block"])
-			}
-			// Unless told, OCI adds a public prefix to the user's own.
-			if d.State["is_ipv6enabled"] == true && len(model.List(d.State, "ipv6cidr_blocks")) == 0 {
-				d.SeedForCreation("is_oracle_gua_allocation_enabled", false)
-			}
-		},
+		Mend:    mendVCN,
 	}, {
-		Name: "oci_core_subnet", List: l.subnets,
+		Name:   "oci_core_subnet",
+		List:   l.subnets,
 		Unique: [][]string{{"vcn_id", "cidr_block"}, {"vcn_id", "dns_label"}},
 		Mend: func(d *Draft) {
 			oneOrMany(d, "cidr_block", "ipv4cidr_blocks")
 			oneOrMany(d, "ipv6cidr_block", "ipv6cidr_blocks")
 		},
 	}, {
-		Name: "oci_core_vlan", List: l.vlans,
+		Name:   "oci_core_vlan",
+		List:   l.vlans,
 		Unique: [][]string{{"vcn_id", "cidr_block"}},
 	}, {
-		Name: "oci_core_internet_gateway", List: inCompartments(call(vn, sdk.ListInternetGateways)),
+		Name:  "oci_core_network_security_group",
+		List:  nsgs,
+		Owner: ownedByOKE,
+	}, {
+		Name:      "oci_core_network_security_group_security_rule",
+		List:      under(nsgs, call(vn, sdk.ListNetworkSecurityGroupSecurityRules, "NetworkSecurityGroupId={id}")),
+		ImportID:  "networkSecurityGroups/{^id}/securityRules/{id}",
+		ReadLists: true,
+		KnownBy: []string{
+			"network_security_group_id", "direction", "protocol", "source|destination",
+			"tcp_options", "udp_options", "icmp_options",
+		},
+		Owner:    partOfOKE,
+		Describe: func(s Scan, o *Object) []string { return ruleName(o.Item, peerName(s, nsgs, o)) },
+	}}
+
+	routeTables := withDefaultType(vcns, "defaultRouteTableId", Type{
+		Name: "oci_core_route_table",
+		List: inCompartments(call(vn, sdk.ListRouteTables)),
+		Mend: func(d *Draft) { d.Omit("route_rules.route_type", "STATIC") },
+		Weak: []string{"route_rules.network_entity_id"},
+	})
+	securityLists := withDefaultType(vcns, "defaultSecurityListId", Type{
+		Name: "oci_core_security_list",
+		List: inCompartments(call(vn, sdk.ListSecurityLists)),
+		Mend: omitAnyPort,
+	})
+	dhcpOptions := withDefaultType(vcns, "defaultDhcpOptionsId", Type{
+		Name: "oci_core_dhcp_options",
+		List: inCompartments(call(vn, sdk.ListDhcpOptions)),
+	})
+	return slices.Concat(types, routeTables, securityLists, dhcpOptions)
+}
+
+func gatewayTypes(l *shared) []*Type {
+	type sdk = core.VirtualNetworkClient
+	vn := core.NewVirtualNetworkClientWithConfigurationProvider
+	return []*Type{{
+		Name:   "oci_core_internet_gateway",
+		List:   inCompartments(call(vn, sdk.ListInternetGateways)),
 		Unique: [][]string{{"vcn_id"}},
 		Weak:   []string{"route_table_id"},
 	}, {
-		Name: "oci_core_nat_gateway", List: l.natGateways,
-		OnlyLinked: []string{"public_ip_id"}, Weak: []string{"route_table_id"},
+		Name:       "oci_core_nat_gateway",
+		List:       l.natGateways,
+		OnlyLinked: []string{"public_ip_id"},
+		Weak:       []string{"route_table_id"},
 	}, {
-		Name: "oci_core_service_gateway", List: inCompartments(call(vn, sdk.ListServiceGateways)),
+		Name:   "oci_core_service_gateway",
+		List:   inCompartments(call(vn, sdk.ListServiceGateways)),
 		Unique: [][]string{{"vcn_id"}},
 		Weak:   []string{"route_table_id"},
 		Covers: func(s Scan, o *Object) []any {
@@ -58,51 +95,44 @@ func networkTypes(l *shared) []*Type {
 			return nil
 		},
 	}, {
-		Name: "oci_core_local_peering_gateway", List: inCompartments(call(vn, sdk.ListLocalPeeringGateways)),
-		Mutual: []string{"peer_id"}, Weak: []string{"route_table_id"},
-	}, {
-		Name: "oci_core_network_security_group", List: nsgs, Owner: ownedByOKE,
-	}, {
-		Name:     "oci_core_network_security_group_security_rule",
-		KnownBy:  []string{"network_security_group_id", "direction", "protocol", "source|destination", "tcp_options", "udp_options", "icmp_options"},
-		List:     under(nsgs, call(vn, sdk.ListNetworkSecurityGroupSecurityRules, "NetworkSecurityGroupId={id}")),
-		ImportID: "networkSecurityGroups/{^id}/securityRules/{id}", ReadLists: true,
-		Owner: partOfOKE,
-		Describe: func(s Scan, o *Object) []string {
-			peer := cmp.Or(o.Text("source"), o.Text("destination"))
-			if peer == o.Field("^id") {
-				peer = "self"
-			} else if strings.HasPrefix(peer, "ocid1.") {
-				peer = nameOf(s, nsgs, peer)
-			}
-			return ruleName(o.Item, ServiceTitle(peer))
-		},
+		Name:   "oci_core_local_peering_gateway",
+		List:   inCompartments(call(vn, sdk.ListLocalPeeringGateways)),
+		Mutual: []string{"peer_id"},
+		Weak:   []string{"route_table_id"},
 	}}
+}
 
-	getVCN := call(vn, sdk.GetVcn, "VcnId={vcnId}")
-	withDefault := func(t Type, field string) {
-		isDefault := func(s Scan, o *Object) bool {
-			if vcn := first(s.Where(vcns, "id", o.Text("vcnId"))); vcn != nil {
-				return vcn.Text(field) == o.ID
-			}
-			return o.Ended && strings.HasPrefix(o.Name, "Default ") || !o.Ended && s.Get(getVCN, o.Item)[field] == o.ID
+// withDefaultType returns a type, and the oci_core_default_ type that shares its list. That one has the objects
+// which a field of their VCN names.
+func withDefaultType(vcns *List, field string, t Type) []*Type {
+	vn := core.NewVirtualNetworkClientWithConfigurationProvider
+	getVCN := call(vn, core.VirtualNetworkClient.GetVcn, "VcnId={vcnId}")
+	isDefault := func(s Scan, o *Object) bool {
+		if vcn := first(s.Where(vcns, "id", o.Text("vcnId"))); vcn != nil {
+			return vcn.Text(field) == o.ID
 		}
-		custom, stock := t, t
-		custom.Is = func(s Scan, o *Object) bool { return !isDefault(s, o) }
-		stock.Name, stock.Is = strings.Replace(t.Name, "oci_core_", "oci_core_default_", 1), isDefault
-		types = append(types, &custom, &stock)
+		if o.Ended {
+			// Its VCN may be gone too.
+			return strings.HasPrefix(o.Name, "Default ")
+		}
+		return s.Get(getVCN, o.Item)[field] == o.ID
 	}
-	withDefault(Type{
-		Name: "oci_core_route_table", List: inCompartments(call(vn, sdk.ListRouteTables)),
-		Mend: func(d *Draft) { d.Omit("route_rules.route_type", "STATIC") },
-		Weak: []string{"route_rules.network_entity_id"},
-	}, "defaultRouteTableId")
-	withDefault(Type{
-		Name: "oci_core_security_list", List: inCompartments(call(vn, sdk.ListSecurityLists)),
-		Mend: omitAnyPort,
-	}, "defaultSecurityListId")
-	withDefault(Type{Name: "oci_core_dhcp_options", List: inCompartments(call(vn, sdk.ListDhcpOptions))}, "defaultDhcpOptionsId")
-	return types
+	custom := t
+	custom.Is = func(s Scan, o *Object) bool { return !isDefault(s, o) }
+	defaults := t
+	defaults.Name = strings.Replace(t.Name, "oci_core_", "oci_core_default_", 1)
+	defaults.Is = isDefault
+	return []*Type{&custom, &defaults}
+}
+
+func mendVCN(d *Draft) {
+	if len(model.List(d.State, "cidr_blocks")) == 0 {
+		d.Set("cidr_block", d.State["cidr_block"])
+	}
+	// Unless told, OCI adds a public prefix to the user's own.
+	if d.State["is_ipv6enabled"] == true && len(model.List(d.State, "ipv6cidr_blocks")) == 0 {
+		d.SeedForCreation("is_oracle_gua_allocation_enabled", false)
+	}
 }
 
 // oneOrMany keeps one of two arguments that the provider fills with the same thing.
@@ -120,21 +150,43 @@ func omitAnyPort(d *Draft) {
 		d.Omit(rules+".icmp_options.code", model.Number("-1"))
 		for _, options := range []string{"tcp_options", "udp_options"} {
 			d.OmitZeros(rules+"."+options+".min", rules+"."+options+".max")
-			// Options with no port at all match the provider's hash only with the zeros spelled out.
-			for i, rule := range model.List(d.State, rules) {
-				if len(model.List(rule, options)) > 0 && model.IsEmpty(model.Get(d.Config, fmt.Sprintf("%s.%d.%s.0", rules, i, options))) {
-					d.Config = model.Path{rules, i, options}.Set(d.Config, []any{model.Object{"min": model.Number("0"), "max": model.Number("0")}})
-				}
-			}
+			spellOutEmptyOptions(d, rules, options)
 		}
 	}
+}
+
+// spellOutEmptyOptions puts the zeros back into options with no port at all, which match the
+// provider's hash only with them.
+func spellOutEmptyOptions(d *Draft, rules, options string) {
+	for i, rule := range model.List(d.State, rules) {
+		at := model.Path{rules, i, options}
+		if len(model.List(rule, options)) > 0 && model.IsEmpty(at.With(0).Get(d.Config)) {
+			d.Config = at.Set(d.Config, []any{model.Object{"min": model.Number("0"), "max": model.Number("0")}})
+		}
+	}
+}
+
+// peerName names the source or destination of a security group's rule.
+func peerName(s Scan, nsgs *List, rule *Object) string {
+	peer := cmp.Or(rule.Text("source"), rule.Text("destination"))
+	if peer == rule.Field("^id") {
+		return "self"
+	}
+	if strings.HasPrefix(peer, "ocid1.") {
+		peer = nameOf(s, nsgs, peer)
+	}
+	return ServiceTitle(peer)
 }
 
 // ruleName names a rule for what it does, so that its address does not depend
 // on its place among the others: "web ingress tcp 443 10.0.0.0/16".
 func ruleName(rule *Item, peer string) []string {
 	protocols := map[string]string{"1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
-	port := cmp.Or(rule.Text("tcpOptions.destinationPortRange.min"), rule.Text("udpOptions.destinationPortRange.min"), rule.Text("icmpOptions.type"))
+	port := cmp.Or(
+		rule.Text("tcpOptions.destinationPortRange.min"),
+		rule.Text("udpOptions.destinationPortRange.min"),
+		rule.Text("icmpOptions.type"),
+	)
 	if peer == "0.0.0.0/0" {
 		peer = "any"
 	}
@@ -146,10 +198,12 @@ func ruleName(rule *Item, peer string) []string {
 // ServiceTitle names one of Oracle's regional services, given its name or its
 // CIDR label, without the region. Other text comes back as it is.
 func ServiceTitle(name string) string {
-	switch slug := model.Slug(name); {
+	slug := model.Slug(name)
+	endsInStorage := strings.HasSuffix(slug, "_objectstorage") || strings.HasSuffix(slug, "_object_storage")
+	switch {
 	case strings.HasSuffix(slug, "_services_in_oracle_services_network"):
 		return "all services"
-	case strings.HasPrefix(slug, "oci_") && (strings.HasSuffix(slug, "_objectstorage") || strings.HasSuffix(slug, "_object_storage")):
+	case strings.HasPrefix(slug, "oci_") && endsInStorage:
 		return "object storage"
 	}
 	return name
@@ -158,5 +212,6 @@ func ServiceTitle(name string) string {
 // tagged reports whether the user has put a tag on something.
 func tagged(doc client.Doc) bool {
 	defined, _ := doc["definedTags"].(client.Doc)
-	return !model.IsEmpty(doc["freeformTags"]) || len(defined) > 1 || len(defined) == 1 && defined["Oracle-Tags"] == nil
+	onlyAutomatic := len(defined) == 0 || len(defined) == 1 && defined["Oracle-Tags"] != nil
+	return !model.IsEmpty(doc["freeformTags"]) || !onlyAutomatic
 }

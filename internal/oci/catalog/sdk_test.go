@@ -56,8 +56,9 @@ func wantFields(t *testing.T, l *List, template string) {
 		name, _, _ = strings.Cut(strings.Trim(name, "{=}"), ".")
 		found := slices.Contains([]string{"tenancy", "region", "namespace", "compartmentId"}, name)
 		for at := l; at != nil && !found; at = at.Under {
-			var up bool
-			if name, up = strings.CutPrefix(name, "^"); !up {
+			if rest, isParents := strings.CutPrefix(name, "^"); isParents {
+				name = rest
+			} else {
 				found = at.has(name)
 			}
 		}
@@ -75,7 +76,8 @@ func wantRequest(t *testing.T, c Call, from *List, given ...string) {
 	}
 	for _, arg := range c.Args {
 		field, template, _ := strings.Cut(arg, "=")
-		if given = append(given, field); field != "Host" && !c.Op.Takes(field) {
+		given = append(given, field)
+		if field != "Host" && !c.Op.Takes(field) {
 			t.Errorf("%s takes no %s", c.Op.Name, field)
 		}
 		if from != nil {

@@ -55,9 +55,13 @@ func searchResults(search *List, wanted func(name string) bool) *List {
 // leftoversOf stands in for all that Search finds and no type covers.
 func leftoversOf(search *List, covered map[string]bool) *Type {
 	return &Type{
-		Name: "other", Service: "other", ImportID: "{id}", LongTail: true, Unsupported: "the type {resourceType}",
-		List:  searchResults(search, func(name string) bool { return !covered[name] }),
-		Owner: func(_ Scan, o *Object) string { return searchOwner(o.Field("^type")) },
+		Name:        "other",
+		Service:     "other",
+		ImportID:    "{id}",
+		LongTail:    true,
+		Unsupported: "the type {resourceType}",
+		List:        searchResults(search, func(name string) bool { return !covered[name] }),
+		Owner:       func(_ Scan, o *Object) string { return searchOwner(o.Field("^type")) },
 	}
 }
 

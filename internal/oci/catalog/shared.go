@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/containerengine"
@@ -14,39 +13,39 @@ import (
 
 // shared holds the lists that more than one service's types use.
 type shared struct {
-	vlans, instances, bootAttachments *List
-	instancePools, poolMembers        *List
 	vmware
-	drgs, subnets                       *List
-	natGateways, bootVolumes            *List
-	nodePools                           *List
-	reservedIPs                         *List
-	loadBalancers, networkLoadBalancers *List
+
+	drgs, subnets, vlans, natGateways, reservedIPs *List
+	instances, bootAttachments, bootVolumes        *List
+	instancePools, poolMembers, nodePools          *List
+	loadBalancers, networkLoadBalancers            *List
 }
 
 func newShared() *shared {
-	compute, pools := core.NewComputeClientWithConfigurationProvider, core.NewComputeManagementClientWithConfigurationProvider
+	type network = core.VirtualNetworkClient
+	vn := core.NewVirtualNetworkClientWithConfigurationProvider
+	compute := core.NewComputeClientWithConfigurationProvider
+	block := core.NewBlockstorageClientWithConfigurationProvider
+	pools := core.NewComputeManagementClientWithConfigurationProvider
 	oke := containerengine.NewContainerEngineClientWithConfigurationProvider
+	lb := loadbalancer.NewLoadBalancerClientWithConfigurationProvider
+	nlb := networkloadbalancer.NewNetworkLoadBalancerClientWithConfigurationProvider
 	l := &shared{
 		vmware:        newVMware(),
-		drgs:          inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListDrgs)),
-		subnets:       inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListSubnets)),
-		vlans:         inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider, core.VirtualNetworkClient.ListVlans)).none(noVMware),
+		drgs:          inCompartments(call(vn, network.ListDrgs)),
+		subnets:       inCompartments(call(vn, network.ListSubnets)),
+		vlans:         inCompartments(call(vn, network.ListVlans)).none(noVMware),
+		natGateways:   inCompartments(call(vn, network.ListNatGateways)),
+		reservedIPs:   inCompartments(call(vn, network.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED")),
 		instances:     inCompartments(call(compute, core.ComputeClient.ListInstances)),
+		bootVolumes:   inCompartments(call(block, core.BlockstorageClient.ListBootVolumes)),
 		instancePools: inCompartments(call(pools, core.ComputeManagementClient.ListInstancePools)).everywhere(),
 		nodePools: inCompartments(call(oke, containerengine.ContainerEngineClient.ListNodePools)).everywhere().
 			get(call(oke, containerengine.ContainerEngineClient.GetNodePool, "NodePoolId={id}")),
+		loadBalancers: inCompartments(call(lb, loadbalancer.LoadBalancerClient.ListLoadBalancers)),
+		networkLoadBalancers: inCompartments(
+			call(nlb, networkloadbalancer.NetworkLoadBalancerClient.ListNetworkLoadBalancers)),
 	}
-	l.natGateways = inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider,
-		core.VirtualNetworkClient.ListNatGateways))
-	l.reservedIPs = inCompartments(call(core.NewVirtualNetworkClientWithConfigurationProvider,
-		core.VirtualNetworkClient.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED"))
-	l.loadBalancers = inCompartments(call(loadbalancer.NewLoadBalancerClientWithConfigurationProvider,
-		loadbalancer.LoadBalancerClient.ListLoadBalancers))
-	l.networkLoadBalancers = inCompartments(call(networkloadbalancer.NewNetworkLoadBalancerClientWithConfigurationProvider,
-		networkloadbalancer.NetworkLoadBalancerClient.ListNetworkLoadBalancers))
-	l.bootVolumes = inCompartments(call(core.NewBlockstorageClientWithConfigurationProvider,
-		core.BlockstorageClient.ListBootVolumes))
 	l.poolMembers = under(l.instancePools, call(pools, core.ComputeManagementClient.ListInstancePoolInstances,
 		"CompartmentId={compartmentId}", "InstancePoolId={id}"))
 	// Equal calls are made once, so this is one call for each compartment and domain that has a server.
@@ -55,17 +54,18 @@ func newShared() *shared {
 	return l
 }
 
-// instanceOwner says which service made an instance. Links are sure; the tags
-// catch the owners that the user may not list.
+// instanceOwner says which service made an instance. The owners' own lists are reliable.
+// Tags catch the owners that the user may not list.
 func (l *shared) instanceOwner(s Scan, instance *Item) string {
 	id := instance.Text("id")
+	hasPoolTag := model.Get(instance.Doc, "freeformTags.oci:compute:instancepool") != nil
 	switch {
 	case len(s.Where(l.nodePools, "nodes.*.id", id)) > 0 || madeByOKE(instance):
 		return "an OKE node pool"
 	case instance.Text("metadata.oke-pool-id") != "":
 		// An old node has no tags, and its pool may be out of sight.
 		return "an OKE node pool"
-	case len(s.Where(l.poolMembers, "id", id)) > 0 || model.Get(instance.Doc, "freeformTags.oci:compute:instancepool") != nil:
+	case len(s.Where(l.poolMembers, "id", id)) > 0 || hasPoolTag:
 		return "an instance pool"
 	case l.isESXiHost(s, instance):
 		return "a VMware SDDC"
@@ -73,7 +73,7 @@ func (l *shared) instanceOwner(s Scan, instance *Item) string {
 	return ""
 }
 
-// partOwner is the owner of something that hangs on an instance.
+// partOwner is the owner of something that is attached to an instance.
 func (l *shared) partOwner(s Scan, instanceID string) string {
 	if instance := first(s.Where(l.instances, "id", instanceID)); instance != nil {
 		return l.instanceOwner(s, instance)
@@ -89,39 +89,3 @@ func madeByOKE(item *Item) bool {
 
 // ownedByOKE is the Owner of the types that Kubernetes makes for its workloads.
 func ownedByOKE(_ Scan, o *Object) string { return ownedIf(madeByOKE(o.Item), "an OKE cluster") }
-
-func ownedIf(owned bool, owner string) string {
-	if owned {
-		return owner
-	}
-	return ""
-}
-
-// builtIn is the Owner of what OCI makes under a well-known name.
-func builtIn(field string, names ...string) func(Scan, *Object) string {
-	return func(_ Scan, o *Object) string { return ownedIf(slices.Contains(names, o.Field(field)), "OCI") }
-}
-
-func first(items []*Item) *Item {
-	if len(items) == 0 {
-		return nil
-	}
-	return items[0]
-}
-
-// nameOf returns the name of the item with an ID, or "".
-func nameOf(s Scan, l *List, id string) string {
-	if item := first(s.Where(l, "id", id)); item != nil {
-		return item.Text("displayName") + item.Text("name")
-	}
-	return ""
-}
-
-// docs prepares items for a fingerprint.
-func docs(items []*Item) []any {
-	out := make([]any, len(items))
-	for i, item := range items {
-		out[i] = item.Doc
-	}
-	return out
-}

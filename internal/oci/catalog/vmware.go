@@ -22,23 +22,26 @@ func newVMware() vmware {
 	connect := ocvp.NewSddcClientWithConfigurationProvider
 	sddcs := inCompartments(call(connect, ocvp.SddcClient.ListSddcs)).everywhere().none(noVMware).
 		get(call(connect, ocvp.SddcClient.GetSddc, "SddcId={id}"))
-	return vmware{sddcs, under(sddcs, call(ocvp.NewEsxiHostClientWithConfigurationProvider, ocvp.EsxiHostClient.ListEsxiHosts, "SddcId={id}"))}
+	hosts := call(ocvp.NewEsxiHostClientWithConfigurationProvider, ocvp.EsxiHostClient.ListEsxiHosts, "SddcId={id}")
+	return vmware{sddcs: sddcs, esxiHosts: under(sddcs, hosts)}
 }
 
 // isESXiHost makes no call for a virtual machine, which cannot be one.
 func (v vmware) isESXiHost(s Scan, instance *Item) bool {
-	return strings.HasPrefix(instance.Text("shape"), "BM.") && len(s.Where(v.esxiHosts, "computeInstanceId", instance.Text("id"))) > 0
+	isBareMetal := strings.HasPrefix(instance.Text("shape"), "BM.")
+	return isBareMetal && len(s.Where(v.esxiHosts, "computeInstanceId", instance.Text("id"))) > 0
 }
 
 func (v vmware) isApplianceIP(s Scan, id string) bool {
-	return slices.ContainsFunc([]string{"vcenterPrivateIpId", "nsxManagerPrivateIpId", "nsxEdgeUplinkIpId", "hcxPrivateIpId"},
-		func(field string) bool { return len(s.Where(v.sddcs, field, id)) > 0 })
+	fields := []string{"vcenterPrivateIpId", "nsxManagerPrivateIpId", "nsxEdgeUplinkIpId", "hcxPrivateIpId"}
+	return slices.ContainsFunc(fields, func(field string) bool { return len(s.Where(v.sddcs, field, id)) > 0 })
 }
 
 func vmwareTypes(l *shared) []*Type {
 	connect := ocvp.NewClusterClientWithConfigurationProvider
 	return []*Type{{
-		Name: "oci_ocvp_sddc", List: l.sddcs,
+		Name:     "oci_ocvp_sddc",
+		List:     l.sddcs,
 		Volatile: []string{"timeHcxBillingCycleEnd", "timeHcxLicenseStatusUpdated"},
 		Exposes:  []string{"nsx_edge_uplink_ip_id"},
 		Mend: func(d *Draft) {
@@ -46,12 +49,16 @@ func vmwareTypes(l *shared) []*Type {
 		},
 	}, {
 		Name: "oci_ocvp_cluster",
-		List: under(l.sddcs, call(connect, ocvp.ClusterClient.ListClusters, "SddcId={id}")).get(call(connect, ocvp.ClusterClient.GetCluster, "ClusterId={id}")),
+		List: under(l.sddcs, call(connect, ocvp.ClusterClient.ListClusters, "SddcId={id}")).
+			get(call(connect, ocvp.ClusterClient.GetCluster, "ClusterId={id}")),
 		Owner: func(_ Scan, o *Object) string {
-			// The SDDC's own initial_configuration creates these.
-			initial := slices.ContainsFunc(model.List(o.Parent.Doc, "initialConfiguration.initialClusterConfigurations"),
-				func(c any) bool { return model.Text(c, "displayName") == o.Name })
-			return ownedIf(initial || o.Text("vsphereType") == "MANAGEMENT", "its SDDC")
+			return ownedIf(isInitialCluster(o) || o.Text("vsphereType") == "MANAGEMENT", "its SDDC")
 		},
 	}}
+}
+
+// isInitialCluster reports whether the SDDC's own initial_configuration creates a cluster.
+func isInitialCluster(o *Object) bool {
+	initial := model.List(o.Parent.Doc, "initialConfiguration.initialClusterConfigurations")
+	return slices.ContainsFunc(initial, func(c any) bool { return model.Text(c, "displayName") == o.Name })
 }

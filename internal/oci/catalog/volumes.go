@@ -6,12 +6,14 @@ import (
 	"github.com/tfsync/tfsync/internal/model"
 )
 
-// tuning are the fields of a volume that follow its load, or its restoring.
-func tuning() []string { return []string{"autoTunedVpusPerGB", "isHydrated"} }
+// volatileVolumeFields are those that change with its load, or while it is restored.
+func volatileVolumeFields() []string { return []string{"autoTunedVpusPerGB", "isHydrated"} }
 
 func volumeTypes(l *shared) []*Type {
 	type sdk = core.BlockstorageClient
 	block := core.NewBlockstorageClientWithConfigurationProvider
+	compute := core.NewComputeClientWithConfigurationProvider
+	listAttachments := call(compute, core.ComputeClient.ListVolumeAttachments, "CompartmentId={compartmentId}")
 	volumes := inCompartments(call(block, sdk.ListVolumes))
 	policies := inCompartments(call(block, sdk.ListVolumeBackupPolicies))
 	getPolicy := call(block, sdk.GetVolumeBackupPolicy, "PolicyId={policyId}")
@@ -27,22 +29,25 @@ func volumeTypes(l *shared) []*Type {
 		also(onServers, onSpareBootVolumes, under(groups, assigned("{id}")))
 
 	return []*Type{{
-		Name: "oci_core_volume", List: volumes,
-		Owner: ownedByOKE, Volatile: tuning(),
-		Mend: mendVolume,
+		Name:     "oci_core_volume",
+		List:     volumes,
+		Owner:    ownedByOKE,
+		Volatile: volatileVolumeFields(),
+		Mend:     mendVolume,
 	}, {
-		Name: "oci_core_boot_volume", List: l.bootVolumes,
+		Name: "oci_core_boot_volume",
+		List: l.bootVolumes,
 		Owner: func(s Scan, o *Object) string {
 			s.Want(l.bootAttachments, o.Compartment)
 			return l.bootVolumeOwner(s, o.Item)
 		},
-		Volatile: tuning(), Mend: mendBootVolume,
+		Volatile: volatileVolumeFields(),
+		Mend:     mendBootVolume,
 	}, {
 		Name:    "oci_core_volume_attachment",
+		List:    under(l.instances, listAttachments).by("instanceId", "id"),
 		KnownBy: []string{"instance_id", "volume_id"},
-		List: under(l.instances, call(core.NewComputeClientWithConfigurationProvider, core.ComputeClient.ListVolumeAttachments,
-			"CompartmentId={compartmentId}")).by("instanceId", "id"),
-		Within: "{instanceId}",
+		Within:  "{instanceId}",
 		Describe: func(s Scan, o *Object) []string {
 			return []string{nameOf(s, l.instances, o.Within), nameOf(s, volumes, o.Text("volumeId"))}
 		},
@@ -54,10 +59,12 @@ func volumeTypes(l *shared) []*Type {
 			}
 		},
 	}, {
-		Name: "oci_core_volume_backup_policy", List: policies,
+		Name:  "oci_core_volume_backup_policy",
+		List:  policies,
 		Owner: func(_ Scan, o *Object) string { return ownedIf(o.Text("compartmentId") == "", "OCI") },
 	}, {
-		Name: "oci_core_volume_backup_policy_assignment", List: assignments,
+		Name:    "oci_core_volume_backup_policy_assignment",
+		List:    assignments,
 		KnownBy: []string{"asset_id"},
 		Within:  "{assetId}",
 		Describe: func(s Scan, o *Object) []string {
