@@ -121,7 +121,7 @@ func (l *Live) correctChange(at model.Path, planned any) (corrected bool) {
 		return false
 	case model.IsEmpty(prior) && written == nil && !model.IsEmpty(planned):
 		// The provider has a default for something that it does not read.
-		l.Keep(at, catalog.NotReadBack)
+		l.IgnoreChanges(at, catalog.NotReadBack)
 		return true
 	}
 	full := l.inFull(f, at, prior)

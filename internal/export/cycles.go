@@ -52,7 +52,7 @@ func (g referenceGraph) findCycle(path []*model.Resource) []*model.Resource {
 func breakCycle(cat *catalog.Catalog, cycle []*model.Resource, unlink func(model.Ref) any) bool {
 	isOffered := func(r *model.Resource, at model.Path) bool {
 		t := cat.Type(r.Address.Type)
-		return t != nil && slices.Contains(t.Weak, at.Pattern())
+		return t != nil && slices.Contains(t.UnlinkInCycle, at.Pattern())
 	}
 	anyLink := func(*model.Resource, model.Path) bool { return true }
 	return unlinkFirst(cycle, isOffered, unlink) || unlinkFirst(cycle, anyLink, unlink)

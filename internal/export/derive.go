@@ -20,7 +20,7 @@ func Derive(o *catalog.Object, in provider.Instance, seeded ...model.Path) *Live
 	live.omitMadeUpZeros()
 	for _, at := range seeded {
 		if !IsUnset(at.Get(live.Config)) {
-			live.Keep(at, catalog.NotReadBack)
+			live.IgnoreChanges(at, catalog.NotReadBack)
 		}
 	}
 	live.adjust()
@@ -46,8 +46,8 @@ func (l *Live) dropped() []string {
 
 // adjust applies what the catalog knows about the type, and hides the secrets.
 func (l *Live) adjust() {
-	if l.Object.Type.Mend != nil {
-		l.Object.Type.Mend(&l.Draft)
+	if l.Object.Type.Adjust != nil {
+		l.Object.Type.Adjust(&l.Draft)
 	}
 	if l.Object.Type.LongTail {
 		l.SupplyRequired(l.missingArguments())
@@ -145,7 +145,7 @@ func (l *Live) hideSecrets() {
 		}
 		hidden := model.Secret{Value: text}
 		entry := secret.Ignore(l.Schema, at, hidden)
-		l.Keep(entry.Path, entry.Reason)
+		l.IgnoreChanges(entry.Path, entry.Reason)
 		return hidden
 	}).(model.Object)
 	slices.SortFunc(l.Ignore, func(a, b model.Ignore) int { return strings.Compare(a.Path.String(), b.Path.String()) })

@@ -64,7 +64,7 @@ func repliesIn(v any) (replies []reply) {
 // replies returns what the API said of an object, its own reply first. A long-tail summary is no reply.
 func (l *Live) replies() []any {
 	switch o := l.Object; {
-	case o.Doc == nil || o.Type.LongTail && !o.Recalled:
+	case o.Doc == nil || o.Type.LongTail && !o.IsFullReply:
 		return nil
 	case len(o.Replies) == 0:
 		return []any{o.Doc}

@@ -93,7 +93,7 @@ func isPermanent(o *catalog.Object, err error) bool {
 	switch {
 	case errors.Is(err, provider.ErrNoSuchType), errors.Is(err, export.ErrSecretID):
 		return true
-	case errors.Is(err, catalog.ErrBeyondProvider):
+	case errors.Is(err, catalog.ErrUnsupported):
 		return true
 	case errors.Is(err, export.ErrUnfit), errors.Is(err, provider.ErrPanic):
 		// An object that OCI is still working on may lack values that it will have.

@@ -20,7 +20,7 @@ func TestAPermanentFailureIsUnsupportedAndAnyOtherUnreadable(t *testing.T) {
 		{"AVAILABLE", export.ErrUnfit, catalog.Unsupported},
 		{"AVAILABLE", provider.ErrPanic, catalog.Unsupported},
 		{"AVAILABLE", provider.ErrNoSuchType, catalog.Unsupported},
-		{"AVAILABLE", catalog.ErrBeyondProvider, catalog.Unsupported},
+		{"AVAILABLE", catalog.ErrUnsupported, catalog.Unsupported},
 		{"CREATING", export.ErrUnfit, catalog.Unreadable},
 		{"AVAILABLE", ErrNotFound, catalog.Unreadable},
 		{"AVAILABLE", errors.New("503"), catalog.Unreadable},

@@ -28,7 +28,7 @@ func (r *Reader) List(ctx context.Context, region, dataSource string, arguments 
 		return nil, err
 	}
 	defer release()
-	found, err := r.lookUp(ctx, clientKey{region: region, whole: true}, dataSource, arguments)
+	found, err := r.lookUp(ctx, clientKey{region: region, allServices: true}, dataSource, arguments)
 	switch {
 	case err != nil:
 		return nil, listError(dataSource, err)
@@ -48,11 +48,11 @@ var failsToStore = regexp.MustCompile(`Invalid address to set|: '' expected type
 // listError gives the provider's text the type that the same error has from the SDK.
 func listError(dataSource string, err error) error {
 	if errors.Is(err, provider.ErrNoSuchType) || errors.Is(err, provider.ErrPanic) {
-		return fmt.Errorf("%w: %w", catalog.ErrBeyondProvider, err)
+		return fmt.Errorf("%w: %w", catalog.ErrUnsupported, err)
 	}
 	// The provider's text may quote the value that it failed on.
 	if failsToStore.MatchString(err.Error()) {
-		return fmt.Errorf("%w: its list fails on a field of OCI's reply", catalog.ErrBeyondProvider)
+		return fmt.Errorf("%w: its list fails on a field of OCI's reply", catalog.ErrUnsupported)
 	}
 	if refusal := refusalInText.FindStringSubmatch(err.Error()); refusal != nil {
 		status, _ := strconv.Atoi(refusal[1])
@@ -66,12 +66,12 @@ func listError(dataSource string, err error) error {
 
 // State reads an object of which a list or Search says too little.
 func (r *Reader) State(ctx context.Context, o *catalog.Object) (model.Object, error) {
-	plugin, done, err := r.turn(ctx, o)
+	plugin, done, err := r.acquire(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	read, err := r.readWhole(ctx, plugin, o)
+	read, err := r.importAndRead(ctx, plugin, o)
 	if err != nil {
 		return nil, err
 	}
@@ -80,13 +80,13 @@ func (r *Reader) State(ctx context.Context, o *catalog.Object) (model.Object, er
 
 // Settings reads an object for its fingerprint, and keeps the read for the Read that may follow.
 func (r *Reader) Settings(ctx context.Context, o *catalog.Object) (model.Object, error) {
-	plugin, done, err := r.turn(ctx, o)
+	plugin, done, err := r.acquire(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
 	r.fingerprinted.Delete(o.Key())
-	read, err := r.readWhole(ctx, plugin, o)
+	read, err := r.importAndRead(ctx, plugin, o)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil
 	}

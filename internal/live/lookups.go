@@ -51,7 +51,7 @@ func (l *Lookups) read(lookup Lookup) (provider.Instance, error) {
 	defer release()
 	found, err := l.reader.lookUp(l.ctx, clientKey{region: lookup.Region}, lookup.Type, lookup.Config)
 	if errors.Is(err, provider.ErrNoSuchType) {
-		return l.reader.lookUp(l.ctx, clientKey{region: lookup.Region, whole: true}, lookup.Type, lookup.Config)
+		return l.reader.lookUp(l.ctx, clientKey{region: lookup.Region, allServices: true}, lookup.Type, lookup.Config)
 	}
 	return found, err
 }

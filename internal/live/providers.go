@@ -13,8 +13,8 @@ import (
 // listed types, and so starts quickly.
 type clientKey struct {
 	region string
-	// whole is for the one that loads every service.
-	whole bool
+	// allServices is for the one that loads every service.
+	allServices bool
 	// replayed is for the one that reads from the replay.
 	replayed bool
 }
@@ -45,7 +45,8 @@ func (r *Reader) Warm(ctx context.Context, region string) error {
 func (r *Reader) Client(ctx context.Context, t *catalog.Type, region string) (*provider.Client, error) {
 	needs := t.ProviderServices()
 	isMissing := func(service string) bool { return !slices.Contains(r.services, service) }
-	return r.client(ctx, clientKey{region: region, whole: len(needs) == 0 || slices.ContainsFunc(needs, isMissing)})
+	needsMore := len(needs) == 0 || slices.ContainsFunc(needs, isMissing)
+	return r.client(ctx, clientKey{region: region, allServices: needsMore})
 }
 
 func (r *Reader) clientFor(ctx context.Context, o *catalog.Object) (*provider.Client, error) {
@@ -91,7 +92,7 @@ func (r *Reader) providerConfig(binary string, key clientKey) provider.Config {
 	case key.replayed:
 		config.Services = []string{"core"}
 		config.Env = append(slices.Clip(r.env), r.replay.env())
-	case !key.whole:
+	case !key.allServices:
 		config.Services = r.services
 	}
 	return config

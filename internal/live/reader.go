@@ -60,8 +60,8 @@ func NewReader(
 	}
 }
 
-// turn waits until an object may be read, and returns the provider for it. Call done afterwards.
-func (r *Reader) turn(ctx context.Context, o *catalog.Object) (plugin *provider.Client, done func(), err error) {
+// acquire waits until an object may be read, and returns the provider for it. Call done afterwards.
+func (r *Reader) acquire(ctx context.Context, o *catalog.Object) (plugin *provider.Client, done func(), err error) {
 	plugin, err = r.clientFor(ctx, o)
 	if err != nil {
 		return nil, nil, err
@@ -99,7 +99,7 @@ func takeSlot(ctx context.Context, slots chan struct{}) (release func(), err err
 // Read returns an object with a configuration that the provider plans as a no-op.
 // If only that check fails, the object comes with the error.
 func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, error) {
-	plugin, done, err := r.turn(ctx, o)
+	plugin, done, err := r.acquire(ctx, o)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func (r *Reader) readOrResume(
 		instance.Schema, err = plugin.Schema(ctx, o.Type.Name)
 		return instance, err
 	}
-	instance, err := r.readWhole(ctx, plugin, o)
+	instance, err := r.importAndRead(ctx, plugin, o)
 	if err == nil {
 		r.journal.store(binary, o, instance)
 	}
@@ -139,10 +139,10 @@ func (r *Reader) readOrResume(
 
 // withReply returns an object with the API's reply for it, if its type needs one.
 func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Object, error) {
-	if o.Type.Recall == nil || o.Doc != nil && !o.Type.LongTail {
+	if o.Type.GetReply == nil || o.Doc != nil && !o.Type.LongTail {
 		return o, nil
 	}
-	call, at := o.Type.Recall(o.ID)
+	call, at := o.Type.GetReply(o.ID)
 	docs, err := r.api.Call(ctx, o.Region, call.Op, call.ArgsFor(o.Item))
 	if err != nil && !client.Denied(err) {
 		return nil, err
@@ -150,7 +150,7 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 	for _, reply := range docs {
 		if doc, _ := at.Get(reply).(client.Doc); doc != nil && doc["lifecycleState"] != "DETACHED" {
 			answered := *o
-			answered.Item = &catalog.Item{Doc: doc, Recalled: true}
+			answered.Item = &catalog.Item{Doc: doc, IsFullReply: true}
 			return &answered, nil
 		}
 	}
@@ -161,8 +161,10 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 // all calls throttled, this many tries miss one resource in a million.
 const maxReadAttempts = 9
 
-// readWhole does what `terraform import` does.
-func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *catalog.Object) (provider.Instance, error) {
+// importAndRead does what `terraform import` does.
+func (r *Reader) importAndRead(
+	ctx context.Context, plugin *provider.Client, o *catalog.Object,
+) (provider.Instance, error) {
 	if read, ok := r.fingerprinted.LoadAndDelete(o.Key()); ok {
 		return read.(provider.Instance), nil
 	}
@@ -170,15 +172,15 @@ func (r *Reader) readWhole(ctx context.Context, plugin *provider.Client, o *cata
 	if err != nil {
 		return stub, err
 	}
-	maps.Copy(stub.State, o.Type.Prime)
+	maps.Copy(stub.State, o.Type.StateBeforeRead)
 	for name, template := range o.Type.FindBy {
 		stub.State[name] = o.Expand(template)
 	}
-	return r.refreshWhole(ctx, plugin, o, stub)
+	return r.refreshUntilComplete(ctx, plugin, o, stub)
 }
 
-// refreshWhole reads until the provider has swallowed no error.
-func (r *Reader) refreshWhole(
+// refreshUntilComplete reads until the provider has swallowed no error.
+func (r *Reader) refreshUntilComplete(
 	ctx context.Context, plugin *provider.Client, o *catalog.Object, prior provider.Instance,
 ) (provider.Instance, error) {
 	for attempt := 1; ; attempt++ {
@@ -186,10 +188,10 @@ func (r *Reader) refreshWhole(
 		switch {
 		case err != nil:
 			return instance, err
-		case o.Type.Whole == nil:
+		case o.Type.CheckRead == nil:
 			return instance, nil
 		}
-		if err := o.Type.Whole(o, instance.State); err == nil || attempt == maxReadAttempts {
+		if err := o.Type.CheckRead(o, instance.State); err == nil || attempt == maxReadAttempts {
 			return instance, err
 		}
 		select {

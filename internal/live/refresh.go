@@ -15,7 +15,7 @@ import (
 // Refresh reads an object as a plan does: starting from its state entry. Unlike an
 // import, that keeps the arguments which OCI never returns.
 func (r *Reader) Refresh(ctx context.Context, o *catalog.Object, entry state.Entry) (*export.Live, error) {
-	plugin, done, err := r.turn(ctx, o)
+	plugin, done, err := r.acquire(ctx, o)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func (r *Reader) Refresh(ctx context.Context, o *catalog.Object, entry state.Ent
 	if listed && description == nil && model.Text(prior.State, "description") != "" {
 		prior.State = model.Path{"description"}.Set(prior.State, nil)
 	}
-	read, err := r.refreshWhole(ctx, plugin, o, prior)
+	read, err := r.refreshUntilComplete(ctx, plugin, o, prior)
 	if err != nil {
 		return nil, err
 	}

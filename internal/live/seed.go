@@ -48,7 +48,7 @@ func (r *Reader) seed(
 		read.State = gap.Path.Set(read.State, gap.Value)
 		paths = append(paths, gap.Path)
 	}
-	read, err := r.refreshWhole(ctx, plugin, o, read)
+	read, err := r.refreshUntilComplete(ctx, plugin, o, read)
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,8 @@ import (
 // Accepts reports whether a field of the API's reply is a setting of the type: one that its create
 // or update request has.
 func (t *Type) Accepts(field string) bool {
-	if t.Recall != nil {
-		get, _ := t.Recall("")
+	if t.GetReply != nil {
+		get, _ := t.GetReply("")
 		return get.Op.Accepts(field)
 	}
 	return t.List != nil && t.List.Op != nil && t.List.Op.Accepts(field)

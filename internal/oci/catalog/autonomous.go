@@ -23,16 +23,16 @@ func autonomousTypes() []*Type {
 			"timeReclamationOfFreeAutonomousDatabase", "timeDeletionOfFreeAutonomousDatabase",
 		},
 		// Besides the power state, two requests that OCI carries out once.
-		Drop: []string{"state", "time_maintenance_pause_until", "time_scheduled_db_version_upgrade"},
-		Mend: mendAutonomous,
+		Drop:   []string{"state", "time_maintenance_pause_until", "time_scheduled_db_version_upgrade"},
+		Adjust: adjustAutonomous,
 	}}
 }
 
-func mendAutonomous(d *Draft) {
+func adjustAutonomous(d *Draft) {
 	d.Omit("kms_key_id", "ORACLE_MANAGED_KEY")
 	keepOneSize(d)
 	if d.Config["is_refreshable_clone"] != true {
-		d.Ask("admin_password")
+		d.AskForSecret("admin_password")
 		return
 	}
 	// Without its source it would be created as an ordinary database. It has its origin's password.

@@ -22,7 +22,7 @@ func bucketTypes() []*Type {
 		Unique:   [][]string{{"namespace", "name"}},
 		OCIDIn:   "bucket_id",
 		ImportID: "n/{namespace}/b/{name}",
-		Covers:   func(s Scan, o *Object) []any { return docs(s.Where(retention, "^id", o.OCID)) },
+		AlsoRead: func(s Scan, o *Object) []any { return docs(s.Where(retention, "^id", o.OCID)) },
 		Volatile: []string{"approximateCount", "approximateSize"},
 		Exposes:  []string{"bucket_id"},
 	}, {
@@ -32,7 +32,7 @@ func bucketTypes() []*Type {
 		ImportID: "n/{namespace}/b/{^name}/l",
 		Title:    "{^name}",
 		ByName:   map[string]string{"bucket": toBucket},
-		Mend:     mendLifecyclePolicy,
+		Adjust:   adjustLifecyclePolicy,
 	}, {
 		Name: "oci_objectstorage_replication_policy",
 		// The destination of a replication is read-only, and lists no policy of its own.
@@ -55,9 +55,9 @@ func withoutEmptyPolicy(_ *Item, policies []client.Doc) []client.Doc {
 	return policies
 }
 
-// mendLifecyclePolicy spells out a filter that lets all through. It cannot be left out, and an
+// adjustLifecyclePolicy spells out a filter that lets all through. It cannot be left out, and an
 // empty block crashes the provider.
-func mendLifecyclePolicy(d *Draft) {
+func adjustLifecyclePolicy(d *Draft) {
 	for i, rule := range model.List(d.State, "rules") {
 		at := model.Path{"rules", i, "object_name_filter"}
 		if len(model.List(rule, "object_name_filter")) > 0 && model.IsEmpty(at.With(0).Get(d.Config)) {

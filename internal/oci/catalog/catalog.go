@@ -13,26 +13,49 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
-// Type is one Terraform resource type.
+// Type is one Terraform resource type. Its fields are grouped by the step that uses them. Most
+// types need only Name and List.
 //
 // Templates are expanded by Item.Expand. Patterns are dotted paths without
 // indexes, such as "create_vnic_details.subnet_id".
 type Type struct {
+	// Name is the provider's, such as "oci_core_vcn".
 	Name string
 	// Service names the type's .tf file, and is what --service matches.
 	Service string
 
+	// Listing: how a scan finds the objects, and which of them are exported.
+
 	// List finds the objects.
 	List *List
-	// Unsupported says why the type is not exported. If it has a List, its objects
-	// are still accounted for.
-	Unsupported string
 	// LongTail types are rows of a table. The provider lists them, and its read is their fingerprint.
 	LongTail bool
 	// Is tells this type's objects from others in a shared list.
 	Is func(Scan, *Object) bool
+	// Unsupported says why the type is not exported. If it has a List, its objects
+	// are still accounted for.
+	Unsupported string
+	// WhyUnsupported says why the provider cannot manage an object of a supported type, or "".
+	WhyUnsupported func(*Object) string
+	// Owner says what owns an object that is not the user's to manage, or "".
+	Owner func(Scan, *Object) string
+	// IncompleteIn are the lifecycle states in which the provider reads only a part of an object.
+	IncompleteIn []string
+
+	// Fingerprints: how a scan tells that an object has changed.
+
+	// AlsoRead returns the further replies that the provider reads for an object, so that its
+	// fingerprint covers them. It may also set the object's Facts and Exposes.
+	AlsoRead func(Scan, *Object) []any
+	// Volatile are fields of the API's reply that change by themselves and reach no argument.
+	Volatile []string
+
+	// Identity and matching: what an object is called, where it belongs, and how it is recognised.
+
 	// ImportID is a template; the default is "{id}".
 	ImportID string
+	// OCIDIn is the attribute with the OCID of a type whose ID is made of its name.
+	OCIDIn string
 	// Title is a template for the object's name; the default is its display name.
 	Title string
 	// Describe works out the parts of the name where a template cannot.
@@ -46,46 +69,42 @@ type Type struct {
 	KnownBy []string
 	// Unique are sets of attributes whose values OCI lets only one object have.
 	Unique [][]string
-	// OCIDIn is the attribute with the OCID of a type whose ID is made of its name.
-	OCIDIn string
-	// Owner says what owns an object that is not the user's to manage, or "".
-	Owner func(Scan, *Object) string
-	// Beyond says why the provider cannot manage an object of a supported type, or "".
-	Beyond func(*Object) string
-	// Unready are the lifecycle states in which the provider reads only a part of an object.
-	Unready []string
-	// Covers returns what else the provider reads for an object, for its
-	// fingerprint. It may also note Facts and Exposes.
-	Covers func(Scan, *Object) []any
-	// Volatile are fields of the API's reply that change by themselves and reach no argument.
-	Volatile []string
+	// wholes lead to what an object is a part of, and companions to what comes with it.
+	wholes, companions []link
+
+	// Reading: how the provider gets an object into state.
 
 	// Needs are further services that the provider must load to read the type.
 	Needs []string
 	// ReadLists means that the provider reads an object by listing its parent's,
 	// through the networking client.
 	ReadLists bool
-	// Prime is put into state before the read, for types that read more when asked.
-	Prime model.Object
+	// StateBeforeRead holds arguments with which the provider reads more than it would from an ID alone.
+	StateBeforeRead model.Object
 	// FindBy maps arguments to templates, for a type that the provider looks up by
 	// its arguments and not by its ID.
 	FindBy map[string]string
-	// Recall gets the API's reply for an object that no list of its own showed. It tells a
-	// null from a zero, and FindBy and Mend may need it. Recall returns the call, and
-	// the path of the object in the answer. The default is its list's Get.
-	Recall func(importID string) (Call, model.Path)
-	// SeedsFromList is set where Mend takes values that the provider never reads
-	// from the listed object, so that an ID alone gives an incomplete state.
-	SeedsFromList bool
-	// Whole checks a state for the gaps that the provider leaves when it swallows an error.
-	Whole func(o *Object, state model.Object) error
-	// Drop are patterns that the code leaves out: twins of another argument,
-	// and the power state.
+	// GetReply returns the call that gets the API's reply for an object that no list of its own showed,
+	// and the object's path in that reply. The reply tells a null from a zero, and FindBy and Adjust
+	// may need it. The default is the list's Get.
+	GetReply func(importID string) (Call, model.Path)
+	// CheckRead finds the gaps that the provider leaves in a state when it swallows an error.
+	// The read is then repeated.
+	CheckRead func(o *Object, state model.Object) error
+
+	// Writing code: how a state becomes a configuration.
+
+	// Drop are patterns that the code leaves out, such as the power state, or an argument that repeats another.
 	Drop []string
 	// Unreturned are required arguments that the provider does not read: see Row.
 	Unreturned []string
-	// Mend adjusts the derived configuration before the provider checks it.
-	Mend func(*Draft)
+	// Adjust edits the derived configuration before the provider checks it.
+	Adjust func(*Draft)
+	// SeedsFromList is set where Adjust copies values that the provider never reads out of the
+	// listed object, so that an ID alone gives an incomplete state.
+	SeedsFromList bool
+
+	// Linking: how IDs and names in the configuration become references.
 
 	// Exposes are attributes, besides id, that other resources refer to, as
 	// dotted paths with indexes.
@@ -109,15 +128,12 @@ type Type struct {
 	// Mutual are the arguments by which two resources name each other, the link
 	// first. Only one of the two keeps them.
 	Mutual []string
-	// Weak are the patterns whose links give way to a variable in a cycle.
-	Weak []string
-
-	// wholes lead to what an object is a part of, and companions to what comes with it.
-	wholes, companions []link
+	// UnlinkInCycle are the patterns whose references are the first to become variables in a cycle.
+	UnlinkInCycle []string
 }
 
-// ErrBeyondProvider is what Whole wraps for a gap that no second read can close.
-var ErrBeyondProvider = errors.New("the provider cannot manage it")
+// ErrUnsupported marks a failure of the provider that no second try can get past.
+var ErrUnsupported = errors.New("the provider cannot manage it")
 
 // Catalog holds every type.
 type Catalog struct {
@@ -177,8 +193,8 @@ func (c *Catalog) add(service string, types []*Type) {
 	for _, t := range types {
 		t.Service = cmp.Or(t.Service, service)
 		t.ImportID = cmp.Or(t.ImportID, "{id}")
-		if t.Recall == nil && t.ImportID == "{id}" && t.List != nil {
-			t.Recall = recallBy(t.List.Get)
+		if t.GetReply == nil && t.ImportID == "{id}" && t.List != nil {
+			t.GetReply = getReplyBy(t.List.Get)
 		}
 		c.Types = append(c.Types, t)
 		c.byName[t.Name] = t

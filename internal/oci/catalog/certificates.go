@@ -22,16 +22,16 @@ func mendCertificate(d *Draft) {
 	}
 	d.Seed(block, []any{config})
 	if external {
-		d.KeepUnreturned(block)
-		d.Ask(block + ".0.csr_pem")
+		d.IgnoreUnreturned(block)
+		d.AskForSecret(block + ".0.csr_pem")
 	}
-	d.Keep(model.P(block), NotReadBack)
+	d.IgnoreChanges(model.P(block), NotReadBack)
 }
 
 func mendAuthority(d *Draft) {
 	const block = "certificate_authority_config"
 	d.Seed(block, []any{issuedAs(d.State, "signing_algorithm")})
-	d.Keep(model.P(block), NotReadBack)
+	d.IgnoreChanges(model.P(block), NotReadBack)
 }
 
 // issuedAs returns the settings that certificates and authorities share, and further ones.

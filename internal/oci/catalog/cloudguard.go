@@ -41,19 +41,19 @@ func cloudGuardTypes() []*Type {
 		Owner: func(_ Scan, o *Object) string {
 			return ownedIf(o.Text("targetResourceType") == "SECURITY_ZONE", "a security zone")
 		},
-		Covers: inFull(call(guard, sdk.GetTarget, "TargetId={id}")),
-		Drop:   []string{"state"},
+		AlsoRead: inFull(call(guard, sdk.GetTarget, "TargetId={id}")),
+		Drop:     []string{"state"},
 	}, {
 		Name:     "oci_cloud_guard_detector_recipe",
 		List:     list(call(guard, sdk.ListDetectorRecipes)),
 		Owner:    builtIn("owner", "ORACLE"),
-		Covers:   inFull(call(guard, sdk.GetDetectorRecipe, "DetectorRecipeId={id}")),
+		AlsoRead: inFull(call(guard, sdk.GetDetectorRecipe, "DetectorRecipeId={id}")),
 		Volatile: effective,
 	}, {
 		Name:     "oci_cloud_guard_responder_recipe",
 		List:     list(call(guard, sdk.ListResponderRecipes)),
 		Owner:    builtIn("owner", "ORACLE"),
-		Covers:   inFull(call(guard, sdk.GetResponderRecipe, "ResponderRecipeId={id}")),
+		AlsoRead: inFull(call(guard, sdk.GetResponderRecipe, "ResponderRecipeId={id}")),
 		Volatile: effective,
 	}}
 }

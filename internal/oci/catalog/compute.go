@@ -43,39 +43,39 @@ func computeTypes(l *shared) []*Type {
 	inVLANs := under(l.vlans, call(vn, sdk.ListPrivateIps, "VlanId={id}"))
 
 	return []*Type{{
-		Name:    "oci_core_instance",
-		List:    l.instances,
-		Unready: []string{"PROVISIONING"},
+		Name:         "oci_core_instance",
+		List:         l.instances,
+		IncompleteIn: []string{"PROVISIONING"},
 		// These are the boot volume's.
-		Volatile: volatileVolumeFields(),
-		Owner:    func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
-		Covers:   c.instanceParts,
-		Whole:    checkInstanceRead,
+		Volatile:  volatileVolumeFields(),
+		Owner:     func(s Scan, o *Object) string { return l.instanceOwner(s, o.Item) },
+		AlsoRead:  c.instanceParts,
+		CheckRead: checkInstanceRead,
 		// The API takes OCPUs or vCPUs, not both.
 		Drop:    []string{"state", "shape_config.vcpus"},
 		Exposes: []string{"boot_volume_id"},
-		Mend:    mendInstance,
+		Adjust:  adjustInstance,
 	}, {
-		Name:     "oci_core_vnic_attachment",
-		List:     c.attachments,
-		Unready:  []string{"ATTACHING"},
-		KnownBy:  []string{"instance_id", "create_vnic_details.0.subnet_id|create_vnic_details.0.vlan_id"},
-		Within:   "{instanceId}",
-		Describe: c.describeAttachment,
-		Owner:    c.attachmentOwner,
-		Covers:   c.attachedVNIC,
-		Whole: func(_ *Object, state model.Object) error {
+		Name:         "oci_core_vnic_attachment",
+		List:         c.attachments,
+		IncompleteIn: []string{"ATTACHING"},
+		KnownBy:      []string{"instance_id", "create_vnic_details.0.subnet_id|create_vnic_details.0.vlan_id"},
+		Within:       "{instanceId}",
+		Describe:     c.describeAttachment,
+		Owner:        c.attachmentOwner,
+		AlsoRead:     c.attachedVNIC,
+		CheckRead: func(_ *Object, state model.Object) error {
 			return unreadIf(len(model.List(state, "create_vnic_details")) == 0, "its VNIC")
 		},
 		Exposes: []string{"vnic_id"},
-		Mend:    mendVNIC,
+		Adjust:  adjustVNIC,
 	}, {
 		Name:    "oci_core_private_ip",
 		List:    onServers().also(inSubnets, inVLANs),
 		KnownBy: []string{"vnic_id|vlan_id", "ip_address"},
 		Within:  "{vnicId}",
 		Owner:   c.privateIPOwner,
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			// The subnet is the VNIC's; the API takes only one of them.
 			if d.Config["vnic_id"] != nil || d.Config["vlan_id"] != nil {
 				d.Set("subnet_id", nil)
@@ -85,18 +85,18 @@ func computeTypes(l *shared) []*Type {
 		Name: "oci_core_public_ip",
 		List: publicIPs(l, inSubnets),
 		// The provider takes this step on the way to AVAILABLE for a deletion.
-		Unready: []string{"UNASSIGNED"},
+		IncompleteIn: []string{"UNASSIGNED"},
 		Owner: func(_ Scan, o *Object) string {
 			return ownedIf(o.Text("lifetime") == "EPHEMERAL", ephemeralOwner)
 		},
-		Covers: c.noteBalancer,
-		Mend: func(d *Draft) {
+		AlsoRead: c.noteBalancer,
+		Adjust: func(d *Draft) {
 			if d.Object.Facts[onBalancerFact] == true {
 				d.Set("private_ip_id", nil)
-				d.Keep(model.P("private_ip_id"), "the load balancer that names this address owns it")
+				d.IgnoreChanges(model.P("private_ip_id"), "the load balancer that names this address owns it")
 			}
 		},
-		Weak: []string{"private_ip_id"},
+		UnlinkInCycle: []string{"private_ip_id"},
 	}}
 }
 
@@ -247,10 +247,10 @@ func checkInstanceRead(o *Object, state model.Object) error {
 	)
 }
 
-func mendInstance(d *Draft) {
+func adjustInstance(d *Draft) {
 	seedComputeCluster(d)
-	mendVNIC(d)
-	mendBootSource(d)
+	adjustVNIC(d)
+	adjustBootSource(d)
 	// At launch OCI refuses the option unless this says the same.
 	if model.Get(d.State, "launch_options.0.is_pv_encryption_in_transit_enabled") == true {
 		d.SeedForCreation("is_pv_encryption_in_transit_enabled", true)
@@ -269,7 +269,7 @@ func mendInstance(d *Draft) {
 	}
 }
 
-func mendBootSource(d *Draft) {
+func adjustBootSource(d *Draft) {
 	switch key := d.Object.Facts[bootKeyFact]; model.Text(d.State, "source_details.0.source_type") {
 	case "bootVolume":
 		// The volume is a resource of its own, which the server's replacement needs.
@@ -283,14 +283,14 @@ func mendBootSource(d *Draft) {
 		}
 		d.SeedForOwnCode(at, key)
 		if read != "" {
-			d.Keep(model.P(at), "the provider reads the key that the volume had at launch")
+			d.IgnoreChanges(model.P(at), "the provider reads the key that the volume had at launch")
 		}
 	}
 }
 
-// mendVNIC leaves out the switches that only count at launch: the provider
+// adjustVNIC leaves out the switches that only count at launch: the provider
 // reads them as false whatever they were, and a change replaces the server.
-func mendVNIC(d *Draft) {
+func adjustVNIC(d *Draft) {
 	d.Omit("create_vnic_details.assign_ipv6ip", false)
 	d.Omit("create_vnic_details.assign_private_dns_record", false)
 	// A VNIC has one public address, so an ephemeral one would keep the reserved one out.

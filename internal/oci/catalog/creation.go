@@ -86,7 +86,7 @@ func (d *Draft) FitForCreation() {
 	}
 	for _, origin := range c.origins {
 		if namesObject(model.Get(d.Config, origin)) {
-			d.Keep(model.P(origin), model.AnOrigin)
+			d.IgnoreChanges(model.P(origin), model.AnOrigin)
 		}
 	}
 	d.Guards.CreateBeforeDestroy = c.inUse
@@ -105,7 +105,7 @@ func (d *Draft) Protect(reason string) {
 // SeedForCreation writes an argument that the provider sends on create, and never reads.
 func (d *Draft) SeedForCreation(dotted string, v any) {
 	d.SeedForOwnCode(dotted, v)
-	d.Keep(model.P(dotted), model.AtCreation)
+	d.IgnoreChanges(model.P(dotted), model.AtCreation)
 }
 
 // SeedForOwnCode is Seed for a value that code without it would plan to remove.
@@ -162,7 +162,7 @@ func namesObject(v any) (found bool) {
 func groupOfMembers(d *Draft) {
 	source := model.Object{"type": "volumeIds", "volume_ids": model.List(d.State, "volume_ids")}
 	d.Set("source_details", []any{source})
-	d.Keep(model.P("source_details"), "a change would replace the group: set volume_ids to change its members")
+	d.IgnoreChanges(model.P("source_details"), "a change would replace the group: set volume_ids to change its members")
 }
 
 func sourcelessImage(d *Draft) string {
@@ -179,7 +179,7 @@ func leftByServer(d *Draft) string {
 	return "only the launch of a server makes a boot volume that is no copy"
 }
 
-// standbyFact is what Covers notes for a database that follows another through Data Guard.
+// standbyFact is what AlsoRead notes for a database that follows another through Data Guard.
 const standbyFact = "standby"
 
 func standby(d *Draft) string {

@@ -13,9 +13,9 @@ func mendPostgreSQL(d *Draft) {
 			"password_details": []any{details},
 		}})
 	}
-	d.KeepUnreturned("credentials")
+	d.IgnoreUnreturned("credentials")
 	if model.Get(d.Config, "credentials.0.password_details.0.secret_id") == nil {
-		d.Ask("credentials.0.password_details.0.password")
+		d.AskForSecret("credentials.0.password_details.0.password")
 	}
 }
 
@@ -23,25 +23,25 @@ func mendPostgreSQL(d *Draft) {
 func mendVaultSecret(d *Draft) {
 	if d.State["is_auto_generation_enabled"] == true {
 		d.Seed("enable_auto_generation", true)
-		d.Keep(model.P("enable_auto_generation"), NotReadBack)
+		d.IgnoreChanges(model.P("enable_auto_generation"), NotReadBack)
 		return
 	}
 	d.Set("secret_content.0.content_type", "BASE64")
-	d.KeepUnreturned("secret_content")
-	d.Ask("secret_content.0.content")
+	d.IgnoreUnreturned("secret_content")
+	d.AskForSecret("secret_content.0.content")
 }
 
 // mendContainerInstance gives a place to registry logins and to the contents of files.
 func mendContainerInstance(d *Draft) {
 	for i, login := range model.List(d.Config, "image_pull_secrets") {
 		if model.Text(login, "secret_type") == "BASIC" {
-			d.AskAt(model.Path{"image_pull_secrets", i, "username"})
-			d.AskAt(model.Path{"image_pull_secrets", i, "password"})
+			d.AskForSecretAt(model.Path{"image_pull_secrets", i, "username"})
+			d.AskForSecretAt(model.Path{"image_pull_secrets", i, "password"})
 		}
 	}
 	for i, volume := range model.List(d.Config, "volumes") {
 		for j := range model.List(volume, "configs") {
-			d.AskAt(model.Path{"volumes", i, "configs", j, "data"})
+			d.AskForSecretAt(model.Path{"volumes", i, "configs", j, "data"})
 		}
 	}
 }

@@ -64,12 +64,12 @@ func databaseTypes() []*Type {
 	return append(exadataTypes(l), []*Type{{
 		Name:          "oci_database_db_system",
 		List:          l.systems,
-		Unready:       []string{"PROVISIONING"},
-		Covers:        l.systemParts,
+		IncompleteIn:  []string{"PROVISIONING"},
+		AlsoRead:      l.systemParts,
 		Volatile:      append([]string{"lastMaintenanceRunId", "nextMaintenanceRunId"}, backups...),
-		Whole:         checkDBSystemRead,
+		CheckRead:     checkDBSystemRead,
 		SeedsFromList: true,
-		Mend:          mendDBSystem,
+		Adjust:        adjustDBSystem,
 		Exposes:       []string{"db_home.0.id", "db_home.0.database.0.id"},
 	}, {
 		Name: "oci_database_db_home",
@@ -80,18 +80,18 @@ func databaseTypes() []*Type {
 		},
 		// Its databases are resources of their own.
 		Drop: []string{"database"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			// The provider reads NONE, with which OCI makes homes on DB systems only.
 			if d.Config["vm_cluster_id"] != nil {
 				d.SeedAndIgnore("source", "VM_CLUSTER_NEW")
 			}
 		},
 	}, {
-		Name:    "oci_database_database",
-		List:    l.databases,
-		KnownBy: []string{"db_home_id", "database.0.db_name"},
-		Title:   "{dbName}",
-		Covers:  func(s Scan, o *Object) []any { return noteStandby(s, o, l.associations, o.Item) },
+		Name:     "oci_database_database",
+		List:     l.databases,
+		KnownBy:  []string{"db_home_id", "database.0.db_name"},
+		Title:    "{dbName}",
+		AlsoRead: func(s Scan, o *Object) []any { return noteStandby(s, o, l.associations, o.Item) },
 		Owner: func(s Scan, o *Object) string {
 			_, first := l.firstParts(s, o.Parent.Parent)
 			return ownedIf(first == o.Item, "its DB system")
@@ -99,9 +99,9 @@ func databaseTypes() []*Type {
 		Volatile: backups,
 		// It is in a block that was seeded from the reply, and counts only for a restore.
 		Drop: []string{"database.vm_cluster_id"},
-		Mend: func(d *Draft) {
-			mendDatabase(d, "database.")
-			d.Ask("database.0.admin_password")
+		Adjust: func(d *Draft) {
+			adjustDatabase(d, "database.")
+			d.AskForSecret("database.0.admin_password")
 			d.SeedAndIgnore("source", "NONE")
 		},
 	}, {
@@ -118,9 +118,9 @@ func databaseTypes() []*Type {
 			return ownedIf(strings.EqualFold(o.Text("pdbName"), o.Parent.Text("pdbName")), "its container database")
 		},
 		Volatile: []string{"lifecycleState", "lifecycleDetails", "openMode", "pdbNodeLevelDetails", "isRestricted"},
-		Mend: func(d *Draft) {
-			d.Ask("pdb_admin_password")
-			d.Ask("tde_wallet_password")
+		Adjust: func(d *Draft) {
+			d.AskForSecret("pdb_admin_password")
+			d.AskForSecret("tde_wallet_password")
 		},
 	}}...)
 }
@@ -154,8 +154,8 @@ func privateIPOfNode(s Scan, nodes *List, system *Object) string {
 	return model.Text(s.Ask(get, own[0]), "privateIp")
 }
 
-func mendDBSystem(d *Draft) {
-	mendDatabase(d, "db_home.database.")
+func adjustDBSystem(d *Draft) {
+	adjustDatabase(d, "db_home.database.")
 	if model.Text(d.State, "db_home.0.db_version") == "" {
 		d.Protect("its first home is gone, and a DB system cannot be created without one")
 	}
@@ -164,8 +164,8 @@ func mendDBSystem(d *Draft) {
 	}
 }
 
-// mendDatabase leaves out what the provider fills in for "not set". OCI refuses a recovery window of no days.
-func mendDatabase(d *Draft, block string) {
+// adjustDatabase leaves out what the provider fills in for "not set". OCI refuses a recovery window of no days.
+func adjustDatabase(d *Draft, block string) {
 	d.OmitZeros(block + "db_backup_config.recovery_window_in_days")
 	d.Omit(block+"db_backup_config.run_immediate_full_backup", false)
 	d.Omit(block+"is_active_data_guard_enabled", false)
@@ -185,7 +185,7 @@ func exadataTypes(l dbLists) []*Type {
 		Name:   "oci_database_cloud_vm_cluster",
 		List:   l.clusters,
 		Within: "{cloudExadataInfrastructureId}",
-		Covers: func(s Scan, o *Object) []any {
+		AlsoRead: func(s Scan, o *Object) []any {
 			all := s.Where(servers, "^id", o.Within)
 			o.Facts[chosenServersFact] = len(model.List(o.Doc, "dbServers")) != len(all)
 			for _, server := range all {
@@ -196,7 +196,7 @@ func exadataTypes(l dbLists) []*Type {
 		Volatile:      []string{"lastUpdateHistoryEntryId", "iormConfigCache"},
 		Drop:          []string{"ocpu_count"},
 		SeedsFromList: true,
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			// The servers come with the infrastructure, and a cluster that names none gets them all.
 			if d.Object.Facts[chosenServersFact] != true {
 				d.Set("db_servers", nil)

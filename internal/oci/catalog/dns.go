@@ -37,12 +37,12 @@ func zoneTypes() []*Type {
 	}, {
 		Name: "oci_dns_zone", List: zones,
 		Within: "{viewId}", Owner: ownedIfProtected,
-		Beyond:   func(o *Object) string { return refusedZone(o.Text("name")) },
-		Volatile: []string{"serial", "version", "dnssecConfig"},
+		WhyUnsupported: func(o *Object) string { return refusedZone(o.Text("name")) },
+		Volatile:       []string{"serial", "version", "dnssecConfig"},
 	}, {
 		Name: "oci_dns_rrset", List: records,
 		ImportID: "zoneNameOrId/{^id}/domain/{domain}/rtype/{rtype}", Title: "{domain} {rtype}",
-		Owner: recordSetOwner, Beyond: refusedRecordSet, Whole: wholeRecordSet,
+		Owner: recordSetOwner, WhyUnsupported: refusedRecordSet, CheckRead: checkRecordSetRead,
 	}, {
 		Name: "oci_dns_tsig_key",
 		List: inCompartments(call(api, sdk.ListTsigKeys)).global().get(call(api, sdk.GetTsigKey, "TsigKeyId={id}")).
@@ -103,12 +103,12 @@ func refusedRecordSet(o *Object) string {
 	return refusedZone(o.Field("^name"))
 }
 
-// wholeRecordSet counts the records. The provider reads one page, and an apply would delete the rest.
-func wholeRecordSet(o *Object, state model.Object) error {
+// checkRecordSetRead counts the records. The provider reads one page, and an apply would delete the rest.
+func checkRecordSetRead(o *Object, state model.Object) error {
 	read := len(model.List(state, "items"))
 	listed := len(model.List(o.Doc, "items"))
 	if read >= smallestRecordPage && read < listed {
-		return fmt.Errorf("%w: it reads only the first %d records of a set", ErrBeyondProvider, read)
+		return fmt.Errorf("%w: it reads only the first %d records of a set", ErrUnsupported, read)
 	}
 	return unreadIf(read < listed, "all its records")
 }

@@ -9,7 +9,7 @@ import (
 func (l identityDomains) appTypes() []*Type {
 	return []*Type{
 		inDomain("apps", Type{
-			Name: "oci_identity_domains_app", List: l.apps, Prime: primeForAllAttributes(),
+			Name: "oci_identity_domains_app", List: l.apps, StateBeforeRead: askForAllAttributes(),
 			KnownBy: []string{"idcs_endpoint", "display_name"},
 			Owner:   func(_ Scan, o *Object) string { return ownedIf(isOraclesApp(o.Item), "OCI") },
 			Exposes: []string{"id", "ocid"},
@@ -18,9 +18,9 @@ func (l identityDomains) appTypes() []*Type {
 				"clientSecret", "hashedClientSecret",
 				"accounts", "grants", "grantedAppRoles", "adminRoles", "userRoles",
 			},
-			Mend: func(d *Draft) { askOnlyIfSet(d, "tags", "app_icon", "app_thumbnail", "identity_providers") },
+			Adjust: func(d *Draft) { askOnlyIfSet(d, "tags", "app_icon", "app_thumbnail", "identity_providers") },
 		}),
-		// Roles and grants are not primed: after an import block, attribute_sets would replace them.
+		// Roles and grants have no StateBeforeRead: after an import block, attribute_sets would replace them.
 		inDomain("appRoles", Type{
 			Name: "oci_identity_domains_app_role", List: l.appRoles, Title: "{app.display} {displayName}",
 			KnownBy: []string{"idcs_endpoint", "app.0.value", "display_name"},

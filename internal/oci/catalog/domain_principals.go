@@ -27,15 +27,16 @@ func (l identityDomains) principalTypes() []*Type {
 				"sff", "self_registration", "social_account", "terms_of_use"),
 		}),
 		inDomain("groups", Type{
-			Name: "oci_identity_domains_group", List: l.groups, Prime: primeForAllAttributes(),
+			Name: "oci_identity_domains_group", List: l.groups, StateBeforeRead: askForAllAttributes(),
 			KnownBy: []string{"idcs_endpoint", "display_name"},
 			Owner:   l.groupOwner, Exposes: ids,
-			Covers: l.members, Beyond: refusedGroup,
+			AlsoRead: l.members, WhyUnsupported: refusedGroup,
 		}),
 		inDomain("dynamicResourceGroups", Type{
-			Name: "oci_identity_domains_dynamic_resource_group", List: l.dynamicGroups, Prime: primeForAllAttributes(),
-			KnownBy: []string{"idcs_endpoint", "display_name"},
-			Owner:   principalOwner, Exposes: ids,
+			Name: "oci_identity_domains_dynamic_resource_group", List: l.dynamicGroups,
+			StateBeforeRead: askForAllAttributes(),
+			KnownBy:         []string{"idcs_endpoint", "display_name"},
+			Owner:           principalOwner, Exposes: ids,
 		}),
 	}
 }

@@ -13,7 +13,7 @@ const defaultPasswordPolicy = "PasswordPolicy"
 func (l identityDomains) signInTypes() []*Type {
 	return []*Type{
 		inDomain("identityProviders", Type{
-			Name: "oci_identity_domains_identity_provider", List: l.providers, Prime: primeForAllAttributes(),
+			Name: "oci_identity_domains_identity_provider", List: l.providers, StateBeforeRead: askForAllAttributes(),
 			Title:   "{partnerName}",
 			KnownBy: []string{"idcs_endpoint", "partner_name"},
 			Owner: func(_ Scan, o *Object) string {
@@ -22,22 +22,23 @@ func (l identityDomains) signInTypes() []*Type {
 			Exposes:  []string{"id"},
 			Volatile: []string{"lastNotificationSentTime"},
 			// It names the attribute mapping that the domain makes with each identity provider.
-			Drop: []string{"jit_user_prov_attributes"},
-			Mend: func(d *Draft) { askOnlyIfSet(d, "tags") },
+			Drop:   []string{"jit_user_prov_attributes"},
+			Adjust: func(d *Draft) { askOnlyIfSet(d, "tags") },
 		}),
 		inDomain("passwordPolicies", Type{
-			Name: "oci_identity_domains_password_policy", List: l.passwordPolicies, Prime: primeForAllAttributes(),
-			KnownBy:  []string{"idcs_endpoint", "name"},
-			Owner:    passwordPolicyOwner,
-			Volatile: []string{"configuredPasswordPolicyRules"},
-			Mend:     mendPasswordPolicy,
+			Name: "oci_identity_domains_password_policy", List: l.passwordPolicies,
+			StateBeforeRead: askForAllAttributes(),
+			KnownBy:         []string{"idcs_endpoint", "name"},
+			Owner:           passwordPolicyOwner,
+			Volatile:        []string{"configuredPasswordPolicyRules"},
+			Adjust:          adjustPasswordPolicy,
 		}),
 		inDomain("settings", Type{
-			Name: "oci_identity_domains_setting", List: l.settings, Prime: primeForAllAttributes(),
+			Name: "oci_identity_domains_setting", List: l.settings, StateBeforeRead: askForAllAttributes(),
 			Title:   "{^displayName}",
 			KnownBy: []string{"idcs_endpoint"},
 			Owner:   func(_ Scan, o *Object) string { return ownedIf(!hasOwnSettings(o.Item), "its domain") },
-			Mend:    mendSettings,
+			Adjust:  adjustSettings,
 		}),
 	}
 }
@@ -58,7 +59,7 @@ func passwordPolicyOwner(_ Scan, o *Object) string {
 	return ownedIf(madeByOracle(o.Item), "OCI")
 }
 
-func mendPasswordPolicy(d *Draft) {
+func adjustPasswordPolicy(d *Draft) {
 	askOnlyIfSet(d, "tags")
 	if d.State["id"] == defaultPasswordPolicy {
 		d.Protect("a domain comes with its default password policy, which Terraform can only import")
@@ -77,8 +78,8 @@ func hasOwnSettings(settings *Item) bool {
 		slices.ContainsFunc(emptyAtFirst, isFilled)
 }
 
-func mendSettings(d *Draft) {
+func adjustSettings(d *Draft) {
 	askOnlyIfSet(d, "tags", "prev_issuer")
 	d.Seed("setting_id", d.State["id"])
-	d.Keep(model.P("setting_id"), NotReadBack)
+	d.IgnoreChanges(model.P("setting_id"), NotReadBack)
 }

@@ -108,8 +108,8 @@ func domainTypes() []*Type {
 	lists := newIdentityDomains()
 	domain := &Type{
 		Name: "oci_identity_domain", List: lists.all,
-		Unique:  [][]string{{"display_name"}},
-		Unready: []string{"CREATING"},
+		Unique:       [][]string{{"display_name"}},
+		IncompleteIn: []string{"CREATING"},
 		Owner: func(_ Scan, o *Object) string {
 			// The second is what Oracle made of a tenancy's Identity Cloud Service.
 			return ownedIf(isDefaultDomain(o.Item) || o.Name == "OracleIdentityCloudService", "OCI")
@@ -148,8 +148,8 @@ func nameOfDomainItem(item *Item) string {
 	return cmp.Or(item.Text("userName"), item.Text("displayName"))
 }
 
-// primeForAllAttributes makes the provider ask for what a domain returns only on request.
-func primeForAllAttributes() model.Object { return model.Object{"attribute_sets": []any{"all"}} }
+// askForAllAttributes makes the provider ask for what a domain returns only on request.
+func askForAllAttributes() model.Object { return model.Object{"attribute_sets": []any{"all"}} }
 
 // askOnlyIfSet takes that request out of code and state, unless it brought one of some arguments.
 // An import block cannot make the request, so code that has it plans an update.

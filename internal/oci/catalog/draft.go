@@ -37,30 +37,32 @@ func (d *Draft) Seed(dotted string, v any) {
 // SeedAndIgnore is Seed with an entry in ignore_changes.
 func (d *Draft) SeedAndIgnore(dotted string, v any) {
 	d.Seed(dotted, v)
-	d.Keep(model.P(dotted), NotReadBack)
+	d.IgnoreChanges(model.P(dotted), NotReadBack)
 }
 
-// Keep adds an attribute to ignore_changes.
-func (d *Draft) Keep(path model.Path, reason string) {
+// IgnoreChanges adds an attribute to ignore_changes.
+func (d *Draft) IgnoreChanges(path model.Path, reason string) {
 	if !slices.ContainsFunc(d.Ignore, func(i model.Ignore) bool { return path.HasPrefix(i.Path) }) {
 		d.Ignore = append(d.Ignore, model.Ignore{Path: path, Reason: reason})
 	}
 }
 
-// Ask gives a place in the secrets file to a value that creating the resource needs, and that
-// OCI never returns.
-func (d *Draft) Ask(dotted string) { d.AskAt(model.P(dotted)) }
+// AskForSecret gives a place in the secrets file to a value that creating the resource needs,
+// and that OCI never returns.
+func (d *Draft) AskForSecret(dotted string) { d.AskForSecretAt(model.P(dotted)) }
 
-// AskAt is Ask for a path.
-func (d *Draft) AskAt(at model.Path) {
+// AskForSecretAt is AskForSecret for a path.
+func (d *Draft) AskForSecretAt(at model.Path) {
 	// State has the value if Terraform created the resource.
 	known, _ := at.Get(d.State).(string)
 	d.Config = at.Set(d.Config, model.Secret{Value: known})
-	d.Keep(at, secret.ReasonNeverReturned)
+	d.IgnoreChanges(at, secret.ReasonNeverReturned)
 }
 
-// KeepUnreturned ignores the whole of a block that is only there for such a value.
-func (d *Draft) KeepUnreturned(block string) { d.Keep(model.P(block), secret.ReasonNeverReturned) }
+// IgnoreUnreturned ignores the whole of a block that is only there for such a value.
+func (d *Draft) IgnoreUnreturned(block string) {
+	d.IgnoreChanges(model.P(block), secret.ReasonNeverReturned)
+}
 
 // Omit leaves out the arguments that match a pattern and hold a value which
 // only means "not set".

@@ -31,13 +31,13 @@ func drgTypes(l *shared) []*Type {
 			"default_export_drg_route_distribution_id",
 		},
 	}, {
-		Name:    "oci_core_drg_attachment",
-		List:    attachments,
-		Is:      ofVCN,
-		KnownBy: []string{"drg_id", "network_details.0.id|vcn_id"},
-		Within:  "{drgId}",
-		Weak:    []string{"network_details.route_table_id", "route_table_id"},
-		Mend: func(d *Draft) {
+		Name:          "oci_core_drg_attachment",
+		List:          attachments,
+		Is:            ofVCN,
+		KnownBy:       []string{"drg_id", "network_details.0.id|vcn_id"},
+		Within:        "{drgId}",
+		UnlinkInCycle: []string{"network_details.route_table_id", "route_table_id"},
+		Adjust: func(d *Draft) {
 			if d.Config["network_details"] != nil {
 				d.Set("vcn_id", nil)
 				d.Set("route_table_id", nil)
@@ -58,10 +58,10 @@ func drgTypes(l *shared) []*Type {
 			"attachment_type": "{networkDetails.type}",
 			"network_id":      "{networkDetails.id}",
 		},
-		Recall: func(id string) (Call, model.Path) {
+		GetReply: func(id string) (Call, model.Path) {
 			return call(vn, sdk.GetDrgAttachment, "DrgAttachmentId="+id), nil
 		},
-		Whole: func(o *Object, state model.Object) error {
+		CheckRead: func(o *Object, state model.Object) error {
 			return unreadIf(state["id"] != o.ID || state["drg_id"] == nil, "the attachment")
 		},
 		Drop: []string{"network_details"},
@@ -77,10 +77,10 @@ func drgRoutingTypes(drgs *List) []*Type {
 	distributions := under(drgs, call(vn, sdk.ListDrgRouteDistributions, "DrgId={id}")).when(upgraded)
 
 	return []*Type{{
-		Name:  "oci_core_drg_route_table",
-		List:  tables,
-		Owner: func(s Scan, o *Object) string { return ownedIf(isUneditedTable(s, distributions, o), "its DRG") },
-		Mend:  protectGenerated(generatedTable),
+		Name:   "oci_core_drg_route_table",
+		List:   tables,
+		Owner:  func(s Scan, o *Object) string { return ownedIf(isUneditedTable(s, distributions, o), "its DRG") },
+		Adjust: protectGenerated(generatedTable),
 	}, {
 		Name:      "oci_core_drg_route_table_route_rule",
 		List:      under(tables, call(vn, sdk.ListDrgRouteRules, "DrgRouteTableId={id}", "RouteType=STATIC")),
@@ -93,7 +93,7 @@ func drgRoutingTypes(drgs *List) []*Type {
 		Name:      "oci_core_drg_route_distribution",
 		List:      distributions,
 		Owner:     func(_ Scan, o *Object) string { return ownedIf(isUneditedDistribution(o), "its DRG") },
-		Mend:      protectGenerated(generatedDistribution),
+		Adjust:    protectGenerated(generatedDistribution),
 		ComesWith: generatedDistributionID,
 	}, {
 		Name: "oci_core_drg_route_distribution_statement",
@@ -104,10 +104,10 @@ func drgRoutingTypes(drgs *List) []*Type {
 		ReadLists: true,
 		Describe:  func(_ Scan, o *Object) []string { return drgPartName(o, "priority") },
 		Owner:     func(_ Scan, o *Object) string { return ownedIf(isGeneratedStatement(o.Item), "its DRG") },
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			if len(model.List(d.State, "match_criteria")) == 0 {
 				d.Set("match_criteria", []any{model.Object{"match_type": "MATCH_ALL"}})
-				d.Keep(model.P("match_criteria"), "OCI reads a match-all statement back without its criterion")
+				d.IgnoreChanges(model.P("match_criteria"), "OCI reads a match-all statement back without its criterion")
 			}
 		},
 	}}

@@ -28,20 +28,20 @@ func fileStorageTypes() []*Type {
 		Owner: ownedByOKE, Volatile: []string{"meteredBytes"},
 	}, {
 		Name: "oci_file_storage_mount_target", List: targets,
-		Owner: ownedByOKE, Beyond: refusedMountTarget,
-		Covers: mountTargetAddresses, Needs: []string{"core"},
+		Owner: ownedByOKE, WhyUnsupported: refusedMountTarget,
+		AlsoRead: mountTargetAddresses, Needs: []string{"core"},
 		Exposes: []string{"export_set_id"},
 	}, {
 		Name: "oci_file_storage_export_set", List: sets,
 		KnownBy: []string{"mount_target_id"},
 		Owner:   exportSetOwner,
-		Mend:    mendExportSet, SeedsFromList: true,
+		Adjust:  adjustExportSet, SeedsFromList: true,
 		TakesOver: true,
 	}, {
 		Name: "oci_file_storage_snapshot", List: under(systems, call(fss, sdk.ListSnapshots, "FileSystemId={id}")),
 		Unique: [][]string{{"file_system_id", "name"}},
 		Owner:  snapshotOwner, Volatile: []string{"exclusiveBytes", "isCloneSource"},
-		Mend: func(d *Draft) { d.Protect("a new snapshot would hold today's data") },
+		Adjust: func(d *Draft) { d.Protect("a new snapshot would hold today's data") },
 	}, {
 		Name: "oci_file_storage_export", List: exports,
 		Title: "{path}", Within: "{fileSystemId}",
@@ -87,12 +87,12 @@ func exportSetOwner(_ Scan, o *Object) string {
 	return ownedIf(isAsCreated && o.Err == nil, "its mount target")
 }
 
-// mendExportSet writes the mount target, which the provider requires and never reads.
-func mendExportSet(d *Draft) {
+// adjustExportSet writes the mount target, which the provider requires and never reads.
+func adjustExportSet(d *Draft) {
 	if target := d.Object.Field("^id"); target != "" {
 		d.Seed("mount_target_id", target)
 	}
-	d.Keep(model.P("mount_target_id"), NotReadBack)
+	d.IgnoreChanges(model.P("mount_target_id"), NotReadBack)
 }
 
 func snapshotOwner(_ Scan, o *Object) string {

@@ -27,7 +27,7 @@ func firewallTypes() []*Type {
 		t.ByName["condition.source_address"] = inSamePolicy("addressLists")
 		t.ByName["condition.destination_address"] = inSamePolicy("addressLists")
 		t.Volatile = []string{"priorityOrder"}
-		t.Mend = keepPredecessor
+		t.Adjust = keepPredecessor
 		types = append(types, t)
 	}
 	return types
@@ -41,8 +41,8 @@ type policyPart struct {
 	list, get Call
 	nameField string
 	// links maps a pattern to the collection whose objects it names.
-	links map[string]string
-	mend  func(*Draft)
+	links  map[string]string
+	adjust func(*Draft)
 }
 
 func (p policyPart) typeUnder(policies *List) *Type {
@@ -57,7 +57,7 @@ func (p policyPart) typeUnder(policies *List) *Type {
 		List:     under(policies, p.list).get(p.get),
 		ImportID: "networkFirewallPolicies/{^id}/" + p.collection + "/{name}",
 		KnownBy:  []string{"network_firewall_policy_id", "name"},
-		Mend:     p.mend,
+		Adjust:   p.adjust,
 		ByName:   byName,
 	}
 }
@@ -107,7 +107,7 @@ func policyParts() []policyPart {
 		list:       call(fw, sdk.ListServices),
 		get:        call(fw, sdk.GetService),
 		nameField:  "ServiceName",
-		mend:       func(d *Draft) { d.OmitZeros("port_ranges.maximum_port") },
+		adjust:     func(d *Draft) { d.OmitZeros("port_ranges.maximum_port") },
 	}, {
 		noun:       "service_list",
 		collection: "serviceLists",

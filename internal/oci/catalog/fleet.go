@@ -31,15 +31,15 @@ func fleetTypes(l *shared) []*Type {
 		Name: "oci_core_instance_configuration",
 		List: inCompartments(call(pools, sdk.ListInstanceConfigurations)).
 			get(call(pools, sdk.GetInstanceConfiguration, "InstanceConfigurationId={id}")),
-		Covers: func(s Scan, o *Object) []any {
+		AlsoRead: func(s Scan, o *Object) []any {
 			nameImage(s, o.Text("instanceDetails.launchDetails.sourceDetails.imageId"))
 			return nil
 		},
-		Mend: mendConfiguration,
+		Adjust: adjustConfiguration,
 	}, {
 		Name: "oci_core_instance_pool",
 		List: l.instancePools,
-		Covers: func(s Scan, o *Object) []any {
+		AlsoRead: func(s Scan, o *Object) []any {
 			s.Want(autoscalers, o.Compartment)
 			isEnabled := func(autoscaler *Item) bool { return autoscaler.Doc["isEnabled"] != false }
 			o.Facts[autoscaledFact] = slices.ContainsFunc(s.Where(autoscalers, "resource.id", o.ID), isEnabled)
@@ -50,13 +50,13 @@ func fleetTypes(l *shared) []*Type {
 		ByName: map[string]string{
 			"load_balancers.backend_set_name": "loadBalancers/{load_balancer_id}/backendSets/{}",
 		},
-		Mend: mendPool,
+		Adjust: adjustPool,
 	}}
 }
 
-func mendPool(d *Draft) {
+func adjustPool(d *Draft) {
 	if d.Object.Facts[autoscaledFact] == true {
-		d.Keep(model.P("size"), "autoscaling owns it")
+		d.IgnoreChanges(model.P("size"), "autoscaling owns it")
 	}
 	// The API takes one of the two ways to name the subnet.
 	for i, placement := range model.List(d.Config, "placement_configurations") {
@@ -66,7 +66,7 @@ func mendPool(d *Draft) {
 	}
 }
 
-func mendConfiguration(d *Draft) {
+func adjustConfiguration(d *Draft) {
 	// A configuration taken from a server holds that server's automatic tags. Here
 	// they are plain data, and leaving them out would replace the configuration.
 	model.Walk(d.State, func(at model.Path, leaf any) {

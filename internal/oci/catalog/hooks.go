@@ -15,7 +15,7 @@ func ownedIf(owned bool, owner string) string {
 	return ""
 }
 
-// unreadIf is the result of a Whole hook.
+// unreadIf is the result of a CheckRead hook.
 func unreadIf(isAbsent bool, part string) error {
 	if isAbsent {
 		return errors.New("the provider could not read " + part)

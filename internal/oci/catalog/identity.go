@@ -112,10 +112,11 @@ func tagTypes() []*Type {
 		// This is the one importer that does not unescape the name.
 		ImportID: "tagNamespaces/{^id}/tags/{=name}", Title: "{^name} {name}",
 		Owner: builtIn("^name", oracleTags),
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			if model.Text(d.State, "validator.0.validator_type") == "DEFAULT" {
 				d.Set("validator", nil)
-				d.Keep(model.P("validator"), "OCI reports the validator DEFAULT, which the provider refuses as input")
+				d.IgnoreChanges(model.P("validator"),
+					"OCI reports the validator DEFAULT, which the provider refuses as input")
 			}
 		},
 	}, {

@@ -21,8 +21,8 @@ type Item struct {
 	Parent *Item
 	// Ended is set for an item that is terminated, or on its way there.
 	Ended bool
-	// Recalled is set where Doc is the API's reply for a long-tail object, which its list has only a summary of.
-	Recalled bool
+	// IsFullReply is set where Doc is the API's reply for a long-tail object, which its list has only a summary of.
+	IsFullReply bool
 	// Err is set if only the summary of the item could be read.
 	Err error
 }
@@ -117,7 +117,7 @@ type Object struct {
 	Why string
 	// Fingerprint changes whenever the provider would read something else.
 	Fingerprint string
-	// Replies are what the fingerprint stands for: Doc, and what Covers returned.
+	// Replies are what the fingerprint stands for: Doc, and what AlsoRead returned.
 	Replies []any
 
 	// Lost names the settings that the object has and its code lacks. It is set once the object is read.
@@ -126,7 +126,7 @@ type Object struct {
 	// Exposes holds, by attribute, the IDs of parts of the object: an instance's
 	// model.PrimaryVNIC, model.PrimaryIP and boot_volume_id.
 	Exposes map[string]string
-	// Facts are what Covers found out for Whole and Mend.
+	// Facts are what AlsoRead found out for CheckRead and Adjust.
 	Facts model.Object
 }
 

@@ -47,7 +47,7 @@ func kmsTypes() []*Type {
 		Volatile:      []string{"currentKeyVersion"},
 		Drop:          []string{"time_of_deletion"},
 		SeedsFromList: true,
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			days := model.Get(d.Object.Doc, "autoKeyRotationDetails.rotationIntervalInDays")
 			if days != nil && d.Object.True("isAutoRotationEnabled") {
 				d.SeedAndIgnore("auto_key_rotation_details", []any{model.Object{"rotation_interval_in_days": days}})

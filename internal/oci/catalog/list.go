@@ -108,8 +108,8 @@ type List struct {
 // Join names a field of an item and one of its true parent that are equal.
 type Join struct{ Field, ParentField string }
 
-// recallBy makes a type's Recall of a call that needs only an OCID. For any other call it is nil.
-func recallBy(get Call) func(id string) (Call, model.Path) {
+// getReplyBy makes a type's GetReply of a call that needs only an OCID. For any other call it is nil.
+func getReplyBy(get Call) func(id string) (Call, model.Path) {
 	if len(get.Args) != 1 || !strings.HasSuffix(get.Args[0], "={id}") {
 		return nil
 	}

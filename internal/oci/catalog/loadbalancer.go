@@ -115,7 +115,7 @@ func loadBalancerTypes(l *shared) []*Type {
 		Name:     "oci_load_balancer_backend_set",
 		ByName:   b.withTLS(map[string]string{}),
 		Volatile: []string{"backends"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			omitCustomizedSuite(d)
 			d.OmitZeros("lb_cookie_session_persistence_configuration.max_age_in_seconds")
 		},
@@ -125,7 +125,7 @@ func loadBalancerTypes(l *shared) []*Type {
 		Title:   "{certificateName}",
 		NamedBy: "certificate_name",
 		KnownBy: []string{"load_balancer_id", "certificate_name"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			// A bundle with only a CA certificate has no key.
 			if d.Config["public_certificate"] != nil {
 				d.Set("private_key", "")
@@ -142,7 +142,7 @@ func loadBalancerTypes(l *shared) []*Type {
 			"backendSets", "certificates", "hostnames", "listeners", "pathRouteSets", "routingPolicies", "ruleSets",
 			"sslCipherSuites",
 		},
-		Mend: seedReservedIPs("ip_address_details"),
+		Adjust: seedReservedIPs("ip_address_details"),
 	}, sets, certificates, b.backends(sets, Type{
 		Name:    "oci_load_balancer_backend",
 		ByName:  map[string]string{"backendset_name": b.named("backendSets")},
@@ -156,8 +156,8 @@ func listenerTypes(b balancers) []*Type {
 	toSet := b.named("backendSets")
 	return []*Type{b.part("listeners", Type{
 		Name:          "oci_load_balancer_listener",
-		Mend:          mendListener,
-		Recall:        recallListener,
+		Adjust:        adjustListener,
+		GetReply:      getListener,
 		SeedsFromList: true,
 		ByName: b.withTLS(map[string]string{
 			"default_backend_set_name": toSet,
@@ -175,8 +175,8 @@ func listenerTypes(b balancers) []*Type {
 		Name:   "oci_load_balancer_load_balancer_routing_policy",
 		ByName: map[string]string{"rules.actions.backend_set_name": toSet},
 	}), b.part("ruleSets", Type{
-		Name: "oci_load_balancer_rule_set",
-		Mend: mendRuleSet,
+		Name:   "oci_load_balancer_rule_set",
+		Adjust: adjustRuleSet,
 	}), b.part("sslCipherSuites", Type{
 		Name: "oci_load_balancer_ssl_cipher_suite",
 		Owner: func(s Scan, o *Object) string {
@@ -195,7 +195,7 @@ func omitCustomizedSuite(d *Draft) {
 	d.Omit("ssl_configuration.cipher_suite_name", "oci-customized-ssl-cipher-suite")
 }
 
-func recallListener(importID string) (Call, model.Path) {
+func getListener(importID string) (Call, model.Path) {
 	id, escaped, _ := strings.Cut(strings.TrimPrefix(importID, "loadBalancers/"), "/listeners/")
 	name, _ := url.PathUnescape(escaped)
 	lb := loadbalancer.NewLoadBalancerClientWithConfigurationProvider
@@ -203,7 +203,7 @@ func recallListener(importID string) (Call, model.Path) {
 	return get, model.Path{"listeners", name}
 }
 
-func mendListener(d *Draft) {
+func adjustListener(d *Draft) {
 	omitCustomizedSuite(d)
 	d.OmitZeros("connection_configuration.backend_tcp_proxy_protocol_version")
 	// The provider never reads the policy, and each update sends the one it knows.
@@ -213,9 +213,9 @@ func mendListener(d *Draft) {
 	}
 }
 
-// mendRuleSet leaves each rule with the arguments of its own action. In state,
+// adjustRuleSet leaves each rule with the arguments of its own action. In state,
 // those of all the other actions are zero.
-func mendRuleSet(d *Draft) {
+func adjustRuleSet(d *Draft) {
 	d.OmitZeros("items.default_max_connections", "items.http_large_header_size_in_kb")
 	d.OmitZeros("items.response_code", "items.status_code", "items.redirect_uri.port")
 	for i, item := range model.List(d.Config, "items") {
@@ -256,30 +256,30 @@ func networkLoadBalancerTypes(l *shared) []*Type {
 	sets := b.part("backendSets", Type{
 		Name:     "oci_network_load_balancer_backend_set",
 		Volatile: []string{"backends"},
-		Mend:     func(d *Draft) { d.OmitZeros("health_checker.return_code") },
+		Adjust:   func(d *Draft) { d.OmitZeros("health_checker.return_code") },
 	})
 	return []*Type{{
 		Name:     "oci_network_load_balancer_network_load_balancer",
 		List:     b.list,
 		Owner:    ownedByOKE,
 		Volatile: []string{"backendSets", "listeners", "timeUpdated"},
-		Mend:     mendNetworkBalancer,
+		Adjust:   adjustNetworkBalancer,
 	}, sets, b.backends(sets, Type{
 		Name:    "oci_network_load_balancer_backend",
 		ByName:  map[string]string{"backend_set_name": b.named("backendSets")},
 		KnownBy: []string{"network_load_balancer_id", "backend_set_name", "target_id|ip_address", "port"},
-		Mend:    mendNetworkBackend,
+		Adjust:  adjustNetworkBackend,
 	}), b.part("listeners", Type{
 		Name:   "oci_network_load_balancer_listener",
 		ByName: map[string]string{"default_backend_set_name": b.named("backendSets")},
 		// Newer providers read the timeouts of the other protocols as 0, which means not set.
-		Mend: func(d *Draft) { d.OmitZeros("l3ip_idle_timeout", "tcp_idle_timeout", "udp_idle_timeout") },
+		Adjust: func(d *Draft) { d.OmitZeros("l3ip_idle_timeout", "tcp_idle_timeout", "udp_idle_timeout") },
 	})}
 }
 
-// mendNetworkBackend leaves out what OCI works out from the target, so that the
+// adjustNetworkBackend leaves out what OCI works out from the target, so that the
 // backend follows a server that is replaced.
-func mendNetworkBackend(d *Draft) {
+func adjustNetworkBackend(d *Draft) {
 	target := model.Text(d.State, "target_id")
 	// OCI's own name for a backend is its target or its address, one character, and the port.
 	for _, server := range []string{target, model.Text(d.State, "ip_address")} {
@@ -293,8 +293,8 @@ func mendNetworkBackend(d *Draft) {
 	}
 }
 
-// mendNetworkBalancer keeps the private addresses, which routes and clients rely on.
-func mendNetworkBalancer(d *Draft) {
+// adjustNetworkBalancer keeps the private addresses, which routes and clients rely on.
+func adjustNetworkBalancer(d *Draft) {
 	seedReservedIPs("ip_addresses")(d)
 	for _, entry := range model.List(d.State, "ip_addresses") {
 		address, err := netip.ParseAddr(model.Text(entry, "ip_address"))

@@ -60,7 +60,7 @@ func (d *DataSource) Docs(result model.Object, arguments client.Args) (docs []cl
 			return doc[field] == nil && strings.Contains(d.Type.ImportID, "{"+field+"}")
 		}
 		if lacks("id") || lacks("key") {
-			return nil, fmt.Errorf("%w: its list has an object without an ID", ErrBeyondProvider)
+			return nil, fmt.Errorf("%w: its list has an object without an ID", ErrUnsupported)
 		}
 		docs = append(docs, doc)
 	}
@@ -101,7 +101,7 @@ func (c *Catalog) addLongTail() {
 			c.LeftOut = append(c.LeftOut, t)
 			continue
 		}
-		t.Recall = recallBy(gets[t.Name])
+		t.GetReply = getReplyBy(gets[t.Name])
 		if addQuirks := quirks[strings.TrimPrefix(t.Name, "oci_")]; addQuirks != nil {
 			addQuirks(t)
 		}

@@ -9,7 +9,7 @@ import (
 // longTailQuirks complete the types of longtail.tsv for which a row is not enough.
 func longTailQuirks() map[string]func(*Type) {
 	mend := func(f func(*Draft)) func(*Type) {
-		return func(t *Type) { t.Mend = f }
+		return func(t *Type) { t.Adjust = f }
 	}
 	return map[string]func(*Type){
 		"bds_auto_scaling_configuration":                 mend(mendClusterScaling),
@@ -68,10 +68,10 @@ func mendPostgreSQLConfiguration(d *Draft) {
 }
 
 func mendResourceAnalytics(d *Draft) {
-	d.Ask("subnet_id")
+	d.AskForSecret("subnet_id")
 	if model.IsEmpty(d.Config["adw_admin_password"]) {
 		d.Set("adw_admin_password", []any{model.Object{"password_type": "PLAIN_TEXT"}})
-		d.KeepUnreturned("adw_admin_password")
-		d.Ask("adw_admin_password.0.password")
+		d.IgnoreUnreturned("adw_admin_password")
+		d.AskForSecret("adw_admin_password.0.password")
 	}
 }

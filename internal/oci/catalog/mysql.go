@@ -27,22 +27,22 @@ func mysqlTypes() []*Type {
 		Name: "oci_mysql_mysql_db_system",
 		List: inCompartments(call(systems, mysql.DbSystemClient.ListDbSystems)).
 			get(call(systems, mysql.DbSystemClient.GetDbSystem, "DbSystemId={id}")),
-		Covers:   nameConfigurationIn("configurationId"),
+		AlsoRead: nameConfigurationIn("configurationId"),
 		Volatile: []string{"pointInTimeRecoveryDetails", "currentPlacement", "timeUpdated"},
 		Drop:     []string{"state"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			// OCI returns not even the administrator's name.
-			d.Ask("admin_username")
-			d.Ask("admin_password")
+			d.AskForSecret("admin_username")
+			d.AskForSecret("admin_password")
 		},
 	}, {
 		Name: "oci_mysql_mysql_configuration",
 		// Every compartment would list the hundreds of Oracle's own.
 		List: inCompartments(call(configurations, mysql.MysqlaasClient.ListConfigurations, "Type=CUSTOM")).
 			get(getConfiguration("id")),
-		Covers:        nameConfigurationIn("parentConfigurationId"),
+		AlsoRead:      nameConfigurationIn("parentConfigurationId"),
 		SeedsFromList: true,
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			// The provider reads back only the options that state has already.
 			if options := model.List(d.Object.Doc, "options"); len(options) > 0 {
 				d.SeedAndIgnore("options", options)

@@ -22,12 +22,12 @@ func networkTypes(l *shared) []*Type {
 		List:    vcns,
 		Drop:    []string{"cidr_block"},
 		Exposes: []string{"default_route_table_id", "default_security_list_id", "default_dhcp_options_id"},
-		Mend:    mendVCN,
+		Adjust:  adjustVCN,
 	}, {
 		Name:   "oci_core_subnet",
 		List:   l.subnets,
 		Unique: [][]string{{"vcn_id", "cidr_block"}, {"vcn_id", "dns_label"}},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			oneOrMany(d, "cidr_block", "ipv4cidr_blocks")
 			oneOrMany(d, "ipv6cidr_block", "ipv6cidr_blocks")
 		},
@@ -53,15 +53,15 @@ func networkTypes(l *shared) []*Type {
 	}}
 
 	routeTables := withDefaultType(vcns, "defaultRouteTableId", Type{
-		Name: "oci_core_route_table",
-		List: inCompartments(call(vn, sdk.ListRouteTables)),
-		Mend: func(d *Draft) { d.Omit("route_rules.route_type", "STATIC") },
-		Weak: []string{"route_rules.network_entity_id"},
+		Name:          "oci_core_route_table",
+		List:          inCompartments(call(vn, sdk.ListRouteTables)),
+		Adjust:        func(d *Draft) { d.Omit("route_rules.route_type", "STATIC") },
+		UnlinkInCycle: []string{"route_rules.network_entity_id"},
 	})
 	securityLists := withDefaultType(vcns, "defaultSecurityListId", Type{
-		Name: "oci_core_security_list",
-		List: inCompartments(call(vn, sdk.ListSecurityLists)),
-		Mend: omitAnyPort,
+		Name:   "oci_core_security_list",
+		List:   inCompartments(call(vn, sdk.ListSecurityLists)),
+		Adjust: omitAnyPort,
 	})
 	dhcpOptions := withDefaultType(vcns, "defaultDhcpOptionsId", Type{
 		Name: "oci_core_dhcp_options",
@@ -74,31 +74,31 @@ func gatewayTypes(l *shared) []*Type {
 	type sdk = core.VirtualNetworkClient
 	vn := core.NewVirtualNetworkClientWithConfigurationProvider
 	return []*Type{{
-		Name:   "oci_core_internet_gateway",
-		List:   inCompartments(call(vn, sdk.ListInternetGateways)),
-		Unique: [][]string{{"vcn_id"}},
-		Weak:   []string{"route_table_id"},
+		Name:          "oci_core_internet_gateway",
+		List:          inCompartments(call(vn, sdk.ListInternetGateways)),
+		Unique:        [][]string{{"vcn_id"}},
+		UnlinkInCycle: []string{"route_table_id"},
 	}, {
-		Name:       "oci_core_nat_gateway",
-		List:       l.natGateways,
-		OnlyLinked: []string{"public_ip_id"},
-		Weak:       []string{"route_table_id"},
+		Name:          "oci_core_nat_gateway",
+		List:          l.natGateways,
+		OnlyLinked:    []string{"public_ip_id"},
+		UnlinkInCycle: []string{"route_table_id"},
 	}, {
-		Name:   "oci_core_service_gateway",
-		List:   inCompartments(call(vn, sdk.ListServiceGateways)),
-		Unique: [][]string{{"vcn_id"}},
-		Weak:   []string{"route_table_id"},
-		Covers: func(s Scan, o *Object) []any {
+		Name:          "oci_core_service_gateway",
+		List:          inCompartments(call(vn, sdk.ListServiceGateways)),
+		Unique:        [][]string{{"vcn_id"}},
+		UnlinkInCycle: []string{"route_table_id"},
+		AlsoRead: func(s Scan, o *Object) []any {
 			for _, service := range model.List(o.Doc, "services") {
 				s.Name(model.Text(service, "serviceId"), ServiceTitle(model.Text(service, "serviceName")))
 			}
 			return nil
 		},
 	}, {
-		Name:   "oci_core_local_peering_gateway",
-		List:   inCompartments(call(vn, sdk.ListLocalPeeringGateways)),
-		Mutual: []string{"peer_id"},
-		Weak:   []string{"route_table_id"},
+		Name:          "oci_core_local_peering_gateway",
+		List:          inCompartments(call(vn, sdk.ListLocalPeeringGateways)),
+		Mutual:        []string{"peer_id"},
+		UnlinkInCycle: []string{"route_table_id"},
 	}}
 }
 
@@ -125,7 +125,7 @@ func withDefaultType(vcns *List, field string, t Type) []*Type {
 	return []*Type{&custom, &defaults}
 }
 
-func mendVCN(d *Draft) {
+func adjustVCN(d *Draft) {
 	if len(model.List(d.State, "cidr_blocks")) == 0 {
 		d.Set("cidr_block", d.State["cidr_block"])
 	}

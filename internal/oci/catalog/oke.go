@@ -26,18 +26,18 @@ func okeTypes(l *shared) []*Type {
 		Name:   "oci_containerengine_node_pool",
 		List:   l.nodePools,
 		Within: "{clusterId}",
-		Covers: func(s Scan, o *Object) []any {
+		AlsoRead: func(s Scan, o *Object) []any {
 			nameImage(s, o.Text("nodeSourceDetails.imageId"))
 			o.Facts[autoscaledFact] = autoscales(s.Ask(getAutoscaler, o.Item), o)
 			return []any{o.Facts[autoscaledFact]}
 		},
 		Volatile: []string{"nodes"},
 		Drop:     []string{"subnet_ids", "quantity_per_subnet", "node_image_id", "node_image_name"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			d.OmitZeros("node_config_details.node_pool_pod_network_option_details.max_pods_per_node")
 			keepOldPoolArguments(d)
 			if d.Object.Facts[autoscaledFact] == true {
-				d.Keep(model.P("node_config_details.0.size"), "the cluster autoscaler owns it")
+				d.IgnoreChanges(model.P("node_config_details.0.size"), "the cluster autoscaler owns it")
 			}
 		},
 	}, {
@@ -54,7 +54,7 @@ func okeTypes(l *shared) []*Type {
 		KnownBy:  []string{"cluster_id", "addon_name"},
 		Owner:    func(_ Scan, o *Object) string { return ownedIf(isUneditedAddon(o.Item), "its cluster") },
 		Volatile: []string{"currentInstalledVersion", "addonError"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			d.SeedAndIgnore("override_existing", false)
 			d.SeedAndIgnore("remove_addon_resources_on_delete", false)
 		},

@@ -118,9 +118,9 @@ func TestCatalogAgreesWithTheSDK(t *testing.T) {
 		t.Run(typ.Name, func(t *testing.T) {
 			wantList(t, typ.List)
 			wantFields(t, typ.List, typ.ImportID+typ.Title+typ.Within)
-			// With Covers, they may be fields of what that fetches.
+			// With AlsoRead, they may be fields of what that fetches.
 			for _, field := range typ.Volatile {
-				if typ.Covers == nil && !typ.List.has(field) {
+				if typ.AlsoRead == nil && !typ.List.has(field) {
 					t.Errorf("no reply has the volatile %s", field)
 				}
 			}

@@ -36,15 +36,15 @@ func TestRefusedZone(t *testing.T) {
 	}
 }
 
-func TestRecordSetOfSeveralPagesIsBeyondTheProvider(t *testing.T) {
+func TestRecordSetOfSeveralPagesIsUnsupported(t *testing.T) {
 	whole := func(listed, read int) error {
 		o := &Object{Item: &Item{Doc: client.Doc{"items": make([]any, listed)}}}
-		return New().Type("oci_dns_rrset").Whole(o, model.Object{"items": make([]any, read)})
+		return New().Type("oci_dns_rrset").CheckRead(o, model.Object{"items": make([]any, read)})
 	}
-	if err := whole(60, 50); !errors.Is(err, ErrBeyondProvider) {
+	if err := whole(60, 50); !errors.Is(err, ErrUnsupported) {
 		t.Errorf("a set of two pages: %v", err)
 	}
-	if err := whole(3, 2); err == nil || errors.Is(err, ErrBeyondProvider) {
+	if err := whole(3, 2); err == nil || errors.Is(err, ErrUnsupported) {
 		t.Errorf("a set that lost a record during the run: %v", err)
 	}
 }

@@ -25,7 +25,7 @@ func steeringTypes() []*Type {
 
 	return []*Type{{
 		Name: "oci_dns_steering_policy", List: policies,
-		Mend: mendSteeringRules,
+		Adjust: adjustSteeringRules,
 	}, {
 		Name:   "oci_dns_steering_policy_attachment",
 		List:   inCompartments(call(dnsAPI, names.ListSteeringPolicyAttachments)).global().ifAny(policies, nil),
@@ -41,9 +41,9 @@ func steeringTypes() []*Type {
 	}}
 }
 
-// mendSteeringRules leaves out the 0 and false that the provider fills in for
+// adjustSteeringRules leaves out the 0 and false that the provider fills in for
 // the arguments of other types of rule.
-func mendSteeringRules(d *Draft) {
+func adjustSteeringRules(d *Draft) {
 	usedBy := map[string][]string{
 		"count": {"LIMIT"}, "default_count": {"LIMIT"}, "should_keep": {"FILTER"}, "value": {"WEIGHTED", "PRIORITY"},
 	}

@@ -13,7 +13,7 @@ func (d *Draft) Supply(dotted string, v any) {
 	if model.IsEmpty(model.Get(d.State, dotted)) {
 		d.Seed(dotted, v)
 	}
-	d.Keep(model.P(dotted)[:1], NotReadBack)
+	d.IgnoreChanges(model.P(dotted)[:1], NotReadBack)
 }
 
 // SupplyRequired writes what it can of the required arguments that the provider did not read for a long-tail type:
@@ -34,12 +34,12 @@ func (d *Draft) SupplyRequired(missing []string) {
 	for _, entry := range t.Unreturned {
 		dotted, attribute, isElsewhere := strings.Cut(entry, "=")
 		if block, _, isNested := strings.Cut(dotted, "."); isNested {
-			d.KeepUnreturned(block)
+			d.IgnoreUnreturned(block)
 		}
 		if isElsewhere {
 			d.Supply(dotted, model.Get(d.State, attribute))
 		} else if model.IsEmpty(model.Get(d.Config, dotted)) {
-			d.Ask(dotted)
+			d.AskForSecret(dotted)
 		}
 	}
 }

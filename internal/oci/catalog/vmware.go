@@ -44,7 +44,7 @@ func vmwareTypes(l *shared) []*Type {
 		List:     l.sddcs,
 		Volatile: []string{"timeHcxBillingCycleEnd", "timeHcxLicenseStatusUpdated"},
 		Exposes:  []string{"nsx_edge_uplink_ip_id"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			d.OmitZeros("initial_configuration.initial_cluster_configurations.initial_host_ocpu_count")
 		},
 	}, {

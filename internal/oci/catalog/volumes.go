@@ -33,7 +33,7 @@ func volumeTypes(l *shared) []*Type {
 		List:     volumes,
 		Owner:    ownedByOKE,
 		Volatile: volatileVolumeFields(),
-		Mend:     mendVolume,
+		Adjust:   adjustVolume,
 	}, {
 		Name: "oci_core_boot_volume",
 		List: l.bootVolumes,
@@ -42,7 +42,7 @@ func volumeTypes(l *shared) []*Type {
 			return l.bootVolumeOwner(s, o.Item)
 		},
 		Volatile: volatileVolumeFields(),
-		Mend:     mendBootVolume,
+		Adjust:   adjustBootVolume,
 	}, {
 		Name:    "oci_core_volume_attachment",
 		List:    under(l.instances, listAttachments).by("instanceId", "id"),
@@ -53,7 +53,7 @@ func volumeTypes(l *shared) []*Type {
 		},
 		Owner:    func(s Scan, o *Object) string { return l.partOwner(s, o.Within) },
 		Volatile: []string{"iscsiLoginState"},
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			if model.Text(d.State, "chap_username") != "" {
 				d.SeedForCreation("use_chap", true)
 			}
@@ -73,7 +73,7 @@ func volumeTypes(l *shared) []*Type {
 			}
 			return []string{o.Field("^displayName")}
 		},
-		Covers: func(s Scan, o *Object) []any {
+		AlsoRead: func(s Scan, o *Object) []any {
 			s.Name(o.Text("policyId"), model.Text(s.Try(getPolicy, o.Item), "displayName"))
 			return nil
 		},
@@ -99,15 +99,15 @@ func (l *shared) bootVolumeOwner(s Scan, volume *Item) string {
 	return ownedIf(!launchedFrom || l.instanceOwner(s, server) != "", "its instance")
 }
 
-func mendBootVolume(d *Draft) {
-	mendVolume(d)
+func adjustBootVolume(d *Draft) {
+	adjustVolume(d)
 	if len(model.List(d.State, "source_details")) == 0 {
 		d.Set("source_details", []any{model.Object{"type": "bootVolume"}})
-		d.Keep(model.P("source_details"), "the provider requires a source, and this volume has none")
+		d.IgnoreChanges(model.P("source_details"), "the provider requires a source, and this volume has none")
 	}
 }
 
-func mendVolume(d *Draft) {
+func adjustVolume(d *Draft) {
 	// The policies have replaced this switch, which would contradict an edit to them.
 	if d.Config["autotune_policies"] != nil || d.Config["is_auto_tune_enabled"] == false {
 		d.Set("is_auto_tune_enabled", nil)

@@ -19,7 +19,7 @@ func vtapTypes(vcns, logs *List) []*Type {
 	return []*Type{{
 		Name: "oci_core_capture_filter",
 		List: inCompartments(listFilters).onSigns(filterBesideVCN, filteredFlowLog),
-		Mend: func(d *Draft) {
+		Adjust: func(d *Draft) {
 			// The provider reads "any code" as -1, and would send that to OCI.
 			d.Omit("flow_log_capture_filter_rules.icmp_options.code", model.Number("-1"))
 			d.Omit("vtap_capture_filter_rules.icmp_options.code", model.Number("-1"))

@@ -89,10 +89,10 @@ func (r *region) fateOf(view *hookView, o *catalog.Object) (_ catalog.Fate, why 
 	if t.Unsupported != "" {
 		return catalog.Unsupported, o.Expand(t.Unsupported)
 	}
-	if t.Beyond != nil && t.Beyond(o) != "" {
-		return catalog.Unsupported, t.Beyond(o)
+	if t.WhyUnsupported != nil && t.WhyUnsupported(o) != "" {
+		return catalog.Unsupported, t.WhyUnsupported(o)
 	}
-	if state := o.Text("lifecycleState"); slices.Contains(t.Unready, state) {
+	if state := o.Text("lifecycleState"); slices.Contains(t.IncompleteIn, state) {
 		return catalog.Unreadable, "it is still " + state + ": run `tfsync sync` once it is ready"
 	}
 	return catalog.Wanted, ""
@@ -106,8 +106,8 @@ func (r *region) takeFingerprint(view *hookView, o *catalog.Object) {
 		return
 	}
 	o.Replies = []any{o.Doc}
-	if t.Covers != nil {
-		o.Replies = append(o.Replies, t.Covers(view, o)...)
+	if t.AlsoRead != nil {
+		o.Replies = append(o.Replies, t.AlsoRead(view, o)...)
 	}
 	if view.err != nil {
 		o.Fate = catalog.Unreadable

@@ -120,7 +120,7 @@ func (l *listing) add(list *catalog.List, parent *catalog.Item, a answer) {
 		// Its children go with it, so a failure hides nothing that stays.
 	case meansNone(list, parent, err):
 		l.excused = err
-	case errors.Is(err, client.ErrNoHost), errors.Is(err, errRefused), errors.Is(err, catalog.ErrBeyondProvider):
+	case errors.Is(err, client.ErrNoHost), errors.Is(err, errRefused), errors.Is(err, catalog.ErrUnsupported):
 		l.absent = err
 	case list.Elective && refused(err), errors.Is(err, errNotAsked):
 		l.narrowed = true
