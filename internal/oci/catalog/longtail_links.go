@@ -45,7 +45,7 @@ func linkBy(t *Type, pattern string, target *Type, attribute string) {
 			if part == "{"+attribute+"}" {
 				return "{}"
 			}
-			return strings.ToLower(wordStart.ReplaceAllString(part, "_$0"))
+			return SnakeCase(part)
 		})
 	}
 	if t.ByName == nil {
