@@ -133,8 +133,8 @@ func SameValues(a, b any) bool {
 // Confirms reports whether Terraform's refresh has left alone each entry that was taken to be
 // fresh. It reads the samples, and all that a stale entry depends on.
 func (r Refreshes) Confirms(before, refreshed *state.State) bool {
-	for _, addr := range refreshed.Changes(before) {
-		if slices.Contains(r.Stale, addr) {
+	for _, addr := range before.Addresses() {
+		if refreshed.HasAttributesOf(before, addr) || slices.Contains(r.Stale, addr) {
 			continue
 		}
 		was, _ := before.Get(addr)

@@ -1,6 +1,11 @@
 package state
 
-import "maps"
+import (
+	"bytes"
+	"maps"
+
+	"github.com/tfsync/tfsync/internal/model"
+)
 
 // WithObjectsOf returns a copy that has the managed objects of a refreshed state. Outputs stay
 // as they were, so that a plan still shows their changes. It returns nil if the refresh has also
@@ -24,4 +29,11 @@ func (s *State) HasProvidersOf(other *State) bool {
 		}
 	}
 	return true
+}
+
+// HasAttributesOf reports whether an address has the same attributes in two states, whatever their
+// indentation. It is several times cheaper than decoding both entries.
+func (s *State) HasAttributesOf(other *State, addr model.Address) bool {
+	compact := func(in *State) []byte { return encode(in.current[addr]["attributes"]) }
+	return bytes.Equal(compact(s), compact(other))
 }
