@@ -122,7 +122,9 @@ func syncPlansWhatItTouched(bed *testbed.Bed) {
 }
 
 const usersCode = `
-resource "terraform_data" "note" {}
+resource "terraform_data" "note" {
+  triggers_replace = oci_core_instance.web.id
+}
 
 data "oci_core_subnets" "all" {
   compartment_id = oci_identity_compartment.shop.id
@@ -182,10 +184,12 @@ func explainSeesDrift(bed *testbed.Bed) {
 		bed.T.Errorf("after a scan, explain has\n%+v\nand with a whole refresh\n%+v", fast, plain)
 	}
 
-	repaired := verdictOf(bed, 0, "repair", "--yes")
+	repaired := verdictOf(bed, 2, "repair", "--yes")
 	wantScope(bed, repaired.Scope, "all", "oci_core_instance.web")
-	if slices.Contains(repaired.pending(), "create oci_core_instance.web") {
-		bed.T.Errorf("after repair, the plan has %v", repaired.pending())
+	pending := repaired.pending()
+	createsServer := slices.Contains(pending, "create oci_core_instance.web")
+	if createsServer || !slices.Contains(pending, "replace terraform_data.note") {
+		bed.T.Errorf("after repair the plan has %v, want no new server, and its dependent replaced", pending)
 	}
 }
 

@@ -85,7 +85,7 @@ func (o Options) analyze(in explain.Input) *explain.Report {
 	return explain.Analyze(in)
 }
 
-// tryEdits plans a stand-in for the folder that has some edited files, against the state of an earlier plan.
+// tryEdits plans a scratch copy of the folder with some edited files, against the state of an earlier plan.
 func (o Options) tryEdits(
 	ctx context.Context, tool *exec.Tool, earlier bind.Trial, files map[string][]byte,
 ) (explain.Trial, error) {

@@ -27,13 +27,19 @@ const (
 	maxRefreshTargets = 200
 )
 
-// leavesRefreshOpen reports whether the user's flags for the plan say nothing of what to plan or to refresh.
-func (o Options) leavesRefreshOpen() bool {
+// maySkipRefresh is false where the user's flags say what to plan or to refresh, and where a plan
+// may run remotely, with variables that a plan against a copy of the state would lack.
+func (s *session) maySkipRefresh() bool {
+	backend, err := s.tool.Backend()
+	if err != nil || backend.Type == "cloud" || backend.Type == "remote" {
+		return false
+	}
 	deciding := []string{
 		"refresh", "refresh-only", "destroy", "replace", "invoke", "state",
 		"target", "target-file", "exclude", "exclude-file",
 	}
-	return !slices.ContainsFunc(slices.Concat(lang.PlanArgsIn(os.Environ()), o.PlanArgs), func(arg string) bool {
+	args := slices.Concat(lang.PlanArgsIn(os.Environ()), s.opts.PlanArgs)
+	return !slices.ContainsFunc(args, func(arg string) bool {
 		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		return slices.Contains(deciding, name)
 	})
@@ -41,7 +47,7 @@ func (o Options) leavesRefreshOpen() bool {
 
 // refreshesFor says what Terraform must refresh of a state. It reports false if that is to be everything.
 func (s *session) refreshesFor(stored *state.State) (bind.Refreshes, bool) {
-	if !s.opts.leavesRefreshOpen() || len(stored.Addresses()) < minFresh || len(stored.Deposed()) > 0 {
+	if s.scan == nil || len(stored.Addresses()) < minFresh || len(stored.Deposed()) > 0 || !s.maySkipRefresh() {
 		return bind.Refreshes{}, false
 	}
 	checked := s.scan.checked()
@@ -177,9 +183,7 @@ func (p *freshPlan) save(
 
 func (p *freshPlan) hasDrift(refreshed *state.State) bool {
 	return slices.ContainsFunc(p.refreshes.Stale, func(addr model.Address) bool {
-		was, _ := p.stored.Get(addr)
-		now, _ := refreshed.Get(addr)
-		return !bind.SameValues(was.Attributes, now.Attributes)
+		return !refreshed.HasAttributesOf(p.stored, addr)
 	})
 }
 

@@ -143,7 +143,7 @@ func (n *newFolder) run(
 	return result, err
 }
 
-// install starts init in a private stand-in, so that a run which fails or is stopped
+// install starts init in a private scratch folder, so that a run which fails or is stopped
 // leaves nothing among the user's files. Call stop when the run ends.
 func (n *newFolder) install(ctx context.Context) (stop func(), err error) {
 	s := n.session

@@ -144,7 +144,7 @@ func (s *session) checkListing(
 
 // lockToScanWith returns the folder's lock file, if its fingerprints could spare a plan enough reads.
 func (s *session) lockToScanWith(folder *project.Folder, stored *state.State) *project.Lock {
-	if len(stored.Addresses()) < minFresh || !s.opts.leavesRefreshOpen() {
+	if len(stored.Addresses()) < minFresh || !s.maySkipRefresh() {
 		return nil
 	}
 	lock, err := folder.AnyLock()

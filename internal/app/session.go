@@ -38,7 +38,7 @@ type session struct {
 	// auditLog is nil until a reviewer needs it.
 	auditLog *auditlog.Log
 
-	// runner returns the tool that may run init: the folder's, or in a dry run that of a stand-in.
+	// runner returns the tool that may run init: the folder's, or in a dry run that of a scratch folder.
 	runner  func() (*exec.Tool, error)
 	scratch *exec.Scratch
 	// installer is runner, except while a new folder has no code to run init on.

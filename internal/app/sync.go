@@ -134,7 +134,7 @@ func (x *comparedFolder) write(ctx context.Context, p *proposed, result *Synced)
 	return nil
 }
 
-// decideSafely decides by the user's choices, and again without whatever a trial plan speaks against.
+// decideSafely decides by the user's choices, and again without whatever a trial plan objects to.
 func (x *comparedFolder) decideSafely(
 	ctx context.Context, offer *proposed, opts resync.Options, choices []choose.Choice,
 ) (*proposed, error) {
@@ -171,7 +171,7 @@ func (x *comparedFolder) decideSafely(
 }
 
 // planGuard plans a decision that binds or rejects something. It adds to the options and
-// the notes what the plan speaks against, and reports whether there was any such thing.
+// the notes what the plan objects to, and reports whether there was any such thing.
 func (x *comparedFolder) planGuard(
 	ctx context.Context, p *proposed, opts resync.Options, notes map[model.Address]string,
 ) (bool, error) {

@@ -208,7 +208,7 @@ func (b *binder) report(kind merge.Kind, addr model.Address, id, note string) {
 	b.findings[addr] = b.finding(kind, addr, id, note)
 }
 
-// withholdUnsafe takes back the bindings that a trial speaks against.
+// withholdUnsafe takes back the bindings that a trial objects to.
 func (b *binder) withholdUnsafe(trial Trial) {
 	var bound []model.Address
 	for _, binding := range b.bindings {

@@ -12,7 +12,7 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/state"
 )
 
-// Holding is a way in which an object is spoken for.
+// Holding is a way in which an object is held.
 type Holding int
 
 // The holdings.
@@ -74,7 +74,7 @@ func (h Holder) Excludes(addr model.Address) bool {
 	return false
 }
 
-// Claims are all that can speak for an object or an address. Each field may be empty.
+// Claims are all that can hold an object or an address. Each field may be empty.
 type Claims struct {
 	// State is the folder's, and Locator knows its regions.
 	State   *state.State

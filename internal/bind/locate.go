@@ -109,7 +109,7 @@ func (l *Locator) Keys(e state.Entry) []catalog.Key {
 	return keys
 }
 
-// importsIn returns the objects that a plan's import blocks speak for.
+// importsIn returns the objects that a plan's import blocks name.
 func (l *Locator) importsIn(p *tfjson.Plan, providers map[string]string) map[model.Address]*catalog.Object {
 	imports := map[model.Address]*catalog.Object{}
 	for _, rc := range p.ResourceChanges {
@@ -120,7 +120,7 @@ func (l *Locator) importsIn(p *tfjson.Plan, providers map[string]string) map[mod
 	return imports
 }
 
-// ImportsOf returns the objects that the import blocks of some code speak for.
+// ImportsOf returns the objects that the import blocks of some code name.
 func (l *Locator) ImportsOf(code *hclgen.Code) map[model.Address]*catalog.Object {
 	imports := map[model.Address]*catalog.Object{}
 	for addr, block := range code.Imports() {

@@ -21,7 +21,7 @@ type Want struct {
 	// Attributes are those of its stale entry, or those that its code would create.
 	Attributes model.Object
 	// CodeStays says that the code will not follow the object, and so describes the one
-	// that is meant. Another CIDR then speaks against a namesake, and an object of any
+	// that is meant. Another CIDR then rules out a namesake, and an object of any
 	// name fits if OCI would refuse to create a second one beside it.
 	CodeStays bool
 	// Withheld is why it must not be bound to the object that fits it.

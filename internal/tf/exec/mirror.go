@@ -117,7 +117,7 @@ func (m *mirror) writeFiles() error {
 }
 
 // moveModules points the list of modules into the mirror. Init records an absolute
-// path for a local module that it reached through a link, as it does in any stand-in.
+// path for a local module that it reached through a link, as it does in any scratch folder.
 func (m *mirror) moveModules(file string) error {
 	text, err := project.ReadIfThere(file)
 	if err != nil || len(m.files) == 0 {
@@ -172,7 +172,7 @@ func (m *mirror) linkEntries(dir string) error {
 }
 
 // planArgs returns the user's flags for a plan, and what to add to the environment.
-// In a stand-in, an absolute -var-file must name the stand-in's file.
+// In a scratch folder, an absolute -var-file must name the scratch folder's file.
 func (t *Tool) planArgs(args []string) (moved, env []string) {
 	if t.mirrorRoot == "" {
 		return args, nil
@@ -195,7 +195,7 @@ func (t *Tool) planArgs(args []string) (moved, env []string) {
 
 func isVarFile(flag string) bool { return flag == "-var-file" || flag == "--var-file" }
 
-// mirrored returns the stand-in's own file for a real one, if it has one.
+// mirrored returns the scratch folder's own file for a real one, if it has one.
 func (t *Tool) mirrored(path string) string {
 	own := under(t.mirrorRoot, resolved(path))
 	if resolved(own) == resolved(path) {

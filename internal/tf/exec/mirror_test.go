@@ -66,7 +66,7 @@ func TestScratchNeverWritesARealFile(t *testing.T) {
 			wantText(t, filepath.Join(s.Dir, name), "old")
 		}
 		if _, err := os.Lstat(filepath.Join(s.Dir, "gone.tf")); err == nil {
-			t.Error("the stand-in has a file that was left out")
+			t.Error("the scratch folder has a file that was left out")
 		}
 		s.Close()
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/tfsync/tfsync/internal/tf/lang"
 )
 
-// Scratch is a temporary stand-in for a folder. Terraform can run init there, or
+// Scratch is a temporary mirror of a folder. Terraform can run init there, or
 // plan code that is not written yet, while the folder stays as it is.
 type Scratch struct {
 	*Tool
@@ -58,7 +58,7 @@ func (t *Tool) scratchAt(root, dir string) *Scratch {
 	}}
 }
 
-// ready returns the stand-in, unless making it has failed.
+// ready returns the scratch folder, unless making it has failed.
 func (s *Scratch) ready(err error) (*Scratch, error) {
 	if err != nil {
 		s.Close()
@@ -67,7 +67,7 @@ func (s *Scratch) ready(err error) (*Scratch, error) {
 	return s, nil
 }
 
-// Close removes the stand-in. A nil Scratch has none.
+// Close removes the scratch folder. A nil Scratch has none.
 func (s *Scratch) Close() {
 	if s != nil {
 		_ = os.RemoveAll(s.root) // the system clears what is left
@@ -107,7 +107,7 @@ func copyIfThere(from, to string) error {
 	return os.WriteFile(to, content, 0o644)
 }
 
-// HandOver gives a folder the providers that init installed in the stand-in, which
+// HandOver gives a folder the providers that init installed in the scratch folder, which
 // saves a second download. A folder with providers of its own is left to init, and
 // so is one where this fails.
 func (s *Scratch) HandOver(to *Tool) {

@@ -67,12 +67,12 @@ type Tool struct {
 	noInit     bool
 	retryPlan  func(context.Context, func() error) error
 	servicesOf func(resourceType string) []string
-	// standsFor is the user's folder, where Dir is a stand-in for it.
+	// standsFor is the user's folder, where Dir is a scratch copy of it.
 	standsFor string
-	// mirrorRoot is where a stand-in repeats the file system, or "".
+	// mirrorRoot is where a scratch folder repeats the file system, or "".
 	mirrorRoot string
 
-	// version is checked once for a tool and all its stand-ins.
+	// version is checked once for a tool and all its scratch folders.
 	version *versionCheck
 	ranInit atomic.Bool
 }
