@@ -21,6 +21,10 @@ func fleetTypes(l *shared) []*Type {
 	// Only a pool's hook asks for this list, so a tenancy without pools never calls it.
 	autoscalers := inCompartments(call(autoscaling.NewAutoScalingClientWithConfigurationProvider,
 		autoscaling.AutoScalingClient.ListAutoScalingConfigurations)).everywhere()
+	configurations := inCompartments(call(pools, sdk.ListInstanceConfigurations)).
+		get(call(pools, sdk.GetInstanceConfiguration, "InstanceConfigurationId={id}"))
+	// OCI does not delete a configuration while a pool has it.
+	l.instancePools.ifAny(configurations, nil)
 
 	return []*Type{{
 		Name: "oci_core_dedicated_vm_host",
@@ -29,8 +33,7 @@ func fleetTypes(l *shared) []*Type {
 		Volatile: []string{"remainingOcpus", "remainingMemoryInGBs", "remainingLocalVolumeInGBs", "capacityBins"},
 	}, {
 		Name: "oci_core_instance_configuration",
-		List: inCompartments(call(pools, sdk.ListInstanceConfigurations)).
-			get(call(pools, sdk.GetInstanceConfiguration, "InstanceConfigurationId={id}")),
+		List: configurations,
 		AlsoRead: func(s Scan, o *Object) []any {
 			nameImage(s, o.Text("instanceDetails.launchDetails.sourceDetails.imageId"))
 			return nil

@@ -38,7 +38,7 @@ func newShared() *shared {
 		natGateways:   inCompartments(call(vn, network.ListNatGateways)),
 		reservedIPs:   inCompartments(call(vn, network.ListPublicIps, "Scope=REGION", "Lifetime=RESERVED")),
 		instances:     inCompartments(call(compute, core.ComputeClient.ListInstances)),
-		bootVolumes:   inCompartments(call(block, core.BlockstorageClient.ListBootVolumes)),
+		bootVolumes:   inCompartments(call(block, core.BlockstorageClient.ListBootVolumes)).servingOthers(),
 		instancePools: inCompartments(call(pools, core.ComputeManagementClient.ListInstancePools)).everywhere(),
 		nodePools: inCompartments(call(oke, containerengine.ContainerEngineClient.ListNodePools)).everywhere().
 			get(call(oke, containerengine.ContainerEngineClient.GetNodePool, "NodePoolId={id}")),
