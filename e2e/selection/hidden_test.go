@@ -69,8 +69,10 @@ func TestRefusalsThatCouldHideAnObject(t *testing.T) {
 	account := survey(bed, 3)
 	wantUnlisted(t, account,
 		"oci_cloud_guard_detector_recipe", "oci_cloud_guard_target", "oci_core_ipsec_connection_tunnel_management",
-		"oci_core_vlan", "oci_identity_compartment", "oci_identity_domains_dynamic_resource_group",
-		"oci_identity_domains_group", "oci_identity_domains_user", "oci_logging_log", "oci_logging_log_group",
+		"oci_core_vlan", "oci_identity_compartment", "oci_identity_domain", "oci_identity_domains_app",
+		"oci_identity_domains_app_role", "oci_identity_domains_dynamic_resource_group", "oci_identity_domains_grant",
+		"oci_identity_domains_group", "oci_identity_domains_identity_provider", "oci_identity_domains_password_policy",
+		"oci_identity_domains_setting", "oci_identity_domains_user", "oci_logging_log", "oci_logging_log_group",
 		"oci_monitoring_alarm", "oci_objectstorage_object_lifecycle_policy", "oci_objectstorage_replication_policy")
 	wantFate(t, account, *vlan.Id, catalog.Unreadable, "Search shows it")
 

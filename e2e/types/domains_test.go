@@ -92,10 +92,21 @@ func TestDomainsWithTheirApplications(t *testing.T) {
 	// To a user with rights in classic IAM alone, the Default domain is closed.
 	defaultURL := *ocisim.Find[identity.Domain](home, "Default").Url
 	atDefault := func(call ocisim.Call) bool { return strings.Contains(defaultURL, call.Host) }
-	refuse(bed, http.StatusUnauthorized, atDefault)
+	stop := refuse(bed, http.StatusUnauthorized, atDefault)
 	account = export(bed.In(t.TempDir()), 0)
 	wantExported(t, account, "oci_identity_domain", "social", "staff")
 	if len(account.Absent) != 1 || !slices.Contains(account.Absent[0].Types, "oci_identity_domains_app") {
 		t.Errorf("the account does not say that the apps were not listed: %v", account.Absent)
 	}
+
+	// What the folder holds there is then out of sight, and not deleted.
+	readsBefore := bed.Sim.Calls()["GetDomainApp"]
+	bed.Tfsync("status").Want(3)
+	if reads := bed.Sim.Calls()["GetDomainApp"] - readsBefore; reads > 2 {
+		t.Errorf("the refused app was read %d times, as if the API key were new", reads)
+	}
+	stop()
+	refuse(bed, http.StatusNotFound, atDefault)
+	bed.Tfsync("sync", "--yes", "--no-verify").Want(3)
+	wantInCode(bed, []string{"wiki"})
 }

@@ -35,8 +35,8 @@ func wantExported(t *testing.T, account app.Account, typePrefix string, want ...
 }
 
 // refuse answers some calls with a status.
-func refuse(bed *testbed.Bed, status ocisim.Fault, pick func(ocisim.Call) bool) {
-	bed.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
+func refuse(bed *testbed.Bed, status ocisim.Fault, pick func(ocisim.Call) bool) (stop func()) {
+	return bed.Sim.Intercept(func(call ocisim.Call) ocisim.Fault {
 		if pick(call) {
 			return status
 		}

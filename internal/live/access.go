@@ -25,8 +25,13 @@ func (r *Reader) slotsFor(o *catalog.Object) chan struct{} {
 func (r *Reader) refresh(
 	ctx context.Context, plugin *provider.Client, o *catalog.Object, prior provider.Instance,
 ) (instance provider.Instance, err error) {
-	err = r.api.Credentials().Retry401(ctx, func() (err error) {
-		if url := catalog.DomainURL(o.ID); url != "" {
+	retry := r.api.Credentials().Retry401
+	url := catalog.DomainURL(o.ID)
+	if url != "" {
+		retry = r.api.Credentials().RetryDomain401
+	}
+	err = retry(ctx, func() (err error) {
+		if url != "" {
 			if err := r.api.PaceDomain(ctx, url); err != nil {
 				return err
 			}

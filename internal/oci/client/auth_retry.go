@@ -48,6 +48,15 @@ func (c *Credentials) expired() bool {
 	return c.SignIn.Auth == securityToken && c.checkSession() != nil
 }
 
+// RetryDomain401 is Retry401 for a read from an identity domain, which also answers 401 to a user who may not
+// read it. So the read is repeated only if another service has refused the key too.
+func (c *Credentials) RetryDomain401(ctx context.Context, read func() error) error {
+	if !c.refused.Load() {
+		return read()
+	}
+	return c.Retry401(ctx, read)
+}
+
 // Retry401 repeats a read or a plan while the provider gets a 401 for credentials
 // that OCI has accepted before. The provider never retries one itself.
 func (c *Credentials) Retry401(ctx context.Context, step func() error) error {
