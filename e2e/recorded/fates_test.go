@@ -30,7 +30,9 @@ func wantTrueFates(t *testing.T, r *ocisim.Recording, account app.Account) {
 		for idEnd, want := range fatesOf(r, e) {
 			checked++
 			rows := slices.DeleteFunc(slices.Clone(account.Resources), func(row app.Seen) bool {
-				return row.ID != idEnd && !strings.HasSuffix(row.ID, "/"+idEnd)
+				// The ID of the authentication policy ends in the tenancy's.
+				isOther := row.Type == "oci_identity_authentication_policy"
+				return isOther || row.ID != idEnd && !strings.HasSuffix(row.ID, "/"+idEnd)
 			})
 			if problem := want.against(rows); problem != "" {
 				t.Errorf("%s %s: %s", e.Collection(), idEnd, problem)

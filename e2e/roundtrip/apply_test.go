@@ -30,7 +30,8 @@ func TestUpdateAndMove(t *testing.T) {
 		}
 		if has("freeform_tags") && !otherTags.MatchString(kind) {
 			setRaw(body, "freeform_tags", `{ changed = "yes" }`)
-		} else if has("description") {
+		} else if has("description") && kind != "oci_identity_domains_app_role" {
+			// An app role is left out, since any change replaces it.
 			setRaw(body, "description", `"changed"`)
 		}
 		if body.GetAttribute("compartment_id") != nil && !staysPut.MatchString(kind) {
