@@ -1,15 +1,11 @@
-// Package guides keeps the commands in the README and the docs true.
+// Package guides keeps the README and the docs true: their commands, the output that they quote, and their links.
 package guides
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/tfsync/tfsync/internal/cli"
 	"github.com/tfsync/tfsync/internal/ocisim"
@@ -18,136 +14,133 @@ import (
 
 func TestMain(m *testing.M) { testbed.Main(m, cli.Main) }
 
-const root = "../.."
-
-// commands returns the tfsync lines of a page's code blocks, without prompts and
-// comments, and the commands that it quotes in its sentences.
-func commands(t *testing.T, page string) (shown, quoted []string) {
-	t.Helper()
-	text, err := os.ReadFile(page)
-	if err != nil {
-		t.Fatal(err)
-	}
-	fenced := false
-	inSentence := regexp.MustCompile("`(tfsync [a-z-][^`]*)`")
-	for line := range strings.Lines(string(text)) {
-		code, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "$ "), " #")
-		switch {
-		case strings.HasPrefix(code, "```"):
-			fenced = !fenced
-		case (fenced || strings.HasPrefix(line, "    ")) && strings.HasPrefix(code, "tfsync "):
-			shown = append(shown, strings.TrimSpace(code))
-		default:
-			for _, match := range inSentence.FindAllStringSubmatch(line, -1) {
-				quoted = append(quoted, match[1])
-			}
-		}
-	}
-	return shown, quoted
+// guide is a page, with the test that does what it shows.
+type guide struct {
+	page   string
+	follow func(*reader)
 }
 
-func TestEveryCommandAndFlagExists(t *testing.T) {
-	bed := testbed.New(t, nil)
-	pages, _ := filepath.Glob(root + "/docs/*.md")
-	top, _ := filepath.Glob(root + "/*.md")
-	help := map[string]testbed.Result{}
-	for _, page := range append(top, pages...) {
-		shown, quoted := commands(t, page)
-		for _, command := range append(shown, quoted...) {
-			own, _, _ := strings.Cut(command, " -- ")
-			words := strings.Fields(own)[1:]
-			if _, asked := help[words[0]]; !asked {
-				help[words[0]] = bed.Tfsync(words[0], "--help")
+// series is pages that share a tenancy and a working folder. Each goes on from what the one before it left.
+type series struct {
+	name    string
+	fixture ocisim.Fixture
+	guides  []guide
+}
+
+func allSeries() []series {
+	return []series{
+		{"drift", smallWithSandbox, []guide{
+			{"README.md", followReadme},
+			{"docs/resource-manager.md", followResourceManager},
+			{"docs/sync.md", followSync},
+			{"docs/review.md", followReview},
+		}},
+		{"export", ocisim.Small, []guide{
+			{"docs/export.md", followExport},
+			{"docs/services.md", followServices},
+			{"docs/workbook.md", followWorkbook},
+		}},
+		{"copy", tinyWithFirewall, []guide{
+			{"docs/names.md", followNames},
+			{"docs/moving.md", followMoving},
+		}},
+		{"cd3", ocisim.Small, []guide{
+			{"docs/from-cd3.md", followFromCD3},
+			{"docs/troubleshooting.md", followTroubleshooting},
+			{"docs/state.md", followState},
+		}},
+		{"modules", emptyShop, []guide{
+			{"docs/modules.md", followModules},
+			{"docs/variables.md", followVariables},
+		}},
+	}
+}
+
+// reader works through the examples of one page.
+type reader struct {
+	*testbed.Bed
+	// left are the examples that have not been run yet.
+	left []example
+}
+
+// run is runIn for the working folder.
+func (r *reader) run(command string) testbed.Result {
+	r.T.Helper()
+	return r.runIn(r.Bed, command)
+}
+
+// runIn types the page's next command into a shell, and checks the output that the page quotes.
+func (r *reader) runIn(bed *testbed.Bed, command string) testbed.Result {
+	r.T.Helper()
+	// The bed trims the SDK for Terraform's sake in whatever is not tfsync itself.
+	result := bed.Sh("-c", "unset OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH; "+command)
+	if len(r.left) == 0 || r.left[0].command != command {
+		r.T.Fatalf("`%s` is not the page's next command; it has %q", command, r.left)
+	}
+	if line := r.left[0].missingLine(result.Stderr + result.Stdout); line != "" {
+		r.T.Errorf("`%s` does not print what the page shows: %s\n%s", command, line, result)
+	}
+	r.left = r.left[1:]
+	return result
+}
+
+func TestGuides(t *testing.T) {
+	for _, s := range allSeries() {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			bed := testbed.New(t, s.fixture, testbed.WithProviderServices("objectstorage"))
+			for _, g := range s.guides {
+				t.Log("following", g.page)
+				r := &reader{Bed: bed, left: readPage(t, g.page).examples}
+				g.follow(r)
+				for _, e := range r.left {
+					t.Errorf("%s shows `%s`, which this test does not run", g.page, e.command)
+				}
 			}
-			if help[words[0]].Code != 0 {
-				t.Errorf("%s: `%s`: %s", page, command, help[words[0]].Stderr)
+		})
+	}
+}
+
+func TestEveryPageWithACommandIsFollowed(t *testing.T) {
+	var followed []string
+	for _, s := range allSeries() {
+		for _, g := range s.guides {
+			followed = append(followed, g.page)
+		}
+	}
+	for _, name := range pageNames(t) {
+		examples := readPage(t, name).examples
+		if len(examples) > 0 && !slices.Contains(followed, name) {
+			t.Errorf("%s shows `%s`, and is not in allSeries", name, examples[0].command)
+		}
+	}
+}
+
+// A command in a sentence or a table often has placeholders, so it is only checked against the help.
+func TestCommandsInSentencesExist(t *testing.T) {
+	bed := testbed.New(t, nil)
+	quoted := regexp.MustCompile("`tfsync ([a-z-][^`]*)`")
+	help := map[string]testbed.Result{}
+	for _, name := range pageNames(t) {
+		for _, match := range quoted.FindAllStringSubmatch(strings.Join(readPage(t, name).prose, ""), -1) {
+			own, _, _ := strings.Cut(match[1], " -- ")
+			words := strings.Fields(own)
+			command := words[0]
+			if _, asked := help[command]; !asked {
+				help[command] = bed.Tfsync(command, "--help")
+			}
+			if help[command].Code != 0 {
+				t.Errorf("%s: %s: %s", name, match[0], help[command].Stderr)
 			}
 			for _, word := range words[1:] {
 				flag, _, _ := strings.Cut(word, "=")
-				if strings.HasPrefix(flag, "--") && !strings.Contains(help[words[0]].Stdout, " "+flag+" ") {
-					t.Errorf("%s: `%s`: there is no %s", page, command, flag)
+				if strings.HasPrefix(flag, "--") && !strings.Contains(help[command].Stdout, " "+flag+" ") {
+					t.Errorf("%s: %s: there is no %s", name, match[0], flag)
 				}
 			}
 		}
 	}
-	if len(help) < 8 {
-		t.Errorf("found only %d commands in the docs", len(help))
-	}
-}
-
-// addShop makes what the guide to exporting names.
-func addShop(console ocisim.Console) {
-	c := console.Beside(ocisim.Find[core.Subnet](console, "web"))
-	vcn := c.CreateVCN("shop-vcn", "10.9.0.0/16", "")
-	subnet := c.CreateSubnet(vcn, &core.Subnet{DisplayName: new("shop-front"), CidrBlock: new("10.9.1.0/24")})
-	c.Launch(ocisim.Server{Name: "app-1", Subnet: subnet})
-	c.Launch(ocisim.Server{Name: "shop-web-1", Subnet: subnet})
-	c.CreateLoadBalancer("shop-lb", subnet, ocisim.BackendSet("web", 80))
-}
-
-// TestTaskGuides types each command of the guides into a shell, in the order of the page.
-func TestTaskGuides(t *testing.T) {
-	bed := testbed.New(t, ocisim.Small)
-	out := bed.In("out")
-	rename := func(from, to string) func() {
-		return func() { ocisim.Edit(bed.Console, from, func(v *core.Vcn) { v.DisplayName = &to }) }
-	}
-	type step struct {
-		command string
-		before  func()
-		in      *testbed.Bed
-		code    int
-		output  string
-	}
-	for _, guide := range []struct {
-		page  string
-		steps []step
-	}{
-		{"export.md", []step{
-			{
-				"tfsync export out --dry-run --resource app-1", func() { addShop(bed.Console) }, bed, 0,
-				"oci_core_instance.app_1",
-			},
-			{"tfsync export out", nil, bed, 0, "No changes"},
-			{"tfsync export --dry-run --skip-state network --skip-state apps/pulled.tfstate --html " +
-				"coverage.html", func() {
-				bed.Write("network/terraform.tfstate", out.Read("terraform.tfstate"))
-				bed.Write("apps/pulled.tfstate", out.Read("terraform.tfstate"))
-			}, bed, 0, "apps/pulled.tfstate"},
-			{
-				"tfsync export shop --resource shop-vcn --resource shop-web-1 --resource shop-lb", nil, bed, 0,
-				"No changes",
-			},
-		}},
-		{"sync.md", []step{
-			{"tfsync status out", rename("main", "shop"), bed, 2, `"main" -> "shop"`},
-			{"tfsync sync out", nil, bed, 2, "Nothing was written"},
-			{"tfsync sync out --yes", nil, bed, 0, "No changes"},
-			{"tfsync forget out --address oci_core_subnet.web", nil, bed, 0, "No changes"},
-			{"tfsync status . --json --html drift.html > drift.json", rename("shop", "store"), out, 2, ""},
-		}},
-	} {
-		shown, _ := commands(t, filepath.Join(root, "docs", guide.page))
-		var run []string
-		for _, s := range guide.steps {
-			run = append(run, s.command)
-			if s.before != nil {
-				s.before()
-			}
-			// The bed trims the SDK for Terraform's sake in whatever is not tfsync itself.
-			s.in.Sh("-c", "unset OCI_DEVELOPER_TOOL_CONFIGURATION_FILE_PATH; "+s.command).
-				Want(s.code).WantOutput(s.output)
-		}
-		for _, command := range shown {
-			command, _, _ = strings.Cut(command, " || ")
-			if !slices.Contains(run, command) {
-				t.Errorf("%s shows `%s`, which this test does not run", guide.page, command)
-			}
-		}
-	}
-	for _, file := range []string{"drift.json", "drift.html"} {
-		if !strings.Contains(out.Read(file), "store") {
-			t.Errorf("%s lacks the change", file)
-		}
+	if len(help) == 0 {
+		t.Error("found no commands")
 	}
 }
