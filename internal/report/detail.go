@@ -148,7 +148,11 @@ func ruleText(rule model.Object) string {
 	rule = withoutSecrets(rule)
 	target := rule["network_entity_id"]
 	if model.IsEmpty(target) {
-		return netrule.Read(rule).String()
+		if !model.IsEmpty(rule["protocol"]) || !model.IsEmpty(rule["direction"]) {
+			return netrule.Read(rule).String()
+		}
+		// The route leads to something that the same apply creates.
+		target = "(known after apply)"
 	}
 	if ref, ok := target.(model.Ref); ok && ref.Attr == "id" {
 		target = ref.To.String()
