@@ -304,7 +304,7 @@ func parsePlanJSON(data []byte) (*tfjson.Plan, error) {
 // findNamesakes looks in the tenancy for what the plan creates. If that fails,
 // the other findings still stand.
 func (x *explainRun) findNamesakes(ctx context.Context) {
-	const check = "The search for live namesakes of what the plan creates (recreated): "
+	const check = "The search for existing objects that the plan creates (recreated): "
 	switch {
 	case x.session == nil:
 		x.skipped = append(x.skipped, check+"it needs credentials and Terraform. "+x.offline.Error())
@@ -328,7 +328,7 @@ func (x *explainRun) findNamesakes(ctx context.Context) {
 			x.in.Namesakes[address] = []string{f.Live.Object.ID}
 		case f.Doubt == nil:
 		case f.Doubt.Unseen:
-			x.skipped = append(x.skipped, "The search for a live namesake of "+address+": "+f.Doubt.Reason)
+			x.skipped = append(x.skipped, "The search for the object of "+address+": "+f.Doubt.Reason)
 			x.partial = true
 		default:
 			x.in.Namesakes[address] = f.Doubt.Candidates

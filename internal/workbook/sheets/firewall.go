@@ -107,7 +107,7 @@ func firewallsSheet() *t.Sheet {
 			Columns: t.Tagged("",
 				t.CompartmentName(),
 				displayName("Firewall Name"),
-				compartmentOf(network, "The VCN's. It only tells namesakes apart.", "subnet_id", "vcn_id"),
+				compartmentOf(network, "The VCN's. It only tells apart two of one name.", "subnet_id", "vcn_id"),
 				t.Col("Subnet Name", "subnet_id", subnet).Must(),
 				t.Col("IPv4 Address", "ipv4address", t.IP()),
 				t.Col("NSGs", "network_security_group_ids", nsgs("subnet_id")),

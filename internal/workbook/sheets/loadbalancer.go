@@ -79,7 +79,7 @@ func (parent container) childPart(noun, suffix, header string, columns ...t.Colu
 }
 
 func (parent container) compartment() t.Column {
-	return compartmentOf("Compartment Name", "The "+parent.Noun+"'s. It only tells namesakes apart.", parent.link)
+	return compartmentOf("Compartment Name", "The "+parent.Noun+"'s. It only tells apart two of one name.", parent.link)
 }
 
 // sameAsAbove is a Prepare hook for rows that repeat a name and not its compartment.
