@@ -83,12 +83,13 @@ func BenchmarkOccasional(b *testing.B) {
 		m.tfsync("copy", 0, "copy", "standby", "--from", "out", "--region", "us-phoenix-1")
 
 		folder := m.bed.In("out")
-		server := firstAddress(folder, "oci_core_instance")
-		m.tfsync("rename", 0, "rename", "out", "--address", server, "--to", "bastion")
 		m.tfsync("forget", 0, "forget", "out", "--address", firstAddress(folder, "oci_objectstorage_bucket"))
 		folder.Terraform("state", "rm", firstAddress(folder, "oci_core_subnet")).Want(0)
 		m.tfsync("import", 0, "import", "out")
 		m.tfsync("adopt", 0, "adopt", "adopted", "--from", "out/terraform.tfstate")
+		// This comes last, since every later plan would show its move.
+		server := firstAddress(folder, "oci_core_instance")
+		m.tfsync("rename", 0, "rename", "out", "--address", server, "--to", "bastion")
 	})
 }
 
