@@ -148,7 +148,7 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 		return nil, err
 	}
 	for _, reply := range docs {
-		if doc, _ := at.Get(reply).(client.Doc); doc != nil && doc["lifecycleState"] != "DETACHED" {
+		if doc, _ := at.Get(reply).(client.Doc); doc != nil && !catalog.IsDetached(doc) {
 			answered := *o
 			answered.Item = &catalog.Item{Doc: doc, IsFullReply: true}
 			return &answered, nil

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -41,10 +42,18 @@ func (l link) target(o *Object) string {
 // wholes says what the objects of each type belong to. A key is a list of types without "oci_", in which a final "*"
 // stands for any ending. To belong is more than to refer: a server refers to its subnet, and is no part of it.
 func wholes() map[string][]link {
+	table := coreWholes()
+	maps.Copy(table, otherWholes())
+	return table
+}
+
+// above leads to the object under which another was listed.
+func above(resourceType string) []link { return []link{to("{^id}", resourceType)} }
+
+func coreWholes() map[string][]link {
 	vcn := to("{vcnId}", "core_vcn")
 	server := to("{instanceId}", "core_instance")
 	drg := to("{drgId}", "core_drg")
-	above := func(resourceType string) []link { return []link{to("{^id}", resourceType)} }
 	return map[string][]link{
 		"core_subnet core_vlan core_network_security_group":           {vcn},
 		"core_internet_gateway core_nat_gateway core_service_gateway": {vcn},
@@ -74,7 +83,11 @@ func wholes() map[string][]link {
 			to("{assetId}", "core_volume", "core_boot_volume", "core_volume_group"),
 			to("{^instanceId}", "core_instance"),
 		},
+	}
+}
 
+func otherWholes() map[string][]link {
+	return map[string][]link{
 		"load_balancer_backend_set load_balancer_certificate load_balancer_listener load_balancer_hostname " +
 			"load_balancer_path_route_set load_balancer_load_balancer_routing_policy load_balancer_rule_set " +
 			"load_balancer_ssl_cipher_suite": above("load_balancer_load_balancer"),
@@ -130,7 +143,7 @@ func wholes() map[string][]link {
 }
 
 // companions says what comes with the objects of a type, where only their reply tells.
-// That of a volume names no server.
+// A volume's own reply, for one, names no server.
 func companions() map[string][]link {
 	return map[string][]link{
 		"core_volume_attachment": {to("{volumeId}", "core_volume")},

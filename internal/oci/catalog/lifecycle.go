@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
 // State is the item's lifecycle state. Search spells some in lower case.
@@ -13,6 +15,9 @@ func (i *Item) State() string { return strings.ToUpper(i.Text("lifecycleState"))
 func (i *Item) IsInTransition() bool {
 	return slices.Contains([]string{"CREATING", "PROVISIONING", "UPDATING", "ATTACHING", "RESTORING"}, i.State())
 }
+
+// IsDetached reports whether a reply is that of an attachment which has ended. OCI still answers for one.
+func IsDetached(reply client.Doc) bool { return reply["lifecycleState"] == "DETACHED" }
 
 // AwaitsDeletion reports whether the item is in the waiting period that vaults, keys, secrets, certificates,
 // protected databases and MySQL backups have before OCI deletes them. A key waits with its vault.

@@ -24,18 +24,24 @@ func steeringTypes() []*Type {
 	}
 
 	return []*Type{{
-		Name: "oci_dns_steering_policy", List: policies,
+		Name:   "oci_dns_steering_policy",
+		List:   policies,
 		Adjust: adjustSteeringRules,
 	}, {
-		Name:   "oci_dns_steering_policy_attachment",
-		List:   inCompartments(call(dnsAPI, names.ListSteeringPolicyAttachments)).global().ifAny(policies, nil),
-		Within: "{zoneId}", KnownBy: []string{"zone_id", "domain_name"},
+		Name:    "oci_dns_steering_policy_attachment",
+		List:    inCompartments(call(dnsAPI, names.ListSteeringPolicyAttachments)).global().ifAny(policies, nil),
+		Within:  "{zoneId}",
+		KnownBy: []string{"zone_id", "domain_name"},
 	}, {
-		Name: "oci_health_checks_http_monitor", Service: "monitoring", Is: atHome,
+		Name:    "oci_health_checks_http_monitor",
+		Service: "monitoring",
+		Is:      atHome,
 		List: inCompartments(call(checksAPI, checks.ListHttpMonitors)).
 			get(call(checksAPI, checks.GetHttpMonitor, "MonitorId={id}")),
 	}, {
-		Name: "oci_health_checks_ping_monitor", Service: "monitoring", Is: atHome,
+		Name:    "oci_health_checks_ping_monitor",
+		Service: "monitoring",
+		Is:      atHome,
 		List: inCompartments(call(checksAPI, checks.ListPingMonitors)).
 			get(call(checksAPI, checks.GetPingMonitor, "MonitorId={id}")),
 	}}
