@@ -183,6 +183,9 @@ func New() *Catalog {
 	vcns := c.byName["oci_core_vcn"].List
 	c.add("network", vtapTypes(vcns, c.byName["oci_logging_log"].List))
 	c.add("compute", computeClusterTypes(vcns, l.instances))
+	for name := range strings.FieldsSeq(needVCN) {
+		c.byName["oci_"+name].List.ifAny(vcns, nil)
+	}
 	c.addLongTail()
 	slices.SortFunc(c.Types, func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
 	c.addLinks()

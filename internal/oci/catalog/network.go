@@ -215,3 +215,8 @@ func tagged(doc client.Doc) bool {
 	onlyAutomatic := len(defined) == 0 || len(defined) == 1 && defined["Oracle-Tags"] != nil
 	return !model.IsEmpty(doc["freeformTags"]) || !onlyAutomatic
 }
+
+// needVCN are types that a region without a VCN cannot have. Subnets and security groups are not among them: a
+// scan would wait longer for all that is listed under those.
+const needVCN = `core_internet_gateway core_nat_gateway core_service_gateway core_local_peering_gateway core_vlan
+core_route_table core_security_list core_dhcp_options dns_resolver bastion_bastion file_storage_mount_target`

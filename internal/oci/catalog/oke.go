@@ -13,7 +13,6 @@ func okeTypes(l *shared) []*Type {
 	type sdk = containerengine.ContainerEngineClient
 	oke := containerengine.NewContainerEngineClientWithConfigurationProvider
 	clusters := inCompartments(call(oke, sdk.ListClusters)).get(call(oke, sdk.GetCluster, "ClusterId={id}"))
-	l.nodePools.ifAny(clusters, nil)
 	// Only enhanced clusters have add-ons to manage, and virtual nodes.
 	enhanced := func(cluster *Item) bool { return cluster.Text("type") == "ENHANCED_CLUSTER" }
 	getAutoscaler := call(oke, sdk.GetAddon, "ClusterId={clusterId}", "AddonName=ClusterAutoscaler")

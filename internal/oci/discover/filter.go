@@ -87,6 +87,16 @@ func (f *filter) exclude(cat *catalog.Catalog, name string) {
 	}
 }
 
+// lists reports whether a list is that of a type in scope.
+func (f *filter) lists(l *catalog.List) bool {
+	for t, selected := range f.types {
+		if selected && t.List == l {
+			return true
+		}
+	}
+	return false
+}
+
 func (f *filter) covers(compartment string) bool {
 	return f.tenancy.inside(compartment, f.included) && !f.tenancy.inside(compartment, f.excluded)
 }

@@ -158,7 +158,8 @@ func whyOff(l *catalog.List, requests []request, answers []answer) string {
 
 // mustBeEmpty reports whether another list has shown that this one can have no item.
 func (r *region) mustBeEmpty(l *catalog.List) bool {
-	if l.IfAny == nil {
+	// To make the other list only for this would spare nothing.
+	if l.IfAny == nil || !r.filter.lists(l.IfAny) {
 		return false
 	}
 	other := r.list(l.IfAny)

@@ -20,11 +20,15 @@ import (
 	"github.com/tfsync/tfsync/internal/ocisim"
 )
 
-const emptyCompartments = 5
+const (
+	emptyCompartments = 5
+	unusedRegion      = "eu-frankfurt-1"
+)
 
 // simulator is shared, since Go reads the proxy variables once in a process. No test changes its objects.
 var simulator = sync.OnceValue(func() *ocisim.Sim {
-	sim, err := ocisim.New(ocisim.Options{ShortKey: true})
+	regions := []string{ocisim.Ashburn, ocisim.Phoenix, unusedRegion}
+	sim, err := ocisim.New(ocisim.Options{ShortKey: true, Regions: regions})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -97,7 +101,9 @@ func scan(t *testing.T, o options) run {
 	})
 	defer stop()
 
-	o.scope.Regions = []string{ocisim.Ashburn}
+	if o.scope.Regions == nil {
+		o.scope.Regions = []string{ocisim.Ashburn}
+	}
 	// OCI's limits for these would set the pace of the test.
 	o.scope.Excludes = append(o.scope.Excludes, "oci_ons_*", "kms", "oci_identity_domains_*")
 	result.Inventory, err = tenancy.ScanQuickly(t.Context(), catalog.New(), o.scope, nil, o.managed)
@@ -183,6 +189,18 @@ func TestQuickScanIsCompleteWithoutSearch(t *testing.T) {
 	})
 	if quick.Quick || !quick.isWhole("oci_core_vcn") || len(quick.wanted()) == 0 {
 		t.Errorf("quick: %t, with %d VCNs", quick.Quick, len(quick.wanted()))
+	}
+}
+
+func TestRegionWithoutVCNIsNotAskedForItsParts(t *testing.T) {
+	got := scan(t, options{scope: discover.Scope{Regions: []string{unusedRegion}}})
+	calls := got.callsIn(t, "empty0")
+	t.Logf("%d calls for an empty compartment", len(calls))
+	if !slices.Contains(calls, "ListVcns") || slices.Contains(calls, "ListRouteTables") {
+		t.Errorf("calls: %q", calls)
+	}
+	if !got.Listed[discover.TypeIn{Type: "oci_core_route_table", Region: unusedRegion}] {
+		t.Error("the scan does not prove that there is no route table")
 	}
 }
 
