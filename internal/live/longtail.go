@@ -32,8 +32,8 @@ func (r *Reader) List(ctx context.Context, region, dataSource string, arguments 
 	switch {
 	case err != nil:
 		return nil, listError(dataSource, err)
-	case found.State == nil:
-		// The provider hides a 404.
+	case found.State["id"] == nil:
+		// The provider hides a 404, and returns a result without an ID.
 		return nil, &client.Error{Op: dataSource, Status: http.StatusNotFound, Code: "NotAuthorizedOrNotFound"}
 	}
 	return found.State, nil
