@@ -35,6 +35,11 @@ func newNarrowing(cat *catalog.Catalog, roots []*root, shown []candidate) *narro
 		for _, l := range listsOf(t) {
 			n.typesOf[l] = append(n.typesOf[l], t)
 		}
+		if t.LongTail {
+			// These say where to list a type, and make no call of their own.
+			n.forRoot[t.List.Source.Near] = true
+			n.forRoot[t.List.Source.Shown] = true
+		}
 	}
 	for _, c := range roots {
 		for _, t := range c.types {
