@@ -1,6 +1,7 @@
 package hclgen
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 const (
 	tagType          = "oci_identity_tag"
+	attributeType    = "oci_security_attribute_security_attribute"
 	compartmentType  = "oci_identity_compartment"
 	resolverType     = "oci_dns_resolver"
 	endpointType     = "oci_dns_resolver_endpoint"
@@ -22,6 +24,9 @@ const (
 
 // compartmentPath finds "prod:web" in a statement of a policy or a quota.
 var compartmentPath = regexp.MustCompile(`(?i)\bin\s+compartment\s+([\w.:-]+)`)
+
+// attributeInStatement finds the namespace, if there is one, and the attribute in "shop.tier:web" of a ZPR policy.
+var attributeInStatement = regexp.MustCompile(`(?:([\w-]+)\.)?([\w-]+):`)
 
 // givenName is a name within the thing that holds it. The holder is as holderKey returns it.
 type givenName struct {
@@ -35,7 +40,7 @@ type nameIndex map[givenName]model.Address
 
 func canBeNamed(resourceType string) bool {
 	isRule := strings.HasPrefix(resourceType, firewallRuleType) && strings.HasSuffix(resourceType, "_rule")
-	return isRule || resourceType == tagType || resourceType == compartmentType || resourceType == endpointType
+	return isRule || slices.Contains([]string{tagType, attributeType, compartmentType, endpointType}, resourceType)
 }
 
 // holderKey makes a link fit for a map's key.
@@ -60,6 +65,8 @@ func newNameIndex(e *model.Estate) nameIndex {
 		switch r.Address.Type {
 		case tagType:
 			holder = strings.ToLower(namespaceName(e, resources, r.Config["tag_namespace_id"]))
+		case attributeType:
+			holder = strings.ToLower(namespaceName(e, resources, r.Config["security_attribute_namespace_id"]))
 		case compartmentType:
 			holder = r.Config["compartment_id"]
 		case endpointType:
@@ -100,6 +107,16 @@ func (index nameIndex) namedBy(r *model.Resource) (named []model.Address) {
 		case len(at) > 1 && at[len(at)-2] == "defined_tags":
 			namespace, key, _ := strings.Cut(last, ".")
 			named = append(named, index.find(tagType, strings.ToLower(namespace), key)...)
+		case len(at) > 1 && at[len(at)-2] == "security_attributes":
+			// The key is namespace.attribute.value, or namespace.attribute.mode.
+			namespace, rest, _ := strings.Cut(last, ".")
+			attribute, _, _ := strings.Cut(rest, ".")
+			named = append(named, index.find(attributeType, strings.ToLower(namespace), attribute)...)
+		case at[0] == "statements" && r.Address.Type == "oci_zpr_zpr_policy":
+			for _, match := range attributeInStatement.FindAllStringSubmatch(text, -1) {
+				namespace := strings.ToLower(cmp.Or(match[1], "oracle-zpr"))
+				named = append(named, index.find(attributeType, namespace, match[2])...)
+			}
 		case at[0] == "statements":
 			for _, match := range compartmentPath.FindAllStringSubmatch(text, -1) {
 				named = append(named, index.compartmentAt(r.Config["compartment_id"], match[1])...)
