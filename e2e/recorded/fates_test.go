@@ -81,10 +81,13 @@ func fatesOf(r *ocisim.Recording, e *ocisim.Entry) map[string]fate {
 	return map[string]fate{e.Key: fateOf(r, e)}
 }
 
-// fateOf works from the recording alone. What is not the tenancy's own has no fate.
+// fateOf works from the recording alone. Oracle's backup policies are in no list, and so have no fate.
 func fateOf(r *ocisim.Recording, e *ocisim.Entry) fate {
-	if e.FromOracle() || e.Key == r.Tenancy {
+	switch {
+	case e.FromOracle() && e.Collection() == "volumeBackupPolicies":
 		return fate{}
+	case e.FromOracle(), e.Key == r.Tenancy:
+		return ownedBy("OCI")
 	}
 	if always, ok := fatesByCollection()[e.Collection()]; ok {
 		return always

@@ -44,6 +44,7 @@ func takeCreates(services []ocisim.Service) {
 			if row, known := rows[kind.Name]; known {
 				row.Name = kind.Name
 				row.Path = kind.Path
+				row.Wrapper = kind.Wrapper
 				service.Kinds[i] = row
 			}
 		}

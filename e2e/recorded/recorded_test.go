@@ -3,11 +3,13 @@ package recorded_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tfsync/tfsync/internal/app"
 	"github.com/tfsync/tfsync/internal/cli"
+	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 	"github.com/tfsync/tfsync/internal/testbed/sample"
@@ -20,7 +22,37 @@ func TestMadeUpReplies(t *testing.T) {
 }
 
 func TestRealReplies(t *testing.T) {
-	inBothLayouts(t, sample.Real(t, "recorded"), func(*testbed.Bed) {})
+	inBothLayouts(t, sample.Real(t, "recorded"), wantProvenTypes)
+}
+
+// wantProvenTypes sees that `tfsync types` claims a real recording for just the types that were exported.
+func wantProvenTypes(bed *testbed.Bed, account app.Account) {
+	var exported []string
+	for _, seen := range account.Resources {
+		if seen.Fate == catalog.Wanted {
+			exported = append(exported, seen.Type)
+		}
+	}
+	slices.Sort(exported)
+	exported = slices.Compact(exported)
+
+	var claimed []string
+	for _, t := range catalog.New().Types {
+		if slices.Contains(t.Proofs(), catalog.Recording) {
+			claimed = append(claimed, t.Name)
+		}
+	}
+	if !slices.Equal(claimed, exported) {
+		bed.T.Errorf("the catalog's recordedTypes are %s\nwant %s", claimed, exported)
+	}
+	for _, name := range []string{
+		"oci_dns_steering_policy", "oci_dns_steering_policy_attachment",
+		"oci_health_checks_http_monitor", "oci_health_checks_ping_monitor",
+	} {
+		if !slices.Contains(exported, name) {
+			bed.T.Errorf("no %s was exported", name)
+		}
+	}
 }
 
 func recordedProviderServices(more ...string) testbed.Option {
@@ -39,8 +71,8 @@ func recordedBed(t *testing.T, recording *ocisim.Recording) *testbed.Bed {
 	return testbed.New(t, recording.Fill, testbed.WithSim(recording.Options()), recordedProviderServices())
 }
 
-// inBothLayouts exports a recording to an empty plan. checkCode sees the folder in the layout hcl.
-func inBothLayouts(t *testing.T, dir string, checkCode func(*testbed.Bed)) {
+// inBothLayouts exports a recording to an empty plan. check sees the folder in the layout hcl.
+func inBothLayouts(t *testing.T, dir string, check func(*testbed.Bed, app.Account)) {
 	for _, layout := range []string{"hcl", "tfvars"} {
 		t.Run(layout, func(t *testing.T) {
 			t.Parallel()
@@ -55,14 +87,14 @@ func inBothLayouts(t *testing.T, dir string, checkCode func(*testbed.Bed)) {
 				t.Errorf("nothing served %q", unknown)
 			}
 			if layout == "hcl" {
-				checkCode(bed)
+				check(bed, account)
 			}
 		})
 	}
 }
 
 // wantTrueValues looks for what an empty plan cannot show: a value that was left out or made up.
-func wantTrueValues(bed *testbed.Bed) {
+func wantTrueValues(bed *testbed.Bed, _ app.Account) {
 	for _, want := range []struct{ file, has, lacks string }{
 		// An old node pool has only the arguments that a later one must not have.
 		{file: "oke.tf", has: `subnet_ids = \[oci_core_subnet\.trial\.id\]`},

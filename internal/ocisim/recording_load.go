@@ -122,13 +122,17 @@ func (s *Sim) addPart(e *Entry) {
 	s.put(parent)
 }
 
-// recordedServices serve what tfsync finds only through Search. Their kinds have
+// recordedServices serve the long-tail types that were recorded. Their kinds have
 // no model, which keeps their SDK packages out of the binary.
 func recordedServices() []Service {
 	kind := func(path, search string) Kind { return Kind{Name: search, Path: path, Search: search} }
 	at := func(host, base string, kinds ...Kind) Service { return Service{Host: host, Base: base, Kinds: kinds} }
+	collection := func(path, search string) Kind {
+		return Kind{Name: search, Path: path, Search: search, Wrapper: "items"}
+	}
 	return []Service{
-		at("apigateway", "/20190501", kind("/gateways", "ApiGateway"), kind("/deployments", "ApiDeployment")),
+		at("apigateway", "/20190501",
+			collection("/gateways", "ApiGateway"), collection("/deployments", "ApiDeployment")),
 		at("database", "/20160918", kind("/autonomousContainerDatabases", "AutonomousContainerDatabase")),
 		at("email", "/20170907", kind("/senders", "EmailSender")),
 		at("iaas", "/20160918",
@@ -136,7 +140,7 @@ func recordedServices() []Service {
 			kind("/virtualCircuits", "VirtualCircuit"),
 			Kind{Name: "VirtualCircuitPublicPrefixes", Path: "/virtualCircuits/{id}/publicPrefixes", NoGet: true},
 			kind("/volumeBackups", "VolumeBackup")),
-		at("streaming", "/20180418", kind("/streams", "Stream")),
+		at("streaming", "/20180418", kind("/streams", "Stream"), Kind{Name: "StreamPool", Path: "/streampools"}),
 		at("waas", "/20181116", kind("/waasPolicies", "WaasPolicy")),
 	}
 }
