@@ -69,6 +69,7 @@ func madeByUser() map[string]any {
 		"ProtectionPolicySummary.isPredefinedPolicy":     false,
 		"ReportDefinitionSummary.isSeeded":               false,
 		"ScheduledJobSummary.isRestricted":               false,
+		"SecretSummary.isReplica":                        false,
 		"SecurityAssessmentSummary.type":                 "SAVED",
 		"SensitiveTypeSummary.source":                    "USER",
 		"ServiceAttachmentSummary.isSkuBased":            false,

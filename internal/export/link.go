@@ -30,6 +30,8 @@ type linker struct {
 	values map[model.Ref]string
 	// nameOf holds the attribute with each resource's name.
 	nameOf map[importIDInRegion]model.Ref
+	// repositories are those that the URL of an image can name.
+	repositories []repository
 }
 
 type importIDInRegion struct{ region, id string }
@@ -68,6 +70,9 @@ func (k *linker) indexIDsAndNames(cat *catalog.Catalog, stateOf func(model.Addre
 			if t.TakesOver {
 				continue
 			}
+		}
+		if r.Address.Type == repositoryType {
+			k.repositories = append(k.repositories, repositoryOf(r, stateOf(r.Address)))
 		}
 		id := r.ID
 		if !isOCID(id) {
@@ -121,6 +126,9 @@ func (k *linker) link(l *Live) model.Object {
 		if ref, found := k.linkName(l, at, t.ByName[pattern], text); found {
 			return ref
 		}
+		if link, found := k.linkUsualName(l, at, text); found {
+			return link
+		}
 		return k.linkText(l.address, pattern, text)
 	}).(model.Object)
 	model.Walk(config, func(at model.Path, leaf any) {
@@ -143,8 +151,10 @@ func (k *linker) linkName(l *Live, at model.Path, template, name string) (model.
 		switch field {
 		case "":
 			return name
+		case "tenancy":
+			return k.inv.Tenancy.ID
 		case "namespace":
-			return cmp.Or(model.Text(l.State, field), k.inv.Namespace)
+			return cmp.Or(model.Text(enclosingBlock, field), model.Text(l.State, field), k.inv.Namespace)
 		}
 		return cmp.Or(model.Text(enclosingBlock, field), model.Text(l.State, field))
 	})

@@ -25,7 +25,9 @@ func (l *Live) omitMadeUpZeros() {
 	}
 	// Without a reply, only a zero that cannot be meant is known to be made up.
 	model.Walk(l.Config, func(at model.Path, leaf any) {
-		if leaf == model.Number("0") && neverZero.MatchString(at.Pattern()) {
+		name, _ := at[len(at)-1].(string)
+		isListed := isZero(leaf) && slices.Contains(l.Object.Type.ZeroIsUnset, name)
+		if isListed || leaf == model.Number("0") && neverZero.MatchString(at.Pattern()) {
 			l.Config = at.Set(l.Config, nil)
 		}
 	})

@@ -14,50 +14,51 @@ type creation struct {
 	origins []string
 	// statuses are top-level arguments that the provider reads, and refuses on create.
 	statuses []string
-	// inUse is set for a type that any edit replaces, and that OCI does not delete while others use it.
-	inUse bool
+	// createFirst is set for a type that any edit replaces, and that OCI does not delete while others use it.
+	createFirst bool
 	// irreplaceable says why no code could make an object again, or "".
 	irreplaceable func(*Draft) string
 	// adjust writes the arguments that follow from what was read.
 	adjust func(*Draft)
 }
 
-// creationOf covers the types that Search finds too, which have no entry of their own.
+// creationOf is one table for all types, since those of the long tail have no entry of their own.
 func creationOf(resourceType string) creation {
 	from := func(origins ...string) creation { return creation{origins: origins} }
 	switch strings.TrimPrefix(resourceType, "oci_") {
 	case "core_volume":
 		return from("source_details", "volume_backup_id")
 	case "core_boot_volume":
-		return creation{origins: []string{"source_details"}, irreplaceable: leftByServer}
+		return creation{origins: []string{"source_details"}, irreplaceable: ifMadeByLaunch}
 	case "core_volume_group":
-		return creation{statuses: []string{"volume_ids"}, adjust: groupOfMembers}
+		return creation{statuses: []string{"volume_ids"}, adjust: setCurrentMembers}
 	case "core_image":
-		return creation{origins: []string{"instance_id"}, irreplaceable: sourcelessImage}
+		return creation{origins: []string{"instance_id"}, irreplaceable: ifSourceIsUnknown}
 	case "core_instance":
 		return from("instance_configuration_id")
 	case "core_instance_configuration":
-		return creation{origins: []string{"instance_id"}, inUse: true}
+		return creation{origins: []string{"instance_id"}, createFirst: true}
 	case "load_balancer_certificate":
-		return creation{inUse: true}
+		return creation{createFirst: true}
 	case "file_storage_file_system":
 		return creation{origins: []string{"source_snapshot_id"}, statuses: []string{"clone_attach_status"}}
 	case "database_autonomous_database":
-		return creation{origins: []string{"source_id", "autonomous_database_backup_id"}, irreplaceable: standby}
+		return creation{origins: []string{"source_id", "autonomous_database_backup_id"}, irreplaceable: ifStandby}
 	case "database_autonomous_container_database":
-		return creation{origins: []string{"autonomous_container_database_backup_id"}, irreplaceable: standby}
+		return creation{origins: []string{"autonomous_container_database_backup_id"}, irreplaceable: ifStandby}
 	case "database_cloud_vm_cluster":
 		return creation{statuses: []string{"tde_key_store_type"}}
 	case "database_db_system":
-		return creation{origins: []string{"source_db_system_id"}, irreplaceable: standby}
+		return creation{origins: []string{"source_db_system_id"}, irreplaceable: ifStandby}
 	case "database_database":
-		return creation{origins: []string{"database.0.backup_id", "database.0.source_database_id"}, irreplaceable: standby}
+		origins := []string{"database.0.backup_id", "database.0.source_database_id"}
+		return creation{origins: origins, irreplaceable: ifStandby}
 	case "database_database_software_image":
 		return from("source_db_home_id")
 	case "database_pluggable_database":
 		return from("pdb_creation_type_details")
 	case "mysql_mysql_configuration":
-		return creation{origins: []string{"parent_configuration_id"}, inUse: true}
+		return creation{origins: []string{"parent_configuration_id"}, createFirst: true}
 	case "mysql_mysql_db_system", "psql_db_system":
 		return from("source")
 	case "golden_gate_deployment":
@@ -85,11 +86,11 @@ func (d *Draft) FitForCreation() {
 		d.Set(status, nil)
 	}
 	for _, origin := range c.origins {
-		if namesObject(model.Get(d.Config, origin)) {
+		if hasOCID(model.Get(d.Config, origin)) {
 			d.IgnoreChanges(model.P(origin), model.AnOrigin)
 		}
 	}
-	d.Guards.CreateBeforeDestroy = c.inUse
+	d.Guards.CreateBeforeDestroy = c.createFirst
 	if c.irreplaceable != nil {
 		d.Protect(c.irreplaceable(d))
 	}
@@ -108,7 +109,8 @@ func (d *Draft) SeedForCreation(dotted string, v any) {
 	d.IgnoreChanges(model.P(dotted), model.AtCreation)
 }
 
-// SeedForOwnCode is Seed for a value that code without it would plan to remove.
+// SeedForOwnCode is Seed for a value that may be in state only while the code has it too. A user's code that
+// lacks it would plan to remove it.
 func (d *Draft) SeedForOwnCode(dotted string, v any) {
 	if d.ownSeeds == nil {
 		d.ownSeeds = map[string]any{}
@@ -140,16 +142,17 @@ func (d *Draft) Unseed() {
 	}
 }
 
-// seedSuits is false where the seed would make the code plan a change that only counts at creation.
+// seedSuits is false where the seeded value would make the code plan a change that counts only at creation.
 func (d *Draft) seedSuits(code *model.Resource, at model.Path) bool {
 	if code == nil || at.Get(code.Config) == nil {
 		return false
 	}
-	isSetting := !(&model.Resource{Ignore: d.Ignore}).Ignores(at)
-	return isSetting || code.Ignores(at) || fmt.Sprint(at.Get(code.Config)) == fmt.Sprint(at.Get(d.State))
+	onlyAtCreation := (&model.Resource{Ignore: d.Ignore}).Ignores(at)
+	sameValue := fmt.Sprint(at.Get(code.Config)) == fmt.Sprint(at.Get(d.State))
+	return !onlyAtCreation || code.Ignores(at) || sameValue
 }
 
-func namesObject(v any) (found bool) {
+func hasOCID(v any) (found bool) {
 	model.Walk(v, func(_ model.Path, leaf any) {
 		text, _ := leaf.(string)
 		found = found || strings.HasPrefix(text, "ocid1.")
@@ -157,22 +160,22 @@ func namesObject(v any) (found bool) {
 	return found
 }
 
-// groupOfMembers makes a volume group of the volumes that it has now. Each is a
-// resource of its own, so a group that was cloned again would have them twice.
-func groupOfMembers(d *Draft) {
+// setCurrentMembers makes a volume group of the volumes that it has now, whatever it was made from. Each is a
+// resource of its own, so to clone the group again would create duplicates.
+func setCurrentMembers(d *Draft) {
 	source := model.Object{"type": "volumeIds", "volume_ids": model.List(d.State, "volume_ids")}
 	d.Set("source_details", []any{source})
 	d.IgnoreChanges(model.P("source_details"), "a change would replace the group: set volume_ids to change its members")
 }
 
-func sourcelessImage(d *Draft) string {
+func ifSourceIsUnknown(d *Draft) string {
 	if d.Config["instance_id"] != nil || d.Config["image_source_details"] != nil {
 		return ""
 	}
 	return "OCI does not say what a custom image was made from"
 }
 
-func leftByServer(d *Draft) string {
+func ifMadeByLaunch(d *Draft) string {
 	if len(model.List(d.State, "source_details")) > 0 {
 		return ""
 	}
@@ -182,16 +185,15 @@ func leftByServer(d *Draft) string {
 // standbyFact is what AlsoRead notes for a database that follows another through Data Guard.
 const standbyFact = "standby"
 
-func standby(d *Draft) string {
-	role := model.Text(d.State, "role")
-	if d.Object.Facts[standbyFact] == true || slices.Contains(standbyRoles(), role) {
+func ifStandby(d *Draft) string {
+	if d.Object.Facts[standbyFact] == true || isStandbyRole(model.Text(d.State, "role")) {
 		return "it is a Data Guard standby, and would come back as an unrelated database"
 	}
 	return ""
 }
 
-func standbyRoles() []string {
-	return []string{"STANDBY", "DISABLED_STANDBY", "SNAPSHOT_STANDBY", "BACKUP_COPY"}
+func isStandbyRole(role string) bool {
+	return slices.Contains([]string{"STANDBY", "DISABLED_STANDBY", "SNAPSHOT_STANDBY", "BACKUP_COPY"}, role)
 }
 
 // noteStandby records whether a database is a standby, by an association or in a group.
@@ -206,7 +208,7 @@ func noteStandby(s Scan, o *Object, associations *List, database *Item) []any {
 			roles = append(roles, model.Text(member, "role"))
 		}
 	}
-	if !slices.ContainsFunc(roles, func(role string) bool { return slices.Contains(standbyRoles(), role) }) {
+	if !slices.ContainsFunc(roles, isStandbyRole) {
 		return nil
 	}
 	o.Facts[standbyFact] = true

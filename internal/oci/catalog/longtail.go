@@ -93,7 +93,7 @@ func (c *Catalog) addLongTail() {
 	for _, row := range rows {
 		tail.rows[row.Type] = row
 	}
-	quirks := longTailQuirks()
+	quirks := longTailQuirks(tail.typeOf)
 	gets := longTailGets()
 	for _, row := range rows {
 		t := tail.typeOf(row.Type)

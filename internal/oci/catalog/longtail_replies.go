@@ -6,11 +6,12 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/database"
 	"github.com/oracle/oci-go-sdk/v65/filestorage"
+	"github.com/oracle/oci-go-sdk/v65/functions"
 	"github.com/oracle/oci-go-sdk/v65/logging"
 )
 
-// longTailGets fetch the reply for some types in longtail.tsv, mostly those that have blocks and whose
-// service tfsync links anyway. Search has only a summary, which cannot tell a null from a zero.
+// longTailGets fetch OCI's own reply for some types in longtail.tsv. It tells a null from a zero, and has the values
+// that the provider fails to store. Most are types that have blocks, and whose service tfsync links anyway.
 func longTailGets() map[string]Call {
 	type dbSDK = database.DatabaseClient
 	type networkSDK = core.VirtualNetworkClient
@@ -39,6 +40,9 @@ func longTailGets() map[string]Call {
 		"oci_database_vm_cluster":             call(db, dbSDK.GetVmCluster, "VmClusterId={id}"),
 		"oci_file_storage_filesystem_snapshot_policy": call(filestorage.NewFileStorageClientWithConfigurationProvider,
 			filestorage.FileStorageClient.GetFilesystemSnapshotPolicy, "FilesystemSnapshotPolicyId={id}"),
+		// The provider drops an application's security attributes.
+		"oci_functions_application": call(functions.NewFunctionsManagementClientWithConfigurationProvider,
+			functions.FunctionsManagementClient.GetApplication, "ApplicationId={id}"),
 		"oci_logging_unified_agent_configuration": call(logging.NewLoggingManagementClientWithConfigurationProvider,
 			logging.LoggingManagementClient.GetUnifiedAgentConfiguration, "UnifiedAgentConfigurationId={id}"),
 	}

@@ -101,10 +101,6 @@ func (r *region) fateOf(view *hookView, o *catalog.Object) (_ catalog.Fate, why 
 // takeFingerprint makes an object unreadable if a call that its fingerprint covers has failed.
 func (r *region) takeFingerprint(view *hookView, o *catalog.Object) {
 	t := o.Type
-	if t.LongTail {
-		o.Fingerprint = r.longTailFingerprint(o)
-		return
-	}
 	o.Replies = []any{o.Doc}
 	if t.AlsoRead != nil {
 		o.Replies = append(o.Replies, t.AlsoRead(view, o)...)
@@ -112,6 +108,12 @@ func (r *region) takeFingerprint(view *hookView, o *catalog.Object) {
 	if view.err != nil {
 		o.Fate = catalog.Unreadable
 		o.Why = client.Describe(view.err)
+		return
+	}
+	if t.LongTail {
+		// A list has only a summary of it.
+		o.Replies = nil
+		o.Fingerprint = r.longTailFingerprint(o)
 		return
 	}
 	o.Fingerprint = fingerprint(o.Replies, t.Volatile)

@@ -32,7 +32,7 @@ func fingerprint(parts []any, volatile []string) string {
 // so that a tag with an empty value is seen.
 func shapeOf(field string) *schema.Field {
 	switch field {
-	case "routeRules", "ingressSecurityRules", "egressSecurityRules", "securityListIds", "nsgIds":
+	case "routeRules", "ingressSecurityRules", "egressSecurityRules", "securityListIds", "nsgIds", "filter_groups":
 		return &schema.Field{Kind: schema.Set}
 	}
 	anyMap := &schema.Field{Kind: schema.Map}

@@ -1,0 +1,136 @@
+package longtail_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/oracle/oci-go-sdk/v65/nosql"
+	"github.com/oracle/oci-go-sdk/v65/streaming"
+	"github.com/oracle/oci-go-sdk/v65/vault"
+
+	"github.com/tfsync/tfsync/internal/ocisim"
+	"github.com/tfsync/tfsync/internal/testbed"
+)
+
+const (
+	carts   = "oci_nosql_table.carts"
+	byOwner = "oci_nosql_index.by_owner"
+)
+
+// exportedTable returns a folder with the table "carts", and its index "by_owner".
+func exportedTable(t *testing.T, more ...func(ocisim.Console)) (*testbed.Bed, *nosql.Table, *nosql.Index) {
+	t.Parallel()
+	bed := newBed(t, ocisim.Tiny)
+	c := inApp(bed.Console)
+	table := addTable(c, "carts")
+	index := addIndex(c, table, "by_owner")
+	for _, add := range more {
+		add(c)
+	}
+	export(bed)
+	return bed, table, index
+}
+
+func status(bed *testbed.Bed) testbed.Result { return bed.Tfsync("status", "--json", "--no-audit") }
+
+func sync(bed *testbed.Bed) testbed.Result {
+	return bed.Tfsync("sync", "--yes", "--json", "--no-audit", "--no-verify")
+}
+
+func TestUnchangedObjectCostsOneReadAndAnEditIsSeen(t *testing.T) {
+	var secret *vault.Secret
+	bed, table, _ := exportedTable(t, func(c ocisim.Console) {
+		addStream(c, "clicks", ocisim.Add(c, &streaming.StreamPool{Name: new("DefaultPool")}))
+		// The provider's list of secrets fails on this field, and Search stands in.
+		secret = ocisim.Add(c, &vault.Secret{
+			SecretName: new("token"), VaultId: new(c.OCID("vault")), KeyId: new(c.OCID("key")),
+			LifecycleDetails: new("Rotated"),
+		})
+	})
+	bed.Sim.ResetCalls()
+	wantChanges(t, status(bed).Want(0))
+	for _, read := range []string{"GetStream", "GetIndex"} {
+		if n := bed.Sim.Calls()[read]; n != 1 {
+			t.Errorf("status made %d calls of %s, want 1", n, read)
+		}
+	}
+	wantSyncChangesNoFile(t, bed)
+
+	// No summary has either of these.
+	table.DdlStatement = new(strings.Replace(*table.DdlStatement, "owner STRING", "owner STRING, total LONG", 1))
+	secret.SecretRules = []vault.SecretRule{vault.SecretReuseRule{IsEnforcedOnDeletedSecretVersions: new(true)}}
+	bed.Console.Save(table, secret)
+	wantChanges(t, sync(bed).Want(0), "changed "+carts, "changed oci_vault_secret.token")
+	bed.WantEmptyPlan()
+}
+
+func TestRecreatedAndDeleted(t *testing.T) {
+	var orders *nosql.Table
+	bed, table, index := exportedTable(t, func(c ocisim.Console) {
+		orders = addTable(c, "orders")
+		addIndex(c, orders, "by_date")
+	})
+	c := inApp(bed.Console)
+
+	c.Purge(index)
+	c.Delete(table)
+	table = addTable(c, "carts")
+	index = addIndex(c, table, "by_owner")
+	wantChanges(t, sync(bed).Want(0), "recreated "+carts, "recreated "+byOwner)
+	bed.WantEmptyPlan()
+
+	c.Purge(index)
+	c.Purge(orders)
+	ocisim.Add(c, &staleTable{ID: orders.Id, Name: orders.Name})
+	wantChanges(t, sync(bed).Want(0),
+		"deleted "+byOwner, "deleted oci_nosql_table.orders", "deleted oci_nosql_index.by_date")
+	bed.WantEmptyPlan()
+
+	// Now Search gives no reason to list tables anywhere.
+	c.Purge(table)
+	c.Purge(ocisim.Find[staleTable](c, "orders"))
+	wantChanges(t, sync(bed).Want(0), "deleted "+carts)
+}
+
+func TestRepairBindsARecreatedObject(t *testing.T) {
+	bed, table, index := exportedTable(t)
+	c := inApp(bed.Console)
+	c.Purge(index)
+	c.Purge(table)
+	table = addTable(c, "carts")
+	addIndex(c, table, "by_owner")
+	bed.Tfsync("repair", "--yes").Want(0).WantOutput(carts, byOwner)
+	if !strings.Contains(bed.Read("terraform.tfstate"), *table.Id) {
+		t.Error("state lacks the new table")
+	}
+	bed.WantEmptyPlan()
+}
+
+func TestFailedListProvesNoAbsence(t *testing.T) {
+	bed, table, index := exportedTable(t)
+	c := inApp(bed.Console)
+
+	bed.Sim.Deny(c.CompartmentID())
+	if denied := status(bed).Want(3); strings.Contains(denied.Stdout, `"kind": "deleted"`) {
+		t.Errorf("a denied compartment was taken for an empty one:\n%s", denied)
+	}
+	bed.Sim.Allow(c.CompartmentID())
+
+	// By default the provider retries a server's error for two minutes.
+	bed.Setenv("OCI_RETRY_DURATION_SECONDS", "0")
+	recovered := bed.Sim.Fail("ListTables", http.StatusInternalServerError)
+	status(bed).Want(3).WantOutput("oci_nosql_table", "500")
+	recovered()
+
+	bed.Sim.Fail("ListTables", http.StatusNotFound)
+	addTable(c, "orders")
+	wantChanges(t, sync(bed).Want(0), "new oci_nosql_table.orders")
+
+	c.Purge(index)
+	c.Purge(table)
+	wantChanges(t, sync(bed).Want(3), "unknown "+carts, "unknown "+byOwner)
+	if codeOf(bed, carts) == "" {
+		t.Error("a table left the code although nothing could list it")
+	}
+}
