@@ -201,7 +201,7 @@ func adoptedInventory(
 ) *discover.Inventory {
 	// A list that failed matters only through the entries that it left in doubt.
 	inv.Failures = nil
-	inv.Sighted = nil
+	inv.SearchOnly = nil
 	inv.Objects = slices.DeleteFunc(inv.Objects, func(o *catalog.Object) bool { return o.Fate != catalog.Wanted })
 	kept := map[*catalog.Object]bool{}
 	for _, o := range inv.Objects {

@@ -81,7 +81,7 @@ func accountOf(inv *discover.Inventory, e *model.Estate, leftOut func(*catalog.O
 		OtherRegions: otherRegions(inv),
 		NotLookedFor: inv.NotLookedFor,
 	}
-	for _, o := range slices.Concat(inv.Objects, inv.Sighted) {
+	for _, o := range slices.Concat(inv.Objects, inv.SearchOnly) {
 		seen := seenOf(inv.Tenancy, o)
 		if r := resources[o.Key()]; r != nil {
 			seen.Address = r.Address.String()

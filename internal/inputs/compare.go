@@ -249,7 +249,8 @@ func (c *Comparison) isInDoubt(r *resource) (found bool) {
 	})
 	model.Walk(r.cloud, func(at model.Path, _ any) {
 		last := len(at) - 1
-		if eval.TextOf(at, last-1) == "defined_tags" && catalog.IsAutomaticTag(eval.TextOf(at, last)) && !r.code.Ignores(at) {
+		isAutomatic := eval.TextOf(at, last-1) == "defined_tags" && catalog.IsAutomaticTag(eval.TextOf(at, last))
+		if isAutomatic && !r.code.Ignores(at) {
 			found = found || at[:last].Get(r.code.Config) != nil && at.Get(r.code.Config) == nil
 		}
 	})

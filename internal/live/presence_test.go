@@ -37,7 +37,9 @@ func TestJudge(t *testing.T) {
 	vcn := cat.Type("oci_core_vcn")
 	listedAs := func(fate catalog.Fate) *discover.Inventory { return scan(vcn, true, object(vcn, "v", "c", fate)) }
 	refused := scan(vcn, false)
-	refused.Failures = []discover.Failure{{Type: vcn.Name, Region: region, Compartment: "c", Err: errors.New("no answer")}}
+	refused.Failures = []discover.Failure{
+		{Type: vcn.Name, Region: region, Compartment: "c", Err: errors.New("no answer")},
+	}
 	notFound := reading{err: ErrNotFound}
 	for _, c := range []struct {
 		name          string
@@ -48,15 +50,24 @@ func TestJudge(t *testing.T) {
 	}{
 		{"listed", reading{}, listedAs(catalog.Wanted), nil, Present, ""},
 		{"read outside the scope", reading{live: &export.Live{}}, nil, nil, Present, ""},
-		{"terminated, though the provider reads it", reading{live: &export.Live{}}, listedAs(catalog.Terminated), nil, Gone, ""},
+		{
+			"terminated, though the provider reads it",
+			reading{live: &export.Live{}}, listedAs(catalog.Terminated), nil, Gone, "",
+		},
 		{"not found, and in no list", notFound, scan(vcn, true), nil, Gone, ""},
 		{"not found, with part of the tenancy listed", notFound, scan(vcn, false), nil, Unknown, "every compartment"},
 		{"not found, and in no wider list", notFound, scan(vcn, false), scan(vcn, true), Gone, ""},
-		{"not found, but in a wider list", notFound, scan(vcn, false), listedAs(catalog.Wanted), Unknown, "may not read"},
+		{
+			"not found, but in a wider list",
+			notFound, scan(vcn, false), listedAs(catalog.Wanted), Unknown, "may not read",
+		},
 		{"not found, and a list failed", notFound, refused, nil, Unknown, "no answer"},
 		{"the read failed", reading{err: errors.New("timeout")}, scan(vcn, true), nil, Unknown, "timeout"},
 		{"never read", reading{}, scan(vcn, true), nil, Unknown, "neither"},
-		{"listed, and refused", notFound, listedAs(catalog.Wanted), listedAs(catalog.Wanted), Present, ErrNotFound.Error()},
+		{
+			"listed, and refused",
+			notFound, listedAs(catalog.Wanted), listedAs(catalog.Wanted), Present, ErrNotFound.Error(),
+		},
 		{"deleted between list and read", notFound, listedAs(catalog.Wanted), scan(vcn, true), Gone, ""},
 	} {
 		got := judge(vcn.Unlisted(region, "v"), c.read, c.first, c.second)
@@ -70,7 +81,8 @@ func TestAChildGoesWithItsParent(t *testing.T) {
 	cat := catalog.New()
 	balancer := cat.Type("oci_load_balancer_load_balancer")
 	listener := cat.Type("oci_load_balancer_listener")
-	for fate, want := range map[catalog.Fate]Presence{catalog.Terminated: Gone, catalog.Wanted: Gone, catalog.Unreadable: Unknown} {
+	byParent := map[catalog.Fate]Presence{catalog.Terminated: Gone, catalog.Wanted: Gone, catalog.Unreadable: Unknown}
+	for fate, want := range byParent {
 		inv := scan(listener, false, object(balancer, "lb", "c", fate))
 		got := judge(listener.Unlisted(region, "loadBalancers/lb/listeners/https"), reading{err: ErrNotFound}, inv, nil)
 		if got.Presence != want {

@@ -146,9 +146,9 @@ type Catalog struct {
 	LeftOut []*Type
 	// Leftovers stands for what Search finds and no type covers.
 	Leftovers *Type
-	// Sightings stand for what Search finds of the types that have lists.
-	Sightings []*Sighting
-	byName    map[string]*Type
+	// SearchTypes stand for what Search finds of the types that have lists.
+	SearchTypes []*SearchType
+	byName      map[string]*Type
 }
 
 // New builds the catalog. Types share lists, so use one catalog for a run.

@@ -9,7 +9,7 @@ import (
 func cloudGuardTypes() []*Type {
 	type sdk = cloudguard.CloudGuardClient
 	guard := cloudguard.NewCloudGuardClientWithConfigurationProvider
-	settings := (&List{Call: call(guard, sdk.GetConfiguration, "CompartmentId={tenancy}")}).elective().
+	settings := (&List{Call: call(guard, sdk.GetConfiguration, "CompartmentId={tenancy}")}).optional().
 		shape(func(root *Item, docs []client.Doc) []client.Doc {
 			if len(docs) > 0 {
 				return docs
@@ -23,7 +23,7 @@ func cloudGuardTypes() []*Type {
 			when(func(_ Scan, s *Item) bool {
 				return s.Text("status") == "ENABLED" && s.Text("reportingRegion") == s.Field("region")
 			})
-		l.Unsure = unsureOfCloudGuard
+		l.WhyOff = whyCloudGuardIsOff
 		return l
 	}
 	// Oracle's own recipes are large, so only the others are fetched in full.
@@ -58,7 +58,7 @@ func cloudGuardTypes() []*Type {
 	}}
 }
 
-func unsureOfCloudGuard(settings *Item) string {
+func whyCloudGuardIsOff(settings *Item) string {
 	if settings.True("assumed") {
 		return "Cloud Guard refuses every call, as it does where it was never turned on"
 	}

@@ -34,7 +34,7 @@ func computeClusterTypes(vcns, instances *List) []*Type {
 	return []*Type{{
 		Name: "oci_core_compute_cluster",
 		List: inCompartments(clusters.list).get(get).
-			onSigns(Sign{List: beside(vcns, clusters.list)}, Sign{List: clusters.besideServers}),
+			onHints(Hint{List: beside(vcns, clusters.list)}, Hint{List: clusters.besideServers}),
 	}}
 }
 

@@ -46,7 +46,7 @@ func newDBLists() dbLists {
 		also(homesOn(l.clusters), homesOn(atCustomer), homesOn(exascale))
 	l.databases = under(l.homes, call(db, sdk.ListDatabases, sameCompartment, "DbHomeId={id}")).
 		get(call(db, sdk.GetDatabase, "DatabaseId={id}"))
-	l.nodes = under(l.systems, call(db, sdk.ListDbNodes, sameCompartment, "DbSystemId={id}")).elective()
+	l.nodes = under(l.systems, call(db, sdk.ListDbNodes, sameCompartment, "DbSystemId={id}")).optional()
 	l.associations = under(l.databases, call(db, sdk.ListDataGuardAssociations, "DatabaseId={id}"))
 	return l
 }

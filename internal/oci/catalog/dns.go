@@ -32,21 +32,28 @@ func zoneTypes() []*Type {
 		})
 
 	return []*Type{{
-		Name: "oci_dns_view", List: inCompartments(call(api, sdk.ListViews, "Scope=PRIVATE")),
+		Name:  "oci_dns_view",
+		List:  inCompartments(call(api, sdk.ListViews, "Scope=PRIVATE")),
 		Owner: ownedIfProtected,
 	}, {
-		Name: "oci_dns_zone", List: zones,
-		Within: "{viewId}", Owner: ownedIfProtected,
+		Name:           "oci_dns_zone",
+		List:           zones,
+		Within:         "{viewId}",
+		Owner:          ownedIfProtected,
 		WhyUnsupported: func(o *Object) string { return refusedZone(o.Text("name")) },
 		Volatile:       []string{"serial", "version", "dnssecConfig"},
 	}, {
-		Name: "oci_dns_rrset", List: records,
-		ImportID: "zoneNameOrId/{^id}/domain/{domain}/rtype/{rtype}", Title: "{domain} {rtype}",
-		Owner: recordSetOwner, WhyUnsupported: refusedRecordSet, CheckRead: checkRecordSetRead,
+		Name:           "oci_dns_rrset",
+		List:           records,
+		ImportID:       "zoneNameOrId/{^id}/domain/{domain}/rtype/{rtype}",
+		Title:          "{domain} {rtype}",
+		Owner:          recordSetOwner,
+		WhyUnsupported: refusedRecordSet,
+		CheckRead:      checkRecordSetRead,
 	}, {
 		Name: "oci_dns_tsig_key",
 		List: inCompartments(call(api, sdk.ListTsigKeys)).global().get(call(api, sdk.GetTsigKey, "TsigKeyId={id}")).
-			onSigns(Sign{List: public, Counts: isTransferred}),
+			onHints(Hint{List: public, Counts: isTransferred}),
 		Unique: [][]string{{"name"}},
 		// The secret cannot change, and nothing that is made from it belongs in the lock file.
 		Volatile: []string{"secret"},
@@ -67,7 +74,8 @@ func resolverTypes() []*Type {
 		get(call(api, sdk.GetResolverEndpoint, "ResolverId={^id}", "ResolverEndpointName={name}", "Scope=PRIVATE"))
 
 	return []*Type{{
-		Name: "oci_dns_resolver", List: resolvers,
+		Name:    "oci_dns_resolver",
+		List:    resolvers,
 		KnownBy: []string{"attached_vcn_id"},
 		// A plan that creates one knows only this.
 		Unique: [][]string{{"resolver_id"}},
@@ -84,7 +92,8 @@ func resolverTypes() []*Type {
 		// Its rules need its endpoints, so those must not wait for it.
 		TakesOver: true,
 	}, {
-		Name: "oci_dns_resolver_endpoint", List: endpoints,
+		Name:     "oci_dns_resolver_endpoint",
+		List:     endpoints,
 		ImportID: "resolverId/{^id}/name/{name}",
 	}}
 }

@@ -9,10 +9,12 @@ import (
 func (l identityDomains) appTypes() []*Type {
 	return []*Type{
 		inDomain("apps", Type{
-			Name: "oci_identity_domains_app", List: l.apps, StateBeforeRead: askForAllAttributes(),
-			KnownBy: []string{"idcs_endpoint", "display_name"},
-			Owner:   func(_ Scan, o *Object) string { return ownedIf(isOraclesApp(o.Item), "OCI") },
-			Exposes: []string{"id", "ocid"},
+			Name:            "oci_identity_domains_app",
+			List:            l.apps,
+			StateBeforeRead: askForAllAttributes(),
+			KnownBy:         []string{"idcs_endpoint", "display_name"},
+			Owner:           func(_ Scan, o *Object) string { return ownedIf(isOraclesApp(o.Item), "OCI") },
+			Exposes:         []string{"id", "ocid"},
 			// No argument holds the client secret. The others follow from roles, grants and sign-ins.
 			Volatile: []string{
 				"clientSecret", "hashedClientSecret",
@@ -22,13 +24,17 @@ func (l identityDomains) appTypes() []*Type {
 		}),
 		// Roles and grants have no StateBeforeRead: after an import block, attribute_sets would replace them.
 		inDomain("appRoles", Type{
-			Name: "oci_identity_domains_app_role", List: l.appRoles, Title: "{app.display} {displayName}",
+			Name:    "oci_identity_domains_app_role",
+			List:    l.appRoles,
+			Title:   "{app.display} {displayName}",
 			KnownBy: []string{"idcs_endpoint", "app.0.value", "display_name"},
 			Owner:   l.appRoleOwner,
 			Exposes: []string{"id"},
 		}),
 		inDomain("grants", Type{
-			Name: "oci_identity_domains_grant", List: l.grants, Describe: l.describeGrant,
+			Name:     "oci_identity_domains_grant",
+			List:     l.grants,
+			Describe: l.describeGrant,
 			KnownBy:  []string{"idcs_endpoint", "grantee.0.value", "app.0.value", "entitlement.0.attribute_value"},
 			Owner:    l.grantOwner,
 			Volatile: []string{"isFulfilled"},

@@ -18,25 +18,34 @@ func (l identityDomains) principalTypes() []*Type {
 	ids := []string{"id", "ocid"}
 	return []*Type{
 		inDomain("users", Type{
-			Name: "oci_identity_domains_user", List: l.users, Title: "{userName}",
+			Name:    "oci_identity_domains_user",
+			List:    l.users,
+			Title:   "{userName}",
 			KnownBy: []string{"idcs_endpoint", "user_name"},
-			Owner:   principalOwner, Exposes: ids,
+			Owner:   principalOwner,
+			Exposes: ids,
 			// These are for the user to change, or change with each sign-in.
 			Volatile: formatEach(replyExtension, "userState", "passwordState", "mfa", "adaptive"),
 			Drop: formatEach(blockExtension, "user_state", "mfa", "adaptive", "passwordless", "security_questions",
 				"sff", "self_registration", "social_account", "terms_of_use"),
 		}),
 		inDomain("groups", Type{
-			Name: "oci_identity_domains_group", List: l.groups, StateBeforeRead: askForAllAttributes(),
-			KnownBy: []string{"idcs_endpoint", "display_name"},
-			Owner:   l.groupOwner, Exposes: ids,
-			AlsoRead: l.members, WhyUnsupported: refusedGroup,
-		}),
-		inDomain("dynamicResourceGroups", Type{
-			Name: "oci_identity_domains_dynamic_resource_group", List: l.dynamicGroups,
+			Name:            "oci_identity_domains_group",
+			List:            l.groups,
 			StateBeforeRead: askForAllAttributes(),
 			KnownBy:         []string{"idcs_endpoint", "display_name"},
-			Owner:           principalOwner, Exposes: ids,
+			Owner:           l.groupOwner,
+			Exposes:         ids,
+			AlsoRead:        l.members,
+			WhyUnsupported:  refusedGroup,
+		}),
+		inDomain("dynamicResourceGroups", Type{
+			Name:            "oci_identity_domains_dynamic_resource_group",
+			List:            l.dynamicGroups,
+			StateBeforeRead: askForAllAttributes(),
+			KnownBy:         []string{"idcs_endpoint", "display_name"},
+			Owner:           principalOwner,
+			Exposes:         ids,
 		}),
 	}
 }

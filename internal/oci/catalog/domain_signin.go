@@ -13,9 +13,11 @@ const defaultPasswordPolicy = "PasswordPolicy"
 func (l identityDomains) signInTypes() []*Type {
 	return []*Type{
 		inDomain("identityProviders", Type{
-			Name: "oci_identity_domains_identity_provider", List: l.providers, StateBeforeRead: askForAllAttributes(),
-			Title:   "{partnerName}",
-			KnownBy: []string{"idcs_endpoint", "partner_name"},
+			Name:            "oci_identity_domains_identity_provider",
+			List:            l.providers,
+			StateBeforeRead: askForAllAttributes(),
+			Title:           "{partnerName}",
+			KnownBy:         []string{"idcs_endpoint", "partner_name"},
 			Owner: func(_ Scan, o *Object) string {
 				return ownedIf(madeByOracle(o.Item) || o.Text("type") == "LOCAL", "OCI")
 			},
@@ -26,7 +28,8 @@ func (l identityDomains) signInTypes() []*Type {
 			Adjust: func(d *Draft) { askOnlyIfSet(d, "tags") },
 		}),
 		inDomain("passwordPolicies", Type{
-			Name: "oci_identity_domains_password_policy", List: l.passwordPolicies,
+			Name:            "oci_identity_domains_password_policy",
+			List:            l.passwordPolicies,
 			StateBeforeRead: askForAllAttributes(),
 			KnownBy:         []string{"idcs_endpoint", "name"},
 			Owner:           passwordPolicyOwner,
@@ -34,11 +37,13 @@ func (l identityDomains) signInTypes() []*Type {
 			Adjust:          adjustPasswordPolicy,
 		}),
 		inDomain("settings", Type{
-			Name: "oci_identity_domains_setting", List: l.settings, StateBeforeRead: askForAllAttributes(),
-			Title:   "{^displayName}",
-			KnownBy: []string{"idcs_endpoint"},
-			Owner:   func(_ Scan, o *Object) string { return ownedIf(!hasOwnSettings(o.Item), "its domain") },
-			Adjust:  adjustSettings,
+			Name:            "oci_identity_domains_setting",
+			List:            l.settings,
+			StateBeforeRead: askForAllAttributes(),
+			Title:           "{^displayName}",
+			KnownBy:         []string{"idcs_endpoint"},
+			Owner:           func(_ Scan, o *Object) string { return ownedIf(!hasOwnSettings(o.Item), "its domain") },
+			Adjust:          adjustSettings,
 		}),
 	}
 }

@@ -63,11 +63,11 @@ func newIdentityDomains() identityDomains {
 	iam := identity.NewIdentityClientWithConfigurationProvider
 	all := inCompartments(call(iam, identity.IdentityClient.ListDomains)).global()
 	// A refusal by the Default domain hides none of its users and groups: the classic lists have them too.
-	principals := func(c Call) *List { return inOtherDomains(all, c).also(inDefaultDomain(all, c).elective()) }
+	principals := func(c Call) *List { return inOtherDomains(all, c).also(inDefaultDomain(all, c).optional()) }
 	// Every tenancy has that domain, and rights in classic IAM do not open it. So its refusal is noted, and no error.
 	others := func(c Call) *List {
 		inDefault := inDefaultDomain(all, c)
-		inDefault.Unsure = func(*Item) string { return "the Default identity domain refuses this user" }
+		inDefault.WhyOff = func(*Item) string { return "the Default identity domain refuses this user" }
 		return inOtherDomains(all, c).also(inDefault)
 	}
 	const fullPage = "Count=1000"
@@ -107,7 +107,8 @@ func isDefaultDomain(domain *Item) bool { return domain.Text("type") == "DEFAULT
 func domainTypes() []*Type {
 	lists := newIdentityDomains()
 	domain := &Type{
-		Name: "oci_identity_domain", List: lists.all,
+		Name:         "oci_identity_domain",
+		List:         lists.all,
 		Unique:       [][]string{{"display_name"}},
 		IncompleteIn: []string{"CREATING"},
 		Owner: func(_ Scan, o *Object) string {

@@ -18,7 +18,7 @@ func identityTypes() []*Type {
 	type sdk = identity.IdentityClient
 	iam := identity.NewIdentityClientWithConfigurationProvider
 	authentication := inTenancy(call(iam, sdk.GetAuthenticationPolicy))
-	authentication.Unsure = func(*Item) string {
+	authentication.WhyOff = func(*Item) string {
 		return "OCI refuses it, as it does to a user who may not inspect authentication-policies"
 	}
 
@@ -27,16 +27,19 @@ func identityTypes() []*Type {
 		List:  &List{Call: call(iam, sdk.ListCompartments), Global: true, Per: Compartments},
 		Owner: builtIn("name", PaaSCompartment),
 	}, {
-		Name: "oci_identity_network_source", List: inTenancy(call(iam, sdk.ListNetworkSources)),
+		Name: "oci_identity_network_source",
+		List: inTenancy(call(iam, sdk.ListNetworkSources)),
 	}, {
 		Name:  "oci_identity_policy",
 		List:  inCompartments(call(iam, sdk.ListPolicies)).global(),
 		Owner: builtIn("name", "Tenant Admin Policy", "PSM-root-policy"),
 	}, {
-		Name: "oci_identity_authentication_policy", List: authentication,
-		ImportID: "authenticationPolicies/{compartmentId}", Title: "tenancy",
-		KnownBy: []string{"compartment_id"},
-		Owner:   func(_ Scan, o *Object) string { return ownedIf(hasDefaultAuthentication(o.Item), "OCI") },
+		Name:     "oci_identity_authentication_policy",
+		List:     authentication,
+		ImportID: "authenticationPolicies/{compartmentId}",
+		Title:    "tenancy",
+		KnownBy:  []string{"compartment_id"},
+		Owner:    func(_ Scan, o *Object) string { return ownedIf(hasDefaultAuthentication(o.Item), "OCI") },
 	}})
 }
 
@@ -69,13 +72,20 @@ func classicPrincipalTypes() []*Type {
 	}
 
 	return []*Type{{
-		Name: "oci_identity_user", List: users,
-		Owner: federated, Volatile: logins,
+		Name:     "oci_identity_user",
+		List:     users,
+		Owner:    federated,
+		Volatile: logins,
 	}, {
-		Name: "oci_identity_user_capabilities_management", List: users,
-		ImportID: "capabilities/{id}", Within: "{id}", Owner: federated, Volatile: logins,
+		Name:     "oci_identity_user_capabilities_management",
+		List:     users,
+		ImportID: "capabilities/{id}",
+		Within:   "{id}",
+		Owner:    federated,
+		Volatile: logins,
 	}, {
-		Name: "oci_identity_group", List: groups,
+		Name:  "oci_identity_group",
+		List:  groups,
 		Owner: builtIn("name", "Administrators", "Domain_Administrators", "All Domain Users"),
 	}, {
 		Name: "oci_identity_user_group_membership",
@@ -104,14 +114,17 @@ func tagTypes() []*Type {
 	getNamespace := call(iam, sdk.GetTagNamespace, "TagNamespaceId={tagNamespaceId}")
 
 	return []*Type{{
-		Name: "oci_identity_tag_namespace", List: namespaces,
+		Name:   "oci_identity_tag_namespace",
+		List:   namespaces,
 		Unique: [][]string{{"name"}},
 		Owner:  builtIn("name", oracleTags),
 	}, {
-		Name: "oci_identity_tag", List: tags,
+		Name: "oci_identity_tag",
+		List: tags,
 		// This is the one importer that does not unescape the name.
-		ImportID: "tagNamespaces/{^id}/tags/{=name}", Title: "{^name} {name}",
-		Owner: builtIn("^name", oracleTags),
+		ImportID: "tagNamespaces/{^id}/tags/{=name}",
+		Title:    "{^name} {name}",
+		Owner:    builtIn("^name", oracleTags),
 		Adjust: func(d *Draft) {
 			if model.Text(d.State, "validator.0.validator_type") == "DEFAULT" {
 				d.Set("validator", nil)

@@ -69,9 +69,9 @@ type List struct {
 	// either, no call is made. AnyOf, if set, picks the items that count.
 	IfAny *List
 	AnyOf func(*Item) bool
-	// Signs are for a rare type that no other list can rule out. Unless a scan asks
+	// Hints are for a rare type that no other list can rule out. Unless a scan asks
 	// for the type, no call is made while none of them shows.
-	Signs []Sign
+	Hints []Hint
 	// By is for parents that share one call, as the servers of a compartment do.
 	By Join
 	// Shape regroups one parent's replies. Without a Call, it takes the items
@@ -86,13 +86,13 @@ type List struct {
 	Global bool
 	// None recognises the refusal by which the API says that a parent has no such items.
 	None func(parent *Item, refusal *client.Error) bool
-	// Elective lists hide nothing when they are refused, because another list has
+	// Optional lists hide nothing when they are refused, because another list has
 	// the same items or can do without them.
-	Elective bool
-	// Unsure is for a service that refuses a tenancy that never turned it on as it
+	Optional bool
+	// WhyOff is for a service that refuses a tenancy that never turned it on as it
 	// does a user without the right. It says so for a parent that leaves that open,
 	// and is "" otherwise. If every call is then refused, the service counts as absent.
-	Unsure func(parent *Item) string
+	WhyOff func(parent *Item) string
 	// Subtree are the arguments with which one call at the root covers every compartment.
 	// OCI must refuse that call to a user who may not see them all.
 	Subtree []string
@@ -167,8 +167,8 @@ func (l *List) none(f func(*Item, *client.Error) bool) *List {
 	return l
 }
 
-func (l *List) elective() *List {
-	l.Elective = true
+func (l *List) optional() *List {
+	l.Optional = true
 	return l
 }
 

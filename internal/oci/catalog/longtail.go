@@ -86,7 +86,7 @@ func (c *Catalog) addLongTail() {
 		types:   map[string]*Type{},
 		covered: map[string]bool{},
 	}
-	for _, name := range c.addSightings(tail.search) {
+	for _, name := range c.addSearchTypes(tail.search) {
 		tail.covered[name] = true
 	}
 	rows := slices.DeleteFunc(parseRows(longTailTable), func(row *Row) bool { return c.byName[row.Type] != nil })

@@ -113,8 +113,8 @@ func TestOrdinarySearchResultsCauseNoLongTailList(t *testing.T) {
 	cat := New()
 	names := strings.Fields("app agent connection job run tag setting rule identityprovider passwordpolicy vnic " +
 		"dbnode managementagent vmwareesxihost bootvolumebackup ormstack ormjob consoledashboard")
-	for _, sighting := range cat.Sightings {
-		names = append(names, sighting.name)
+	for _, searchType := range cat.SearchTypes {
+		names = append(names, searchType.name)
 	}
 	for _, name := range names {
 		if near := typesNear(cat, name); near != nil {

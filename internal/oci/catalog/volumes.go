@@ -23,7 +23,7 @@ func volumeTypes(l *shared) []*Type {
 	onSpareBootVolumes := under(l.bootVolumes, assigned("{id}")).
 		when(func(s Scan, volume *Item) bool { return l.serverOn(s, volume) == nil })
 	// Search finds the groups themselves, so a refusal here leaves nothing else unseen.
-	groups := inCompartments(call(block, sdk.ListVolumeGroups)).elective()
+	groups := inCompartments(call(block, sdk.ListVolumeGroups)).optional()
 	assignments := under(volumes, assigned("{id}")).
 		when(func(_ Scan, volume *Item) bool { return !madeByOKE(volume) }).
 		also(onServers, onSpareBootVolumes, under(groups, assigned("{id}")))

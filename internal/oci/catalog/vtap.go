@@ -11,14 +11,14 @@ func vtapTypes(vcns, logs *List) []*Type {
 	type sdk = core.VirtualNetworkClient
 	network := core.NewVirtualNetworkClientWithConfigurationProvider
 	listFilters := call(network, sdk.ListCaptureFilters)
-	filterBesideVCN := Sign{List: beside(vcns, listFilters)}
-	filteredFlowLog := Sign{List: logs, Counts: func(log *Item) bool {
+	filterBesideVCN := Hint{List: beside(vcns, listFilters)}
+	filteredFlowLog := Hint{List: logs, Counts: func(log *Item) bool {
 		return log.Text("configuration.source.parameters.capture_filter") != ""
 	}}
 
 	return []*Type{{
 		Name: "oci_core_capture_filter",
-		List: inCompartments(listFilters).onSigns(filterBesideVCN, filteredFlowLog),
+		List: inCompartments(listFilters).onHints(filterBesideVCN, filteredFlowLog),
 		Adjust: func(d *Draft) {
 			// The provider reads "any code" as -1, and would send that to OCI.
 			d.Omit("flow_log_capture_filter_rules.icmp_options.code", model.Number("-1"))
@@ -26,7 +26,7 @@ func vtapTypes(vcns, logs *List) []*Type {
 		},
 	}, {
 		Name: "oci_core_vtap",
-		List: inCompartments(call(network, sdk.ListVtaps)).onSigns(filterBesideVCN),
+		List: inCompartments(call(network, sdk.ListVtaps)).onHints(filterBesideVCN),
 		// It starts and stops the mirroring, and OCI refuses to create a VTAP that has it set.
 		Drop:     []string{"is_vtap_enabled"},
 		Volatile: []string{"isVtapEnabled", "lifecycleStateDetails"},

@@ -20,8 +20,8 @@ type network struct {
 	refusal string
 	// cutOff makes the identity service unknown too.
 	cutOff bool
-	// blind is a machine whose own DNS knows no outside name.
-	blind bool
+	// noOwnDNS is a machine whose own DNS knows no outside name.
+	noOwnDNS bool
 }
 
 func (n network) knows(host string) bool { return strings.HasPrefix(host, "identity.") && !n.cutOff }
@@ -50,7 +50,7 @@ func (n network) hosts(t *testing.T) *hosts {
 	}
 	h := watchHosts(transport)
 	h.lookup = func(_ context.Context, host string) ([]string, error) {
-		if n.blind || !n.knows(host) {
+		if n.noOwnDNS || !n.knows(host) {
 			return nil, notFound(host)
 		}
 		return []string{"127.0.0.1"}, nil
@@ -101,13 +101,13 @@ func TestMissingHostIsToldFromBrokenNetwork(t *testing.T) {
 	}{
 		"no proxy":                       {network{}, true},
 		"no proxy, and DNS is cut off":   {network{cutOff: true}, false},
-		"Squid":                          {network{refusal: squid + "Name Error", blind: true}, true},
-		"Squid, whose DNS timed out":     {network{refusal: squid + "Timeout", blind: true}, false},
+		"Squid":                          {network{refusal: squid + "Name Error", noOwnDNS: true}, true},
+		"Squid, whose DNS timed out":     {network{refusal: squid + "Timeout", noOwnDNS: true}, false},
 		"Squid, whose DNS is cut off":    {network{refusal: squid + "Name Error", cutOff: true}, false},
-		"a standard proxy":               {network{refusal: rfc9209, blind: true}, true},
-		"a proxy that quotes its error":  {network{refusal: bare + "lookup ocvps: no such host", blind: true}, true},
+		"a standard proxy":               {network{refusal: rfc9209, noOwnDNS: true}, true},
+		"a proxy that quotes its error":  {network{refusal: bare + "lookup ocvps: no such host", noOwnDNS: true}, true},
 		"a silent proxy, and local DNS":  {network{refusal: bare}, true},
-		"a silent proxy, and none":       {network{refusal: bare, blind: true}, false},
+		"a silent proxy, and none":       {network{refusal: bare, noOwnDNS: true}, false},
 		"a proxy that forbids this host": {network{refusal: "403 Forbidden\r\n\r\n"}, false},
 	} {
 		if got := absent(t, c.network, "ocvp", nil); got != c.want {

@@ -18,9 +18,9 @@ type Inventory struct {
 	Regions []string
 	// Objects are sorted by type, region and ID.
 	Objects []*catalog.Object
-	// Sighted are the objects of listed types that only Search shows. Search lags, so they
+	// SearchOnly are the objects of listed types that only Search shows. Search lags, so they
 	// are for the account alone, and prove nothing about a resource. They are sorted too.
-	Sighted []*catalog.Object
+	SearchOnly []*catalog.Object
 	// Absences are the types whose service a region seems to lack, sorted.
 	Absences []Absence
 	// Failures are the lists that could not be read, sorted.
@@ -62,7 +62,7 @@ type Failure struct {
 	under *catalog.Item
 }
 
-// Absence is a type that was not listed, for a cause that no user can cure.
+// Absence is a type that was not listed, for a cause that is no fault of the run.
 type Absence struct{ Type, Region, Why string }
 
 func newInventory(t *Tenancy, regions []string) *Inventory {
@@ -78,7 +78,7 @@ func newInventory(t *Tenancy, regions []string) *Inventory {
 
 func (inv *Inventory) sort() {
 	slices.SortFunc(inv.Objects, catalog.Compare)
-	slices.SortFunc(inv.Sighted, catalog.Compare)
+	slices.SortFunc(inv.SearchOnly, catalog.Compare)
 	slices.SortFunc(inv.Absences, func(a, b Absence) int {
 		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.Type, b.Type))
 	})

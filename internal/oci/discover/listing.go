@@ -73,7 +73,7 @@ func (r *region) runAny(l *catalog.List) *listing {
 		return out
 	case r.mustBeEmpty(l):
 		return &listing{ran: true}
-	case r.lacksSigns(l):
+	case r.lacksHints(l):
 		return &listing{narrowed: true}
 	}
 	return r.run(l)
@@ -122,7 +122,7 @@ func (l *listing) add(list *catalog.List, parent *catalog.Item, a answer) {
 		l.excused = err
 	case errors.Is(err, client.ErrNoHost), errors.Is(err, errRefused), errors.Is(err, catalog.ErrUnsupported):
 		l.absent = err
-	case list.Elective && refused(err), errors.Is(err, errNotAsked):
+	case list.Optional && refused(err), errors.Is(err, errNotAsked):
 		l.narrowed = true
 	default:
 		l.failed(parent, err)
@@ -150,10 +150,10 @@ func whyOff(l *catalog.List, requests []request, answers []answer) string {
 		// An identity domain denies with a 401.
 		return !client.Denied(a.err) && client.Status(a.err) != http.StatusUnauthorized
 	})
-	if l.Unsure == nil || len(requests) == 0 || answered {
+	if l.WhyOff == nil || len(requests) == 0 || answered {
 		return ""
 	}
-	return l.Unsure(requests[0].parent)
+	return l.WhyOff(requests[0].parent)
 }
 
 // mustBeEmpty reports whether another list has shown that this one can have no item.

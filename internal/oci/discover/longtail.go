@@ -186,7 +186,7 @@ func (r *region) missedBy(l *catalog.List, listed *listing) []*catalog.Item {
 		o.Fate = catalog.Terminated
 		o.Why = onlyInSearch
 		if r.filter.types[o.Type] {
-			r.record(func(inv *Inventory) { inv.Sighted = append(inv.Sighted, o) })
+			r.record(func(inv *Inventory) { inv.SearchOnly = append(inv.SearchOnly, o) })
 		}
 	})
 	return slices.DeleteFunc(missed, func(item *catalog.Item) bool { return item == nil })

@@ -46,8 +46,8 @@ func (s *scan) findRoots(choices []model.Choice) error {
 		}
 		t := s.catalog.Type(c.Type)
 		if t == nil || t.List == nil {
-			return fmt.Errorf("the folder chooses a resource of type %s, which this release cannot list: upgrade tfsync",
-				c.Type)
+			return fmt.Errorf("the folder chooses a resource of type %s, which this release cannot list: "+
+				"upgrade tfsync", c.Type)
 		}
 		c.types = s.catalog.TypesLike(t)
 		// A copy may name a compartment that is yet to be made.
@@ -82,8 +82,8 @@ func (s *scan) searchAll() []candidate {
 			}
 		}
 		add(s.catalog.Leftovers.List)
-		for _, sighting := range s.catalog.Sightings {
-			add(sighting.Results, sighting.Types...)
+		for _, searchType := range s.catalog.SearchTypes {
+			add(searchType.Results, searchType.Types...)
 		}
 		for _, t := range s.catalog.Types {
 			if t.LongTail && t.List.Source.Shown != nil {
@@ -159,7 +159,7 @@ func (s *scan) listCandidates(text string, shown []candidate) (all []candidate, 
 	trustSearch := shown != nil && !s.isSmall()
 	// To list the children of everything would cost as much as a whole export.
 	types := slices.DeleteFunc(slices.Clone(s.catalog.Types), func(t *catalog.Type) bool {
-		return t.List == nil || t.List.Under != nil || t.LongTail || trustSearch && s.catalog.SightingOf(t) != nil
+		return t.List == nil || t.List.Under != nil || t.LongTail || trustSearch && s.catalog.SearchTypeOf(t) != nil
 	})
 	if strings.HasPrefix(text, "ocid1.") {
 		types = s.catalog.TypesOfOCID(text)

@@ -175,7 +175,7 @@ func (r *region) placesFor(l *catalog.List) map[string]bool {
 		return nil
 	}
 	types := n.typesOf[l]
-	if len(types) == 0 || r.catalog.SightingOf(types[0]) == nil {
+	if len(types) == 0 || r.catalog.SearchTypeOf(types[0]) == nil {
 		return nil
 	}
 	places := map[string]bool{}

@@ -76,7 +76,7 @@ func (t *Tenancy) ScanQuickly(
 	}
 	wait.Wait()
 	s.noteHiddenCompartments()
-	s.accountForSighted()
+	s.accountForSearchOnly()
 	s.pinRoots()
 	if err := context.Cause(s.ctx); err != nil {
 		return nil, t.api.Credentials().Explain(err)

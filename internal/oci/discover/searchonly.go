@@ -15,9 +15,9 @@ func (r *region) searchShows(l *catalog.List) bool {
 	if !r.filter.searches {
 		return false
 	}
-	for _, sighting := range r.catalog.Sightings {
-		if sighting.Types[0].List == l {
-			return slices.ContainsFunc(r.list(sighting.Results).items, func(item *catalog.Item) bool {
+	for _, searchType := range r.catalog.SearchTypes {
+		if searchType.Types[0].List == l {
+			return slices.ContainsFunc(r.list(searchType.Results).items, func(item *catalog.Item) bool {
 				return !item.Ended
 			})
 		}
@@ -31,8 +31,8 @@ type objectName struct {
 	region, name string
 }
 
-// accountForSighted gives a fate to what Search shows of the listed types, and no list did.
-func (s *scan) accountForSighted() {
+// accountForSearchOnly gives a fate to what Search shows of the listed types, and no list did.
+func (s *scan) accountForSearchOnly() {
 	// Search cannot say what belongs to a chosen resource.
 	if s.narrowing != nil {
 		return
@@ -51,30 +51,30 @@ func (s *scan) accountForSighted() {
 	}
 	each(s.filter.regions, func(_ int, name string) {
 		r := s.region(name)
-		each(s.catalog.Sightings, func(_ int, sighting *catalog.Sighting) {
-			if !s.filter.broad && !s.filter.types[sighting.Types[0]] {
+		each(s.catalog.SearchTypes, func(_ int, searchType *catalog.SearchType) {
+			if !s.filter.broad && !s.filter.types[searchType.Types[0]] {
 				return
 			}
-			each(r.list(sighting.Results).items, func(_ int, item *catalog.Item) {
+			each(r.list(searchType.Results).items, func(_ int, item *catalog.Item) {
 				o := s.catalog.Leftovers.Listed(name, item)
-				o.Type = sighting.Types[0]
+				o.Type = searchType.Types[0]
 				if !counted[o.ID] && !named[objectName{o.Type, name, o.Name}] {
-					r.addSighted(sighting, o)
+					r.addSearchOnly(searchType, o)
 				}
 			})
 		})
 	})
 }
 
-func (r *region) addSighted(sighting *catalog.Sighting, o *catalog.Object) {
+func (r *region) addSearchOnly(searchType *catalog.SearchType, o *catalog.Object) {
 	var err error
-	o.Fate, o.Why, err = r.fateOfSighted(sighting, o)
+	o.Fate, o.Why, err = r.fateOfSearchOnly(searchType, o)
 	if err != nil {
 		o.Fate = catalog.Unreadable
 		o.Why = "Search shows it, but it could not be listed: " + client.Describe(err)
 	}
 	r.record(func(inv *Inventory) {
-		inv.Sighted = append(inv.Sighted, o)
+		inv.SearchOnly = append(inv.SearchOnly, o)
 		if err == nil {
 			return
 		}
@@ -92,23 +92,23 @@ func (r *region) addSighted(sighting *catalog.Sighting, o *catalog.Object) {
 	})
 }
 
-// fateOfSighted says why no list had an object, or returns the error that hid it.
-func (r *region) fateOfSighted(sighting *catalog.Sighting, o *catalog.Object) (catalog.Fate, string, error) {
+// fateOfSearchOnly says why no list had an object, or returns the error that hid it.
+func (r *region) fateOfSearchOnly(searchType *catalog.SearchType, o *catalog.Object) (catalog.Fate, string, error) {
 	if why := r.filter.rejects(o, nil); why != "" {
 		return catalog.Filtered, why, nil
 	}
-	if slices.ContainsFunc(sighting.Types, func(t *catalog.Type) bool { return !r.filter.types[t] }) {
+	if slices.ContainsFunc(searchType.Types, func(t *catalog.Type) bool { return !r.filter.types[t] }) {
 		return catalog.Filtered, "outside the chosen types", nil
 	}
 	if o.Ended {
 		return catalog.Terminated, whyEnded(o), nil
 	}
-	if err := r.hiding(sighting, o); err != nil {
+	if err := r.hiding(searchType, o); err != nil {
 		return "", "", err
 	}
-	gone := sighting.Fate == ""
-	if sighting.Get.Op != nil {
-		doc, err := r.one(sighting.Get, o.Item)
+	gone := searchType.Fate == ""
+	if searchType.Get.Op != nil {
+		doc, err := r.one(searchType.Get, o.Item)
 		if err != nil && !client.Denied(err) {
 			return "", "", err
 		}
@@ -117,16 +117,16 @@ func (r *region) fateOfSighted(sighting *catalog.Sighting, o *catalog.Object) (c
 	if gone {
 		return catalog.Terminated, onlyInSearch, nil
 	}
-	return sighting.Fate, sighting.Why, nil
+	return searchType.Fate, searchType.Why, nil
 }
 
 // hiding returns the error of a list that could have held an object, or nil.
-func (r *region) hiding(sighting *catalog.Sighting, o *catalog.Object) error {
+func (r *region) hiding(searchType *catalog.SearchType, o *catalog.Object) error {
 	regions := []*region{r}
 	if catalog.HasNoRegion(o.ID) {
 		regions = append(regions, r.region(r.tenancy.HomeRegion))
 	}
-	for _, t := range sighting.Types {
+	for _, t := range searchType.Types {
 		for _, in := range regions {
 			listed := in.list(t.List)
 			if err := cmp.Or(listed.absent, listed.excused); err != nil {

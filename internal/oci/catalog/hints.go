@@ -1,14 +1,14 @@
 package catalog
 
-// Sign is a cheap hint that a tenancy uses a type which few tenancies have, and which Search does not index.
-type Sign struct {
+// Hint suggests cheaply that a tenancy uses a type which few tenancies have, and which Search does not index.
+type Hint struct {
 	List *List
 	// Counts picks the items that are a hint. Without it, every item is.
 	Counts func(*Item) bool
 }
 
-func (l *List) onSigns(signs ...Sign) *List {
-	l.Signs = signs
+func (l *List) onHints(hints ...Hint) *List {
+	l.Hints = hints
 	return l
 }
 

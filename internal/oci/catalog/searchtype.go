@@ -12,9 +12,9 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/ocvp"
 )
 
-// Sighting is what Search shows of a type that has a list of its own. Search's copy may be stale, so it is never
+// SearchType is what Search shows of a type that has a list of its own. Search's copy may be stale, so it is never
 // exported, but whatever no list accounts for still needs a fate.
-type Sighting struct {
+type SearchType struct {
 	// name is Search's, in lower case. Most OCIDs have it as their kind.
 	name string
 	// Types are those that such an object can have, the usual one first.
@@ -155,28 +155,28 @@ func gaps() map[string]Gap {
 	}
 }
 
-// addSightings returns the names in Search that the lists cover.
-func (c *Catalog) addSightings(search *List) (names []string) {
+// addSearchTypes returns the names in Search that the lists cover.
+func (c *Catalog) addSearchTypes(search *List) (names []string) {
 	gapOf := gaps()
 	for line := range strings.Lines(listedInSearch) {
 		row := strings.Fields(line)
 		name := row[0]
-		sighting := &Sighting{name: name, Gap: gapOf[name]}
-		sighting.Results = searchResults(search, func(found string) bool { return found == name })
+		searchType := &SearchType{name: name, Gap: gapOf[name]}
+		searchType.Results = searchResults(search, func(found string) bool { return found == name })
 		for _, typeName := range row[1:] {
-			sighting.Types = append(sighting.Types, c.byName["oci_"+typeName])
+			searchType.Types = append(searchType.Types, c.byName["oci_"+typeName])
 		}
-		c.Sightings = append(c.Sightings, sighting)
+		c.SearchTypes = append(c.SearchTypes, searchType)
 		names = append(names, name)
 	}
 	return names
 }
 
-// SightingOf returns what Search shows of a type that has a list of its own, or nil if it shows none.
-func (c *Catalog) SightingOf(t *Type) *Sighting {
-	for _, sighting := range c.Sightings {
-		if slices.Contains(sighting.Types, t) {
-			return sighting
+// SearchTypeOf returns what Search shows of a type that has a list of its own, or nil if it shows none.
+func (c *Catalog) SearchTypeOf(t *Type) *SearchType {
+	for _, searchType := range c.SearchTypes {
+		if slices.Contains(searchType.Types, t) {
+			return searchType
 		}
 	}
 	return nil
@@ -184,8 +184,8 @@ func (c *Catalog) SightingOf(t *Type) *Sighting {
 
 // TypesLike returns the types that Search cannot tell from one, itself among them.
 func (c *Catalog) TypesLike(t *Type) []*Type {
-	if sighting := c.SightingOf(t); sighting != nil {
-		return sighting.Types
+	if searchType := c.SearchTypeOf(t); searchType != nil {
+		return searchType.Types
 	}
 	return []*Type{t}
 }
@@ -193,9 +193,9 @@ func (c *Catalog) TypesLike(t *Type) []*Type {
 // TypesOfOCID returns the listed types that an OCID can have, going by its kind.
 func (c *Catalog) TypesOfOCID(id string) []*Type {
 	kind, _, _ := strings.Cut(strings.TrimPrefix(id, "ocid1."), ".")
-	for _, sighting := range c.Sightings {
-		if sighting.name == kind {
-			return sighting.Types
+	for _, searchType := range c.SearchTypes {
+		if searchType.name == kind {
+			return searchType.Types
 		}
 	}
 	// Most other kinds are a part of the type's name.
@@ -213,5 +213,5 @@ func (c *Catalog) TypesOfOCID(id string) []*Type {
 		return alike
 	}
 	// Rules have no OCID, and Search would have shown the rest.
-	return c.where(func(t *Type) bool { return isListed(t) && !t.ReadLists && c.SightingOf(t) == nil })
+	return c.where(func(t *Type) bool { return isListed(t) && !t.ReadLists && c.SearchTypeOf(t) == nil })
 }

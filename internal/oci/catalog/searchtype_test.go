@@ -9,14 +9,14 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
-func TestEachSightingNamesListedTypes(t *testing.T) {
-	for i, sighting := range New().Sightings {
-		for _, typ := range sighting.Types {
+func TestEachSearchTypeNamesListedTypes(t *testing.T) {
+	for i, searchType := range New().SearchTypes {
+		for _, typ := range searchType.Types {
 			if typ == nil || typ.List == nil || typ.LongTail {
 				t.Fatalf("line %d of listedInSearch names a type that has no list", i+1)
 			}
 		}
-		wantRequest(t, sighting.Get, nil)
+		wantRequest(t, searchType.Get, nil)
 	}
 	for name := range gaps() {
 		if !strings.Contains(listedInSearch, "\n"+name+" ") {
