@@ -50,6 +50,8 @@ func TestReleasedFolderFinishesItsImport(t *testing.T) {
 	f := released(t, optionsTenancy, "unimported")
 	f.wantLockReadWhole()
 	f.Tfsync("import", "--no-verify").Want(0)
+	// The stored fingerprints are of the replies of that day, so a sync finds no change but may renew them.
+	f.WantUnchangedBy(func() { f.expect("sync --yes", 0) }, project.LockFile)
 	f.settled()
 	if f.Files()[project.WorkbookFile] != "" {
 		t.Error("a workbook was written")
