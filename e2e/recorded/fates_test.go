@@ -81,13 +81,15 @@ func fatesOf(r *ocisim.Recording, e *ocisim.Entry) map[string]fate {
 	return map[string]fate{e.Key: fateOf(r, e)}
 }
 
-// fateOf works from the recording alone. Oracle's backup policies are in no list, and so have no fate.
+// fateOf works from the recording alone. What is not the tenancy's own has no fate, unless a list shows it.
 func fateOf(r *ocisim.Recording, e *ocisim.Entry) fate {
-	switch {
-	case e.FromOracle() && e.Collection() == "volumeBackupPolicies":
-		return fate{}
-	case e.FromOracle(), e.Key == r.Tenancy:
+	// Images are listed where Search shows a custom one, and that list has Oracle's too.
+	isCustom := func(image *ocisim.Entry) bool { return !image.FromOracle() }
+	if e.FromOracle() && e.Collection() == "images" && slices.ContainsFunc(r.In("images"), isCustom) {
 		return ownedBy("OCI")
+	}
+	if e.FromOracle() || e.Key == r.Tenancy {
+		return fate{}
 	}
 	if always, ok := fatesByCollection()[e.Collection()]; ok {
 		return always
