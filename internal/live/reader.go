@@ -154,6 +154,9 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 			return &answered, nil
 		}
 	}
+	if o.Type.ReplyIsOptional {
+		return o, nil
+	}
 	return nil, ErrNotFound
 }
 

@@ -88,6 +88,8 @@ type Type struct {
 	// and the object's path in that reply. The reply tells a null from a zero, and FindBy and Adjust
 	// may need it. The default is the list's Get.
 	GetReply func(importID string) (Call, model.Path)
+	// ReplyIsOptional means that the object is read without that reply if OCI refuses the call.
+	ReplyIsOptional bool
 	// CheckRead finds the gaps that the provider leaves in a state when it swallows an error.
 	// The read is then repeated.
 	CheckRead func(o *Object, state model.Object) error

@@ -25,7 +25,9 @@ func workloadQuirks() quirks {
 			}
 			t.Adjust = adjustContainerInstance
 		},
-		"functions_function": zeroIsUnset("count"),
+		// The SDK asks a newer version of the API than the provider does, which a realm may not have yet.
+		"functions_application": func(t *Type) { t.ReplyIsOptional = true },
+		"functions_function":    zeroIsUnset("count"),
 
 		// An index is wherever its table is. With this in the code, moving the table would replace the index.
 		"nosql_index": func(t *Type) { t.Drop = append(t.Drop, "compartment_id") },
