@@ -32,11 +32,22 @@ func (r *Reader) List(ctx context.Context, region, dataSource string, arguments 
 	switch {
 	case err != nil:
 		return nil, listError(dataSource, err)
-	case found.State["id"] == nil:
-		// The provider hides a 404, and returns a result without an ID.
+	case !hasResult(found):
+		// The provider hides a 404.
 		return nil, &client.Error{Op: dataSource, Status: http.StatusNotFound, Code: "NotAuthorizedOrNotFound"}
 	}
 	return found.State, nil
+}
+
+// hasResult is false for a data source's state that has no more than its arguments. An empty list still has an
+// ID, unless "id" is one of its filters.
+func hasResult(found provider.Instance) bool {
+	for name, f := range found.Schema.Fields {
+		if (name == "id" || !f.Settable()) && !model.IsEmpty(found.State[name]) {
+			return true
+		}
+	}
+	return false
 }
 
 // refusalInText matches the two ways in which the provider quotes an answer of OCI.
