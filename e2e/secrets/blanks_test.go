@@ -73,7 +73,7 @@ func blankArguments() map[string][]string {
 		"database_pluggable_database.returns":    {"pdb_admin_password", "tde_wallet_password"},
 		"mysql_mysql_db_system.catalog":          {"admin_password", "admin_username"},
 		"psql_db_system.stock":                   {"credentials.0.password_details.0.password"},
-		"vault_secret.secret":                    {"secret_content.0.content"},
+		"vault_secret.shop":                      {"secret_content.0.content"},
 	}
 }
 
