@@ -5,7 +5,7 @@ WITH_TOOLS = PATH="$(TFSYNC_TOOLS)/bin:$$PATH" TF_CLI_CONFIG_FILE="$(TFSYNC_TOOL
 # Symbols of the OCI SDK make up much of each link.
 LDFLAGS = -ldflags='-s -w'
 
-# The linter runs vet. Each further run would type-check the SDK again.
+# The lint target runs vet.
 GO_TEST = $(WITH_TOOLS) go test $(LDFLAGS) -vet=off
 
 # The race detector needs a second build of the SDK, which takes half the time if that is left
@@ -33,6 +33,7 @@ race: tools
 
 lint: tools
 	@unformatted=$$(gofmt -l cmd e2e internal); test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
+	go vet ./...
 	$(WITH_TOOLS) golangci-lint run
 	$(WITH_TOOLS) shellcheck scripts/* .ci/run examples/ci/*.sh
 	$(WITH_TOOLS) actionlint examples/ci/github-workflow.yml
