@@ -68,7 +68,7 @@ func printAdopted(w io.Writer, r *app.Adopted) {
 	printList(w, "Note:", r.Notes)
 	fmt.Fprintln(w)
 	if r.DryRun {
-		fmt.Fprintf(w, "Nothing was written. %d resources would be taken over.\n", r.Size())
+		fmt.Fprintf(w, "Nothing was written. %s would be taken over.\n", resourceCount(r.Size()))
 		return
 	}
 	printReceipt(w, r.State)

@@ -48,7 +48,7 @@ func printCopied(w io.Writer, r *app.Copied) {
 	for _, from := range slices.Sorted(maps.Keys(r.Regions)) {
 		moves = append(moves, "from "+from+" to "+r.Regions[from])
 	}
-	fmt.Fprintf(w, "Wrote %s, which creates %d resources: %s.\n", r.Dir, r.Resources, strings.Join(moves, ", "))
+	fmt.Fprintf(w, "Wrote %s, which creates %s: %s.\n", r.Dir, resourceCount(r.Resources), strings.Join(moves, ", "))
 	if len(r.Shared) > 0 {
 		fmt.Fprintf(w, "Left to the original, since the tenancy has them once: %d, such as %s.\n", len(r.Shared),
 			r.Shared[0])

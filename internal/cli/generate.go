@@ -63,7 +63,7 @@ func printGenerated(w io.Writer, r *app.Generated) {
 		fmt.Fprintln(w, "Wrote a folder with no resources.")
 		return
 	case r.IsNew:
-		fmt.Fprintf(w, "Wrote the code of %d resources.\n", len(r.Changes))
+		fmt.Fprintf(w, "Wrote the code of %s.\n", resourceCount(len(r.Changes)))
 	case len(r.Files) == 0 && r.Outcome() == app.Done:
 		fmt.Fprintln(w, "The workbook has no new edits; nothing was written.")
 		return

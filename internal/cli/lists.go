@@ -28,3 +28,10 @@ func printWholeList(w io.Writer, title string, lines []string) {
 		fmt.Fprintf(w, "  %s\n", line)
 	}
 }
+
+func resourceCount(n int) string {
+	if n == 1 {
+		return "1 resource"
+	}
+	return fmt.Sprintf("%d resources", n)
+}

@@ -27,7 +27,7 @@ cause and the fix of each problem. It exits with 2 if there is an error; warning
 			return c.finish(result, result.Outcome(), func(w io.Writer) {
 				printProblems(w, result.Problems)
 				if result.Outcome() == app.Done {
-					fmt.Fprintf(w, "%s is valid, and describes %d resources.\n", result.File, result.Resources)
+					fmt.Fprintf(w, "%s is valid, and describes %s.\n", result.File, resourceCount(result.Resources))
 				}
 			})
 		},
