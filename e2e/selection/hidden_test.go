@@ -84,7 +84,7 @@ func TestCloudGuardThatRefusesAllIsAbsentUnlessSearchShowsIt(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, ocisim.Tiny)
 	refuse(bed, func(call ocisim.Call) bool { return call.Service == "cloudguard-cp-api" })
-	scope := []string{"--service", "cloudguard", "--type", "oci_core_vcn"}
+	scope := []string{"--type", "oci_cloud_guard_target,oci_cloud_guard_detector_recipe,oci_core_vcn"}
 	absent := survey(bed, 0, scope...).Absent
 	if len(absent) != 1 || !strings.Contains(absent[0].Reason, "never turned on") {
 		t.Errorf("absent: %+v", absent)
