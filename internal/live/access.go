@@ -12,14 +12,6 @@ import (
 	"github.com/tfsync/tfsync/internal/oci/provider"
 )
 
-// slotsFor keeps reads that wait for an identity domain's limit from holding up all others.
-func (r *Reader) slotsFor(o *catalog.Object) chan struct{} {
-	if catalog.DomainURL(o.ID) != "" {
-		return r.domainSlots
-	}
-	return r.slots
-}
-
 // refresh is the provider's read, at the pace of the object's identity domain if
 // it has one, and repeated while a new API key is still refused.
 func (r *Reader) refresh(

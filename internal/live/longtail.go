@@ -23,7 +23,7 @@ func (r *Reader) List(ctx context.Context, region, dataSource string, arguments 
 			return nil, err
 		}
 	}
-	release, err := takeSlot(ctx, r.slots)
+	release, err := r.slots.take(ctx, dataSources)
 	if err != nil {
 		return nil, err
 	}

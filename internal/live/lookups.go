@@ -44,7 +44,7 @@ func (l *Lookups) Start(lookup Lookup) func() (provider.Instance, error) {
 }
 
 func (l *Lookups) read(lookup Lookup) (provider.Instance, error) {
-	release, err := takeSlot(l.ctx, l.reader.slots)
+	release, err := l.reader.slots.take(l.ctx, dataSources)
 	if err != nil {
 		return provider.Instance{}, err
 	}

@@ -26,8 +26,7 @@ type Reader struct {
 	// services are those that the catalog's listed types need.
 	services []string
 	journal  *Journal
-	// slots limit the calls under way. Reads from identity domains have their own.
-	slots, domainSlots chan struct{}
+	slots    *slots
 
 	mu sync.Mutex
 	// clients is nil once the reader is closed.
@@ -52,11 +51,10 @@ func NewReader(
 		api:    api,
 		binary: binary,
 		// An open breaker would fail reads that only had to wait their turn.
-		env:         append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
-		services:    slices.Compact(services),
-		slots:       make(chan struct{}, parallelism),
-		domainSlots: make(chan struct{}, parallelism),
-		clients:     map[clientKey]*provider.Client{},
+		env:      append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
+		services: slices.Compact(services),
+		slots:    newSlots(parallelism),
+		clients:  map[clientKey]*provider.Client{},
 	}
 }
 
@@ -75,7 +73,7 @@ func (r *Reader) acquire(ctx context.Context, o *catalog.Object) (plugin *provid
 	if needsReplay(o) {
 		withdraw = r.replay.offer(o)
 	}
-	release, err := takeSlot(ctx, r.slotsFor(o))
+	release, err := r.slots.take(ctx, serviceOf(o))
 	if err != nil {
 		withdraw()
 		return nil, nil, err
@@ -84,16 +82,6 @@ func (r *Reader) acquire(ctx context.Context, o *catalog.Object) (plugin *provid
 		release()
 		withdraw()
 	}, nil
-}
-
-// takeSlot waits until fewer calls to the provider are under way than there are slots.
-func takeSlot(ctx context.Context, slots chan struct{}) (release func(), err error) {
-	select {
-	case slots <- struct{}{}:
-		return func() { <-slots }, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
 }
 
 // Read returns an object with a configuration that the provider plans as a no-op.
