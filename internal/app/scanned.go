@@ -49,8 +49,19 @@ func (scan *stateScan) checked() *bind.Checked {
 	if scan == nil || time.Since(scan.ended) > maxScanAge {
 		return nil
 	}
-	scan.once.Do(scan.check)
+	scan.once.Do(func() {
+		scan.check()
+		scan.release()
+	})
 	return scan.result
+}
+
+// release lets go of the code and the listing, which would else be in memory beside a large plan.
+func (scan *stateScan) release() {
+	scan.generated = nil
+	scan.users = nil
+	scan.generatedObserver = nil
+	scan.usersObserver = nil
 }
 
 func (scan *stateScan) check() {
