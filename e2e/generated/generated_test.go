@@ -44,12 +44,15 @@ func newBed(t *testing.T) (*testbed.Bed, *generated.API) {
 		testbed.WithProviderServices("apm", "meteringcomputation"))
 	server := ocisim.Find[core.Instance](bed.Console, "web-1")
 	api.Values["ContainerVnic.vnicId"] = *bed.Console.PrimaryVNIC(server).Id
+	api.Values["LogAnalyticsObjectCollectionRule.osNamespace"] = bed.Sim.Namespace()
+	api.Values["LogAnalyticsObjectCollectionRule.osBucketName"] = "backups"
 	return bed, api
 }
 
-func TestEachTypeIsExportedEditedAndDeleted(t *testing.T) {
-	bed, api := newBed(t)
-	args := []string{"export", "--deep", "--json"}
+// exportAll asks for each claimed type, and wants an empty plan.
+func exportAll(t *testing.T, bed *testbed.Bed) app.Account {
+	t.Helper()
+	args := []string{"export", "--deep", "--json", "--type", "oci_objectstorage_bucket"}
 	for _, name := range claimed() {
 		args = append(args, "--type", name)
 	}
@@ -59,12 +62,22 @@ func TestEachTypeIsExportedEditedAndDeleted(t *testing.T) {
 	}
 	run := bed.Tfsync(args...)
 	run.JSON(&exported)
-	checkAccount(t, exported.Account)
 	if run.Code != 0 || !exported.Plan.Empty {
+		checkAccount(t, exported.Account)
 		t.Fatalf("export exits %d, with the plan %+v\n%s", run.Code, exported.Plan, run.Stderr)
 	}
-	checkImportIDs(t, bed, exported.Account)
-	checkOwned(t, exported.Account)
+	return exported.Account
+}
+
+func TestEachTypeIsExportedEditedAndDeleted(t *testing.T) {
+	t.Parallel()
+	bed, api := newBed(t)
+	hosts := recordHosts(bed.Sim)
+	account := exportAll(t, bed)
+	checkAccount(t, account)
+	checkGets(t, hosts, account)
+	checkImportIDs(t, bed, account)
+	checkOwned(t, account)
 	checkLinks(t, bed)
 
 	api.Edit()

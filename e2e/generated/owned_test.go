@@ -26,7 +26,8 @@ func checkOwned(t *testing.T, account app.Account) {
 	}
 }
 
-// checkLinks sees that a child refers to its parent, where it holds that one's key or composite ID.
+// checkLinks sees that a child refers to its parent, where it holds that one's key or composite ID,
+// and that the name of a bucket is a reference.
 func checkLinks(t *testing.T, bed *testbed.Bed) {
 	t.Helper()
 	code := strings.Join(slices.Collect(maps.Values(bed.Files())), "\n")
@@ -34,6 +35,7 @@ func checkLinks(t *testing.T, bed *testbed.Bed) {
 		`data_asset_key += oci_datacatalog_data_asset\.\w+\.key`,
 		`application_key += oci_dataintegration_workspace_application\.\w+\.key`,
 		`on_premise_vantage_point_id += oci_apm_synthetics_on_premise_vantage_point\.\w+\.id`,
+		`os_bucket_name += oci_objectstorage_bucket\.backups\.name`,
 	} {
 		if !regexp.MustCompile(reference).MatchString(code) {
 			t.Errorf("the code has no %s", reference)

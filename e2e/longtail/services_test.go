@@ -133,10 +133,6 @@ func workloadServices() []ocisim.Service {
 			indexed("/containers", "Container", containerinstances.Container{}, nil)),
 		withArrays("functions", "/20181201", functionKind,
 			indexed("/applications", "FunctionsApplication", functions.Application{}, functions.ApplicationSummary{})),
-		// This is the SDK's version of that API.
-		{Host: "functions", Base: "/20260325", Routes: []ocisim.Route{
-			{Op: "GetApplication", Path: "/applications/{id}", Handle: getApplication},
-		}},
 		withArrays("iaas", "/20160918",
 			indexed("/virtualCircuits", "VirtualCircuit", core.VirtualCircuit{}, nil),
 			ocisim.Kind{Name: "PublicPrefixes", Path: "/virtualCircuits/{id}/publicPrefixes", NoGet: true}),
@@ -158,12 +154,4 @@ func workloadServices() []ocisim.Service {
 			indexed("/webAppFirewallPolicies", "WebAppFirewallPolicy",
 				waf.WebAppFirewallPolicy{}, waf.WebAppFirewallPolicySummary{})),
 	}
-}
-
-func getApplication(r *ocisim.Request) ocisim.Reply {
-	found := ocisim.Select[functions.Application](r, nil, "id", r.HTTP.PathValue("id"))
-	if len(found) == 0 {
-		return ocisim.NotFound()
-	}
-	return ocisim.JSON(found[0].Model)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oracle/oci-go-sdk/v65/functions"
 	"github.com/oracle/oci-go-sdk/v65/nosql"
 	"github.com/oracle/oci-go-sdk/v65/streaming"
 	"github.com/oracle/oci-go-sdk/v65/vault"
@@ -38,7 +39,7 @@ func sync(bed *testbed.Bed) testbed.Result {
 	return bed.Tfsync("sync", "--yes", "--json", "--no-audit", "--no-verify")
 }
 
-func TestUnchangedObjectCostsOneReadAndAnEditIsSeen(t *testing.T) {
+func TestUnchangedObjectCostsTwoCallsAndAnEditIsSeen(t *testing.T) {
 	var secret *vault.Secret
 	bed, table, _ := exportedTable(t, func(c ocisim.Console) {
 		addStream(c, "clicks", ocisim.Add(c, &streaming.StreamPool{Name: new("DefaultPool")}))
@@ -51,8 +52,8 @@ func TestUnchangedObjectCostsOneReadAndAnEditIsSeen(t *testing.T) {
 	bed.Sim.ResetCalls()
 	wantChanges(t, status(bed).Want(0))
 	for _, read := range []string{"GetStream", "GetIndex"} {
-		if n := bed.Sim.Calls()[read]; n != 1 {
-			t.Errorf("status made %d calls of %s, want 1", n, read)
+		if n := bed.Sim.Calls()[read]; n != 2 {
+			t.Errorf("status made %d calls of %s, want the provider's and one for the reply", n, read)
 		}
 	}
 	wantSyncChangesNoFile(t, bed)
@@ -62,6 +63,23 @@ func TestUnchangedObjectCostsOneReadAndAnEditIsSeen(t *testing.T) {
 	secret.SecretRules = []vault.SecretRule{vault.SecretReuseRule{IsEnforcedOnDeletedSecretVersions: new(true)}}
 	bed.Console.Save(table, secret)
 	wantChanges(t, sync(bed).Want(0), "changed "+carts, "changed oci_vault_secret.token")
+	bed.WantEmptyPlan()
+}
+
+func TestEditThatTheProviderDoesNotReadIsSeen(t *testing.T) {
+	var application *functions.Application
+	bed, _, _ := exportedTable(t, func(c ocisim.Console) {
+		application = ocisim.Add(c, &functions.Application{
+			DisplayName: new("hooks"), SubnetIds: []string{c.OCID("subnet")},
+		})
+	})
+	application.SecurityAttributes = webTier()
+	bed.Console.Save(application)
+	wantChanges(t, sync(bed).Want(0), "changed oci_functions_application.hooks")
+	if code := codeOf(bed, "oci_functions_application.hooks"); !strings.Contains(code, `"shop.tier.value" = "web"`) {
+		t.Errorf("the code lacks the security attribute: %s", code)
+	}
+	wantSyncChangesNoFile(t, bed)
 	bed.WantEmptyPlan()
 }
 

@@ -28,6 +28,15 @@ func (l *Live) Gaps() []Gap {
 	return gaps
 }
 
+// Unstored returns the values of a reply that a state lacks, by their paths.
+func Unstored(block *schema.Block, state, doc model.Object) model.Object {
+	values := model.Object{}
+	for _, gap := range gapsIn(block, nil, state, doc) {
+		values[gap.Path.String()] = gap.Value
+	}
+	return values
+}
+
 // isDealtWith reports whether an argument is written, ignored, or left out on purpose.
 func (l *Live) isDealtWith(at model.Path) bool {
 	if hasValue(at.Get(l.Config)) || (&model.Resource{Ignore: l.Ignore}).Ignores(at) {

@@ -1,36 +1,21 @@
 package export
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/schema"
 )
 
-// neverZero matches the arguments for which 0 is no value: timeouts, ports and VLAN numbers.
-var neverZero = regexp.MustCompile(`\.(\w*timeout\w*|(\w+_)?port|vlan)$`)
-
 // omitMadeUpZeros leaves out each false and 0 that OCI did not say. Inside a block the
 // provider stores those for a null, and OCI takes them for a choice when they are sent back.
 func (l *Live) omitMadeUpZeros() {
 	replies := l.replies()
-	if replies != nil {
-		top := evidence{sources: repliesIn(replies[0]), around: replies}
-		l.Config = withoutMadeUp(l.Schema, l.Config, top)
+	if replies == nil {
 		return
 	}
-	if !l.Object.Type.LongTail {
-		return
-	}
-	// Without a reply, only a zero that cannot be meant is known to be made up.
-	model.Walk(l.Config, func(at model.Path, leaf any) {
-		name, _ := at[len(at)-1].(string)
-		isListed := isZero(leaf) && slices.Contains(l.Object.Type.ZeroIsUnset, name)
-		if isListed || leaf == model.Number("0") && neverZero.MatchString(at.Pattern()) {
-			l.Config = at.Set(l.Config, nil)
-		}
-	})
+	top := evidence{sources: repliesIn(replies[0]), around: replies, trustsState: !l.Object.Type.LongTail}
+	l.Config = withoutMadeUp(l.Schema, l.Config, top)
 }
 
 // evidence is what the API's replies say about one block of the configuration.
@@ -40,8 +25,9 @@ type evidence struct {
 	// around is the nearest part of the replies that is known to hold the block. It is searched where the
 	// provider has rearranged things, so that no source has a field.
 	around any
-	// nested is false for the resource's own arguments.
-	nested bool
+	// trustsState is set for the top-level arguments of a type with an entry of its own. Where the
+	// reply has no field for one of those, the provider has worked its value out.
+	trustsState bool
 }
 
 // withoutMadeUp works on one block.
@@ -74,7 +60,7 @@ func blocksWithoutMadeUp(f *schema.Field, v any, replied []any, around any) any 
 	kept := make([]any, len(elements))
 	for i, element := range elements {
 		config, _ := element.(model.Object)
-		inner := evidence{sources: sourcesOf(config, sources), around: around, nested: true}
+		inner := evidence{sources: sourcesOf(config, sources), around: around}
 		kept[i] = withoutMadeUp(f.Elem.Block, config, inner)
 	}
 	if len(kept) == 1 && model.IsEmpty(kept[0]) && !f.Required {
@@ -89,8 +75,7 @@ func (e evidence) isMadeUp(field string) bool {
 	switch {
 	case len(replied) > 0:
 		return !slices.ContainsFunc(replied, func(v any) bool { return v != nil })
-	case !e.nested:
-		// Outside blocks state can hold a null, so the provider has worked this value out.
+	case e.trustsState:
 		return false
 	}
 	return !isZeroIn(field, e.around)

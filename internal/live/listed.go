@@ -25,7 +25,7 @@ func fingerprintFor(l *export.Live) string {
 		return ""
 	}
 	if o.Type.LongTail {
-		if discover.FingerprintOf(settingsIn(l.Schema, l.State)) == o.Fingerprint {
+		if discover.FingerprintOf(settingsOf(o, l.Schema, l.State)) == o.Fingerprint {
 			return o.Fingerprint
 		}
 		return changedSinceListed

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
@@ -89,7 +90,7 @@ func (r *Reader) State(ctx context.Context, o *catalog.Object) (model.Object, er
 	return read.State, nil
 }
 
-// Settings reads an object for its fingerprint, and keeps the read for the Read that may follow.
+// Settings reads an object for its fingerprint, and keeps the read and OCI's reply for the Read that may follow.
 func (r *Reader) Settings(ctx context.Context, o *catalog.Object) (model.Object, error) {
 	plugin, done, err := r.acquire(ctx, o)
 	if err != nil {
@@ -97,6 +98,7 @@ func (r *Reader) Settings(ctx context.Context, o *catalog.Object) (model.Object,
 	}
 	defer done()
 	r.fingerprinted.Delete(o.Key())
+	r.replies.Delete(o.Key())
 	read, err := r.importAndRead(ctx, plugin, o)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil
@@ -105,7 +107,32 @@ func (r *Reader) Settings(ctx context.Context, o *catalog.Object) (model.Object,
 		return nil, err
 	}
 	r.fingerprinted.Store(o.Key(), read)
-	return settingsIn(read.Schema, read.State), nil
+	answered, err := r.withReply(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	r.replies.Store(o.Key(), answered.Item)
+	return settingsOf(answered, read.Schema, read.State), nil
+}
+
+// withKeptReply returns an object with the reply that its fingerprint covers, if it has one.
+func (r *Reader) withKeptReply(o *catalog.Object) (_ *catalog.Object, found bool) {
+	item, found := r.replies.Load(o.Key())
+	if !found {
+		return o, false
+	}
+	answered := *o
+	answered.Item = item.(*catalog.Item)
+	return &answered, true
+}
+
+// settingsOf also has what the provider does not read, so that an edit of that is seen.
+func settingsOf(o *catalog.Object, block *schema.Block, state model.Object) model.Object {
+	settings := model.Object{"stored": settingsIn(block, state)}
+	if o.IsFullReply {
+		settings["unstored"] = export.Unstored(block, state, o.Doc)
+	}
+	return settings
 }
 
 // settingsIn leaves out of a state what is empty, and what only OCI sets: that changes by itself, and reaches no code.

@@ -34,6 +34,8 @@ type Reader struct {
 	replay  *replay
 	// fingerprinted holds, by object, the read from which a long-tail fingerprint was taken.
 	fingerprinted sync.Map
+	// replies holds the *catalog.Item with OCI's reply that went into it.
+	replies sync.Map
 }
 
 // NewReader starts nothing yet. binary is called when the first provider is
@@ -101,8 +103,8 @@ func (r *Reader) Read(ctx context.Context, o *catalog.Object) (*export.Live, err
 		return nil, err
 	}
 	live, err := r.derive(ctx, plugin, answered, instance)
-	live.Object = o
 	live.Fingerprint = fingerprintFor(live)
+	live.Object = o
 	return live, err
 }
 
@@ -130,8 +132,14 @@ func (r *Reader) withReply(ctx context.Context, o *catalog.Object) (*catalog.Obj
 	if o.Type.GetReply == nil || o.Doc != nil && !o.Type.LongTail {
 		return o, nil
 	}
+	if answered, found := r.withKeptReply(o); found {
+		return answered, nil
+	}
 	call, at := o.Type.GetReply(o.ID)
 	docs, err := r.api.Call(ctx, o.Region, call.Op, call.ArgsFor(o.Item))
+	if o.Type.ReplyIsOptional && client.Refused(err) {
+		return o, nil
+	}
 	if err != nil && !client.Denied(err) {
 		return nil, err
 	}

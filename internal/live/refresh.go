@@ -35,8 +35,10 @@ func (r *Reader) Refresh(ctx context.Context, o *catalog.Object, entry state.Ent
 	if err != nil {
 		return nil, err
 	}
-	live := export.Derive(o, read)
+	answered, _ := r.withKeptReply(o)
+	live := export.Derive(answered, read)
 	live.Fingerprint = fingerprintFor(live)
+	live.Object = o
 	live.State = read.State
 	return live, nil
 }

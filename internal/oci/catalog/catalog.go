@@ -98,9 +98,6 @@ type Type struct {
 
 	// Drop are patterns that the code leaves out, such as the power state, or an argument that repeats another.
 	Drop []string
-	// ZeroIsUnset names the arguments, in any block of a long-tail type, for which 0 or false is not allowed or is
-	// the default. The provider stores those for a null, and without OCI's reply nothing tells them from real ones.
-	ZeroIsUnset []string
 	// Unreturned are required arguments that the provider does not read: see Row.
 	Unreturned []string
 	// Adjust edits the derived configuration before the provider checks it.

@@ -102,6 +102,10 @@ func (c *Catalog) addLongTail() {
 			continue
 		}
 		t.GetReply = getReplyBy(gets[t.Name])
+		if t.GetReply == nil && row.Get != "" {
+			t.GetReply = getReplyAt(t, row)
+			t.ReplyIsOptional = true
+		}
 		if addQuirks := quirks[strings.TrimPrefix(t.Name, "oci_")]; addQuirks != nil {
 			addQuirks(t)
 		}

@@ -24,7 +24,6 @@ func landingZoneQuirks(typeOf func(name string) *Type) quirks {
 
 		"zpr_configuration": func(t *Type) { t.Title = "ZPR" },
 
-		"streaming_stream_pool": zeroIsUnset("log_retention_hours", "num_partitions"),
 		"streaming_stream": func(t *Type) {
 			t.wholes = []link{to("{streamPoolId}", "streaming_stream_pool")}
 			t.AlsoRead = noteDefaultPool(typeOf("oci_streaming_stream_pool").List)

@@ -52,10 +52,6 @@ func supplyList(argument, list, attribute string) func(*Type) {
 	})
 }
 
-func zeroIsUnset(names ...string) func(*Type) {
-	return func(t *Type) { t.ZeroIsUnset = names }
-}
-
 func adjustClusterScaling(d *Draft) { d.Supply("is_enabled", d.State["state"] != "INACTIVE") }
 
 func adjustDNSPrefix(d *Draft) {

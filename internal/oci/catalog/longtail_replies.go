@@ -1,17 +1,36 @@
 package catalog
 
 import (
+	"strings"
+
 	"github.com/oracle/oci-go-sdk/v65/autoscaling"
 	"github.com/oracle/oci-go-sdk/v65/certificates"
 	"github.com/oracle/oci-go-sdk/v65/core"
 	"github.com/oracle/oci-go-sdk/v65/database"
 	"github.com/oracle/oci-go-sdk/v65/filestorage"
-	"github.com/oracle/oci-go-sdk/v65/functions"
 	"github.com/oracle/oci-go-sdk/v65/logging"
+
+	"github.com/tfsync/tfsync/internal/model"
+	"github.com/tfsync/tfsync/internal/oci/client"
 )
 
-// longTailGets fetch OCI's own reply for some types in longtail.tsv. It tells a null from a zero, and has the values
-// that the provider fails to store. Most are types that have blocks, and whose service tfsync links anyway.
+// getReplyAt makes a type's GetReply of the call with which the provider reads it.
+func getReplyAt(t *Type, row *Row) func(importID string) (Call, model.Path) {
+	return func(importID string) (Call, model.Path) {
+		parts := t.partsOf(importID)
+		part := func(name string) string { return parts[name] }
+		host := row.Host
+		if !strings.HasPrefix(host, "https://") {
+			host = ExpandID(host, part)
+		}
+		service, operation, _ := strings.Cut(row.Get, ".")
+		address := client.Args{"Host": host, "Path": ExpandID(row.Path, part)}
+		return Call{Op: client.NewGet(service, operation), Fixed: address}, nil
+	}
+}
+
+// longTailGets take the place of the table's calls for some types whose package of the SDK is linked anyway.
+// Its requests also show the settings for which the provider has no argument.
 func longTailGets() map[string]Call {
 	type dbSDK = database.DatabaseClient
 	type networkSDK = core.VirtualNetworkClient
@@ -40,9 +59,6 @@ func longTailGets() map[string]Call {
 		"oci_database_vm_cluster":             call(db, dbSDK.GetVmCluster, "VmClusterId={id}"),
 		"oci_file_storage_filesystem_snapshot_policy": call(filestorage.NewFileStorageClientWithConfigurationProvider,
 			filestorage.FileStorageClient.GetFilesystemSnapshotPolicy, "FilesystemSnapshotPolicyId={id}"),
-		// The provider drops an application's security attributes.
-		"oci_functions_application": call(functions.NewFunctionsManagementClientWithConfigurationProvider,
-			functions.FunctionsManagementClient.GetApplication, "ApplicationId={id}"),
 		"oci_logging_unified_agent_configuration": call(logging.NewLoggingManagementClientWithConfigurationProvider,
 			logging.LoggingManagementClient.GetUnifiedAgentConfiguration, "UnifiedAgentConfigurationId={id}"),
 	}

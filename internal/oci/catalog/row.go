@@ -30,6 +30,9 @@ type Row struct {
 	Unreturned []string
 	// Unsupported says why the type is not exported.
 	Unsupported string
+	// Get is the SDK's package and operation with which the provider reads an object, or "" if that takes more.
+	// Host and Path are its address, as templates over the import ID's fields. Host may instead be the SDK's template.
+	Get, Host, Path string
 }
 
 // The places in which a Row that has no parent is listed.
@@ -46,7 +49,7 @@ const None = "-"
 func Columns() []string {
 	return []string{
 		"type", "service", "data_source", "items", "under", "arguments", "import_id", "search", "near", "owned",
-		"unreturned", "unsupported",
+		"unreturned", "unsupported", "get", "host", "path",
 	}
 }
 
@@ -54,7 +57,7 @@ func Columns() []string {
 func (r *Row) fields() []any {
 	return []any{
 		&r.Type, &r.Service, &r.DataSource, &r.Items, &r.Under, &r.Arguments, &r.ImportID, &r.Search, &r.Near, &r.Owned,
-		&r.Unreturned, &r.Unsupported,
+		&r.Unreturned, &r.Unsupported, &r.Get, &r.Host, &r.Path,
 	}
 }
 

@@ -37,6 +37,12 @@ func Denied(err error) bool {
 	return Status(err) == http.StatusNotFound || Status(err) == http.StatusForbidden
 }
 
+// Refused tells an answer that a second try would not change from an outage.
+func Refused(err error) bool {
+	status := Status(err)
+	return status/100 == 4 && status != http.StatusTooManyRequests || status == http.StatusNotImplemented
+}
+
 // networkError is a reply that broke off.
 type networkError struct{ error }
 
@@ -51,7 +57,7 @@ const (
 // send gets one page, trying again while the failure may pass.
 func (a *API) send(ctx context.Context, region string, op *Op, client any, args Args) (*reply, error) {
 	// One SDK package can hold several services, as core does: compute, networking and volumes.
-	g := a.gate(region, op.client.String())
+	g := a.gate(region, op.Service+" "+op.client.String())
 	for attempt := 1; ; attempt++ {
 		if err := a.Pace(ctx, region, op.Service, op.Name); err != nil {
 			return nil, err

@@ -38,7 +38,7 @@ func (v *hookView) Need(l *catalog.List, parent *catalog.Item) {
 
 func (v *hookView) Want(l *catalog.List, compartment string) {
 	for _, f := range v.home(l).list(l).failures {
-		if f.Compartment == compartment && !refused(f.Err) {
+		if f.Compartment == compartment && !client.Refused(f.Err) {
 			v.err = cmp.Or(v.err, f.Err)
 		}
 	}
@@ -52,7 +52,7 @@ func (v *hookView) Get(c catalog.Call, item *catalog.Item) client.Doc {
 
 func (v *hookView) Ask(c catalog.Call, item *catalog.Item) client.Doc {
 	doc, err := v.one(c, item)
-	if !refused(err) {
+	if !client.Refused(err) {
 		v.err = cmp.Or(v.err, err)
 	}
 	return doc

@@ -122,7 +122,7 @@ func (l *listing) add(list *catalog.List, parent *catalog.Item, a answer) {
 		l.excused = err
 	case errors.Is(err, client.ErrNoHost), errors.Is(err, errRefused), errors.Is(err, catalog.ErrUnsupported):
 		l.absent = err
-	case list.Optional && refused(err), errors.Is(err, errNotAsked):
+	case list.Optional && client.Refused(err), errors.Is(err, errNotAsked):
 		l.narrowed = true
 	default:
 		l.failed(parent, err)

@@ -125,7 +125,7 @@ func (r *region) callDataSource(source *catalog.DataSource, arguments client.Arg
 	case source.IsSingle() && client.Denied(err):
 		// That is also the answer for a parent that has none.
 		return nil, errNotAsked
-	case refused(err):
+	case client.Refused(err):
 		return nil, errRefused
 	}
 	return nil, err

@@ -2,7 +2,6 @@ package discover
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -131,12 +130,6 @@ func keysOf(item *catalog.Item, field string) (keys []string) {
 		keys = append(keys, item.Text(fmt.Sprintf("%s.%d%s", list, i, rest)))
 	}
 	return keys
-}
-
-// refused tells an answer that a second try would not change from an outage.
-func refused(err error) bool {
-	status := client.Status(err)
-	return status/100 == 4 && status != http.StatusTooManyRequests || status == http.StatusNotImplemented
 }
 
 func (r *region) one(c catalog.Call, item *catalog.Item) (client.Doc, error) {

@@ -16,6 +16,9 @@ const deepest = 7
 // identifies matches the fields that an import ID can be made of.
 var identifies = regexp.MustCompile(`^(key|name|username|region|namespace(Name)?|\w+Key)$`)
 
+// numberOrFlag matches the Go types of those.
+var numberOrFlag = regexp.MustCompile(`^\*(bool|int|int64|float32|float64)$`)
+
 // filler makes the JSON of one reply.
 type filler struct {
 	sdk     *sdkPackage
@@ -23,6 +26,8 @@ type filler struct {
 	tenancy string
 	edits   int
 	isList  bool
+
+	withoutOptionalScalars bool
 	// object is nil for an empty list.
 	object *object
 }
@@ -133,7 +138,9 @@ func (f filler) field(structName string, field sdkField, within []string) any {
 			return v
 		}
 	}
-	if f.isList && slices.Contains(unsetInLists(), name) && field.tag.Get("mandatory") != "true" {
+	isUnset := f.isList && slices.Contains(unsetInLists(), name) ||
+		f.withoutOptionalScalars && numberOrFlag.MatchString(types.ExprString(field.typ))
+	if isUnset && field.tag.Get("mandatory") != "true" {
 		return nil
 	}
 	own := f.object.fields[name]

@@ -23,6 +23,8 @@ type API struct {
 	// Values replace made-up ones, by "Struct.field". A nil leaves the field out. Under the name of an interface
 	// is the discriminator of the variant to use, and under that of a struct a map of further fields.
 	Values map[string]any
+	// WithoutOptionalScalars leaves out each number and flag that OCI need not send.
+	WithoutOptionalScalars bool
 
 	operations []*operation
 	// objects holds each *object under its ID, its key and its name.
@@ -91,6 +93,7 @@ func (a *API) answer(r *ocisim.Request, op *operation, parameters map[string]str
 		return ocisim.Reply{Status: http.StatusOK}
 	}
 	fill := filler{sdk: op.sdk, values: a.Values, edits: int(a.edits.Load()), tenancy: r.Tenancy()}
+	fill.withoutOptionalScalars = a.WithoutOptionalScalars
 	if strings.HasPrefix(op.name, "List") {
 		fill.isList = true
 		if !a.deleted.Load() {

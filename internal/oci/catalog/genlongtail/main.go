@@ -2,8 +2,8 @@
 //
 //	go run ./internal/oci/catalog/genlongtail PROVIDER_BINARY PROVIDER_SOURCE internal/oci/catalog/longtail.tsv
 //
-// The binary gives the schema. The source gives each type's documented import ID, and the data source and parent by
-// which the provider's own exporter finds it. The text files in this folder add what neither of them says.
+// The binary gives the schema. The source gives each type's documented import ID, the call that reads it, and the data
+// source and parent by which the provider's own exporter finds it. The text files in this folder add the rest.
 package main
 
 import (

@@ -60,6 +60,9 @@ func (f facts) row(name string) (catalog.Row, error) {
 		return row, err
 	}
 	row.ImportID = cmp.Or(given["import_id"], importID(documented, row.Arguments, item))
+	if row.Unsupported == "" && given["get"] != catalog.None {
+		row.Get, row.Host, row.Path = f.source.reads[name].callFor(row.ImportID)
+	}
 	return row, checkSigns(row.Owned, item)
 }
 

@@ -69,7 +69,7 @@ func TestRowsAreDerived(t *testing.T) {
 		"oci_shop_receipt": "- - - - - - - - - the provider cannot import it",
 	} {
 		row, err := shopFacts().row(name)
-		want = name + " shop " + want
+		want = name + " shop " + want + " - - -"
 		if got := strings.ReplaceAll(row.String(), "\t", " "); err != nil || got != want {
 			t.Errorf("got  %s\nwant %s\n%v", got, want, err)
 		}

@@ -16,6 +16,8 @@ type source struct {
 	dataSources map[string]string
 	// parents are where it looks for each.
 	parents map[string][]association
+	// reads are the calls that the provider reads each with, where that is one plain get.
+	reads map[string]read
 }
 
 // association is one place in which the exporter looks for a type.
@@ -41,6 +43,10 @@ func readSource(dir string) (source, error) {
 		page, _, _ := strings.Cut(filepath.Base(name), ".")
 		s.importIDs["oci_"+page] = firstGroup(importCommand, text)
 	})
+	if err != nil {
+		return s, err
+	}
+	s.reads, err = readsOfTypes(dir)
 	if err != nil {
 		return s, err
 	}
