@@ -18,7 +18,8 @@ func TestRareTypesCostNothingUntilThereIsASign(t *testing.T) {
 	bed := testbed.New(t, ocisim.Tiny)
 	keys := bed.Console.Compartment("keys", "Holds no network")
 	ocisim.Add(keys, &dns.TsigKey{Name: new("unused"), Algorithm: new("hmac-sha256"), Secret: new("c2VjcmV0")})
-	wantExported(t, export(bed, 0, "--dry-run"), "oci_dns_tsig_key")
+	account := export(bed, 0, "--dry-run")
+	wantExported(t, account, "oci_dns_tsig_key")
 	for op, want := range map[string]int{
 		"ListCaptureFilters": 1, "ListComputeClusters": 1, "ListVtaps": 0, "ListTsigKeys": 0,
 	} {
@@ -27,6 +28,11 @@ func TestRareTypesCostNothingUntilThereIsASign(t *testing.T) {
 		}
 	}
 	wantExported(t, export(bed, 0, "--dry-run", "--type", "oci_dns_tsig_key"), "oci_dns_tsig_key", "unused")
+
+	addSecondaryZone(bed.Console, "c2VjcmV0")
+	if now := export(bed, 0, "--dry-run").NotLookedFor; now != account.NotLookedFor-1 {
+		t.Errorf("%d types were not looked for without a sign of TSIG keys, and %d with one", account.NotLookedFor, now)
+	}
 }
 
 func addFilteredFlowLog(c ocisim.Console, subnet *core.Subnet) {

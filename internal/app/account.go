@@ -21,7 +21,7 @@ type Account struct {
 	Absent []Absent `json:"absent"`
 	// OtherRegions are subscribed, but outside the filters.
 	OtherRegions []string `json:"other_regions"`
-	// NotLookedFor counts the types that Search does not index, and that no filter asked for.
+	// NotLookedFor counts the types that Search does not index, and that no filter or hint asked for.
 	NotLookedFor int `json:"types_not_looked_for"`
 }
 

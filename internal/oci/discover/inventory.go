@@ -27,7 +27,7 @@ type Inventory struct {
 	Failures []Failure
 	// Quick is set if types were listed only where Search or the folder shows them.
 	Quick bool
-	// NotLookedFor counts the types in scope that Search does not index, and that nobody asked for.
+	// NotLookedFor counts the types in scope that Search does not index, and that no filter or hint asked for.
 	NotLookedFor int
 	// Unmatched are the --tag, --exclude and --resource filters that matched nothing.
 	Unmatched []string

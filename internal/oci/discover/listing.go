@@ -20,6 +20,8 @@ type listing struct {
 	ran bool
 	// narrowed means that some compartments were not looked at.
 	narrowed bool
+	// lackedHints means that no call was made, since nothing hints at the type.
+	lackedHints bool
 	// absent says why the region seems to lack the service. That is no failure,
 	// and no proof that a known object is gone.
 	absent error
@@ -31,6 +33,7 @@ func (l *listing) absorb(other *listing) {
 	l.failures = append(l.failures, other.failures...)
 	l.ran = l.ran || other.ran
 	l.narrowed = l.narrowed || other.narrowed
+	l.lackedHints = l.lackedHints || other.lackedHints
 	l.absent = cmp.Or(l.absent, other.absent)
 }
 
@@ -74,7 +77,7 @@ func (r *region) runAny(l *catalog.List) *listing {
 	case r.mustBeEmpty(l):
 		return &listing{ran: true}
 	case r.lacksHints(l):
-		return &listing{narrowed: true}
+		return &listing{narrowed: true, lackedHints: true}
 	}
 	return r.run(l)
 }

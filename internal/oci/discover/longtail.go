@@ -47,9 +47,15 @@ func exhaustiveLists(cat *catalog.Catalog, scope Scope) map[*catalog.List]bool {
 	return lists
 }
 
-func (f *filter) notLookedFor() (count int) {
+// notLookedFor counts the types that a broad scan has skipped, because Search does not index them.
+func (s *scan) notLookedFor() (count int) {
+	f := s.filter
 	for t, selected := range f.types {
-		if selected && f.broad && !t.List.FoundUnasked() && !f.exhaustive[t.List] {
+		if !selected || !f.broad {
+			continue
+		}
+		lackedHints := func(region string) bool { return s.region(region).list(t.List).lackedHints }
+		if !t.List.FoundUnasked() && !f.exhaustive[t.List] || slices.ContainsFunc(f.regions, lackedHints) {
 			count++
 		}
 	}

@@ -84,7 +84,7 @@ func (t *Tenancy) ScanQuickly(
 	inv := s.inventory
 	inv.Unmatched = append(inv.Unmatched, f.unmatched()...)
 	inv.Quick = s.inUse != nil
-	inv.NotLookedFor = f.notLookedFor()
+	inv.NotLookedFor = s.notLookedFor()
 	inv.dropCounted(cat.Leftovers)
 	inv.sort()
 	inv.exposeGenerated()
