@@ -1,7 +1,9 @@
 package longtail_test
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +12,8 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/streaming"
 	"github.com/oracle/oci-go-sdk/v65/vault"
 
+	"github.com/tfsync/tfsync/internal/app"
+	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/ocisim"
 	"github.com/tfsync/tfsync/internal/testbed"
 )
@@ -80,6 +84,37 @@ func TestEditThatTheProviderDoesNotReadIsSeen(t *testing.T) {
 		t.Errorf("the code lacks the security attribute: %s", code)
 	}
 	wantSyncChangesNoFile(t, bed)
+	bed.WantEmptyPlan()
+}
+
+func TestClosingPlanDoesNotRefreshWhatWasJustRead(t *testing.T) {
+	var streams []*streaming.Stream
+	bed, _, _ := exportedTable(t, func(c ocisim.Console) {
+		// The streams of the default pool are read on every run, and the others only for their fingerprints.
+		pools := []*streaming.StreamPool{
+			ocisim.Add(c, &streaming.StreamPool{Name: new("DefaultPool")}),
+			ocisim.Add(c, &streaming.StreamPool{Name: new("own")}),
+		}
+		for i := range 210 {
+			streams = append(streams, addStream(c, fmt.Sprint("s", i), pools[i%2]))
+		}
+	})
+	streams[1].FreeformTags = map[string]string{"team": "data"}
+	// No argument has this, so only state is out of date.
+	streams[2].MessagesEndpoint = new("https://cell-2.streaming.example.com")
+	streams[3].MessagesEndpoint = streams[2].MessagesEndpoint
+	bed.Console.Save(streams[1], streams[2], streams[3])
+
+	var synced struct{ Plan app.Verdict }
+	bed.Tfsync("sync", "--yes", "--json", "--no-audit").Want(0).JSON(&synced)
+	if synced.Plan.Scope == nil || synced.Plan.Scope.Unchanged < 207 {
+		t.Fatalf("the plan covered %+v", synced.Plan.Scope)
+	}
+	for _, name := range []string{"s1", "s2", "s3"} {
+		if !slices.Contains(synced.Plan.Scope.Refreshed, model.Address{Type: "oci_streaming_stream", Name: name}) {
+			t.Errorf("%s is not among the refreshed %v", name, synced.Plan.Scope.Refreshed)
+		}
+	}
 	bed.WantEmptyPlan()
 }
 

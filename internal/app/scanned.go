@@ -26,6 +26,7 @@ const maxScanAge = 2 * time.Minute
 type stateScan struct {
 	ended   time.Time
 	catalog *catalog.Catalog
+	reader  *live.Reader
 	stored  *state.State
 	schemas schema.Source
 	// generated is for tfsync's code, and users for the user's. Either may be nil.
@@ -41,7 +42,7 @@ type stateScan struct {
 }
 
 func (s *session) newStateScan(stored *state.State, schemas schema.Source) *stateScan {
-	return &stateScan{ended: time.Now(), catalog: s.catalog, stored: stored, schemas: schemas}
+	return &stateScan{ended: time.Now(), catalog: s.catalog, reader: s.reader, stored: stored, schemas: schemas}
 }
 
 // checked returns nil if there is no scan, or if it is too old.
@@ -72,7 +73,11 @@ func (scan *stateScan) check() {
 		Schemas:   scan.schemaOf,
 	}
 	if scan.generated != nil {
-		scan.noteUnchanged(scan.generated.Unchanged(scan.generatedObserver.Seen))
+		unchanged, confirmed := scan.generated.Unchanged(scan.generatedObserver.Seen)
+		scan.noteUnchanged(unchanged)
+		for _, addr := range confirmed {
+			scan.result.Unchanged[addr] = true
+		}
 	}
 	if scan.users == nil {
 		return
@@ -97,12 +102,18 @@ func (scan *stateScan) check() {
 func (scan *stateScan) noteUnchanged(objects map[model.Address]*catalog.Object) {
 	for addr, o := range objects {
 		entry, _ := scan.stored.Get(addr)
-		block := scan.schemaOf(addr.Type)
-		// A long-tail fingerprint covers only arguments, and there is no reply to check the rest by.
-		if block != nil && !o.Type.LongTail && live.HasCurrentAttributes(o, block, entry.Attributes) {
+		if scan.hasCurrentAttributes(o, entry) {
 			scan.result.Unchanged[addr] = true
 		}
 	}
+}
+
+func (scan *stateScan) hasCurrentAttributes(o *catalog.Object, entry state.Entry) bool {
+	if o.Type.LongTail {
+		return scan.reader.HasJustRead(o, entry.Attributes)
+	}
+	block := scan.schemaOf(entry.Address.Type)
+	return block != nil && live.HasCurrentAttributes(o, block, entry.Attributes)
 }
 
 // schemaOf knows the old names of types too.

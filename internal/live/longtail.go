@@ -115,6 +115,23 @@ func (r *Reader) Settings(ctx context.Context, o *catalog.Object) (model.Object,
 	return settingsOf(answered, read.Schema, read.State), nil
 }
 
+// HasJustRead reports whether the read behind an object's fingerprint gave the attributes that a state entry has.
+// The fingerprint covers only arguments. Those that the provider never reads are not compared.
+func (r *Reader) HasJustRead(o *catalog.Object, attributes model.Object) bool {
+	kept, found := r.fingerprinted.Load(o.Key())
+	if !found {
+		return false
+	}
+	read := kept.(provider.Instance)
+	for name, f := range read.Schema.Fields {
+		isRead := f.Computed || !model.IsEmpty(read.State[name])
+		if isRead && !f.Equal(read.State[name], attributes[name]) {
+			return false
+		}
+	}
+	return true
+}
+
 // withKeptReply returns an object with the reply that its fingerprint covers, if it has one.
 func (r *Reader) withKeptReply(o *catalog.Object) (_ *catalog.Object, found bool) {
 	item, found := r.replies.Load(o.Key())
