@@ -71,6 +71,26 @@ func BenchmarkDaily(b *testing.B) {
 	}
 }
 
+// BenchmarkLongTail is BenchmarkDaily with a further object that the provider lists for every ten resources.
+func BenchmarkLongTail(b *testing.B) {
+	eachSize(b, ocisim.Mixed, func(m *meter, size int) {
+		volumes := ocisim.Where[core.Volume](m.bed.Console)
+		for i := range size / 10 {
+			volume := volumes[i%len(volumes)]
+			ocisim.Add(m.bed.Console.Beside(volume), &core.VolumeGroup{
+				DisplayName: new(fmt.Sprint("group-", i)), AvailabilityDomain: volume.AvailabilityDomain,
+				SourceDetails: core.VolumeGroupSourceFromVolumesDetails{VolumeIds: []string{}},
+			})
+		}
+		m.tfsync("export", 0, "export")
+		m.plan(size)
+		tagServers(m.bed.Console, 10)
+		m.tfsync("status", 2, "status")
+		m.tfsync("sync", 0, "sync", "--yes")
+		m.against("plan", "export", "status", "sync")
+	})
+}
+
 // BenchmarkOccasional times each of the other commands.
 func BenchmarkOccasional(b *testing.B) {
 	eachSize(b, ocisim.Mixed, func(m *meter, _ int) {

@@ -133,6 +133,7 @@ func (b *binding) load(ctx context.Context, lock *project.Lock) (err error) {
 	if b.tx, err = s.begin(ctx); err != nil {
 		return err
 	}
+	s.expect(b.tx.State.Addresses())
 	b.contents.State = b.tx.State
 	known := compartmentsIn(b.tx.State)
 	if lock != nil {

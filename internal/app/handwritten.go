@@ -57,6 +57,7 @@ func openHandwritten(ctx context.Context, opts SyncOptions, folder *project.Fold
 	if h.tx, err = s.begin(ctx); err != nil {
 		return nil, err
 	}
+	s.expect(h.tx.State.Addresses())
 	tenancy, err := s.openTenancy(ctx, compartmentsIn(h.tx.State))
 	if err != nil {
 		return nil, err

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tfsync/tfsync/internal/bind"
@@ -56,6 +58,8 @@ func open(ctx context.Context, opts Options, folder *project.Folder, skipStates 
 	if err != nil {
 		return nil, err
 	}
+	f.session.expect(slices.Collect(maps.Keys(f.lock.Entries)))
+	f.session.expect(slices.Collect(maps.Keys(f.lock.Others)))
 	f.lock.Settings.NameTemplate = cmp.Or(opts.NameTemplate, f.lock.Settings.NameTemplate)
 	f.lock.Settings.NoWorkbook = *cmp.Or(opts.NoWorkbook, &f.lock.Settings.NoWorkbook)
 	if err := f.prepare(ctx, skipStates); err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/tfsync/tfsync/internal/explain"
 	"github.com/tfsync/tfsync/internal/export"
 	"github.com/tfsync/tfsync/internal/live"
+	"github.com/tfsync/tfsync/internal/model"
 	"github.com/tfsync/tfsync/internal/oci/auditlog"
 	"github.com/tfsync/tfsync/internal/oci/catalog"
 	"github.com/tfsync/tfsync/internal/oci/client"
@@ -165,6 +166,15 @@ func (s *session) installProvider(ctx context.Context) (exec.Provider, error) {
 		return exec.Provider{}, err
 	}
 	return tool.Provider()
+}
+
+// expect tells the reader the types of a folder's resources, before it starts a provider.
+func (s *session) expect(addresses []model.Address) {
+	for _, addr := range addresses {
+		if t := s.catalog.Type(addr.Type); t != nil {
+			s.reader.Expect(t)
+		}
+	}
 }
 
 // store returns the tool that reaches the state. A local one needs no init.

@@ -18,7 +18,9 @@ import (
 )
 
 // List reads the data source that lists a long-tail type.
-func (r *Reader) List(ctx context.Context, region, dataSource string, arguments model.Object) (model.Object, error) {
+func (r *Reader) List(
+	ctx context.Context, region string, source *catalog.DataSource, arguments model.Object,
+) (model.Object, error) {
 	if domain := model.Text(arguments, "idcs_endpoint"); domain != "" {
 		if err := r.api.PaceDomain(ctx, domain); err != nil {
 			return nil, err
@@ -29,13 +31,13 @@ func (r *Reader) List(ctx context.Context, region, dataSource string, arguments 
 		return nil, err
 	}
 	defer release()
-	found, err := r.lookUp(ctx, clientKey{region: region, allServices: true}, dataSource, arguments)
+	found, err := r.lookUp(ctx, r.keyFor(source.Type, region), source.Name, arguments)
 	switch {
 	case err != nil:
-		return nil, listError(dataSource, err)
+		return nil, listError(source.Name, err)
 	case !hasResult(found):
 		// The provider hides a 404.
-		return nil, &client.Error{Op: dataSource, Status: http.StatusNotFound, Code: "NotAuthorizedOrNotFound"}
+		return nil, &client.Error{Op: source.Name, Status: http.StatusNotFound, Code: "NotAuthorizedOrNotFound"}
 	}
 	return found.State, nil
 }
@@ -145,9 +147,9 @@ func (r *Reader) withKeptReply(o *catalog.Object) (_ *catalog.Object, found bool
 
 // settingsOf also has what the provider does not read, so that an edit of that is seen.
 func settingsOf(o *catalog.Object, block *schema.Block, state model.Object) model.Object {
-	settings := model.Object{"stored": settingsIn(block, state)}
+	settings := settingsIn(block, state)
 	if o.IsFullReply {
-		settings["unstored"] = export.Unstored(block, state, o.Doc)
+		settings["not stored"] = export.Unstored(block, state, o.Doc)
 	}
 	return settings
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // clientKey picks one of a region's providers. The usual one loads only the services of the
-// listed types, and so starts quickly.
+// common types and of the folder's own, and so starts quickly.
 type clientKey struct {
 	region string
 	// allServices is for the one that loads every service.
@@ -32,6 +32,16 @@ func (r *Reader) Close() {
 	}
 }
 
+// Expect has the usual provider load the services of a type, so that it needs no second provider.
+// Call it before any provider is started.
+func (r *Reader) Expect(t *catalog.Type) {
+	for _, service := range t.ProviderServices() {
+		if !slices.Contains(r.services, service) {
+			r.services = append(r.services, service)
+		}
+	}
+}
+
 // Warm starts a region's provider ahead of the first read.
 func (r *Reader) Warm(ctx context.Context, region string) error {
 	plugin, err := r.client(ctx, clientKey{region: region})
@@ -43,10 +53,13 @@ func (r *Reader) Warm(ctx context.Context, region string) error {
 
 // Client returns the provider that serves a type in a region.
 func (r *Reader) Client(ctx context.Context, t *catalog.Type, region string) (*provider.Client, error) {
+	return r.client(ctx, r.keyFor(t, region))
+}
+
+func (r *Reader) keyFor(t *catalog.Type, region string) clientKey {
 	needs := t.ProviderServices()
 	isMissing := func(service string) bool { return !slices.Contains(r.services, service) }
-	needsMore := len(needs) == 0 || slices.ContainsFunc(needs, isMissing)
-	return r.client(ctx, clientKey{region: region, allServices: needsMore})
+	return clientKey{region: region, allServices: len(needs) == 0 || slices.ContainsFunc(needs, isMissing)}
 }
 
 func (r *Reader) clientFor(ctx context.Context, o *catalog.Object) (*provider.Client, error) {

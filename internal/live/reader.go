@@ -23,7 +23,7 @@ type Reader struct {
 	api    *client.API
 	binary func(context.Context) (string, error)
 	env    []string
-	// services are those that the catalog's listed types need.
+	// services are those that the usual provider loads.
 	services []string
 	journal  *Journal
 	slots    *slots
@@ -44,20 +44,20 @@ type Reader struct {
 func NewReader(
 	cat *catalog.Catalog, api *client.API, binary func(context.Context) (string, error), env []string, parallelism int,
 ) *Reader {
-	var services []string
-	for _, t := range cat.Types {
-		services = append(services, t.ProviderServices()...)
-	}
-	slices.Sort(services)
-	return &Reader{
+	r := &Reader{
 		api:    api,
 		binary: binary,
 		// An open breaker would fail reads that only had to wait their turn.
-		env:      append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
-		services: slices.Compact(services),
-		slots:    newSlots(parallelism),
-		clients:  map[clientKey]*provider.Client{},
+		env:     append(slices.Clip(env), "OCI_SDK_DEFAULT_CIRCUITBREAKER_ENABLED=false"),
+		slots:   newSlots(parallelism),
+		clients: map[clientKey]*provider.Client{},
 	}
+	for _, t := range cat.Types {
+		if !t.LongTail {
+			r.Expect(t)
+		}
+	}
+	return r
 }
 
 // acquire waits until an object may be read, and returns the provider for it. Call done afterwards.

@@ -74,7 +74,7 @@ type Type struct {
 
 	// Reading: how the provider gets an object into state.
 
-	// Needs are further services that the provider must load to read the type.
+	// Needs are the services that the provider must load to read the type, besides that of its list's call.
 	Needs []string
 	// ReadLists means that the provider reads an object by listing its parent's,
 	// through the networking client.
@@ -244,7 +244,7 @@ func (t *Type) ProviderServices() []string {
 	if op := t.listOp(); op != nil && !t.LongTail {
 		return append(slices.Clip(t.Needs), op.Service)
 	}
-	return nil
+	return t.Needs
 }
 
 // Noun is a word for the type, for where a name will not do: "subnet".

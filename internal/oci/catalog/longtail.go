@@ -130,7 +130,7 @@ func (tail longTail) typeOf(name string) *Type {
 	}
 	t := &Type{
 		Name: name, Service: row.Service, Unsupported: row.Unsupported, LongTail: true, ImportID: row.ImportID,
-		Unreturned: row.Unreturned,
+		Unreturned: row.Unreturned, Needs: servicesOf(row),
 		// The id in its state may be its parent's, to which links must lead.
 		TakesOver: !strings.Contains(row.ImportID, "{id}"),
 		// Where it can be set, it starts and stops the resource.

@@ -21,3 +21,19 @@ func (c *Catalog) ServicesFor(typeName string) (services []string) {
 	slices.Sort(services)
 	return slices.Compact(services)
 }
+
+// servicesOf returns the SDK package with which the provider reads a long-tail type, and its own name for that.
+func servicesOf(row *Row) []string {
+	switch service, _, _ := strings.Cut(row.Get, "."); service {
+	case "":
+		return nil
+	case "apmcontrolplane":
+		return []string{service, "apm"}
+	case "keymanagement":
+		return []string{service, "kms"}
+	case "usageapi":
+		return []string{service, "meteringcomputation"}
+	default:
+		return []string{service}
+	}
+}

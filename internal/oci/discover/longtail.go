@@ -15,7 +15,7 @@ import (
 // Provider is the OCI provider, as far as a scan needs it. A refusal by OCI is a client.Error.
 type Provider interface {
 	// List reads a data source.
-	List(ctx context.Context, region, dataSource string, arguments model.Object) (model.Object, error)
+	List(ctx context.Context, region string, source *catalog.DataSource, arguments model.Object) (model.Object, error)
 	// Settings reads an object, and returns the values of its arguments, or nil if it is not found.
 	Settings(ctx context.Context, o *catalog.Object) (model.Object, error)
 	// State reads an object, and returns all its attributes.
@@ -124,7 +124,7 @@ func (r *region) callDataSource(source *catalog.DataSource, arguments client.Arg
 			return r.callForEach(source, arguments, name, strings.Split(text, "|"))
 		}
 	}
-	result, err := r.tenancy.Provider.List(r.ctx, r.name, source.Name, model.Object(arguments))
+	result, err := r.tenancy.Provider.List(r.ctx, r.name, source, model.Object(arguments))
 	switch {
 	case err == nil:
 		return source.Docs(result, arguments)
